@@ -1,0 +1,89 @@
+import { type Place, placeOf, type Span } from './source.js';
+
+export type ErrorKind =
+  | 'syntax'
+  | 'evaluation'
+  /** Hiera configuration and data. */
+  | 'data'
+  | 'query'
+  /** Options, facts, inventories and other input that is not Puppet code. */
+  | 'input'
+  | 'sandbox'
+  | 'limit'
+  /** Puppet would go on here, and pupc cannot. */
+  | 'unsupported'
+  /** A fault of pupc's own. */
+  | 'internal';
+
+/** A second place that explains an error: the other declaration, the data file, a step of the way there. */
+export interface Note {
+  readonly message: string;
+  readonly span?: Span | undefined;
+}
+
+export interface ErrorDetails {
+  readonly kind?: ErrorKind;
+  readonly span?: Span | undefined;
+  readonly place?: Place | undefined;
+  readonly hint?: string | undefined;
+  readonly notes?: readonly Note[];
+  /** The class that Ruby code would rescue this as, such as `ArgumentError`. `Puppet::ParseError` by default. */
+  readonly rubyClass?: string;
+}
+
+/**
+ * Every failure that a user can cause. The message is Puppet's phrase where Puppet has one.
+ * Built-ins throw it bare, and the evaluator adds the place of the call.
+ */
+export class PupcError extends Error {
+  readonly kind: ErrorKind;
+  readonly rubyClass: string;
+  /** What the caret points at. */
+  span: Span | undefined;
+  /** The place that Puppet reports, where that is not the start of the span. */
+  place: Place | undefined;
+  hint: string | undefined;
+  readonly notes: Note[];
+  /** The classes, defines, functions and templates that led here, innermost first. */
+  readonly chain: Note[] = [];
+
+  constructor(message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.name = 'PupcError';
+    this.kind = details.kind ?? 'evaluation';
+    this.rubyClass = details.rubyClass ?? 'Puppet::ParseError';
+    this.span = details.span;
+    this.place = details.place;
+    this.hint = details.hint;
+    this.notes = [...(details.notes ?? [])];
+  }
+
+  get location(): Place {
+    return this.place ?? (this.span ? placeOf(this.span) : {});
+  }
+
+  /** True where user code must not rescue the error, since Puppet would not have raised it. */
+  get isFatal(): boolean {
+    return FATAL_KINDS.has(this.kind);
+  }
+}
+
+const FATAL_KINDS: ReadonlySet<ErrorKind> = new Set(['sandbox', 'limit', 'unsupported', 'internal']);
+
+export function unsupported(message: string, details: ErrorDetails = {}): PupcError {
+  return new PupcError(message, { ...details, kind: 'unsupported' });
+}
+
+/** Anything but our own error is a fault of ours, save for an exhausted stack or string. */
+export function asPupcError(thrown: unknown): PupcError {
+  if (thrown instanceof PupcError) return thrown;
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  if (/^Maximum call stack/.test(message)) return new PupcError('stack level too deep', { kind: 'limit' });
+  if (/^Invalid (string|array) length/.test(message)) return new PupcError('A value is too large', { kind: 'limit' });
+  const error = new PupcError(`Internal error: ${message}`, {
+    kind: 'internal',
+    hint: 'This is a fault in pupc, not in your code. Set PUPC_DEBUG=1 for a trace to report.',
+  });
+  error.cause = thrown;
+  return error;
+}

@@ -1,0 +1,183 @@
+import { textFromBytes } from './bytes.js';
+import { PupcError } from './errors.js';
+import type { FileKind, Files } from './files.js';
+import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
+import { type FileParser, ParseCache } from './parse-cache.js';
+import { dirname, isWithin, joinPath } from './paths.js';
+
+/** What a compile asked of a path. `outside` is a question that the sandbox answered with no. */
+export type ReadKind = 'kind' | 'content' | 'listing' | 'outside';
+export type ReadObserver = (kind: ReadKind, path: string) => void;
+
+export interface FileStoreOptions {
+  /** The folders and files that may be read. Without them, everything may. */
+  readonly roots?: readonly string[] | undefined;
+  /** Pairs of an absolute path that the code names and the path that stands for it here. */
+  readonly pathMap?: readonly (readonly [from: string, to: string])[] | undefined;
+  readonly parseCache?: ParseCache | undefined;
+  readonly limits?: Limits | undefined;
+}
+
+/** A result of `FileStore.remember`, with the reads that it rests on. */
+export interface Remembered<T> {
+  readonly value: T;
+  readonly reads: readonly (readonly [ReadKind, string])[];
+}
+
+interface Entry {
+  /** The path in the underlying tree. */
+  readonly actual: string;
+  readonly allowed: boolean;
+  readonly kind: FileKind | undefined;
+  listing: readonly string[] | undefined;
+  text: string | undefined;
+  parsed: Map<FileParser<unknown>, unknown> | undefined;
+}
+
+const NULL_DEVICE = '/dev/null';
+
+/**
+ * The compiler's view of files: inside the sandbox, read once, and with every question,
+ * cached or not, reported to the observer. It outlives a compile.
+ */
+export class FileStore implements Files {
+  /** Set for the length of one compile. */
+  observer: ReadObserver | undefined = undefined;
+  private readonly entries = new Map<string, Entry>();
+  private readonly roots: readonly string[] | undefined;
+  private readonly pathMap: readonly (readonly [string, string])[];
+  private readonly parseCache: ParseCache;
+  private readonly limits: Limits;
+
+  constructor(
+    private readonly files: Files,
+    options: FileStoreOptions = {},
+  ) {
+    this.roots = options.roots?.flatMap((root) => [root, files.realPath(root) ?? root]);
+    this.pathMap = [...(options.pathMap ?? [])].sort((a, b) => b[0].length - a[0].length);
+    this.parseCache = options.parseCache ?? new ParseCache();
+    this.limits = options.limits ?? DEFAULT_LIMITS;
+  }
+
+  /** A path outside the sandbox does not exist. Call `assertReadable` first where that answer would mislead. */
+  kind(path: string): FileKind | undefined {
+    const entry = this.entry(path);
+    this.observer?.(entry.allowed ? 'kind' : 'outside', path);
+    return entry.kind;
+  }
+
+  isReadable(path: string): boolean {
+    return this.entry(path).allowed;
+  }
+
+  assertReadable(path: string): void {
+    if (this.isReadable(path)) return;
+    throw new PupcError(`${path} is outside the folders that pupc may read`, {
+      kind: 'sandbox',
+      hint: 'Allow its folder with --allow-read DIR, or point it at another with --path-map FROM=TO.',
+    });
+  }
+
+  read(path: string): Uint8Array | undefined {
+    const entry = this.open(path, 'content');
+    if (entry.kind !== 'file') return undefined;
+    const bytes = entry.actual === NULL_DEVICE ? new Uint8Array() : this.files.read(entry.actual);
+    if (bytes && bytes.length > this.limits.fileSize) {
+      throw limitExceeded(this.limits, 'fileSize', `${path} has too many bytes`);
+    }
+    return bytes;
+  }
+
+  readText(path: string): string | undefined {
+    const entry = this.open(path, 'content');
+    if (entry.text === undefined) {
+      const bytes = this.read(path);
+      entry.text = bytes && textFromBytes(bytes);
+    }
+    return entry.text;
+  }
+
+  /** The parser's result for a file, made once. Undefined where there is no such file. */
+  parsed<T>(parser: FileParser<T>, path: string): T | undefined {
+    const text = this.readText(path);
+    if (text === undefined) return undefined;
+    const entry = this.entry(path);
+    entry.parsed ??= new Map();
+    if (!entry.parsed.has(parser)) entry.parsed.set(parser, this.parseCache.parse(parser, path, text));
+    return entry.parsed.get(parser) as T;
+  }
+
+  list(path: string): readonly string[] | undefined {
+    const entry = this.open(path, 'listing');
+    if (entry.kind === 'directory') entry.listing ??= this.files.list(entry.actual);
+    return entry.listing;
+  }
+
+  realPath(path: string): string | undefined {
+    return this.kind(path) && this.files.realPath(this.entry(path).actual);
+  }
+
+  linkTarget(path: string): string | undefined {
+    this.open(dirname(path), 'kind');
+    this.observer?.('content', path);
+    return this.files.linkTarget(this.entry(path).actual);
+  }
+
+  mode(path: string): number | undefined {
+    return this.files.mode(this.open(path, 'content').actual);
+  }
+
+  /** Caches anything worked out from files, so that a later compile that uses it is seen to read them too. */
+  remember<K, T>(table: Map<K, Remembered<T>>, key: K, compute: () => T): T {
+    const observer = this.observer;
+    const known = table.get(key);
+    if (known) {
+      if (observer) for (const [kind, path] of known.reads) observer(kind, path);
+      return known.value;
+    }
+    const reads = new Map<string, readonly [ReadKind, string]>();
+    this.observer = (kind, path) => {
+      reads.set(kind + path, [kind, path]);
+      observer?.(kind, path);
+    };
+    try {
+      const value = compute();
+      table.set(key, { value, reads: [...reads.values()] });
+      return value;
+    } finally {
+      this.observer = observer;
+    }
+  }
+
+  private open(path: string, purpose: ReadKind): Entry {
+    const entry = this.entry(path);
+    if (!entry.allowed) this.assertReadable(path);
+    this.observer?.(purpose, path);
+    return entry;
+  }
+
+  private entry(path: string): Entry {
+    let entry = this.entries.get(path);
+    if (!entry) {
+      const actual = this.mapped(joinPath(path));
+      const allowed = actual === NULL_DEVICE || this.allows(actual);
+      const kind = actual === NULL_DEVICE ? 'file' : allowed ? this.files.kind(actual) : undefined;
+      entry = { actual, allowed, kind, listing: undefined, text: undefined, parsed: undefined };
+      this.entries.set(path, entry);
+    }
+    return entry;
+  }
+
+  private mapped(path: string): string {
+    const pair = this.pathMap.find(([from]) => isWithin(from, path));
+    return pair ? joinPath(pair[1], path.slice(pair[0].length)) : path;
+  }
+
+  private allows(path: string): boolean {
+    const { roots } = this;
+    if (!roots) return true;
+    if (path.includes('\0') || !roots.some((root) => isWithin(root, path))) return false;
+    const real = this.files.realPath(path);
+    return real === undefined || roots.some((root) => isWithin(root, real));
+  }
+}

@@ -1,0 +1,37 @@
+import { PupcError } from './errors.js';
+
+export interface Limits {
+  /** Bytes in one file. */
+  readonly fileSize: number;
+  /** Depth of brackets and blocks in source text and data. */
+  readonly nesting: number;
+  /** Functions, lambdas, classes, templates and Ruby methods under way at once. */
+  readonly callDepth: number;
+  /** Resources in one catalog. */
+  readonly resources: number;
+  /** Characters in one string, or entries in one array or hash. */
+  readonly valueSize: number;
+  /** Values that the aliases of one YAML document may expand to. */
+  readonly yamlAliases: number;
+  /** Seconds for one node. */
+  readonly seconds: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  fileSize: 64 * 1024 * 1024,
+  nesting: 500,
+  callDepth: 1000,
+  resources: 200_000,
+  valueSize: 20_000_000,
+  yamlAliases: 2_000_000,
+  seconds: 30,
+};
+
+/** `what` is a clause such as "Calls are nested too deeply". */
+export function limitExceeded(limits: Limits, name: keyof Limits, what: string): PupcError {
+  const option = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return new PupcError(`${what} (the limit is ${limits[name]})`, {
+    kind: 'limit',
+    hint: `Raise it with --limit ${option}=N.`,
+  });
+}

@@ -1,0 +1,28 @@
+import { Source } from './source.js';
+
+/** Turns one file into a read-only result that owes nothing to any other file. Its identity keys the cache. */
+export type FileParser<T> = (source: Source) => T;
+
+interface Parsed {
+  readonly text: string;
+  readonly result: unknown;
+}
+
+// The two sides of a diff see two versions of a path.
+const VERSIONS_KEPT = 2;
+
+/** Parsed files by path and content, shared between environments. */
+export class ParseCache {
+  private readonly byParser = new Map<FileParser<unknown>, Map<string, Parsed[]>>();
+
+  parse<T>(parser: FileParser<T>, path: string, text: string): T {
+    const byPath = this.byParser.get(parser) ?? new Map<string, Parsed[]>();
+    this.byParser.set(parser, byPath);
+    const versions = byPath.get(path) ?? [];
+    const known = versions.find((version) => version.text === text);
+    if (known) return known.result as T;
+    const result = parser(new Source(path, text));
+    byPath.set(path, [{ text, result }, ...versions].slice(0, VERSIONS_KEPT));
+    return result;
+  }
+}

@@ -1,0 +1,29 @@
+// Paths inside the compiler use forward slashes on every system. A Windows path looks like `C:/code`.
+import { posix } from 'node:path';
+
+export const { basename, dirname, extname } = posix;
+
+export function isAbsolutePath(path: string): boolean {
+  return path.startsWith('/') || /^[A-Za-z]:\//.test(path);
+}
+
+/** Joins and normalises, with no slash at the end. */
+export function joinPath(...parts: string[]): string {
+  const path = posix.join(...parts);
+  return path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
+}
+
+export function resolvePath(base: string, path: string): string {
+  return isAbsolutePath(path) ? joinPath(path) : joinPath(base, path);
+}
+
+/** True for the folder itself and everything below it. Both paths are normalised. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** The path as seen from a folder that holds it; otherwise the path itself. */
+export function shortenPath(folder: string, path: string): string {
+  if (path === folder) return '.';
+  return isWithin(folder, path) ? path.slice(folder.endsWith('/') ? folder.length : folder.length + 1) : path;
+}

@@ -1,0 +1,36 @@
+/** The candidates that a slip of the fingers could have turned into `word`, best first. */
+export function nearestWords(word: string, candidates: Iterable<string>, most = 3): string[] {
+  const wanted = word.toLowerCase();
+  const allowed = Math.max(1, Math.min(4, Math.floor(wanted.length / 3)));
+  const near: [string, number][] = [];
+  for (const candidate of new Set(candidates)) {
+    if (candidate === word || Math.abs(candidate.length - wanted.length) > allowed) continue;
+    const distance = editDistance(wanted, candidate.toLowerCase());
+    if (distance <= allowed) near.push([candidate, distance]);
+  }
+  return near
+    .sort((a, b) => a[1] - b[1])
+    .slice(0, most)
+    .map(([candidate]) => candidate);
+}
+
+export function spellingHint(word: string, candidates: Iterable<string>, prefix = ''): string | undefined {
+  const [nearest] = nearestWords(word, candidates, 1);
+  return nearest === undefined ? undefined : `Did you mean '${prefix}${nearest}'?`;
+}
+
+/** Swapping two neighbours counts as one edit. */
+function editDistance(a: string, b: string): number {
+  let older: number[] = [];
+  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      row[j] = Math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], older[j - 2] + 1);
+    }
+    older = previous;
+    previous = row;
+  }
+  return previous[b.length];
+}

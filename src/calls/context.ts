@@ -1,0 +1,130 @@
+// What a function may ask of its caller. The evaluator supplies it, and never hands out a scope or itself.
+import type { Host } from '../base/host.js';
+import type { Span } from '../base/source.js';
+import type { Environment } from '../environment/environment.js';
+import type { Settings } from '../environment/settings.js';
+import type { HieraHost, Lookups } from '../hiera/index.js';
+import type { Queries } from '../inventory/index.js';
+import type { TypeContext } from '../types/index.js';
+import type { Callable } from '../values/rich.js';
+import type { Hash, Value } from '../values/value.js';
+
+/** A function, whether built in or written in Puppet or Ruby. */
+export interface PuppetFunction {
+  readonly name: string;
+  call(context: CallContext, args: Value[], block: Callable | undefined): Value;
+}
+
+/** One call, from one scope. */
+export interface CallContext {
+  /** The call in the source. Undefined for the top scope outside any call. */
+  readonly span: Span | undefined;
+  readonly compile: CompileContext;
+  readonly scope: ScopeView;
+  readonly catalog: CatalogView;
+  /** This scope as Hiera sees it, for `compile.lookups`. */
+  readonly hieraHost: HieraHost;
+  /** Loads types and calls functions for `new`, `String()` and the type parser. */
+  readonly types: TypeContext;
+
+  /** Calls from this scope. An unknown function is an error. */
+  call(name: string, args: Value[], block?: Callable): Value;
+  findFunction(name: string): PuppetFunction | undefined;
+  /** The same call as seen from the top scope: a Ruby function's `closure_scope`. */
+  atTopScope(): CallContext;
+  /** The same call as seen from the enclosing scope, if there is one. */
+  atParentScope(): CallContext | undefined;
+  /** `name` is as given to `epp()`. The result is Sensitive where the template rendered such a value. */
+  renderEppFile(name: string, parameters: Hash | undefined): Value;
+  renderEppText(text: string, parameters: Hash | undefined): Value;
+  /** `path` is a file that exists. */
+  renderErbFile(path: string): string;
+  renderErbText(text: string): string;
+}
+
+/** What stays the same throughout one compile. */
+export interface CompileContext {
+  readonly host: Host;
+  readonly environment: Environment;
+  readonly settings: Settings;
+  readonly nodeName: string;
+  readonly lookups: Lookups;
+  /** Undefined without an inventory. */
+  readonly queries: Queries | undefined;
+  /** The calls under way in Puppet code, innermost first. */
+  callStack(): readonly Span[];
+  /** Logs a warning the first time that this compile meets the key. */
+  warnOnce(key: string, message: string, span?: Span): void;
+}
+
+export interface ScopeView {
+  /** The module whose code is running; undefined for the site manifest. */
+  readonly moduleName: string | undefined;
+  /** The name of the class, define or node whose body is running; empty at the top. */
+  readonly sourceName: string;
+  /** The class, define instance or node that this scope belongs to. */
+  readonly resource: ResourceView;
+  /** Takes any variable name, without `$`. Undefined where it is not set, with no warning. */
+  find(name: string): Value | undefined;
+  /** As `$name` does: an unset variable is an error or a warning, as the settings say. */
+  get(name: string): Value;
+  /** As an assignment does: a second one is an error. */
+  set(name: string, value: Value): void;
+  /** Changes a visible variable in place, for Ruby code that changed its string. */
+  overwrite(name: string, value: Value): void;
+  /** True where the variable was assigned a literal string, which Ruby sees frozen. */
+  holdsLiteral(name: string): boolean;
+  /** Every visible variable by its unqualified name: `scope.to_hash`. */
+  variables(): Map<string, Value>;
+  /** The resource defaults in force here for a type. */
+  defaultsFor(type: string): ReadonlyMap<string, Value>;
+  /** Puppet's `Scope(Class[Name])`. */
+  describe(): string;
+}
+
+/** A resource of the catalog under construction. */
+export interface ResourceView {
+  readonly type: string;
+  readonly title: string;
+  readonly virtual: boolean;
+  readonly exported: boolean;
+  readonly span: Span | undefined;
+  readonly tags: ReadonlySet<string>;
+  /** Takes `name` for the namevar. */
+  get(parameter: string): Value | undefined;
+  set(parameter: string, value: Value): void;
+  parameterNames(): string[];
+  /** Adds a tag and its segments. An invalid tag is an error. */
+  tag(name: string): void;
+}
+
+export interface Declaration {
+  /** As written, such as `class` or `apache::vhost`. */
+  readonly type: string;
+  readonly titles: readonly string[];
+  readonly parameters: Hash;
+  readonly form: 'regular' | 'virtual' | 'exported';
+}
+
+export type DefinitionKind = 'class' | 'define' | 'type';
+
+/** The catalog under construction, as seen from the calling scope. */
+export interface CatalogView {
+  /** As `include` does. Takes class names without a leading `::`, and returns their resources. */
+  include(names: readonly string[]): ResourceView[];
+  /** Makes the calling scope's resource contain another. */
+  contain(resource: ResourceView): void;
+  /** As a resource expression does, at the place of the call. */
+  declare(declaration: Declaration): ResourceView[];
+  /** Realizes virtual resources by reference, when they come to exist. */
+  realize(references: readonly string[]): void;
+  /** By title or alias, virtual ones included. The type's case does not matter. */
+  find(type: string, title: string): ResourceView | undefined;
+  resources(): readonly ResourceView[];
+  classes(): readonly string[];
+  tags(): readonly string[];
+  /** Whether a class, define or resource type of this name can be loaded. */
+  hasDefinition(kind: DefinitionKind, name: string): boolean;
+  /** Whether the class's body has started. */
+  isEvaluated(className: string): boolean;
+}

@@ -1,0 +1,22 @@
+import type { Value } from '../values/value.js';
+
+export interface TitlePattern {
+  /** The parameters that a title gives, or undefined where the pattern does not match it. */
+  parse(title: string): ReadonlyMap<string, Value> | undefined;
+}
+
+/** What a compile needs to know of a resource type that is not a define. */
+export interface ResourceSchema {
+  /** In lower case. */
+  readonly name: string;
+  /** Parameters and properties, `provider` included where the type has one. Metaparameters are not listed. */
+  readonly attributes: ReadonlySet<string>;
+  /** The namevars, in Puppet's order. */
+  readonly keyAttributes: readonly string[];
+  /** Undefined for the default: the whole title is the only namevar. */
+  readonly titlePatterns: readonly TitlePattern[] | undefined;
+  /** False for a type such as `exec`, of which two resources may share a namevar. */
+  readonly isomorphic: boolean;
+  /** True where any parameter name is accepted. */
+  readonly acceptsAnyParameter?: boolean;
+}
