@@ -1,0 +1,130 @@
+import { PupcError } from '../base/errors.js';
+import type { Callable } from '../values/rich.js';
+import { Hash, Rich, type Value } from '../values/value.js';
+
+/** Thrown by `not_found`, as Ruby's `throw :no_such_key`. It is no Error, and nothing may rescue or wrap it. */
+export const KEY_NOT_FOUND: object = Object.freeze({ tag: 'no_such_key' });
+
+/** The lookup under way, as far as a backend may use it. */
+export interface BackendServices {
+  readonly environmentName: string;
+  readonly moduleName: string | undefined;
+  interpolate(value: Value): Value;
+  explain(message: () => string): void;
+  fileData(path: string, parse: ((text: string) => Value) | undefined): Value;
+}
+
+type Member = readonly [
+  least: number,
+  most: number,
+  run: (self: LookupContext, args: Value[], block?: Callable) => Value,
+];
+
+/** The last argument of a backend function: `Puppet::LookupContext`. */
+export class LookupContext extends Rich {
+  constructor(
+    private readonly services: BackendServices,
+    /** Lasts for one compile, and belongs to one location of one level. */
+    readonly entries: Hash,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'Puppet::LookupContext';
+  }
+
+  get environmentName(): string {
+    return this.services.environmentName;
+  }
+
+  get moduleName(): string | undefined {
+    return this.services.moduleName;
+  }
+
+  notFound(): never {
+    throw KEY_NOT_FOUND;
+  }
+
+  interpolate(value: Value): Value {
+    return this.services.interpolate(value);
+  }
+
+  /** `message` runs only when an explanation was asked for. */
+  explain(message: () => string): void {
+    this.services.explain(message);
+  }
+
+  /** The file's text, or what `parse` made of it the first time. */
+  cachedFileData(path: string, parse?: (text: string) => Value): Value {
+    return this.services.fileData(path, parse);
+  }
+
+  /** Whether `$context.name` is a method of the context, by its Puppet name. */
+  hasMember(name: string): boolean {
+    return Object.hasOwn(MEMBERS, name);
+  }
+
+  /** Calls a method by its Puppet name, such as `cache_has_key`. */
+  callMember(name: string, args: Value[], block?: Callable): Value {
+    const [least, most, run] = MEMBERS[name];
+    if (args.length >= least && args.length <= most) return run(this, args, block);
+    const expected = most === 0 ? 'no arguments' : `${most} argument${most === 1 ? '' : 's'}`;
+    throw new PupcError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`, {
+      rubyClass: 'ArgumentError',
+    });
+  }
+
+  toString(): string {
+    return `Puppet::LookupContext({'module_name' => ${this.moduleName ? `'${this.moduleName}'` : 'undef'}})`;
+  }
+}
+
+const MEMBERS: Readonly<Record<string, Member>> = {
+  environment_name: [0, 0, (self) => self.environmentName],
+  module_name: [0, 0, (self) => self.moduleName ?? null],
+  not_found: [0, 0, (self) => self.notFound()],
+  interpolate: [1, 1, (self, [value]) => self.interpolate(value)],
+  cache_has_key: [1, 1, (self, [key]) => self.entries.has(key)],
+  cached_value: [1, 1, (self, [key]) => self.entries.get(key) ?? null],
+  cache: [
+    2,
+    2,
+    (self, [key, value]) => {
+      self.entries.set(key, value);
+      return value;
+    },
+  ],
+  cache_all: [
+    1,
+    1,
+    (self, [hash]) => {
+      if (!(hash instanceof Hash)) throw new PupcError("'Puppet::LookupContext[cache_all]' expects a Hash value");
+      for (const [key, value] of hash) self.entries.set(key, value);
+      return null;
+    },
+  ],
+  cached_entries: [
+    0,
+    0,
+    (self, _, block) => {
+      const pairs = [...self.entries];
+      if (!block) return pairs;
+      for (const pair of pairs) block.call(block.parameters.length === 2 ? pair : [pair]);
+      return null;
+    },
+  ],
+  explain: [
+    0,
+    0,
+    (self, _, block) => {
+      if (block) self.explain(() => String(block.call([])));
+      return null;
+    },
+  ],
+  cached_file_data: [
+    1,
+    1,
+    (self, [path], block) => self.cachedFileData(String(path), block && ((text) => block.call([text]))),
+  ],
+};
