@@ -5,8 +5,8 @@ import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
 import { dirname, isWithin, joinPath } from './paths.js';
 
-/** What a compile asked of a path. `outside` is a question that the sandbox answered with no. */
-export type ReadKind = 'kind' | 'content' | 'listing' | 'outside';
+/** What a compile asked of a path. */
+export type ReadKind = 'kind' | 'content' | 'listing';
 export type ReadObserver = (kind: ReadKind, path: string) => void;
 
 export interface FileStoreOptions {
@@ -43,6 +43,8 @@ const NULL_DEVICE = '/dev/null';
 export class FileStore implements Files {
   /** Set for the length of one compile. */
   observer: ReadObserver | undefined = undefined;
+  /** Told of each path that the sandbox said does not exist. Set for the length of one compile. */
+  onOutside: ((path: string) => void) | undefined = undefined;
   private readonly entries = new Map<string, Entry>();
   private readonly roots: readonly string[] | undefined;
   private readonly pathMap: readonly (readonly [string, string])[];
@@ -62,7 +64,8 @@ export class FileStore implements Files {
   /** A path outside the sandbox does not exist. Call `assertReadable` first where that answer would mislead. */
   kind(path: string): FileKind | undefined {
     const entry = this.entry(path);
-    this.observer?.(entry.allowed ? 'kind' : 'outside', path);
+    this.observer?.('kind', path);
+    if (!entry.allowed) this.onOutside?.(path);
     return entry.kind;
   }
 

@@ -1,0 +1,142 @@
+import type { FileStore, Remembered } from '../base/file-store.js';
+import { glob } from '../base/glob.js';
+import { isAbsolutePath, resolvePath } from '../base/paths.js';
+import { type EnvironmentConf, parseEnvironmentConf } from './environment-conf.js';
+import { Module } from './module.js';
+
+export interface EnvironmentOptions {
+  readonly files: FileStore;
+  readonly name?: string | undefined;
+  /** Without a folder, the environment has no manifest, data or modules of its own. */
+  readonly directory?: string | undefined;
+  /** Folders of modules, searched after the environment's own. */
+  readonly modulepath?: readonly string[] | undefined;
+  /** Modules by name and folder, found before any on the module path. */
+  readonly modules?: ReadonlyMap<string, string> | undefined;
+}
+
+interface Layout {
+  readonly conf: EnvironmentConf;
+  readonly modulepath: readonly string[];
+  readonly modules: readonly Module[];
+  readonly modulesByName: ReadonlyMap<string, Module>;
+}
+
+const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
+
+/** Where an environment's code is. It outlives a compile, and evaluates nothing. */
+export class Environment {
+  readonly files: FileStore;
+  readonly name: string;
+  readonly directory: string | undefined;
+  private readonly layouts = new Map<'layout', Remembered<Layout>>();
+  private readonly siteManifests = new Map<'site', Remembered<readonly string[]>>();
+  private layout: Layout;
+
+  constructor(private readonly options: EnvironmentOptions) {
+    this.files = options.files;
+    this.name = options.name ?? 'production';
+    this.directory = options.directory;
+    this.layout = this.readLayout();
+  }
+
+  get conf(): EnvironmentConf {
+    return this.layout.conf;
+  }
+
+  get modulepath(): readonly string[] {
+    return this.layout.modulepath;
+  }
+
+  get modules(): readonly Module[] {
+    return this.layout.modules;
+  }
+
+  /** The file or folder that holds the site manifest. */
+  get manifest(): string | undefined {
+    return this.directory && resolvePath(this.directory, this.conf.get('manifest') ?? 'manifests');
+  }
+
+  module(name: string): Module | undefined {
+    return this.layout.modulesByName.get(name);
+  }
+
+  /** Each compile calls this once, so that it is seen to depend on the configuration and the list of modules. */
+  readLayout(): Layout {
+    return this.files.remember(this.layouts, 'layout', () => {
+      const { directory, files } = this;
+      const conf = (directory && files.parsed(parseEnvironmentConf, `${directory}/environment.conf`)) || new Map();
+      const modulepath = [...new Set([...this.ownModulepath(conf), ...(this.options.modulepath ?? [])])];
+      const modulesByName = this.findModules(modulepath);
+      return { conf, modulepath, modules: [...modulesByName.values()], modulesByName };
+    });
+  }
+
+  siteManifestFiles(): readonly string[] {
+    return this.files.remember(this.siteManifests, 'site', () => {
+      const { manifest, files } = this;
+      if (manifest === undefined) return [];
+      files.assertReadable(manifest);
+      return files.kind(manifest) === 'file' ? [manifest] : filesBelow(files, manifest, '.pp');
+    });
+  }
+
+  /** `module/name` in a module's `files`, where it exists. An absolute path comes back as it is. */
+  findFile(name: string): string | undefined {
+    return this.findInModule(name, 'files');
+  }
+
+  /** `module/name` in a module's `templates`, where it exists. An absolute path comes back as it is. */
+  findTemplate(name: string): string | undefined {
+    return this.findInModule(name, 'templates');
+  }
+
+  private findInModule(name: string, folder: string): string | undefined {
+    if (isAbsolutePath(name)) return name;
+    const slash = name.indexOf('/');
+    if (slash < 0) return undefined;
+    return this.module(name.slice(0, slash))?.find(`${folder}/${name.slice(slash + 1).replace(/^\/+/, '')}`);
+  }
+
+  private ownModulepath(conf: EnvironmentConf): string[] {
+    const { directory } = this;
+    if (directory === undefined) return [];
+    // $basemodulepath and its kin name folders on a server. The caller's module path stands for them.
+    const entries = (conf.get('modulepath') ?? 'modules').split(':').filter((entry) => /^[^$]/.test(entry));
+    return entries.flatMap((entry) => {
+      const path = resolvePath(directory, entry.replaceAll('$environment', this.name));
+      return /[*?[{]/.test(entry) ? glob(this.files, path) : [path];
+    });
+  }
+
+  private findModules(modulepath: readonly string[]): Map<string, Module> {
+    const { files } = this;
+    const modules = new Map<string, Module>();
+    for (const [name, directory] of this.options.modules ?? []) modules.set(name, new Module(name, directory, files));
+    for (const folder of modulepath) {
+      for (const name of files.list(folder) ?? []) {
+        if (modules.has(name) || !MODULE_NAME.test(name)) continue;
+        const directory = `${folder}/${name}`;
+        // A module linked from outside the sandbox keeps its place, so that using it says what to allow.
+        if (files.isReadable(directory) && files.kind(directory) !== 'directory') continue;
+        modules.set(name, new Module(name, directory, files));
+      }
+    }
+    return modules;
+  }
+}
+
+/** The files with an ending at any depth of a folder, sorted by path. Hidden names are passed over. */
+export function filesBelow(files: FileStore, folder: string, ending: string, ancestors: string[] = []): string[] {
+  const real = files.realPath(folder);
+  if (real === undefined || ancestors.includes(real)) return [];
+  const found = (files.list(folder) ?? []).flatMap((name) => {
+    const path = `${folder}/${name}`;
+    if (name.startsWith('.')) return [];
+    if (files.isReadable(path) && files.kind(path) === 'directory') {
+      return filesBelow(files, path, ending, [...ancestors, real]);
+    }
+    return name.endsWith(ending) ? [path] : [];
+  });
+  return found.sort();
+}

@@ -1,0 +1,48 @@
+import { PupcError } from '../base/errors.js';
+import type { FileStore } from '../base/file-store.js';
+import type { Source } from '../base/source.js';
+import { parseJson } from '../formats/index.js';
+import { Hash } from '../values/value.js';
+
+function parseMetadata(source: Source): Hash {
+  if (source.text === '') return new Hash();
+  const metadata = parseJson(source);
+  if (metadata instanceof Hash) return metadata;
+  throw new PupcError(`${source.path} does not hold a JSON object`, { kind: 'input', span: source.lineSpan(1) });
+}
+
+/** `puppetlabs/stdlib` and `puppetlabs-stdlib` both install as `stdlib`. */
+export function shortModuleName(fullName: string): string {
+  return fullName.replace(/^.*[/-]/, '');
+}
+
+export function readMetadata(files: FileStore, directory: string): Hash | undefined {
+  return files.parsed(parseMetadata, `${directory}/metadata.json`);
+}
+
+export class Module {
+  constructor(
+    readonly name: string,
+    readonly directory: string,
+    private readonly files: FileStore,
+  ) {}
+
+  /** The content of `metadata.json`, shared between compiles. */
+  get metadata(): Hash | undefined {
+    return readMetadata(this.files, this.directory);
+  }
+
+  get dependencies(): string[] {
+    const listed = this.metadata?.get('dependencies');
+    const names = Array.isArray(listed) ? listed.map((entry) => entry instanceof Hash && entry.get('name')) : [];
+    return names.filter((name) => typeof name === 'string').map(shortModuleName);
+  }
+
+  /** The path of something inside the module, where it exists. */
+  find(relativePath: string): string | undefined {
+    const path = `${this.directory}/${relativePath}`;
+    // A link out of the sandbox is an error here: passing over a module's file would change the catalog.
+    this.files.assertReadable(path);
+    return this.files.kind(path) ? path : undefined;
+  }
+}
