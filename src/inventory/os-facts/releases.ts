@@ -1,0 +1,248 @@
+// The releases that we can describe, with the `os` and kernel facts that Facter 4 reports on each.
+import type { Plain } from '../../values/plain.js';
+
+export type FactGroup = Readonly<Record<string, Plain | undefined>>;
+
+export interface Release {
+  /** Such as `debian-12`. */
+  readonly id: string;
+  readonly kernel: 'Linux' | 'FreeBSD' | 'Darwin' | 'windows';
+  readonly kernelRelease: string;
+  readonly os: FactGroup;
+  /** What stdlib's `package_provider` and `service_provider` facts say. */
+  readonly packageProvider: string;
+  readonly serviceProvider: string;
+}
+
+function versionOf(full: string): FactGroup {
+  const [major, minor] = full.split('.');
+  return { full, major, minor };
+}
+
+interface Distribution {
+  readonly name: string;
+  readonly family: 'Debian' | 'RedHat' | 'Suse' | 'Archlinux';
+  readonly release: FactGroup;
+  readonly distro: FactGroup;
+  readonly packageProvider: string;
+  readonly serviceProvider?: string | undefined;
+}
+
+const ENFORCING = {
+  config_mode: 'enforcing',
+  config_policy: 'targeted',
+  current_mode: 'enforcing',
+  enabled: true,
+  enforced: true,
+  policy_version: '33',
+};
+
+function linux(id: string, kernelRelease: string, distribution: Distribution): Release {
+  const { name, family, release, distro, packageProvider, serviceProvider = 'systemd' } = distribution;
+  const os = {
+    architecture: family === 'Debian' ? 'amd64' : 'x86_64',
+    distro: { ...distro, release: distro.release ?? (release as Plain) } as Plain,
+    family,
+    hardware: 'x86_64',
+    name,
+    release: release as Plain,
+    selinux: family === 'RedHat' && name !== 'Amazon' ? ENFORCING : { enabled: false },
+  };
+  return { id, kernel: 'Linux', kernelRelease, os, packageProvider, serviceProvider };
+}
+
+function debian(full: string, codename: string, kernel: string): Release {
+  const release = versionOf(full);
+  const distro = { codename, description: `Debian GNU/Linux ${release.major} (${codename})`, id: 'Debian' };
+  const distribution = { name: 'Debian', family: 'Debian', release, distro, packageProvider: 'apt' } as const;
+  return linux(`debian-${release.major}`, `${kernel}-amd64`, distribution);
+}
+
+function ubuntu(full: string, point: number, codename: string, kernel: string): Release {
+  return linux(`ubuntu-${full}`, `${kernel}-generic`, {
+    name: 'Ubuntu',
+    family: 'Debian',
+    release: { full, major: full },
+    distro: { codename, description: `Ubuntu ${full}.${point} LTS`, id: 'Ubuntu' },
+    packageProvider: 'apt',
+    serviceProvider: full === '14.04' ? 'upstart' : undefined,
+  });
+}
+
+const ENTERPRISE_KERNELS: Readonly<Record<string, string>> = {
+  6: '2.6.32-754.el6',
+  7: '3.10.0-1160.el7',
+  8: '4.18.0-553.el8_10',
+  9: '5.14.0-427.13.1.el9_4',
+  10: '6.12.0-55.9.1.el10_0',
+};
+
+/** Red Hat Enterprise Linux and its rebuilds. Each version is a number and perhaps a codename. */
+function enterprise(name: string, id: string, product: string, ...versions: string[]): Release[] {
+  return versions.map((version) => {
+    const [full, ...words] = version.split(' ');
+    const codename = words.join(' ') || undefined;
+    const release = versionOf(full);
+    const major = Number(release.major);
+    const description = `${product} release ${full}${codename ? ` (${codename})` : ''}`;
+    return linux(`${name.toLowerCase()}-${major}`, `${ENTERPRISE_KERNELS[major]}.x86_64`, {
+      name,
+      family: 'RedHat',
+      release,
+      distro: { codename, description, id },
+      packageProvider: major < 8 ? 'yum' : 'dnf',
+      serviceProvider: major < 7 ? 'redhat' : undefined,
+    });
+  });
+}
+
+function fedora(full: string, codename: string, kernel: string): Release {
+  return linux(`fedora-${full}`, `${kernel}-300.fc${full}.x86_64`, {
+    name: 'Fedora',
+    family: 'RedHat',
+    release: versionOf(full),
+    distro: { codename, description: `Fedora release ${full} (${codename})`, id: 'Fedora' },
+    packageProvider: 'dnf',
+  });
+}
+
+function amazon(full: string, codename: string, kernel: string, packageProvider: string): Release {
+  return linux(`amazon-${full}`, `${kernel}.amzn${full}.x86_64`, {
+    name: 'Amazon',
+    family: 'RedHat',
+    release: versionOf(full),
+    distro: { codename, description: `Amazon Linux release ${full} (${codename})`, id: 'Amazon' },
+    packageProvider,
+  });
+}
+
+function suse(name: 'SLES' | 'openSUSE', full: string, kernel: string): Release {
+  const release = versionOf(full);
+  const description =
+    name === 'SLES' ? `SUSE Linux Enterprise Server ${release.major} SP${release.minor}` : `openSUSE Leap ${full}`;
+  return linux(`${name.toLowerCase()}-${release.major}`, `${kernel}-default`, {
+    name,
+    family: 'Suse',
+    release,
+    distro: { codename: 'n/a', description, id: name === 'SLES' ? 'SUSE' : name },
+    packageProvider: 'zypper',
+    serviceProvider: release.major === '11' ? 'redhat' : undefined,
+  });
+}
+
+function arch(kernel: string): Release {
+  return linux('archlinux', kernel, {
+    name: 'Archlinux',
+    family: 'Archlinux',
+    release: versionOf(kernel),
+    distro: { codename: 'n/a', description: 'Arch Linux', id: 'Arch', release: { full: 'rolling', major: 'rolling' } },
+    packageProvider: 'pacman',
+  });
+}
+
+function freebsd(version: string): Release {
+  const full = `${version}-RELEASE`;
+  const release = { branch: 'RELEASE', ...versionOf(version), full };
+  return {
+    id: `freebsd-${Number.parseInt(version, 10)}`,
+    kernel: 'FreeBSD',
+    kernelRelease: full,
+    os: { architecture: 'amd64', family: 'FreeBSD', hardware: 'amd64', name: 'FreeBSD', release },
+    packageProvider: 'pkgng',
+    serviceProvider: 'freebsd',
+  };
+}
+
+function macos(full: string, build: string, kernelRelease: string): Release {
+  const version = versionOf(full);
+  const macosx = { build, product: 'macOS', version: { ...version, patch: full.split('.')[2] ?? '0' } };
+  const release = versionOf(kernelRelease) as Plain;
+  return {
+    id: `macos-${version.major}`,
+    kernel: 'Darwin',
+    kernelRelease,
+    os: { architecture: 'x86_64', family: 'Darwin', hardware: 'x86_64', macosx, name: 'Darwin', release },
+    packageProvider: 'pkgdmg',
+    serviceProvider: 'launchd',
+  };
+}
+
+function windows(full: string, kernelRelease: string): Release {
+  const isServer = full.length > 2;
+  const details = {
+    edition_id: isServer ? 'ServerStandard' : 'Enterprise',
+    installation_type: isServer ? 'Server' : 'Client',
+    product_name: isServer ? `Windows Server ${full} Standard` : `Windows ${full} Enterprise`,
+    system32: 'C:\\Windows\\system32',
+  };
+  const release = { full, major: full };
+  return {
+    id: `windows-${full.toLowerCase().replace(' ', '')}`,
+    kernel: 'windows',
+    kernelRelease,
+    os: { architecture: 'x64', family: 'windows', hardware: 'x86_64', name: 'windows', release, windows: details },
+    packageProvider: 'windows',
+    serviceProvider: 'windows',
+  };
+}
+
+/** Each system's releases, oldest first. */
+export function listReleases(): Release[] {
+  return [
+    debian('8.11', 'jessie', '3.16.0-11'),
+    debian('9.13', 'stretch', '4.9.0-19'),
+    debian('10.13', 'buster', '4.19.0-27'),
+    debian('11.11', 'bullseye', '5.10.0-33'),
+    debian('12.9', 'bookworm', '6.1.0-30'),
+    debian('13.1', 'trixie', '6.12.43+deb13'),
+    ubuntu('14.04', 6, 'trusty', '3.13.0-170'),
+    ubuntu('16.04', 7, 'xenial', '4.4.0-210'),
+    ubuntu('18.04', 6, 'bionic', '4.15.0-213'),
+    ubuntu('20.04', 6, 'focal', '5.4.0-204'),
+    ubuntu('22.04', 5, 'jammy', '5.15.0-130'),
+    ubuntu('24.04', 1, 'noble', '6.8.0-51'),
+    ...enterprise('RedHat', 'RedHatEnterpriseServer', 'Red Hat Enterprise Linux Server', '6.10 Santiago', '7.9 Maipo'),
+    ...enterprise('RedHat', 'RedHatEnterprise', 'Red Hat Enterprise Linux', '8.10 Ootpa', '9.4 Plow', '10.0 Coughlan'),
+    ...enterprise('CentOS', 'CentOS', 'CentOS Linux', '6.10 Final', '7.9.2009 Core', '8.5.2111'),
+    ...enterprise('CentOS', 'CentOSStream', 'CentOS Stream', '9', '10 Coughlan'),
+    ...enterprise('Rocky', 'Rocky', 'Rocky Linux', '8.10 Green Obsidian', '9.4 Blue Onyx', '10.0 Red Quartz'),
+    ...enterprise(
+      'AlmaLinux',
+      'AlmaLinux',
+      'AlmaLinux',
+      '8.10 Cerulean Leopard',
+      '9.4 Seafoam Ocelot',
+      '10.0 Purple Lion',
+    ),
+    ...enterprise('OracleLinux', 'OracleServer', 'Oracle Linux Server', '6.10', '7.9', '8.10', '9.4', '10.0'),
+    ...enterprise('Scientific', 'Scientific', 'Scientific Linux', '6.10 Carbon', '7.9 Nitrogen'),
+    fedora('36', 'Thirty Six', '5.17.5'),
+    fedora('37', 'Thirty Seven', '6.0.7'),
+    fedora('38', 'Thirty Eight', '6.2.9'),
+    fedora('39', 'Thirty Nine', '6.5.6'),
+    fedora('40', 'Forty', '6.8.5'),
+    fedora('41', 'Forty One', '6.11.4'),
+    fedora('42', 'Adams', '6.14.0'),
+    amazon('2', 'Karoo', '5.10.230-223.885', 'yum'),
+    amazon('2023', 'Amazon Linux', '6.1.119-129.201', 'dnf'),
+    suse('SLES', '11.4', '3.0.101-63'),
+    suse('SLES', '12.5', '4.12.14-120'),
+    suse('SLES', '15.6', '6.4.0-150600.21'),
+    suse('openSUSE', '15.6', '6.4.0-150600.21'),
+    arch('6.12.8-arch1-1'),
+    ...['11.4', '12.4', '13.4', '14.2'].map(freebsd),
+    macos('11.7.10', '20G1427', '20.6.0'),
+    macos('12.7.6', '21H1320', '21.6.0'),
+    macos('13.6', '22G120', '22.6.0'),
+    macos('14.6.1', '23G93', '23.6.0'),
+    macos('15.2', '24C101', '24.2.0'),
+    windows('10', '10.0.19045'),
+    windows('11', '10.0.22631'),
+    windows('2012', '6.2.9200'),
+    windows('2012 R2', '6.3.9600'),
+    windows('2016', '10.0.14393'),
+    windows('2019', '10.0.17763'),
+    windows('2022', '10.0.20348'),
+    windows('2025', '10.0.26100'),
+  ];
+}
