@@ -1,0 +1,12 @@
+export {
+  allMatches,
+  expandReplacement,
+  gsub,
+  type Pattern,
+  type Replacement,
+  regexOf,
+  replaceMatches,
+  split,
+  sub,
+} from './regex/operations.js';
+export { compileRegex, escapeRegex, type Offsets, RegexMatch, RubyRegex } from './regex/ruby-regex.js';

@@ -1,0 +1,87 @@
+import { inspectString, inspectSymbol } from '../text/inspect.js';
+import { Regexp } from './regexp.js';
+import { DEFAULT, RubySymbol, Type } from './rich.js';
+import { Float, Hash, type Value } from './value.js';
+
+/** What `"${value}"` gives. */
+export function interpolate(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'object') return String(value);
+  if (value === null) return '';
+  if (Array.isArray(value)) return `[${value.map(interpolate).join(', ')}]`;
+  if (value instanceof Hash) {
+    return `{${Array.from(value, ([key, entry]) => `${interpolate(key)} => ${interpolate(entry)}`).join(', ')}}`;
+  }
+  if (value instanceof Regexp) return value.delimited;
+  return value instanceof RubySymbol && value.name === 'undef' ? '' : value.toString();
+}
+
+/** Ruby's `to_s`. */
+export function rubyToS(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (value === null) return '';
+  return Array.isArray(value) || value instanceof Hash ? rubyInspect(value) : value.toString();
+}
+
+/** Ruby's `inspect`. */
+export function rubyInspect(value: Value): string {
+  if (typeof value === 'string') return inspectString(value);
+  if (value === null) return 'nil';
+  if (typeof value !== 'object' || value instanceof Float) return value.toString();
+  if (Array.isArray(value)) return `[${value.map(rubyInspect).join(', ')}]`;
+  if (value instanceof Hash) {
+    return `{${Array.from(value, ([key, entry]) => `${rubyInspect(key)}=>${rubyInspect(entry)}`).join(', ')}}`;
+  }
+  return value instanceof RubySymbol ? inspectSymbol(value.name) : value.inspect();
+}
+
+const RICH_LABELS: ReadonlyMap<string, string> = new Map([
+  ['Regexp', 'Regexp'],
+  ['Binary', 'Binary'],
+  ['Sensitive', 'Sensitive'],
+  ['Timestamp', 'Timestamp'],
+  ['Timespan', 'Timespan'],
+  ['SemVer', 'Semver'],
+  ['SemVerRange', 'SemverRange'],
+]);
+
+/** What Puppet's evaluation errors call a value. */
+export function labelOf(value: Value): string {
+  if (value === null) return 'Undef Value';
+  if (typeof value === 'boolean') return 'Boolean';
+  if (typeof value !== 'object' || !('typeName' in value)) return rubyClassName(value);
+  if (!(value instanceof Type)) return RICH_LABELS.get(value.typeName) ?? 'Object';
+  return 'title' in value && typeof value.title === 'string' ? `${value} Resource-Reference` : `${value}-Type`;
+}
+
+/** "an Integer", "a '+' expression". Puppet counts y as a vowel. */
+export function withArticle(label: string): string {
+  return `${/^["']?[aeiouy]/i.test(label) ? 'an' : 'a'} ${label}`;
+}
+
+const RICH_CLASSES: ReadonlyMap<string, string> = new Map([
+  ['Binary', 'Puppet::Pops::Types::PBinaryType::Binary'],
+  ['Sensitive', 'Puppet::Pops::Types::PSensitiveType::Sensitive'],
+  ['Timestamp', 'Puppet::Pops::Time::Timestamp'],
+  ['Timespan', 'Puppet::Pops::Time::Timespan'],
+  ['SemVer', 'SemanticPuppet::Version'],
+  ['SemVerRange', 'SemanticPuppet::VersionRange'],
+  ['URI', 'URI::Generic'],
+  ['Callable', 'Puppet::Pops::Evaluator::Closure::Dynamic'],
+  ['Iterator', 'Puppet::Pops::Types::Iterator'],
+]);
+
+/** Ruby's `value.class.name`. A rich value can give its own as a `rubyClass` property. */
+export function rubyClassName(value: Value): string {
+  if (typeof value === 'string') return 'String';
+  if (typeof value === 'boolean') return value ? 'TrueClass' : 'FalseClass';
+  if (typeof value !== 'object') return 'Integer';
+  if (value === null) return 'NilClass';
+  if (Array.isArray(value)) return 'Array';
+  if (value instanceof Hash) return 'Hash';
+  if (value instanceof Float) return 'Float';
+  if (value === DEFAULT) return 'Symbol';
+  if ('rubyClass' in value && typeof value.rubyClass === 'string') return value.rubyClass;
+  if (!(value instanceof Type)) return RICH_CLASSES.get(value.typeName) ?? value.typeName;
+  return `Puppet::Pops::Types::P${'title' in value ? 'Resource' : /^\w*/.exec(value.toString())?.[0]}Type`;
+}
