@@ -1,0 +1,48 @@
+import { findSignature, parseSignature, type Signature, signatureMismatch, withLocalTypes } from '../types/index.js';
+import type { Callable } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+import type { CallContext, PuppetFunction } from './context.js';
+import type { Builtin } from './declare.js';
+import { checkLegacyArity, fromLegacyResult, toLegacyArguments } from './legacy.js';
+
+/** The index of the first signature that takes the call. Throws Puppet's mismatch where none does. */
+export function chooseOverload(
+  name: string,
+  signatures: readonly Signature[],
+  args: readonly Value[],
+  block?: Callable,
+): number {
+  const index = findSignature(signatures, args, block);
+  if (index < 0) throw signatureMismatch(name, signatures, args, block);
+  return index;
+}
+
+export function signaturesOf({ overloads, localTypes }: Builtin): Signature[] {
+  const resolver = localTypes && withLocalTypes(Object.entries(localTypes));
+  return overloads.map(({ signature }) => parseSignature(signature, resolver));
+}
+
+class BuiltinFunction implements PuppetFunction {
+  readonly name: string;
+  private signatures: Signature[] | undefined = undefined;
+
+  constructor(private readonly builtin: Builtin) {
+    this.name = builtin.name;
+  }
+
+  call(context: CallContext, args: Value[], block: Callable | undefined): Value {
+    const { legacyArity, overloads } = this.builtin;
+    if (legacyArity !== undefined) {
+      const converted = toLegacyArguments(args);
+      checkLegacyArity(this.name, legacyArity, args.length);
+      return fromLegacyResult(overloads[0].run(converted, context, block));
+    }
+    this.signatures ??= signaturesOf(this.builtin);
+    return overloads[chooseOverload(this.name, this.signatures, args, block)].run(args, context, block);
+  }
+}
+
+/** Holds no state of a compile. Its signatures are parsed on the first call. */
+export function functionOf(builtin: Builtin): PuppetFunction {
+  return new BuiltinFunction(builtin);
+}

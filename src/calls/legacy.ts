@@ -1,0 +1,58 @@
+// What Puppet does to the arguments and result of a function of the 3.x API.
+import { PupcError } from '../base/errors.js';
+import { isUndef, PuppetIterator } from '../types/index.js';
+import { MAX_INTEGER, MIN_INTEGER } from '../values/numbers.js';
+import { Hash, Rich, type Value } from '../values/value.js';
+
+const PASSED_AS_TEXT: readonly string[] = ['SemVer', 'SemVerRange', 'Binary', 'Timespan', 'Timestamp'];
+
+/** `arity` is the number of arguments, or `-(least + 1)` for no upper bound. */
+export function checkLegacyArity(name: string, arity: number, given: number): void {
+  const least = -arity - 1;
+  if (arity >= 0 ? given === arity : given >= least) return;
+  const wanted = arity >= 0 ? arity : `minimum ${least}`;
+  throw new PupcError(`${name}(): Wrong number of arguments given (${given} for ${wanted})`, {
+    rubyClass: 'ArgumentError',
+  });
+}
+
+/** Arrays and hashes are copied. Undef becomes an empty string, but only at the top. References stay as they are. */
+export function toLegacyArguments(args: readonly Value[]): Value[] {
+  return args.map((value) => (isUndef(value) ? '' : toLegacy(value)));
+}
+
+function toLegacy(value: Value): Value {
+  if (typeof value === 'bigint') return checkedInteger(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(toLegacy);
+  if (value instanceof Hash) return mapHash(value, toLegacy);
+  if (!(value instanceof Rich)) return value;
+  if (value instanceof PuppetIterator) {
+    throw new PupcError('Use of an Iterator is not supported here', { rubyClass: 'Puppet::Error' });
+  }
+  if (value.typeName === 'Regexp') return value.inspect();
+  if (PASSED_AS_TEXT.includes(value.typeName)) return value.toString();
+  return isUndef(value) ? null : value;
+}
+
+function checkedInteger(value: bigint): bigint {
+  if (value >= MIN_INTEGER && value <= MAX_INTEGER) return value;
+  const end = value > 0 ? 'max' : 'min';
+  throw new PupcError(`Use of a Ruby Integer outside of Puppet Integer ${end} range, got '0x${value.toString(16)}'`, {
+    rubyClass: 'Puppet::Error',
+  });
+}
+
+/** Copies arrays and hashes, with the symbol `:undef` as undef at any depth. */
+export function fromLegacyResult(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(fromLegacyResult);
+  if (value instanceof Hash) return mapHash(value, fromLegacyResult);
+  return isUndef(value) ? null : value;
+}
+
+function mapHash(hash: Hash, convert: (value: Value) => Value): Hash {
+  const copy = new Hash();
+  for (const [key, value] of hash) copy.set(convert(key), convert(value));
+  return copy;
+}

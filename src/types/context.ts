@@ -1,0 +1,16 @@
+import type { Host } from '../base/host.js';
+import type { Callable, Type } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+
+export interface TypeResolver {
+  /** An alias, object type or resource type, by its name as written (case does not matter). Never asked for a built-in. */
+  resolveType(name: string): Type | undefined;
+}
+
+export interface TypeContext extends TypeResolver {
+  readonly host: Host;
+  call(name: string, args: Value[], block?: Callable): Value;
+}
+
+/** Knows the built-in types and no others. */
+export const BUILTINS_ONLY: TypeResolver = { resolveType: () => undefined };
