@@ -1,0 +1,9 @@
+// All that a native class or library needs.
+export { Float, type Integer, isInteger, isNumeric, type Numeric } from '../values/value.js';
+export * from './object/definition.js';
+export * from './object/hash.js';
+export { arityMessage, Method, type MethodBody, type Visibility } from './object/method.js';
+export * from './object/module.js';
+export * from './object/objects.js';
+export * from './runtime/protocols.js';
+export type { VM } from './runtime/vm.js';

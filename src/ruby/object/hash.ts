@@ -1,0 +1,168 @@
+import { Float } from '../../values/value.js';
+import type { VM } from '../runtime/vm.js';
+import type { RClass } from './module.js';
+import { RArray, RObject, type RProc, RRange, RRegexp, RString, RSymbol, type RValue, str, symbol } from './objects.js';
+
+export interface HashEntry {
+  readonly key: RValue;
+  value: RValue;
+}
+
+/** These methods are raw: a Ruby method calls `modify` first, and applies the default itself. */
+export class RHash extends RObject {
+  defaultValue: RValue = null;
+  defaultProc: RProc | undefined = undefined;
+  /** Call `rehash` after changing it. */
+  byIdentity = false;
+  /** True for the last argument, for the length of a call, where it was written as keywords. */
+  isKeywords = false;
+  private table = new Map<unknown, HashEntry>();
+
+  constructor(pairs?: Iterable<readonly [RValue, RValue]>) {
+    super();
+    if (pairs) for (const pair of pairs) this.set(pair[0], pair[1]);
+  }
+
+  /** With symbols for keys. A field that is undefined is left out. */
+  static of(fields: Readonly<Record<string, RValue | undefined>>): RHash {
+    const hash = new RHash();
+    for (const [name, value] of Object.entries(fields)) if (value !== undefined) hash.set(symbol(name), value);
+    return hash;
+  }
+
+  get size(): number {
+    return this.table.size;
+  }
+
+  get(key: RValue): RValue | undefined {
+    return this.table.get(this.slotOf(key))?.value;
+  }
+
+  /** The value under a string key. */
+  getText(key: string): RValue | undefined {
+    return this.table.get(key)?.value;
+  }
+
+  /** The value under a symbol key. */
+  option(name: string): RValue | undefined {
+    return this.table.get(symbol(name))?.value;
+  }
+
+  entry(key: RValue): HashEntry | undefined {
+    return this.table.get(this.slotOf(key));
+  }
+
+  has(key: RValue): boolean {
+    return this.table.has(this.slotOf(key));
+  }
+
+  /** A new string key is copied and frozen, as in Ruby. */
+  set(key: RValue, value: RValue): this {
+    const slot = this.slotOf(key);
+    const entry = this.table.get(slot);
+    if (entry) entry.value = value;
+    else if (key instanceof RString && !key.frozen && !key.klass && !this.byIdentity) {
+      this.table.set(slot, { key: new RString(key.text, key.encoding).freeze(), value });
+    } else this.table.set(slot, { key, value });
+    return this;
+  }
+
+  setText(key: string, value: RValue): this {
+    return this.set(str(key).freeze(), value);
+  }
+
+  /** The value that was there. */
+  delete(key: RValue): RValue | undefined {
+    const slot = this.slotOf(key);
+    const entry = this.table.get(slot);
+    this.table.delete(slot);
+    return entry?.value;
+  }
+
+  clear(): void {
+    this.table.clear();
+  }
+
+  /** In order, and safe against deletion on the way. */
+  entries(): IterableIterator<HashEntry> {
+    return this.table.values();
+  }
+
+  keys(): RValue[] {
+    return Array.from(this.table.values(), (entry) => entry.key);
+  }
+
+  values(): RValue[] {
+    return Array.from(this.table.values(), (entry) => entry.value);
+  }
+
+  rehash(): void {
+    const entries = [...this.table.values()];
+    this.table.clear();
+    for (const { key, value } of entries) this.set(key, value);
+  }
+
+  override defaultClass(vm: VM): RClass {
+    return vm.classes.hash;
+  }
+
+  override copy(): this {
+    const copy = super.copy();
+    copy.isKeywords = false;
+    copy.table = new Map();
+    for (const [slot, { key, value }] of this.table) copy.table.set(slot, { key, value });
+    return copy;
+  }
+
+  private slotOf(key: RValue): unknown {
+    return this.byIdentity && !(key instanceof Float) ? key : hashKey(key);
+  }
+}
+
+// No text holds a lone high surrogate, so these keys never meet a string's.
+const COMPOSITE = '\udbff';
+
+/** A key for a JavaScript Map or Set that is the same for two values exactly when `eql?` holds. */
+export function hashKey(value: RValue): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof RString) return value.text;
+  return value instanceof RSymbol ? value : COMPOSITE + keyText(value);
+}
+
+/** Like `hashKey`, as text. An object is asked for its `hash` and `eql?`. */
+export function keyText(value: RValue, within: readonly RValue[] = []): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof RString) return `${value.text.length}"${value.text}`;
+  if (value instanceof RSymbol) return `${value.name.length}:${value.name}`;
+  if (value instanceof Float) return `f${value}`;
+  if (within.includes(value)) return '...';
+  const inner = (item: RValue): string => keyText(item, typeof item === 'object' ? [...within, value] : within);
+  if (value instanceof RArray) return `[${value.items.map(inner).join()}]`;
+  if (value instanceof RHash) {
+    const pairs = Array.from(value.entries(), (entry) => `${inner(entry.key)}>${inner(entry.value)}`);
+    return `{${pairs.sort().join()}}`;
+  }
+  if (value instanceof RRange) return `(${inner(value.begin)},${inner(value.end)},${value.exclusive})`;
+  if (value instanceof RRegexp) return `/${value.regex.flags}/${value.regex.source.length}"${value.regex.source}`;
+  return `#${serialOf(value.klass ? value.klass.vm.representative(value) : value)}`;
+}
+
+const serials = new WeakMap<RObject, number>();
+let nextSerial = 0;
+
+function serialOf(object: RObject): number {
+  let serial = serials.get(object);
+  if (serial === undefined) {
+    serial = nextSerial++;
+    serials.set(object, serial);
+  }
+  return serial;
+}
+
+/** What `hash` answers for anything whose `eql?` is by content. */
+export function hashCode(value: RValue): number {
+  const text = keyText(value);
+  let code = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) code = Math.imul(code ^ text.charCodeAt(i), 0x01000193);
+  return code;
+}

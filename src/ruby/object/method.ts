@@ -1,0 +1,86 @@
+import type { Span } from '../../base/source.js';
+import type { VM } from '../runtime/vm.js';
+import { MANY, type Methods, type Native, type NativeMethod } from './definition.js';
+import type { RModule } from './module.js';
+import type { Parameter, RProc, RValue } from './objects.js';
+
+export type Visibility = 'public' | 'protected' | 'private';
+
+export interface MethodBody {
+  readonly arity: number;
+  readonly parameters: readonly Parameter[];
+  /** Undefined for a native method. */
+  readonly span: Span | undefined;
+  invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue;
+}
+
+export class Method {
+  /** An alias keeps the name and the owner of its original, which is where `super` starts from. */
+  constructor(
+    readonly name: string,
+    readonly owner: RModule,
+    readonly body: MethodBody,
+    readonly visibility: Visibility,
+  ) {}
+
+  call(vm: VM, self: RValue, args: RValue[], block?: RProc): RValue {
+    return this.body.invoke(vm, self, args, block, this);
+  }
+
+  withVisibility(visibility: Visibility): Method {
+    return new Method(this.name, this.owner, this.body, visibility);
+  }
+}
+
+export class NativeBody implements MethodBody {
+  readonly span = undefined;
+  private readonly least: number;
+  private readonly most: number;
+  private readonly native: Native;
+
+  constructor([least, most, native]: NativeMethod<never>) {
+    this.least = least;
+    this.most = most;
+    this.native = native as Native;
+  }
+
+  get arity(): number {
+    return this.least === this.most ? this.least : -1;
+  }
+
+  get parameters(): readonly Parameter[] {
+    return this.least === this.most ? Array.from({ length: this.least }, () => ['req']) : [['rest']];
+  }
+
+  invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined): RValue {
+    if (args.length < this.least || args.length > this.most) {
+      throw vm.error('ArgumentError', arityMessage(args.length, this.least, this.most));
+    }
+    return this.native(vm, self, args, block);
+  }
+}
+
+export function arityMessage(given: number, least: number, most: number, more = ''): string {
+  const expected = least === most ? least : most === MANY ? `${least}+` : `${least}..${most}`;
+  return `wrong number of arguments (given ${given}, expected ${expected}${more})`;
+}
+
+export function isAlwaysPrivate(name: string): boolean {
+  return /^(initialize(_copy|_clone|_dup)?|respond_to_missing\?)$/.test(name);
+}
+
+const indexes = new WeakMap<Methods<never>, Map<string, NativeBody>>();
+
+/** A table by single names, made once for all VMs. */
+export function indexMethods(table: Methods<never>): ReadonlyMap<string, NativeBody> {
+  let index = indexes.get(table);
+  if (!index) {
+    index = new Map();
+    for (const names in table) {
+      const body = new NativeBody(table[names]);
+      for (const name of names.split(' ')) index.set(name, body);
+    }
+    indexes.set(table, index);
+  }
+  return index;
+}

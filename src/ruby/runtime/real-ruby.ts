@@ -1,0 +1,6 @@
+import type { RModule } from '../object/module.js';
+import type { NameKind } from './missing.js';
+
+export function realRubyHas(_module: RModule, _kind: NameKind, _name: string): boolean {
+  return false;
+}

@@ -1,0 +1,284 @@
+import { PupcError, unsupported } from '../../base/errors.js';
+import type { Host } from '../../base/host.js';
+import { limitExceeded } from '../../base/limits.js';
+import type { Span } from '../../base/source.js';
+import { Float } from '../../values/value.js';
+import type { Definitions } from '../object/definition.js';
+import { RClass, RModule } from '../object/module.js';
+import { RException, RObject, type RProc, RSymbol, type RValue, str, symbol, truthy } from '../object/objects.js';
+import { Builtins } from './builtins.js';
+import { inheritedConstant } from './constants.js';
+import { Frame, Nesting } from './frame.js';
+import type { Image } from './image.js';
+import { callMissing, missingConstant, refuseIfLacking } from './missing.js';
+import { inspect } from './protocols.js';
+
+interface CoreClasses {
+  readonly object: RClass;
+  readonly string: RClass;
+  readonly symbol: RClass;
+  readonly array: RClass;
+  readonly hash: RClass;
+  readonly integer: RClass;
+  readonly nil: RClass;
+}
+
+/** One Ruby process: its classes, globals and stack. It is cheap to make, and shares only what is read-only. */
+export class VM {
+  readonly builtins: Builtins;
+  readonly classes: CoreClasses;
+  /** The top-level `self`. */
+  readonly main: RObject;
+  /** By name, with the `$`. */
+  readonly globals = new Map<string, RValue>();
+  /** The innermost frame of interpreted code. Native methods have none. */
+  frame: Frame;
+  depth = 0;
+  /** `$!`. */
+  handling: RException | null = null;
+  methodVersion = 0;
+  constantVersion = 0;
+  hierarchyVersion = 0;
+  private readonly states = new Map<unknown, unknown>();
+
+  constructor(
+    readonly host: Host,
+    readonly image: Image,
+  ) {
+    this.builtins = new Builtins(this, image.index);
+    this.classes = {
+      object: this.classNamed('Object'),
+      string: this.classNamed('String'),
+      symbol: this.classNamed('Symbol'),
+      array: this.classNamed('Array'),
+      hash: this.classNamed('Hash'),
+      integer: this.classNamed('Integer'),
+      nil: this.classNamed('NilClass'),
+    };
+    this.main = new RObject(this.classes.object);
+    const nesting = new Nesting(this.classes.object, undefined);
+    this.frame = new Frame(this, { label: '<main>', names: [] }, this.main, [], undefined, nesting);
+    image.start(this);
+  }
+
+  /** Calls a method, whatever its visibility. The callee owns `args`. */
+  send(receiver: RValue, name: string, args: RValue[] = [], block?: RProc): RValue {
+    const method = this.dispatchClass(receiver).findMethod(name);
+    if (method) return method.body.invoke(this, receiver, args, block, method);
+    return callMissing(this, receiver, name, args, block, 'method');
+  }
+
+  /** As `respond_to?` answers. */
+  respondsTo(receiver: RValue, name: string, includePrivate = false): boolean {
+    const klass = this.dispatchClass(receiver);
+    const method = klass.findMethod(name);
+    if (method) return includePrivate || method.visibility === 'public';
+    refuseIfLacking(this, receiver, name);
+    const hook = klass.findMethod('respond_to_missing?');
+    return hook !== undefined && truthy(hook.call(this, receiver, [symbol(name), includePrivate]));
+  }
+
+  /** True unless Ruby code supplied the method, so that a fast path may stand in for it. */
+  isNative(receiver: RValue, name: string): boolean {
+    const method = this.dispatchClass(receiver).findMethod(name);
+    return method !== undefined && method.body.span === undefined;
+  }
+
+  /** `value.class`. */
+  classOf(value: RValue): RClass {
+    return this.dispatchClass(value).real;
+  }
+
+  className(value: RValue): string {
+    return this.nameOf(this.classOf(value));
+  }
+
+  /** Where a search for a method starts: the singleton class, if there is one. */
+  dispatchClass(value: RValue): RClass {
+    if (value instanceof RObject) return value.klass ?? value.defaultClass(this);
+    if (typeof value === 'number') return this.classes.integer;
+    if (value === null) return this.classes.nil;
+    if (value instanceof RSymbol) return this.classes.symbol;
+    if (value instanceof Float) return this.classNamed('Float');
+    if (typeof value === 'boolean') return this.classNamed(value ? 'TrueClass' : 'FalseClass');
+    if (typeof value === 'bigint') return this.classes.integer;
+    throw new Error(`A native method gave ${typeof value}, which is not a Ruby value`);
+  }
+
+  isA(value: RValue, module: RModule | string): boolean {
+    return this.dispatchClass(value).descendsFrom(typeof module === 'string' ? this.moduleNamed(module) : module);
+  }
+
+  singletonClass(value: RValue): RClass {
+    if (value === null || typeof value === 'boolean') return this.dispatchClass(value);
+    if (!(value instanceof RObject)) throw this.error('TypeError', "can't define singleton");
+    if (value.klass?.attached === value) return value.klass;
+    let parent = value.klass;
+    if (value instanceof RClass) {
+      parent = value.superclass ? this.singletonClass(value.superclass) : this.classNamed('Class');
+    } else parent ??= value instanceof RModule ? this.classNamed('Module') : value.defaultClass(this);
+    const singleton = new RClass(this, parent);
+    singleton.attached = value;
+    value.klass = singleton;
+    if (value instanceof RModule) for (const part of value.definitions) this.builtins.applyStatics(singleton, part);
+    return singleton;
+  }
+
+  /** `Module#to_s`. */
+  nameOf(module: RModule): string {
+    if (module.name !== undefined) return module.name;
+    const attached = module instanceof RClass ? module.attached : undefined;
+    if (!attached) return this.addressed(module);
+    return `#<Class:${attached instanceof RModule ? this.nameOf(attached) : this.addressed(attached)}>`;
+  }
+
+  /** `#<Object:0x...>`, with an address that is the same on every run. */
+  addressed(value: RValue, more = ''): string {
+    return `#<${this.className(value)}:0x${this.objectId(value).toString(16).padStart(16, '0')}${more}>`;
+  }
+
+  objectId(value: RValue): number {
+    const ids = this.state(newIdTable);
+    if (!ids.has(value)) ids.set(value, 60 + ids.size * 20);
+    return ids.get(value) as number;
+  }
+
+  /** The first object that this VM met that is `eql?` to this one. */
+  representative(object: RObject): RObject {
+    const hash = this.dispatchClass(object).findMethod('hash');
+    if (!hash || hash.owner.name === 'Kernel') return object;
+    const buckets = this.state(newBuckets);
+    const code = hash.call(this, object, []);
+    const bucket = buckets.get(code) ?? [];
+    const found = bucket.find((other) => other === object || truthy(this.send(object, 'eql?', [other])));
+    if (!found) buckets.set(code, [...bucket, object]);
+    return found ?? object;
+  }
+
+  /** A constant by its whole path, such as `Float::INFINITY`. */
+  constant(path: string): RValue {
+    let value: RValue = this.classes.object;
+    for (const name of path.split('::')) {
+      if (!(value instanceof RModule)) throw this.error('TypeError', `${inspect(this, value)} is not a class/module`);
+      const found = inheritedConstant(value, name, false);
+      value = found === undefined ? missingConstant(value, name) : found;
+    }
+    return value;
+  }
+
+  findConstant(path: string): RValue | undefined {
+    let value: RValue | undefined = this.classes.object;
+    for (const name of path.split('::')) {
+      value = value instanceof RModule ? inheritedConstant(value, name, false) : undefined;
+    }
+    return value;
+  }
+
+  moduleNamed(path: string): RModule {
+    return this.builtins.find(path) ?? (this.constant(path) as RModule);
+  }
+
+  classNamed(path: string): RClass {
+    return this.moduleNamed(path) as RClass;
+  }
+
+  /** Adds native modules, or adds to those that exist. Pass the same object to every VM: its index is cached. */
+  define(definitions: Definitions): void {
+    this.builtins.add(definitions);
+  }
+
+  /** An anonymous class, without the `inherited` hook. `setConstant` names it. */
+  newClass(superclass: RClass = this.classes.object): RClass {
+    const klass = new RClass(this, superclass);
+    superclass.subclasses ??= [];
+    superclass.subclasses.push(klass);
+    return klass;
+  }
+
+  allocate(klass: RClass): RObject {
+    if (klass.allocate === null) throw this.error('TypeError', `allocator undefined for ${this.nameOf(klass)}`);
+    if (!klass.allocate) return new RObject(klass);
+    const object = klass.allocate(this, klass);
+    const isPlain = klass === this.classes.string || klass === this.classes.array || klass === this.classes.hash;
+    if (!isPlain) object.klass = klass;
+    return object;
+  }
+
+  /** `klass.new(*args)`. */
+  instantiate(klass: RClass | string, args: RValue[] = [], block?: RProc): RValue {
+    return this.send(typeof klass === 'string' ? this.classNamed(klass) : klass, 'new', args, block);
+  }
+
+  /** An exception to throw, with its backtrace. It does not run `initialize`. */
+  error(klass: RClass | string, message: string): RException {
+    const exception = this.allocate(typeof klass === 'string' ? this.classNamed(klass) : klass) as RException;
+    exception.message = str(message);
+    return this.raised(exception);
+  }
+
+  /** Gives an exception its backtrace and cause, unless it has them. */
+  raised(exception: RException): RException {
+    exception.trace ??= this.backtrace();
+    if (exception.cause === undefined && exception !== this.handling) exception.cause = this.handling;
+    return exception;
+  }
+
+  frozenError(value: RValue): RException {
+    const message = `can't modify frozen ${this.nameOf(this.dispatchClass(value))}: ${inspect(this, value)}`;
+    return this.error('FrozenError', message).with('receiver', value);
+  }
+
+  /** An error to throw, which no Ruby code can rescue. `what` is such as "String#encode to UTF-16". */
+  unsupported(what: string): PupcError {
+    return unsupported(`pupc does not support Ruby's ${what}`, { span: this.span });
+  }
+
+  /** Call it before making a string or an array of a size that the code chose. */
+  checkSize(size: number): void {
+    const { limits } = this.host;
+    if (size > limits.valueSize) throw limitExceeded(limits, 'valueSize', 'A Ruby value is too large');
+  }
+
+  /** The call under way in Ruby code. */
+  get span(): Span | undefined {
+    let frame: Frame | undefined = this.frame;
+    while (frame && !frame.at) frame = frame.caller;
+    return frame?.at;
+  }
+
+  backtrace(): { span: Span; label: string }[] {
+    const trace = [];
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.caller) {
+      if (frame.at) trace.push({ span: frame.at, label: frame.code.label });
+    }
+    return trace;
+  }
+
+  /** `$~` of the Ruby code that called: nil, or a MatchData that answers `[]`, `pre_match` and `post_match`. */
+  get lastMatch(): RValue {
+    return this.frame.home.match;
+  }
+
+  set lastMatch(match: RValue) {
+    this.frame.home.match = match;
+  }
+
+  /** A library's state in this VM, made on first use. The function is the key. */
+  state<T>(make: (vm: VM) => T): T {
+    if (!this.states.has(make)) this.states.set(make, make(this));
+    return this.states.get(make) as T;
+  }
+
+  /** What Ruby's `rescue` sees of something thrown: undefined for a jump or a fatal error. */
+  rescuable(thrown: unknown): RException | undefined {
+    if (thrown instanceof RException) return thrown;
+    if (!(thrown instanceof PupcError) || thrown.isFatal) return undefined;
+    const klass = this.findConstant(thrown.rubyClass);
+    const exception = this.error(klass instanceof RClass ? klass : 'RuntimeError', thrown.message);
+    exception.original = thrown;
+    return exception;
+  }
+}
+
+const newIdTable = (): Map<RValue, number> => new Map();
+const newBuckets = (): Map<RValue, RObject[]> => new Map();
