@@ -44,6 +44,8 @@ export class PupcError extends Error {
   place: Place | undefined;
   hint: string | undefined;
   readonly notes: Note[];
+  /** What Puppet would say it was evaluating, such as `a Function Call`. Specs match on it. */
+  evaluating: string | undefined = undefined;
   /** The classes, defines, functions and templates that led here, innermost first. */
   readonly chain: Note[] = [];
 

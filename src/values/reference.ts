@@ -1,0 +1,42 @@
+import { Rich } from './value.js';
+
+/** What `File['/a']` turns into once it is a resource's parameter. Unlike the type, it prints as `File[/a]`. */
+export class ResourceReference extends Rich {
+  /** Capitalised, as is the title of a class. */
+  readonly type: string;
+  readonly title: string;
+
+  constructor(type: string, title: string) {
+    super();
+    this.type = type === '' || type.toLowerCase() === 'component' ? 'Class' : capitalizeName(type);
+    this.title = this.type !== 'Class' ? title : title === '' ? 'main' : capitalizeName(title);
+  }
+
+  /** Reads `Type[title]`. */
+  static parse(text: string): ResourceReference | undefined {
+    const parts = /^([^[\]]+)\[(.+)\]$/s.exec(text);
+    return parts ? new ResourceReference(parts[1], parts[2]) : undefined;
+  }
+
+  get typeName(): string {
+    return 'Resource';
+  }
+
+  override key(): string {
+    return this.toString();
+  }
+
+  toString(): string {
+    return `${this.type}[${this.title}]`;
+  }
+}
+
+/** `apache::vhost` to `Apache::Vhost`. Puppet leaves alone a name that starts with a capital. */
+export function capitalizeName(name: string): string {
+  const first = name.charCodeAt(0);
+  if (first >= 65 && first <= 90) return name;
+  return name
+    .split('::')
+    .map((segment) => segment.charAt(0).toUpperCase() + segment.slice(1).toLowerCase())
+    .join('::');
+}
