@@ -59,6 +59,11 @@ export function placeOf({ source, start }: Span): Place {
   return { file: source.path || undefined, line: source.lineAt(start), column: source.columnAt(start) };
 }
 
+/** For the places where Puppet keeps no column, such as a resource's. */
+export function lineOf(span: Span | undefined): Place {
+  return span ? { file: span.source.path || undefined, line: span.source.lineAt(span.start) } : {};
+}
+
 export function textOf({ source, start, end }: Span): string {
   return source.text.slice(start, end);
 }

@@ -1,0 +1,40 @@
+import { PupcError } from '../base/errors.js';
+import type { CollectorFilter } from '../inventory/index.js';
+import { puppetEquals } from '../values/equality.js';
+import { rubyToS } from '../values/printing.js';
+import { isNumeric } from '../values/value.js';
+import type { Resource } from './resource.js';
+import type { ResourceTable } from './table.js';
+
+/** The resources that match now, in the order of their declaration. */
+export type CollectorQuery = (table: ResourceTable) => Resource[];
+
+type Test = (resource: Resource) => boolean;
+
+export function prepareQuery(type: string, filter: CollectorFilter | undefined): CollectorQuery {
+  const test = filter ? testOf(filter) : (): boolean => true;
+  return (table) => table.ofType(type).filter(test);
+}
+
+function testOf(filter: CollectorFilter): Test {
+  if ('left' in filter) {
+    const left = testOf(filter.left);
+    const right = testOf(filter.right);
+    if (filter.operator === 'and') return (resource) => left(resource) && right(resource);
+    return (resource) => left(resource) || right(resource);
+  }
+  const { attribute, value } = filter;
+  // `!=` knows nothing of tags or of arrays: it compares the parameter as a whole.
+  if (filter.operator === '!=') return (resource) => !puppetEquals(resource.get(attribute) ?? null, value);
+  if (attribute === 'tag') {
+    const tags = (Array.isArray(value) ? value : [value]).map((tag) => {
+      if (isNumeric(tag)) throw new PupcError('Cannot transform a number to a tag');
+      return rubyToS(tag).toLowerCase();
+    });
+    return (resource) => tags.some((tag) => resource.isTagged(tag));
+  }
+  return (resource) => {
+    const actual = resource.get(attribute) ?? null;
+    return Array.isArray(actual) ? actual.some((item) => puppetEquals(item, value)) : puppetEquals(actual, value);
+  };
+}

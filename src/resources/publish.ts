@@ -1,0 +1,89 @@
+// From the catalog under construction to plain data.
+import { type CatalogResource, type Edge, referenceOf } from '../catalog/catalog.js';
+import { ResourceReference } from '../values/reference.js';
+import { Sensitive } from '../values/rich.js';
+import { flatten, Hash, type Value } from '../values/value.js';
+import type { DraftCatalog } from './draft.js';
+import { RELATIONSHIP_PARAMETERS } from './relationships.js';
+import type { Resource } from './resource.js';
+
+export interface PublishedResources {
+  readonly resources: CatalogResource[];
+  readonly edges: Edge[];
+  /** What the node exports, whether or not it also collects it. */
+  readonly exported: CatalogResource[];
+}
+
+const NO_NAMES: readonly string[] = [];
+
+export function publishResources(draft: DraftCatalog): PublishedResources {
+  const aliases = draft.table.aliases();
+  const resources: CatalogResource[] = [];
+  const exported: CatalogResource[] = [];
+  for (const resource of draft.table.all) {
+    if (resource.virtual && !resource.exported) continue;
+    const published = publish(resource, aliases.get(resource) ?? NO_NAMES);
+    if (!resource.virtual) resources.push(published);
+    if (resource.exported) exported.push(published);
+  }
+  const edges: Edge[] = [];
+  for (const [container, content] of draft.edges) {
+    if (!container.virtual && !content.virtual)
+      edges.push({ source: referenceOf(container), target: referenceOf(content) });
+  }
+  return { resources, edges, exported };
+}
+
+function publish(resource: Resource, aliases: readonly string[]): CatalogResource {
+  const { type, title, namevar, span } = resource;
+  const parameters = new Map(resource.fromTitle);
+  let sensitiveParameters = NO_NAMES;
+  for (const [written, parameter] of resource.parameters) {
+    let { value } = parameter;
+    if (value instanceof Sensitive) {
+      sensitiveParameters = [...sensitiveParameters, written];
+      value = value.value;
+    }
+    if (value === null) continue;
+    const name = written === 'name' ? namevar : written.toLowerCase();
+    parameters.set(name, typeof value === 'object' ? publishValue(written, value) : value);
+  }
+  // The two `main` resources have a symbol for a title in Puppet, which no name equals.
+  const isMain = title === 'main' && !resource.declarer;
+  if (parameters.get(namevar) === title && !isMain) parameters.delete(namevar);
+  return {
+    type,
+    title,
+    tags: resource.tagSet.list,
+    file: span?.source.path,
+    line: span?.source.lineAt(span.start),
+    exported: resource.exported,
+    kind: resource.kind,
+    parameters,
+    sensitiveParameters,
+    aliases,
+  };
+}
+
+/** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */
+function publishValue(name: string, value: Value): Value {
+  if (!Array.isArray(value)) return withTextReferences(value);
+  const items = flatten(value);
+  if (RELATIONSHIP_PARAMETERS.has(name)) return items.filter((item) => item !== null).map(withTextReferences);
+  return withTextReferences(items.some((item) => item instanceof ResourceReference) ? items : value);
+}
+
+function withTextReferences(value: Value): Value {
+  if (!holdsReference(value)) return value;
+  if (Array.isArray(value)) return value.map(withTextReferences);
+  if (!(value instanceof Hash)) return String(value);
+  return new Hash(Array.from(value, ([key, entry]) => [withTextReferences(key), withTextReferences(entry)]));
+}
+
+function holdsReference(value: Value): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(holdsReference);
+  if (!(value instanceof Hash)) return value instanceof ResourceReference;
+  for (const [key, entry] of value) if (holdsReference(key) || holdsReference(entry)) return true;
+  return false;
+}

@@ -1,0 +1,155 @@
+import { lineOf, type Place, type Span } from '../base/source.js';
+import type { ResourceView } from '../calls/context.js';
+import type { ResourceKind } from '../catalog/catalog.js';
+import type { Value } from '../values/value.js';
+import { METAPARAMETERS } from './core-schemas.js';
+import type { Defaults } from './defaults.js';
+import { namevarOf, parseTitle } from './identity.js';
+import { type Origin, type Parameter, type Parameters, parameterOf } from './parameter.js';
+import type { ResourceSchema } from './schema.js';
+import { TagSet } from './tags.js';
+
+/** What a resource knows of the scope that declared it. */
+export interface Declarer {
+  readonly resource: Resource;
+  readonly origin: Origin;
+  readonly defaults: Defaults;
+}
+
+/** A class, define or node, as its resources see it. The evaluator supplies it. */
+export interface ResourceCode {
+  accepts(parameter: string): boolean;
+  evaluate(resource: Resource): void;
+  /** Throws where the resource's parameters do not fit. */
+  validate(resource: Resource): void;
+}
+
+/** A type is implemented by Puppet code or described by a schema. */
+export interface ResourceImplementation {
+  /** Capitalised. */
+  readonly type: string;
+  readonly schema: ResourceSchema | undefined;
+  readonly code: ResourceCode | undefined;
+}
+
+/** A resource of the catalog under construction. */
+export class Resource implements ResourceView {
+  readonly type: string;
+  readonly schema: ResourceSchema | undefined;
+  readonly code: ResourceCode | undefined;
+  readonly parameters = new Map<string, Parameter>();
+  readonly tagSet = new TagSet();
+  /** Who may override it. A class is its own origin; anything else has its declarer's. */
+  origin: Origin | undefined;
+  kind: ResourceKind;
+  virtual = false;
+  exported = false;
+  evaluated = false;
+  /** True while the parameters are those that its code last checked. */
+  validated = false;
+  /** The node that exported it, where it was collected. */
+  exporter: string | undefined = undefined;
+  /** The resources that it contains. */
+  contents: Set<Resource> | undefined = undefined;
+  private titleParameters: ReadonlyMap<string, Value> | undefined = undefined;
+  private hasDeclarersTags = false;
+
+  constructor(
+    implementation: ResourceImplementation,
+    readonly title: string,
+    /** Undefined only for the resources that every catalog starts with. */
+    readonly declarer: Declarer | undefined,
+    readonly span: Span | undefined,
+  ) {
+    this.type = implementation.type;
+    this.schema = implementation.schema;
+    this.code = implementation.code;
+    this.origin = declarer?.origin;
+    if (this.schema) this.kind = 'compilable_type';
+    else this.kind = this.type === 'Class' || this.type === 'Node' ? 'unknown' : 'defined_type';
+  }
+
+  get reference(): string {
+    return `${this.type}[${this.title}]`;
+  }
+
+  get place(): Place {
+    return lineOf(this.span);
+  }
+
+  get tags(): ReadonlySet<string> {
+    return new Set(this.tagSet.list);
+  }
+
+  get fromTitle(): ReadonlyMap<string, Value> {
+    this.titleParameters ??= parseTitle(this.schema, this.title);
+    return this.titleParameters;
+  }
+
+  /** Sets the declared parameters, the automatic tags, and the defaults in force at the declaration. */
+  declare(parameters: Parameters | undefined): this {
+    if (parameters) for (const [name, parameter] of parameters) this.assign(name, parameter);
+    this.tagSet.addIfValid(this.type);
+    this.tagSet.addIfValid(this.title);
+    const defaults = this.declarer?.defaults.lookUp(this.type);
+    if (defaults)
+      for (const [name, parameter] of defaults) if (!this.parameters.has(name)) this.assign(name, parameter);
+    return this;
+  }
+
+  assign(name: string, parameter: Parameter): void {
+    if (name === 'tag') this.tagSet.add(parameter.value);
+    this.parameters.set(name, parameter);
+    this.validated = false;
+  }
+
+  get(name: string): Value | undefined {
+    return name === 'title' ? this.title : this.parameters.get(name)?.value;
+  }
+
+  set(name: string, value: Value): void {
+    this.assign(name, parameterOf(value, this.origin));
+  }
+
+  parameterNames(): string[] {
+    return [...this.parameters.keys()];
+  }
+
+  accepts(name: string): boolean {
+    const { schema } = this;
+    if (!schema) return this.code?.accepts(name) ?? false;
+    return schema.attributes.has(name) || METAPARAMETERS.has(name) || name === 'name' || !!schema.acceptsAnyParameter;
+  }
+
+  get namevar(): string {
+    return namevarOf(this.schema);
+  }
+
+  tag(name: string): void {
+    this.tagSet.add(name);
+  }
+
+  /** A collector also sees the tags of the classes and defines that declared the resource. */
+  isTagged(tag: string): boolean {
+    return this.tagSet.has(tag) || (this.declarer?.resource.isTagged(tag) ?? false);
+  }
+
+  /** Happens once: when a class or define is evaluated, and at the end for the rest. */
+  takeDeclarersTags(): void {
+    if (this.hasDeclarersTags) return;
+    this.hasDeclarersTags = true;
+    if (this.declarer) this.tagSet.merge(this.declarer.resource.tagSet);
+  }
+
+  contain(resource: Resource): void {
+    this.contents ??= new Set();
+    this.contents.add(resource);
+  }
+
+  evaluate(): void {
+    if (this.evaluated) return;
+    this.evaluated = true;
+    this.takeDeclarersTags();
+    this.code?.evaluate(this);
+  }
+}

@@ -1,0 +1,111 @@
+import { PupcError } from '../base/errors.js';
+import { describePlace } from '../base/source.js';
+import { rubyInspect } from '../values/printing.js';
+import { flatten, keyOf, type Value } from '../values/value.js';
+import { parseTitle, uniquenessKey } from './identity.js';
+import type { Resource } from './resource.js';
+
+interface OfType {
+  readonly resources: Resource[];
+  /** Titles, aliases and uniqueness keys share one table, and so can collide. */
+  readonly byName: Map<string, Resource>;
+}
+
+const NONE: readonly Resource[] = [];
+
+function nameOf(key: readonly Value[]): string {
+  const parts = flatten(key);
+  return parts.length === 1 && typeof parts[0] === 'string' ? parts[0] : `\0${keyOf(parts)}`;
+}
+
+/** Resources in the order of their declaration, and by every name that they have. */
+export class ResourceTable {
+  readonly all: Resource[] = [];
+  private readonly types = new Map<string, OfType>();
+
+  add(resource: Resource): void {
+    let ofType = this.types.get(resource.type);
+    if (!ofType) {
+      ofType = { resources: [], byName: new Map() };
+      this.types.set(resource.type, ofType);
+    }
+    const existing = ofType.byName.get(resource.title);
+    if (existing) throw duplicate(resource, existing);
+    ofType.byName.set(resource.title, resource);
+    ofType.resources.push(resource);
+    this.all.push(resource);
+    this.addAliases(resource);
+    const { schema, title } = resource;
+    if (schema && !schema.isomorphic) return;
+    const key = uniquenessKey(schema, title, resource.fromTitle, (name) => resource.get(name));
+    const isTitle = key.length === 1 && key[0] === title;
+    if (!isTitle && key.some((part) => part !== null)) this.alias(resource, key);
+  }
+
+  addAliases(resource: Resource): void {
+    const aliases = resource.get('alias');
+    if (aliases === undefined) return;
+    for (const alias of flatten([aliases])) if (alias !== null) this.alias(resource, alias);
+  }
+
+  /** `type` is capitalised, as is the title of a class. */
+  find(type: string, title: string): Resource | undefined {
+    const ofType = this.types.get(type);
+    if (!ofType) return undefined;
+    const named = ofType.byName.get(title);
+    const { schema } = ofType.resources[0];
+    if (named || !schema) return named;
+    return ofType.byName.get(nameOf(uniquenessKey(schema, title, parseTitle(schema, title), () => undefined)));
+  }
+
+  ofType(type: string): readonly Resource[] {
+    return this.types.get(type)?.resources ?? NONE;
+  }
+
+  /** The other titles that each resource answers to. */
+  aliases(): Map<Resource, string[]> {
+    const aliases = new Map<Resource, string[]>();
+    for (const { byName, resources } of this.types.values()) {
+      if (byName.size === resources.length) continue;
+      for (const [name, resource] of byName) {
+        if (name !== resource.title && name[0] !== '\0')
+          aliases.set(resource, [...(aliases.get(resource) ?? []), name]);
+      }
+    }
+    return aliases;
+  }
+
+  private alias(resource: Resource, key: Value): void {
+    const { byName } = this.types.get(resource.type) as OfType;
+    const name = nameOf([key]);
+    const existing = byName.get(name);
+    if (existing && existing !== resource) throw aliasTaken(resource, key, existing);
+    byName.set(name, resource);
+  }
+}
+
+function duplicate(resource: Resource, existing: Resource): PupcError {
+  const first = describePlace(existing.place);
+  const included = existing.type === 'Class' && existing.kind !== 'class';
+  return new PupcError(
+    `Duplicate declaration: ${resource.reference} is already declared${first && ` at ${first}`}; cannot redeclare`,
+    {
+      span: resource.span,
+      notes: existing.span ? [{ message: 'first declared here', span: existing.span }] : [],
+      hint: included
+        ? `${existing.declarer?.resource.reference} included the class first. Declare it before that, or set its parameters in Hiera.`
+        : undefined,
+    },
+  );
+}
+
+function aliasTaken(resource: Resource, key: Value, existing: Resource): PupcError {
+  const here = describePlace(resource.place);
+  const there = describePlace(existing.place);
+  const taken = rubyInspect(flatten([resource.type, key]));
+  return new PupcError(
+    `Cannot alias ${resource.reference} to ${rubyInspect(key)}${here && ` at ${here}`}; ` +
+      `resource ${taken} already declared${there && ` ${there}`}`,
+    { notes: [{ message: `${existing.reference} has that name`, span: existing.span }] },
+  );
+}
