@@ -1,0 +1,141 @@
+// The functions that add to the catalog, or ask about it.
+import { PupcError } from '../../base/errors.js';
+import type { CallContext, ResourceView } from '../../calls/context.js';
+import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { ClassType, known, ResourceType } from '../../types/index.js';
+import { rubyToS } from '../../values/printing.js';
+import type { Type } from '../../values/rich.js';
+import { flatten, Hash, type Value } from '../../values/value.js';
+import { argumentError, noConversion, noMethod } from './errors.js';
+
+function writtenClassName(value: Value): string {
+  if (value === null) throw argumentError('Cannot use undef as a class name');
+  if (value === '') throw argumentError('Cannot use empty string as a class name');
+  if (typeof value === 'string') return value;
+  if (value instanceof ClassType) {
+    if (value.className === undefined) throw argumentError('Cannot use an unspecific Class[] Type');
+    return value.className;
+  }
+  if (!(value instanceof ResourceType)) throw noMethod('downcase', null);
+  const { resourceType, title } = value;
+  const isClass = resourceType === 'class' || resourceType === 'Class';
+  if (isClass && title !== undefined) return title;
+  let given = `a Resource[${resourceType}]`;
+  if (isClass || !resourceType) given = `an unspecific Resource[${isClass ? "'class'" : ''}]`;
+  throw argumentError(`Cannot use ${given} where a Resource['class', name] is expected`);
+}
+
+export function classNamesOf(args: readonly Value[]): string[] {
+  return flatten(args).map((value) => writtenClassName(value).replace(/^::/, '').toLowerCase());
+}
+
+function including(
+  name: string,
+  summary: string,
+  relate?: (classes: ResourceView[], references: Value[], context: CallContext) => void,
+): Builtin {
+  return builtin(
+    name,
+    summary,
+    overload<Value[]>('Any +$names', (args, context) => {
+      const names = classNamesOf(args);
+      const classes = context.catalog.include(names);
+      const references = names.map((className) => new ClassType(className));
+      relate?.(classes, references, context);
+      return references;
+    }),
+  );
+}
+
+function createResources(args: Value[], { catalog }: CallContext): Value {
+  const [written, instances, defaults = new Hash()] = args;
+  if (args.length > 3) {
+    throw argumentError(`create_resources(): wrong number of arguments (${args.length}; must be 2 or 3)`);
+  }
+  if (!(instances instanceof Hash)) throw argumentError('create_resources(): second argument must be a hash');
+  if (!(defaults instanceof Hash)) throw argumentError('create_resources(): third argument, if provided, must be a hash');
+  if (typeof written !== 'string') throw noMethod('sub', written);
+  const form = written.startsWith('@@') ? 'exported' : written.startsWith('@') ? 'virtual' : 'regular';
+  const type = written.replace(/^@@?/, '').toLowerCase();
+  if (type === 'class' && form !== 'regular') throw new PupcError('Classes are not virtualizable');
+  for (const [title, own] of instances) {
+    if (!(own instanceof Hash)) throw noConversion(own, 'Hash');
+    const parameters = defaults.size === 0 ? own : new Hash([...defaults, ...own]);
+    catalog.declare({ type, titles: (Array.isArray(title) ? title : [title]).map(rubyToS), parameters, form });
+  }
+  return null;
+}
+
+function referenceText(value: Value): string {
+  if (value instanceof ClassType && value.className !== undefined) return `Class[${value.className}]`;
+  return value instanceof ResourceType && value.title !== undefined
+    ? `${value.resourceType}[${value.title}]`
+    : rubyToS(value);
+}
+
+function isDefined(subject: string | Type, context: CallContext): boolean {
+  const { catalog } = context;
+  const isResourceType = (name: string): boolean =>
+    catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
+  if (typeof subject === 'string') {
+    if (/^\$./.test(subject)) return context.scope.find(subject.slice(1)) !== undefined;
+    if (subject === '' || subject === 'main') return subject === 'main';
+    return isResourceType(subject.toLowerCase()) || catalog.hasDefinition('class', subject.toLowerCase());
+  }
+  const outer = known(subject);
+  const type = outer.kind === 'Type' ? outer.type : outer;
+  if (type instanceof ResourceType) {
+    const { resourceType, title } = type;
+    if (resourceType === undefined) throw argumentError('The given resource type is a reference to all kind of types');
+    return title === undefined ? isResourceType(resourceType.toLowerCase()) : !!catalog.find(resourceType, title);
+  }
+  if (type instanceof ClassType) {
+    const { className } = type;
+    if (className === undefined) throw argumentError('The given class type is a reference to all classes');
+    return outer.kind === 'Type' ? catalog.hasDefinition('class', className) : !!catalog.find('Class', className);
+  }
+  if (outer.kind === 'Type') return false;
+  throw argumentError(`Invalid argument of type 'Puppet::Pops::Types::P${outer.kind}Type' to 'defined'`);
+}
+
+export const DECLARATION_FUNCTIONS: Builtin[] = [
+  including('include', 'Declares classes, unless they are declared already.'),
+  including('contain', 'Includes classes, and makes them part of the calling class.', (classes, _, { catalog }) => {
+    for (const resource of classes) catalog.contain(resource);
+  }),
+  including('require', 'Includes classes, and orders them before the calling class.', (_, references, { scope }) => {
+    if (references.length === 0) return;
+    const earlier = flatten([scope.resource.get('require') ?? null]).filter((value) => value !== null);
+    scope.resource.set('require', [...earlier, ...references]);
+  }),
+  legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources),
+  legacyBuiltin('realize', 'Makes virtual resources real.', -2, (references, { catalog }) => {
+    catalog.realize(flatten(references).map(referenceText));
+    return null;
+  }),
+  builtin(
+    'defined',
+    'Says whether any of the variables, classes, types or resources exists.',
+    overload<(string | Type)[]>('Variant[String, Type[CatalogEntry], Type[Type[CatalogEntry]]] +$vals', (all, context) =>
+      all.some((subject) => isDefined(subject, context)),
+    ),
+  ),
+  legacyBuiltin('tag', 'Tags the calling class or define, and so what it declares.', -2, (tags, { scope }) => {
+    for (const tag of flatten(tags)) if (tag !== null) scope.resource.tag(rubyToS(tag));
+    return null;
+  }),
+  legacyBuiltin('tagged', 'Says whether the calling class or the catalog has every tag.', -2, (tags, context) =>
+    tags
+      .map((tag) => rubyToS(tag).toLowerCase())
+      .every((tag) => context.scope.resource.tags.has(tag) || context.catalog.tags().includes(tag)),
+  ),
+  builtin(
+    'import',
+    'Always fails: Puppet 4 removed it.',
+    overload('Any *$args', () => {
+      throw new PupcError(
+        "Use of 'import' has been discontinued in favor of a manifest directory. See http://links.puppet.com/puppet-import-deprecation",
+      );
+    }),
+  ),
+];

@@ -1,0 +1,91 @@
+import { PupcError } from '../../base/errors.js';
+import type { CallContext } from '../../calls/context.js';
+import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { splitKey } from '../../hiera/index.js';
+import { builtinType, inferType, newInstance } from '../../types/index.js';
+import { rubyInspect } from '../../values/printing.js';
+import type { Callable, Type } from '../../values/rich.js';
+import { Hash, isInteger, type Value } from '../../values/value.js';
+import { refusal } from './errors.js';
+
+/** `get` hands this to its lambda as an Error value. */
+class DeadEnd extends PupcError {
+  constructor(
+    problem: string,
+    private readonly code: string,
+    private readonly walked: Value[],
+    private readonly detail: 'value_type' | 'index_type',
+    private readonly found: Type,
+  ) {
+    super(`The given data ${problem} at ${rubyInspect(walked)}, got '${found}'`);
+  }
+
+  toValue(context: CallContext): Value {
+    const details = Hash.of({ walked_path: this.walked, [this.detail]: this.found });
+    return newInstance(builtinType('Error') as Type, [this.message, 'SLICE_ERROR', details, this.code], context.types);
+  }
+}
+
+function dig(data: Value, keys: readonly Value[]): Value {
+  let current = data;
+  for (const [depth, key] of keys.entries()) {
+    if (current === null || key === null) return null;
+    if (current instanceof Hash) current = current.get(key) ?? null;
+    else if (!Array.isArray(current)) {
+      const walked = keys.slice(0, depth);
+      throw new DeadEnd('does not contain a Collection', 'EXPECTED_COLLECTION', walked, 'value_type', inferType(current));
+    } else if (isInteger(key)) current = current.at(Number(key)) ?? null;
+    else {
+      const walked = keys.slice(0, depth + 1);
+      throw new DeadEnd('requires an Integer index', 'EXPECTED_INTEGER_INDEX', walked, 'index_type', inferType(key));
+    }
+  }
+  return current;
+}
+
+function get(data: Value, path: string, fallback: Value, context: CallContext, block: Callable | undefined): Value {
+  if (data === null) return fallback;
+  if (path === '') return data;
+  const keys = splitKey(`x.${path}`)?.slice(1);
+  if (!keys) throw new PupcError('Syntax error in dotted-navigation string', { rubyClass: 'RuntimeError' });
+  try {
+    return context.call('dig', [data, ...keys]) ?? fallback;
+  } catch (error) {
+    if (block && error instanceof DeadEnd) return block.call([error.toValue(context)]);
+    throw error;
+  }
+}
+
+function getVariable([text, fallback = null]: [string, Value?], context: CallContext, block?: Callable): Value {
+  const [, name, rest] = /^((?:::)?(?:\w+::)*\w+)(.*)$/s.exec(text) as RegExpExecArray;
+  return get(context.scope.find(name) ?? null, rest.slice(1), fallback, context, block);
+}
+
+export const DIGGING_FUNCTIONS: Builtin[] = [
+  builtin(
+    'dig',
+    'Follows keys and indexes into nested data, and gives undef where one is missing.',
+    overload<Value[]>('Optional[Collection] $data, Any *$arg', ([data, ...keys]) => dig(data, keys)),
+  ),
+  builtin(
+    'get',
+    'Follows a dotted path into nested data, with a default.',
+    overload<[Value, string, Value?]>(
+      'Any $value, String $dotted_string, Any $default_value?, Callable[1,1] &$block?',
+      ([data, path, fallback = null], context, block) => get(data, path, fallback, context, block),
+    ),
+  ),
+  builtin(
+    'getvar',
+    'Reads a variable by name, and follows a dotted path into it, with a default.',
+    overload(
+      'Pattern[/\\A(?:::)?(?:[a-z]\\w*::)*[a-z_]\\w*(?:\\.|\\Z)/] $get_string, Any $default_value?, Callable[1,1] &$block?',
+      getVariable,
+    ),
+    refusal(
+      'getvar',
+      'String $get_string, Any $default_value?, Callable &$block?',
+      () => 'The given string does not start with a valid variable name',
+    ),
+  ),
+];

@@ -1,0 +1,23 @@
+import { PupcError } from '../../base/errors.js';
+import type { LogLevel } from '../../base/host.js';
+import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { interpolate, rubyToS } from '../../values/printing.js';
+import type { Value } from '../../values/value.js';
+
+const LEVELS: readonly LogLevel[] = ['debug', 'info', 'notice', 'warning', 'err', 'alert', 'emerg', 'crit'];
+
+export const LOGGING_FUNCTIONS: Builtin[] = [
+  ...LEVELS.map((level) =>
+    builtin(
+      level,
+      `Logs a message at the level \`${level}\`.`,
+      overload<Value[]>('Any *$values', (values, { compile, span }) => {
+        compile.host.log(level, values.map(interpolate).join(' '), span);
+        return null;
+      }),
+    ),
+  ),
+  legacyBuiltin('fail', 'Ends the compile with an error.', -1, (values) => {
+    throw new PupcError(values.map(rubyToS).join(' '));
+  }),
+];

@@ -1,0 +1,104 @@
+import type { CallContext } from '../../calls/context.js';
+import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { compileRegex, gsub, type Pattern, type Replacement, type RubyRegex, split, sub } from '../../text/regex.js';
+import { sensitiveOf } from '../../types/conversion/secrets.js';
+import { unaliased } from '../../types/index.js';
+import { rubyClassName } from '../../values/printing.js';
+import { Regexp } from '../../values/regexp.js';
+import { Sensitive, Type } from '../../values/rich.js';
+import type { Hash, Value } from '../../values/value.js';
+import { argumentError } from './errors.js';
+
+type Target = string | string[];
+
+function regexOf(pattern: string | Regexp | Type): RubyRegex {
+  if (typeof pattern === 'string') return compileRegex(pattern);
+  if (pattern instanceof Regexp) return pattern.regex;
+  const type = unaliased(pattern);
+  return (type.kind === 'Regexp' ? type.pattern?.regex : undefined) ?? compileRegex('');
+}
+
+/** The groups of the first of the patterns that matches. */
+function match(text: string, pattern: Value): Value {
+  if (typeof pattern === 'string' || pattern instanceof Regexp) {
+    const groups = regexOf(pattern).match(text)?.groups;
+    return groups ? Array.from(groups, (group) => group ?? null) : null;
+  }
+  for (const alternative of alternativesOf(pattern)) {
+    const groups = match(text, alternative);
+    if (groups) return groups;
+  }
+  return null;
+}
+
+function alternativesOf(pattern: Value): readonly Value[] {
+  if (Array.isArray(pattern)) return pattern;
+  const type = pattern instanceof Type ? unaliased(pattern) : undefined;
+  if (type?.kind === 'Variant') return type.types;
+  if (type?.kind === 'Pattern') return type.patterns;
+  if (type?.kind === 'Regexp') {
+    if (!type.pattern) throw argumentError('Given Regexp Type has no regular expression');
+    return [type.pattern];
+  }
+  throw argumentError(
+    `match() expects pattern of T, where T is String, Regexp, Regexp[r], Pattern[p], or Array[T]. Got ${rubyClassName(type ?? pattern)}`,
+  );
+}
+
+function substitute(target: Target, pattern: Pattern, replacement: string | Hash, flags: string): Value {
+  const replace = flags.includes('G') ? gsub : sub;
+  const by: Replacement =
+    typeof replacement === 'string' ? replacement : ({ text }) => (replacement.get(text) as string | undefined) ?? '';
+  return typeof target === 'string' ? replace(target, pattern, by) : target.map((text) => replace(text, pattern, by));
+}
+
+function splitText([text, pattern]: [string | Sensitive, string | Regexp | Type], { compile }: CallContext): Value {
+  if (text instanceof Sensitive) return sensitiveOf(split(text.value as string, regexOf(pattern)), compile.host);
+  return split(text, regexOf(pattern));
+}
+
+const TARGET = 'Variant[Array[String],String] $target';
+const REPLACEMENT = 'Variant[String,Hash[String,String]] $replacement';
+
+export const PATTERN_FUNCTIONS: Builtin[] = [
+  builtin(
+    'match',
+    'Gives the match of a pattern and its groups, or undef.',
+    overload<[string, Value]>('String $string, Variant[Any, Type] $pattern', (args) => match(...args)),
+    overload<[string[], Value]>('Array[String] $string, Variant[Any, Type] $pattern', ([texts, pattern]) =>
+      texts.map((text) => match(text, pattern)),
+    ),
+  ),
+  builtin(
+    'regsubst',
+    'Replaces the first match of a pattern, or with the flag `G` every match.',
+    overload<[Target, string, string | Hash, (string | null)?, string?]>(
+      `${TARGET}, String $pattern, ${REPLACEMENT}, Optional[Pattern[/^[GEIM]*$/]] $flags?, Enum['N','E','S','U'] $encoding?`,
+      ([target, pattern, replacement, flags, encoding], { compile }) => {
+        if (encoding) {
+          compile.warnOnce(
+            'regsubst encoding',
+            "The regsubst() function's encoding argument has been ignored since Ruby 1.9 and will be removed in a future release",
+          );
+        }
+        const options = flags?.replace(/[^EIM]/g, '').replace(/E/g, 'x');
+        return substitute(target, compileRegex(pattern, options?.toLowerCase()), replacement, flags ?? '');
+      },
+    ),
+    overload<[Target, Regexp | Type, string | Hash, string?]>(
+      `${TARGET}, Variant[Regexp,Type[Regexp]] $pattern, ${REPLACEMENT}, Pattern[/^G?$/] $flags?`,
+      ([target, pattern, replacement, flags = '']) => {
+        // Puppet looks for the source of a Regexp type as plain text.
+        const regex = regexOf(pattern);
+        return substitute(target, pattern instanceof Regexp ? regex : regex.source, replacement, flags);
+      },
+    ),
+  ),
+  builtin(
+    'split',
+    'Splits a string at a pattern. A Sensitive string gives a Sensitive array.',
+    ...['String $str', 'Sensitive[String] $sensitive'].flatMap((text) =>
+      ['String', 'Regexp', 'Type[Regexp]'].map((pattern) => overload(`${text}, ${pattern} $pattern`, splitText)),
+    ),
+  ),
+];

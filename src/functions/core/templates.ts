@@ -1,0 +1,63 @@
+import { PupcError } from '../../base/errors.js';
+import type { CallContext } from '../../calls/context.js';
+import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import type { Hash, Value } from '../../values/value.js';
+import { asString } from './errors.js';
+import { pathOf } from './files.js';
+
+/** Puppet reports a failure in ERB at the call. The line of the template stays as a note. */
+function reworded(thrown: unknown, reword: (error: PupcError) => string): unknown {
+  if (!(thrown instanceof PupcError) || thrown.isFatal) return thrown;
+  const notes = thrown.span ? [{ message: 'The template failed here', span: thrown.span }] : [];
+  return new PupcError(reword(thrown), { hint: thrown.hint, notes: [...notes, ...thrown.notes] });
+}
+
+function renderFile(name: Value, context: CallContext): string {
+  const { files } = context.compile.host;
+  const path = pathOf(name, 'templates', context.compile);
+  if (path === undefined) throw new PupcError(`Could not find template '${name}'`);
+  files.assertReadable(path);
+  try {
+    if (files.kind(path) !== 'file') {
+      throw new PupcError(`${files.kind(path) ? 'Is a directory' : 'No such file or directory'} @ rb_sysopen - ${path}`);
+    }
+    return context.renderErbFile(path);
+  } catch (thrown) {
+    throw reworded(thrown, ({ location: { file = path, line = 1 }, message }) => {
+      return `Failed to parse template ${name}:\n  Filepath: ${file}\n  Line: ${line}\n  Detail: ${message}\n`;
+    });
+  }
+}
+
+function renderText(text: Value, context: CallContext): string {
+  try {
+    return context.renderErbText(asString(text));
+  } catch (thrown) {
+    throw reworded(thrown, ({ message }) => `Failed to parse inline template: ${message}`);
+  }
+}
+
+const PARAMETERS = 'Hash[Pattern[/^\\w+$/], Any] $parameters?';
+
+export const TEMPLATE_FUNCTIONS: Builtin[] = [
+  builtin(
+    'epp',
+    'Renders an EPP template from a file.',
+    overload<[string, Hash?]>(`String $path, ${PARAMETERS}`, ([name, given], context) =>
+      context.renderEppFile(name, given),
+    ),
+  ),
+  builtin(
+    'inline_epp',
+    'Renders an EPP template from a string.',
+    overload<[string, Hash?]>(`String $template, ${PARAMETERS}`, ([text, given], context) =>
+      context.renderEppText(text, given),
+    ),
+  ),
+  legacyBuiltin('template', 'Renders ERB templates from files, and joins the results.', -2, (names, context) =>
+    names.map((name) => renderFile(name, context)).join(''),
+  ),
+  legacyBuiltin('inline_template', 'Renders ERB templates from strings, and joins the results.', -2, (texts, context) =>
+    texts.map((text) => renderText(text, context)).join(''),
+  ),
+];

@@ -1,0 +1,66 @@
+import { PupcError } from '../../base/errors.js';
+import type { CallContext } from '../../calls/context.js';
+import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { noteSecrets } from '../../types/conversion/secrets.js';
+import { describeMismatch, inferType, newInstance, parseType } from '../../types/index.js';
+import type { Callable, Sensitive, Type } from '../../values/rich.js';
+import type { Value } from '../../values/value.js';
+
+function assertType(type: Type, value: Value, block: Callable | undefined): Value {
+  if (type.isInstance(value)) return value;
+  if (block) return block.call([type, inferType(value, 'detailed')]);
+  throw new PupcError(describeMismatch('assert_type():', type, value), {
+    rubyClass: 'Puppet::Pops::Types::TypeAssertionError',
+  });
+}
+
+function through(value: Value, block: Callable | undefined): Value {
+  return block ? block.call([value]) : value;
+}
+
+function unwrap([secret]: [Sensitive], { compile }: CallContext, block: Callable | undefined): Value {
+  noteSecrets(secret.value, compile.host);
+  return through(secret.value, block);
+}
+
+export const TYPING_FUNCTIONS: Builtin[] = [
+  builtin(
+    'new',
+    'Makes a value of a type, or converts one to it. `Integer($x)` is short for `Integer.new($x)`.',
+    overload<[Type, ...Value[]]>('Type $type, Any *$args, Callable &$block?', ([type, ...args], context, block) =>
+      newInstance(type, args, context.types, block),
+    ),
+  ),
+  builtin(
+    'convert_to',
+    'The same as `new`, with the value before the type.',
+    overload<[Value, Type, ...Value[]]>(
+      'Any $value, Type $type, Any *$args, Callable[1,1] &$block?',
+      ([value, type, ...args], context, block) => through(newInstance(type, [value, ...args], context.types), block),
+    ),
+  ),
+  builtin(
+    'assert_type',
+    'Returns a value if it has a type, and otherwise fails or calls a lambda.',
+    overload<[Type, Value]>('Type $type, Any $value, Callable[Type, Type] &$block?', ([type, value], _, block) =>
+      assertType(type, value, block),
+    ),
+    overload<[string, Value]>(
+      'String $type_string, Any $value, Callable[Type, Type] &$block?',
+      ([text, value], context, block) => assertType(parseType(text, context.types), value, block),
+    ),
+  ),
+  builtin(
+    'type',
+    'Infers the type of a value.',
+    overload<[Value]>('Any $value, Enum[detailed] $inference_method?', ([value]) => inferType(value, 'detailed')),
+    overload<[Value]>('Any $value, Enum[reduced] $inference_method', ([value]) => inferType(value, 'reduced')),
+    overload<[Value]>('Any $value, Enum[generalized] $inference_method', ([value]) => inferType(value, 'generalized')),
+  ),
+  builtin(
+    'unwrap',
+    'Gives what a Sensitive holds. Any other value passes through.',
+    overload('Sensitive $arg, Callable &$block?', unwrap),
+    overload<[Value]>('Any $arg, Callable &$block?', ([value], _, block) => through(value, block)),
+  ),
+];
