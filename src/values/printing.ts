@@ -1,7 +1,11 @@
+import { PupcError } from '../base/errors.js';
 import { inspectString, inspectSymbol } from '../text/inspect.js';
+import { requireFloat, requireInteger } from '../text/numbers.js';
+import { type FormatAdapter, sprintf } from '../text/sprintf.js';
+import { toDouble, truncate } from './numbers.js';
 import { Regexp } from './regexp.js';
 import { DEFAULT, RubySymbol, Type } from './rich.js';
-import { Float, Hash, type Value } from './value.js';
+import { Float, Hash, isInteger, isNumeric, type Value } from './value.js';
 
 /** What `"${value}"` gives. */
 export function interpolate(value: Value): string {
@@ -84,4 +88,36 @@ export function rubyClassName(value: Value): string {
   if ('rubyClass' in value && typeof value.rubyClass === 'string') return value.rubyClass;
   if (!(value instanceof Type)) return RICH_CLASSES.get(value.typeName) ?? value.typeName;
   return `Puppet::Pops::Types::P${'title' in value ? 'Resource' : /^\w*/.exec(value.toString())?.[0]}Type`;
+}
+
+/** Ruby's `sprintf` on Puppet values. A named reference finds a string key, as in Puppet's `sprintf`. */
+export function rubySprintf(format: string, args: readonly Value[]): string {
+  return sprintf(format, args, VALUE_ADAPTER);
+}
+
+export const VALUE_ADAPTER: FormatAdapter<Value> = {
+  toS: rubyToS,
+  inspect: rubyInspect,
+  toInteger(value) {
+    if (isInteger(value)) return value;
+    if (typeof value === 'string') return requireInteger(value);
+    const number = value instanceof Float ? value.value : secondsOf(value, 'Integer');
+    if (!Number.isFinite(number)) throw new PupcError(String(number), { rubyClass: 'FloatDomainError' });
+    return truncate(number);
+  },
+  toFloat(value) {
+    if (typeof value === 'string') return requireFloat(value);
+    return isNumeric(value) ? toDouble(value) : secondsOf(value, 'Float');
+  },
+  asString: (value) => (typeof value === 'string' ? value : undefined),
+  asFraction: (value) => (isInteger(value) ? [BigInt(value), 1n] : undefined),
+  isHash: (value) => value instanceof Hash,
+  entry: (hash, name) => (hash as Hash).get(name),
+};
+
+/** Of the other values, only a Timestamp or a Timespan converts to a number. */
+function secondsOf(value: Value, target: string): number {
+  if (typeof value === 'object' && value !== null && 'nanoseconds' in value) return Number(value.nanoseconds) / 1e9;
+  const name = value === null || typeof value === 'boolean' ? rubyInspect(value) : rubyClassName(value);
+  throw new PupcError(`can't convert ${name} into ${target}`, { rubyClass: 'TypeError' });
 }

@@ -229,7 +229,7 @@ class Translator {
     const { reader } = this;
     if (reader.scan(/[(~]|[imx]*[adu]/y)) throw new NeedsLibrary();
     const found = reader.scan(/(?=[imx-])([imx]*)-?([imx-]*)([:)])/y);
-    if (!found) reader.fail(reader.scan(/[imx-]*$|#/y) ? 'end pattern in group' : 'undefined group option');
+    if (!found) return reader.fail(reader.scan(/[imx-]*$|#/y) ? 'end pattern in group' : 'undefined group option');
     const [, on, off, end] = found;
     const isSet = (flag: string, before: boolean): boolean => !off.includes(flag) && (before || on.includes(flag));
     const options = {
