@@ -2,6 +2,7 @@ import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { compareIgnoringCase, compareStrings } from '../../text/compare.js';
 import { versioncmp } from '../../text/versioncmp.js';
+import { mergeSort } from '../../types/format/merge-sort.js';
 import { SemVer, TimeValue } from '../../types/scalars/index.js';
 import { rubyCompare } from '../../values/equality.js';
 import { toDouble } from '../../values/numbers.js';
@@ -28,17 +29,6 @@ function orderOf(block: Callable): Order {
     if (result instanceof TimeValue) return result.toDouble();
     throw noMethod('>', result);
   };
-}
-
-/** Compares the same pairs as the reference Ruby does, which shows when a lambda is no true order. */
-function mergeSort(values: readonly Value[], order: Order): Value[] {
-  if (values.length < 2) return values.slice();
-  const left = mergeSort(values.slice(0, values.length >> 1), order);
-  const right = mergeSort(values.slice(values.length >> 1), order);
-  const merged: Value[] = [];
-  let [l, r] = [0, 0];
-  while (l < left.length && r < right.length) merged.push(order(left[l], right[r]) > 0 ? right[r++] : left[l++]);
-  return merged.concat(left.slice(l), right.slice(r));
 }
 
 function sort(values: readonly Value[], block: Callable | undefined): Value[] {

@@ -1,0 +1,46 @@
+import { bytesFromText, isValidText } from '../../base/bytes.js';
+import { Binary } from '../../values/rich.js';
+import type { Hash } from '../../values/value.js';
+import { argumentError } from '../scalars/argument-error.js';
+import { type Constructor, form } from './constructor.js';
+
+export function decodeStrictBase64(text: string): Buffer {
+  const bytes = Buffer.from(text, 'base64');
+  if (bytes.toString('base64') !== text) throw argumentError('invalid base64');
+  return bytes;
+}
+
+function decode(text: string, format: string): Buffer {
+  if (format === '%B') return decodeStrictBase64(text);
+  if (format === '%b') return Buffer.from(text.replace(/[^A-Za-z0-9+/=]/g, ''), 'base64');
+  if (format === '%u') {
+    const padded = text.endsWith('=') ? text : text.padEnd(Math.ceil(text.length / 4) * 4, '=');
+    return decodeStrictBase64(padded.replaceAll('-', '+').replaceAll('_', '/'));
+  }
+  if (format === '%s' && !isValidText(text)) {
+    throw argumentError("The given string in encoding 'UTF-8' is invalid. Cannot create a Binary UTF-8 representation");
+  }
+  return bytesFromText(text);
+}
+
+function toBinary([from, format]: [string | number[], (string | null)?]): Binary {
+  return new Binary(typeof from === 'string' ? decode(from, format ?? '%B') : Buffer.from(from));
+}
+
+export const NEW_BINARY: Constructor = {
+  name: 'new_Binary',
+  localTypes: {
+    ByteInteger: 'Integer[0,255]',
+    Base64Format: "Enum['%b', '%u', '%B', '%s', '%r']",
+    StringHash: "Struct[{value => String, 'format' => Optional[Base64Format]}]",
+    ArrayHash: 'Struct[{value => Array[ByteInteger]}]',
+    BinaryArgsHash: 'Variant[StringHash, ArrayHash]',
+  },
+  forms: [
+    form('String $str, Base64Format $format?', toBinary),
+    form('Array[ByteInteger] $byte_array', toBinary),
+    form<[Hash]>('BinaryArgsHash $hash_args', ([hash]) =>
+      toBinary([hash.get('value') as string | number[], hash.get('format') as string | undefined]),
+    ),
+  ],
+};
