@@ -4,6 +4,7 @@ import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { ClassType, known, ResourceType } from '../../types/index.js';
 import { rubyToS } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 import { argumentError, noConversion, noMethod } from './errors.js';
@@ -16,8 +17,9 @@ function writtenClassName(value: Value): string {
     if (value.className === undefined) throw argumentError('Cannot use an unspecific Class[] Type');
     return value.className;
   }
-  if (!(value instanceof ResourceType)) throw noMethod('downcase', null);
-  const { resourceType, title } = value;
+  if (!(value instanceof ResourceType || value instanceof ResourceReference)) throw noMethod('downcase', null);
+  const { title } = value;
+  const resourceType = value instanceof ResourceType ? value.resourceType : value.type;
   const isClass = resourceType === 'class' || resourceType === 'Class';
   if (isClass && title !== undefined) return title;
   let given = `a Resource[${resourceType}]`;
@@ -32,7 +34,7 @@ export function classNamesOf(args: readonly Value[]): string[] {
 function including(
   name: string,
   summary: string,
-  relate?: (classes: ResourceView[], references: Value[], context: CallContext) => void,
+  relate?: (classes: ResourceView[], context: CallContext) => void,
 ): Builtin {
   return builtin(
     name,
@@ -40,9 +42,8 @@ function including(
     overload<Value[]>('Any +$names', (args, context) => {
       const names = classNamesOf(args);
       const classes = context.catalog.include(names);
-      const references = names.map((className) => new ClassType(className));
-      relate?.(classes, references, context);
-      return references;
+      relate?.(classes, context);
+      return names.map((className) => new ClassType(className));
     }),
   );
 }
@@ -100,13 +101,13 @@ function isDefined(subject: string | Type, context: CallContext): boolean {
 
 export const DECLARATION_FUNCTIONS: Builtin[] = [
   including('include', 'Declares classes, unless they are declared already.'),
-  including('contain', 'Includes classes, and makes them part of the calling class.', (classes, _, { catalog }) => {
+  including('contain', 'Includes classes, and makes them part of the calling class.', (classes, { catalog }) => {
     for (const resource of classes) catalog.contain(resource);
   }),
-  including('require', 'Includes classes, and orders them before the calling class.', (_, references, { scope }) => {
-    if (references.length === 0) return;
+  including('require', 'Includes classes, and orders them before the calling class.', (classes, { scope }) => {
+    if (classes.length === 0) return;
     const earlier = flatten([scope.resource.get('require') ?? null]).filter((value) => value !== null);
-    scope.resource.set('require', [...earlier, ...references]);
+    scope.resource.set('require', [...earlier, ...classes.map(({ title }) => new ResourceReference('Class', title))]);
   }),
   legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources),
   legacyBuiltin('realize', 'Makes virtual resources real.', -2, (references, { catalog }) => {

@@ -4,7 +4,8 @@ import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { downcase } from '../../text/letter-case.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
-import { absolute, parseFloatText, wholeNumber } from '../../types/conversion/numbers.js';
+import { leadingFloat, leadingInteger, parseFloatText } from '../../text/numbers.js';
+import { absolute, wholeNumber } from '../../types/conversion/numbers.js';
 import { TimeValue } from '../../types/scalars/index.js';
 import { toDouble, toInteger } from '../../values/numbers.js';
 import { Float, Hash, type Integer, isInteger, isTruthy, type Numeric, type Value } from '../../values/value.js';
@@ -40,21 +41,21 @@ function rounding(name: string, summary: string, round: (value: number) => numbe
 
 function absoluteOfText([text]: [string], context: CallContext): Value {
   warnOfString('abs', 'Numeric', context);
-  if (/^-?\d+\.\d+$/m.test(text)) return new Float(Math.abs(Number.parseFloat(text) || 0));
+  if (/^-?\d+\.\d+$/m.test(text)) return new Float(Math.abs(leadingFloat(text)));
   if (/^-?\d+$/m.test(text)) return absolute(leadingInteger(text));
   throw argumentError('abs(): Requires float or integer to work with - was given non decimal string');
 }
 
 /** Ruby's `to_i`. */
-function leadingInteger(value: Value): Integer {
+function integerOf(value: Value): Integer {
   if (isInteger(value)) return value;
   if (value instanceof Float) return wholeNumber(value.value);
   if (typeof value !== 'string') throw noMethod('to_i', value);
-  return toInteger(BigInt(/^\s*\+?(-?\d+(?:_\d+)*)/.exec(value)?.[1].replaceAll('_', '') ?? 0));
+  return leadingInteger(value);
 }
 
 function fqdnRandom([limit, seed = null, ignoreCase]: Value[], { scope }: CallContext): Value {
-  const max = leadingInteger(limit);
+  const max = integerOf(limit);
   const facts = scope.get('facts');
   const networking = facts instanceof Hash ? facts.get('networking') : null;
   let fqdn = (networking instanceof Hash ? networking.get('fqdn') : null) ?? null;

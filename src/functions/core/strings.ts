@@ -4,12 +4,12 @@ import { unsupported } from '../../base/errors.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../text/trimming.js';
-import { formatValues } from '../../types/format/printf.js';
+import { rubySprintf } from '../../values/printing.js';
 import { Timestamp, type Timespan } from '../../types/scalars/index.js';
-import { flatten, Hash, type Value } from '../../values/value.js';
+import { Float, flatten, Hash, type Value } from '../../values/value.js';
 import { asString, noMethod } from './errors.js';
 import { iteratorOf } from './iteration.js';
-import { scanf } from './scanf.js';
+import { scanf } from '../../text/scanf.js';
 
 type Change = (text: string) => string;
 
@@ -64,14 +64,14 @@ export const STRING_FUNCTIONS: Builtin[] = [
   flatChange('strip', 'Removes white space from both ends.', strip),
   flatChange('lstrip', 'Removes white space from the start.', lstrip),
   flatChange('rstrip', 'Removes white space from the end.', rstrip),
-  legacyBuiltin('sprintf', "Formats values as Ruby's `sprintf` does.", -2, ([format, ...values], { compile }) =>
-    formatValues(asString(format), values, compile.host.limits),
+  legacyBuiltin('sprintf', "Formats values as Ruby's `sprintf` does.", -2, ([format, ...values]) =>
+    rubySprintf(asString(format), values),
   ),
   builtin(
     'scanf',
     'Reads values out of a string by a format.',
     overload<[string, string]>('String $data, String $format, Callable &$block?', ([text, format], _, block) => {
-      const values = scanf(text, format);
+      const values = scanf(text, format).map((value) => (typeof value === 'object' ? new Float(value.float) : value));
       return block ? block.call([values]) : values;
     }),
   ),

@@ -1,4 +1,5 @@
 import { inspectString } from '../../text/inspect.js';
+import { parseFloatText, parseInteger } from '../../text/numbers.js';
 import { toDouble } from '../../values/numbers.js';
 import { rubyToS } from '../../values/printing.js';
 import { DEFAULT, type Type } from '../../values/rich.js';
@@ -8,7 +9,7 @@ import { assertInstance } from '../mismatch/index.js';
 import { argumentError } from '../scalars/argument-error.js';
 import { TimeValue } from '../scalars/time-value.js';
 import { type Constructor, cannotConvert, conversionError, form } from './constructor.js';
-import { absolute, parseFloatText, parseIntegerText, wholeNumber } from './numbers.js';
+import { absolute, wholeNumber } from './numbers.js';
 
 type Convertible = Numeric | boolean | string | TimeValue;
 
@@ -29,7 +30,7 @@ function toInteger(from: Convertible, radix: Value | undefined): Integer {
   if (from instanceof Float) return wholeNumber(from.value);
   if (from instanceof TimeValue) return from.toInteger();
   if (typeof from !== 'string') return typeof from === 'boolean' ? Number(from) : from;
-  const value = parseIntegerText(closeSign(from), typeof radix === 'number' ? radix : undefined);
+  const value = parseInteger(closeSign(from), typeof radix === 'number' ? radix : undefined);
   if (value === undefined) throw conversionError(`invalid value for Integer(): ${inspectString(from)}`);
   return value;
 }
@@ -50,7 +51,7 @@ function toNumeric(from: Convertible): Numeric | null {
   if (typeof from !== 'string') return typeof from === 'boolean' ? Number(from) : from;
   const text = closeSign(from);
   if (/[\n\r\f\v]/.test(text) || /^.+0b[01]+$/i.test(from.replace(/x.*/i, ''))) return null;
-  if (/x/i.test(text) || !/[.e]/i.test(text)) return parseIntegerText(text) ?? null;
+  if (/x/i.test(text) || !/[.e]/i.test(text)) return parseInteger(text) ?? null;
   return /^\W*0\.?0*e/i.test(text) || !Number.isFinite(Number(text)) ? null : new Float(Number(text));
 }
 

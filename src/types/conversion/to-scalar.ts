@@ -23,8 +23,8 @@ export const NEW_STRING: Constructor = {
     Formats: 'Variant[Default, String[1], TypeMap]',
   },
   forms: [
-    form<[Value, Value?]>('Convertible $from, Formats $string_formats?', ([from, formats], { host }) =>
-      formatValue(from, formats, host.limits),
+    form<[Value, Value?]>('Convertible $from, Formats $string_formats?', ([from, formats]) =>
+      formatValue(from, formats),
     ),
   ],
 };

@@ -1,5 +1,4 @@
 // String.new: a value as text, by formats.
-import { DEFAULT_LIMITS, type Limits } from '../../base/limits.js';
 import { characterCount } from '../../text/compare.js';
 import { rstrip } from '../../text/trimming.js';
 import { Hash, isInteger, type Value } from '../../values/value.js';
@@ -23,36 +22,33 @@ const TOP: Position = { depth: 0, indented: false, inArray: false };
 const BRACKETS = ['[]', '{}', '()', '<>', '||'];
 
 /** `formats` is one format, or a hash of formats by type. */
-export function formatValue(value: Value, formats?: Value, limits: Limits = DEFAULT_LIMITS): string {
+export function formatValue(value: Value, formats?: Value): string {
   if (formats === undefined && (typeof value === 'string' || typeof value === 'boolean' || isInteger(value))) {
     return String(value);
   }
-  return new ValueFormatter(limits).format(value, formatsFrom(formats, value), TOP);
+  return render(value, formatsFrom(formats, value), TOP);
 }
 
-class ValueFormatter {
-  constructor(private readonly limits: Limits) {}
-
-  format(value: Value, formats: FormatMap, position: Position): string {
-    if (value instanceof PuppetIterator) return this.format(value.toArray(), formats, position);
+function render(value: Value, formats: FormatMap, position: Position): string {
+    if (value instanceof PuppetIterator) return render(value.toArray(), formats, position);
     const format = formatFor(value, formats);
-    if (Array.isArray(value)) return this.array(value, format, formats, position);
-    if (value instanceof Hash) return this.hash(value, format, formats, position);
-    if (!(value instanceof ObjectInstance)) return new ScalarFormatter(format, this.limits).apply(value);
+    if (Array.isArray(value)) return renderArray(value, format, formats, position);
+    if (value instanceof Hash) return renderHash(value, format, formats, position);
+    if (!(value instanceof ObjectInstance)) return new ScalarFormatter(format).apply(value);
     checkLetter(format, 'Object', 'spq');
     if (format.letter !== 'p') return format.letter === 's' ? value.toString() : value.inspect();
     return printValue(value, format.alternate || position.indented ? { indent: position.depth } : {});
   }
 
-  private element(value: Value, parent: Format, formats: FormatMap, position: Position): string {
+  function renderElement(value: Value, parent: Format, formats: FormatMap, position: Position): string {
     const isContainer = isCollection(value) || value instanceof ObjectInstance;
-    return this.format(value, isContainer ? formats : (parent.elements ?? defaultFormats().elements), position);
+    return render(value, isContainer ? formats : (parent.elements ?? defaultFormats().elements), position);
   }
 
-  private array(values: readonly Value[], format: Format, formats: FormatMap, position: Position): string {
+  function renderArray(values: readonly Value[], format: Format, formats: FormatMap, position: Position): string {
     checkLetter(format, 'Array', 'asp');
     const inside: Position = { depth: position.depth + 1, indented: format.alternate, inArray: true };
-    const parts = values.map((value) => this.element(value, format, formats, inside));
+    const parts = values.map((value) => renderElement(value, format, formats, inside));
     const tooWide = format.alternate && format.width !== '' && widestRun(values, parts) > Number(format.width);
     const [open = '', close = ''] = bracketsOf(format, '[]');
     const pieces = [lineBreak(format, position) + open];
@@ -67,12 +63,12 @@ class ValueFormatter {
     return pieces.join('') + close;
   }
 
-  private hash(hash: Hash, format: Format, formats: FormatMap, position: Position): string {
+  function renderHash(hash: Hash, format: Format, formats: FormatMap, position: Position): string {
     checkLetter(format, 'Hash', 'hasp');
-    if (format.letter === 'a') return this.format([...hash], formats, position);
+    if (format.letter === 'a') return render([...hash], formats, position);
     const inside: Position = { depth: position.depth + 1, indented: false, inArray: false };
     const entries = Array.from(hash, (entry) =>
-      entry.map((part) => this.element(part, format, formats, inside)).join(format.association ?? ' => '),
+      entry.map((part) => renderElement(part, format, formats, inside)).join(format.association ?? ' => '),
     );
     const [open = '', close = ''] = bracketsOf(format, '{}');
     const separator = format.separator ?? ', ';
@@ -81,7 +77,6 @@ class ValueFormatter {
     const lines = entries.map((entry) => margin(inside) + entry).join(lineEnd);
     return `${lineBreak(format, position)}${open}\n${lines}\n${margin(position)}${close}`;
   }
-}
 
 function isCollection(value: Value): boolean {
   return Array.isArray(value) || value instanceof Hash;

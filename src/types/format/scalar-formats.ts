@@ -1,6 +1,5 @@
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import type { Limits } from '../../base/limits.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { inspectString } from '../../text/inspect.js';
 import { strip } from '../../text/trimming.js';
@@ -10,7 +9,7 @@ import { Float, type Integer, isInteger, type Value } from '../../values/value.j
 import { printValue, quoteString } from '../algebra/printing.js';
 import { Uri } from '../scalars/uri.js';
 import { checkLetter, type Format } from './format.js';
-import { formatValues } from './printf.js';
+import { rubySprintf } from '../../values/printing.js';
 
 const NUMBER_LETTERS = 'dxXobBeEfgGaA';
 
@@ -26,7 +25,6 @@ const STRING_CHANGES: Readonly<Record<string, (text: string) => string>> = {
 export class ScalarFormatter {
   constructor(
     private readonly format: Format,
-    private readonly limits: Limits,
   ) {}
 
   apply(value: Value): string {
@@ -124,7 +122,7 @@ export class ScalarFormatter {
   private printf(value: Value, letter = 's'): string {
     const { text } = this.format;
     if (text.length === 2 && letter === 's' && typeof value === 'string') return value;
-    return formatValues(text.slice(0, -1) + letter, [value], this.limits);
+    return rubySprintf(text.slice(0, -1) + letter, [value]);
   }
 
   /** With only the alignment, width and precision. */
@@ -132,7 +130,7 @@ export class ScalarFormatter {
     const { flags, width, precision } = this.format;
     if (width === '' && precision === undefined) return text;
     const format = `%${flags.includes('-') ? '-' : ''}${width}${precision ? `.${precision}` : ''}s`;
-    return formatValues(format, [text], this.limits);
+    return rubySprintf(format, [text]);
   }
 }
 
