@@ -305,13 +305,7 @@ export interface Render extends Tagged<'render'> {
 }
 
 export type Definition =
-  | ClassDefinition
-  | DefineDefinition
-  | NodeDefinition
-  | FunctionDefinition
-  | TypeAlias
-  | TypeMapping
-  | TypeDefinition;
+  ClassDefinition | DefineDefinition | NodeDefinition | FunctionDefinition | TypeAlias | TypeMapping | TypeDefinition;
 
 /** A definition stays among the statements, where it evaluates to undef. */
 export type Expression =
@@ -383,4 +377,3 @@ export type Node =
   | EppTemplate;
 
 export type NodeKind = Node['kind'];
-

@@ -1,0 +1,223 @@
+// Puppet's tokens hang on their surroundings: the token before, the white space before, pending heredocs,
+// open interpolations. So they are read by hand, and given to the Chevrotain parser.
+import type { TokenType } from 'chevrotain';
+import { bytesFromText } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import type { Limits } from '../../base/limits.js';
+import type { Source } from '../../base/source.js';
+import type { SyntaxWarning } from '../tree.js';
+import { Cursor, type Scan } from './cursor.js';
+import { scanHeredoc } from './heredoc.js';
+import { scanNumber } from './numbers.js';
+import { isEscaped, scanDoubleQuoted, scanSingleQuoted, VARIABLE_NAME } from './strings.js';
+import { scanTemplateText, type TemplateState } from './template.js';
+import * as T from './tokens.js';
+
+export interface Scanned {
+  readonly tokens: T.Token[];
+  readonly warnings: SyntaxWarning[];
+  /** Why the last token is `Unreadable`, where it is. */
+  readonly error: PupcError | undefined;
+}
+
+const BARE_WORD = /(?:::)?[a-z_](?:[\w-]*\w)?(?:::[a-z_](?:[\w-]*\w)?)*/y;
+const NOT_IN_NAME = /-|(?:^|:)_/;
+const TYPE_NAME = /(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*/y;
+const COMMENT = /[^\n]*/y;
+const WIDE_BLANK = /\p{Zs}/u;
+const ENDS_A_VALUE: ReadonlySet<TokenType | undefined> = new Set([
+  ...[T.RightParenthesis, T.RightBracket, T.VirtualEnd, T.ExportedEnd, T.Name, T.Word, T.TypeName, T.Variable],
+  ...[T.Numeral, T.Truth, T.Regex, T.PlainString, T.StringEnd, T.HeredocTag],
+]);
+
+export function scanSource(source: Source, language: 'puppet' | 'epp', limits: Limits): Scanned {
+  refuseByteOrderMark(source);
+  const scan: Scan = { source, limits, tokens: [], warnings: [], depth: 0 };
+  const { tokens, warnings } = scan;
+  const scanner = new Scanner(scan, source.text, undefined);
+  let complete = 0;
+  try {
+    if (language === 'epp') scanner.template = scanTemplateText(scanner, false);
+    for (const { length } = source.text; scanner.at < length; ) {
+      complete = tokens.length;
+      scanner.step();
+    }
+    complete = tokens.length;
+    if (scanner.template && scanner.template !== 'text') {
+      scanner.fail('Unbalanced epp tag, reached <eof> without closing tag.', source.text.length, "Expected '%>'.");
+    }
+    return { tokens, warnings, error: undefined };
+  } catch (error) {
+    if (!(error instanceof PupcError)) throw error;
+    tokens.length = complete;
+    tokens.push(T.makeToken(T.Unreadable, '', scanner.at, scanner.at));
+    return { tokens, warnings, error };
+  }
+}
+
+class Scanner extends Cursor {
+  /** Undefined in a manifest. */
+  template: TemplateState | undefined = undefined;
+  private lineStart = 0;
+
+  over(text: string, toSource: (offset: number) => number): Cursor {
+    return new Scanner(this.scan, text, toSource);
+  }
+
+  step(): void {
+    const { text } = this;
+    let { at } = this;
+    let code = text.charCodeAt(at);
+    while (code === 32 || code === 9 || code === 13) code = text.charCodeAt(++at);
+    this.at = at;
+    if (at >= text.length) return;
+    if ((code >= 97 && code <= 122) || code === 95) this.word();
+    else if (code >= 65 && code <= 90) this.typeName();
+    else if (code >= 48 && code <= 57) scanNumber(this);
+    else this.punctuation(text[at], at);
+  }
+
+  private punctuation(character: string, at: number): void {
+    const { text } = this;
+    switch (character) {
+      case '\n':
+        this.lineStart = this.at = this.resumeAt || at + 1;
+        this.resumeAt = 0;
+        break;
+      case '#':
+        this.at = this.matchEnd(COMMENT, at);
+        break;
+      case '$': {
+        const end = Math.max(this.matchEnd(VARIABLE_NAME, at + 1), at + 1);
+        this.push(T.Variable, text.slice(at + 1, end), at, end);
+        break;
+      }
+      case "'":
+        scanSingleQuoted(this);
+        break;
+      case '"':
+        scanDoubleQuoted(this);
+        break;
+      case ',':
+        this.push(T.Comma, ',', at, at + 1);
+        break;
+      case '{':
+        this.braces++;
+        this.push(this.previous === T.Question ? T.SelectorBrace : T.LeftBrace, '{', at, at + 1);
+        break;
+      case '}':
+        this.braces--;
+        this.push(T.RightBrace, '}', at, at + 1);
+        break;
+      case '[': {
+        const spaced = at === 0 || text[at - 1] === '\n' || isBlank(text[at - 1]);
+        this.push(spaced ? T.SpacedBracket : T.LeftBracket, '[', at, at + 1);
+        break;
+      }
+      case '(': {
+        let first = at;
+        while (first > this.lineStart && isBlank(text[first - 1])) first--;
+        this.push(first === this.lineStart ? T.LeadingParenthesis : T.LeftParenthesis, '(', at, at + 1);
+        break;
+      }
+      case ':':
+        if (text[at + 1] !== ':') this.push(T.Colon, ':', at, at + 1);
+        else if (text[at + 2] >= 'A' && text[at + 2] <= 'Z') this.typeName();
+        else this.word();
+        break;
+      case '/':
+        this.slash();
+        break;
+      default:
+        if (character === '@' && text[at + 1] === '(') scanHeredoc(this);
+        else if (this.template && text.startsWith('%>', character === '-' ? at + 1 : at)) this.closeTag();
+        else this.symbol();
+    }
+  }
+
+  private word(): void {
+    const { at } = this;
+    const end = this.matchEnd(BARE_WORD, at);
+    if (end < 0) this.fail('Illegal fully qualified name', at + 2);
+    const word = this.text.slice(at, end);
+    this.push(T.KEYWORDS.get(word) ?? (NOT_IN_NAME.test(word) ? T.Word : T.Name), word, at, end);
+  }
+
+  private typeName(): void {
+    const { text, at } = this;
+    const end = this.matchEnd(TYPE_NAME, at);
+    if (text.startsWith('::', end)) {
+      const hint = 'Every segment of a type name starts with a capital letter.';
+      if (text[at] === ':') this.fail('Illegal fully qualified class reference', end + 3, hint);
+      this.fail('Illegal class reference', end + 1, hint);
+    }
+    this.push(T.TypeName, text.slice(at, end), at, end);
+  }
+
+  private slash(): void {
+    const { text, at } = this;
+    if (text[at + 1] === '*') {
+      const close = text.indexOf('*/', at + 2);
+      if (close < 0) this.fail('Unclosed multiline comment', at, "Expected '*/'.");
+      this.at = close + 2;
+      return;
+    }
+    let end = ENDS_A_VALUE.has(this.previous) ? -1 : text.indexOf('/', at + 1);
+    while (end >= 0 && isEscaped(text, end)) end = text.indexOf('/', end + 1);
+    if (end < 0) this.push(T.Slash, '/', at, at + 1);
+    else this.push(T.Regex, text.slice(at + 1, end).replaceAll('\\/', '/'), at, end + 1);
+  }
+
+  private closeTag(): void {
+    const { at } = this;
+    const trim = this.text[at] === '-';
+    const end = at + (trim ? 3 : 2);
+    if (this.template === 'render') this.push(T.RenderEnd, trim ? '-%>' : '%>', at, end);
+    this.at = end;
+    this.template = scanTemplateText(this, trim);
+  }
+
+  /** The longest symbol here. Each one of three characters starts with one of two. */
+  private symbol(): void {
+    const { text, at } = this;
+    let image = text.slice(at, at + 2);
+    if (image === '<<' || image === '|>') {
+      if (T.SYMBOLS.has(text.slice(at, at + 3))) image = text.slice(at, at + 3);
+    } else if (!T.SYMBOLS.has(image)) image = text[at];
+    const type = T.SYMBOLS.get(image);
+    if (type) this.push(type, image, at, at + image.length);
+    else if (WIDE_BLANK.test(image)) this.at++;
+    else this.push(T.Stray, '', at, at + 1);
+  }
+}
+
+function isBlank(character: string): boolean {
+  if (character < '\u0080') return character === ' ' || character === '\t' || character === '\r';
+  return WIDE_BLANK.test(character);
+}
+
+const BYTE_ORDER_MARKS = [
+  ['UTF-32', '0 0 FE FF'],
+  ['UTF-32', 'FF FE 0 0'],
+  ['GB-18030', '84 31 95 33'],
+  ['UTF-EBCDIC', 'DD 73 66 73'],
+  ['SCSU', 'E FE FF'],
+  ['UTF-8', 'EF BB BF'],
+  ['UTF-1', 'F7 64 4C'],
+  ['BOCU', 'FB EE 28'],
+  ['UTF-16', 'FE FF'],
+  ['UTF-16', 'FF FE'],
+] as const;
+
+function refuseByteOrderMark(source: Source): void {
+  const first = source.text.charCodeAt(0);
+  if (first > 14 && first < 128) return;
+  const bytes = Array.from(bytesFromText(source.text.slice(0, 4)), (byte) => `${byte.toString(16).toUpperCase()} `);
+  const found = BYTE_ORDER_MARKS.find(([, mark]) => bytes.join('').startsWith(`${mark} `));
+  if (!found) return;
+  const [name, mark] = found;
+  throw new PupcError(
+    `Illegal ${name} Byte Order mark at beginning of input: [${mark}] - remove these from the puppet source`,
+    { kind: 'syntax', span: { source, start: 0, end: 1 }, place: {}, hint: 'Save the file as UTF-8 without a BOM.' },
+  );
+}

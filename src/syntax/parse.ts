@@ -1,0 +1,69 @@
+import { PupcError } from '../base/errors.js';
+import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
+import { Source, type Span } from '../base/source.js';
+import { scanSource } from './lexer/scanner.js';
+import { type Parsed, PuppetParser } from './parser/parser.js';
+import type { EppTemplate, Expression, Program } from './tree.js';
+import { checkRegex, problemOfBase64, problemOfJson } from './validation/literals.js';
+import { type LiteralChecks, validate } from './validation/validate.js';
+
+let parser: PuppetParser | undefined;
+
+const LITERAL_CHECKS: LiteralChecks = {
+  heredoc: (node, text) => checkHeredocSyntax(node.syntax, text.value, text),
+  regex: checkRegex,
+};
+
+/** Parses and validates, and throws on any error. */
+export function parseManifest(source: Source, limits: Limits = DEFAULT_LIMITS): Program {
+  return parse(source, (reader) => reader.readManifest(source, scanSource(source, 'puppet', limits), limits));
+}
+
+export function parseEpp(source: Source, limits: Limits = DEFAULT_LIMITS): EppTemplate {
+  return parse(source, (reader) => reader.readTemplate(source, scanSource(source, 'epp', limits), limits));
+}
+
+/** Text that is one expression, such as a type. */
+export function parseExpression(source: Source, limits: Limits = DEFAULT_LIMITS): Expression {
+  const program = parseManifest(source, limits);
+  if (program.body.length === 1) return program.body[0];
+  throw new PupcError('Expected one expression', { kind: 'syntax', span: program.body[1] ?? program });
+}
+
+function parse<Root extends Program | EppTemplate>(source: Source, read: (parser: PuppetParser) => Parsed<Root>): Root {
+  parser ??= new PuppetParser();
+  try {
+    const { root, untitled } = read(parser);
+    validate(root, untitled, LITERAL_CHECKS);
+    return root;
+  } catch (error) {
+    if (!(error instanceof RangeError && error.message.startsWith('Maximum call stack'))) throw error;
+    throw new PupcError('Expressions are nested too deeply', { kind: 'limit', span: { source, start: 0, end: 0 } });
+  }
+}
+
+/**
+ * Checks a heredoc's text against its syntax tag. The parser does so for plain text;
+ * text with interpolation can be checked only once it is evaluated. An unknown tag passes.
+ */
+export function checkHeredocSyntax(syntax: string, text: string, span: Span): void {
+  // Of `a+b+json`, Puppet tries the whole, then `b+json`, then `json`.
+  const problem = problemOf(syntax.slice(syntax.lastIndexOf('+') + 1), text);
+  if (problem === undefined) return;
+  throw new PupcError(`Invalid produced text having syntax: '${syntax}'. ${problem}`, { kind: 'syntax', span });
+}
+
+function problemOf(language: string, text: string): string | undefined {
+  if (language === 'json') return problemOfJson(text);
+  if (language === 'base64') return problemOfBase64(text);
+  if (language !== 'pp' && language !== 'epp') return undefined;
+  try {
+    (language === 'pp' ? parseManifest : parseEpp)(new Source('', text));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    const { line, column } = error.location;
+    const place = line ? ` (line: ${line}, column: ${column})` : '';
+    return `${language.toUpperCase()} syntax checker: "${error.message}${place}"`;
+  }
+}

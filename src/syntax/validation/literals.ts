@@ -1,0 +1,64 @@
+import { PupcError } from '../../base/errors.js';
+import type { RegexLiteral } from '../tree.js';
+
+/**
+ * Ruby compiles each regex while parsing, so a broken one fails the file even if it is never used.
+ * Converting each would be slow; this finds the faults of structure, and first use finds the rest.
+ */
+export function checkRegex(node: RegexLiteral): void {
+  const fault = structuralFault(node.pattern);
+  if (!fault) return;
+  throw new PupcError(`${fault}: /${node.pattern}/`, { kind: 'syntax', span: node, place: {} });
+}
+
+function structuralFault(pattern: string): string | undefined {
+  // Comments may hold anything.
+  if (/\(\?(?:#|[imadu]*x)/.test(pattern)) return undefined;
+  let groups = 0;
+  let sets = 0;
+  let repeatable = false;
+  for (let at = 0; at < pattern.length; at++) {
+    const character = pattern[at];
+    if (character === '\\') at++;
+    else if (character === '[') {
+      sets++;
+      if (pattern[at + 1] === '^') at++;
+      if (pattern[at + 1] === ']') {
+        if (!pattern.includes(']', at + 2)) return 'empty char-class';
+        at++;
+      }
+    } else if (sets > 0) sets -= character === ']' ? 1 : 0;
+    else if (character === '(') {
+      groups++;
+      if (pattern[at + 1] === '?') at++;
+    } else if (character === ')' && --groups < 0) return 'unmatched close parenthesis';
+    else if (!repeatable && '*+?'.includes(character)) return 'target of repeat operator is not specified';
+    repeatable = character !== '(' && character !== '|';
+  }
+  if (sets > 0) return 'premature end of char-class';
+  return groups > 0 ? 'end pattern with unmatched parenthesis' : undefined;
+}
+
+export function problemOfJson(text: string): string | undefined {
+  // Ruby's parser takes comments, and a backslash before any character.
+  const strict = text.replace(/"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|\/\/[^\n]*\n/gs, (part) =>
+    part.startsWith('"') ? part.replace(/\\[^u\0-\x1f]/g, '') : ' ',
+  );
+  try {
+    JSON.parse(strict);
+    return undefined;
+  } catch {
+    const rest = text.trim().replaceAll('\n', ' ').slice(0, 60);
+    return `JSON syntax checker: Cannot parse invalid JSON string. "unexpected token at '${rest}'"`;
+  }
+}
+
+export function problemOfBase64(text: string): string | undefined {
+  const packed = text.replace(/[\r\n\t ?]/g, '');
+  if (Buffer.from(packed, 'base64').toString('base64') === packed) return undefined;
+  const detail =
+    (packed.length * 8) % 6 === 0
+      ? 'contains letters outside strict base 64 range (or whitespace)'
+      : 'padding is not correct';
+  return `Base64 syntax checker: Cannot parse invalid Base64 string - ${detail}`;
+}
