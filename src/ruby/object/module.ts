@@ -140,7 +140,7 @@ export class RModule extends RObject {
     this.autoloads?.delete(name);
     this.vm.constantVersion++;
     if (value instanceof RModule && value.name === undefined) {
-      value.name = this === this.vm.classes.object ? name : `${this.vm.nameOf(this)}::${name}`;
+      value.name = (this as RModule) === this.vm.classes.object ? name : `${this.vm.nameOf(this)}::${name}`;
     }
   }
 

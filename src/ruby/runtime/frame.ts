@@ -47,6 +47,13 @@ export class Frame {
     readonly outer: Frame | undefined,
     readonly nesting: Nesting,
   ) {}
+
+  /** A block or an `eval` is part of the method that it is written in. */
+  inherit(outer: Frame): void {
+    this.home = outer.home;
+    this.method = outer.method;
+    this.block = outer.block;
+  }
 }
 
 export interface FrameCode {
@@ -54,4 +61,13 @@ export interface FrameCode {
   readonly label: string;
   /** By slot. */
   readonly names: readonly string[];
+}
+
+/** Thrown for a `return`, `break`, `next`, `redo`, `retry` or `throw`, and caught by its target. */
+export class Unwind {
+  constructor(
+    readonly target: unknown,
+    readonly value: RValue,
+    readonly kind = 0,
+  ) {}
 }

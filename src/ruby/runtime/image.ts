@@ -27,7 +27,7 @@ export class Image {
     this.lacksFeature = options.lacksFeature ?? (() => false);
     for (const name of options.preloaded ?? []) this.preload(name);
     const libraries = [...this.preloaded];
-    const ofLibraries = libraries.flatMap((library) => library.definitions ?? []);
+    const ofLibraries = libraries.flatMap((library) => (library.definitions ? [library.definitions] : []));
     this.index = new DefinitionIndex([...(options.definitions ?? []), ...ofLibraries]);
     this.hooks = libraries.flatMap((library) => library.load ?? []);
   }

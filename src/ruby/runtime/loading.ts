@@ -1,29 +1,103 @@
+import { isAbsolutePath, joinPath } from '../../base/paths.js';
 import type { Source } from '../../base/source.js';
-import type { RArray, RValue } from '../object/objects.js';
+import { Program } from '../interpreter/program.js';
+import type { Library } from '../object/definition.js';
+import { type RArray, type RException, type RValue, str } from '../object/objects.js';
+import { Nesting } from './frame.js';
+import { readGlobal } from './globals.js';
+import { toS } from './protocols.js';
+import { noteRequired, realRubyHasFeature } from './real-ruby.js';
 import type { VM } from './vm.js';
 
 export interface RunOptions {
   /** `main` by default. */
   readonly self?: RValue;
+  /** Where constants are looked up and `def` goes. The top level by default. */
+  readonly nesting?: Nesting;
 }
 
 /** Parses a file, or throws its syntax error. A parser for `files.parsed`. */
-export function parseRuby(source: Source): unknown {
-  throw new Error("The interpreter is not written yet");
+export function parseRuby(source: Source): Program {
+  return new Program(source, { label: '<top (required)>' });
 }
+
+export function runProgram(vm: VM, program: Program, { self = vm.main, nesting }: RunOptions = {}): RValue {
+  const top = new Nesting(vm.classes.object, undefined);
+  top.visibility = 'private';
+  return program.run(program.frame(vm, self, nesting ?? top));
+}
+
 /** Runs code at the top level and gives its last value. */
 export function evaluate(vm: VM, source: Source, options?: RunOptions): RValue {
-  throw new Error("The interpreter is not written yet");
+  return runProgram(vm, new Program(source), options);
 }
-/** As `load`, with the parse cached between VMs. Gives the file's last value. */
+
+/** As `load` of an absolute path, with the parse cached between VMs. Gives the file's last value. */
 export function loadFile(vm: VM, path: string, options?: RunOptions): RValue {
-  throw new Error("The interpreter is not written yet");
+  const program = vm.host.files.parsed(parseRuby, path);
+  if (!program) throw loadError(vm, path);
+  return runProgram(vm, program, options);
 }
-/** As `require`. */
-export function requireFeature(vm: VM, feature: string): boolean {
-  throw new Error("The interpreter is not written yet");
-}
+
 /** `$LOAD_PATH`. */
 export function loadPath(vm: VM): RArray {
-  throw new Error("The interpreter is not written yet");
+  return readGlobal(vm, '$LOAD_PATH') as RArray;
+}
+
+/** `$LOADED_FEATURES`, which holds the files that were required. */
+function loadedFeatures(vm: VM): RArray {
+  return readGlobal(vm, '$LOADED_FEATURES') as RArray;
+}
+
+const newLoaded = (): Set<Library | string> => new Set();
+
+/** As `require`. */
+export function requireFeature(vm: VM, feature: string): boolean {
+  const name = feature.replace(/\.(rb|so)$/, '');
+  const library = vm.image.libraries.get(name);
+  if (library) {
+    noteRequired(vm, name);
+    return loadLibrary(vm, library);
+  }
+  const path = findOnLoadPath(vm, `${name}.rb`);
+  if (path) return requireFile(vm, path);
+  if (vm.image.preloadedNames.has(name)) return false;
+  if (realRubyHasFeature(name) || vm.image.lacksFeature(name)) throw vm.unsupported(`library '${name}'`);
+  throw loadError(vm, feature);
+}
+
+export function findOnLoadPath(vm: VM, file: string): string | undefined {
+  const { files } = vm.host;
+  const paths = isAbsolutePath(file) ? [joinPath(file)] : loadPath(vm).items.map((folder) => joinPath(toS(vm, folder), file));
+  return paths.find((path) => isAbsolutePath(path) && files.isReadable(path) && files.kind(path) === 'file');
+}
+
+export function loadError(vm: VM, feature: string): RException {
+  if (isAbsolutePath(feature)) vm.host.files.assertReadable(joinPath(feature));
+  return vm.error('LoadError', `cannot load such file -- ${feature}`).with('path', str(feature));
+}
+
+function loadLibrary(vm: VM, library: Library): boolean {
+  const loaded = vm.state(newLoaded);
+  if (vm.image.preloaded.has(library) || loaded.has(library)) return false;
+  loaded.add(library);
+  for (const name of library.requires ?? []) requireFeature(vm, name);
+  if (library.definitions) vm.define(library.definitions);
+  library.load?.(vm);
+  return true;
+}
+
+function requireFile(vm: VM, path: string): boolean {
+  const loaded = vm.state(newLoaded);
+  const real = vm.host.files.realPath(path) ?? path;
+  if (loaded.has(real)) return false;
+  loaded.add(real);
+  try {
+    loadFile(vm, path);
+  } catch (thrown) {
+    loaded.delete(real);
+    throw thrown;
+  }
+  loadedFeatures(vm).items.push(str(path).freeze());
+  return true;
 }

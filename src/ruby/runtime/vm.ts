@@ -5,8 +5,9 @@ import type { Span } from '../../base/source.js';
 import { Float } from '../../values/value.js';
 import type { Definitions } from '../object/definition.js';
 import { RClass, RModule } from '../object/module.js';
-import { RException, RObject, type RProc, RSymbol, type RValue, str, symbol, truthy } from '../object/objects.js';
+import { RException, RObject, type RProc, RSymbol, type RValue, str, symbol, type TraceEntry, truthy } from '../object/objects.js';
 import { Builtins } from './builtins.js';
+import { forgetCaches } from './caches.js';
 import { inheritedConstant } from './constants.js';
 import { Frame, Nesting } from './frame.js';
 import type { Image } from './image.js';
@@ -39,6 +40,8 @@ export class VM {
   methodVersion = 0;
   constantVersion = 0;
   hierarchyVersion = 0;
+  /** Where each of our own errors first met Ruby code. */
+  readonly traces = new Map<PupcError, readonly TraceEntry[]>();
   private readonly states = new Map<unknown, unknown>();
 
   constructor(
@@ -58,6 +61,7 @@ export class VM {
     this.main = new RObject(this.classes.object);
     const nesting = new Nesting(this.classes.object, undefined);
     this.frame = new Frame(this, { label: '<main>', names: [] }, this.main, [], undefined, nesting);
+    forgetCaches();
     image.start(this);
   }
 
@@ -75,7 +79,7 @@ export class VM {
     if (method) return includePrivate || method.visibility === 'public';
     refuseIfLacking(this, receiver, name);
     const hook = klass.findMethod('respond_to_missing?');
-    return hook !== undefined && truthy(hook.call(this, receiver, [symbol(name), includePrivate]));
+    return hook !== undefined && hook.owner.name !== 'Kernel' && truthy(hook.call(this, receiver, [symbol(name), includePrivate]));
   }
 
   /** True unless Ruby code supplied the method, so that a fast path may stand in for it. */
@@ -246,7 +250,7 @@ export class VM {
     return frame?.at;
   }
 
-  backtrace(): { span: Span; label: string }[] {
+  backtrace(): TraceEntry[] {
     const trace = [];
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.caller) {
       if (frame.at) trace.push({ span: frame.at, label: frame.code.label });
@@ -276,6 +280,7 @@ export class VM {
     const klass = this.findConstant(thrown.rubyClass);
     const exception = this.error(klass instanceof RClass ? klass : 'RuntimeError', thrown.message);
     exception.original = thrown;
+    exception.trace = this.traces.get(thrown) ?? exception.trace;
     return exception;
   }
 }

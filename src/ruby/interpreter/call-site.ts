@@ -1,0 +1,48 @@
+import type { Span } from '../../base/source.js';
+import type { Method } from '../object/method.js';
+import type { RClass } from '../object/module.js';
+import type { RProc, RValue } from '../object/objects.js';
+import { type InlineCache, noteFilled } from '../runtime/caches.js';
+import type { Frame } from '../runtime/frame.js';
+import { callMissing } from '../runtime/missing.js';
+
+/** `self` has no receiver or `self` for one, and `variable` is a bare name. */
+export type CallStyle = 'public' | 'self' | 'variable';
+
+export class CallSite implements InlineCache {
+  private klass: RClass | undefined = undefined;
+  private method: Method | undefined = undefined;
+  private version = -1;
+
+  constructor(
+    readonly name: string,
+    readonly span: Span,
+    private readonly style: CallStyle = 'public',
+  ) {}
+
+  call(frame: Frame, receiver: RValue, args: RValue[], block?: RProc): RValue {
+    const { vm } = frame;
+    frame.at = this.span;
+    const klass = vm.dispatchClass(receiver);
+    if (klass === this.klass && vm.methodVersion === this.version) {
+      const method = this.method as Method;
+      return method.body.invoke(vm, receiver, args, block, method);
+    }
+    const method = klass.findMethod(this.name);
+    if (!method) return callMissing(vm, receiver, this.name, args, block, this.style === 'variable' ? 'variable' : 'method');
+    if (method.visibility === 'public' || this.style !== 'public') {
+      if (!this.klass) noteFilled(this);
+      this.klass = klass;
+      this.method = method;
+      this.version = vm.methodVersion;
+    } else if (method.visibility === 'private' || !vm.isA(frame.self, method.owner)) {
+      return callMissing(vm, receiver, this.name, args, block, method.visibility);
+    }
+    return method.body.invoke(vm, receiver, args, block, method);
+  }
+
+  forget(): void {
+    this.klass = undefined;
+    this.method = undefined;
+  }
+}

@@ -1,0 +1,133 @@
+import * as N from '@ruby/prism/src/nodes.js';
+import { textFromBytes } from '../../base/bytes.js';
+import { compileRegex, type RubyRegex } from '../../text/regex.js';
+import { toInteger } from '../../values/numbers.js';
+import { Float, type Integer } from '../../values/value.js';
+import { BINARY, RArray, RRange, RRegexp, RString, type RValue, str, symbol, UTF_8 } from '../object/objects.js';
+import type { Frame } from '../runtime/frame.js';
+import { toS } from '../runtime/protocols.js';
+import { compileHash, compileList } from './arguments.js';
+import { CallSite } from './call-site.js';
+import { type Code, nothing, type Rule, rule, type Scope } from './scope.js';
+
+type TextCode = (frame: Frame) => string;
+type RegexNode = N.RegularExpressionNode | N.InterpolatedRegularExpressionNode;
+
+const constant =
+  (value: RValue): Code =>
+  () =>
+    value;
+
+export const literalRules = (): Rule[] => [
+  rule(N.NilNode, () => nothing),
+  rule(N.TrueNode, () => constant(true)),
+  rule(N.FalseNode, () => constant(false)),
+  rule(N.SelfNode, () => (frame) => frame.self),
+  rule(N.IntegerNode, (node) => constant(integerOf(node.value))),
+  rule(N.FloatNode, (node) => constant(new Float(node.value))),
+  rule(N.RationalNode, (node, scope) => {
+    const parts = [integerOf(node.numerator), integerOf(node.denominator)];
+    return kernelCall(node, scope, 'Rational', () => [...parts]);
+  }),
+  rule(N.ImaginaryNode, (node, scope) => {
+    const imaginary = scope.compile(node.numeric);
+    return kernelCall(node, scope, 'Complex', (frame) => [0, imaginary(frame)]);
+  }),
+  rule(N.StringNode, compileString),
+  rule(N.InterpolatedStringNode, (node, scope) => {
+    const text = compileParts(node.parts, scope);
+    const isFrozen = node.isFrozen() && node.parts.every((part) => part instanceof N.StringNode);
+    return isFrozen ? (frame) => str(text(frame)).freeze() : (frame) => str(text(frame));
+  }),
+  rule(N.SymbolNode, (node) => constant(symbol(textOf(node.unescaped)))),
+  rule(N.InterpolatedSymbolNode, (node, scope) => {
+    const text = compileParts(node.parts, scope);
+    return (frame) => symbol(text(frame));
+  }),
+  rule(N.XStringNode, (node, scope) => kernelCall(node, scope, '`', () => [str(textOf(node.unescaped))])),
+  rule(N.InterpolatedXStringNode, (node, scope) => {
+    const text = compileParts(node.parts, scope);
+    return kernelCall(node, scope, '`', (frame) => [str(text(frame))]);
+  }),
+  rule(N.RegularExpressionNode, (node, scope) => {
+    const source = textOf(node.unescaped);
+    return compileRegexp(node, scope, () => source, true);
+  }),
+  rule(N.InterpolatedRegularExpressionNode, (node, scope) => {
+    const text = compileParts(node.parts, scope);
+    if (!node.isOnce()) return compileRegexp(node, scope, text, false);
+    const once = (): { text?: string } => ({});
+    return compileRegexp(node, scope, (frame) => (frame.vm.state(once).text ??= text(frame)), false);
+  }),
+  rule(N.EmbeddedStatementsNode, (node, scope) => scope.compile(node.statements)),
+  rule(N.EmbeddedVariableNode, (node, scope) => scope.compile(node.variable)),
+  rule(N.ImplicitNode, (node, scope) => scope.compile(node.value)),
+  rule(N.ArrayNode, (node, scope) => {
+    const list = compileList(node.elements, scope);
+    return (frame) => new RArray(list(frame));
+  }),
+  rule(N.HashNode, (node, scope) => compileHash(node.elements, scope)),
+  rule(N.KeywordHashNode, (node, scope) => compileHash(node.elements, scope)),
+  rule(N.RangeNode, compileRange),
+  rule(N.SourceFileNode, (_node, scope) => () => str(scope.unit.source.path || '(eval)')),
+  rule(N.SourceLineNode, (node, scope) => constant(scope.unit.source.lineAt(scope.span(node.location).start))),
+  rule(N.SourceEncodingNode, () => (frame) => frame.vm.constant('Encoding::UTF_8')),
+];
+
+function integerOf(value: number | bigint): Integer {
+  return typeof value === 'bigint' ? toInteger(value) : value + 0;
+}
+
+/** Prism gives bytes that are not text as one character each. */
+function textOf({ value, encoding, validEncoding }: N.RubyString): string {
+  return validEncoding && encoding !== 'ascii-8bit' ? value : textFromBytes(Buffer.from(value, 'latin1'));
+}
+
+function compileString(node: N.StringNode): Code {
+  const isBinary = node.unescaped.encoding === 'ascii-8bit';
+  const text = isBinary ? RString.fromBytes(Buffer.from(node.unescaped.value, 'latin1')).text : textOf(node.unescaped);
+  const encoding = isBinary ? BINARY : UTF_8;
+  return node.isFrozen() ? () => new RString(text, encoding).freeze() : () => new RString(text, encoding);
+}
+
+function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {
+  const parts = nodes.map((node) => (node instanceof N.StringNode ? textOf(node.unescaped) : scope.compile(node)));
+  return (frame) => {
+    let text = '';
+    for (const part of parts) text += typeof part === 'string' ? part : toS(frame.vm, part(frame));
+    frame.vm.checkSize(text.length);
+    return text;
+  };
+}
+
+function compileRegexp(node: RegexNode, scope: Scope, source: TextCode, isFixed: boolean): Code {
+  const flags = (node.isMultiLine() ? 'm' : '') + (node.isIgnoreCase() ? 'i' : '') + (node.isExtended() ? 'x' : '');
+  const span = scope.span(node.location);
+  let regex: RubyRegex | undefined;
+  return (frame) => {
+    if (!regex || !isFixed) {
+      const text = source(frame);
+      frame.at = span;
+      regex = compileRegex(text, flags);
+    }
+    return new RRegexp(regex).freeze();
+  };
+}
+
+function compileRange(node: N.RangeNode, scope: Scope): Code {
+  const [left, right] = [scope.compile(node.left), scope.compile(node.right)];
+  const exclusive = node.isExcludeEnd();
+  const site = new CallSite('new', scope.span(node.location));
+  return (frame) => {
+    const begin = left(frame);
+    const end = right(frame);
+    const isPlain = typeof begin === 'number' && (typeof end === 'number' || end === null);
+    if (isPlain) return new RRange(begin, end, exclusive).freeze();
+    return site.call(frame, frame.vm.classNamed('Range'), [begin, end, exclusive]);
+  };
+}
+
+function kernelCall(node: N.Node, scope: Scope, name: string, args: (frame: Frame) => RValue[]): Code {
+  const site = new CallSite(name, scope.span(node.location), 'self');
+  return (frame) => site.call(frame, frame.self, args(frame));
+}

@@ -1,0 +1,41 @@
+import type { ParseResult } from '@ruby/prism/src/deserialize.js';
+import { parsePrism } from '@ruby/prism/src/parsePrism.js';
+import base64 from '@ruby/prism/src/prism.wasm';
+
+// Node's types leave WebAssembly to the DOM library.
+declare const WebAssembly: {
+  Module: { new (bytes: Uint8Array): object; imports(module: object): { name: string }[] };
+  Instance: new (module: object, imports: object) => { exports: Exports };
+};
+
+interface Exports {
+  _initialize(): void;
+}
+
+const BAD_DESCRIPTOR = 8;
+
+let module: object | undefined;
+let idle: Exports | undefined;
+
+/** The parser does no input or output, so every system call can fail. */
+function instantiate(): Exports {
+  module ??= new WebAssembly.Module(Buffer.from(base64, 'base64'));
+  const calls = WebAssembly.Module.imports(module).map(({ name }) => [
+    name,
+    () => (name === 'random_get' ? 0 : BAD_DESCRIPTOR),
+  ]);
+  const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: Object.fromEntries(calls) });
+  exports._initialize();
+  return exports;
+}
+
+/** `scopes` holds the names of the locals around an `eval`, outermost first. */
+export function parseBytes(bytes: Uint8Array, scopes?: string[][]): ParseResult {
+  // An instance that was cut off in mid-parse is not used again.
+  const prism = idle ?? instantiate();
+  idle = undefined;
+  // 3.3 is the oldest grammar that prism has. Ruby 3.1 finds a misplaced `next` only when it runs.
+  const result = parsePrism(prism, bytes, { version: '3.3', partial_script: true, scopes });
+  idle = prism;
+  return result;
+}

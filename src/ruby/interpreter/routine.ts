@@ -1,0 +1,213 @@
+// Methods and blocks: compiled on their first call, and run in a frame.
+import type * as N from '@ruby/prism/src/nodes.js';
+import { PupcError } from '../../base/errors.js';
+import { limitExceeded } from '../../base/limits.js';
+import type { Span } from '../../base/source.js';
+import { RHash } from '../object/hash.js';
+import type { Method, MethodBody } from '../object/method.js';
+import type { RModule } from '../object/module.js';
+import { type Parameter, RProc, type RValue } from '../object/objects.js';
+import { Frame, Nesting, Unwind } from '../runtime/frame.js';
+import type { VM } from '../runtime/vm.js';
+import { Signature } from './parameters.js';
+import { type Code, OUT_OF_FRAME, type Scope } from './scope.js';
+
+export const RETURN = 1;
+export const BREAK = 2;
+export const NEXT = 3;
+export const REDO = 4;
+
+/** Runs code as the innermost frame, after binding its arguments if it has any. */
+export function runFrame(frame: Frame, code: Code, signature?: Signature, args?: RValue[], block?: RProc): RValue {
+  const { vm } = frame;
+  if (vm.depth >= vm.host.limits.callDepth) {
+    throw limitExceeded(vm.host.limits, 'callDepth', 'stack level too deep: Ruby calls are nested too deeply');
+  }
+  const caller = vm.frame;
+  frame.caller = caller;
+  vm.frame = frame;
+  vm.depth++;
+  try {
+    signature?.bind(frame, args as RValue[], block);
+    return code(frame);
+  } catch (thrown) {
+    if (thrown instanceof Unwind && thrown.target === frame) return thrown.value;
+    if (thrown instanceof PupcError) noteTrace(vm, thrown);
+    throw thrown;
+  } finally {
+    vm.frame = caller;
+    vm.depth--;
+    frame.caller = undefined;
+    frame.isLive = false;
+    frame.jump = 0;
+  }
+}
+
+function noteTrace(vm: VM, error: PupcError): void {
+  if (vm.traces.has(error)) return;
+  vm.traces.set(error, vm.backtrace());
+  if (error.isFatal) error.span ??= vm.span;
+}
+
+export class Routine {
+  private madeSignature: Signature | undefined = undefined;
+  private madeCode: Code | undefined = undefined;
+
+  constructor(
+    readonly scope: Scope,
+    readonly span: Span,
+    private readonly parameters: N.Node | null,
+    private body: N.Node | null,
+  ) {}
+
+  get signature(): Signature {
+    this.madeSignature ??= new Signature(this.scope, this.parameters, this.span);
+    return this.madeSignature;
+  }
+
+  /** Ask for it before making locals, since compiling can add slots. */
+  get code(): Code {
+    if (this.madeCode) return this.madeCode;
+    this.signature;
+    const code = this.scope.compile(this.body, OUT_OF_FRAME);
+    this.madeCode = this.scope.hasRedo ? withRedo(code, this.scope) : code;
+    this.body = null;
+    return this.madeCode;
+  }
+}
+
+function withRedo(code: Code, scope: Scope): Code {
+  return (frame) => {
+    for (;;) {
+      try {
+        return code(frame);
+      } catch (thrown) {
+        if (!(thrown instanceof Unwind) || thrown.target !== scope) throw thrown;
+      }
+    }
+  };
+}
+
+/** Hashes that came as keywords to a `ruby2_keywords` method, and leave a splat as keywords again. */
+export const forwardedKeywords = new WeakSet<RHash>();
+
+function noteKeywords(args: RValue[]): void {
+  const last = args[args.length - 1];
+  if (last instanceof RHash && last.isKeywords) forwardedKeywords.add(last);
+}
+
+export class ScriptBody implements MethodBody {
+  forwardsKeywords = false;
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly nesting: Nesting,
+  ) {}
+
+  get arity(): number {
+    return this.routine.signature.arity(true);
+  }
+
+  get parameters(): readonly Parameter[] {
+    return this.routine.signature.describe(true);
+  }
+
+  get span(): Span {
+    return this.routine.span;
+  }
+
+  invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
+    const { code, scope, signature } = this.routine;
+    const frame = new Frame(vm, scope, self, scope.newLocals(), undefined, this.nesting);
+    frame.method = method;
+    frame.block = block;
+    frame.takesReturn = true;
+    if (this.forwardsKeywords) noteKeywords(args);
+    return runFrame(frame, code, signature, args, block);
+  }
+}
+
+export class BlockProc extends RProc {
+  /** True until the call that it was written on returns, which is as long as `break` can leave it. */
+  isAttached = true;
+
+  constructor(
+    readonly routine: Routine,
+    readonly outer: Frame,
+  ) {
+    super();
+  }
+
+  get arity(): number {
+    return this.routine.signature.arity(this.isLambda);
+  }
+
+  override get parameters(): readonly Parameter[] {
+    return this.routine.signature.describe(this.isLambda);
+  }
+
+  override get span(): Span {
+    return this.routine.span;
+  }
+
+  call(args: RValue[], block?: RProc): RValue {
+    const { code, signature } = this.routine;
+    return runFrame(this.frame(this.outer.self, this.outer.nesting), code, signature, args, block);
+  }
+
+  override call1(arg: RValue): RValue {
+    const { code, signature } = this.routine;
+    if (signature.loneSlot < 0 || arg instanceof RHash) return this.call([arg]);
+    const frame = this.frame(this.outer.self, this.outer.nesting);
+    frame.locals[signature.loneSlot] = arg;
+    return runFrame(frame, code);
+  }
+
+  override callAs(self: RValue, args: RValue[], definee?: RModule): RValue {
+    const { code, signature } = this.routine;
+    return runFrame(this.frame(self, new Nesting(definee, this.outer.nesting, true, self)), code, signature, args);
+  }
+
+  callAsMethod(self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
+    const { code, signature } = this.routine;
+    const frame = this.frame(self, this.outer.nesting);
+    frame.method = method;
+    frame.takesReturn = true;
+    return runFrame(frame, code, signature, args, block);
+  }
+
+  private frame(self: RValue, nesting: Nesting): Frame {
+    const { outer } = this;
+    const { scope } = this.routine;
+    const frame = new Frame(outer.vm, scope, self, scope.newLocals(), outer, nesting);
+    frame.inherit(outer);
+    frame.proc = this;
+    frame.takesReturn = this.isLambda;
+    return frame;
+  }
+}
+
+/** What `define_method` makes of a proc. */
+export class ProcBody implements MethodBody {
+  forwardsKeywords = false;
+
+  constructor(private readonly proc: RProc) {}
+
+  get arity(): number {
+    return this.proc instanceof BlockProc ? this.proc.routine.signature.arity(true) : this.proc.arity;
+  }
+
+  get parameters(): readonly Parameter[] {
+    return this.proc instanceof BlockProc ? this.proc.routine.signature.describe(true) : this.proc.parameters;
+  }
+
+  get span(): Span | undefined {
+    return this.proc.span;
+  }
+
+  invoke(_vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
+    if (this.forwardsKeywords) noteKeywords(args);
+    const { proc } = this;
+    return proc instanceof BlockProc ? proc.callAsMethod(self, args, block, method) : proc.call(args, block);
+  }
+}
