@@ -1,7 +1,7 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
-import { splitKey } from '../../hiera/index.js';
+import { parseKey } from '../../hiera/key.js';
 import { builtinType, inferType, newInstance } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Callable, Type } from '../../values/rich.js';
@@ -43,11 +43,19 @@ function dig(data: Value, keys: readonly Value[]): Value {
   return current;
 }
 
+function keysOf(path: string): readonly Value[] {
+  try {
+    return parseKey(`x.${path}`).segments;
+  } catch (error) {
+    if (!(error instanceof PupcError)) throw error;
+    throw new PupcError('Syntax error in dotted-navigation string', { rubyClass: 'RuntimeError', hint: error.hint });
+  }
+}
+
 function get(data: Value, path: string, fallback: Value, context: CallContext, block: Callable | undefined): Value {
   if (data === null) return fallback;
   if (path === '') return data;
-  const keys = splitKey(`x.${path}`)?.slice(1);
-  if (!keys) throw new PupcError('Syntax error in dotted-navigation string', { rubyClass: 'RuntimeError' });
+  const keys = keysOf(path);
   try {
     return context.call('dig', [data, ...keys]) ?? fallback;
   } catch (error) {

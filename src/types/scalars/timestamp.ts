@@ -1,8 +1,10 @@
-import { PupcError, unsupported } from '../../base/errors.js';
+import { PupcError } from '../../base/errors.js';
 import { strftime } from '../../text/strftime.js';
 import type { Hash, Numeric } from '../../values/value.js';
 import { argumentError, unparsable } from './argument-error.js';
-import { type ParsedTime, strptime } from './strptime.js';
+import { daysFromCivil, SECONDS_PER_DAY } from '../../text/time/calendar.js';
+import type { TimeFields } from '../../text/time/fields.js';
+import { strptime } from '../../text/time/strptime.js';
 import { nanosecondsOf, SECOND, TimeValue } from './time-value.js';
 
 const ZONELESS_FORMATS = ['%FT%T.%N', '%FT%T', '%F %T.%N', '%F %T', '%F'];
@@ -56,14 +58,13 @@ export class Timestamp extends TimeValue {
   }
 }
 
-function instantOf(time: ParsedTime, zone: string | undefined): bigint {
-  const { year, month = 1, day = 1, hour = 0, minute = 0, second = 0, nanosecond = 0 } = time;
-  if (year === undefined) throw new PupcError("can't convert nil into an exact number", { rubyClass: 'TypeError' });
+function instantOf(time: TimeFields, zone: string | undefined): bigint {
+  const { year, mon: month = 1, mday: day = 1, hour = 0, min: minute = 0, sec: second = 0, fraction = '' } = time;
+  if (year === undefined) throw new PupcError('no implicit conversion of nil into Integer', { rubyClass: 'TypeError' });
   if (hour === 24 && minute + second > 0) throw argumentError(`${minute > 0 ? 'min' : 'sec'} out of range`);
-  const midnight = new Date(0).setUTCFullYear(year, month - 1, day) / 1000;
-  if (Number.isNaN(midnight)) throw unsupported(`The year ${year} is beyond those that pupc can work with`);
+  const midnight = (daysFromCivil(year, month, 1) + day - 1) * SECONDS_PER_DAY;
   const seconds = midnight + hour * 3600 + minute * 60 + second - (zone === undefined ? 0 : offsetOf(zone));
-  return BigInt(seconds) * SECOND + BigInt(nanosecond);
+  return BigInt(seconds) * SECOND + BigInt(fraction.padEnd(9, '0').slice(0, 9));
 }
 
 /** The `current` zone is UTC, so that a catalog does not depend on where it was compiled. */
