@@ -56,7 +56,8 @@ export class TypeAlias extends DataType {
     return printExpanded(this);
   }
 
-  private resolve(): Type {
+  resolve(): Type {
+    if (this.resolved) return this.resolved;
     this.resolved = UNRESOLVED;
     let target: Type | undefined;
     try {

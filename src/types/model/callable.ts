@@ -1,6 +1,7 @@
 import { Callable, type Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
+import { Signature } from '../signatures/signature.js';
 import { TupleType } from './collections.js';
 import { DataType } from './data-type.js';
 import { IntegerType } from './scalars.js';
@@ -25,23 +26,15 @@ export class CallableType extends DataType {
 
   isInstance(value: Value): boolean {
     if (!(value instanceof Callable)) return false;
-    if (this.arity) return fewestArguments(value) <= this.arity.min && mostArguments(value) >= this.arity.max;
-    return (!this.parameters && !this.returns) || isAssignable(this, typeOfCallable(value));
+    if (!this.parameters && !this.returns) return true;
+    const { parameters } = value;
+    if (!this.arity || parameters[parameters.length - 1]?.capturesRest) return isAssignable(this, typeOfCallable(value));
+    // Optional parameters come last, so the one after the fewest arguments decides.
+    return parameters.length >= this.arity.max && (parameters[Number(this.arity.min)]?.optional ?? true);
   }
 }
 
-function fewestArguments({ parameters }: Callable): number {
-  let count = 0;
-  for (const parameter of parameters) if (!parameter.optional && !parameter.capturesRest) count++;
-  return count;
-}
-
-function mostArguments({ parameters }: Callable): number {
-  return parameters.length > 0 && parameters[parameters.length - 1].capturesRest ? Infinity : parameters.length;
-}
-
 export function typeOfCallable(callable: Callable): CallableType {
-  const types = callable.parameters.map((parameter) => parameter.type ?? ANY);
-  const size = new IntegerType(fewestArguments(callable), mostArguments(callable));
-  return new CallableType(new TupleType(types, size), undefined, callable.returnType);
+  const { types, min, max } = Signature.ofParameters(callable.parameters);
+  return new CallableType(new TupleType(types, new IntegerType(min, max)), undefined, callable.returnType);
 }

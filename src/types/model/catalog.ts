@@ -1,14 +1,5 @@
 import { DataType } from './data-type.js';
 
-/** `apache::vhost` as `Apache::Vhost`. A name that starts with a capital is left alone. */
-export function capitalizeSegments(name: string): string {
-  if (/^[A-Z]/.test(name)) return name;
-  return name
-    .split('::')
-    .map((segment) => segment.charAt(0).toUpperCase() + segment.slice(1).toLowerCase())
-    .join('::');
-}
-
 /** `Resource`, `File` or `File['/a']`. */
 export class ResourceType extends DataType {
   readonly kind = 'Resource';

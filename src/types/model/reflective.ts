@@ -1,6 +1,7 @@
 // Types whose instance check asks for the type of the value.
+import { ResourceReference } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
-import { Hash, Rich, type Value } from '../../values/value.js';
+import { Rich, type Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
 import { inferType } from '../algebra/inference.js';
 import { isIterable, PuppetIterator } from '../iteration.js';
@@ -15,6 +16,7 @@ export class TypeType extends DataType {
   }
 
   isInstance(value: Value): boolean {
+    if (value instanceof ResourceReference) return isAssignable(this, inferType(value));
     return value instanceof Type && (this.type === undefined || isAssignable(this.type, value));
   }
 }
@@ -28,7 +30,7 @@ export class IterableType extends DataType {
 
   isInstance(value: Value): boolean {
     if (this.type !== undefined && !isAssignable(this.type, ANY)) return isAssignable(this, inferType(value));
-    return Array.isArray(value) || value instanceof Hash || isIterable(value);
+    return isIterable(value);
   }
 }
 

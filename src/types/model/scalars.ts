@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import { characterCount, compareStrings } from '../../text/compare.js';
+import { asciiLowerCase, characterCount, compareStrings } from '../../text/compare.js';
 import { formatFloat } from '../../text/float.js';
 import { Regexp } from '../../values/regexp.js';
 import { Float, type Integer, type Value } from '../../values/value.js';
@@ -94,10 +94,6 @@ export class StringType extends DataType {
   }
 }
 
-function foldAscii(text: string): string {
-  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-}
-
 export class EnumType extends DataType {
   readonly kind = 'Enum';
   /** Sorted, each once. */
@@ -111,11 +107,11 @@ export class EnumType extends DataType {
     super();
     const unique = new Set(values);
     this.values = [...unique].sort(compareStrings);
-    this.members = caseInsensitive ? new Set(this.values.map(foldAscii)) : unique;
+    this.members = caseInsensitive ? new Set(this.values.map(asciiLowerCase)) : unique;
   }
 
   isInstance(value: Value): boolean {
-    return typeof value === 'string' && this.members.has(this.caseInsensitive ? foldAscii(value) : value);
+    return typeof value === 'string' && this.members.has(this.caseInsensitive ? asciiLowerCase(value) : value);
   }
 }
 
@@ -124,6 +120,11 @@ export class PatternType extends DataType {
 
   constructor(readonly patterns: readonly Regexp[]) {
     super();
+  }
+
+  /** Without repeats. */
+  static of(patterns: readonly Regexp[]): PatternType {
+    return new PatternType([...new Map(patterns.map((regexp) => [regexp.pattern, regexp])).values()]);
   }
 
   isInstance(value: Value): boolean {

@@ -1,0 +1,86 @@
+import { PupcError } from '../../base/errors.js';
+import type { Type } from '../../values/rich.js';
+import type { Value } from '../../values/value.js';
+import { isAssignable } from '../algebra/assignable.js';
+import { generalize } from '../algebra/generalize.js';
+import { inferType } from '../algebra/inference.js';
+import type { StructMember } from '../model/collections.js';
+import { Deferred } from '../objects/instance.js';
+import { compareTypes } from './compare.js';
+import { type Mismatch, remark, sentenceOf } from './mismatch.js';
+
+export { printSignature, signatureMismatch } from './calls.js';
+
+/** `${subject} expects a String value, got Integer`. */
+export function describeMismatch(subject: string, expected: Type, value: Value): string {
+  return describeTypeMismatch(subject, expected, inferType(value, 'detailed'));
+}
+
+export function describeTypeMismatch(subject: string, expected: Type, actual: Type): string {
+  const sentences = compareTypes(expected, actual, [{ text: subject }]).map(sentenceOf);
+  return sentences.length === 1 ? sentences[0].trim() : sentences.join('\n ');
+}
+
+/** Throws `${subject} has wrong type, expects ...`. */
+export function assertInstance<V extends Value>(subject: string | (() => string), type: Type, value: V): V {
+  if (type.isInstance(value)) return value;
+  const name = typeof subject === 'string' ? subject : subject();
+  throw new PupcError(describeMismatch(`${name} has wrong type,`, type, value), {
+    rubyClass: 'Puppet::Pops::Types::TypeAssertionError',
+  });
+}
+
+export interface ParameterCheck {
+  readonly missingOk?: boolean;
+  /** The return type of a Deferred's function. Where there is none, the value passes. */
+  readonly deferredType?: (value: Deferred) => Type | undefined;
+}
+
+/** For a class, define or EPP template: `${subject}: parameter 'a' expects ...`, or undefined where all is well. */
+export function describeParameterMismatch(
+  subject: string,
+  parameters: readonly StructMember[],
+  given: ReadonlyMap<Value, Value>,
+  check: ParameterCheck = {},
+): string | undefined {
+  const faults: Mismatch[] = [];
+  let matched = 0;
+  for (const { name, optional, type } of parameters) {
+    const value = given.get(name);
+    if (value === undefined) {
+      if (!optional && !check.missingOk) faults.push(remark([], `expects a value for parameter '${name}'`));
+      continue;
+    }
+    matched++;
+    const actual = value instanceof Deferred ? misfitOfDeferred(type, value, check) : misfitOf(type, value);
+    if (actual) for (const fault of compareParameter(name, type, actual)) faults.push(fault);
+  }
+  if (matched === given.size) return listFaults(subject, faults);
+  const names = new Set<Value>(parameters.map(({ name }) => name));
+  const unknown = [...given.keys()].filter((name) => !names.has(name));
+  return listFaults(subject, [...unknown.map((name) => remark([], `has no parameter named '${name}'`)), ...faults]);
+}
+
+/** For a parameter's default value. Puppet names only its general type. */
+export function describeDefaultMismatch(subject: string, name: string, type: Type, value: Value): string | undefined {
+  const actual = misfitOf(type, value);
+  return actual && listFaults(subject, compareParameter(name, type, generalize(actual)));
+}
+
+function misfitOf(type: Type, value: Value): Type | undefined {
+  return type.isInstance(value) ? undefined : inferType(value, 'detailed');
+}
+
+function misfitOfDeferred(type: Type, value: Deferred, check: ParameterCheck): Type | undefined {
+  const returns = check.deferredType?.(value);
+  return returns && !isAssignable(generalize(type), generalize(returns)) ? returns : undefined;
+}
+
+function compareParameter(name: string, expected: Type, actual: Type): Mismatch[] {
+  return compareTypes(expected, actual, [{ text: `parameter '${name}'` }]);
+}
+
+function listFaults(subject: string, faults: readonly Mismatch[]): string | undefined {
+  if (faults.length === 0) return undefined;
+  return `${subject}:${faults.length > 1 ? '\n ' : ''}${faults.map(sentenceOf).join('\n ')}`;
+}
