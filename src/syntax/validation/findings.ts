@@ -23,19 +23,12 @@ export class Findings {
     this.warnings.push({ source, start, end, message, severity });
   }
 
-  /** Puppet reports one error as it is. Of several it gives only the count and the file; here they follow as notes. */
+  /** Throws the first error, with the others as its notes. */
   throwErrors(): void {
-    const { errors, warnings } = this;
-    if (errors.length === 0) return;
-    const [{ message, span, hint }] = errors;
-    if (errors.length === 1) throw new PupcError(message, { kind: 'syntax', span, hint });
-    const also = warnings.length > 0 ? `, and ${warnings.length} warnings` : '';
-    throw new PupcError(`Language validation logged ${errors.length} errors${also}. Giving up`, {
-      kind: 'syntax',
-      place: { file: span.source.path || undefined },
-      notes: errors.slice(0, MOST_SHOWN).map((error) => ({ message: error.message, span: error.span })),
-      hint,
-    });
+    if (this.errors.length === 0) return;
+    const [{ message, span, hint }, ...others] = this.errors.slice(0, MOST_SHOWN);
+    const notes = others.map((other) => ({ message: `Also: ${other.message}`, span: other.span }));
+    throw new PupcError(message, { kind: 'syntax', span, hint, notes });
   }
 }
 

@@ -80,7 +80,7 @@ class Validator extends Findings {
         break;
       case 'integer':
         if (node.value > 0x7fff_ffff_ffff_ffffn) {
-          const range = `outside of Puppet Integer max range, got '0x${node.value.toString(16)}'`;
+          const range = `outside of Puppet Integer max range, got '+0x${node.value.toString(16)}'`;
           this.error(node, `A Literal Integer resulted in a value ${range}`);
         }
         break;
