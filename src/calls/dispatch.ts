@@ -38,7 +38,10 @@ class BuiltinFunction implements PuppetFunction {
       return fromLegacyResult(overloads[0].run(converted, context, block));
     }
     this.signatures ??= signaturesOf(this.builtin);
-    return overloads[chooseOverload(this.name, this.signatures, args, block)].run(args, context, block);
+    const index = findSignature(this.signatures, args, block);
+    if (index >= 0) return overloads[index].run(args, context, block);
+    const offered = this.signatures.filter((_, at) => !overloads[at].refuses);
+    throw signatureMismatch(this.name, offered, args, block);
   }
 }
 

@@ -1,7 +1,9 @@
 // What Puppet does to the arguments and result of a function of the 3.x API.
 import { PupcError } from '../base/errors.js';
-import { isUndef, PuppetIterator } from '../types/index.js';
+import { ClassType, isUndef, PuppetIterator, ResourceType } from '../types/index.js';
 import { MAX_INTEGER, MIN_INTEGER } from '../values/numbers.js';
+import { ResourceReference } from '../values/reference.js';
+import { Regexp } from '../values/regexp.js';
 import { Hash, Rich, type Value } from '../values/value.js';
 
 const PASSED_AS_TEXT: readonly string[] = ['SemVer', 'SemVerRange', 'Binary', 'Timespan', 'Timestamp'];
@@ -16,23 +18,43 @@ export function checkLegacyArity(name: string, arity: number, given: number): vo
   });
 }
 
-/** Arrays and hashes are copied. Undef becomes an empty string, but only at the top. References stay as they are. */
+/** As `toResourceValue`, but undef at the top becomes an empty string, and rich scalars become text. */
 export function toLegacyArguments(args: readonly Value[]): Value[] {
   return args.map((value) => (isUndef(value) ? '' : toLegacy(value)));
 }
 
-function toLegacy(value: Value): Value {
+/** What a resource's parameter holds: arrays and hashes are copied, and `File['/a']` becomes a reference. */
+export function toResourceValue(value: Value): Value {
   if (typeof value === 'bigint') return checkedInteger(value);
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(toLegacy);
-  if (value instanceof Hash) return mapHash(value, toLegacy);
-  if (!(value instanceof Rich)) return value;
+  if (Array.isArray(value)) return value.map(toResourceValue);
+  if (value instanceof Hash) return mapHash(value, toResourceValue);
+  if (value instanceof ResourceType) return referenceTo(value.resourceType ?? '', value.title);
+  if (value instanceof ClassType) return referenceTo('class', value.className);
   if (value instanceof PuppetIterator) {
     throw new PupcError('Use of an Iterator is not supported here', { rubyClass: 'Puppet::Error' });
   }
-  if (value.typeName === 'Regexp') return value.inspect();
-  if (PASSED_AS_TEXT.includes(value.typeName)) return value.toString();
   return isUndef(value) ? null : value;
+}
+
+function toLegacy(value: Value): Value {
+  if (Array.isArray(value)) return value.map(toLegacy);
+  if (value instanceof Hash) return mapHash(value, toLegacy);
+  if (value instanceof Regexp) return value.inspect();
+  return value instanceof Rich && PASSED_AS_TEXT.includes(value.typeName) ? value.toString() : toResourceValue(value);
+}
+
+function referenceTo(typeName: string, title: string | undefined): ResourceReference {
+  const type = withoutRoot(typeName).toLowerCase();
+  if (type !== 'class') return new ResourceReference(type, title ?? '');
+  if (title !== undefined) return new ResourceReference(type, withoutRoot(title));
+  throw new PupcError('No title provided and "class" is not a valid resource reference', {
+    rubyClass: 'ArgumentError',
+  });
+}
+
+function withoutRoot(name: string): string {
+  return name.startsWith('::') ? name.slice(2) : name;
 }
 
 function checkedInteger(value: bigint): bigint {

@@ -168,7 +168,8 @@ export function iterableOf(value: Value): PuppetIterator | undefined {
     return new ListIterator([...value], pairType, true);
   }
   if (value === 0) return new ListIterator([], () => UNIT);
-  if (isInteger(value)) return value > 0 ? new RangeIterator(new IntegerType(0, subtractIntegers(value, 1))) : undefined;
+  if (isInteger(value))
+    return value > 0 ? new RangeIterator(new IntegerType(0, subtractIntegers(value, 1))) : undefined;
   if (!(value instanceof Type)) return undefined;
   const type = unaliased(value);
   if (type.kind === 'Enum') return new ListIterator(type.values, () => type);

@@ -15,7 +15,15 @@ import { matchesParameter } from './parameter-match.js';
 const NUMBERS: readonly TypeKind[] = ['Numeric', 'Integer', 'Float'];
 const STRINGS: readonly TypeKind[] = ['String', 'Enum', 'Pattern'];
 const SCALAR_DATA: readonly TypeKind[] = ['ScalarData', 'Boolean', ...NUMBERS, ...STRINGS];
-const SCALARS: readonly TypeKind[] = ['Scalar', 'Regexp', 'SemVer', 'SemVerRange', 'Timestamp', 'Timespan', ...SCALAR_DATA];
+const SCALARS: readonly TypeKind[] = [
+  'Scalar',
+  'Regexp',
+  'SemVer',
+  'SemVerRange',
+  'Timestamp',
+  'Timespan',
+  ...SCALAR_DATA,
+];
 
 /** Whether every instance of `from` is one of `to`, by Puppet's rules, which are not always sound. */
 export function isAssignable(to: Type, from: Type): boolean {
@@ -168,7 +176,9 @@ class Assignability {
         return to.takes(from, (inner, given) => this.test(inner, given));
       case 'Runtime':
         if (from.kind !== 'Runtime' || (to.runtime !== undefined && to.runtime !== from.runtime)) return false;
-        return to.className === undefined || to.className === 'Object' || rubyEquals(to.className, from.className ?? null);
+        return (
+          to.className === undefined || to.className === 'Object' || rubyEquals(to.className, from.className ?? null)
+        );
       case 'Callable':
         return from.kind === 'Callable' && this.callableTakes(to, from);
       case 'CatalogEntry':
@@ -182,7 +192,9 @@ class Assignability {
       case 'Object':
         return this.objectTakes(to, from);
       case 'ObjectExtension':
-        return from.kind === to.kind && this.test(to.base, from.base) && this.parametersTake(to.parameters, from.parameters);
+        return (
+          from.kind === to.kind && this.test(to.base, from.base) && this.parametersTake(to.parameters, from.parameters)
+        );
       case 'TypeSet':
         return from.kind === 'TypeSet' && (to.isDefault || to.equals(from));
       default:

@@ -31,7 +31,8 @@ function spanning(a: IntegerType, b: IntegerType): IntegerType {
 }
 
 function commonOfAlike(a: KnownType, b: KnownType): Type | undefined {
-  if ((a.kind === 'String' || a.kind === 'Enum') && (b.kind === 'String' || b.kind === 'Enum')) return commonString(a, b);
+  if ((a.kind === 'String' || a.kind === 'Enum') && (b.kind === 'String' || b.kind === 'Enum'))
+    return commonString(a, b);
   if (a.kind === 'Integer' && b.kind === a.kind) return spanning(a, b);
   if (a.kind === 'Float' && b.kind === a.kind) return new FloatType(Math.min(a.min, b.min), Math.max(a.max, b.max));
   if (a.kind === 'Array' && b.kind === a.kind) return new ArrayType(commonType(a.element, b.element));

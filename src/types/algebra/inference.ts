@@ -45,7 +45,8 @@ function reduced(value: Value): Type {
   if (typeof value !== 'object') return exactly(value);
   if (value === null) return UNDEF;
   if (value instanceof Float) return new FloatType(value.value, value.value);
-  if (Array.isArray(value)) return value.length === 0 ? EMPTY_ARRAY : new ArrayType(commonOf(value), exactly(value.length));
+  if (Array.isArray(value))
+    return value.length === 0 ? EMPTY_ARRAY : new ArrayType(commonOf(value), exactly(value.length));
   if (!(value instanceof Hash)) return typeOfRich(value);
   if (value.size === 0) return EMPTY_HASH;
   return new HashType(commonOf([...value.keys()]), commonOf([...value.values()]), exactly(value.size));

@@ -43,7 +43,9 @@ export function normalize(subject: Type): Type {
 function normalizeVariant(variant: VariantType): Type {
   const members = variant.types.map(normalize);
   if (members.some((type) => type === UNDEF || type instanceof OptionalType)) {
-    const defined = members.flatMap((type) => (type instanceof OptionalType ? (type.type ?? []) : type === UNDEF ? [] : type));
+    const defined = members.flatMap((type) =>
+      type instanceof OptionalType ? (type.type ?? []) : type === UNDEF ? [] : type,
+    );
     return normalize(new OptionalType(variantOf(defined)));
   }
   const flat = flattenVariants(members);
@@ -83,7 +85,12 @@ function mergeAlike(members: KnownType[]): KnownType[] {
   merge<EnumType>(
     (type) => isListed(type, true),
     'end',
-    (group) => [new EnumType(group.flatMap(({ values }) => values.map((value) => value.toLowerCase())), true)],
+    (group) => [
+      new EnumType(
+        group.flatMap(({ values }) => values.map((value) => value.toLowerCase())),
+        true,
+      ),
+    ],
   );
   merge<PatternType>(is('Pattern'), 'end', (group) => [PatternType.of(group.flatMap(({ patterns }) => patterns))]);
   merge<SemVerType>(is('SemVer'), 'front', (group) => [new SemVerType(group.flatMap(({ ranges }) => ranges))]);

@@ -3,7 +3,6 @@ import { formatFloat } from '../../text/float.js';
 import { Regexp } from '../../values/regexp.js';
 import { RubySymbol, Type } from '../../values/rich.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
-import { quoteString } from '../format/quote.js';
 import type { TypeAlias } from '../model/alias.js';
 import type { CallableType } from '../model/callable.js';
 import type { StructMember } from '../model/collections.js';
@@ -12,6 +11,7 @@ import type { IntegerType } from '../model/scalars.js';
 import type { ObjectInstance } from '../objects/instance.js';
 import type { ObjectType } from '../objects/object-type.js';
 import type { TypeSet } from '../objects/type-set.js';
+import { quoteString } from './quote.js';
 
 export { quoteString };
 
@@ -25,7 +25,13 @@ export interface PrintOptions {
   readonly typeOf?: (value: Value) => Type;
 }
 
-const NEVER_EXPANDED: readonly string[] = ['Data', 'RichData', 'RichDataKey', 'Puppet::LookupKey', 'Puppet::LookupValue'];
+const NEVER_EXPANDED: readonly string[] = [
+  'Data',
+  'RichData',
+  'RichDataKey',
+  'Puppet::LookupKey',
+  'Puppet::LookupValue',
+];
 const QUOTED: readonly string[] = ['SemVer', 'SemVerRange', 'Timestamp', 'Timespan'];
 
 export function printType(type: Type): string {

@@ -131,7 +131,8 @@ export function typeWithParameters(name: string, values: Value[], resolver: Type
       return new ArrayType(given.type(first), given.size(1));
     case 'Hash':
       given.count(2, 4);
-      if (values.length === 2 && !(first instanceof Type)) return new HashType(DEFAULT_TYPE, DEFAULT_TYPE, given.size(0));
+      if (values.length === 2 && !(first instanceof Type))
+        return new HashType(DEFAULT_TYPE, DEFAULT_TYPE, given.size(0));
       return new HashType(given.type(first), given.type(second), given.size(2));
     case 'Tuple': {
       given.count(1, Infinity);

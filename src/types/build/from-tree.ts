@@ -1,6 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 import { textOf } from '../../base/source.js';
-import { type Expression, extentOf, type TypeAlias as AliasDefinition } from '../../syntax/index.js';
+import { type TypeAlias as AliasDefinition, type Expression, extentOf } from '../../syntax/index.js';
 import { subtractIntegers } from '../../values/numbers.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, Type } from '../../values/rich.js';
@@ -78,7 +78,8 @@ function namedType(name: string, node: Expression, resolver: TypeResolver): Type
 /** In a type set, `Parent { ... }` is short for an object type, and the parser takes it for resource defaults. */
 function objectFields(node: Expression & { kind: 'resourceDefaults' }, resolver: TypeResolver): Hash {
   const fields = new Hash();
-  if (node.type.value !== 'Object' && node.type.value !== 'TypeSet') fields.set('parent', literalOf(node.type, resolver));
+  if (node.type.value !== 'Object' && node.type.value !== 'TypeSet')
+    fields.set('parent', literalOf(node.type, resolver));
   for (const operation of node.operations) {
     if (operation.kind !== 'attribute') throw notAType(sourceOf(node));
     if (fields.has(operation.name)) {

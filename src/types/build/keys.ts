@@ -59,18 +59,27 @@ export class Keys {
   }
 
   notType(index: number): PupcError {
-    return this.error(`${this.name}[] arguments must be types. Got ${rubyClassName(this.values[index] ?? null)}`, index);
+    return this.error(
+      `${this.name}[] arguments must be types. Got ${rubyClassName(this.values[index] ?? null)}`,
+      index,
+    );
   }
 
   wrongCount(min: number, max: number, { name, blamed }: { name?: string; blamed?: number } = {}): PupcError {
     const several = max === Infinity ? `${min} or more` : min === max ? min : `${min} to ${max}`;
     const accepted = max === 1 && min === 1 ? '1 argument' : `${several} arguments`;
-    return this.error(`${name ?? capitalizedLabel(this.subject)}[] accepts ${accepted}. Got ${this.values.length}`, blamed);
+    return this.error(
+      `${name ?? capitalizedLabel(this.subject)}[] accepts ${accepted}. Got ${this.values.length}`,
+      blamed,
+    );
   }
 
   wrongKey(index: number, expected: string, blamed: number = index): PupcError {
     const problem = `Cannot use ${inferType(this.values[index], 'generalized')} where ${expected} is expected`;
-    return this.error(`Error creating type specialization of ${withArticle(labelOf(this.subject))}, ${problem}`, blamed);
+    return this.error(
+      `Error creating type specialization of ${withArticle(labelOf(this.subject))}, ${problem}`,
+      blamed,
+    );
   }
 
   private get name(): string {

@@ -23,7 +23,12 @@ import { classReferences, resourceReferences } from './references.js';
  * Gives an array for several titles. Not for a type that `hasTitle`.
  * `spans` are those of the keys, for errors; one that blames the whole expression is thrown bare.
  */
-export function parameterize(subject: Type, args: Value[], _context?: TypeResolver, spans: readonly Span[] = []): Value {
+export function parameterize(
+  subject: Type,
+  args: Value[],
+  _context?: TypeResolver,
+  spans: readonly Span[] = [],
+): Value {
   const type = known(subject);
   if (type.kind === 'Resource') return resourceReferences(type, args, spans);
   if (type.kind === 'Class') return classReferences(args, spans);

@@ -1,10 +1,10 @@
 import { Source } from '../../base/source.js';
 import { parseExpression } from '../../syntax/index.js';
 import { Type } from '../../values/rich.js';
+import { normalize } from '../algebra/normalize.js';
 import { BUILTINS_ONLY, type TypeResolver } from '../context.js';
 import { TypeAlias } from '../model/alias.js';
 import { type BlockParameter, Signature } from '../signatures/signature.js';
-import { normalize } from '../algebra/normalize.js';
 import { readDefinition } from './by-name.js';
 import { typeFromTree } from './from-tree.js';
 import { PlainTypeReader } from './plain-reader.js';

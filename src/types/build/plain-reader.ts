@@ -42,7 +42,9 @@ export class PlainTypeReader {
       if (!token.endsWith('[')) return typeFromReference(token, this.resolver);
       const parameters = this.list(']', () => this.value());
       if (!parameters?.length) return undefined;
-      return typeWithParameters(token.slice(0, -1), parameters, this.resolver, () => this.text.slice(start, this.position));
+      return typeWithParameters(token.slice(0, -1), parameters, this.resolver, () =>
+        this.text.slice(start, this.position),
+      );
     }
     if (/^[a-z]/.test(token)) return token === 'default' ? DEFAULT : WORDS.has(token) ? WORDS.get(token) : token;
     if (/^[-\d]/.test(token)) return Number(token);

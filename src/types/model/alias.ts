@@ -73,7 +73,9 @@ export class TypeAlias extends DataType {
 
   private withoutItself(target: Type): Type {
     if (!isRealType(target, new Set([this]))) {
-      throw new PupcError(`Type alias '${this.name}' cannot be resolved to a real type`, { rubyClass: 'ArgumentError' });
+      throw new PupcError(`Type alias '${this.name}' cannot be resolved to a real type`, {
+        rubyClass: 'ArgumentError',
+      });
     }
     if (!(target instanceof VariantType)) return target;
     const real = target.types.filter((type) => isRealType(type, new Set([this])));

@@ -28,7 +28,8 @@ export class CallableType extends DataType {
     if (!(value instanceof Callable)) return false;
     if (!this.parameters && !this.returns) return true;
     const { parameters } = value;
-    if (!this.arity || parameters[parameters.length - 1]?.capturesRest) return isAssignable(this, typeOfCallable(value));
+    if (!this.arity || parameters[parameters.length - 1]?.capturesRest)
+      return isAssignable(this, typeOfCallable(value));
     // Optional parameters come last, so the one after the fewest arguments decides.
     return parameters.length >= this.arity.max && (parameters[Number(this.arity.min)]?.optional ?? true);
   }

@@ -61,11 +61,4 @@ export function unaliased(type: Type): KnownType {
   return current;
 }
 
-/** `apache::vhost` as `Apache::Vhost`. A name that starts with a capital is left alone. */
-export function capitalizeSegments(name: string): string {
-  if (/^[A-Z]/.test(name)) return name;
-  return name
-    .split('::')
-    .map((segment) => segment.charAt(0).toUpperCase() + segment.slice(1).toLowerCase())
-    .join('::');
-}
+export { capitalizeName as capitalizeSegments } from '../../values/reference.js';

@@ -78,7 +78,8 @@ export function readObjectDefinition(owner: ObjectType, given: Value): ObjectDef
   }
   const members = new Map<string, Member>();
   const add = (member: Member): void => {
-    if (members.has(member.name)) throw new PupcError(`${labelOfMember(member)} conflicts with attribute with the same name`);
+    if (members.has(member.name))
+      throw new PupcError(`${labelOfMember(member)} conflicts with attribute with the same name`);
     checkOverride(member, inherited.get(member.name));
     members.set(member.name, member);
   };
@@ -103,14 +104,20 @@ function checkedParent(owner: ObjectType, parent: Type): ObjectType | undefined 
     if (ancestor === owner) {
       throw new PupcError(`The Object type '${owner.label}' inherits from itself`, { rubyClass: 'Puppet::Error' });
     }
-    next = ancestor.kind === 'ObjectExtension' ? ancestor.base : ancestor.kind === 'Object' ? ancestor.parent : undefined;
+    next =
+      ancestor.kind === 'ObjectExtension' ? ancestor.base : ancestor.kind === 'Object' ? ancestor.parent : undefined;
   }
   const type = unaliased(parent);
   if (type.kind === 'TypeReference') throw new PupcError(`reference to unresolved type '${type.text}'`);
   return type.kind === 'Object' ? type : undefined;
 }
 
-function checkEquality(owner: ObjectType, base: ObjectType | undefined, name: string, member: Member | undefined): void {
+function checkEquality(
+  owner: ObjectType,
+  base: ObjectType | undefined,
+  name: string,
+  member: Member | undefined,
+): void {
   const refusal = (what: string): PupcError => new PupcError(`${owner.label} equality is referencing ${what}`);
   if (!member) throw refusal(`non existent attribute '${name}'`);
   const label = labelOfMember(member);

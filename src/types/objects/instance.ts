@@ -99,7 +99,10 @@ export function initHashType(type: ObjectType): StructType {
 export function objectSignatures(type: ObjectType): Signature[] {
   const struct = initHashType(type);
   const all = givenAttributes(type);
-  const inOrder = [...all.filter(({ value }) => value === undefined), ...all.filter(({ value }) => value !== undefined)];
+  const inOrder = [
+    ...all.filter(({ value }) => value === undefined),
+    ...all.filter(({ value }) => value !== undefined),
+  ];
   const required = struct.members.filter(({ optional }) => !optional).length;
   const names = inOrder.map(({ name }) => name);
   const types = inOrder.map((member) => member.type);
@@ -120,7 +123,8 @@ export function objectFromHash(type: ObjectType, hash: Hash): ObjectInstance {
 
 function instantiate(type: ObjectType, given: Hash): ObjectInstance {
   const values = new Map<string, Value>();
-  for (const { name, value } of givenAttributes(type)) values.set(name, (given.has(name) ? given.get(name) : value) ?? null);
+  for (const { name, value } of givenAttributes(type))
+    values.set(name, (given.has(name) ? given.get(name) : value) ?? null);
   if (type !== builtinObject('Deferred')) return new ObjectInstance(type, values);
   return new Deferred(values.get('name') as string, values.get('arguments') as Value[] | null);
 }

@@ -53,9 +53,11 @@ function memberFrom(feature: Feature, owner: ObjectType, name: string, fields: H
 export function readAttribute(owner: ObjectType, name: string, spec: Value, feature: Feature = 'attribute'): Member {
   const label = labelOfMember({ feature, owner, name });
   if (!(spec instanceof Hash)) assertInstance(label, internalType('Type'), spec);
-  const fields = spec instanceof Hash ? spec : Hash.of({ type: spec, value: spec instanceof OptionalType ? null : undefined });
+  const fields =
+    spec instanceof Hash ? spec : Hash.of({ type: spec, value: spec instanceof OptionalType ? null : undefined });
   assertInstance(`initializer for ${label}`, internalType(ATTRIBUTE), fields);
-  if (name === '__ptype' || name === '__pvalue') throw new PupcError(`The attribute '${name}' is reserved and cannot be used`);
+  if (name === '__ptype' || name === '__pvalue')
+    throw new PupcError(`The attribute '${name}' is reserved and cannot be used`);
   const member = memberFrom(feature, owner, name, fields);
   const { kind, value } = member;
   if (kind === 'constant' && fields.get('final') === false) {

@@ -31,7 +31,9 @@ export class ObjectType extends DataType {
     if (fields === null || (fields instanceof Hash && fields.size === 0)) return builtinObject('Object');
     const name = fields instanceof Hash ? fields.get('name') : fields;
     if (!(fields instanceof Hash)) assertInstance('object name', internalType(QUALIFIED_NAME), fields);
-    const type = new ObjectType(typeof name === 'string' ? name : undefined, () => (fields instanceof Hash ? fields : new Hash()));
+    const type = new ObjectType(typeof name === 'string' ? name : undefined, () =>
+      fields instanceof Hash ? fields : new Hash(),
+    );
     type.resolve();
     return type;
   }
@@ -145,7 +147,9 @@ export class ObjectExtension extends DataType {
     if (inOrder.length === 0) throw new PupcError(`The ${base.label}-Type cannot be parameterized using []`);
     const [first] = args;
     const byName = args.length === 1 && first instanceof Hash && !inOrder[0].type.isInstance(first);
-    const given = byName ? first : inOrder.slice(0, args.length).map(({ name }, at): [Value, Value] => [name, args[at]]);
+    const given = byName
+      ? first
+      : inOrder.slice(0, args.length).map(({ name }, at): [Value, Value] => [name, args[at]]);
     for (const [name, value] of given) {
       const parameter = declared.get(`${name}`);
       if (!parameter) throw new PupcError(`'${name}' is not a known type parameter for ${base.label}-Type`);

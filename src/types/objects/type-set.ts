@@ -176,7 +176,11 @@ export class TypeSet extends DataType {
     const references = new Map<string, Reference>();
     for (const [alias, spec] of (fields.get('references') ?? []) as Iterable<[string, Hash]>) {
       const authority = (spec.get('name_authority') ?? fields.get('name_authority')) as string | undefined;
-      const reference = { name: `${spec.get('name')}`, authority, range: SemVerRange.parse(`${spec.get('version_range')}`) };
+      const reference = {
+        name: `${spec.get('name')}`,
+        authority,
+        range: SemVerRange.parse(`${spec.get('version_range')}`),
+      };
       if ([...references.values()].some((other) => overlap(reference, other))) {
         throw argumentError(
           `${this.label} references TypeSet '${authority}/${reference.name}' more than once using overlapping version ranges`,
