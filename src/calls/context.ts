@@ -6,12 +6,14 @@ import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import type { TypeContext } from '../types/index.js';
-import type { Callable } from '../values/rich.js';
+import type { Callable, Type } from '../values/rich.js';
 import type { Hash, Value } from '../values/value.js';
 
 /** A function, whether built in or written in Puppet or Ruby. */
 export interface PuppetFunction {
   readonly name: string;
+  /** The declared return type of each signature that has one. */
+  readonly returnTypes?: readonly Type[] | undefined;
   call(context: CallContext, args: Value[], block: Callable | undefined): Value;
 }
 
@@ -32,7 +34,9 @@ export interface CallContext {
   findFunction(name: string): PuppetFunction | undefined;
   /** The same call as seen from the top scope: a Ruby function's `closure_scope`. */
   atTopScope(): CallContext;
-  /** The same call as seen from the enclosing scope, if there is one. */
+  /** The same call as seen from the node scope, or from the top scope outside any node. */
+  atGlobalScope(): CallContext;
+  /** The same call as seen from the declaring scope, if there is one. */
   atParentScope(): CallContext | undefined;
   /** `name` is as given to `epp()`. The result is Sensitive where the template rendered such a value. */
   renderEppFile(name: string, parameters: Hash | undefined): Value;
@@ -62,10 +66,13 @@ export interface ScopeView {
   readonly moduleName: string | undefined;
   /** The name of the class, define or node whose body is running; empty at the top. */
   readonly sourceName: string;
+  readonly sourceKind: 'class' | 'define' | 'node';
   /** The class, define instance or node that this scope belongs to. */
   readonly resource: ResourceView;
   /** Takes any variable name, without `$`. Undefined where it is not set, with no warning. */
   find(name: string): Value | undefined;
+  /** A variable without `::` that is set and not undef: what a template's `@name` reads. */
+  findLocal(name: string): Value | undefined;
   /** As `$name` does: an unset variable is an error or a warning, as the settings say. */
   get(name: string): Value;
   /** As an assignment does: a second one is an error. */
@@ -74,7 +81,7 @@ export interface ScopeView {
   overwrite(name: string, value: Value): void;
   /** True where the variable was assigned a literal string, which Ruby sees frozen. */
   holdsLiteral(name: string): boolean;
-  /** Every visible variable by its unqualified name: `scope.to_hash`. */
+  /** Every visible variable that is not undef, by its unqualified name: `scope.to_hash`. */
   variables(): Map<string, Value>;
   /** The resource defaults in force here for a type. */
   defaultsFor(type: string): ReadonlyMap<string, Value>;

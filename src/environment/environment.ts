@@ -52,6 +52,11 @@ export class Environment {
     return this.layout.modules;
   }
 
+  /** The modules that the caller named one by one, such as the module under test. */
+  get namedModules(): readonly Module[] {
+    return this.modules.slice(0, this.options.modules?.size ?? 0);
+  }
+
   /** The file or folder that holds the site manifest. */
   get manifest(): string | undefined {
     return this.directory && resolvePath(this.directory, this.conf.get('manifest') ?? 'manifests');

@@ -49,6 +49,8 @@ export class Resource implements ResourceView {
   validated = false;
   /** The node that exported it, where it was collected. */
   exporter: string | undefined = undefined;
+  /** The call that included a class. A catalog gives such a class no place. */
+  includedAt: Span | undefined = undefined;
   /** The resources that it contains. */
   contents: Set<Resource> | undefined = undefined;
   private titleParameters: ReadonlyMap<string, Value> | undefined = undefined;
@@ -75,6 +77,10 @@ export class Resource implements ResourceView {
 
   get place(): Place {
     return lineOf(this.span);
+  }
+
+  get declaredAt(): Span | undefined {
+    return this.span ?? this.includedAt;
   }
 
   get tags(): ReadonlySet<string> {

@@ -1,0 +1,55 @@
+// Tells a module that was never installed from a name that is misspelt.
+import { spellingHint } from '../base/spelling.js';
+import type { Environment } from './environment.js';
+import { shortModuleName } from './module.js';
+
+export interface MissingModule {
+  readonly name: string;
+  /** The file that asks for it. */
+  readonly wantedBy: string;
+}
+
+const PUPPETFILE_MODULE = /^\s*mod\s*\(?\s*['"]([\w/-]+)['"]/gm;
+const FIXTURE_SECTION = /^( +)(?:repositories|forge_modules):.*\n((?:\1 .*\n|\s*(?:#.*)?\n)*)/gm;
+
+function fixtureNames(text: string): string[] {
+  return [...`${text}\n`.matchAll(FIXTURE_SECTION)].flatMap(([, , section]) => {
+    const keys = [...section.matchAll(/^( +)['"]?(\w+)['"]?:/gm)];
+    return keys.filter(([, indent]) => indent === keys[0][1]).map(([, , name]) => name);
+  });
+}
+
+/** The modules that the Puppetfile, a `.fixtures.yml` or a `metadata.json` names and that are not on the path. */
+export function missingModules(environment: Environment): MissingModule[] {
+  const { directory, files, modules } = environment;
+  const wanted = new Map<string, string>();
+  const want = (names: readonly string[], file: string): void => {
+    for (const name of names) if (!environment.module(name) && !wanted.has(name)) wanted.set(name, file);
+  };
+  const puppetfile = directory && files.readText(`${directory}/Puppetfile`);
+  if (puppetfile) want([...puppetfile.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)), 'the Puppetfile');
+  for (const module of environment.namedModules) {
+    want(fixtureNames(files.readText(`${module.directory}/.fixtures.yml`) ?? ''), '.fixtures.yml');
+  }
+  for (const module of modules) {
+    if (files.isReadable(module.directory)) want(module.dependencies, `${module.name}'s metadata.json`);
+  }
+  return Array.from(wanted, ([name, wantedBy]) => ({ name, wantedBy }));
+}
+
+/** For a class, type or function that was not found. `namesModule` says that its first segment must be a module. */
+export function missingModuleHint(environment: Environment, name: string, namesModule = name.includes('::')): string | undefined {
+  const [moduleName] = name.split('::');
+  if (environment.module(moduleName) && namesModule) return undefined;
+  const missing = missingModules(environment);
+  const named = missing.find((module) => module.name === moduleName);
+  const remedy = 'Run `pupc install`, or pass --modulepath.';
+  if (named) return `The module '${moduleName}' is named in ${named.wantedBy}, but it is not installed. ${remedy}`;
+  if (namesModule) {
+    const near = spellingHint(moduleName, environment.modules.map((module) => module.name));
+    return `There is no module '${moduleName}' on the module path. ${near ?? ''}`.trimEnd();
+  }
+  const names = missing.map((module) => module.name).filter((other) => other !== 'stdlib');
+  if (names.length === 0) return undefined;
+  return `It may be in a module that is not installed: ${names.slice(0, 8).join(', ')}. ${remedy}`;
+}

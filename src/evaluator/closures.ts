@@ -1,0 +1,163 @@
+// Lambdas, and functions written in Puppet.
+import { oncePer } from '../base/once-per.js';
+import type { CallContext, PuppetFunction } from '../calls/context.js';
+import { Jump } from '../calls/control.js';
+import type { Block, Expression, FunctionDefinition, Parameter } from '../syntax/index.js';
+import { assertInstance, Signature, signatureMismatch } from '../types/index.js';
+import { Callable, type CallableParameter, type Type } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+import { type Code, failure, via } from './code.js';
+import { compileBlock, compileExpression } from './expressions/compile.js';
+import { ParameterList } from './parameters.js';
+import type { Run } from './run.js';
+import { Frame, RESERVED_VARIABLES, type Scope } from './scope.js';
+import { checkNotReserved } from './variables.js';
+
+const signatureOf = oncePer((parameters: readonly CallableParameter[]) => Signature.ofParameters(parameters));
+
+/** Parameters and a body, apart from any scope. */
+export class Routine {
+  readonly parameters: ParameterList;
+  private readonly returnType: Code | undefined;
+  private readonly body: Code;
+  private readonly isTyped: boolean;
+  /** The mistake that Puppet finds in the parameters only when it calls them. */
+  private readonly misplaced: Parameter | undefined;
+  private readonly reserved: Parameter | undefined;
+
+  constructor(
+    readonly name: string,
+    declared: readonly Parameter[],
+    returnType: Expression | undefined,
+    body: Block,
+  ) {
+    this.parameters = new ParameterList(declared);
+    this.returnType = returnType && compileExpression(returnType);
+    this.body = compileBlock(body);
+    this.isTyped = declared.some(({ type }) => type);
+    const firstOptional = declared.findIndex(({ defaultValue }) => defaultValue);
+    this.misplaced = declared.find((one, i) => firstOptional >= 0 && i > firstOptional && !one.defaultValue && !one.capturesRest);
+    this.reserved = declared.find((one) => RESERVED_VARIABLES.has(one.name));
+  }
+
+  describe(scope: Scope): readonly CallableParameter[] {
+    if (!this.misplaced) return this.parameters.describe(scope);
+    throw failure(`Parameter $${this.misplaced.name} is required but appears after optional parameters`, this.misplaced);
+  }
+
+  resultType(scope: Scope): Type | undefined {
+    return this.returnType?.(scope) as Type | undefined;
+  }
+
+  /** Runs in a new frame of the scope. Arguments beyond the parameters are dropped. */
+  call(scope: Scope, args: Value[]): Value {
+    const { frame, match } = scope;
+    scope.frame = new Frame(frame);
+    let result: Value;
+    try {
+      this.bind(scope, args);
+      result = this.body(scope);
+    } catch (thrown) {
+      if (!(thrown instanceof Jump) || thrown.kind !== 'next') throw thrown;
+      result = thrown.value;
+    } finally {
+      scope.frame = frame;
+      scope.match = match;
+    }
+    const type = this.resultType(scope);
+    return type ? assertInstance(() => `value returned from ${this.name}`, type, result) : result;
+  }
+
+  private bind(scope: Scope, args: Value[]): void {
+    const { declared } = this.parameters;
+    const { variables } = scope.frame;
+    if (args.length < declared.length) this.parameters.reserve(scope);
+    let bound = args.length > declared.length ? args.slice(0, declared.length) : args;
+    for (let i = 0; i < declared.length; i++) {
+      const { name, capturesRest } = declared[i];
+      if (i < args.length && !capturesRest) variables.set(name, args[i]);
+      else {
+        const value = capturesRest ? this.rest(scope, args, i) : this.fallback(scope, i);
+        variables.set(name, value);
+        bound = [...bound.slice(0, i), ...(capturesRest ? (value as Value[]) : [value])];
+      }
+    }
+    if (this.reserved) checkNotReserved(this.reserved.name);
+    if (!this.isTyped) return;
+    const signature = signatureOf(this.describe(scope));
+    if (!signature.accepts(bound)) throw signatureMismatch(this.name, [signature], bound);
+  }
+
+  private fallback(scope: Scope, index: number): Value {
+    const parameter = this.parameters.declared[index];
+    if (parameter.defaultValue) return this.parameters.evaluateDefault(index, this.name, scope);
+    throw failure(`Parameter $${parameter.name} is required but no value was given`, parameter);
+  }
+
+  /** A lone undef also takes the default. */
+  private rest(scope: Scope, args: Value[], index: number): Value[] {
+    const given = args.slice(index);
+    if (!this.parameters.defaults[index] || given.length > 1 || (given[0] ?? null) !== null) return given;
+    const value = this.fallback(scope, index);
+    return Array.isArray(value) ? value : [value];
+  }
+}
+
+export class Closure extends Callable {
+  constructor(
+    private readonly routine: Routine,
+    private readonly scope: Scope,
+  ) {
+    super();
+  }
+
+  get parameters(): readonly CallableParameter[] {
+    return this.routine.describe(this.scope);
+  }
+
+  get returnType(): Type | undefined {
+    return this.routine.resultType(this.scope);
+  }
+
+  call(args: Value[]): Value {
+    return this.routine.call(this.scope, args);
+  }
+
+  toString(): string {
+    return '#<Proc>';
+  }
+}
+
+const routineOf = oncePer((node: FunctionDefinition) => new Routine(node.name, node.parameters, node.returnType, node.body));
+
+/** A function written in Puppet. It runs in the top scope. */
+export class LanguageFunction implements PuppetFunction {
+  readonly name: string;
+  private readonly routine: Routine;
+
+  constructor(
+    definition: FunctionDefinition,
+    private readonly run: Run,
+  ) {
+    this.name = definition.name;
+    this.routine = routineOf(definition);
+  }
+
+  get returnTypes(): readonly Type[] {
+    const type = this.routine.resultType(this.run.top);
+    return type ? [type] : [];
+  }
+
+  call(context: CallContext, args: Value[], block: Callable | undefined): Value {
+    const { routine, run } = this;
+    const signature = signatureOf(routine.describe(run.top));
+    if (!signature.accepts(args, block)) throw signatureMismatch(this.name, [signature], args, block);
+    try {
+      return run.top.afresh((top) => routine.call(top, args));
+    } catch (thrown) {
+      if (!(thrown instanceof Jump) || thrown.kind !== 'return') throw via(thrown, `function ${this.name}`, context.span);
+      const type = routine.resultType(run.top);
+      return type ? assertInstance(() => `value returned from function '${this.name}'`, type, thrown.value) : thrown.value;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// Puts resources and classes in the catalog, for resource expressions, `include` and `create_resources`.
+import { hintForClass, hintForType } from './loading/hints.js';
+import { PupcError } from '../base/errors.js';
+import type { Span } from '../base/source.js';
+import type { Parameters } from '../resources/parameter.js';
+import { Resource } from '../resources/resource.js';
+import type { ResourceForm } from '../syntax/index.js';
+import type { Definition } from './definition.js';
+import type { Scope } from './scope.js';
+
+export function declareResources(
+  scope: Scope,
+  type: string,
+  titles: readonly string[],
+  parameters: Parameters,
+  form: ResourceForm,
+  span: Span | undefined,
+): Resource[] {
+  const { run } = scope;
+  if (type.length === 5 && type.toLowerCase() === 'class') {
+    if (form !== 'regular') throw new PupcError('Classes are not virtualizable');
+    return titles.map((title) => declareClass(scope, title, parameters, span));
+  }
+  const implementation = run.resourceTypes.find(type);
+  if (!implementation) throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });
+  return titles.map((title) => {
+    const resource = new Resource(implementation, title, scope, span).declare(parameters);
+    resource.virtual = form !== 'regular';
+    resource.exported = form === 'exported';
+    run.draft.add(resource);
+    return resource;
+  });
+}
+
+function declareClass(scope: Scope, title: string, parameters: Parameters, span: Span | undefined): Resource {
+  const { definitions } = scope.run;
+  const definition = definitions.findClass(title);
+  if (!definition) throw new PupcError(`Could not find declared class ${title}`, { hint: hintForClass(scope.run, title) });
+  const resource = new Resource(definition, definition.title, scope, span).declare(parameters);
+  resource.kind = 'class';
+  addClassResource(scope, definition, resource);
+  resource.evaluate();
+  return resource;
+}
+
+/** All the classes enter the catalog before the first is evaluated. Those already started come first in the result. */
+export function includeClasses(scope: Scope, definitions: readonly Definition[]): Resource[] {
+  const started: Resource[] = [];
+  const added: Resource[] = [];
+  for (const definition of definitions) {
+    const classScope = scope.run.classScopes.get(definition.name);
+    if (classScope) started.push(classScope.resource);
+    else added.push(ensureInCatalog(scope, definition));
+  }
+  for (const resource of added) resource.evaluate();
+  return started.concat(added);
+}
+
+export function findClassOrFail({ run }: Scope, name: string): Definition {
+  const definition = run.definitions.findClass(name);
+  if (definition) return definition;
+  throw new PupcError(`Could not find class ${name} for ${run.nodeName}`, { hint: hintForClass(run, name) });
+}
+
+/** The resource of a class or node. With parameters it is always a new one, and so may be a duplicate. */
+export function ensureInCatalog(scope: Scope, definition: Definition, parameters?: Parameters): Resource {
+  const { draft, calls } = scope.run;
+  const existing = parameters ? undefined : draft.table.find(definition.type, definition.title);
+  if (existing) return existing;
+  const resource = new Resource(definition, definition.title, scope, undefined).declare(parameters);
+  resource.origin = definition.origin;
+  resource.includedAt = calls.at(-1);
+  addClassResource(scope, definition, resource);
+  return resource;
+}
+
+function addClassResource(scope: Scope, definition: Definition, resource: Resource): void {
+  const parent = definition.findParent();
+  if (parent) ensureInCatalog(scope, parent);
+  const { draft } = scope.run;
+  draft.tags.merge(resource.tagSet);
+  draft.add(resource);
+}

@@ -1,0 +1,183 @@
+import { hintForClass } from './loading/hints.js';
+import { PupcError } from '../base/errors.js';
+import { oncePer } from '../base/once-per.js';
+import { Jump } from '../calls/control.js';
+import { toResourceValue } from '../calls/legacy.js';
+import { METAPARAMETERS } from '../resources/core-schemas.js';
+import { Origin } from '../resources/parameter.js';
+import type { Resource, ResourceCode, ResourceImplementation } from '../resources/resource.js';
+import type { ClassDefinition, DefineDefinition, NodeDefinition } from '../syntax/index.js';
+import { rubyToS } from '../values/printing.js';
+import { capitalizeName } from '../values/reference.js';
+import type { CallableParameter } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+import { type Code, via } from './code.js';
+import { compileBlock } from './expressions/compile.js';
+import { parameterMismatch } from './parameter-mismatch.js';
+import { ParameterList } from './parameters.js';
+import type { Run } from './run.js';
+import { RESERVED_VARIABLES, Scope } from './scope.js';
+import { bindVariable } from './variables.js';
+import { ScopeForHiera } from './views/hiera-host.js';
+
+export type DefinitionNode = ClassDefinition | DefineDefinition | NodeDefinition;
+
+interface Compiled {
+  readonly parameters: ParameterList;
+  readonly names: ReadonlySet<string>;
+  /** A parameter whose name the scope has already taken, or that nothing may assign. */
+  readonly clash: string | undefined;
+  readonly body: Code;
+}
+
+const AUTOMATIC_VARIABLES = ['module_name', 'caller_module_name', ...RESERVED_VARIABLES];
+
+const compile = oncePer((node: DefinitionNode): Compiled => {
+  const declared = node.kind === 'nodeDefinition' ? [] : node.parameters;
+  const names = new Set(declared.map(({ name }) => name));
+  const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
+  return { parameters: new ParameterList(declared), names, clash, body: compileBlock(node.body) };
+});
+
+/** A class, define or node, as one compile knows it. */
+export class Definition implements ResourceImplementation, ResourceCode {
+  readonly type: string;
+  readonly schema = undefined;
+  readonly code: ResourceCode;
+  readonly origin: Origin;
+  /** The groups of the regular expression that chose this node. */
+  match: readonly (string | undefined)[] | undefined = undefined;
+  private parent: Definition | undefined = undefined;
+
+  constructor(
+    private readonly run: Run,
+    readonly node: DefinitionNode,
+    /** In lower case. */
+    readonly name: string,
+    moduleName: string,
+  ) {
+    this.type = node.kind === 'defineDefinition' ? capitalizeName(name) : node.kind === 'nodeDefinition' ? 'Node' : 'Class';
+    this.code = this;
+    this.origin = new Origin(name, moduleName);
+  }
+
+  /** The title of a class's or node's resource. */
+  get title(): string {
+    return this.type === 'Class' ? capitalizeName(this.name) : this.name;
+  }
+
+  describeParameters(): readonly CallableParameter[] {
+    return compile(this.node).parameters.describe(this.run.top);
+  }
+
+  findParent(): Definition | undefined {
+    const { node, run } = this;
+    if (this.parent || node.kind !== 'classDefinition' || node.parent === undefined) return this.parent;
+    const parent = run.definitions.findClass(node.parent);
+    if (!parent) {
+      const name = node.parent.replace(/^(::)?/, '::');
+      const message = `Could not find parent resource type '${name}' of type hostclass in ${run.environment.name}`;
+      throw new PupcError(message, { span: node, hint: hintForClass(run, node.parent) });
+    }
+    for (let ancestor: Definition | undefined = parent; ancestor; ancestor = ancestor.parent) {
+      if (ancestor === this) throw new PupcError(`Class '${this.name}' inherits from itself`, { span: node });
+    }
+    this.origin.parent = parent.origin;
+    this.parent = parent;
+    return parent;
+  }
+
+  accepts(name: string): boolean {
+    return compile(this.node).names.has(name) || name === 'name' || METAPARAMETERS.has(name);
+  }
+
+  evaluate(resource: Resource): void {
+    const { run } = this;
+    const inherited = this.evaluateParent();
+    const scope = new Scope(run, resource, this.origin, inherited ?? (resource.declarer as Scope), inherited);
+    if (this.node.kind !== 'defineDefinition') run.draft.addClass(this.name);
+    const compiled = compile(this.node);
+    this.bindParameters(resource, scope, compiled);
+    if (this.type === 'Class') addToStage(resource, run);
+    scope.match = this.match;
+    try {
+      compiled.body(scope);
+    } catch (thrown) {
+      const endsBody = thrown instanceof Jump && thrown.kind !== 'break' && this.type !== 'Node';
+      if (!endsBody) throw via(thrown, resource.reference, resource.declaredAt);
+    } finally {
+      scope.match = undefined;
+    }
+  }
+
+  validate(resource: Resource): void {
+    const error = parameterMismatch(this, resource, this.run.top);
+    if (!error) return;
+    error.span ??= resource.declaredAt;
+    error.place = {};
+    throw error;
+  }
+
+  private evaluateParent(): Scope | undefined {
+    const parent = this.findParent();
+    if (!parent) return undefined;
+    this.run.draft.table.find('Class', parent.title)?.evaluate();
+    const scope = this.run.classScopes.get(parent.name);
+    if (scope) return scope;
+    throw new PupcError(`Could not find scope for ${parent.name}`);
+  }
+
+  private bindParameters(resource: Resource, scope: Scope, { parameters, names, clash }: Compiled): void {
+    const { variables } = scope.own;
+    const isClass = this.type === 'Class';
+    variables.set('module_name', this.origin.moduleName ?? '');
+    variables.set('caller_module_name', scope.parent?.origin.moduleName ?? '');
+    if (isClass) this.lookUpParameters(resource, scope, parameters);
+    const name = resource.get('name') ?? resource.title;
+    variables.set('title', isClass ? this.name : resource.title);
+    variables.set('name', isClass ? rubyToS(name).toLowerCase() : name);
+    if (this.node.kind !== 'defineDefinition') this.run.classScopes.set(this.name, scope);
+    if (clash) bindVariable(scope, clash, null);
+
+    parameters.reserve(scope);
+    let fits = true;
+    for (const [key, { value }] of resource.parameters) {
+      if (key !== 'name' && key !== 'title') variables.set(key, value);
+      if (!names.has(key) && key !== 'name' && !METAPARAMETERS.has(key)) fits = false;
+    }
+    const described = this.describeParameters();
+    for (let i = 0; i < described.length; i++) {
+      const { name: key, type, optional } = described[i];
+      let value: Value | undefined = variables.get(key);
+      if (optional && (value === undefined || value === null)) {
+        value = toResourceValue(parameters.evaluateDefault(i, resource.reference, scope));
+        resource.set(key, value);
+        variables.set(key, value);
+      }
+      if (value === undefined || (type && !type.isInstance(value))) fits = false;
+    }
+    const error = fits ? undefined : parameterMismatch(this, resource, scope);
+    if (error) throw error;
+    resource.validated = true;
+  }
+
+  /** Automatic parameter lookup. An undef in the data does not replace a default. */
+  private lookUpParameters(resource: Resource, scope: Scope, { declared }: ParameterList): void {
+    const hieraHost = new ScopeForHiera(scope, resource.declaredAt);
+    for (const { name, defaultValue } of declared) {
+      if ((resource.get(name) ?? null) !== null) continue;
+      const value = this.run.lookups.classParameter(this.name, name, hieraHost);
+      if (value !== undefined && (value !== null || !defaultValue)) resource.set(name, value);
+    }
+  }
+}
+
+/** A class is in the stage of the class that declared it, unless it names another. */
+function addToStage(resource: Resource, { draft }: Run): void {
+  const own = resource.get('stage') ?? null;
+  const title = rubyToS(own || resource.declarer?.resource.get('stage') || 'main');
+  const stage = draft.table.find('Stage', title);
+  if (!stage) throw new PupcError(`Could not find stage ${own || 'main'} specified by ${resource.reference}`);
+  if (!own && title !== 'main') resource.set('stage', stage.title);
+  draft.contain(stage, resource);
+}

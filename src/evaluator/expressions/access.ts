@@ -1,0 +1,118 @@
+import type { PupcError } from '../../base/errors.js';
+import { referenceOfType } from '../../calls/legacy.js';
+import type { Access, Expression } from '../../syntax/index.js';
+import { characterCount } from '../../text/compare.js';
+import { type ClassType, callMember, hasTitle, parameterize, ResourceType, typeFromReference } from '../../types/index.js';
+import { labelOf, rubyToS, withArticle } from '../../values/printing.js';
+import { Binary, Type } from '../../values/rich.js';
+import { flatten, Hash, isInteger, type Value } from '../../values/value.js';
+import { type Code, failure, generalTypeOf, locate } from '../code.js';
+import type { Scope } from '../scope.js';
+import { compileExpression } from './compile.js';
+import { coerceNumber, readNumber } from './numbers.js';
+import { isConstant, keepingType } from './type-names.js';
+
+export function compileAccess(node: Access): Code {
+  const target = compileExpression(node.target);
+  const keys = node.keys.map((key) => compileKey(key, node));
+  const [onlyKey] = keys;
+  const code: Code = (scope) => {
+    const value = target(scope);
+    if (keys.length === 1 && value instanceof Hash) return value.get(onlyKey(scope)) ?? null;
+    const given = keys.map((key) => key(scope));
+    try {
+      return access(value, given, node, scope);
+    } catch (thrown) {
+      throw locate(thrown, node);
+    }
+  };
+  return isConstant(node) ? keepingType(code) : code;
+}
+
+// `Class[Foo]` is a mistake of its own, whether or not there is a type Foo.
+function compileKey(key: Expression, { target }: Access): Code {
+  if (key.kind !== 'typeName' || target.kind !== 'typeName' || target.value !== 'Class') return compileExpression(key);
+  return (scope) => typeFromReference(key.value, scope.run.types);
+}
+
+function access(target: Value, keys: Value[], node: Access, scope: Scope): Value {
+  if (target instanceof Type) {
+    if (hasTitle(target)) return resourceParameters(target, keys, node, scope);
+    return parameterize(target, keys, scope.run.types, node.keys);
+  }
+  if (Array.isArray(target)) return accessArray(target, flatten(keys), node, scope);
+  if (typeof target === 'string') return accessString(target, flatten(keys), node);
+  if (target instanceof Hash) {
+    if (keys.length === 0) throw failure('Hash supports [] with one or more arguments. Got 0', node.target);
+    return keys.map((key) => target.get(key) ?? null).filter((value) => value !== null);
+  }
+  if (target instanceof Binary) {
+    return new Binary(Buffer.from(accessString(target.bytes.toString('latin1'), flatten(keys), node), 'latin1'));
+  }
+  const member = callMember(target, '[]', keys);
+  if (member !== undefined) return member;
+  const hint = target === null && node.target.kind === 'access' ? missingKeyHint(node.target) : undefined;
+  throw failure(`Operator '[]' is not applicable to ${withArticle(labelOf(target))}.`, node.target, hint);
+}
+
+function missingKeyHint({ keys: [key] }: Access): string | undefined {
+  return key && 'value' in key ? `There is no value under '${key.value}'.` : undefined;
+}
+
+/** The bounds of `[start, count]`. A negative start counts from the end, and a negative count ends there. */
+function sliceBounds(length: number, start: number, count: number): [from: number, to: number] {
+  const from = start < 0 ? length + start : start;
+  const to = count < 0 ? length + count + 1 : from + count;
+  return [Math.max(from, 0), Math.max(to, 0)];
+}
+
+function checkArity(what: string, keys: Value[], node: Access): void {
+  if (keys.length === 1 || keys.length === 2) return;
+  throw failure(`${what} supports [] with one or two arguments. Got ${keys.length}`, node.target);
+}
+
+function accessArray(items: Value[], keys: Value[], node: Access, scope: Scope): Value {
+  checkArity('Array', keys, node);
+  const [start, count] = keys.map((key, i) => {
+    const span = node.keys[i] ?? node;
+    const index = coerceNumber(key, scope, span);
+    if (isInteger(index)) return Number(index);
+    throw failure(`An Array[] cannot use ${generalTypeOf(index)} where Integer is expected`, span);
+  });
+  return count === undefined ? (items.at(start) ?? null) : items.slice(...sliceBounds(items.length, start, count));
+}
+
+function accessString(text: string, keys: Value[], node: Access): string {
+  checkArity('String', keys, node);
+  const [start, count = 1] = keys.map((key, i) => {
+    const index = readNumber(key) ?? key;
+    if (isInteger(index)) return Number(index);
+    const given = withArticle(generalTypeOf(index));
+    const message = `A substring operation does not accept ${given} as a character index. Expected an Integer`;
+    throw failure(message, node.keys[i] ?? node);
+  });
+  const length = characterCount(text);
+  const bounds = sliceBounds(length, start, count);
+  return length === text.length ? text.slice(...bounds) : [...text].slice(...bounds).join('');
+}
+
+/** `File['/a']['mode']`. */
+function resourceParameters(type: Type, keys: Value[], node: Access, scope: Scope): Value {
+  const names = flatten(keys).filter((key) => key !== null);
+  const several = keys.length > 1 || Array.isArray(keys[0]);
+  if (names.length === 0) return several ? [] : null;
+  const written =
+    type instanceof ResourceType ? `${type.resourceType}['${type.title}']` : `Class['${(type as ClassType).className}']`;
+  const resource = scope.run.draft.find(referenceOfType(type));
+  if (!resource) throw failure(`Resource not found: ${written}`, node);
+  const values = names.map((name) => {
+    if (typeof name !== 'string' || !resource.accepts(name)) throw unknownParameter(written, name, node);
+    return resource.get(name) ?? resource.declarer?.defaults.lookUp(resource.type)?.get(name)?.value ?? null;
+  });
+  return several ? values : values[0];
+}
+
+function unknownParameter(written: string, name: Value, node: Access): PupcError {
+  const resource = written.replace(/^(.)([^[]*)/, (_, first, rest) => first.toUpperCase() + rest.toLowerCase());
+  return failure(`The resource ${resource} does not have a parameter called '${rubyToS(name)}'`, node);
+}

@@ -1,0 +1,135 @@
+import type { Block, Expression } from '../../syntax/index.js';
+import { Regexp } from '../../values/regexp.js';
+import { DEFAULT } from '../../values/rich.js';
+import { Float, isTruthy, type Value } from '../../values/value.js';
+import { type Code, failure, located } from '../code.js';
+import { compileAccess } from './access.js';
+import { compileArithmetic, compileNegation } from './arithmetic.js';
+import { compileRelationship } from './arrows.js';
+import { compileAssignment, compileVariable } from './assignment.js';
+import { compileCall, compileMethodCall } from './calls.js';
+import { compileHash, compileList, compileSplat } from './collections.js';
+import { compileCollector } from './collector.js';
+import { compileComparison, compileIn, compileMatch } from './comparison.js';
+import { compileCase, compileConditional, compileSelector } from './conditionals.js';
+import { compileDefaults, compileOverride, compileResource } from './resources.js';
+import { compileHeredoc, compileInterpolation, compileRender } from './text.js';
+import { compileTypeName } from './type-names.js';
+
+const UNDEF: Code = () => null;
+
+function constant(value: Value): Code {
+  return () => value;
+}
+
+export function compileExpression(node: Expression): Code {
+  switch (node.kind) {
+    case 'string':
+    case 'integer':
+    case 'boolean':
+    case 'name':
+      return constant(node.value);
+    case 'float':
+      return constant(new Float(node.value));
+    case 'default':
+      return constant(DEFAULT);
+    case 'regex': {
+      let regexp: Regexp | undefined;
+      return located(node, () => (regexp ??= Regexp.of(node.pattern)));
+    }
+    case 'reserved':
+      return () => {
+        throw failure(`Use of reserved word: ${node.word}, must be quoted if intended to be a String value`, node);
+      };
+    case 'typeName':
+      return compileTypeName(node);
+    case 'variable':
+      return compileVariable(node);
+    case 'interpolation':
+      return compileInterpolation(node);
+    case 'heredoc':
+      return compileHeredoc(node);
+    case 'array':
+      return compileList(node.items);
+    case 'hash':
+      return compileHash(node);
+    case 'parenthesized':
+      return compileExpression(node.operand);
+    case 'not': {
+      const operand = compileExpression(node.operand);
+      return (scope) => !isTruthy(operand(scope));
+    }
+    case 'and':
+    case 'or': {
+      const left = compileExpression(node.left);
+      const right = compileExpression(node.right);
+      if (node.kind === 'and') return (scope) => isTruthy(left(scope)) && isTruthy(right(scope));
+      return (scope) => isTruthy(left(scope)) || isTruthy(right(scope));
+    }
+    case 'negate':
+      return compileNegation(node);
+    case 'splat':
+      return compileSplat(node);
+    case 'arithmetic':
+      return compileArithmetic(node);
+    case 'comparison':
+      return compileComparison(node);
+    case 'match':
+      return compileMatch(node);
+    case 'in':
+      return compileIn(node);
+    case 'relationship':
+      return compileRelationship(node);
+    case 'assignment':
+      return compileAssignment(node);
+    case 'access':
+      return compileAccess(node);
+    case 'call':
+      return compileCall(node);
+    case 'methodCall':
+      return compileMethodCall(node);
+    case 'if':
+    case 'unless':
+      return compileConditional(node);
+    case 'case':
+      return compileCase(node);
+    case 'selector':
+      return compileSelector(node);
+    case 'resource':
+      return compileResource(node);
+    case 'resourceDefaults':
+      return compileDefaults(node);
+    case 'resourceOverride':
+      return compileOverride(node);
+    case 'collector':
+      return compileCollector(node);
+    case 'renderText':
+    case 'render':
+      return compileRender(node);
+    case 'undef':
+    case 'classDefinition':
+    case 'defineDefinition':
+    case 'nodeDefinition':
+    case 'functionDefinition':
+    case 'typeAlias':
+    case 'typeMapping':
+    case 'typeDefinition':
+      return UNDEF;
+  }
+}
+
+/** A block is compiled when it first runs, so a branch that is never taken costs nothing. */
+export function compileBlock(block: Block): Code {
+  if (block.length === 0) return UNDEF;
+  let statements: Code[] | undefined;
+  return (scope) => {
+    statements ??= block.map(compileExpression);
+    let value: Value = null;
+    for (let i = 0; i < statements.length; i++) value = statements[i](scope);
+    return value;
+  };
+}
+
+export function withoutParentheses(node: Expression): Expression {
+  return node.kind === 'parenthesized' ? withoutParentheses(node.operand) : node;
+}

@@ -1,0 +1,70 @@
+// What `case`, selectors and `in` take for a match.
+import { bytesFromText } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import { SemVer, SemVerRange } from '../../types/scalars/index.js';
+import { puppetEquals } from '../../values/equality.js';
+import { Regexp } from '../../values/regexp.js';
+import { Binary, DEFAULT, Type } from '../../values/rich.js';
+import { Hash, type Value } from '../../values/value.js';
+import type { Scope } from '../scope.js';
+
+/** A match sets `$0` and the groups; a miss leaves those of the last match. */
+export function matchRegexp(regexp: Regexp, text: string, scope: Scope): boolean {
+  const match = regexp.regex.match(text);
+  if (match) scope.match = match.groups;
+  return match !== undefined;
+}
+
+export function matches(value: Value, pattern: Value, scope: Scope): boolean {
+  if (typeof pattern !== 'object' || pattern === null) return puppetEquals(value, pattern);
+  if (pattern instanceof Regexp) return typeof value === 'string' && matchRegexp(pattern, value, scope);
+  if (pattern instanceof Type) return pattern.isInstance(value);
+  if (Array.isArray(pattern)) {
+    if (!Array.isArray(value) || value.length !== pattern.length) return false;
+    return pattern.every((item, i) => matches(value[i], item, scope));
+  }
+  if (pattern instanceof Hash) {
+    return value instanceof Hash && [...pattern].every(([key, item]) => matches(value.get(key) ?? null, item, scope));
+  }
+  if (pattern instanceof SemVer) return pattern.equals(asVersion(value) ?? null);
+  if (pattern instanceof SemVerRange) return rangeIncludes(pattern, value);
+  return pattern === DEFAULT || puppetEquals(value, pattern);
+}
+
+export function rangeIncludes(range: SemVerRange, value: Value): boolean {
+  const version = asVersion(value);
+  return version !== undefined && range.includes(version);
+}
+
+function asVersion(value: Value): SemVer | undefined {
+  if (typeof value !== 'string') return value instanceof SemVer ? value : undefined;
+  try {
+    return SemVer.parse(value);
+  } catch (thrown) {
+    if (thrown instanceof PupcError) return undefined;
+    throw thrown;
+  }
+}
+
+export function isIn(needle: Value, haystack: Value, scope: Scope): boolean {
+  if (typeof haystack === 'string') {
+    if (typeof needle === 'string') return haystack.toLowerCase().includes(needle.toLowerCase());
+    return needle instanceof Regexp && matchRegexp(needle, haystack, scope);
+  }
+  if (Array.isArray(haystack)) return isAmong(needle, haystack, scope);
+  if (haystack instanceof Hash) {
+    return (typeof needle === 'string' && haystack.has(needle)) || isAmong(needle, [...haystack.keys()], scope);
+  }
+  if (haystack instanceof SemVerRange) return rangeIncludes(haystack, needle);
+  if (!(haystack instanceof Binary)) return false;
+  if (typeof needle === 'number') return needle >= 0 && needle < 256 && haystack.bytes.includes(needle);
+  if (typeof needle === 'string') return haystack.bytes.includes(bytesFromText(needle));
+  return needle instanceof Binary && haystack.bytes.includes(needle.bytes);
+}
+
+/** A regexp or type looks for its matches, while a string or version takes the items for patterns. */
+function isAmong(needle: Value, items: Value[], scope: Scope): boolean {
+  if (typeof needle === 'string' || needle instanceof SemVer) return items.some((item) => matches(needle, item, scope));
+  if (needle instanceof Regexp || needle instanceof Type) return items.some((item) => matches(item, needle, scope));
+  return items.some((item) => puppetEquals(item, needle));
+}

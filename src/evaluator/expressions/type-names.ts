@@ -1,0 +1,57 @@
+import { hintForType } from '../loading/hints.js';
+import type { Expression, TypeName } from '../../syntax/index.js';
+import { TypeReference, typeFromReference } from '../../types/index.js';
+import { Type } from '../../values/rich.js';
+import { type Code, failure, located } from '../code.js';
+
+export function compileTypeName(node: TypeName): Code {
+  return keepingType(
+    located(node, ({ run }) => {
+      const type = typeFromReference(node.value, run.types);
+      if (!(type instanceof TypeReference) || node.value === 'TypeReference') return type;
+      throw failure(`Resource type not found: ${node.value}`, node, hintForType(run, node.value));
+    }),
+  );
+}
+
+/** For an expression that depends on nothing but the meaning of type names. */
+export function keepingType(code: Code): Code {
+  let epoch = -1;
+  let kept: Type | undefined;
+  return (scope) => {
+    const { types } = scope.run;
+    if (epoch === types.epoch) return kept as Type;
+    const value = code(scope);
+    if (value instanceof Type) {
+      epoch = types.epoch;
+      kept = value;
+    }
+    return value;
+  };
+}
+
+/** True for literals and for types that are written with literals only. */
+export function isConstant(node: Expression): boolean {
+  switch (node.kind) {
+    case 'string':
+    case 'integer':
+    case 'float':
+    case 'boolean':
+    case 'undef':
+    case 'default':
+    case 'regex':
+    case 'name':
+    case 'typeName':
+      return true;
+    case 'negate':
+      return node.operand.kind === 'integer' || node.operand.kind === 'float';
+    case 'array':
+      return node.items.every(isConstant);
+    case 'hash':
+      return node.entries.every(({ key, value }) => isConstant(key) && isConstant(value));
+    case 'access':
+      return node.target.kind === 'typeName' && node.keys.every(isConstant);
+    default:
+      return false;
+  }
+}

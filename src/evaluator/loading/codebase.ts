@@ -1,0 +1,72 @@
+import type { Remembered } from '../../base/file-store.js';
+import { Source } from '../../base/source.js';
+import type { Environment } from '../../environment/environment.js';
+import { type CodeFile, type FunctionFile, NameRules } from '../../environment/name-rules.js';
+import { PluginCache } from '../../plugins/index.js';
+import type { ResourceSchema } from '../../resources/schema.js';
+import { type EppTemplate, type Program, parseManifest } from '../../syntax/index.js';
+import { TypeTable } from './type-table.js';
+
+/** The site manifest, or the code that replaces it. */
+export interface Site {
+  readonly programs: readonly Program[];
+  /** What type names mean under these programs. */
+  readonly types: TypeTable;
+}
+
+// Code that a caller passes as text differs from one compile to the next, so only the latest is kept.
+const TEXTS_KEPT = 200;
+
+function keepRecent<T>(table: Map<string, T>, key: string, make: () => T): T {
+  const value = table.get(key) ?? make();
+  table.delete(key);
+  if (table.size >= TEXTS_KEPT) table.delete(table.keys().next().value as string);
+  table.set(key, value);
+  return value;
+}
+
+/** What the compiles of one environment share. Nothing here depends on a node. */
+export class Codebase {
+  readonly names: NameRules;
+  readonly plugins = new PluginCache();
+  private readonly moduleTypes = new TypeTable();
+  private readonly siteFiles = new Map<'site', Remembered<Site>>();
+  private readonly siteTexts = new Map<string, Site>();
+  private readonly inlineTemplates = new Map<string, EppTemplate>();
+  private readonly manifests = new Map<string, Remembered<CodeFile[]>>();
+  private readonly functions = new Map<string, Remembered<FunctionFile[]>>();
+  readonly schemas = new Map<string, Remembered<ResourceSchema | undefined>>();
+
+  constructor(readonly environment: Environment) {
+    this.names = new NameRules(environment);
+  }
+
+  /** `code` replaces the environment's manifest. */
+  site(code: string | Source | undefined): Site {
+    const { environment } = this;
+    if (code instanceof Source) return this.siteOf([parseManifest(code)]);
+    if (code) return keepRecent(this.siteTexts, code, () => this.siteOf([parseManifest(new Source('', code))]));
+    return environment.files.remember(this.siteFiles, 'site', () =>
+      this.siteOf(environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? [])),
+    );
+  }
+
+  inlineTemplate(text: string, parse: () => EppTemplate): EppTemplate {
+    return keepRecent(this.inlineTemplates, text, parse);
+  }
+
+  manifestFiles(name: string): readonly CodeFile[] {
+    return this.environment.files.remember(this.manifests, name, () => this.names.manifestFiles(name));
+  }
+
+  functionFiles(name: string): readonly FunctionFile[] {
+    return this.environment.files.remember(this.functions, name, () => this.names.functionFiles(name));
+  }
+
+  private siteOf(programs: readonly Program[]): Site {
+    const namesTypes = programs.some(({ definitions }) =>
+      definitions.some(({ kind }) => kind === 'typeAlias' || kind === 'defineDefinition'),
+    );
+    return { programs, types: namesTypes ? new TypeTable() : this.moduleTypes };
+  }
+}

@@ -1,0 +1,99 @@
+import { PupcError } from '../../base/errors.js';
+import { isWithin } from '../../base/paths.js';
+import type { Span } from '../../base/source.js';
+import { spellingHint } from '../../base/spelling.js';
+import type { PuppetFunction } from '../../calls/context.js';
+import { missingModuleHint } from '../../environment/missing-modules.js';
+import type { FunctionFile } from '../../environment/name-rules.js';
+import { builtinNames, findBuiltin } from '../../functions/index.js';
+import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
+import { type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
+import { deepCopy } from '../../values/value.js';
+import { LanguageFunction } from '../closures.js';
+import type { Run, Stub } from '../run.js';
+import { fromBuiltinStdlib } from './builtin-stdlib.js';
+import { singleDefinition } from './single-definition.js';
+
+/** The functions of one compile. */
+export class Functions {
+  private readonly known = new Map<string, PuppetFunction>();
+  private readonly inline = new Map<string, LanguageFunction>();
+  private readonly byPath = new Map<string, PuppetFunction>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly stubs: ReadonlyMap<string, Stub> | undefined,
+  ) {}
+
+  /** A function in a manifest. */
+  define(definition: FunctionDefinition): void {
+    const name = definition.name.toLowerCase();
+    if (this.inline.has(name)) {
+      const message = `Attempt to redefine entity 'http://puppet.com/2016.1/runtime/function/${name}'.`;
+      throw new PupcError(message, { span: definition, place: {} });
+    }
+    this.inline.set(name, new LanguageFunction(definition, this.run));
+    this.known.clear();
+  }
+
+  /** `caller` matters only where several modules have a function of the name. */
+  find(written: string, caller?: Span): PuppetFunction | undefined {
+    const known = this.known.get(written);
+    if (known) return known;
+    const name = written.replace(/^::/, '').toLowerCase();
+    const stub = this.stubs?.get(name);
+    const found = stub ? this.stubbed(name, stub) : this.load(name, caller);
+    const isContested = found && !findBuiltin(name) && this.run.codebase.functionFiles(name).length > 1;
+    if (found && !isContested) this.known.set(written, found);
+    return found;
+  }
+
+  hintFor(name: string): string | undefined {
+    const { codebase, environment } = this.run;
+    const candidates = [...builtinNames(), ...codebase.names.functionNamesNear(name), ...this.inline.keys()];
+    if (!environment.module('stdlib')) candidates.push(...stdlibFunctionNames());
+    return spellingHint(name, candidates) ?? missingModuleHint(environment, name);
+  }
+
+  private stubbed(name: string, stub: Stub): PuppetFunction {
+    return {
+      name,
+      call: (context, args, block) => {
+        const result = stub(args);
+        if (result !== undefined) return deepCopy(result);
+        const real = this.load(name, context.span);
+        if (real) return real.call(context, args, block);
+        throw new PupcError(`No stub of '${name}' takes these arguments, and there is no such function`);
+      },
+    };
+  }
+
+  private load(name: string, caller: Span | undefined): PuppetFunction | undefined {
+    const found = this.inline.get(name) ?? findBuiltin(name);
+    if (found) return found;
+    const files = this.run.codebase.functionFiles(name);
+    if (files.length === 0) return fromBuiltinStdlib(this.run, findStdlibFunction, name);
+    const file = files.length === 1 ? files[0] : this.nearest(files, caller);
+    const loaded = this.byPath.get(file.path) ?? this.loadFile(name, file);
+    this.byPath.set(file.path, loaded);
+    return loaded;
+  }
+
+  /** A module sees its own function first, then those of its dependencies, then the rest. */
+  private nearest(files: readonly FunctionFile[], caller: Span | undefined): FunctionFile {
+    const own = caller && this.run.environment.modules.find(({ directory }) => isWithin(directory, caller.source.path));
+    for (const moduleName of own ? [own.name, ...own.dependencies] : []) {
+      const file = files.find(({ module }) => module?.name === moduleName);
+      if (file) return file;
+    }
+    return files[0];
+  }
+
+  private loadFile(name: string, { path, api }: FunctionFile): PuppetFunction {
+    const { run } = this;
+    if (api !== 'puppet') return run.plugins.loadFunction(name, path, api);
+    const program = run.host.files.parsed(parseManifest, path) as Program;
+    run.reportSyntaxWarnings(program.warnings);
+    return new LanguageFunction(singleDefinition(program, 'functionDefinition', name), run);
+  }
+}

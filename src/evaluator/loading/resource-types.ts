@@ -1,0 +1,35 @@
+import { stdlibResourceSchema } from '../../functions/stdlib/index.js';
+import { findCoreSchema, isBundledType } from '../../resources/core-schemas.js';
+import type { ResourceImplementation } from '../../resources/resource.js';
+import type { ResourceSchema } from '../../resources/schema.js';
+import { capitalizeName } from '../../values/reference.js';
+import type { Run } from '../run.js';
+import { fromBuiltinStdlib } from './builtin-stdlib.js';
+
+/** Finds what implements a resource type: Puppet itself, a module's Ruby, or a define. */
+export class ResourceTypes {
+  private readonly known = new Map<string, ResourceImplementation>();
+
+  constructor(private readonly run: Run) {}
+
+  find(written: string): ResourceImplementation | undefined {
+    const known = this.known.get(written);
+    if (known) return known;
+    const name = written.toLowerCase();
+    const schema = name.includes(':') ? undefined : this.findSchema(name);
+    const found = schema ? { type: capitalizeName(name), schema, code: undefined } : this.run.definitions.findDefine(name);
+    if (found) this.known.set(written, found);
+    return found;
+  }
+
+  private findSchema(name: string): ResourceSchema | undefined {
+    const core = findCoreSchema(name);
+    if (core && !isBundledType(name)) return core;
+    const { codebase, host, plugins } = this.run;
+    const fromModule = host.files.remember(codebase.schemas, name, () => {
+      const file = codebase.names.resourceTypeFile(name);
+      return file && plugins.loadResourceType(name, file.path);
+    });
+    return fromModule ?? core ?? fromBuiltinStdlib(this.run, stdlibResourceSchema, name);
+  }
+}

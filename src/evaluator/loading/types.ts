@@ -1,0 +1,131 @@
+import { PupcError } from '../../base/errors.js';
+import { stdlibAliasSource } from '../../functions/stdlib/index.js';
+import { parseManifest, type TypeAlias } from '../../syntax/index.js';
+import { builtinType, defineType, ResourceType, type TypeResolver, typeFromReference } from '../../types/index.js';
+import type { Type } from '../../values/rich.js';
+import type { Run } from '../run.js';
+import { fromBuiltinStdlib, parseBuiltin } from './builtin-stdlib.js';
+import type { Site } from './codebase.js';
+import { singleDefinition } from './single-definition.js';
+import { newEpoch, TypeTable } from './type-table.js';
+
+/** What capitalised names mean in one compile. */
+export class Types implements TypeResolver {
+  /** While reads are recorded, each compile must ask for each name itself, so it gets an epoch of its own. */
+  epoch: number;
+  private table: TypeTable;
+  private readonly inline = new Map<string, TypeAlias>();
+  private readonly known = new Map<string, Type>();
+  /** The aliases whose definitions are being read, and what was finished meanwhile. */
+  private readonly reading = new Map<string, Type>();
+  private finished: string[] = [];
+  private metCycle = false;
+
+  constructor(
+    private readonly run: Run,
+    site: Site,
+  ) {
+    this.table = site.types;
+    this.epoch = run.host.files.observer ? newEpoch() : site.types.epoch;
+  }
+
+  /** An alias in a manifest. One in a module's manifest exists only once that is loaded, so nothing is shared from then on. */
+  define(alias: TypeAlias, inModule: boolean): void {
+    const name = alias.name.toLowerCase();
+    const earlier = this.inline.get(name);
+    if (earlier || builtinType(name)) {
+      const notes = earlier ? [{ message: 'first defined here', span: earlier }] : [];
+      const message = `Attempt to redefine entity 'http://puppet.com/2016.1/runtime/type/${name}'.`;
+      throw new PupcError(earlier ? message : `${message} Set at static loader`, { span: alias, place: {}, notes });
+    }
+    this.inline.set(name, alias);
+    if (!inModule) return;
+    this.table = new TypeTable();
+    this.epoch = this.table.epoch;
+  }
+
+  resolveType(written: string): Type | undefined {
+    const known = this.known.get(written);
+    if (known) return known;
+    const name = written.replace(/^::/, '').toLowerCase();
+    const unfinished = this.reading.get(name);
+    if (unfinished) {
+      this.metCycle = true;
+      return unfinished;
+    }
+    const type = this.reading.size > 0 ? this.remember(name) : this.resolveOutermost(name);
+    if (type) this.known.set(written, type);
+    return type;
+  }
+
+  /** Aliases that refer to each other stand or fall together, and each rests on the files of all. */
+  private resolveOutermost(name: string): Type | undefined {
+    const { entries } = this.table;
+    this.finished = [];
+    this.metCycle = false;
+    try {
+      return this.remember(name);
+    } finally {
+      const outermost = entries.get(name);
+      for (const inner of this.metCycle ? this.finished : []) {
+        const value = entries.get(inner)?.value;
+        if (outermost) entries.set(inner, { value, reads: outermost.reads });
+        else entries.delete(inner);
+      }
+    }
+  }
+
+  private remember(name: string): Type | undefined {
+    const { entries } = this.table;
+    const type = this.run.host.files.remember(entries, name, () => this.load(name));
+    if (!type) entries.delete(name);
+    return type;
+  }
+
+  private load(name: string): Type | undefined {
+    const inline = this.inline.get(name);
+    if (inline) return this.read(name, inline);
+    const { codebase, host, plugins, resourceTypes } = this.run;
+    const file = codebase.names.typeFile(name);
+    const ownManifest = `/${name.split('::').slice(1).join('/')}.pp`;
+    // A define wins over an alias of its name. Looking for one loads init.pp, so we look only where it is likely.
+    if (!file || codebase.manifestFiles(name).some(({ path }) => path.endsWith(ownManifest))) {
+      const implementation = resourceTypes.find(name);
+      if (implementation) return new ResourceType(implementation.type);
+    }
+    const program = file && host.files.parsed(parseManifest, file.path);
+    if (program) return this.read(name, singleDefinition(program, 'typeAlias', name));
+    const rubyFile = codebase.names.dataTypeFile(name);
+    if (rubyFile) return this.loadRubyType(() => plugins.loadDataType(name, rubyFile.path));
+    const builtin = fromBuiltinStdlib(this.run, stdlibAliasSource, name);
+    if (builtin) return this.read(name, parseBuiltin(builtin).definitions[0] as TypeAlias);
+    return this.findInTypeSet(name);
+  }
+
+  /** A type that Ruby implements belongs to this compile's interpreter, so no later compile may see it. */
+  private loadRubyType(load: () => Type): Type {
+    this.table = new TypeTable();
+    this.epoch = this.table.epoch;
+    return load();
+  }
+
+  private findInTypeSet(name: string): Type | undefined {
+    const cut = name.lastIndexOf('::');
+    const setName = name.slice(0, Math.max(cut, 0));
+    if (cut < 0 || !(this.inline.has(setName) || this.run.codebase.names.typeFile(setName))) return undefined;
+    const set = this.resolveType(setName);
+    return set && memberOfTypeSet(set, name.slice(cut + 2));
+  }
+
+  private read(name: string, alias: TypeAlias): Type {
+    const type = defineType(alias, this);
+    this.reading.set(name, type);
+    try {
+      typeFromReference(alias.name, { resolveType: () => type });
+    } finally {
+      this.reading.delete(name);
+    }
+    this.finished.push(name);
+    return type;
+  }
+}

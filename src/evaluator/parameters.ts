@@ -1,0 +1,62 @@
+import type { Parameter } from '../syntax/index.js';
+import type { StructMember } from '../types/index.js';
+import { ANY } from '../types/index.js';
+import { type CallableParameter, Type } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+import { type Code, failure, generalTypeOf } from './code.js';
+import { compileBlock, compileExpression } from './expressions/compile.js';
+import { isConstant } from './expressions/type-names.js';
+import type { Scope } from './scope.js';
+
+/** The declared parameters of a class, define, function, lambda or template. */
+export class ParameterList {
+  readonly defaults: readonly (Code | undefined)[];
+  private readonly typeCodes: readonly (Code | undefined)[];
+  private readonly typesAreConstant: boolean;
+  private epoch = -1;
+  private described: readonly CallableParameter[] = [];
+
+  constructor(readonly declared: readonly Parameter[]) {
+    this.defaults = declared.map(({ defaultValue }) => defaultValue && compileBlock([defaultValue]));
+    this.typeCodes = declared.map(({ type }) => type && compileExpression(type));
+    this.typesAreConstant = declared.every(({ type }) => !type || isConstant(type));
+  }
+
+  /** The parameters with their types. The same array comes back for as long as the types stay the same. */
+  describe(scope: Scope): readonly CallableParameter[] {
+    const { types } = scope.run;
+    if (this.epoch === types.epoch) return this.described;
+    const described = this.declared.map((parameter, i) => {
+      const type = this.typeCodes[i]?.(scope);
+      if (type !== undefined && !(type instanceof Type)) {
+        throw failure(`Parameter '${parameter.name}' is given a type that is not a Puppet Type, got ${generalTypeOf(type)}`, parameter);
+      }
+      return { name: parameter.name, type, optional: !!parameter.defaultValue, capturesRest: parameter.capturesRest };
+    });
+    if (this.typesAreConstant) {
+      this.epoch = types.epoch;
+      this.described = described;
+    }
+    return described;
+  }
+
+  /** Makes the names known in the scope's frame, so that a default cannot see past a parameter that has no value. */
+  reserve({ frame }: Scope): void {
+    for (const { name } of this.declared) frame.variables.set(name, undefined);
+  }
+
+  evaluateDefault(index: number, callee: string, scope: Scope): Value {
+    const { frame, match } = scope;
+    frame.pending = { callee, parameter: this.declared[index].name };
+    try {
+      return (this.defaults[index] as Code)(scope);
+    } finally {
+      frame.pending = undefined;
+      scope.match = match;
+    }
+  }
+}
+
+export function membersOf(parameters: readonly CallableParameter[]): StructMember[] {
+  return parameters.map(({ name, optional, type = ANY }) => ({ name, optional, type }));
+}

@@ -1,0 +1,119 @@
+import { PupcError } from '../base/errors.js';
+import type { Host } from '../base/host.js';
+import { limitExceeded } from '../base/limits.js';
+import type { Span } from '../base/source.js';
+import type { CompileContext } from '../calls/context.js';
+import type { Environment } from '../environment/environment.js';
+import type { Settings } from '../environment/settings.js';
+import { type EyamlOptions, Lookups } from '../hiera/index.js';
+import type { Queries } from '../inventory/index.js';
+import { Plugins } from '../plugins/index.js';
+import { DraftCatalog } from '../resources/draft.js';
+import { Origin } from '../resources/parameter.js';
+import { Resource } from '../resources/resource.js';
+import type { SyntaxWarning } from '../syntax/index.js';
+import type { Value } from '../values/value.js';
+import type { Codebase, Site } from './loading/codebase.js';
+import { Definitions } from './loading/definitions.js';
+import { Functions } from './loading/functions.js';
+import { ResourceTypes } from './loading/resource-types.js';
+import { Types } from './loading/types.js';
+import { Scope } from './scope.js';
+import { CallSite } from './views/call-site.js';
+
+/** Stands in for a function. Undefined lets the function itself answer. */
+export type Stub = (args: Value[]) => Value | undefined;
+
+export interface RunSetup {
+  readonly host: Host;
+  readonly codebase: Codebase;
+  readonly site: Site;
+  readonly settings: Settings;
+  readonly nodeName: string;
+  readonly stubs: ReadonlyMap<string, Stub> | undefined;
+  readonly queries: Queries | undefined;
+  readonly eyaml: EyamlOptions | undefined;
+}
+
+/** The state of one compile. Nothing here outlives it. */
+export class Run implements CompileContext {
+  readonly host: Host;
+  readonly codebase: Codebase;
+  readonly environment: Environment;
+  readonly settings: Settings;
+  readonly nodeName: string;
+  readonly queries: Queries | undefined;
+  readonly draft: DraftCatalog;
+  readonly top: Scope;
+  /** The scope of each class and node whose body has started. */
+  readonly classScopes = new Map<string, Scope>();
+  readonly definitions: Definitions;
+  readonly functions: Functions;
+  readonly types: Types;
+  readonly resourceTypes: ResourceTypes;
+  readonly lookups: Lookups;
+  readonly plugins: Plugins;
+  /** The calls under way, outermost first. */
+  readonly calls: Span[] = [];
+  private readonly warned = new Set<string | Span | undefined>();
+
+  constructor(setup: RunSetup) {
+    const { host, codebase, settings } = setup;
+    this.host = host;
+    this.codebase = codebase;
+    this.environment = codebase.environment;
+    this.settings = settings;
+    this.nodeName = setup.nodeName;
+    this.queries = setup.queries;
+    this.draft = new DraftCatalog(host.limits, (error) => this.strictly(error));
+    this.definitions = new Definitions(this);
+    this.functions = new Functions(this, setup.stubs);
+    this.types = new Types(this, setup.site);
+    this.resourceTypes = new ResourceTypes(this);
+    const main = new Resource({ type: 'Class', schema: undefined, code: undefined }, 'main', undefined, undefined);
+    main.origin = new Origin('', '');
+    this.top = new Scope(this, main, main.origin, undefined);
+    const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
+    this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml: setup.eyaml, warnOnce });
+    this.plugins = new Plugins(codebase.plugins, () => new CallSite(this.top, undefined));
+  }
+
+  callStack(): readonly Span[] {
+    return this.calls.toReversed();
+  }
+
+  /** The caller pops `calls` when the call is over. */
+  enter(span: Span): void {
+    const { limits } = this.host;
+    if (this.calls.length >= limits.callDepth) throw limitExceeded(limits, 'callDepth', 'Calls are nested too deeply');
+    this.calls.push(span);
+  }
+
+  warnOnce(key: string, message: string, span?: Span): void {
+    if (this.warned.has(key)) return;
+    this.warned.add(key);
+    this.host.log('warning', message, span);
+  }
+
+  /** Once for each place in the source. */
+  warnAt(span: Span | undefined, message: string): void {
+    if (this.warned.has(span ?? message)) return;
+    this.warned.add(span ?? message);
+    this.host.log('warning', message, span);
+  }
+
+  /** Raises, logs or drops a mistake, as the `strict` setting says. */
+  strictly(error: PupcError): void {
+    if (this.settings.strict === 'warning') this.warnAt(error.span, error.message);
+    if (this.settings.strict !== 'error') return;
+    error.hint ??= 'Puppet 8 is strict by default. With --no-strict this is a warning.';
+    throw error;
+  }
+
+  reportSyntaxWarnings(warnings: readonly SyntaxWarning[]): void {
+    for (const warning of warnings) {
+      if (warning.severity === 'strict') this.strictly(new PupcError(warning.message, { kind: 'syntax', span: warning }));
+      else this.warnAt(warning, warning.message);
+    }
+  }
+}

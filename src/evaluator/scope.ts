@@ -1,0 +1,125 @@
+import { PupcError } from '../base/errors.js';
+import { Defaults } from '../resources/defaults.js';
+import type { Origin } from '../resources/parameter.js';
+import type { Declarer, Resource } from '../resources/resource.js';
+import type { Sensitive } from '../values/rich.js';
+import type { Value } from '../values/value.js';
+import type { Run } from './run.js';
+
+export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(['facts', 'trusted', 'server_facts']);
+
+/** The parameter whose default is being evaluated. */
+export interface PendingDefault {
+  readonly callee: string;
+  readonly parameter: string;
+}
+
+/** The variables of one body, or of one call of a lambda within it. */
+export class Frame {
+  /** A parameter that has no value yet is present and undefined. */
+  readonly variables = new Map<string, Value | undefined>();
+  pending: PendingDefault | undefined = undefined;
+  /** The variables that were assigned a literal string. */
+  literals: Set<string> | undefined = undefined;
+
+  constructor(readonly outer: Frame | undefined) {}
+
+  find(name: string): Value | undefined {
+    for (let frame: Frame | undefined = this; frame; frame = frame.outer) {
+      const value = frame.variables.get(name);
+      if (value !== undefined) return value;
+      if (frame.pending && frame.variables.has(name)) throw frame.notYetEvaluated(frame.pending, name);
+    }
+    return undefined;
+  }
+
+  private notYetEvaluated({ callee, parameter }: PendingDefault, name: string): PupcError {
+    const names = [...this.variables.keys()];
+    if (names.indexOf(name) < names.indexOf(parameter)) {
+      return new PupcError(`${callee}: expects a value for parameter $${name}`);
+    }
+    return new PupcError(
+      `${callee}: default expression for $${parameter} tries to illegally access not yet evaluated $${name}`,
+    );
+  }
+}
+
+/**
+ * The body of one class, define instance or node, or the top scope.
+ * As in Puppet, lambdas and functions do not get a scope: they push a frame on one that exists.
+ */
+export class Scope implements Declarer {
+  readonly own = new Frame(undefined);
+  frame: Frame = this.own;
+  /** The groups of the last match, for `$0`, `$1` and so on. */
+  match: readonly (string | undefined)[] | undefined = undefined;
+  /** What the template that is running here has rendered so far. */
+  output: (string | Sensitive)[] | undefined = undefined;
+  readonly defaults: Defaults;
+  /** The node scope or top scope that this one was declared under. */
+  readonly enclosing: Scope | undefined;
+  /** Where a variable that is not here is looked for. */
+  readonly next: Scope | undefined;
+
+  constructor(
+    readonly run: Run,
+    readonly resource: Resource,
+    readonly origin: Origin,
+    /** The scope that declared this one, or that of the class it inherits. */
+    readonly parent: Scope | undefined,
+    readonly inherited: Scope | undefined = undefined,
+  ) {
+    this.defaults = new Defaults(parent?.defaults);
+    this.enclosing = parent?.isGlobal ? parent : parent?.enclosing;
+    this.next = inherited ?? this.enclosing;
+  }
+
+  get isGlobal(): boolean {
+    return this.parent === undefined || this.resource.type === 'Node';
+  }
+
+  get global(): Scope {
+    return this.isGlobal ? this : (this.next as Scope).global;
+  }
+
+  /** For a name without `::`. */
+  find(name: string): Value | undefined {
+    for (let scope: Scope | undefined = this; scope; scope = scope.next) {
+      const value = scope.frame.find(name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  /** The frame that holds a visible variable without `::`. */
+  frameOf(name: string): Frame | undefined {
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) {
+      if (frame.variables.has(name)) return frame;
+    }
+    return this.next?.frameOf(name);
+  }
+
+  matchGroup(index: number): string | null {
+    return this.match ? (this.match[index] ?? null) : (this.next?.matchGroup(index) ?? null);
+  }
+
+  /** Runs code in a frame, and forgets the matches that it makes. */
+  within<T>(frame: Frame, code: (scope: Scope) => T): T {
+    const { frame: outer, match } = this;
+    this.frame = frame;
+    try {
+      return code(this);
+    } finally {
+      this.frame = outer;
+      this.match = match;
+    }
+  }
+
+  /** Hides the frames and matches of whatever is under way here, as a function or template must. */
+  afresh<T>(code: (scope: Scope) => T): T {
+    return this.within(this.own, () => {
+      this.match = undefined;
+      return code(this);
+    });
+  }
+}

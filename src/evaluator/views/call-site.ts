@@ -1,0 +1,88 @@
+import { PupcError } from '../../base/errors.js';
+import type { Host } from '../../base/host.js';
+import type { Span } from '../../base/source.js';
+import type { CallContext, CatalogView, CompileContext, PuppetFunction, ScopeView } from '../../calls/context.js';
+import type { HieraHost } from '../../hiera/index.js';
+import type { TypeContext } from '../../types/index.js';
+import type { Callable, Type } from '../../values/rich.js';
+import type { Hash, Value } from '../../values/value.js';
+import { renderEppFile, renderEppText } from '../epp.js';
+import type { Scope } from '../scope.js';
+import { CatalogFromScope } from './catalog-view.js';
+import { ScopeForHiera } from './hiera-host.js';
+import { VariablesOfScope } from './scope-view.js';
+
+/** One call's view of the compile. It is made for every call, so it makes its parts only when asked. */
+export class CallSite implements CallContext, TypeContext {
+  constructor(
+    private readonly from: Scope,
+    readonly span: Span | undefined,
+  ) {}
+
+  get compile(): CompileContext {
+    return this.from.run;
+  }
+
+  get host(): Host {
+    return this.from.run.host;
+  }
+
+  get scope(): ScopeView {
+    return new VariablesOfScope(this.from, this.span);
+  }
+
+  get catalog(): CatalogView {
+    return new CatalogFromScope(this.from);
+  }
+
+  get hieraHost(): HieraHost {
+    return new ScopeForHiera(this.from, this.span);
+  }
+
+  get types(): TypeContext {
+    return this;
+  }
+
+  resolveType(name: string): Type | undefined {
+    return this.from.run.types.resolveType(name);
+  }
+
+  call(name: string, args: Value[], block?: Callable): Value {
+    const found = this.findFunction(name);
+    if (found) return found.call(this, args, block);
+    const hint = this.from.run.functions.hintFor(name);
+    throw new PupcError(`Unknown function '${name}'`, { rubyClass: 'ArgumentError', hint });
+  }
+
+  findFunction(name: string): PuppetFunction | undefined {
+    return this.from.run.functions.find(name, this.span);
+  }
+
+  atTopScope(): CallContext {
+    return new CallSite(this.from.run.top, this.span);
+  }
+
+  atGlobalScope(): CallContext {
+    return new CallSite(this.from.global, this.span);
+  }
+
+  atParentScope(): CallContext | undefined {
+    return this.from.parent && new CallSite(this.from.parent, this.span);
+  }
+
+  renderEppFile(name: string, parameters: Hash | undefined): Value {
+    return renderEppFile(this.from, name, parameters, this.span);
+  }
+
+  renderEppText(text: string, parameters: Hash | undefined): Value {
+    return renderEppText(this.from, text, parameters, this.span);
+  }
+
+  renderErbFile(path: string): string {
+    return this.from.run.plugins.renderErbFile(path, this);
+  }
+
+  renderErbText(text: string): string {
+    return this.from.run.plugins.renderErbText(text, this);
+  }
+}

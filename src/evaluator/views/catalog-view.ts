@@ -1,0 +1,63 @@
+import type { CatalogView, Declaration, DefinitionKind, ResourceView } from '../../calls/context.js';
+import { Realization } from '../../resources/collectors.js';
+import { type Parameter, parameterOf } from '../../resources/parameter.js';
+import type { Resource } from '../../resources/resource.js';
+import { rubyToS } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
+import { declareResources, findClassOrFail, includeClasses } from '../declare.js';
+import type { Run } from '../run.js';
+import type { Scope } from '../scope.js';
+
+export class CatalogFromScope implements CatalogView {
+  private readonly run: Run;
+
+  constructor(private readonly scope: Scope) {
+    this.run = scope.run;
+  }
+
+  include(names: readonly string[]): ResourceView[] {
+    const definitions = names.map((name) => findClassOrFail(this.scope, name.startsWith('::') ? name : `::${name}`));
+    return includeClasses(this.scope, definitions);
+  }
+
+  contain(resource: ResourceView): void {
+    this.run.draft.contain(this.scope.resource, resource as Resource);
+  }
+
+  declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
+    const given = new Map<string, Parameter>();
+    for (const [name, value] of parameters) given.set(rubyToS(name), parameterOf(value, this.scope.origin));
+    return declareResources(this.scope, type, titles, given, form, this.run.calls.at(-1));
+  }
+
+  realize(references: readonly string[]): void {
+    this.run.draft.collectors.push(new Realization(references, this.run.calls.at(-1)));
+  }
+
+  find(type: string, title: string): ResourceView | undefined {
+    const name = type.replace(/^::/, '').toLowerCase();
+    return this.run.draft.find(new ResourceReference(name, name === 'class' ? title.replace(/^::/, '').toLowerCase() : title));
+  }
+
+  resources(): readonly ResourceView[] {
+    return this.run.draft.table.all;
+  }
+
+  classes(): readonly string[] {
+    return this.run.draft.classes;
+  }
+
+  tags(): readonly string[] {
+    return this.run.draft.tags.list;
+  }
+
+  hasDefinition(kind: DefinitionKind, name: string): boolean {
+    const { definitions, resourceTypes } = this.run;
+    if (kind === 'class') return name === '' || definitions.findClass(name) !== undefined;
+    return (kind === 'define' ? definitions.findDefine(name) : resourceTypes.find(name)?.schema) !== undefined;
+  }
+
+  isEvaluated(className: string): boolean {
+    return this.run.classScopes.has(className.replace(/^::/, '').toLowerCase());
+  }
+}

@@ -1,0 +1,38 @@
+import type { Span } from '../../base/source.js';
+import type { BackendFunction, HieraHost } from '../../hiera/index.js';
+import type { TypeContext } from '../../types/index.js';
+import type { Value } from '../../values/value.js';
+import type { Scope } from '../scope.js';
+import { findVariable, whyUndefined } from '../variables.js';
+import { CallSite } from './call-site.js';
+
+export class ScopeForHiera implements HieraHost {
+  constructor(
+    private readonly scope: Scope,
+    private readonly span: Span | undefined,
+  ) {}
+
+  get types(): TypeContext {
+    return new CallSite(this.scope, this.span);
+  }
+
+  findVariable(name: string): Value | undefined {
+    return findVariable(this.scope, name);
+  }
+
+  whyUndefined(name: string): string {
+    return whyUndefined(this.scope, name);
+  }
+
+  callingClass(): string | undefined {
+    let scope: Scope | undefined = this.scope;
+    while (scope && scope.resource.type !== 'Class') scope = scope.parent;
+    return scope?.origin.name;
+  }
+
+  findBackend(name: string): BackendFunction | undefined {
+    const context = new CallSite(this.scope, this.span);
+    const found = context.findFunction(name);
+    return found && { returnTypes: found.returnTypes, call: (args) => found.call(context, args, undefined) };
+  }
+}

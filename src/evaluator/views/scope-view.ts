@@ -1,0 +1,75 @@
+import type { Span } from '../../base/source.js';
+import type { ResourceView, ScopeView } from '../../calls/context.js';
+import { capitalizeName } from '../../values/reference.js';
+import type { Value } from '../../values/value.js';
+import type { Frame, Scope } from '../scope.js';
+import { bindVariable, findVariable, splitName, unknownVariable, visibleVariables } from '../variables.js';
+
+export class VariablesOfScope implements ScopeView {
+  constructor(
+    private readonly scope: Scope,
+    private readonly span: Span | undefined,
+  ) {}
+
+  get moduleName(): string | undefined {
+    return this.scope.origin.moduleName || undefined;
+  }
+
+  get sourceName(): string {
+    return this.scope.origin.name;
+  }
+
+  get sourceKind(): 'class' | 'define' | 'node' {
+    const { type } = this.scope.resource;
+    return type === 'Class' ? 'class' : type === 'Node' ? 'node' : 'define';
+  }
+
+  get resource(): ResourceView {
+    return this.scope.resource;
+  }
+
+  find(name: string): Value | undefined {
+    return findVariable(this.scope, name);
+  }
+
+  findLocal(name: string): Value | undefined {
+    return this.scope.find(name) ?? undefined;
+  }
+
+  get(name: string): Value {
+    const value = this.find(name);
+    return value === undefined ? unknownVariable(this.scope, name, this.span) : value;
+  }
+
+  set(name: string, value: Value): void {
+    bindVariable(this.scope, name, value);
+  }
+
+  overwrite(name: string, value: Value): void {
+    this.frameOf(name)?.variables.set(splitName(name)[1], value);
+  }
+
+  holdsLiteral(name: string): boolean {
+    return this.frameOf(name)?.literals?.has(name.includes('::') ? splitName(name)[1] : name) ?? false;
+  }
+
+  variables(): Map<string, Value> {
+    return visibleVariables(this.scope);
+  }
+
+  defaultsFor(type: string): ReadonlyMap<string, Value> {
+    const defaults = this.scope.defaults.lookUp(capitalizeName(type)) ?? [];
+    return new Map(Array.from(defaults, ([name, { value }]) => [name, value]));
+  }
+
+  describe(): string {
+    return `Scope(${this.scope.resource.reference})`;
+  }
+
+  private frameOf(name: string): Frame | undefined {
+    if (!name.includes('::')) return this.scope.frameOf(name);
+    const [className, leaf] = splitName(name);
+    const { run } = this.scope;
+    return (className === '' ? run.top : run.classScopes.get(className))?.frameOf(leaf);
+  }
+}
