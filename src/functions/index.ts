@@ -1,6 +1,7 @@
 import type { PuppetFunction } from '../calls/context.js';
 import type { Builtin } from '../calls/declare.js';
 import { functionOf } from '../calls/dispatch.js';
+import { ANNOTATION_FUNCTIONS } from './core/annotations.js';
 import { COLLECTION_FUNCTIONS } from './core/collections.js';
 import { CONTROL_FUNCTIONS } from './core/control.js';
 import { DECLARATION_FUNCTIONS } from './core/declarations.js';
@@ -29,7 +30,7 @@ export const BUILTINS: readonly (readonly [topic: string, functions: readonly Bu
   ['Strings', [...STRING_FUNCTIONS, ...PATTERN_FUNCTIONS]],
   ['Numbers', NUMBER_FUNCTIONS],
   ['Ordering', ORDERING_FUNCTIONS],
-  ['Types', TYPING_FUNCTIONS],
+  ['Types', [...TYPING_FUNCTIONS, ...ANNOTATION_FUNCTIONS]],
   ['Messages', LOGGING_FUNCTIONS],
 ];
 

@@ -6,13 +6,10 @@ import { downcase } from '../../text/letter-case.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { leadingFloat, leadingInteger, parseFloatText } from '../../text/numbers.js';
 import { absolute, wholeNumber } from '../../types/conversion/numbers.js';
-import { TimeValue } from '../../types/scalars/index.js';
 import { toDouble, toInteger } from '../../values/numbers.js';
 import { Float, Hash, type Integer, isInteger, isTruthy, type Numeric, type Value } from '../../values/value.js';
 import { joinValues } from './collections.js';
 import { argumentError, noMethod } from './errors.js';
-
-type Amount = Numeric | TimeValue;
 
 function warnOfString(name: string, target: string, { compile }: CallContext): void {
   compile.warnOnce(
@@ -21,15 +18,11 @@ function warnOfString(name: string, target: string, { compile }: CallContext): v
   );
 }
 
-function doubleOf(amount: Amount): number {
-  return amount instanceof TimeValue ? amount.toDouble() : toDouble(amount);
-}
-
 function rounding(name: string, summary: string, round: (value: number) => number): Builtin {
   return builtin(
     name,
     summary,
-    overload<[Amount]>('Numeric $val', ([amount]) => (isInteger(amount) ? amount : wholeNumber(round(doubleOf(amount))))),
+    overload<[Numeric]>('Numeric $val', ([amount]) => (isInteger(amount) ? amount : wholeNumber(round(toDouble(amount))))),
     overload<[string]>('String $val', ([text], context) => {
       warnOfString(name, 'Float', context);
       const value = parseFloatText(text);
@@ -72,7 +65,7 @@ export const NUMBER_FUNCTIONS: Builtin[] = [
   builtin(
     'abs',
     'Drops the sign of a number.',
-    overload<[Amount]>('Numeric $val', ([amount]) => absolute(amount)),
+    overload<[Numeric]>('Numeric $val', ([amount]) => absolute(amount)),
     overload('String $val', absoluteOfText),
   ),
   rounding('ceiling', 'Rounds up to an integer.', Math.ceil),
@@ -80,8 +73,8 @@ export const NUMBER_FUNCTIONS: Builtin[] = [
   builtin(
     'round',
     'Rounds to the nearest integer, with halves away from zero.',
-    overload<[Amount]>('Numeric $val', ([amount]) => {
-      const value = doubleOf(amount);
+    overload<[Numeric]>('Numeric $val', ([amount]) => {
+      const value = toDouble(amount);
       return wholeNumber(value > 0 ? value + 0.5 : value - 0.5);
     }),
   ),
