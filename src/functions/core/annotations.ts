@@ -20,8 +20,7 @@ function annotationsOf(subject: Value, { compile }: CallContext): Hash {
 /** What the definition of an Object type says under `annotations`. */
 function declared(type: Type, subject: Value): Value | undefined {
   const target = subject instanceof Type ? unaliased(subject) : undefined;
-  const annotations = target?.kind === 'Object' ? target.initHash().get('annotations') : undefined;
-  return annotations instanceof Hash ? annotations.get(type) : undefined;
+  return target?.kind === 'Object' ? target.annotations?.get(type) : undefined;
 }
 
 function attach(type: Type, subject: Value, attributes: Value, context: CallContext): Value {

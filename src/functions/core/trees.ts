@@ -80,8 +80,8 @@ class TreeIterator extends PuppetIterator {
   }
 
   private attributes(object: ObjectInstance): [Value, Value][] {
-    return [...object.objectType.ownAttributes.values()]
-      .filter(({ kind }) => this.withReferences || kind !== 'reference')
+    return [...object.type.members.values()]
+      .filter(({ feature, kind }) => feature === 'attribute' && (this.withReferences || kind !== 'reference'))
       .map(({ name }) => [name, object.get(name) ?? null]);
   }
 }

@@ -50,7 +50,7 @@ function attributesOf(type: KnownType): Attributes {
     case 'SemVer':
       return { ranges: type.ranges.length > 0 ? [...type.ranges] : undefined };
     case 'URI':
-      return { parameters: type.parameters };
+      return { parameters: type.parts };
     case 'Collection':
       return { size_type: type.size };
     case 'Array':
