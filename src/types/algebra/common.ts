@@ -5,7 +5,7 @@ import { ClassType, ResourceType } from '../model/catalog.js';
 import { ArrayType, HashType } from '../model/collections.js';
 import { type KnownType, known } from '../model/known.js';
 import { TypeType } from '../model/reflective.js';
-import { EnumType, FloatType, IntegerType, PatternType, REGEXP, STRING, StringType } from '../model/scalars.js';
+import { EnumType, FloatType, PatternType, REGEXP, STRING, StringType } from '../model/scalars.js';
 import { ANY, NUMERIC, SCALAR, SCALAR_DATA, UNDEF, UNIT } from '../model/simple.js';
 import { variantOf } from '../model/wrappers.js';
 import { isAssignable } from './assignable.js';
@@ -26,14 +26,10 @@ export function commonType(first: Type, second: Type): Type {
   return holdsBoth(richDataType()) ? richDataType() : ANY;
 }
 
-function spanning(a: IntegerType, b: IntegerType): IntegerType {
-  return new IntegerType(a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max);
-}
-
 function commonOfAlike(a: KnownType, b: KnownType): Type | undefined {
   if ((a.kind === 'String' || a.kind === 'Enum') && (b.kind === 'String' || b.kind === 'Enum'))
     return commonString(a, b);
-  if (a.kind === 'Integer' && b.kind === a.kind) return spanning(a, b);
+  if (a.kind === 'Integer' && b.kind === a.kind) return a.spanning(b);
   if (a.kind === 'Float' && b.kind === a.kind) return new FloatType(Math.min(a.min, b.min), Math.max(a.max, b.max));
   if (a.kind === 'Array' && b.kind === a.kind) return new ArrayType(commonType(a.element, b.element));
   if (a.kind === 'Hash' && b.kind === a.kind) {
@@ -54,5 +50,5 @@ function commonString(a: StringType | EnumType, b: StringType | EnumType): Type 
   const [first, second] = [a, b].map((type) => (type.kind === 'Enum' ? type.values : type.value));
   if (first !== undefined && second !== undefined) return new EnumType([first, second].flat());
   if (a.kind === 'Enum' || b.kind === 'Enum') return new EnumType([]);
-  return a.size && b.size ? new StringType(spanning(a.size, b.size)) : STRING;
+  return a.size && b.size ? new StringType(a.size.spanning(b.size)) : STRING;
 }

@@ -2,11 +2,11 @@ import { characterCount } from '../../text/compare.js';
 import type { Type } from '../../values/rich.js';
 import { ArrayType, COLLECTION, HashType } from '../model/collections.js';
 import { known } from '../model/known.js';
-import { UriType } from '../model/rich-scalars.js';
+import { TimeType, UriType } from '../model/rich-scalars.js';
 import { BOOLEAN, FLOAT, INTEGER, IntegerType, STRING, StringType } from '../model/scalars.js';
 import { mapInner } from './map-inner.js';
 
-/** Drops values, ranges and sizes. Puppet leaves them on tuples, regexps, times and versions. */
+/** Drops values, ranges and sizes. Puppet leaves them on tuples, regexps and versions. */
 export function generalize(subject: Type): Type {
   const type = known(subject);
   switch (type.kind) {
@@ -28,6 +28,9 @@ export function generalize(subject: Type): Type {
       return new ArrayType(generalize(type.element));
     case 'Hash':
       return type.size?.max === 0 ? type : new HashType(generalize(type.keyType), generalize(type.valueType));
+    case 'Timestamp':
+    case 'Timespan':
+      return new TimeType(type.kind);
     case 'URI':
       return new UriType();
     case 'ObjectExtension':

@@ -2,7 +2,7 @@ import type { Type } from '../../values/rich.js';
 import { ARRAY, COLLECTION, HashType } from '../model/collections.js';
 import { type KnownType, known } from '../model/known.js';
 import { SemVerType, TimeType } from '../model/rich-scalars.js';
-import { EnumType, FloatType, IntegerType, PatternType } from '../model/scalars.js';
+import { EnumType, FloatType, type IntegerType, PatternType } from '../model/scalars.js';
 import { ANY, UNDEF } from '../model/simple.js';
 import { flattenVariants, NotUndefType, OptionalType, type VariantType, variantOf } from '../model/wrappers.js';
 import { acceptsUndef } from './assignable.js';
@@ -116,7 +116,7 @@ function joinRanges<Range>(ranges: readonly Range[], join: (a: Range, b: Range) 
 function joinIntegers(a: IntegerType, b: IntegerType): IntegerType | undefined {
   const [low, high] = a.min <= b.min ? [a, b] : [b, a];
   if (low.max < high.min && BigInt(high.min) - BigInt(low.max) > 1n) return undefined;
-  return new IntegerType(low.min, a.max >= b.max ? a.max : b.max);
+  return a.spanning(b);
 }
 
 function joinFloats(a: FloatType, b: FloatType): FloatType | undefined {

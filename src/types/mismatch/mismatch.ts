@@ -7,7 +7,7 @@ import { normalize } from '../algebra/normalize.js';
 import { nameOfType, printExpanded, simpleNameOfType } from '../algebra/printing.js';
 import { builtinType } from '../build/builtins.js';
 import { known, unaliased } from '../model/known.js';
-import { IntegerType, StringType } from '../model/scalars.js';
+import { type IntegerType, StringType } from '../model/scalars.js';
 import { ANY } from '../model/simple.js';
 import { OptionalType, VariantType, variantOf } from '../model/wrappers.js';
 
@@ -74,8 +74,7 @@ function widen(first: Mismatch, next: Mismatch): Mismatch {
     return wrongType(first.path, variantOf([first.expected, next.expected]), first.actual, first.kind);
   }
   if ((first.kind === 'size' || first.kind === 'count') && (next.kind === 'size' || next.kind === 'count')) {
-    const [a, b] = [first.expected, next.expected];
-    return { ...first, expected: new IntegerType(a.min < b.min ? a.min : b.min, a.max > b.max ? a.max : b.max) };
+    return { ...first, expected: first.expected.spanning(next.expected) };
   }
   return first;
 }

@@ -52,7 +52,15 @@ export class IntegerType extends DataType {
 
   /** Without its negative part. */
   asSize(): IntegerType {
-    return this.min >= 0 ? this : new IntegerType(0, this.max < 0 ? 0 : this.max);
+    if (this.min >= 0) return this;
+    return this.max < 0 ? exactly(0) : new IntegerType(0, this.max);
+  }
+
+  /** The smallest range that holds both. */
+  spanning(other: IntegerType): IntegerType {
+    const lower = this.min <= other.min ? this : other;
+    const upper = this.max >= other.max ? this : other;
+    return new IntegerType(lower.min, upper.max);
   }
 }
 

@@ -55,7 +55,7 @@ export class Signature {
     const types = this.types;
     const last = types.length - 1;
     for (let index = 0; index < args.length; index++) {
-      const type = types[index < last ? index : last];
+      const type = types[Math.min(index, last)];
       if (type !== ANY && !type.isInstance(args[index])) return false;
     }
     return true;
