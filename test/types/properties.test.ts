@@ -35,10 +35,20 @@ const { typeText } = fc.letrec((tie) => {
   return {
     typeText: fc.oneof(
       { maxDepth: 3 },
-      fc.constantFrom('Any', 'Undef', 'Scalar', 'Data', 'Boolean', 'Numeric', 'String', 'Pattern[/^a/]', 'Hash'),
+      fc.constantFrom(
+        'Any',
+        'Undef',
+        'Scalar',
+        'Data',
+        'Boolean',
+        'Numeric',
+        'String',
+        'Pattern[/^a/]',
+        'Sensitive[Hash]',
+      ),
       fc.tuple(fc.constantFrom('Integer', 'Float', 'String'), range).map(([name, bounds]) => `${name}[${bounds}]`),
       list(word).map((words) => `Enum[${words}]`),
-      fc.tuple(fc.constantFrom('Optional', 'Sensitive', 'Type'), inner).map(([name, type]) => `${name}[${type}]`),
+      fc.tuple(fc.constantFrom('Optional', 'NotUndef', 'Type'), inner).map(([name, type]) => `${name}[${type}]`),
       fc.tuple(inner, size).map(([type, bounds]) => `Array[${type}${bounds}]`),
       fc.tuple(inner, inner, size).map(([key, value, bounds]) => `Hash[${key}, ${value}${bounds}]`),
       fc.tuple(list(inner), size).map(([types, bounds]) => `Tuple[${types}${bounds}]`),

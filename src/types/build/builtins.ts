@@ -36,6 +36,7 @@ const ERROR_PARAMETER = 'Optional[Variant[String, Regexp, Type[Enum], Type[Patte
 
 const OBJECTS: Readonly<Record<string, string>> = {
   Annotation: '{}',
+  Pcore: '{}',
   'Puppet::LookupContext': '{}',
   Deferred: String.raw`{attributes => {
     name => Pattern[/\A[$]?[a-z][a-z0-9_]*(?:::[a-z][a-z0-9_]*)*\z/], arguments => Optional[Array[Any]]}}`,

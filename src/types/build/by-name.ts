@@ -1,5 +1,5 @@
 // Puppet's type parser: a name, and perhaps literal parameters, as in an alias or a function's signature.
-import { PupcError } from '../../base/errors.js';
+import { PupcError, unsupported } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
@@ -20,11 +20,16 @@ import { builtinType } from './builtins.js';
 import * as make from './factories.js';
 import { parseType } from './parse.js';
 
+const INTERNAL_NAME = /^(Pcore::\w+|Puppet::(AST|Resource)::\w+|RubyMethod)$/;
+
 /** A capitalised name: a built-in, else the resolver's answer with its definition read, else a TypeReference. */
 export function typeFromReference(name: string, resolver: TypeResolver): Type {
   const bare = name.startsWith('::') ? name.slice(2) : name;
   const found = builtinType(bare) ?? resolver.resolveType(bare) ?? memberOfTypeSet(bare, resolver);
-  return found ? readDefinition(found) : new TypeReference(name);
+  if (found) return readDefinition(found);
+  if (INTERNAL_NAME.test(bare))
+    throw unsupported(`The type ${bare} describes Puppet's own internals, which pupc lacks`);
+  return new TypeReference(name);
 }
 
 /** Puppet reads a definition when the type is first named, so that is where its errors show. */
