@@ -26,6 +26,8 @@ export class LookupContext extends Rich {
     private readonly services: BackendServices,
     /** Lasts for one compile, and belongs to one location of one level. */
     readonly entries: Hash,
+    /** True for one made by `new` outside any lookup, where nothing would catch `not_found`. */
+    private readonly isDetached = false,
   ) {
     super();
   }
@@ -43,15 +45,17 @@ export class LookupContext extends Rich {
   }
 
   notFound(): never {
-    throw KEY_NOT_FOUND;
+    throw this.isDetached ? new PupcError('uncaught throw :no_such_key', { rubyClass: 'UncaughtThrowError' }) : KEY_NOT_FOUND;
   }
 
   interpolate(value: Value): Value {
+    this.assertAttached('interpolate');
     return this.services.interpolate(value);
   }
 
   /** `message` runs only when an explanation was asked for. */
   explain(message: () => string): void {
+    this.assertAttached('explain');
     this.services.explain(message);
   }
 
@@ -73,6 +77,10 @@ export class LookupContext extends Rich {
     throw new PupcError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`, {
       rubyClass: 'ArgumentError',
     });
+  }
+
+  private assertAttached(method: string): void {
+    if (this.isDetached) throw new PupcError(`'${method}' needs a lookup to be under way`, { rubyClass: 'NoMethodError' });
   }
 
   toString(): string {

@@ -1,4 +1,5 @@
 import type { Host } from '../base/host.js';
+import { dirname } from '../base/paths.js';
 import type { Span } from '../base/source.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
@@ -41,5 +42,11 @@ export interface LookupSetup {
   readonly environment: Environment;
   readonly settings: Settings;
   readonly eyaml?: EyamlOptions | undefined;
+  /** Where Puppet would be running, for a relative path to an eyaml key or a Hiera 3 datadir. */
+  readonly workingDirectory?: string | undefined;
   warnOnce(key: string, message: string, span?: Span): void;
+}
+
+export function workingDirectoryOf({ workingDirectory, environment, settings }: LookupSetup): string {
+  return workingDirectory ?? environment.directory ?? dirname(settings.hieraConfig ?? '/');
 }
