@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source.js';
-import { describeMismatch, inferType, isAssignable } from '../../types/index.js';
+import { describeTypeMismatch, inferType, isAssignable } from '../../types/index.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import type { HieraConfig, LevelConfig } from '../config/config.js';
 import { type BackendServices, KEY_NOT_FOUND, LookupContext } from '../context.js';

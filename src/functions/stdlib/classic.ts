@@ -1,0 +1,87 @@
+// stdlib's functions of the 3.x API check their own arguments, and otherwise fail as Ruby does.
+import { PupcError } from '../../base/errors.js';
+import type { CallContext } from '../../calls/context.js';
+import { type Builtin, legacyBuiltin } from '../../calls/declare.js';
+import { leadingInteger } from '../../text/number-parsing.js';
+import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
+import { truncate } from '../../values/numbers.js';
+import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+import { Sensitive } from '../../values/rich.js';
+import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
+
+/** How many arguments a function takes, and its own words for a wrong number, with `#` for the number given. */
+export type Count = readonly [least: number, most: number, complaint: string];
+
+/** Makes an error that starts with the function's name. */
+export type Complain = (problem: string, rubyClass?: string) => PupcError;
+
+export const MANY = Number.POSITIVE_INFINITY;
+export const ONE: Count = [1, 1, 'Wrong number of arguments given (# for 1)'];
+export const ONE_OR_MORE: Count = [1, MANY, ONE[2]];
+export const TWO: Count = [2, 2, 'Wrong number of arguments given (# for 2)'];
+export const TWO_OR_MORE: Count = [2, MANY, TWO[2]];
+export const TWO_UNBRACKETED: Count = [2, 2, 'Wrong number of arguments given # for 2'];
+export const ANY_NUMBER = -1;
+
+/** A number for `count` is the arity that Puppet itself checks. */
+export function classic(
+  name: string,
+  summary: string,
+  count: Count | number,
+  run: (args: Value[], complain: Complain, context: CallContext) => Value,
+): Builtin {
+  const complain: Complain = (problem, rubyClass = 'Puppet::ParseError') =>
+    new PupcError(`${name}(): ${problem}`, { rubyClass });
+  return legacyBuiltin(name, summary, typeof count === 'number' ? count : ANY_NUMBER, (args, context) => {
+    if (typeof count !== 'number' && (args.length < count[0] || args.length > count[1])) {
+      throw complain(count[2].replace('#', String(args.length)));
+    }
+    return run(args, complain, context);
+  });
+}
+
+export function argumentError(message: string): PupcError {
+  return new PupcError(message, { rubyClass: 'ArgumentError' });
+}
+
+export function noMethod(method: string, receiver: Value): PupcError {
+  return new PupcError(`undefined method \`${method}' for ${rubyInspect(receiver)}:${rubyClassName(receiver)}`, {
+    rubyClass: 'NoMethodError',
+  });
+}
+
+export function noConversion(value: Value, wanted: string): PupcError {
+  const what = value === null || typeof value === 'boolean' ? rubyInspect(value) : rubyClassName(value);
+  return new PupcError(`no implicit conversion of ${what} into ${wanted}`, { rubyClass: 'TypeError' });
+}
+
+export function requireString(value: Value): string {
+  if (typeof value !== 'string') throw noConversion(value, 'String');
+  return value;
+}
+
+/** Ruby's `to_i`. */
+export function integerOf(value: Value): Integer {
+  if (isInteger(value)) return value;
+  if (typeof value === 'string') return leadingInteger(value);
+  if (value === null) return 0;
+  if (!(value instanceof Float)) throw noMethod('to_i', value);
+  if (!Number.isFinite(value.value)) throw new PupcError(String(value), { rubyClass: 'FloatDomainError' });
+  return truncate(value.value);
+}
+
+/** Ruby's `to_s` in a 3.x function, where a reference has no quotes around its title. */
+export function textOf(value: Value): string {
+  if (value instanceof ResourceType && value.title !== undefined) return `${value.resourceType}[${value.title}]`;
+  if (value instanceof ClassType && value.className) return `Class[${capitalizeSegments(value.className)}]`;
+  return rubyToS(value);
+}
+
+export function unwrapped(value: Value): Value {
+  return value instanceof Sensitive ? value.value : value;
+}
+
+/** Ruby's `^...$` holds where any one line matches. */
+export function isDigits(text: string): boolean {
+  return /(?:^|\n)\d+(?:\n|$)/.test(text);
+}

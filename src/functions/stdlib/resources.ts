@@ -1,0 +1,144 @@
+import { PupcError } from '../../base/errors.js';
+import type { CallContext, ResourceView } from '../../calls/context.js';
+import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { capitalize } from '../../text/letter-case.js';
+import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
+import { rubyEquals } from '../../values/equality.js';
+import { rubyClassName, rubyInspect } from '../../values/printing.js';
+import { flatten, Hash, isTruthy, type Value } from '../../values/value.js';
+import { ANY_NUMBER, argumentError, classic, noConversion, noMethod, textOf } from './classic.js';
+
+function splitReference(reference: string): [type: string, title: string] {
+  const parts = /^([^[\]]+)\[(.+)\]$/s.exec(reference);
+  if (parts) return [parts[1], parts[2]];
+  throw argumentError(`No title provided and ${rubyInspect(reference)} is not a valid resource reference`);
+}
+
+/** A bare type stands for all its resources. */
+function resourcesOf(reference: Value, { catalog }: CallContext): readonly (ResourceView | undefined)[] {
+  if (reference instanceof ResourceType && reference.title === undefined) {
+    return catalog.resources().filter(({ type }) => type === reference.resourceType);
+  }
+  if (reference instanceof ClassType && !reference.className) return [catalog.find('Class', 'main')];
+  if (typeof reference !== 'string' && !(reference instanceof ResourceType) && !(reference instanceof ClassType)) {
+    throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
+  }
+  const [type, title] = splitReference(textOf(reference));
+  const name = type.toLowerCase();
+  const isKnown = name === 'class' || catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
+  // stdlib takes a type that it can't find for Class.
+  return [catalog.find(isKnown ? type : 'Class', title)];
+}
+
+function isDefinedWith(reference: Value, parameters: Value | undefined, context: CallContext): boolean {
+  const own = context.scope.resource;
+  return resourcesOf(reference, context).some((resource) => {
+    if (!resource || (resource.type === own.type && resource.title === own.title)) return false;
+    if (!isTruthy(parameters) || parameters === '') return true;
+    if (!(parameters instanceof Hash) && !Array.isArray(parameters)) throw noMethod('map', parameters ?? null);
+    return [...parameters].every((entry) => {
+      const [name = null, wanted = null] = Array.isArray(entry) ? entry : [entry];
+      return rubyEquals(resource.get(textOf(name).toLowerCase()) ?? null, wanted);
+    });
+  });
+}
+
+function ensureResource(type: Value, titles: Value, parameters: Value, context: CallContext): void {
+  for (const title of flatten([titles])) {
+    if (isDefinedWith(`${textOf(type)}[${textOf(title)}]`, parameters, context)) continue;
+    if (typeof type !== 'string') throw noMethod('capitalize', type);
+    context.call('create_resources', [capitalize(type), new Hash([[title, parameters]])]);
+  }
+}
+
+function ensureArguments([type, title, parameters]: Value[]): [type: Value, title: Value, parameters: Value] {
+  if (!isTruthy(type)) throw argumentError('Must specify a type');
+  if (!isTruthy(title)) throw argumentError('Must specify a title');
+  return [type, title, isTruthy(parameters) ? parameters : new Hash()];
+}
+
+function merged(defaults: Value, own: Value): Hash {
+  if (!(defaults instanceof Hash)) throw noMethod('merge', defaults);
+  if (!(own instanceof Hash)) throw noConversion(own, 'Hash');
+  return new Hash([...defaults, ...own]);
+}
+
+/** `present` and `installed` mean the same, so the one already declared is used. */
+function ensurePackage(name: string, attributes: Hash, context: CallContext): void {
+  const parameters = merged(Hash.of({ ensure: 'installed' }), attributes);
+  const ensure = parameters.get('ensure');
+  if (ensure === 'present' || ensure === 'installed') {
+    const isPresent = isDefinedWith(`Package[${name}]`, Hash.of({ ensure: 'present' }), context.atTopScope());
+    parameters.set('ensure', isPresent ? 'present' : 'installed');
+  }
+  ensureResource('package', name, parameters, context);
+}
+
+export const RESOURCE_FUNCTIONS: Builtin[] = [
+  classic(
+    'defined_with_params',
+    'Whether a resource is declared, with these parameters.',
+    ANY_NUMBER,
+    ([reference, parameters], _, context) => {
+      if (!isTruthy(reference)) throw argumentError('Must specify a reference');
+      return isDefinedWith(reference, parameters, context);
+    },
+  ),
+  classic('ensure_resource', 'Declares a resource, unless the same one exists.', ANY_NUMBER, (args, _, context) => {
+    ensureResource(...ensureArguments(args), context);
+    return null;
+  }),
+  classic('ensure_resources', 'As `ensure_resource`, for a hash of them.', ANY_NUMBER, (args, complain, context) => {
+    const [type, resources, defaults] = ensureArguments(args);
+    if (!(resources instanceof Hash)) throw complain('Requires second argument to be a Hash');
+    for (const [title, own] of resources) {
+      ensureResource(...ensureArguments([type, title, isTruthy(own) ? merged(defaults, own) : defaults]), context);
+    }
+    return null;
+  }),
+  builtin(
+    'stdlib::ensure_packages',
+    'Declares packages, unless the same ones exist.',
+    overload<[string | string[], Hash?]>(
+      'Variant[String[1], Array[String[1]]] $packages, Hash $default_attributes?',
+      ([names, defaults = new Hash()], context) => {
+        for (const name of [names].flat()) ensurePackage(name, defaults, context);
+        return null;
+      },
+    ),
+    overload<[Hash, Hash?]>(
+      'Hash[String[1], Any] $packages, Hash $default_attributes?',
+      ([packages, defaults = new Hash()], context) => {
+        for (const [name, own] of packages) ensurePackage(name as string, merged(defaults, own), context);
+        return null;
+      },
+    ),
+  ),
+  classic('getparam', "A resource's parameter, or an empty string.", ANY_NUMBER, ([reference, name], _, { catalog }) => {
+    if (!isTruthy(reference)) throw argumentError('Must specify a reference');
+    if (typeof name !== 'string') throw argumentError('Must specify name of a parameter');
+    return name === '' ? '' : (catalog.find(...splitReference(textOf(reference)))?.get(name.toLowerCase()) ?? '');
+  }),
+  builtin(
+    'stdlib::str2resource',
+    'The reference that a string such as `File[/a]` stands for.',
+    overload<[string]>('String $res_string', ([text], { catalog }) => {
+      const [type, title] = splitReference(text);
+      const resource = catalog.find(type, title);
+      if (resource?.type === 'Class') return new ClassType(resource.title.toLowerCase());
+      if (resource) return new ResourceType(resource.type, resource.title);
+      const advice = 'this is parse order dependent and values should not be quoted';
+      throw new PupcError(`stdlib::str2resource(): could not find ${capitalizeSegments(type)}[${title}], ${advice}`);
+    }),
+  ),
+  classic(
+    'assert_private',
+    'Fails where a class or define is used from another module.',
+    [0, 1, 'Wrong number of arguments given (#}) for 0 or 1)'],
+    ([message], _, { scope }) => {
+      if (rubyEquals(scope.get('module_name'), scope.get('caller_module_name'))) return null;
+      const kind = scope.resource.type === 'Class' ? 'Class' : 'Definition';
+      throw new PupcError(typeof message === 'string' ? message : `${kind} ${scope.sourceName} is private`);
+    },
+  ),
+];

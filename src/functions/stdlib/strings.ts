@@ -1,0 +1,173 @@
+import { bytesFromText, textFromBytes } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { squeeze } from '../../text/character-sets.js';
+import { swapcase } from '../../text/letter-case.js';
+import { escapeRegex } from '../../text/regex.js';
+import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
+import { rubyInspect, rubyToS } from '../../values/printing.js';
+import { isTruthy, type Value } from '../../values/value.js';
+import { ANY_NUMBER, argumentError, classic, MANY, noMethod, ONE, ONE_OR_MORE, requireString, textOf } from './classic.js';
+
+const XML_ENTITIES: Readonly<Record<string, string>> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&apos;',
+};
+
+function onStrings(name: string, summary: string, change: (text: string) => string): Builtin {
+  return classic(name, summary, ONE_OR_MORE, ([value], complain) => {
+    if (Array.isArray(value)) return value.map((entry) => (typeof entry === 'string' ? change(entry) : entry));
+    if (typeof value === 'string') return change(value);
+    throw complain('Requires either array or string to work with');
+  });
+}
+
+function lineEnds(name: string, summary: string, from: RegExp, to: string): Builtin {
+  return classic(name, summary, 1, ([text], complain) => {
+    if (typeof text !== 'string') throw complain('Requires string as argument');
+    return text.replace(from, to);
+  });
+}
+
+function escaping(name: string, summary: string, change: (text: string) => string): Builtin {
+  return builtin(
+    name,
+    summary,
+    overload<[Value]>('Any $string', ([value]) => change(rubyToS(value))),
+  );
+}
+
+function edgeTest(name: string, summary: string, parameter: string, method: 'startsWith' | 'endsWith'): Builtin {
+  return builtin(
+    name,
+    summary,
+    overload<[string, string | string[]]>(
+      `String $test_string, Variant[String[1],Array[String[1], 1]] $${parameter}`,
+      ([text, edges]) => [edges].flat().some((edge) => text[method](edge)),
+    ),
+  );
+}
+
+function encodeBase64(text: string, method: string): string {
+  const encoded = bytesFromText(text).toString('base64');
+  if (method === 'default') return encoded.replace(/.{1,60}/g, '$&\n');
+  return method === 'strict' ? encoded : encoded.replaceAll('+', '-').replaceAll('/', '_');
+}
+
+function decodeBase64(text: string, method: string): string {
+  if (method === 'default') {
+    // Ruby passes over foreign characters, and stops at the first padding that ends a group.
+    const clean = text.replace(/[^A-Za-z0-9+/=]/g, '');
+    const groups = /^(?:=*[^=]=*[^=][^=]{2})*=*(?:[^=]=*[^=]{0,2})?/.exec(clean)?.[0] ?? '';
+    return textFromBytes(Buffer.from(groups.replaceAll('=', ''), 'base64'));
+  }
+  let standard = text;
+  if (method === 'urlsafe') {
+    standard = text.replaceAll('-', '+').replaceAll('_', '/');
+    if (!standard.endsWith('=')) standard = standard.padEnd(Math.ceil(standard.length / 4) * 4, '=');
+  }
+  const bytes = Buffer.from(standard, 'base64');
+  if (bytes.toString('base64') !== standard) throw argumentError('invalid base64');
+  return textFromBytes(bytes);
+}
+
+/** Ruby's `File.basename`. */
+function basename(path: string, suffix = ''): string {
+  const name = path.split('/').findLast((part) => part !== '') ?? path.slice(0, 1);
+  if (suffix === '.*') return name.slice(0, name.length - extensionOf(name).length);
+  return suffix !== '' && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
+}
+
+function extensionOf(name: string): string {
+  const bare = name.replace(/^\.+/, '');
+  return bare.includes('.') ? bare.slice(bare.lastIndexOf('.')) : '';
+}
+
+/** Ruby's `File.dirname`. */
+function dirname(path: string): string {
+  const parts = path.split('/');
+  const last = parts.findLastIndex((part) => part !== '');
+  const kept = parts.slice(0, parts.findLastIndex((part, i) => part !== '' && i < last) + 1);
+  if (kept.length === 0) return path.startsWith('/') ? '/' : '.';
+  return kept.join('/').replace(/^\/+/, '/');
+}
+
+export const STRING_FUNCTIONS: Builtin[] = [
+  onStrings('regexpescape', 'Escapes what has a meaning in a regular expression.', escapeRegex),
+  onStrings('swapcase', 'Swaps upper and lower case.', swapcase),
+  lineEnds('dos2unix', "Gives text Unix's line ends.", /\r\n/g, '\n'),
+  lineEnds('unix2dos', "Gives text DOS's line ends.", /(?<!\r)\r*\n/g, '\r\n'),
+  escaping('stdlib::shell_escape', 'Escapes a word for a Bourne shell.', shellEscape),
+  escaping('stdlib::batch_escape', 'Quotes a word for a batch file.', (text) => {
+    return `"${text.replace(/[$\\]/g, '\\$&').replaceAll('"', '""')}"`;
+  }),
+  escaping('stdlib::powershell_escape', 'Escapes a word for PowerShell.', (text) =>
+    text.replace(/[ '`|\n$]/g, '`$&').replaceAll('"', '\\`"'),
+  ),
+  edgeTest('stdlib::start_with', 'Whether a string starts with one of some prefixes.', 'prefixes', 'startsWith'),
+  edgeTest('stdlib::end_with', 'Whether a string ends with one of some suffixes.', 'suffixes', 'endsWith'),
+  classic('shell_join', 'Makes a command line of words.', ONE, ([words]) => {
+    if (!Array.isArray(words)) throw new PupcError(`First argument is not an Array: ${rubyInspect(words)}`);
+    return shellJoin(words.map(textOf));
+  }),
+  classic('shell_split', 'Splits a command line into words.', ONE, ([line]) => shellSplit(textOf(line))),
+  classic(
+    'squeeze',
+    'Shrinks each run of one character.',
+    [1, 2, 'Wrong number of arguments given # for 2 or 1'],
+    ([value, characters]) => {
+      const one = (text: Value): string => {
+        if (typeof text !== 'string') throw noMethod('squeeze', text);
+        return squeeze(text, isTruthy(characters) ? [requireString(characters)] : []);
+      };
+      return Array.isArray(value) ? value.map(one) : one(value);
+    },
+  ),
+  classic(
+    'base64',
+    'Encodes or decodes Base64.',
+    [2, MANY, 'Wrong number of arguments (#; must be >= 2)'],
+    ([action, text, method = 'default'], complain) => {
+      if (action !== 'encode' && action !== 'decode') {
+        throw complain("the first argument must be one of 'encode' or 'decode'");
+      }
+      if (typeof text !== 'string') throw complain('the second argument must be a string to base64');
+      if (method !== 'default' && method !== 'strict' && method !== 'urlsafe') {
+        throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
+      }
+      return action === 'encode' ? encodeBase64(text, method) : decodeBase64(text, method);
+    },
+  ),
+  classic('basename', 'The last part of a path.', [0, 2, 'Too many arguments given (#)'], (args, complain) => {
+    const [path, suffix = ''] = args;
+    if (args.length === 0) throw complain('No arguments given');
+    if (typeof path !== 'string') throw complain('Requires string as first argument');
+    if (typeof suffix !== 'string') throw complain('Requires string as second argument');
+    return basename(path, suffix);
+  }),
+  classic('dirname', 'All but the last part of a path.', [0, 1, 'Too many arguments given (#)'], ([path], complain) => {
+    if (path === undefined) throw complain('No arguments given');
+    if (typeof path !== 'string') throw complain('Requires string as argument');
+    if (path === '') throw complain('Requires a non-empty string as argument');
+    return dirname(path);
+  }),
+  builtin(
+    'stdlib::extname',
+    "A file name's extension, with its dot.",
+    overload<[string]>('String $filename', ([path]) => extensionOf(basename(path))),
+  ),
+  builtin(
+    'stdlib::xml_encode',
+    'Escapes text for XML, or quotes it as an attribute.',
+    overload<[string, string?]>("String $str, Enum['text','attr'] $type?", ([text, type]) => {
+      const escaped = text.replace(type === 'attr' ? /[&<>"']/g : /[&<>]/g, (character) => XML_ENTITIES[character]);
+      return type === 'attr' ? `"${escaped}"` : escaped;
+    }),
+  ),
+  classic('uriescape', 'Fails, as it does on Puppet 8.', ANY_NUMBER, () => {
+    throw new PupcError('Puppet: This function is not available in Puppet 8. URI.escape no longer exists as of Ruby 3+.');
+  }),
+];
