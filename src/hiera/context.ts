@@ -45,7 +45,9 @@ export class LookupContext extends Rich {
   }
 
   notFound(): never {
-    throw this.isDetached ? new PupcError('uncaught throw :no_such_key', { rubyClass: 'UncaughtThrowError' }) : KEY_NOT_FOUND;
+    throw this.isDetached
+      ? new PupcError('uncaught throw :no_such_key', { rubyClass: 'UncaughtThrowError' })
+      : KEY_NOT_FOUND;
   }
 
   interpolate(value: Value): Value {
@@ -80,7 +82,8 @@ export class LookupContext extends Rich {
   }
 
   private assertAttached(method: string): void {
-    if (this.isDetached) throw new PupcError(`'${method}' needs a lookup to be under way`, { rubyClass: 'NoMethodError' });
+    if (this.isDetached)
+      throw new PupcError(`'${method}' needs a lookup to be under way`, { rubyClass: 'NoMethodError' });
   }
 
   toString(): string {

@@ -30,7 +30,12 @@ export class Explainer {
     return this.top[0];
   }
 
-  step<T extends Value | undefined>(kind: StepKind, subject: string, detail: string | undefined, run: (step: Step) => T): T {
+  step<T extends Value | undefined>(
+    kind: StepKind,
+    subject: string,
+    detail: string | undefined,
+    run: (step: Step) => T,
+  ): T {
     const parent = this.open;
     const step: Step = { kind, subject, detail, outcome: 'missing', value: undefined, span: undefined, steps: [] };
     (parent?.steps ?? this.top).push(step);

@@ -5,6 +5,12 @@ export { parseHieraConfig } from './config/read.js';
 export { KEY_NOT_FOUND, LookupContext } from './context.js';
 export { lookupError } from './errors.js';
 export { type Explanation, originsOf, type RenderOptions, renderExplanation, type Step } from './explanation.js';
-export { type BackendFunction, type EyamlOptions, type HieraHost, type LookupSetup, workingDirectoryOf } from './host.js';
+export {
+  type BackendFunction,
+  type EyamlOptions,
+  type HieraHost,
+  type LookupSetup,
+  workingDirectoryOf,
+} from './host.js';
 export { assertUsableIn, type LayerKind } from './layers.js';
 export { type LookupRequest, Lookups } from './lookups.js';

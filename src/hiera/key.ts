@@ -47,7 +47,9 @@ export function dig(key: LookupKey, value: Value | undefined): Value | undefined
     else if (Array.isArray(inner) && typeof segment === 'number') inner = inner[segment];
     else {
       const got = `Got ${rubyClassName(inner)} when a hash-like object was expected`;
-      throw lookupError(`Data Provider type mismatch: ${got} to access value using '${segment}' from key '${key.text}'`);
+      throw lookupError(
+        `Data Provider type mismatch: ${got} to access value using '${segment}' from key '${key.text}'`,
+      );
     }
   }
   return inner;

@@ -41,10 +41,17 @@ export class Layer {
   findDefault(key: LookupKey, search: Search, strategy: Strategy): Value | undefined {
     const run = (): Value | undefined => this.findIn(this.resolved(search).defaultLevels, key, search, strategy);
     const { explainer } = search;
-    return explainer ? explainer.step('layer', `${this.label}, default hierarchy`, this.config.source.path, run) : run();
+    return explainer
+      ? explainer.step('layer', `${this.label}, default hierarchy`, this.config.source.path, run)
+      : run();
   }
 
-  private findIn(levels: readonly ResolvedLevel[], key: LookupKey, search: Search, strategy: Strategy): Value | undefined {
+  private findIn(
+    levels: readonly ResolvedLevel[],
+    key: LookupKey,
+    search: Search,
+    strategy: Strategy,
+  ): Value | undefined {
     const { explainer } = search;
     const ask = (source: DataSource): Value | undefined => source.find(key, search);
     return strategy.over(levels, (level) => {

@@ -1,6 +1,7 @@
 // Finds the configuration of each layer, the first time that a compile needs it.
-import { dirname } from '../base/paths.js';
+
 import { PupcError } from '../base/errors.js';
+import { dirname } from '../base/paths.js';
 import type { HieraConfig } from './config/config.js';
 import { dataFunctionConfig, defaultConfig, parseHieraConfig } from './config/read.js';
 import { assertFitsLayer } from './config/version5.js';
@@ -43,7 +44,12 @@ export class Layers {
     if (path === undefined) return null;
     const config = this.readConfig(path, 'global') ?? defaultConfig();
     if (config.source.path === '') this.setup.warnOnce(path, `The Hiera configuration ${path} does not exist`);
-    return new Layer('Global layer', config, config.version === 3 ? workingDirectoryOf(this.setup) : dirname(path), undefined);
+    return new Layer(
+      'Global layer',
+      config,
+      config.version === 3 ? workingDirectoryOf(this.setup) : dirname(path),
+      undefined,
+    );
   }
 
   private loadEnvironment(): Layer | null {
@@ -63,11 +69,15 @@ export class Layers {
     const module = environment.module(name);
     if (!module) return null;
     const provider = module.metadata?.get('data_provider') ?? undefined;
-    const config = this.chooseConfig(this.readConfig(`${module.directory}/hiera.yaml`, 'module'), provider?.toString(), {
-      setting: `"data_provider": "${provider}" in metadata.json`,
-      dataFunction: `${name}::data`,
-      unknown: `Environment '${environment.name}', cannot find module_data_provider '${provider}'`,
-    });
+    const config = this.chooseConfig(
+      this.readConfig(`${module.directory}/hiera.yaml`, 'module'),
+      provider?.toString(),
+      {
+        setting: `"data_provider": "${provider}" in metadata.json`,
+        dataFunction: `${name}::data`,
+        unknown: `Environment '${environment.name}', cannot find module_data_provider '${provider}'`,
+      },
+    );
     return config ? new Layer(`Module '${name}'`, config, module.directory, name) : null;
   }
 

@@ -85,7 +85,8 @@ export class LocationResolver extends Interpolator {
   }
 
   private datadirOf({ datadir }: LevelConfig): string {
-    if (datadir !== undefined) return append(this.root, this.hieraConfig.version === 4 ? datadir : this.string(datadir));
+    if (datadir !== undefined)
+      return append(this.root, this.hieraConfig.version === 4 ? datadir : this.string(datadir));
     // Hiera 3 looks under $codedir/environments, which is where the environment would be on a server.
     const { environment, settings } = this.search.session.setup;
     return `${environment.directory ?? `${settings.get('codedir')}/environments/${environment.name}`}/hieradata`;

@@ -20,7 +20,8 @@ function parseAddress(text: string): Pick<Network, 'bits' | 'first'> | undefined
 
 /** What Ruby's `IPAddr.new` takes: an address, perhaps in brackets, with a prefix length or a netmask. */
 function parseNetwork(text: Value): Network | undefined {
-  const parts = typeof text === 'string' ? /^(?:\[([^/%]*:[^/%]*)(%\w+)?\]|([^/%]+)(%\w+)?)(?:\/([^/%]+))?$/.exec(text) : null;
+  const parts =
+    typeof text === 'string' ? /^(?:\[([^/%]*:[^/%]*)(%\w+)?\]|([^/%]+)(%\w+)?)(?:\/([^/%]+))?$/.exec(text) : null;
   const address = parts && parseAddress(parts[1] ?? parts[3]);
   if (!address) return undefined;
   const { bits } = address;

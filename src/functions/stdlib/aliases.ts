@@ -58,7 +58,8 @@ function version6Network(): string {
   const group = '[0-9A-Fa-f]{1,4}';
   const octet = '(25[0-5]|2[0-4]d|1dd|[1-9]?d)';
   const dotted = `(${octet}(.${octet}){3})`;
-  const tail = (n: number): string => `(((:${group}){1,${7 - n}})|((:${group})${n === 4 ? '?' : `{0,${5 - n}}`}:${dotted})|:)`;
+  const tail = (n: number): string =>
+    `(((:${group}){1,${7 - n}})|((:${group})${n === 4 ? '?' : `{0,${5 - n}}`}:${dotted})|:)`;
   const forms = [
     `(${group}:){7}(${group}|:)`,
     `(${group}:){6}(:${group}|${dotted}|:)`,

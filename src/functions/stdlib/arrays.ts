@@ -6,18 +6,16 @@ import { rubyEquals, uniqueValues } from '../../values/equality.js';
 import { addIntegers } from '../../values/numbers.js';
 import { rubyClassName } from '../../values/printing.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
+import { argumentError, asString, noMethod } from '../core/errors.js';
 import {
   ANY_NUMBER,
-  argumentError,
   type Complain,
   type Count,
   classic,
   integerOf,
   isDigits,
   MANY,
-  noMethod,
   ONE_OR_MORE,
-  requireString,
   TWO,
   TWO_OR_MORE,
   textOf,
@@ -99,7 +97,7 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
     if (args.length > 2) throw complain(`Wrong number of arguments given ${args.length} for 1 or 2.`, 'ArgumentError');
     const [collection, wanted] = args;
     if (typeof collection === 'string') {
-      if (isTruthy(wanted)) return countCharacters(collection, [requireString(wanted)]);
+      if (isTruthy(wanted)) return countCharacters(collection, [asString(wanted)]);
       throw argumentError('wrong number of arguments (given 0, expected 1+)');
     }
     if (!Array.isArray(collection) && !(collection instanceof Hash)) throw noMethod('count', collection);
@@ -155,7 +153,9 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
     if (typeof first !== 'string') throw noMethod('match', first);
     const parts = /^(\w+)(\.\.\.?|-)(\w+)$/m.exec(first);
     if (parts) return range(parts[1], parts[3], 1, parts[2] === '...');
-    throw complain(`${/[^\n]/.test(first) ? 'Unable to compute range from the value' : 'Unknown range format'}: ${first}`);
+    throw complain(
+      `${/[^\n]/.test(first) ? 'Unable to compute range from the value' : 'Unknown range format'}: ${first}`,
+    );
   }),
   classic('reverse', 'An array or string, backwards.', ONE_OR_MORE, ([value], complain) =>
     rearranged(value, complain, (entries) => entries.reverse()),

@@ -2,12 +2,13 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, legacyBuiltin } from '../../calls/declare.js';
-import { leadingInteger } from '../../text/number-parsing.js';
+import { leadingInteger } from '../../text/numbers.js';
 import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
 import { truncate } from '../../values/numbers.js';
-import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+import { rubyToS } from '../../values/printing.js';
 import { Sensitive } from '../../values/rich.js';
 import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
+import { noMethod } from '../core/errors.js';
 
 /** How many arguments a function takes, and its own words for a wrong number, with `#` for the number given. */
 export type Count = readonly [least: number, most: number, complaint: string];
@@ -38,26 +39,6 @@ export function classic(
     }
     return run(args, complain, context);
   });
-}
-
-export function argumentError(message: string): PupcError {
-  return new PupcError(message, { rubyClass: 'ArgumentError' });
-}
-
-export function noMethod(method: string, receiver: Value): PupcError {
-  return new PupcError(`undefined method \`${method}' for ${rubyInspect(receiver)}:${rubyClassName(receiver)}`, {
-    rubyClass: 'NoMethodError',
-  });
-}
-
-export function noConversion(value: Value, wanted: string): PupcError {
-  const what = value === null || typeof value === 'boolean' ? rubyInspect(value) : rubyClassName(value);
-  return new PupcError(`no implicit conversion of ${what} into ${wanted}`, { rubyClass: 'TypeError' });
-}
-
-export function requireString(value: Value): string {
-  if (typeof value !== 'string') throw noConversion(value, 'String');
-  return value;
 }
 
 /** Ruby's `to_i`. */

@@ -8,17 +8,8 @@ import { rubyClassName, rubyInspect } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import type { Callable } from '../../values/rich.js';
 import { Hash, isTruthy, type Value } from '../../values/value.js';
-import {
-  argumentError,
-  type Complain,
-  classic,
-  MANY,
-  noMethod,
-  ONE_OR_MORE,
-  requireString,
-  TWO_UNBRACKETED,
-  textOf,
-} from './classic.js';
+import { argumentError, asString, noMethod } from '../core/errors.js';
+import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED, textOf } from './classic.js';
 
 /** Ruby's `Array()`. */
 function listOf(value: Value): Value[] {
@@ -85,7 +76,7 @@ function affix(name: string, summary: string, join: (text: string, addition: str
 
 function grepping(name: string, summary: string, keepsMatches: boolean): Builtin {
   return classic(name, summary, TWO_UNBRACKETED, ([collection, pattern]) => {
-    const regex = pattern instanceof Regexp ? pattern.regex : compileRegex(requireString(pattern));
+    const regex = pattern instanceof Regexp ? pattern.regex : compileRegex(asString(pattern));
     if (!Array.isArray(collection) && !(collection instanceof Hash)) {
       throw noMethod(keepsMatches ? 'grep' : 'grep_v', collection);
     }
@@ -101,7 +92,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   classic('delete', 'Leaves out entries, keys or substrings.', TWO_UNBRACKETED, ([collection, items], complain) =>
     listOf(items).reduce((rest, item) => {
       if (Array.isArray(rest)) return rest.filter((entry) => !rubyEquals(entry, item));
-      if (typeof rest === 'string') return gsub(rest, item instanceof Regexp ? item.regex : requireString(item), '');
+      if (typeof rest === 'string') return gsub(rest, item instanceof Regexp ? item.regex : asString(item), '');
       if (!(rest instanceof Hash)) throw wrongCollection(rest, 'an Array, String, or Hash', complain);
       rest.delete(item);
       return rest;
@@ -168,9 +159,15 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   builtin(
     'stdlib::merge',
     'Merges hashes, or the hashes that a lambda makes of each entry. Later ones win.',
-    overload<Value[]>('Variant[Hash[Scalar,Any], Undef, String[0,0]] *$args', (args) => args.reduce(mergeInto, new Hash())),
-    blockOverload<Value[]>('Iterable *$args, Callable[3,3] &$block', (args, _, block) => mergeResults(args, block, true)),
-    blockOverload<Value[]>('Iterable *$args, Callable[2,2] &$block', (args, _, block) => mergeResults(args, block, false)),
+    overload<Value[]>('Variant[Hash[Scalar,Any], Undef, String[0,0]] *$args', (args) =>
+      args.reduce(mergeInto, new Hash()),
+    ),
+    blockOverload<Value[]>('Iterable *$args, Callable[3,3] &$block', (args, _, block) =>
+      mergeResults(args, block, true),
+    ),
+    blockOverload<Value[]>('Iterable *$args, Callable[2,2] &$block', (args, _, block) =>
+      mergeResults(args, block, false),
+    ),
   ),
   builtin(
     'stdlib::nested_values',

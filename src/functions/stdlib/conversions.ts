@@ -1,12 +1,13 @@
 import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
-import { leadingFloat, parseFloatText } from '../../text/number-parsing.js';
+import { leadingFloat, parseFloatText } from '../../text/numbers.js';
 import { inferType } from '../../types/index.js';
 import { compareNumbers } from '../../values/numbers.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Type } from '../../values/rich.js';
 import { Float, flatten, Hash, isInteger, isNumeric, isTruthy, type Value } from '../../values/value.js';
-import { classic, integerOf, isDigits, ONE, ONE_OR_MORE, requireString, textOf } from './classic.js';
+import { asString } from '../core/errors.js';
+import { classic, integerOf, isDigits, ONE, ONE_OR_MORE, textOf } from './classic.js';
 
 const SIZE_PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
 
@@ -30,15 +31,19 @@ function isPositive(value: Value): boolean {
 }
 
 export const CONVERSION_FUNCTIONS: Builtin[] = [
-  classic('str2bool', 'The boolean that a word such as yes or no stands for.', ONE_OR_MORE, ([text]) => booleanOf(text)),
+  classic('str2bool', 'The boolean that a word such as yes or no stands for.', ONE_OR_MORE, ([text]) =>
+    booleanOf(text),
+  ),
   classic('num2bool', 'True for a number of at least one.', ONE, ([number]) => isPositive(number)),
   classic('bool2num', '1 for true, and 0 for false.', ONE_OR_MORE, ([value]) => (booleanOf(value) ? 1 : 0)),
   classic('any2bool', 'The boolean that any value stands for.', ONE_OR_MORE, ([value]) => {
-    if (isNumeric(value) || (typeof value === 'string' && parseFloatText(value) !== undefined)) return isPositive(value);
+    if (isNumeric(value) || (typeof value === 'string' && parseFloatText(value) !== undefined))
+      return isPositive(value);
     return typeof value === 'string' || typeof value === 'boolean' ? booleanOf(value) : value !== null;
   }),
   classic('bool2str', 'One of two words, for true or false.', -1, (args, complain) => {
-    if (args.length !== 1 && args.length !== 3) throw complain(`Wrong number of arguments given (${args.length} for 3)`);
+    if (args.length !== 1 && args.length !== 3)
+      throw complain(`Wrong number of arguments given (${args.length} for 3)`);
     const [value, yes, no] = args;
     const words = [isTruthy(yes) ? yes : 'true', isTruthy(no) ? no : 'false'];
     if (typeof value !== 'boolean') throw complain('Requires a boolean to work with');
@@ -56,7 +61,8 @@ export const CONVERSION_FUNCTIONS: Builtin[] = [
   }),
   classic('convert_base', 'Writes a number in another base.', 2, (args, complain) => {
     const wrong = args.findIndex((value) => typeof value !== 'string' && !isInteger(value));
-    if (wrong >= 0) throw complain(`${wrong === 0 ? 'First' : 'Second'} argument must be either a string or an integer`);
+    if (wrong >= 0)
+      throw complain(`${wrong === 0 ? 'First' : 'Second'} argument must be either a string or an integer`);
     if (args.some((value) => typeof value === 'string' && !isDigits(value))) {
       throw complain('First argument must be an integer or a string corresponding to an integer in base 10');
     }
@@ -66,7 +72,7 @@ export const CONVERSION_FUNCTIONS: Builtin[] = [
   }),
   classic('to_bytes', 'The bytes in a size such as 4 kB.', ONE, ([size], complain) => {
     if (isNumeric(size)) return size;
-    const [, number, prefix] = /^([0-9.e+-]*)[ \t-\r]*([^bB]?)/u.exec(requireString(size)) as RegExpExecArray;
+    const [, number, prefix] = /^([0-9.e+-]*)[ \t-\r]*([^bB]?)/u.exec(asString(size)) as RegExpExecArray;
     const power = SIZE_PREFIXES.indexOf(prefix);
     if (power < 0) throw complain(`Unknown prefix ${prefix}`);
     return integerOf(new Float(leadingFloat(number) * 1024 ** power));

@@ -1,10 +1,11 @@
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
-import { parseInteger } from '../../text/number-parsing.js';
+import { parseInteger } from '../../text/numbers.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { rubyEquals } from '../../values/equality.js';
 import { Hash, type Value } from '../../values/value.js';
-import { classic, noMethod, ONE, requireString } from './classic.js';
+import { asString, noMethod } from '../core/errors.js';
+import { classic, ONE } from './classic.js';
 
 const INTERFACE_FIELDS = new Map([
   ['ipaddress', 'ip'],
@@ -68,7 +69,7 @@ export const FACT_FUNCTIONS: Builtin[] = [
     'Whether the node runs a system, in at least a version.',
     overload<[string, string]>('String[1] $os, String[1] $version', ([os, version], context) => {
       if (requiredFact(context, 'os', 'name') !== os) return false;
-      return versioncmp(requireString(requiredFact(context, 'os', 'release', 'major')), version) >= 0;
+      return versioncmp(asString(requiredFact(context, 'os', 'release', 'major')), version) >= 0;
     }),
   ),
   builtin(

@@ -1,5 +1,12 @@
 // Digests, password hashes, and the random values that are seeded by one.
-import { createHash, createPrivateKey, pbkdf2Sync, X509Certificate, createPublicKey, type KeyObject } from 'node:crypto';
+import {
+  createHash,
+  createPrivateKey,
+  createPublicKey,
+  type KeyObject,
+  pbkdf2Sync,
+  X509Certificate,
+} from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
@@ -9,7 +16,8 @@ import { crypt } from '../../text/crypt.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
-import { ANY_NUMBER, argumentError, classic, requireString, unwrapped } from './classic.js';
+import { argumentError, asString } from '../core/errors.js';
+import { ANY_NUMBER, classic, unwrapped } from './classic.js';
 import { requiredFact } from './facts.js';
 
 const DIGITS = '0123456789';
@@ -131,7 +139,7 @@ export const HASHING_FUNCTIONS: Builtin[] = [
   classic('fqdn_uuid', 'The version 5 UUID of a DNS name.', ANY_NUMBER, (args) => {
     if (args.length === 0) throw argumentError('fqdn_uuid: No arguments given');
     if (args.length > 1) throw argumentError(`fqdn_uuid: Too many arguments given (${args.length})`);
-    const bytes = digest('sha1', Buffer.from(DNS_NAMESPACE, 'hex'), requireString(args[0]));
+    const bytes = digest('sha1', Buffer.from(DNS_NAMESPACE, 'hex'), asString(args[0]));
     bytes[6] = (bytes[6] & 0x0f) | 0x50;
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
     return bytes.toString('hex', 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
@@ -146,7 +154,8 @@ export const HASHING_FUNCTIONS: Builtin[] = [
     if (typeof salt !== 'string') throw wrong('third argument must be a string');
     if (salt === '') throw wrong('third argument must not be empty');
     if (scheme.startsWith('2')) {
-      if (!BCRYPT_SALT.test(salt)) throw wrong(`characters in salt must match (?-mix:${BCRYPT_SALT.source.replace('/', '\\/')})`);
+      if (!BCRYPT_SALT.test(salt))
+        throw wrong(`characters in salt must match (?-mix:${BCRYPT_SALT.source.replace('/', '\\/')})`);
     } else if (!/^[a-zA-Z0-9./]+$/.test(salt)) throw wrong('characters in salt must be in the set [a-zA-Z0-9./]');
     return password ? crypt(password, `$${scheme}$${salt}`) : null;
   }),

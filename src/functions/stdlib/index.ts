@@ -21,21 +21,26 @@ import { validationFunctions } from './validation.js';
 let functions: ReadonlyMap<string, PuppetFunction> | undefined;
 let aliases: ReadonlyMap<string, string> | undefined;
 
-export function stdlibBuiltins(): Builtin[] {
+/** By topic, for the reference. */
+export function stdlibTopics(): (readonly [topic: string, functions: readonly Builtin[]])[] {
   return [
-    ...ADDRESS_FUNCTIONS,
-    ...ARRAY_FUNCTIONS,
-    ...COLLECTION_FUNCTIONS,
-    ...CONVERSION_FUNCTIONS,
-    ...FACT_FUNCTIONS,
-    ...HASHING_FUNCTIONS,
-    ...RESOURCE_FUNCTIONS,
-    ...SERIALIZING_FUNCTIONS,
-    ...STRING_FUNCTIONS,
-    ...SURROUNDING_FUNCTIONS,
-    ...deprecationFunctions(),
-    ...validationFunctions(),
+    ['Arrays', ARRAY_FUNCTIONS],
+    ['Hashes and arrays', COLLECTION_FUNCTIONS],
+    ['Strings', STRING_FUNCTIONS],
+    ['Conversion', CONVERSION_FUNCTIONS],
+    ['Data formats', SERIALIZING_FUNCTIONS],
+    ['Digests and seeded values', HASHING_FUNCTIONS],
+    ['IP addresses', ADDRESS_FUNCTIONS],
+    ['Facts', FACT_FUNCTIONS],
+    ['Resources', RESOURCE_FUNCTIONS],
+    ['Validation', validationFunctions()],
+    ['Modules and the compiling machine', SURROUNDING_FUNCTIONS],
+    ['Deprecation', deprecationFunctions()],
   ];
+}
+
+function stdlibBuiltins(): Builtin[] {
+  return stdlibTopics().flatMap(([, builtins]) => builtins);
 }
 
 export function findStdlibFunction(name: string): PuppetFunction | undefined {

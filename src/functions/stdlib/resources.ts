@@ -5,8 +5,10 @@ import { capitalize } from '../../text/letter-case.js';
 import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
 import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName, rubyInspect } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import { flatten, Hash, isTruthy, type Value } from '../../values/value.js';
-import { ANY_NUMBER, argumentError, classic, noConversion, noMethod, textOf } from './classic.js';
+import { argumentError, noConversion, noMethod } from '../core/errors.js';
+import { ANY_NUMBER, classic, textOf } from './classic.js';
 
 function splitReference(reference: string): [type: string, title: string] {
   const parts = /^([^[\]]+)\[(.+)\]$/s.exec(reference);
@@ -20,7 +22,10 @@ function resourcesOf(reference: Value, { catalog }: CallContext): readonly (Reso
     return catalog.resources().filter(({ type }) => type === reference.resourceType);
   }
   if (reference instanceof ClassType && !reference.className) return [catalog.find('Class', 'main')];
-  if (typeof reference !== 'string' && !(reference instanceof ResourceType) && !(reference instanceof ClassType)) {
+  if (
+    typeof reference !== 'string' &&
+    ![ResourceType, ClassType, ResourceReference].some((kind) => reference instanceof kind)
+  ) {
     throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
   }
   const [type, title] = splitReference(textOf(reference));
@@ -114,19 +119,23 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
       },
     ),
   ),
-  classic('getparam', "A resource's parameter, or an empty string.", ANY_NUMBER, ([reference, name], _, { catalog }) => {
-    if (!isTruthy(reference)) throw argumentError('Must specify a reference');
-    if (typeof name !== 'string') throw argumentError('Must specify name of a parameter');
-    return name === '' ? '' : (catalog.find(...splitReference(textOf(reference)))?.get(name.toLowerCase()) ?? '');
-  }),
+  classic(
+    'getparam',
+    "A resource's parameter, or an empty string.",
+    ANY_NUMBER,
+    ([reference, name], _, { catalog }) => {
+      if (!isTruthy(reference)) throw argumentError('Must specify a reference');
+      if (typeof name !== 'string') throw argumentError('Must specify name of a parameter');
+      return name === '' ? '' : (catalog.find(...splitReference(textOf(reference)))?.get(name.toLowerCase()) ?? '');
+    },
+  ),
   builtin(
     'stdlib::str2resource',
     'The reference that a string such as `File[/a]` stands for.',
     overload<[string]>('String $res_string', ([text], { catalog }) => {
       const [type, title] = splitReference(text);
       const resource = catalog.find(type, title);
-      if (resource?.type === 'Class') return new ClassType(resource.title.toLowerCase());
-      if (resource) return new ResourceType(resource.type, resource.title);
+      if (resource) return new ResourceReference(resource.type, resource.title);
       const advice = 'this is parse order dependent and values should not be quoted';
       throw new PupcError(`stdlib::str2resource(): could not find ${capitalizeSegments(type)}[${title}], ${advice}`);
     }),

@@ -1,15 +1,24 @@
 import { PupcError } from '../../base/errors.js';
-import { resolvePath } from '../../base/paths.js';
 import type { FileParser } from '../../base/parse-cache.js';
+import { resolvePath } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
-import { generateJson, generateToml, generateYaml, parseHocon, parseJson, parseYaml } from '../../formats/index.js';
+import {
+  generateJson,
+  generateToml,
+  generateYaml,
+  parseHocon,
+  parseJson,
+  parseYaml,
+  yamlOptionsFrom,
+} from '../../formats/index.js';
 import { workingDirectoryOf } from '../../hiera/index.js';
 import { toRichData } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import { deepCopy, Hash, isTruthy, type Value } from '../../values/value.js';
-import { ANY_NUMBER, argumentError, classic, noMethod, requireString } from './classic.js';
+import { argumentError, asString, noMethod } from '../core/errors.js';
+import { ANY_NUMBER, classic } from './classic.js';
 import { deprecate } from './deprecation.js';
 
 const JSON_OPTIONS = `Struct[{indent => Optional[String], space => Optional[String], space_before => Optional[String],
@@ -83,14 +92,16 @@ function atTheCall(thrown: unknown): unknown {
 function parsing(name: string, summary: string, parse: FileParser<Value>): Builtin {
   return classic(name, summary, ANY_NUMBER, ([text, fallback]) => {
     if (text === undefined) throw argumentError('Wrong number of arguments. 1 or 2 arguments should be provided.');
-    return withFallback(fallback, () => parseText(requireString(text), parse));
+    return withFallback(fallback, () => parseText(asString(text), parse));
   });
 }
 
 function download(address: string, { compile, span }: CallContext): string {
   const [, scheme, credentials, rest] = /^(https?:\/\/)(?:(.*)@)?(.*)$/s.exec(address) as RegExpExecArray;
   const login = credentials?.includes(':') ? credentials : `${credentials}:`;
-  const headers: Record<string, string> = credentials ? { Authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {};
+  const headers: Record<string, string> = credentials
+    ? { Authorization: `Basic ${Buffer.from(login).toString('base64')}` }
+    : {};
   const { status, body } = compile.host.outside.fetch({ method: 'GET', url: scheme + rest, headers });
   if (status < 300) return body;
   const message = `Can't load '${scheme}${rest}' HTTP Error Code: '${status}'`;
@@ -119,13 +130,9 @@ function loading(name: string, summary: string, parse: FileParser<Value>): Built
 
 export const SERIALIZING_FUNCTIONS: Builtin[] = [
   parsing('parsejson', 'The value of JSON text.', (source) => parseJson(source)),
-  parsing('parseyaml', 'The value of YAML text.', (source) =>
-    parseYaml(source, { aliases: false, permittedClasses: ['Symbol'] }),
-  ),
+  parsing('parseyaml', 'The value of YAML text.', (source) => parseYaml(source, { aliases: false })),
   loading('loadjson', 'The value of a JSON file or URL.', (source) => parseJson(source)),
-  loading('loadyaml', 'The value of a YAML file or URL.', (source) =>
-    parseYaml(source, { aliases: true, permittedClasses: [] }),
-  ),
+  loading('loadyaml', 'The value of a YAML file or URL.', (source) => parseYaml(source, { permitted: [] })),
   builtin(
     'parsepson',
     'Gives undef, as it does on Puppet 8.',
@@ -163,15 +170,9 @@ export const SERIALIZING_FUNCTIONS: Builtin[] = [
   builtin(
     'stdlib::to_yaml',
     'A value as YAML.',
-    overload<[Value, Hash?]>('Any $data, Hash $options?', ([data, options = new Hash()]) => {
-      const number = (name: string): number | undefined => (options.has(name) ? Number(options.get(name)) : undefined);
-      return generateYaml(data, {
-        indentation: number('indentation'),
-        lineWidth: number('line_width'),
-        canonical: isTruthy(options.get('canonical')),
-        header: isTruthy(options.get('header')),
-      });
-    }),
+    overload<[Value, Hash?]>('Any $data, Hash $options?', ([data, options = new Hash()]) =>
+      generateYaml(data, yamlOptionsFrom(options)),
+    ),
   ),
   builtin(
     'stdlib::to_toml',

@@ -7,7 +7,8 @@ import { escapeRegex } from '../../text/regex.js';
 import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { isTruthy, type Value } from '../../values/value.js';
-import { ANY_NUMBER, argumentError, classic, MANY, noMethod, ONE, ONE_OR_MORE, requireString, textOf } from './classic.js';
+import { argumentError, asString, noMethod } from '../core/errors.js';
+import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE, textOf } from './classic.js';
 
 const XML_ENTITIES: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -121,7 +122,7 @@ export const STRING_FUNCTIONS: Builtin[] = [
     ([value, characters]) => {
       const one = (text: Value): string => {
         if (typeof text !== 'string') throw noMethod('squeeze', text);
-        return squeeze(text, isTruthy(characters) ? [requireString(characters)] : []);
+        return squeeze(text, isTruthy(characters) ? [asString(characters)] : []);
       };
       return Array.isArray(value) ? value.map(one) : one(value);
     },
@@ -168,6 +169,8 @@ export const STRING_FUNCTIONS: Builtin[] = [
     }),
   ),
   classic('uriescape', 'Fails, as it does on Puppet 8.', ANY_NUMBER, () => {
-    throw new PupcError('Puppet: This function is not available in Puppet 8. URI.escape no longer exists as of Ruby 3+.');
+    throw new PupcError(
+      'Puppet: This function is not available in Puppet 8. URI.escape no longer exists as of Ruby 3+.',
+    );
   }),
 ];

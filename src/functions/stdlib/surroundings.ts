@@ -8,7 +8,8 @@ import { workingDirectoryOf } from '../../hiera/index.js';
 import { Deferred } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import { deepCopy, Hash, isTruthy, type Value } from '../../values/value.js';
-import { ANY_NUMBER, classic, ONE, requireString, textOf } from './classic.js';
+import { asString } from '../core/errors.js';
+import { ANY_NUMBER, classic, ONE, textOf } from './classic.js';
 
 function moduleNamed(name: Value, { compile: { environment } }: CallContext): Module {
   const module = environment.module(textOf(name));
@@ -27,9 +28,14 @@ function validationScript(command: string): string {
 }
 
 export const SURROUNDING_FUNCTIONS: Builtin[] = [
-  classic('get_module_path', "A module's folder.", [1, 1, 'Wrong number of arguments, expects one'], ([name], _, context) => {
-    return moduleNamed(name, context).directory;
-  }),
+  classic(
+    'get_module_path',
+    "A module's folder.",
+    [1, 1, 'Wrong number of arguments, expects one'],
+    ([name], _, context) => {
+      return moduleNamed(name, context).directory;
+    },
+  ),
   classic(
     'load_module_metadata',
     "The content of a module's metadata.json.",
@@ -41,12 +47,16 @@ export const SURROUNDING_FUNCTIONS: Builtin[] = [
     },
   ),
   classic('glob', 'The paths that match a pattern, or any of several.', ONE, ([patterns], complain, { compile }) => {
-    if (typeof patterns !== 'string' && !Array.isArray(patterns)) throw complain('Requires either array or string to work');
+    if (typeof patterns !== 'string' && !Array.isArray(patterns))
+      throw complain('Requires either array or string to work');
     const base = workingDirectoryOf(compile.lookups.setup);
-    return [patterns].flat().flatMap((pattern) => glob(compile.host.files, requireString(pattern), { base }));
+    return [patterns].flat().flatMap((pattern) => glob(compile.host.files, asString(pattern), { base }));
   }),
-  classic('time', 'The seconds since 1970.', [0, 1, 'Wrong number of arguments given # for 0 or 1'], (_, __, { compile }) =>
-    Math.floor(compile.host.now() / 1000),
+  classic(
+    'time',
+    'The seconds since 1970.',
+    [0, 1, 'Wrong number of arguments given # for 0 or 1'],
+    (_, __, { compile }) => Math.floor(compile.host.now() / 1000),
   ),
   builtin(
     'stdlib::has_function',
@@ -66,7 +76,7 @@ export const SURROUNDING_FUNCTIONS: Builtin[] = [
     'Fails unless a command accepts some text as a file.',
     [2, 3, 'wrong number of arguments (#; must be 2 or 3)'],
     ([content, command, message], _, { compile }) => {
-      const argv = ['/bin/sh', '-c', validationScript(requireString(command))];
+      const argv = ['/bin/sh', '-c', validationScript(asString(command))];
       const { status, stdout } = compile.host.outside.run({ argv, input: textOf(content) });
       if (status === 0) return null;
       const standard = `validate_cmd(): failed to validate content with command ${rubyInspect(command)}`;

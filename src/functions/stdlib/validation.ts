@@ -1,7 +1,7 @@
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import type { Value } from '../../values/value.js';
+import { argumentError } from '../core/errors.js';
 import { aliasDefinitions } from './aliases.js';
-import { argumentError } from './classic.js';
 
 const RESOURCE_KINDS = "Optional[Enum['directory', 'link', 'mounted', 'service', 'file', 'package']]";
 const STATES = new Map([

@@ -21,7 +21,7 @@ export const NEEDS_PATH = "one of 'path', 'paths' 'glob', 'globs' or 'mapped_pat
 
 /** YAML as Hiera reads it: aliases and symbols are allowed, and a symbol that is a key becomes a string. */
 export function loadYaml(source: Source): Value {
-  return withStringKeys(parseYaml(source, { aliases: true, permittedClasses: ['Symbol'] }), new Map());
+  return withStringKeys(parseYaml(source), new Map());
 }
 
 function withStringKeys(value: Value, done: Map<Value, Value>): Value {

@@ -14,7 +14,12 @@ const TOKEN = /ENC\[(?:(\w+),)?([a-zA-Z0-9+/ =\n]+?)\]/g;
 const WITHOUT_KEYS = 'To compile without the keys, pass --eyaml-placeholders.';
 
 /** Puppet's `eyaml_lookup_key`. Undefined where the file lacks the key. */
-export function eyamlLookupKey(setup: LookupSetup, key: string, options: Hash, context: LookupContext): Value | undefined {
+export function eyamlLookupKey(
+  setup: LookupSetup,
+  key: string,
+  options: Hash,
+  context: LookupContext,
+): Value | undefined {
   const path = options.get('path');
   if (typeof path !== 'string') {
     throw argumentError(`'eyaml_lookup_key': ${NEEDS_PATH} when using this lookup_key function`);

@@ -54,7 +54,10 @@ export function assertDistinctNames(source: Source, levels: readonly LevelConfig
   if (!repeated) return;
   const name = literally(repeated.name);
   const isBackend = what === 'Backend';
-  const [first, second] = linesMatching(source, new RegExp(`${isBackend ? '\\W' : `\\s+name:\\s+['"]?`}${name}(?:\\W|$)`));
+  const [first, second] = linesMatching(
+    source,
+    new RegExp(`${isBackend ? '\\W' : `\\s+name:\\s+['"]?`}${name}(?:\\W|$)`),
+  );
   const message = `${what} '${repeated.name}' ${isBackend ? 'is ' : ''}defined more than once.`;
   throw new HieraIssue(second ? `${message} First defined at (line: ${first})` : message, source, second ?? first);
 }
