@@ -16,14 +16,13 @@ const NAMED_ESCAPES: Readonly<Record<string, string>> = {
 /** Ruby's `String#inspect` for a UTF-8 string. */
 export function inspectString(text: string): string {
   if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
-  return `"${text.replace(/["\\]|#(?=[{$@])|[\p{Cc}\p{Cs}\p{Cn}\u2028\u2029]/gu, escapeCharacter)}"`;
+  return `"${text.replace(/["\\]|#(?=[{$@])|[\0-\x1f\x7f-\x84\x86-\x9f\p{Cs}\p{Cn}\u2028\u2029]/gu, escapeCharacter)}"`;
 }
 
 function escapeCharacter(character: string): string {
   const code = character.codePointAt(0) as number;
   const hex = code.toString(16).toUpperCase();
   if (code >= 0xdc80 && code <= 0xdcff) return `\\x${hex.slice(2)}`;
-  if (code === 0x7f) return '\\u007F';
   return NAMED_ESCAPES[character] ?? (code > 0xffff ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
 }
 
@@ -35,5 +34,8 @@ const BARE_SYMBOL = new RegExp(
 
 /** Ruby's `Symbol#inspect`. */
 export function inspectSymbol(name: string): string {
-  return `:${BARE_SYMBOL.test(name) ? name : inspectString(name)}`;
+  const quoted = inspectString(name);
+  if (BARE_SYMBOL.test(name) && !/\\[ux]/.test(quoted)) return `:${name}`;
+  // An ASCII symbol has the encoding US-ASCII, whose escapes are bytes.
+  return `:${/[^\0-\x7f]/.test(name) ? quoted : quoted.replace(/\\(?:u00|\\)/g, (found) => found.replace('u00', 'x'))}`;
 }

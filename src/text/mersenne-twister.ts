@@ -14,6 +14,8 @@ export class MersenneTwister {
       words.push(Number(rest & 0xffffffffn));
       rest >>= 32n;
     } while (rest > 0n);
+    // Ruby takes a top word of 1 for a guard and drops it, so 2**32 seeds as 0 does.
+    if (words.length > 1 && words.at(-1) === 1) words.pop();
     if (words.length === 1) this.fill(words[0]);
     else this.fillFromKey(words);
   }

@@ -1,5 +1,7 @@
 // Ruby's readings of numbers in text. An integer is a number while that is safe, and a bigint beyond.
+import { bytesFromText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
+import { asBinaryText } from './binary.js';
 import { inspectString } from './inspect.js';
 
 const PREFIX_RADIXES: Readonly<Record<string, number>> = { b: 2, o: 8, d: 10, x: 16 };
@@ -22,6 +24,9 @@ export function requireInteger(text: string, radix = 0): number | bigint {
 
 /** `String#to_f`. */
 export function leadingFloat(text: string): number {
+  // Ruby means to refuse hexadecimal here, and overlooks a sign in front of it.
+  const hex = /^[\t-\r ]*[-+]0x(?:[\da-f]+(?:\.[\da-f]+)?(?:p[-+]?\d+)?)?/i.exec(text);
+  if (hex) return parseFloatText(hex[0]) ?? 0;
   const found = /^[\t-\r ]*([-+]?(?:\d(?:_?\d)*(?:\.\d(?:_?\d)*)?|\.\d(?:_?\d)*)(?:e[-+]?\d(?:_?\d)*)?)/i.exec(text);
   return found ? Number(found[1].replaceAll('_', '')) : 0;
 }
@@ -46,7 +51,9 @@ export function requireFloat(text: string): number {
 
 function refuse(kind: string, text: string): never {
   const nullByte = kind === 'Float' ? 'string for Float contains null byte' : 'string contains null byte';
-  const message = text.includes('\0') ? nullByte : `invalid value for ${kind}(): ${inspectString(text)}`;
+  const message = text.includes('\0')
+    ? nullByte
+    : `invalid value for ${kind}(): ${inspectString(kind === 'Float' ? asBinaryText(bytesFromText(text)) : text)}`;
   throw new PupcError(message, { rubyClass: 'ArgumentError' });
 }
 

@@ -38,8 +38,9 @@ function patternOf(kind: string, width: string): string {
   if (kind === 's') return '\\S+';
   if (kind === 'c') return width ? '.+' : '.';
   if (/[aefg]/i.test(kind)) return width ? `(?=${FLOAT})\\S+` : FLOAT;
-  // Without a width, %i does not take a lone zero.
-  return INTEGERS[kind] ? INTEGERS[kind][0] + (kind === 'i' && width ? '|0' : '') : '(?!)';
+  // Only with a width does %i take a lone zero, and then a sign needs two digits after it.
+  if (kind === 'i' && width) return '[-+]?(?:0[0-7]+|0[Xx]\\h+|[1-9]\\d+)|\\d';
+  return INTEGERS[kind]?.[0] ?? '(?!)';
 }
 
 function convert(kind: string, text: string): Scanned {

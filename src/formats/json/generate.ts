@@ -42,15 +42,15 @@ export function quoteJson(text: string): string {
 class JsonWriter {
   private readonly indent: string;
   private readonly colon: string;
-  private readonly objectNewline: string;
-  private readonly arrayNewline: string;
+  private readonly objectNewline: string | undefined;
+  private readonly arrayNewline: string | undefined;
 
   constructor(private readonly options: JsonGenerateOptions) {
     const { pretty } = options;
     this.indent = options.indent ?? (pretty ? '  ' : '');
     this.colon = `${options.spaceBefore ?? ''}:${options.space ?? (pretty ? ' ' : '')}`;
-    this.objectNewline = options.objectNewline ?? (pretty ? '\n' : '');
-    this.arrayNewline = options.arrayNewline ?? (pretty ? '\n' : '');
+    this.objectNewline = options.objectNewline ?? (pretty ? '\n' : undefined);
+    this.arrayNewline = options.arrayNewline ?? (pretty ? '\n' : undefined);
   }
 
   write(value: Value, depth: number): string {
@@ -72,8 +72,7 @@ class JsonWriter {
 
   private array(items: readonly Value[], depth: number): string {
     const lead = this.lead(this.arrayNewline, depth + 1);
-    if (items.length === 0 && !this.arrayNewline) return '[]';
-    let text = items.length === 0 ? `[${this.arrayNewline}` : '[';
+    let text = items.length === 0 ? `[${this.arrayNewline ?? ''}` : '[';
     for (let i = 0; i < items.length; i++) text += (i > 0 ? ',' : '') + lead + this.write(items[i], depth + 1);
     return `${text}${this.tail(this.arrayNewline, depth)}]`;
   }
@@ -87,15 +86,15 @@ class JsonWriter {
     return `{${text}${this.tail(this.objectNewline, depth)}}`;
   }
 
-  private lead(newline: string, depth: number): string {
+  private lead(newline: string | undefined, depth: number): string {
     const allowed = this.options.maxNesting ?? 100;
     if (allowed !== 0 && depth > allowed) {
       throw new PupcError(`nesting of ${depth} is too deep`, { rubyClass: 'JSON::NestingError' });
     }
-    return newline + this.indent.repeat(depth);
+    return (newline ?? '') + this.indent.repeat(depth);
   }
 
-  private tail(newline: string, depth: number): string {
-    return newline && newline + this.indent.repeat(depth);
+  private tail(newline: string | undefined, depth: number): string {
+    return newline === undefined ? '' : newline + this.indent.repeat(depth);
   }
 }

@@ -87,7 +87,10 @@ export class Cursor {
   fail(problem: string, context: string, contextStart: number, faultAt = this.at): never {
     const { source, text } = this;
     const line = source.lineAt(contextStart);
-    const place = `at line ${line} column ${source.columnAt(contextStart)}`;
+    const column = source.columnAt(contextStart);
+    // The end of the text counts as the start of a line.
+    const place =
+      contextStart === text.length && column > 1 ? `at line ${line + 1} column 1` : `at line ${line} column ${column}`;
     const start = Math.min(faultAt, text.length);
     const isElsewhere = context !== '' && source.lineAt(start) !== line;
     throw new PupcError(`(${source.path || '<unknown>'}): ${problem} ${context && `while ${context} `}${place}`, {

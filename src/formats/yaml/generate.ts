@@ -1,5 +1,6 @@
 import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
+import { asBinaryText } from '../../text/binary.js';
 import { characterCount } from '../../text/compare.js';
 import { strftime } from '../../text/strftime.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
@@ -85,7 +86,7 @@ class Representer {
     if (value instanceof Float)
       return nodeOf('bare', value.toString().replace('Infinity', '.inf').replace('NaN', '.nan'));
     if (value instanceof RubySymbol || value === DEFAULT) {
-      return value.toString() === '' ? nodeOf('single', '', '!ruby/symbol') : nodeOf('bare', `:${value}`);
+      return value.toString() === '' ? nodeOf('bare', '', '!ruby/symbol') : nodeOf('bare', `:${value}`);
     }
     const earlier = this.seen.get(value);
     if (earlier) {
@@ -128,11 +129,6 @@ function tagged(value: Rich): TaggedYaml {
   throw unsupported(`pupc cannot write a ${value.typeName} as YAML`, {
     hint: "Ruby would dump the object's internals. Convert it with String() first.",
   });
-}
-
-/** Holds every byte beyond ASCII as a raw one, so that the text is written as `!binary`. */
-export function asBinaryText(bytes: Buffer): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte)).join('');
 }
 
 const LONGEST_SIMPLE_KEY = 128;

@@ -56,7 +56,7 @@ class Translator {
     private readonly flags: string,
     private readonly plainGroupsCapture: boolean,
   ) {
-    this.reader = new PatternReader(source);
+    this.reader = new PatternReader(source, flags);
     this.foldsNatively = flags.includes('i') && !/\(\?[imx]*-[mx]*i/.test(source);
   }
 

@@ -44,7 +44,10 @@ export function literal(code: number): string {
 export class PatternReader {
   at = 0;
 
-  constructor(readonly source: string) {}
+  constructor(
+    readonly source: string,
+    private readonly flags: string,
+  ) {}
 
   get done(): boolean {
     return this.at >= this.source.length;
@@ -100,7 +103,7 @@ export class PatternReader {
   }
 
   fail(problem: string): never {
-    throw new PupcError(`${problem}: /${this.source}/`, { rubyClass: 'RegexpError' });
+    throw new PupcError(`${problem}: /${printableSource(this.source)}/${this.flags}`, { rubyClass: 'RegexpError' });
   }
 
   /** Escaped bytes that spell a UTF-8 sequence stand for its character; any other is a raw byte. */
@@ -147,4 +150,12 @@ function isJavaScriptProperty(name: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The source as it stands between slashes. */
+export function printableSource(source: string): string {
+  return source.replace(/\\[\s\S]|[/\0-\x08\x0e-\x1f\x7f]/g, (found) => {
+    if (found.length > 1) return found;
+    return found === '/' ? '\\/' : `\\x${found.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+  });
 }

@@ -1,5 +1,6 @@
 import { type Translation, translateDirectly } from './direct.js';
 import { convertWithLibrary, groupNames } from './library.js';
+import { printableSource } from './pattern-reader.js';
 
 /** A start and an end, in UTF-16 units like every offset here. */
 export type Offsets = readonly [start: number, end: number];
@@ -169,11 +170,4 @@ function isValid(source: string): boolean {
   } catch {
     return false;
   }
-}
-
-function printableSource(source: string): string {
-  return source.replace(/\\[\s\S]|[/\0-\x08\x0e-\x1f\x7f]/g, (found) => {
-    if (found.length > 1) return found;
-    return found === '/' ? '\\/' : `\\x${found.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-  });
 }
