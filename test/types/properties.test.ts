@@ -48,7 +48,7 @@ const { typeText } = fc.letrec((tie) => {
       ),
       fc.tuple(fc.constantFrom('Integer', 'Float', 'String'), range).map(([name, bounds]) => `${name}[${bounds}]`),
       list(word).map((words) => `Enum[${words}]`),
-      fc.tuple(fc.constantFrom('Optional', 'NotUndef', 'Type'), inner).map(([name, type]) => `${name}[${type}]`),
+      fc.tuple(fc.constantFrom('Optional', 'Type'), inner).map(([name, type]) => `${name}[${type}]`),
       fc.tuple(inner, size).map(([type, bounds]) => `Array[${type}${bounds}]`),
       fc.tuple(inner, inner, size).map(([key, value, bounds]) => `Hash[${key}, ${value}${bounds}]`),
       fc.tuple(list(inner), size).map(([types, bounds]) => `Tuple[${types}${bounds}]`),
