@@ -1,45 +1,95 @@
 // Puppet's Ruby API: functions, resource types and ERB templates.
 import { unsupported } from '../base/errors.js';
+import type { Remembered } from '../base/file-store.js';
+import { sealedHost } from '../base/sealed-host.js';
+import { Source } from '../base/source.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
+import { parseTemplate, type Template } from '../ruby/index.js';
 import type { Type } from '../values/rich.js';
+import { loadLegacyFunction } from './functions/legacy.js';
+import { loadModernFunction } from './functions/modern.js';
+import { readSchema } from './resource-types/schema.js';
+import { atTheCall, type Runtime } from './runtime.js';
+import { startRuntime } from './start.js';
+import { render } from './templates.js';
 
 /** `modern` is lib/puppet/functions, and `legacy` is lib/puppet/parser/functions. */
 export type FunctionApi = 'modern' | 'legacy';
 
+/** Some inline templates hold a node's own values, and would pile up without a bound. */
+const MOST_INLINE_TEMPLATES = 2000;
+
 /** What one environment's compiles share. */
-export class PluginCache {}
+export class PluginCache {
+  readonly schemas = new Map<string, Remembered<ResourceSchema | undefined>>();
+  private readonly inlineTemplates = new Map<string, Template>();
+
+  inlineTemplate(text: string): Template {
+    let template = this.inlineTemplates.get(text);
+    if (!template) {
+      template = parseTemplate(new Source('', text));
+      if (this.inlineTemplates.size >= MOST_INLINE_TEMPLATES) this.inlineTemplates.clear();
+      this.inlineTemplates.set(text, template);
+    }
+    return template;
+  }
+}
 
 /** One compile's Ruby. It starts when first needed. */
 export class Plugins {
+  private started: Runtime | undefined = undefined;
+
   constructor(
-    readonly cache: PluginCache,
+    private readonly cache: PluginCache,
     /** The top scope, outside any call. */
-    readonly topContext: () => CallContext,
+    private readonly topContext: () => CallContext,
   ) {}
 
   /** `path` is a file that exists. Load a function once a compile, and keep the result. */
-  loadFunction(_name: string, path: string, _api: FunctionApi): PuppetFunction {
-    throw unsupported(`Cannot run ${path}`);
+  loadFunction(name: string, path: string, api: FunctionApi): PuppetFunction {
+    const { runtime } = this;
+    const load = api === 'modern' ? loadModernFunction : loadLegacyFunction;
+    try {
+      return runtime.enter(this.topContext(), () => load(runtime, name, path));
+    } catch (thrown) {
+      throw atTheCall(thrown);
+    }
   }
 
-  /** `path` is lib/puppet/type/NAME.rb. Undefined where the file defines no such type. */
-  loadResourceType(_name: string, path: string): ResourceSchema | undefined {
-    throw unsupported(`Cannot run ${path}`);
+  /**
+   * `path` is lib/puppet/type/NAME.rb. Undefined where the file defines no such type.
+   * Each type is read in a Ruby of its own, so that no compile depends on whether the schema was cached.
+   */
+  loadResourceType(name: string, path: string): ResourceSchema | undefined {
+    const { host, environment, settings } = this.topContext().compile;
+    const { files, limits } = host;
+    return files.remember(this.cache.schemas, path, () =>
+      readSchema(startRuntime({ host: sealedHost({ files, limits }), environment, settings }), name, path),
+    );
   }
 
   /** `path` is lib/puppet/datatypes/NAME.rb. */
-  loadDataType(_name: string, path: string): Type {
-    throw unsupported(`Cannot run ${path}`);
+  loadDataType(name: string, path: string): Type {
+    throw unsupported(`pupc does not support data types written in Ruby: ${name} is defined in ${path}`);
   }
 
-  /** `path` is a file that exists. Errors come out in Puppet's words for `template()`. */
-  renderErbFile(path: string, _context: CallContext): string {
-    throw unsupported(`Cannot run ${path}`);
+  /** `path` is a file that exists. An error has the place in the template. */
+  renderErbFile(path: string, context: CallContext): string {
+    const template = context.compile.host.files.parsed(parseTemplate, path) as Template;
+    return render(this.runtime, template, context, path);
   }
 
-  /** Errors come out in Puppet's words for `inline_template()`. */
-  renderErbText(_text: string, _context: CallContext): string {
-    throw unsupported('Cannot run an inline template');
+  renderErbText(text: string, context: CallContext): string {
+    return render(this.runtime, this.cache.inlineTemplate(text), context, undefined);
+  }
+
+  private get runtime(): Runtime {
+    if (!this.started) {
+      const { compile, scope } = this.topContext();
+      this.started = startRuntime(compile);
+      this.started.bridge.freezeFacts(scope);
+    }
+    return this.started;
   }
 }

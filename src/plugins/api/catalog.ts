@@ -1,0 +1,282 @@
+// The compiler, its catalog and the resources in it, as Ruby code sees them.
+import { placeOf } from '../../base/source.js';
+import type { CallContext, ResourceView } from '../../calls/context.js';
+import { findCoreSchema } from '../../resources/core-schemas.js';
+import {
+  asName,
+  type Definitions,
+  equal,
+  inspect,
+  MANY,
+  type Methods,
+  RArray,
+  RHash,
+  type RObject,
+  RString,
+  type RValue,
+  str,
+  strings,
+  strOrNil,
+  symbol,
+  toS,
+  type VM,
+} from '../../ruby/index.js';
+import type { Value } from '../../values/value.js';
+import { parameterToRuby } from '../bridge/copies.js';
+import { ResourceReference } from '../bridge/references.js';
+import { type Handle, handle } from '../bridge/wrappers.js';
+import { runtimeOf } from '../runtime.js';
+import { accessors } from './accessors.js';
+import { environmentObject } from './modules.js';
+
+type Resource = Handle<ResourceView>;
+type Caller = Handle<CallContext>;
+
+const newResourceObjects = (): Map<ResourceView, RObject> => new Map();
+
+export function resourceObject(vm: VM, resource: ResourceView): RObject {
+  const objects = vm.state(newResourceObjects);
+  const object = objects.get(resource) ?? handle(vm, 'Puppet::Parser::Resource', resource);
+  objects.set(resource, object);
+  return object;
+}
+
+/** From a type and a title, or from one reference such as `File[/a]`. */
+function referenceFrom(vm: VM, type: RValue, title: RValue): ResourceReference {
+  if (type instanceof ResourceReference && title === null) return type;
+  const whole = type === null ? title : title === null ? type : null;
+  const parts = whole instanceof RString ? /^([^[\]]+)\[(.+)\]$/s.exec(whole.text) : null;
+  if (parts) return new ResourceReference(vm, parts[1], parts[2]);
+  if (title !== null) return new ResourceReference(vm, toS(vm, type), toS(vm, title));
+  throw vm.error('ArgumentError', `No title provided and ${inspect(vm, type)} is not a valid resource reference`);
+}
+
+export function findResource(vm: VM, { catalog }: CallContext, type: RValue, title: RValue): RValue {
+  const reference = referenceFrom(vm, type, title);
+  const found = catalog.find(reference.type, reference.title);
+  return found ? resourceObject(vm, found) : null;
+}
+
+function parameterOf(vm: VM, resource: ResourceView, name: string): RValue {
+  if (name === 'title') return str(resource.title);
+  // Ruby's `[]` does not take `name` for the namevar.
+  if (name === 'name' && !resource.parameterNames().includes(name)) return null;
+  return parameterToRuby(runtimeOf(vm), resource.get(name) ?? null);
+}
+
+function parametersOf(vm: VM, resource: ResourceView): RHash {
+  const schema = findCoreSchema(resource.type.toLowerCase());
+  const parsed = schema?.titlePatterns?.map((pattern) => pattern.parse(resource.title)).find(Boolean);
+  const hash = new RHash();
+  for (const [name, value] of parsed ?? [[schema?.keyAttributes[0] ?? 'name', resource.title]]) {
+    hash.set(symbol(name), runtimeOf(vm).bridge.toRuby(value));
+  }
+  for (const name of resource.parameterNames()) {
+    const value = parameterOf(vm, resource, name);
+    if (value !== null) hash.set(symbol(name), value);
+  }
+  return hash;
+}
+
+/** A hash of `Puppet::Parser::Resource::Param`s by name. */
+export function parameterObjects(vm: VM, parameters: Iterable<readonly [string, Value]>): RHash {
+  const hash = new RHash();
+  for (const [name, value] of parameters) {
+    const parameter = vm.allocate(vm.classNamed('Puppet::Parser::Resource::Param'));
+    parameter.setIvar('@name', symbol(name));
+    parameter.setIvar('@value', parameterToRuby(runtimeOf(vm), value));
+    hash.set(symbol(name), parameter);
+  }
+  return hash;
+}
+
+const resourceMethods: Methods<Resource> = {
+  type: [0, 0, (_vm, { target }) => str(target.type)],
+  title: [0, 0, (_vm, { target }) => str(target.title)],
+  name: [0, 0, (vm, { target }) => parameterOf(vm, target, 'name') ?? str(target.title)],
+  'ref to_s inspect': [0, 0, (_vm, { target }) => str(`${target.type}[${target.title}]`)],
+  '[]': [1, 1, (vm, { target }, [name]) => parameterOf(vm, target, asName(vm, name))],
+  '[]= set_parameter': [
+    2,
+    2,
+    (vm, { target }, [name, value]) => {
+      target.set(asName(vm, name), runtimeOf(vm).bridge.toPuppet(value));
+      return value;
+    },
+  ],
+  '==': [1, 1, (_vm, self, [other]) => self === other],
+  to_hash: [0, 0, (vm, { target }) => parametersOf(vm, target)],
+  parameters: [
+    0,
+    0,
+    (vm, { target }) => parameterObjects(vm, target.parameterNames().map((name) => [name, target.get(name) ?? null])),
+  ],
+  keys: [0, 0, (_vm, { target }) => new RArray(target.parameterNames().map(symbol))],
+  'include? has_key?': [1, 1, (vm, { target }, [name]) => target.parameterNames().includes(asName(vm, name))],
+  'virtual virtual?': [0, 0, (_vm, { target }) => target.virtual],
+  'exported exported?': [0, 0, (_vm, { target }) => target.exported],
+  'class?': [0, 0, (_vm, { target }) => target.type === 'Class'],
+  'stage?': [0, 0, (_vm, { target }) => target.type === 'Stage'],
+  file: [0, 0, (_vm, { target }) => strOrNil(target.span && placeOf(target.span).file)],
+  line: [0, 0, (_vm, { target }) => (target.span && placeOf(target.span).line) ?? null],
+  tags: [0, 0, (vm, { target }) => vm.instantiate('Set', [strings(target.tags)])],
+  'tagged?': [0, MANY, (vm, { target }, tags) => tags.some((tag) => target.tags.has(toS(vm, tag).toLowerCase()))],
+  tag: [
+    0,
+    MANY,
+    (vm, { target }, tags) => {
+      for (const tag of (vm.send(new RArray(tags), 'flatten') as RArray).items) target.tag(toS(vm, tag));
+      return null;
+    },
+  ],
+};
+
+const parameterKey = (vm: VM, name: RValue): RValue => symbol(toS(vm, name).toLowerCase());
+
+const referenceMethods: Methods<ResourceReference> = {
+  type: [0, 0, (_vm, self) => str(self.type)],
+  title: [0, 0, (_vm, self) => str(self.title)],
+  'ref to_s': [0, 0, (_vm, self) => str(`${self.type}[${self.title}]`)],
+  inspect: [0, 0, (vm, self) => str(`${self.type}[${self.title}]${inspect(vm, vm.send(self, 'to_hash'))}`)],
+  '[]': [1, 1, (vm, self, [name]) => self.parameters.get(parameterKey(vm, name)) ?? null],
+  '[]=': [2, 2, (vm, self, [name, value]) => vm.send(self.parameters, '[]=', [parameterKey(vm, name), value])],
+  parameters: [0, 0, (_vm, self) => self.parameters],
+  to_hash: [
+    0,
+    0,
+    (vm, self) => {
+      const namevar = findCoreSchema(self.type.toLowerCase())?.keyAttributes[0] ?? 'name';
+      return vm.send(new RHash([[symbol(namevar), str(self.title)]]), 'merge', [self.parameters]);
+    },
+  ],
+  '==': [
+    1,
+    1,
+    (vm, self, [other]) =>
+      other instanceof ResourceReference &&
+      other.type === self.type &&
+      other.title === self.title &&
+      equal(vm, other.parameters, self.parameters),
+  ],
+};
+
+const referenceStatics: Methods = {
+  new: [
+    1,
+    3,
+    (vm, _self, [type, title = null, options]) => {
+      const { type: name, title: text } = referenceFrom(vm, type, title);
+      const reference = new ResourceReference(vm, name, text);
+      const given = options instanceof RHash ? options.option('parameters') : undefined;
+      if (given instanceof RHash) for (const { key, value } of given.entries()) vm.send(reference, '[]=', [key, value]);
+      return reference;
+    },
+  ],
+  type_and_title: [
+    2,
+    2,
+    (vm, _self, [type, title]) => {
+      const reference = referenceFrom(vm, type, title);
+      return strings([reference.type, reference.title]);
+    },
+  ],
+};
+
+const allResources = (vm: VM, { target }: Caller): RValue =>
+  new RArray(target.catalog.resources().map((resource) => resourceObject(vm, resource)));
+
+const catalogMethods: Methods<Caller> = {
+  resource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
+  'resources vertices': [0, 0, allResources],
+  classes: [0, 0, (_vm, { target }) => strings(target.catalog.classes())],
+  tags: [0, 0, (vm, { target }) => vm.instantiate('Set', [strings(target.catalog.tags())])],
+  name: [0, 0, (_vm, { target }) => str(target.compile.nodeName)],
+  environment: [0, 0, (_vm, { target }) => str(target.compile.environment.name)],
+  environment_instance: [0, 0, (vm) => environmentObject(vm)],
+};
+
+const compilerMethods: Methods<Caller> = {
+  catalog: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Catalog', target)],
+  environment: [0, 0, (vm) => environmentObject(vm)],
+  node: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Node', target)],
+  topscope: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Parser::Scope', target.atTopScope())],
+  loaders: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Pops::Loaders', target)],
+  findresource: catalogMethods.resource,
+  resources: [0, 0, allResources],
+  classlist: catalogMethods.classes,
+};
+
+function topVariable(vm: VM, context: CallContext, name: string): RValue {
+  return runtimeOf(vm).bridge.toRuby(context.atTopScope().scope.find(name) ?? null);
+}
+
+const nodeMethods: Methods<Caller> = {
+  name: catalogMethods.name,
+  environment: compilerMethods.environment,
+  facts: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Node::Facts', target)],
+  trusted_data: [0, 0, (vm, { target }) => topVariable(vm, target, 'trusted')],
+  server_facts: [0, 0, (vm, { target }) => topVariable(vm, target, 'server_facts')],
+};
+
+const factsMethods: Methods<Caller> = {
+  name: catalogMethods.name,
+  values: [0, 0, (vm, { target }) => topVariable(vm, target, 'facts')],
+};
+
+const loadersMethods: Methods<Caller> = {
+  'private_environment_loader public_environment_loader': [
+    0,
+    0,
+    (vm, { target }) => handle(vm, 'Puppet::Pops::Loader::Loader', target),
+  ],
+};
+
+const loaderMethods: Methods<Caller> = {
+  load: [
+    2,
+    2,
+    (vm, { target }, [kind, given]) => {
+      const name = asName(vm, given);
+      if (kind === symbol('type')) return runtimeOf(vm).bridge.toRuby(target.types.resolveType(name) ?? null);
+      if (kind !== symbol('function')) throw vm.unsupported(`Puppet loader for ${inspect(vm, kind)}`);
+      return target.findFunction(name) ? handle(vm, 'Puppet::Pops::Loader::LoadedFunction', name) : null;
+    },
+  ],
+};
+
+const loadedFunctionMethods: Methods<Handle<string>> = {
+  call: [1, MANY, (vm, { target }, [scope, ...args], block) => vm.send(scope, 'call_function', [str(target), new RArray(args)], block)],
+};
+
+/** What it finds serves only to be passed on as a resource's type, so its name stands for it. */
+function definitionNamed(vm: VM, name: RValue, kinds: readonly ('type' | 'define' | 'class')[]): RValue {
+  const { catalog } = runtimeOf(vm).context;
+  const text = toS(vm, name).toLowerCase();
+  return kinds.some((kind) => catalog.hasDefinition(kind, text)) ? handle(vm, 'Puppet::Resource::TypeName', text) : null;
+}
+
+const resourceSupport: Methods = {
+  find_resource_type: [2, 2, (vm, _self, [, name]) => definitionNamed(vm, name, ['type', 'define'])],
+  find_resource_type_or_class: [2, 2, (vm, _self, [, name]) => definitionNamed(vm, name, ['type', 'define', 'class'])],
+};
+
+const typeNameMethods: Methods<Handle<string>> = {
+  'name to_s': [0, 0, (_vm, { target }) => str(target)],
+};
+
+const partial = { superclass: 'Object', allocate: null, lacks: { methods: '*', statics: '*' } } as const;
+
+export const CATALOG_CLASSES: Definitions = {
+  'Puppet::Resource': { ...partial, methods: referenceMethods, statics: referenceStatics },
+  'Puppet::Parser::Resource': { ...partial, superclass: 'Puppet::Resource', methods: resourceMethods },
+  'Puppet::Parser::Resource::Param': { superclass: 'Object', methods: accessors('name value'), lacks: { methods: '*' } },
+  'Puppet::Resource::Catalog': { ...partial, methods: catalogMethods },
+  'Puppet::Resource::TypeName': { ...partial, methods: typeNameMethods },
+  'Puppet::Parser::Compiler': { ...partial, methods: compilerMethods },
+  'Puppet::Node': { ...partial, methods: nodeMethods },
+  'Puppet::Node::Facts': { ...partial, methods: factsMethods },
+  'Puppet::Pops::Loaders': { ...partial, methods: loadersMethods },
+  'Puppet::Pops::Loader::Loader': { ...partial, methods: loaderMethods },
+  'Puppet::Pops::Loader::LoadedFunction': { ...partial, methods: loadedFunctionMethods },
+  'Puppet::Pops::Evaluator::Runtime3ResourceSupport': { statics: resourceSupport, lacks: { statics: '*' } },
+};

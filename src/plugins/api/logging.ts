@@ -1,0 +1,90 @@
+import type { LogLevel } from '../../base/host.js';
+import { describePlace, placeOf } from '../../base/source.js';
+import {
+  type Definitions,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  RArray,
+  RString,
+  type RValue,
+  str,
+  symbol,
+  toS,
+  type VM,
+} from '../../ruby/index.js';
+import { runtimeOf } from '../runtime.js';
+
+export const LOG_LEVELS: readonly LogLevel[] = ['debug', 'info', 'notice', 'warning', 'err', 'alert', 'emerg', 'crit'];
+
+function log(vm: VM, level: LogLevel, message: RValue): null {
+  const text = message instanceof RArray ? vm.send(message, 'join', [str(' ')]) : message;
+  vm.host.log(level, toS(vm, text), runtimeOf(vm).caller?.span);
+  return null;
+}
+
+function warnOnce(vm: VM, key: string, message: string): null {
+  const { caller } = runtimeOf(vm);
+  caller?.compile.warnOnce(`ruby ${key}`, message, caller.span);
+  return null;
+}
+
+function rubyLine(vm: VM): string {
+  const { file, line } = vm.span ? placeOf(vm.span) : { file: 'unknown', line: 0 };
+  return `${file}:${line}`;
+}
+
+function levelMethod(level: LogLevel): NativeMethod {
+  // A debug message may come as a block, which runs only where debugging is on.
+  return [level === 'debug' ? 0 : 1, level === 'debug' ? MANY : 1, (vm, _self, args) => (args.length > 0 ? log(vm, level, args[0]) : null)];
+}
+
+/** `notice`, `warning` and the rest. */
+export const SCOPE_LOGGING: Methods = Object.fromEntries(LOG_LEVELS.map((level) => [level, levelMethod(level)]));
+
+const otherLogging: Methods = {
+  send_log: [2, 2, (vm, _self, [level, message]) => vm.send(vm.moduleNamed('Puppet'), toS(vm, level), [message])],
+  log_exception: [1, 3, (vm, _self, [error, message]) => log(vm, 'err', message instanceof RString ? message : error)],
+  deprecation_warning: [
+    1,
+    2,
+    (vm, _self, [message, key = null]) => {
+      const text = `${toS(vm, message)}\n   (location: ${rubyLine(vm)})`;
+      return warnOnce(vm, key === null ? rubyLine(vm) : toS(vm, key), text);
+    },
+  ],
+  warn_once: [
+    3,
+    6,
+    (vm, _self, [, key, message, file, line]) => {
+      const place = describePlace({
+        file: file instanceof RString ? file.text : undefined,
+        line: typeof line === 'number' ? line : undefined,
+      });
+      const suffix = file === symbol('default') ? '' : `\n   ${place || '(file & line not available)'}`;
+      return warnOnce(vm, toS(vm, key), toS(vm, message) + suffix);
+    },
+  ],
+};
+
+export const LOGGING_CLASSES: Definitions = {
+  'Puppet::Util::Logging': {
+    methods: [SCOPE_LOGGING, otherLogging],
+    lacks: { methods: 'format_exception format_backtrace log_and_raise puppet_deprecation_warning' },
+  },
+  'Puppet::Util::Log': {
+    superclass: 'Object',
+    statics: {
+      level: [0, 0, () => symbol('notice')],
+      levels: [0, 0, () => new RArray(LOG_LEVELS.map(symbol))],
+      'sendlevel?': [1, 1, (_vm, _self, [level]) => level !== symbol('debug') && level !== symbol('info')],
+    },
+    lacks: { statics: '*' },
+  },
+  'Puppet::Util::Warnings': {
+    functions: {
+      warnonce: [1, 1, (vm, _self, [message]) => warnOnce(vm, toS(vm, message), toS(vm, message))],
+    },
+    lacks: { methods: 'notice_once debug_once' },
+  },
+};

@@ -1,0 +1,225 @@
+// The Puppet module itself, what Puppet adds to every object, and Facter.
+import { placeOf } from '../../base/source.js';
+import {
+  asName,
+  type Definitions,
+  inspect,
+  loadFile,
+  MANY,
+  type Methods,
+  RArray,
+  RHash,
+  type RProc,
+  type RValue,
+  requireFeature,
+  splat,
+  str,
+  symbol,
+  toS,
+  truthy,
+  type VM,
+} from '../../ruby/index.js';
+import { fromPlain } from '../../values/plain.js';
+import { handle } from '../bridge/wrappers.js';
+import { runtimeOf } from '../runtime.js';
+import { findOnLoadPath } from './load-path.js';
+import { environmentObject } from './modules.js';
+import { REAL_CONSTANTS } from './real-puppet.js';
+
+const VERSION = '8.10.0';
+
+const newAssignedSettings = (): Map<string, RValue> => new Map();
+
+function setting(vm: VM, name: string): RValue {
+  const { bridge, world } = runtimeOf(vm);
+  const assigned = vm.state(newAssignedSettings).get(name);
+  if (assigned !== undefined) return assigned;
+  return name === 'strict' ? symbol(world.settings.strict) : bridge.toRuby(world.settings.get(name) ?? null);
+}
+
+const settingMethods: Methods = {
+  '[]': [1, 1, (vm, _self, [name]) => setting(vm, asName(vm, name))],
+  '[]=': [
+    2,
+    2,
+    (vm, _self, [given, value]) => {
+      const name = asName(vm, given);
+      if (name.startsWith('strict')) throw vm.unsupported(`change of Puppet's setting '${name}' during a compile`);
+      vm.state(newAssignedSettings).set(name, value);
+      return value;
+    },
+  ],
+};
+
+const settingsMethods: Methods = {
+  value: [1, 3, (vm, _self, [name]) => setting(vm, asName(vm, name))],
+  'include? valid?': [1, 1, (vm, _self, [name]) => runtimeOf(vm).world.settings.get(asName(vm, name)) !== undefined],
+};
+
+function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValue {
+  if (name === symbol('current_environment')) return environmentObject(vm);
+  const { context } = runtimeOf(vm);
+  if (name === symbol('global_scope')) return handle(vm, 'Puppet::Parser::Scope', context.atTopScope());
+  if (name === symbol('loaders')) return handle(vm, 'Puppet::Pops::Loaders', context);
+  if (name === symbol('rich_data')) return true;
+  const isBound = /^:(environments|root_environment|trusted_information|ssl_context|http_session)$/.test(inspect(vm, name));
+  if (isBound) throw vm.unsupported(`Puppet.lookup(${inspect(vm, name)})`);
+  if (fallback) return fallback.call([]);
+  throw vm.error('Puppet::Error', `Unable to lookup '${toS(vm, name)}'`);
+}
+
+const puppetStatics: Methods = {
+  version: [0, 0, () => str(VERSION)],
+  minor_version: [0, 0, () => str(VERSION.replace(/\.\d+$/, ''))],
+  settings: [0, 0, (vm) => handle(vm, 'Puppet::Settings', undefined)],
+  features: [0, 0, (vm) => handle(vm, 'Puppet::Util::Feature', undefined)],
+  runtime: [0, 0, (vm) => RHash.of({ facter: vm.moduleNamed('Facter') })],
+  lookup: [1, 1, (vm, _self, [name], fallback) => lookUpBinding(vm, name, fallback)],
+};
+
+/** What a server on Linux has. */
+const FEATURES: readonly string[] = ['posix', 'root', 'syslog', 'augeas', 'hocon', 'manages_symlinks', 'hiera'];
+
+const newFeatures = (): Map<string, () => boolean> =>
+  new Map(FEATURES.map((name): [string, () => boolean] => [name, () => true]));
+
+function canRequire(vm: VM, library: RValue): boolean {
+  try {
+    requireFeature(vm, toS(vm, library));
+    return true;
+  } catch (thrown) {
+    if (vm.rescuable(thrown)) return false;
+    throw thrown;
+  }
+}
+
+function hasFeature(vm: VM, name: string): boolean {
+  const features = vm.state(newFeatures);
+  const path = features.has(name) ? undefined : findOnLoadPath(vm, `puppet/feature/${name}.rb`);
+  if (path) loadFile(vm, path);
+  return features.get(name)?.() ?? false;
+}
+
+const featureMethods: Methods = {
+  add: [
+    1,
+    2,
+    (vm, _self, [name, options], test) => {
+      const libraries = splat(vm, (options instanceof RHash && options.option('libs')) || null);
+      const check = (): boolean => (test ? truthy(test.call([])) : libraries.every((library) => canRequire(vm, library)));
+      vm.state(newFeatures).set(asName(vm, name), check);
+      return null;
+    },
+  ],
+  method_missing: [
+    1,
+    MANY,
+    (vm, _self, [given]) => {
+      const name = asName(vm, given);
+      if (!name.endsWith('?')) throw vm.unsupported(`method Puppet::Util::Feature#${name}`);
+      return hasFeature(vm, name.slice(0, -1));
+    },
+  ],
+};
+
+/** Facter describes the compiling server, not the node. Fixed answers keep catalogs the same on every machine. */
+const SERVER_OS = { name: 'Debian', family: 'Debian', release: { major: '12', full: '12.0' } };
+const SERVER_FACTS: Readonly<Record<string, unknown>> = {
+  kernel: 'Linux',
+  os: SERVER_OS,
+  'os.name': SERVER_OS.name,
+  'os.family': SERVER_OS.family,
+  'os.release.major': SERVER_OS.release.major,
+  'os.release.full': SERVER_OS.release.full,
+  operatingsystem: SERVER_OS.name,
+  osfamily: SERVER_OS.family,
+  operatingsystemmajrelease: SERVER_OS.release.major,
+  operatingsystemrelease: SERVER_OS.release.full,
+  'networking.hostname': 'puppet',
+  'networking.domain': 'example.com',
+};
+
+const facterStatics: Methods = {
+  value: [
+    1,
+    1,
+    (vm, _self, [given]) => {
+      const name = toS(vm, given);
+      return runtimeOf(vm).bridge.toRuby(fromPlain(Object.hasOwn(SERVER_FACTS, name) ? SERVER_FACTS[name] : null));
+    },
+  ],
+  'fact []': [1, 1, () => null],
+  to_hash: [0, 0, () => new RHash()],
+  version: [0, 0, () => str('4.3.0')],
+  'debug warn warnonce debugonce': [1, 1, () => null],
+};
+
+function stackFrames(vm: VM): RValue[] {
+  return runtimeOf(vm)
+    .context.compile.callStack()
+    .map(placeOf)
+    .map(({ file = 'unknown', line = 0 }) => new RArray([str(file), line]));
+}
+
+const translation: Methods = {
+  '_ N_ s_': [1, 1, (_vm, _self, [text]) => text],
+  n_: [3, 3, (_vm, _self, [one, many, count]) => (count === 1 ? one : many)],
+};
+
+const metaprogramming: Methods = {
+  meta_def: [1, 1, (vm, self, [name], body) => vm.send(self, 'define_singleton_method', [name], body)],
+  class_def: [1, 1, (vm, self, [name], body) => vm.send(self, 'define_method', [name], body)],
+};
+
+/** Puppet's gettext library makes `%` give the format back where a named value is missing. */
+export function forgiveMissingKeys(vm: VM): void {
+  const format = vm.classes.string.findMethod('%');
+  vm.classes.string.defineNative<RValue>('%', [
+    1,
+    1,
+    (_vm, self, args) => {
+      try {
+        return format?.call(vm, self, args) ?? null;
+      } catch (thrown) {
+        const exception = vm.rescuable(thrown);
+        if (exception && vm.isA(exception, 'KeyError')) return self;
+        throw thrown;
+      }
+    },
+  ]);
+}
+
+export const PUPPET_CLASSES: Definitions = {
+  Object: {
+    methods: [translation, metaprogramming],
+    lacks: { constants: 'Augeas Concurrent DeepMerge FastGettext Hiera Locale MultiJson' },
+  },
+  Puppet: {
+    extends: ['Puppet::Util', 'Puppet::Util::Logging'],
+    statics: [puppetStatics, settingMethods],
+    constants: { PUPPETVERSION: () => str(VERSION) },
+    lacks: { statics: 'override push_context pop_context run_mode initialize_settings', constants: REAL_CONSTANTS.Puppet },
+  },
+  PuppetX: {},
+  'Puppet::Parser': { lacks: { constants: REAL_CONSTANTS.Parser } },
+  'Puppet::Pops': {
+    constants: { MAX_INTEGER: () => 2n ** 63n - 1n, MIN_INTEGER: () => -(2n ** 63n) },
+    lacks: { constants: '*' },
+  },
+  ...Object.fromEntries(
+    ['Adapters', 'Evaluator', 'Functions', 'Loader', 'Lookup', 'Serialization', 'Time', 'Types'].map((name) => [
+      `Puppet::Pops::${name}`,
+      { lacks: { constants: '*', statics: '*' } },
+    ]),
+  ),
+  'Puppet::Pops::PuppetStack': {
+    statics: {
+      stacktrace: [0, 0, (vm) => new RArray(stackFrames(vm))],
+      top_of_stack: [0, 0, (vm) => stackFrames(vm)[0] ?? new RArray()],
+    },
+    lacks: { statics: 'stack' },
+  },
+  'Puppet::Settings': { superclass: 'Object', methods: [settingMethods, settingsMethods], lacks: { methods: '*' } },
+  'Puppet::Util::Feature': { superclass: 'Object', methods: featureMethods },
+  Facter: { statics: facterStatics, lacks: { statics: '*', constants: '*' } },
+};

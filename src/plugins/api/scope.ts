@@ -1,0 +1,209 @@
+import type { CallContext } from '../../calls/context.js';
+import {
+  splat,
+  asName,
+  asText,
+  type Definitions,
+  inspect,
+  type Methods,
+  RException,
+  RHash,
+  type RObject,
+  type RProc,
+  RString,
+  type RValue,
+  str,
+  strOrNil,
+  symbol,
+  toS,
+  truthy,
+  type VM,
+} from '../../ruby/index.js';
+import { isUndef } from '../../types/index.js';
+import { Handle, handle } from '../bridge/wrappers.js';
+import { runtimeOf } from '../runtime.js';
+import { findResource, parameterObjects, resourceObject } from './catalog.js';
+import { SCOPE_LOGGING } from './logging.js';
+import { environmentObject } from './modules.js';
+
+const SCOPE = 'Puppet::Parser::Scope';
+
+type Scope = Handle<CallContext>;
+
+export function scopeObject(vm: VM, context: CallContext): RObject {
+  return handle(vm, SCOPE, context);
+}
+
+export function contextOf(vm: VM, scope: RValue): CallContext {
+  return scope instanceof Handle && vm.isA(scope, SCOPE) ? scope.target : runtimeOf(vm).context;
+}
+
+export function callFunction(
+  vm: VM,
+  context: CallContext,
+  name: string,
+  args: readonly RValue[],
+  block: RProc | undefined,
+  describeUnknown = (unknown: string): string => `Unknown function '${unknown}'`,
+): RValue {
+  const { bridge } = runtimeOf(vm);
+  const converted = bridge.argumentsToPuppet(args);
+  if (!context.findFunction(name)) throw vm.error('ArgumentError', describeUnknown(name));
+  return bridge.toRuby(context.call(name, converted, bridge.blockToPuppet(block)));
+}
+
+function variableName(vm: VM, name: RValue): string {
+  if (name instanceof RString) return name.text;
+  throw vm.error('Puppet::ParseError', `Scope variable name ${inspect(vm, name)} is a ${vm.className(name)}, not a string`);
+}
+
+function findVariable(vm: VM, { scope }: CallContext, name: string): RValue | undefined {
+  const { bridge } = runtimeOf(vm);
+  bridge.writeBack();
+  const value = scope.find(name);
+  return value === undefined ? undefined : bridge.variableToRuby(scope, name, value);
+}
+
+/** Ruby code may `catch(:undefined_variable)`. Otherwise the `strict` setting decides, not `strict_variables`. */
+function missingVariable(vm: VM, { compile, hieraHost, span }: CallContext, name: string): null {
+  if (/^(module_name|caller_module_name|0|[1-9]\d*)$/.test(name)) return null;
+  const bare = name.replace(/^::/, '');
+  const reason = bare.includes('::') ? hieraHost.whyUndefined(name) : '';
+  try {
+    vm.send(vm.main, 'throw', [symbol('undefined_variable'), strOrNil(reason || null)]);
+  } catch (thrown) {
+    if (!(thrown instanceof RException)) throw thrown;
+  }
+  const shown = name.includes('::') && !reason ? `::${bare}` : bare;
+  const message = `Undefined variable '${shown}'; ${reason}`;
+  if (compile.settings.strict === 'error') throw vm.error('ArgumentError', message);
+  if (compile.settings.strict === 'warning') {
+    compile.warnOnce(`Variable: ${shown}`, `${message}\n   (file & line not available)`, span);
+  }
+  return null;
+}
+
+function isOfType({ scope }: CallContext, type: string): boolean {
+  return scope.resource.type === type;
+}
+
+function isTop(context: CallContext): boolean {
+  return context.atParentScope() === undefined;
+}
+
+function globalContext(context: CallContext): CallContext {
+  let at = context;
+  while (!isOfType(at, 'Node')) {
+    const parent = at.atParentScope();
+    if (!parent) break;
+    at = parent;
+  }
+  return at;
+}
+
+function variablesHash(vm: VM, { scope }: CallContext, includeUndef: boolean): RHash {
+  const { bridge } = runtimeOf(vm);
+  bridge.writeBack();
+  const hash = new RHash();
+  for (const [name, value] of scope.variables()) {
+    if (includeUndef || !isUndef(value)) hash.setText(name, bridge.variableToRuby(scope, name, value));
+  }
+  return hash;
+}
+
+const variableMethods: Methods<Scope> = {
+  'lookupvar []': [
+    1,
+    2,
+    (vm, { target }, [given]) => {
+      const name = variableName(vm, given);
+      const value = findVariable(vm, target, name);
+      return value === undefined ? missingVariable(vm, target, name) : value;
+    },
+  ],
+  'setvar []=': [
+    2,
+    3,
+    (vm, { target }, [name, value]) => {
+      target.scope.set(variableName(vm, name), runtimeOf(vm).bridge.toPuppet(value));
+      return value;
+    },
+  ],
+  'include?': [1, 1, (vm, { target }, [name]) => (target.scope.find(variableName(vm, name)) ?? null) !== null],
+  'exist?': [
+    1,
+    1,
+    (vm, { target }, [name]) =>
+      target.scope.find(asText(vm, name)) !== undefined || /^(::)?(caller_)?module_name$/.test(asText(vm, name)),
+  ],
+  to_hash: [
+    0,
+    2,
+    (vm, { target }, [recursive = true, includeUndef]) => {
+      if (!truthy(recursive)) throw vm.unsupported(`method ${SCOPE}#to_hash without the enclosing scopes`);
+      return variablesHash(vm, target, truthy(includeUndef));
+    },
+  ],
+  undef_as: [2, 2, (_vm, _self, [fallback, value]) => (value === null || value === symbol('undef') ? fallback : value)],
+};
+
+const scopeMethods: Methods<Scope> = {
+  call_function: [
+    2,
+    2,
+    (vm, { target }, [name, args], block) => {
+      // Puppet spreads the arguments with `*`, so a lone value works too.
+      return callFunction(vm, target, asName(vm, name), splat(vm, args), block);
+    },
+  ],
+  compiler: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Parser::Compiler', target)],
+  catalog: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Catalog', target)],
+  environment: [0, 0, (vm) => environmentObject(vm)],
+  resource: [0, 0, (vm, { target }) => resourceObject(vm, target.scope.resource)],
+  source: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Type', target)],
+  findresource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
+  find_global_scope: [0, 0, (vm, { target }) => scopeObject(vm, globalContext(target))],
+  parent: [
+    0,
+    0,
+    (vm, { target }) => {
+      const parent = target.atParentScope();
+      return parent ? scopeObject(vm, parent) : null;
+    },
+  ],
+  parent_module_name: [0, 0, (_vm, { target }) => strOrNil(target.atParentScope()?.scope.moduleName)],
+  'is_topscope?': [0, 0, (_vm, { target }) => isTop(target)],
+  'is_nodescope?': [0, 0, (_vm, { target }) => isOfType(target, 'Node')],
+  'is_classscope?': [0, 0, (_vm, { target }) => isOfType(target, 'Class')],
+  lookupdefaults: [1, 1, (vm, { target }, [type]) => parameterObjects(vm, target.scope.defaultsFor(toS(vm, type)))],
+  'to_s inspect': [0, 0, (_vm, { target }) => str(target.scope.describe())],
+};
+
+const SOURCE_KINDS: Readonly<Record<string, string>> = { Class: 'hostclass', Node: 'node' };
+
+/** The class, define or node whose body a scope runs. */
+const sourceMethods: Methods<Scope> = {
+  name: [0, 0, (_vm, { target }) => str(target.scope.sourceName)],
+  module_name: [0, 0, (_vm, { target }) => strOrNil(target.scope.moduleName)],
+  type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.resource.type] ?? 'definition')],
+};
+
+export const SCOPE_CLASSES: Definitions = {
+  [SCOPE]: {
+    superclass: 'Object',
+    includes: ['Puppet::Util::Errors'],
+    allocate: null,
+    methods: [variableMethods, scopeMethods, SCOPE_LOGGING],
+    lacks: {
+      methods: `bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
+        ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
+        lookup_qualified_variable lookuptype new_ephemeral new_match_scope newscope parent= pop_ephemerals
+        push_ephemerals resource= set_facts set_match_data set_server_facts set_trusted source=
+        transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope with_local_scope
+        with_parameter_scope without_ephemeral_scopes`,
+      statics: 'new true? number?',
+      constants: 'BUILT_IN_VARS RESERVED_VARIABLE_NAMES UNCAUGHT_THROW_EXCEPTION',
+    },
+  },
+  'Puppet::Resource::Type': { superclass: 'Object', methods: sourceMethods, lacks: { methods: '*' } },
+};

@@ -1,0 +1,204 @@
+// In Puppet, manifests and Ruby share their objects. Here each side has its own, kept in step.
+import type { ScopeView } from '../../calls/context.js';
+import type { Jump } from '../../calls/control.js';
+import {
+  RArray,
+  type RException,
+  RHash,
+  RObject,
+  type RProc,
+  RString,
+  RSymbol,
+  type RValue,
+  symbol,
+} from '../../ruby/index.js';
+import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
+import { Float, Hash, type Rich, type Value } from '../../values/value.js';
+import type { Runtime } from '../runtime.js';
+import { objectToPuppet, richToRuby } from './rich-values.js';
+
+/** A container to copy back, or what stores a changed string in its variable. */
+type Change = RArray | RHash | (() => void);
+export type Changes = Set<Change> | undefined;
+
+const FROZEN_VARIABLES: readonly string[] = ['facts', 'trusted', 'server_facts'];
+
+export class Bridge {
+  private readonly inRuby = new Map<object, RObject>();
+  private readonly inPuppet = new Map<RObject, Value>();
+  private readonly frozen = new Set<object>();
+  private readonly jumps = new Map<RException, Jump>();
+  private facts: Hash | undefined = undefined;
+  /** What the innermost call into Ruby has changed. A method may go on changing it, so it stays until the call ends. */
+  private changes: Changes = undefined;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  freezeFacts(top: ScopeView): void {
+    for (const name of FROZEN_VARIABLES) this.freeze(top.find(name));
+    const facts = top.find('facts');
+    if (facts instanceof Hash) this.facts = facts;
+  }
+
+  toRuby(value: Value): RValue {
+    if (typeof value === 'string') return new RString(value);
+    if (typeof value !== 'object' || value === null || value instanceof Float) return value;
+    const known = this.inRuby.get(value);
+    if (known) return known;
+    if (Array.isArray(value)) return this.arrayToRuby(value);
+    if (value instanceof Hash) return this.hashToRuby(value);
+    if (value === DEFAULT) return symbol('default');
+    if (value instanceof RubySymbol) return symbol(value.name);
+    return this.pair(value, richToRuby(this.runtime, value));
+  }
+
+  /** The value of a variable. A change to a string reaches the variable, and a literal is frozen. */
+  variableToRuby(scope: ScopeView, name: string, value: Value): RValue {
+    if (typeof value !== 'string') return this.toRuby(value);
+    const text = new RString(value);
+    if (this.isFrozenVariable(scope, name, value)) return text.freeze();
+    this.onChange(text, () => scope.overwrite(name, text.text));
+    return text;
+  }
+
+  isFrozenVariable(scope: ScopeView, name: string, value: string): boolean {
+    return scope.holdsLiteral(name) || this.facts?.get(name.startsWith('::') ? name.slice(2) : name) === value;
+  }
+
+  /** Runs `store` before Puppet code next runs, whenever the string has changed. */
+  onChange(text: RString, store: () => void): void {
+    text.watcher = () => this.note(store);
+  }
+
+  blockToRuby(block: Callable | undefined): RProc | undefined {
+    return block && (richToRuby(this.runtime, block) as RProc);
+  }
+
+  blockToPuppet(block: RProc | undefined): Callable | undefined {
+    return block && (objectToPuppet(this.runtime, block) as Callable);
+  }
+
+  toPuppet(value: RValue): Value {
+    this.writeBack();
+    return this.convert(value);
+  }
+
+  argumentsToPuppet(args: readonly RValue[]): Value[] {
+    this.writeBack();
+    return args.map((arg) => this.convert(arg));
+  }
+
+  /** Brings Puppet's values up to date. Anything that lets Puppet code run or read must come after it. */
+  writeBack(): void {
+    if (!this.changes) return;
+    for (const change of this.changes) {
+      if (typeof change === 'function') change();
+      else if (change instanceof RArray) this.fillArray(this.inPuppet.get(change) as Value[], change);
+      else this.fillHash(this.inPuppet.get(change) as Hash, change);
+    }
+  }
+
+  beginChanges(): Changes {
+    const outer = this.changes;
+    this.changes = undefined;
+    return outer;
+  }
+
+  endChanges(outer: Changes): void {
+    this.writeBack();
+    this.changes = outer;
+  }
+
+  /** Ruby sees `break()` as a StopIteration, which `loop` rescues. */
+  exceptionFor(jump: Jump): RException {
+    const exception = this.runtime.error('StopIteration', 'break() from context where this is illegal');
+    this.jumps.set(exception, jump);
+    return exception;
+  }
+
+  jumpOf(exception: RException): Jump | undefined {
+    return this.jumps.get(exception);
+  }
+
+  private arrayToRuby(values: Value[]): RArray {
+    const array = this.link(values, new RArray());
+    array.items = values.map((value) => this.memberToRuby(array, value));
+    return array;
+  }
+
+  private hashToRuby(values: Hash): RHash {
+    const hash = this.link(values, new RHash());
+    for (const [key, value] of values) {
+      hash.set(typeof key === 'string' ? new RString(key).freeze() : this.toRuby(key), this.memberToRuby(hash, value));
+    }
+    return hash;
+  }
+
+  private memberToRuby(container: RObject, value: Value): RValue {
+    if (typeof value !== 'string') return this.toRuby(value);
+    const text = new RString(value);
+    text.frozen = container.frozen;
+    text.watcher = container.watcher;
+    return text;
+  }
+
+  private convert(value: RValue): Value {
+    if (value instanceof RString) return value.text;
+    if (value instanceof RSymbol) return value.name === 'default' ? DEFAULT : new RubySymbol(value.name);
+    if (!(value instanceof RObject)) return value;
+    const known = this.inPuppet.get(value);
+    if (known !== undefined) return known;
+    if (value instanceof RArray) {
+      const values: Value[] = [];
+      return this.fillArray(values, this.link(values, value));
+    }
+    if (value instanceof RHash) {
+      const values = new Hash();
+      return this.fillHash(values, this.link(values, value));
+    }
+    const rich = objectToPuppet(this.runtime, value);
+    this.pair(rich, value);
+    return rich;
+  }
+
+  private fillArray(values: Value[], array: RArray): Value[] {
+    values.length = 0;
+    for (const item of array.items) values.push(this.memberToPuppet(array, item));
+    return values;
+  }
+
+  private fillHash(values: Hash, hash: RHash): Hash {
+    if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
+    for (const { key, value } of hash.entries()) values.set(this.convert(key), this.memberToPuppet(hash, value));
+    return values;
+  }
+
+  private memberToPuppet(container: RObject, value: RValue): Value {
+    if (!(value instanceof RString)) return this.convert(value);
+    value.watcher ??= container.watcher;
+    return value.text;
+  }
+
+  private link<T extends RArray | RHash>(values: Value[] | Hash, container: T): T {
+    if (this.frozen.has(values)) container.frozen = true;
+    else container.watcher = () => this.note(container);
+    return this.pair(values, container);
+  }
+
+  private pair<T extends RObject>(value: Value[] | Hash | Rich, object: T): T {
+    this.inRuby.set(value, object);
+    this.inPuppet.set(object, value);
+    return object;
+  }
+
+  private note(change: Change): void {
+    this.changes ??= new Set();
+    this.changes.add(change);
+  }
+
+  private freeze(value: Value | undefined): void {
+    if (!Array.isArray(value) && !(value instanceof Hash)) return;
+    this.frozen.add(value);
+    for (const member of value.values()) this.freeze(member);
+  }
+}

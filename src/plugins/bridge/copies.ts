@@ -1,0 +1,53 @@
+// Puppet's 3.x API works on copies, so these conversions pair nothing.
+import { toLegacyArguments } from '../../calls/legacy.js';
+import { RArray, RHash, RString, type RValue, symbol } from '../../ruby/index.js';
+import { Hash, Rich, type Value } from '../../values/value.js';
+import type { Runtime } from '../runtime.js';
+import { referenceToRuby } from './references.js';
+
+function copyToRuby(value: Value, convertOther: (value: Value) => RValue): RValue {
+  if (typeof value === 'string') return new RString(value);
+  if (Array.isArray(value)) return new RArray(value.map((item) => copyToRuby(item, convertOther)));
+  if (!(value instanceof Hash)) return value instanceof Rich || typeof value === 'bigint' ? convertOther(value) : value;
+  const hash = new RHash();
+  for (const [key, entry] of value) {
+    const rubyKey = typeof key === 'string' ? new RString(key).freeze() : copyToRuby(key, convertOther);
+    hash.set(rubyKey, copyToRuby(entry, convertOther));
+  }
+  return hash;
+}
+
+/** Undef is an empty string at the top, references are `Puppet::Resource`s, and most rich values are text. */
+export function legacyArgumentsToRuby(runtime: Runtime, args: readonly Value[]): RValue[] {
+  const convert = (value: Value): RValue => {
+    const [[converted]] = toLegacyArguments([[value]]) as Value[][];
+    return referenceToRuby(runtime, converted) ?? runtime.bridge.toRuby(converted);
+  };
+  return args.map((arg) => copyToRuby(arg, convert) ?? new RString(''));
+}
+
+/** A resource's parameter, as the catalog holds it. */
+export function parameterToRuby(runtime: Runtime, value: Value): RValue {
+  return copyToRuby(value, (other) => referenceToRuby(runtime, other) ?? runtime.bridge.toRuby(other));
+}
+
+/** A copy with nil for each `:undef`. */
+export function withoutUndef(value: RValue): RValue {
+  if (value instanceof RArray) return new RArray(value.items.map(withoutUndef));
+  if (!(value instanceof RHash)) return value === symbol('undef') ? null : value;
+  const hash = new RHash();
+  for (const entry of value.entries()) hash.set(withoutUndef(entry.key), withoutUndef(entry.value));
+  return hash;
+}
+
+/** The result of a 3.x function. */
+export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
+  if (value instanceof RString) return value.text;
+  if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
+  if (!(value instanceof RHash)) return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);
+  const hash = new Hash();
+  for (const entry of value.entries()) {
+    hash.set(legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));
+  }
+  return hash;
+}

@@ -1,0 +1,45 @@
+// How each value that is not plain data looks from the other side.
+import { LookupContext } from '../../hiera/index.js';
+import { type RObject, RProc, RRegexp, str, toS } from '../../ruby/index.js';
+import { ClassType, known, ObjectInstance, PuppetIterator, ResourceType } from '../../types/index.js';
+import { Uri } from '../../types/scalars/index.js';
+import { rubyClassName } from '../../values/printing.js';
+import { Regexp } from '../../values/regexp.js';
+import { Callable, Sensitive, Type } from '../../values/rich.js';
+import { Rich } from '../../values/value.js';
+import type { Runtime } from '../runtime.js';
+import { ResourceReference } from './references.js';
+import { Handle, handle, LambdaProc, RubyBlock, RubyObject, SensitiveHandle } from './wrappers.js';
+
+export function richToRuby(runtime: Runtime, value: Rich): RObject {
+  if (value instanceof RubyObject) return value.object;
+  if (value instanceof RubyBlock) return value.proc;
+  if (value instanceof Callable) return new LambdaProc(runtime, value);
+  if (value instanceof Regexp) return new RRegexp(value.regex);
+  if (value instanceof Sensitive) return new SensitiveHandle(runtime, value);
+  if (value instanceof Uri) return runtime.send(runtime.constant('URI'), 'parse', [str(value.toString())]) as RObject;
+  return handle(runtime, classNameFor(value), value);
+}
+
+function classNameFor(value: Rich): string {
+  if (value instanceof Type) return `Puppet::Pops::Types::P${known(value).kind}Type`;
+  if (value instanceof PuppetIterator) return 'Puppet::Pops::Types::Iterator';
+  if (value instanceof LookupContext) return 'Puppet::Pops::Lookup::Context';
+  return value instanceof ObjectInstance ? 'Puppet::Pops::Types::PuppetObject::Instance' : rubyClassName(value);
+}
+
+export function objectToPuppet(runtime: Runtime, object: RObject): Rich {
+  if (object instanceof Handle && object.target instanceof Rich) return object.target;
+  if (object instanceof RRegexp) return new Regexp(object.regex);
+  if (object instanceof LambdaProc) return object.lambda;
+  if (object instanceof RProc) return new RubyBlock(runtime, object);
+  if (object instanceof ResourceReference) {
+    const { type, title } = object;
+    return type === 'Class' ? new ClassType(title.toLowerCase()) : new ResourceType(type, title);
+  }
+  const isUri = runtime
+    .classOf(object)
+    .ancestors()
+    .some(({ name }) => name === 'URI::Generic');
+  return isUri ? Uri.parse(toS(runtime, object)) : new RubyObject(runtime, object);
+}

@@ -1,0 +1,58 @@
+import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
+import { CATALOG_CLASSES } from './api/catalog.js';
+import { ERROR_CLASSES } from './api/errors.js';
+import { pluginFolders } from './api/load-path.js';
+import { LOGGING_CLASSES } from './api/logging.js';
+import { MODULE_CLASSES } from './api/modules.js';
+import { forgiveMissingKeys, PUPPET_CLASSES } from './api/puppet.js';
+import { isOnPuppetServer, PRELOADED_LIBRARIES, PUPPET_FILES } from './api/real-puppet.js';
+import { SCOPE_CLASSES } from './api/scope.js';
+import { TYPE_CLASSES } from './api/types.js';
+import { UTIL_CLASSES } from './api/util.js';
+import { VALUE_CLASSES } from './api/values.js';
+import { LEGACY_FUNCTION_CLASSES } from './functions/legacy.js';
+import { MODERN_FUNCTION_CLASSES } from './functions/modern.js';
+import { SIGNATURE_CLASSES } from './functions/signatures.js';
+import { ATTRIBUTE_CLASSES } from './resource-types/attribute.js';
+import { RESOURCE_API_CLASSES } from './resource-types/resource-api.js';
+import { RESOURCE_TYPE_CLASSES } from './resource-types/type.js';
+import { Runtime, type World } from './runtime.js';
+import { TEMPLATE_CLASSES } from './templates.js';
+
+let image: Image | undefined;
+
+function puppetImage(): Image {
+  const alreadyThere: Library = {};
+  const puppetFiles = PUPPET_FILES.split(/\s+/);
+  return createImage({
+    definitions: [
+      PUPPET_CLASSES,
+      ERROR_CLASSES,
+      LOGGING_CLASSES,
+      UTIL_CLASSES,
+      MODULE_CLASSES,
+      SCOPE_CLASSES,
+      CATALOG_CLASSES,
+      VALUE_CLASSES,
+      TYPE_CLASSES,
+      TEMPLATE_CLASSES,
+      SIGNATURE_CLASSES,
+      MODERN_FUNCTION_CLASSES,
+      LEGACY_FUNCTION_CLASSES,
+      ATTRIBUTE_CLASSES,
+      RESOURCE_TYPE_CLASSES,
+      RESOURCE_API_CLASSES,
+    ],
+    libraries: Object.fromEntries(puppetFiles.map((name) => [name, alreadyThere])),
+    preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...puppetFiles],
+    lacksFeature: isOnPuppetServer,
+  });
+}
+
+export function startRuntime(world: World): Runtime {
+  image ??= puppetImage();
+  const runtime = new Runtime(world, image);
+  forgiveMissingKeys(runtime);
+  loadPath(runtime).items.push(...pluginFolders(world.environment).map(str));
+  return runtime;
+}

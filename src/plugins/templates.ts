@@ -1,0 +1,98 @@
+import type { CallContext } from '../calls/context.js';
+import {
+  type Definitions,
+  type Methods,
+  RObject,
+  type RValue,
+  renderTemplate,
+  str,
+  strings,
+  strOrNil,
+  type Template,
+  toS,
+  type VM,
+} from '../ruby/index.js';
+import { isUndef } from '../types/index.js';
+import { SCOPE_LOGGING } from './api/logging.js';
+import { scopeObject } from './api/scope.js';
+import { type Runtime, runtimeOf } from './runtime.js';
+
+const WRAPPER = 'Puppet::Parser::TemplateWrapper';
+
+const asIvar = (name: string): string => `@${name.replace(/\W/g, '_')}`;
+
+/** Facts such as `foo-bar`, by the instance variable that each becomes. */
+function oddlyNamedVariables(vm: VM): Map<string, string> {
+  const names = [...runtimeOf(vm).context.atTopScope().scope.variables().keys()];
+  return new Map(names.filter((name) => /\W/.test(name)).map((name) => [asIvar(name), name]));
+}
+
+/** Puppet copies every visible variable into the template. This fetches those that the template reads. */
+class TemplateWrapper extends RObject {
+  scope: RObject | undefined = undefined;
+
+  constructor(
+    private readonly runtime: Runtime,
+    readonly context: CallContext,
+    readonly path: string | undefined,
+  ) {
+    super(runtime.classNamed(WRAPPER));
+  }
+
+  override getIvar(ivar: string): RValue | undefined {
+    const known = this.ivars?.get(ivar);
+    if (known !== undefined) return known;
+    const { scope } = this.context;
+    let name: string | undefined = ivar.slice(1);
+    let value = scope.find(name);
+    if (value === undefined) {
+      name = this.runtime.state(oddlyNamedVariables).get(ivar);
+      if (name === undefined) return undefined;
+      value = scope.find(name);
+    }
+    if (value === undefined || isUndef(value)) return undefined;
+    const converted = this.runtime.bridge.variableToRuby(scope, name, value);
+    this.setIvar(ivar, converted);
+    return converted;
+  }
+
+  override ivarNames(): string[] {
+    const set = [...this.context.scope.variables()].filter(([, value]) => !isUndef(value));
+    return [...new Set([...set.map(([name]) => asIvar(name)), ...super.ivarNames()])];
+  }
+}
+
+const wrapperMethods: Methods<TemplateWrapper> = {
+  scope: [0, 0, (vm, self) => (self.scope ??= scopeObject(vm, self.context))],
+  file: [0, 0, (_vm, self) => strOrNil(self.path)],
+  'has_variable?': [1, 1, (vm, self, [name]) => (self.context.scope.find(toS(vm, name)) ?? null) !== null],
+  classes: [0, 0, (_vm, self) => strings(self.context.catalog.classes())],
+  all_tags: [0, 0, (_vm, self) => strings(self.context.catalog.tags())],
+  tags: [
+    0,
+    0,
+    (vm) => {
+      throw vm.error('NotImplementedError', "Call 'all_tags' instead.");
+    },
+  ],
+  to_s: [0, 0, (_vm, self) => str(`template[${self.path ?? 'inline'}]`)],
+  // Puppet's lists every variable, secrets included, in each error about a missing name.
+  inspect: [0, 0, () => str(`#<${WRAPPER}>`)],
+};
+
+export const TEMPLATE_CLASSES: Definitions = {
+  [WRAPPER]: {
+    superclass: 'Object',
+    includes: ['Puppet::Util'],
+    allocate: null,
+    methods: [wrapperMethods, SCOPE_LOGGING],
+    lacks: { methods: 'file= result script_line', statics: 'new' },
+  },
+};
+
+export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): string {
+  return runtime.enter(context, () => {
+    const wrapper = new TemplateWrapper(runtime, context, path);
+    return renderTemplate(runtime, template, wrapper, wrapper.klass);
+  });
+}
