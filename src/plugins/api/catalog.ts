@@ -109,7 +109,11 @@ const resourceMethods: Methods<Resource> = {
   parameters: [
     0,
     0,
-    (vm, { target }) => parameterObjects(vm, target.parameterNames().map((name) => [name, target.get(name) ?? null])),
+    (vm, { target }) =>
+      parameterObjects(
+        vm,
+        target.parameterNames().map((name) => [name, target.get(name) ?? null]),
+      ),
   ],
   keys: [0, 0, (_vm, { target }) => new RArray(target.parameterNames().map(symbol))],
   'include? has_key?': [1, 1, (vm, { target }, [name]) => target.parameterNames().includes(asName(vm, name))],
@@ -245,14 +249,21 @@ const loaderMethods: Methods<Caller> = {
 };
 
 const loadedFunctionMethods: Methods<Handle<string>> = {
-  call: [1, MANY, (vm, { target }, [scope, ...args], block) => vm.send(scope, 'call_function', [str(target), new RArray(args)], block)],
+  call: [
+    1,
+    MANY,
+    (vm, { target }, [scope, ...args], block) =>
+      vm.send(scope, 'call_function', [str(target), new RArray(args)], block),
+  ],
 };
 
 /** What it finds serves only to be passed on as a resource's type, so its name stands for it. */
 function definitionNamed(vm: VM, name: RValue, kinds: readonly ('type' | 'define' | 'class')[]): RValue {
   const { catalog } = runtimeOf(vm).context;
   const text = toS(vm, name).toLowerCase();
-  return kinds.some((kind) => catalog.hasDefinition(kind, text)) ? handle(vm, 'Puppet::Resource::TypeName', text) : null;
+  return kinds.some((kind) => catalog.hasDefinition(kind, text))
+    ? handle(vm, 'Puppet::Resource::TypeName', text)
+    : null;
 }
 
 const resourceSupport: Methods = {
@@ -269,7 +280,11 @@ const partial = { superclass: 'Object', allocate: null, lacks: { methods: '*', s
 export const CATALOG_CLASSES: Definitions = {
   'Puppet::Resource': { ...partial, methods: referenceMethods, statics: referenceStatics },
   'Puppet::Parser::Resource': { ...partial, superclass: 'Puppet::Resource', methods: resourceMethods },
-  'Puppet::Parser::Resource::Param': { superclass: 'Object', methods: accessors('name value'), lacks: { methods: '*' } },
+  'Puppet::Parser::Resource::Param': {
+    superclass: 'Object',
+    methods: accessors('name value'),
+    lacks: { methods: '*' },
+  },
   'Puppet::Resource::Catalog': { ...partial, methods: catalogMethods },
   'Puppet::Resource::TypeName': { ...partial, methods: typeNameMethods },
   'Puppet::Parser::Compiler': { ...partial, methods: compilerMethods },

@@ -83,5 +83,8 @@ export const ERROR_CLASSES: Definitions = {
   'Puppet::DataBinding::RecursiveLookupError': { superclass: 'Puppet::DataBinding::LookupError' },
   'Puppet::Pops::Types::TypeAssertionError': plain,
   'Puppet::Pops::Types::TypeConversionError': plain,
-  'Puppet::Util::Errors': { methods: failing, lacks: { methods: 'adderrorcontext error_context exceptwrap', statics: '*' } },
+  'Puppet::Util::Errors': {
+    methods: failing,
+    lacks: { methods: 'adderrorcontext error_context exceptwrap', statics: '*' },
+  },
 };

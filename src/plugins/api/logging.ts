@@ -36,7 +36,11 @@ function rubyLine(vm: VM): string {
 
 function levelMethod(level: LogLevel): NativeMethod {
   // A debug message may come as a block, which runs only where debugging is on.
-  return [level === 'debug' ? 0 : 1, level === 'debug' ? MANY : 1, (vm, _self, args) => (args.length > 0 ? log(vm, level, args[0]) : null)];
+  return [
+    level === 'debug' ? 0 : 1,
+    level === 'debug' ? MANY : 1,
+    (vm, _self, args) => (args.length > 0 ? log(vm, level, args[0]) : null),
+  ];
 }
 
 /** `notice`, `warning` and the rest. */

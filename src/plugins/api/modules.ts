@@ -46,7 +46,11 @@ function metadataField(name: string): NativeMethod<Handle<Module>> {
 }
 
 function fileIn(folder: string): NativeMethod<Handle<Module>> {
-  return [1, 1, (vm, { target }, [name]) => strOrNil(target.find(name === null ? folder : `${folder}/${toS(vm, name)}`))];
+  return [
+    1,
+    1,
+    (vm, { target }, [name]) => strOrNil(target.find(name === null ? folder : `${folder}/${toS(vm, name)}`)),
+  ];
 }
 
 const moduleMethods: Methods<Handle<Module>> = {

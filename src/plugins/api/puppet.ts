@@ -62,7 +62,9 @@ function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValu
   if (name === symbol('global_scope')) return handle(vm, 'Puppet::Parser::Scope', context.atTopScope());
   if (name === symbol('loaders')) return handle(vm, 'Puppet::Pops::Loaders', context);
   if (name === symbol('rich_data')) return true;
-  const isBound = /^:(environments|root_environment|trusted_information|ssl_context|http_session)$/.test(inspect(vm, name));
+  const isBound = /^:(environments|root_environment|trusted_information|ssl_context|http_session)$/.test(
+    inspect(vm, name),
+  );
   if (isBound) throw vm.unsupported(`Puppet.lookup(${inspect(vm, name)})`);
   if (fallback) return fallback.call([]);
   throw vm.error('Puppet::Error', `Unable to lookup '${toS(vm, name)}'`);
@@ -106,7 +108,8 @@ const featureMethods: Methods = {
     2,
     (vm, _self, [name, options], test) => {
       const libraries = splat(vm, (options instanceof RHash && options.option('libs')) || null);
-      const check = (): boolean => (test ? truthy(test.call([])) : libraries.every((library) => canRequire(vm, library)));
+      const check = (): boolean =>
+        test ? truthy(test.call([])) : libraries.every((library) => canRequire(vm, library));
       vm.state(newFeatures).set(asName(vm, name), check);
       return null;
     },
@@ -198,7 +201,10 @@ export const PUPPET_CLASSES: Definitions = {
     extends: ['Puppet::Util', 'Puppet::Util::Logging'],
     statics: [puppetStatics, settingMethods],
     constants: { PUPPETVERSION: () => str(VERSION) },
-    lacks: { statics: 'override push_context pop_context run_mode initialize_settings', constants: REAL_CONSTANTS.Puppet },
+    lacks: {
+      statics: 'override push_context pop_context run_mode initialize_settings',
+      constants: REAL_CONSTANTS.Puppet,
+    },
   },
   PuppetX: {},
   'Puppet::Parser': { lacks: { constants: REAL_CONSTANTS.Parser } },

@@ -43,7 +43,8 @@ const OTHER_UTILITIES = `at_fork autoload backups character_encoding classgen co
   puppetdb resource_template retry_action rpm_compare rubygems run_mode storage tag_set tagging terminal user_attr
   watched_file watcher windows`;
 
-const CORE_PROVIDERS = 'aix_object command confine exec file group ldap nameservice network_device package service user';
+const CORE_PROVIDERS =
+  'aix_object command confine exec file group ldap nameservice network_device package service user';
 
 /** Whether a Puppet server would find a name that `require` did not find here. */
 export function isOnPuppetServer(feature: string): boolean {

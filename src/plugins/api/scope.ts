@@ -1,6 +1,5 @@
 import type { CallContext } from '../../calls/context.js';
 import {
-  splat,
   asName,
   asText,
   type Definitions,
@@ -12,6 +11,7 @@ import {
   type RProc,
   RString,
   type RValue,
+  splat,
   str,
   strOrNil,
   symbol,
@@ -54,7 +54,10 @@ export function callFunction(
 
 function variableName(vm: VM, name: RValue): string {
   if (name instanceof RString) return name.text;
-  throw vm.error('Puppet::ParseError', `Scope variable name ${inspect(vm, name)} is a ${vm.className(name)}, not a string`);
+  throw vm.error(
+    'Puppet::ParseError',
+    `Scope variable name ${inspect(vm, name)} is a ${vm.className(name)}, not a string`,
+  );
 }
 
 function findVariable(vm: VM, { scope }: CallContext, name: string): RValue | undefined {

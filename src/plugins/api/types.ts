@@ -1,5 +1,13 @@
 // Puppet::Pops::Types: data types as Ruby objects, and the classes that work on them.
-import { type Definitions, type Methods, type ModuleDefinition, type NativeMethod, RHash, truthy, type VM } from '../../ruby/index.js';
+import {
+  type Definitions,
+  type Methods,
+  type ModuleDefinition,
+  type NativeMethod,
+  RHash,
+  truthy,
+  type VM,
+} from '../../ruby/index.js';
 import { toRichData } from '../../types/data/index.js';
 import {
   assertInstance,
@@ -36,7 +44,9 @@ const typeMethods: Methods<Handle<Type>> = {
   generalize: bridged<Type>(0, 0, (self) => generalize(self)),
   normalize: bridged<Type>(0, 1, (self) => normalize(self)),
   to_alias_expanded_s: bridged<Type>(0, 0, (self) => printExpanded(self)),
-  create: bridged<Type>(0, Number.POSITIVE_INFINITY, (self, args, vm) => runtimeOf(vm).context.call('new', [self, ...args])),
+  create: bridged<Type>(0, Number.POSITIVE_INFINITY, (self, args, vm) =>
+    runtimeOf(vm).context.call('new', [self, ...args]),
+  ),
 };
 
 type OfKind<Kind> = Extract<KnownType, { kind: Kind }>;

@@ -74,20 +74,27 @@ const utilFunctions: Methods = {
   symbolizehash: [1, 1, (vm, _self, [hash]) => withSymbolKeys(vm, asHash(vm, hash))],
   withenv: [1, 2, (vm, _self, [given], body) => withVariables(vm, asHash(vm, given), needBlock(vm, body))],
   benchmark: [2, 3, (vm, _self, _args, body) => needBlock(vm, body).call([])],
-  uri_query_encode: [1, 1, (vm, _self, [text]) => (text === null ? null : percentEncode(asString(vm, text), /[\w.*-]/))],
+  uri_query_encode: [
+    1,
+    1,
+    (vm, _self, [text]) => (text === null ? null : percentEncode(asString(vm, text), /[\w.*-]/)),
+  ],
   uri_unescape: [1, 1, (vm, _self, [text]) => vm.send(vm.constant('URI::DEFAULT_PARSER'), 'unescape', [text])],
   which: [
     1,
     1,
     (vm, _self, [program]) => {
-      const { status, stdout } = vm.host.outside.run({ argv: ['/bin/sh', '-c', 'command -v "$0"', asText(vm, program)] });
+      const { status, stdout } = vm.host.outside.run({
+        argv: ['/bin/sh', '-c', 'command -v "$0"', asText(vm, program)],
+      });
       return status === 0 ? str(stdout.trim()) : null;
     },
   ],
 };
 
 function execute(vm: VM, command: RValue, options: RHash | undefined): RValue {
-  const words = command instanceof RArray ? (vm.send(command, 'flatten') as RArray).items.map((word) => toS(vm, word)) : [];
+  const words =
+    command instanceof RArray ? (vm.send(command, 'flatten') as RArray).items.map((word) => toS(vm, word)) : [];
   const line = command instanceof RArray ? words.join(' ') : toS(vm, command);
   for (const name of ['uid', 'gid', 'stdinfile', 'custom_environment']) {
     if (truthy(options?.option(name))) throw vm.unsupported(`Puppet::Util::Execution.execute with :${name}`);
@@ -148,8 +155,16 @@ function loadYaml(vm: VM, text: RValue, classes: RValue, filename: RValue): RVal
 }
 
 const yaml: Methods = {
-  safe_load: [1, 3, (vm, _self, [text, classes = new RArray(), filename = null]) => loadYaml(vm, text, classes, filename)],
-  safe_load_file: [1, 2, (vm, _self, [path, classes = new RArray()]) => loadYaml(vm, readFile(vm, path), classes, path)],
+  safe_load: [
+    1,
+    3,
+    (vm, _self, [text, classes = new RArray(), filename = null]) => loadYaml(vm, text, classes, filename),
+  ],
+  safe_load_file: [
+    1,
+    2,
+    (vm, _self, [path, classes = new RArray()]) => loadYaml(vm, readFile(vm, path), classes, path),
+  ],
 };
 
 const DIGESTS: readonly string[] = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'];
@@ -176,13 +191,18 @@ export const UTIL_CLASSES: Definitions = {
     functions: utilFunctions,
     lacks: {
       methods: 'exit_on_fail path_to_uri replace_file rfc2396_escape thinmark uri_encode uri_to_path',
-      statics: 'exit_on_fail get_env logmethods path_to_uri replace_file rfc2396_escape thinmark uri_encode uri_to_path',
+      statics:
+        'exit_on_fail get_env logmethods path_to_uri replace_file rfc2396_escape thinmark uri_encode uri_to_path',
       constants: REAL_CONSTANTS.Util,
     },
   },
   'Puppet::Util::Package': {
     functions: {
-      versioncmp: [2, 3, (vm, _self, [a, b, ignore]) => versioncmp(versionText(vm, a), versionText(vm, b), truthy(ignore))],
+      versioncmp: [
+        2,
+        3,
+        (vm, _self, [a, b, ignore]) => versioncmp(versionText(vm, a), versionText(vm, b), truthy(ignore)),
+      ],
     },
     lacks: { constants: 'Version' },
   },
@@ -192,7 +212,11 @@ export const UTIL_CLASSES: Definitions = {
   },
   'Puppet::Util::Execution': {
     statics: {
-      execute: [1, 2, (vm, _self, [command, options]) => execute(vm, command, options ? asHash(vm, options) : undefined)],
+      execute: [
+        1,
+        2,
+        (vm, _self, [command, options]) => execute(vm, command, options ? asHash(vm, options) : undefined),
+      ],
     },
     lacks: { statics: 'execpipe ruby_path' },
   },

@@ -95,7 +95,9 @@ const timeMethods: Methods<Handle<TimeValue>> = {
 };
 
 const timestampMethods: Methods<Handle<Timestamp>> = {
-  'format strftime': bridged<Timestamp>(1, 2, (self, [format, zone]) => self.format(String(format), zone ? String(zone) : undefined)),
+  'format strftime': bridged<Timestamp>(1, 2, (self, [format, zone]) =>
+    self.format(String(format), zone ? String(zone) : undefined),
+  ),
   to_time: [
     0,
     0,
@@ -129,7 +131,10 @@ const versionStatics: Methods = {
     (vm, _self, [given]) => {
       const text = toS(vm, given);
       if (SemVer.isValid(text)) return runtimeOf(vm).bridge.toRuby(SemVer.parse(text));
-      throw vm.error('SemanticPuppet::Version::ValidationFailure', `Unable to parse '${text}' as a semantic version identifier`);
+      throw vm.error(
+        'SemanticPuppet::Version::ValidationFailure',
+        `Unable to parse '${text}' as a semantic version identifier`,
+      );
     },
   ],
 };
@@ -220,7 +225,11 @@ export const VALUE_CLASSES: Definitions = {
     statics: sensitiveStatics,
     methods: [richMethods, { unwrap: bridged<Sensitive>(0, 0, (self) => self.value) }],
   },
-  'Puppet::Pops::Types::PBinaryType::Binary': { ...value, statics: binaryStatics, methods: [richMethods, binaryMethods] },
+  'Puppet::Pops::Types::PBinaryType::Binary': {
+    ...value,
+    statics: binaryStatics,
+    methods: [richMethods, binaryMethods],
+  },
   'Puppet::Pops::Time::TimeData': { ...value, includes: ['Comparable'], methods: [richMethods, ordered, timeMethods] },
   'Puppet::Pops::Time::Timestamp': {
     superclass: 'Puppet::Pops::Time::TimeData',
@@ -244,7 +253,13 @@ export const VALUE_CLASSES: Definitions = {
     statics: { parse: [1, 1, (vm, _self, [text]) => runtimeOf(vm).bridge.toRuby(SemVerRange.parse(asText(vm, text)))] },
     methods: [
       richMethods,
-      { 'include? cover? member? ===': bridged<SemVerRange>(1, 1, (self, [other]) => other instanceof SemVer && self.includes(other)) },
+      {
+        'include? cover? member? ===': bridged<SemVerRange>(
+          1,
+          1,
+          (self, [other]) => other instanceof SemVer && self.includes(other),
+        ),
+      },
     ],
   },
   'Puppet::Pops::Types::Iterable': { statics: iterableStatics, lacks: { statics: '*' } },

@@ -182,7 +182,8 @@ export class Bridge {
   private link<T extends RArray | RHash>(values: Value[] | Hash, container: T): T {
     if (this.frozen.has(values)) container.frozen = true;
     else container.watcher = () => this.note(container);
-    return this.pair(values, container);
+    this.pair(values, container);
+    return container;
   }
 
   private pair<T extends RObject>(value: Value[] | Hash | Rich, object: T): T {

@@ -169,9 +169,14 @@ const registryStatics: Methods<RModule> = {
   newfunction: [
     1,
     2,
-    (vm, _self, [name, options = new RHash()], body) => newFunction(vm, asName(vm, name), asHash(vm, options), needBlock(vm, body)),
+    (vm, _self, [name, options = new RHash()], body) =>
+      newFunction(vm, asName(vm, name), asHash(vm, options), needBlock(vm, body)),
   ],
-  function: [1, 2, (vm, _self, [name]) => (autoload(vm, asName(vm, name)) ? str(`function_${asName(vm, name)}`) : false)],
+  function: [
+    1,
+    2,
+    (vm, _self, [name]) => (autoload(vm, asName(vm, name)) ? str(`function_${asName(vm, name)}`) : false),
+  ],
   'rvalue?': [1, 2, (vm, _self, [name]) => vm.state(newRegistry).get(asName(vm, name))?.isRvalue ?? false],
   arity: [1, 2, (vm, _self, [name]) => vm.state(newRegistry).get(asName(vm, name))?.arity ?? -1],
   autoloader: [0, 0, (vm) => handle(vm, 'Puppet::Parser::Functions::AutoloaderDelegate', undefined)],

@@ -191,7 +191,11 @@ const functionStatics: Methods<RClass> = {
       const resolver = withLocalTypes(aliases, definition.resolver);
       definition.resolver = resolver;
       for (const [name] of aliases) {
-        klass.defineNative(`type_${name}`, [0, 0, () => runtimeOf(vm).bridge.toRuby(resolver.resolveType(name) ?? null)]);
+        klass.defineNative(`type_${name}`, [
+          0,
+          0,
+          () => runtimeOf(vm).bridge.toRuby(resolver.resolveType(name) ?? null),
+        ]);
       }
       return null;
     },
@@ -206,7 +210,8 @@ const functionMethods: Methods = {
   call_function: [
     1,
     MANY,
-    (vm, self, [name, ...args], block) => callFromFunction(vm, self, runtimeOf(vm).context.atTopScope(), name, args, block),
+    (vm, self, [name, ...args], block) =>
+      callFromFunction(vm, self, runtimeOf(vm).context.atTopScope(), name, args, block),
   ],
 };
 
@@ -247,7 +252,8 @@ const dispatcherMethods: Methods = {
   dispatch: [
     3,
     3,
-    (vm, _self, [instance, scope, args], block) => dispatchFromRuby(vm, instance, scope, [...asArray(vm, args).items], block),
+    (vm, _self, [instance, scope, args], block) =>
+      dispatchFromRuby(vm, instance, scope, [...asArray(vm, args).items], block),
   ],
 };
 
@@ -281,6 +287,10 @@ export const MODERN_FUNCTION_CLASSES: Definitions = {
   },
   'Puppet::Functions::InternalFunction': { superclass: 'Puppet::Functions::Function', methods: internalMethods },
   'Puppet::Pops::Functions::Dispatcher': { superclass: 'Object', methods: dispatcherMethods, lacks: { methods: '*' } },
-  'Puppet::Pops::Adapters::ObjectIdCacheAdapter': { superclass: 'Object', methods: cacheMethods, lacks: { methods: '*' } },
+  'Puppet::Pops::Adapters::ObjectIdCacheAdapter': {
+    superclass: 'Object',
+    methods: cacheMethods,
+    lacks: { methods: '*' },
+  },
   [LOADER]: { superclass: 'Object' },
 };

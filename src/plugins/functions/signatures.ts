@@ -190,8 +190,21 @@ export interface DispatchOptions {
 
 export function readDispatch(vm: VM, body: RProc, options: DispatchOptions): Dispatch {
   const { method, resolver, isInternal, describesMismatch } = options;
-  const draft: Draft = { resolver, names: [], types: [], injections: [], min: 0, max: 0, block: undefined, returns: undefined };
-  const builder = handle(vm, `Puppet::Functions::${isInternal ? 'InternalDispatchBuilder' : 'DispatcherBuilder'}`, draft);
+  const draft: Draft = {
+    resolver,
+    names: [],
+    types: [],
+    injections: [],
+    min: 0,
+    max: 0,
+    block: undefined,
+    returns: undefined,
+  };
+  const builder = handle(
+    vm,
+    `Puppet::Functions::${isInternal ? 'InternalDispatchBuilder' : 'DispatcherBuilder'}`,
+    draft,
+  );
   body.callAs(builder, [builder]);
   const signature = new Signature(draft.names, draft.types, draft.min, draft.max, draft.block);
   return { method, signature, returns: draft.returns, injections: draft.injections, describesMismatch };

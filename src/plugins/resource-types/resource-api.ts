@@ -21,14 +21,18 @@ function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void
   if (name === 'title' || name === 'provider' || METAPARAMETERS.has(name)) {
     throw vm.error('Puppet::DevError', `must not define an attribute called \`:${name}\``);
   }
-  if (!(options instanceof RHash)) throw vm.error('Puppet::DevError', `${subject} must be a Hash, not a ${vm.className(options)}`);
+  if (!(options instanceof RHash))
+    throw vm.error('Puppet::DevError', `${subject} must be a Hash, not a ${vm.className(options)}`);
   if (options.option('type') === undefined) throw vm.error('Puppet::DevError', `${subject} has no type`);
   const behaviour = toS(vm, options.option('behaviour') ?? options.option('behavior') ?? null);
   const isParameter = PARAMETER_BEHAVIOURS.includes(behaviour);
   if (!isParameter && behaviour !== '' && behaviour !== 'init_only') {
     throw vm.error('Puppet::ResourceError', `\`${behaviour}\` is not a valid behaviour value`);
   }
-  vm.send(type, isParameter ? 'newparam' : 'newproperty', [symbol(name), RHash.of({ namevar: behaviour === 'namevar' })]);
+  vm.send(type, isParameter ? 'newparam' : 'newproperty', [
+    symbol(name),
+    RHash.of({ namevar: behaviour === 'namevar' }),
+  ]);
 }
 
 /** Each named group of a pattern gives the parameter of that name. */
@@ -42,7 +46,10 @@ function registerType(vm: VM, definition: RHash): RValue {
   const [name, attributes] = ['name', 'attributes'].map((key) => {
     const value = definition.option(key);
     if (value !== undefined) return value;
-    throw vm.error('Puppet::DevError', `Puppet::ResourceApi::TypeDefinition must have ${key === 'name' ? 'a name' : `\`${key}\``}`);
+    throw vm.error(
+      'Puppet::DevError',
+      `Puppet::ResourceApi::TypeDefinition must have ${key === 'name' ? 'a name' : `\`${key}\``}`,
+    );
   });
   const model = defineType(vm, toS(vm, name).toLowerCase(), undefined, undefined);
   model.definition = definition;
@@ -50,7 +57,11 @@ function registerType(vm: VM, definition: RHash): RValue {
   const given = definition.option('title_patterns');
   const patterns = given === undefined ? undefined : asArray(vm, given).items.map((entry) => titlePattern(vm, entry));
   const [namevar = null] = asArray(vm, vm.send(model.klass, 'key_attributes')).items;
-  vm.singletonClass(model.klass).defineNative('title_patterns', [0, 0, () => new RArray(patterns ?? [wholeTitlePattern(namevar)])]);
+  vm.singletonClass(model.klass).defineNative('title_patterns', [
+    0,
+    0,
+    () => new RArray(patterns ?? [wholeTitlePattern(namevar)]),
+  ]);
   return model.klass;
 }
 

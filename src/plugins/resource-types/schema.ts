@@ -20,7 +20,12 @@ function titlePattern(runtime: Runtime, entry: RValue): TitlePattern {
       const found = regexp.regex.match(title)?.groups;
       return (
         found &&
-        new Map(targets.map(({ name, convert }, i) => [name, convert ? converted(convert, found[i + 1]) : (found[i + 1] ?? null)]))
+        new Map(
+          targets.map(({ name, convert }, i) => [
+            name,
+            convert ? converted(convert, found[i + 1]) : (found[i + 1] ?? null),
+          ]),
+        )
       );
     },
   };
@@ -33,7 +38,9 @@ function titlePatterns(runtime: Runtime, { klass }: TypeModel, keys: readonly st
   try {
     return runtime.enter(undefined, () => {
       const patterns = runtime.send(klass, 'title_patterns');
-      return patterns === null ? undefined : asArray(runtime, patterns).items.map((entry) => titlePattern(runtime, entry));
+      return patterns === null
+        ? undefined
+        : asArray(runtime, patterns).items.map((entry) => titlePattern(runtime, entry));
     });
   } catch (error) {
     if (!(error instanceof PupcError) || error.isFatal) throw error;
@@ -69,6 +76,10 @@ export function readSchema(runtime: Runtime, name: string, path: string): Resour
   } catch (error) {
     if (!(error instanceof PupcError) || error.isFatal) throw error;
     const { hint, notes } = atTheCall(error) as PupcError;
-    throw new PupcError(`Could not autoload puppet/type/${name}: ${error.message}`, { rubyClass: 'Puppet::Error', hint, notes });
+    throw new PupcError(`Could not autoload puppet/type/${name}: ${error.message}`, {
+      rubyClass: 'Puppet::Error',
+      hint,
+      notes,
+    });
   }
 }

@@ -64,11 +64,20 @@ export function optionPairs(vm: VM, options: RValue | undefined): [string, RValu
 export function defineType(vm: VM, name: string, options: RValue | undefined, body: RProc | undefined): TypeModel {
   const base = vm.classNamed(TYPE);
   const attributes = optionPairs(vm, options);
-  const klass = generateClass(vm, { name, parent: base, holder: base, constant: constantName(name), attributes, body }, (klass) => {
-    klass.setIvar('@doc', str(''));
-    const tables = { parameters: new Map(), properties: new Map(), providers: new Map(), features: new Set<string>() };
-    vm.state(newModels).set(klass, { name, klass, ...tables, relationships: [], definition: undefined });
-  });
+  const klass = generateClass(
+    vm,
+    { name, parent: base, holder: base, constant: constantName(name), attributes, body },
+    (klass) => {
+      klass.setIvar('@doc', str(''));
+      const tables = {
+        parameters: new Map(),
+        properties: new Map(),
+        providers: new Map(),
+        features: new Set<string>(),
+      };
+      vm.state(newModels).set(klass, { name, klass, ...tables, relationships: [], definition: undefined });
+    },
+  );
   const model = modelOf(vm, klass);
   vm.state(newRegistry).set(name, model);
   return model;
@@ -84,7 +93,9 @@ function hasProviderFiles(vm: VM, name: string): boolean {
 
 function newType(vm: VM, name: string, options: RValue | undefined, body: RProc | undefined): RClass {
   const model = defineType(vm, name, options, body);
-  const managesItself = ['exists?', 'create', 'destroy'].every((method) => model.klass.findMethod(method)?.visibility === 'public');
+  const managesItself = ['exists?', 'create', 'destroy'].every(
+    (method) => model.klass.findMethod(method)?.visibility === 'public',
+  );
   if (managesItself && !model.properties.has('ensure')) vm.send(model.klass, 'ensurable');
   if (hasProviderFiles(vm, name)) vm.send(model.klass, 'providify');
   return model.klass;
@@ -137,14 +148,22 @@ function newProperty(vm: VM, model: TypeModel, name: string, options: RHash, bod
   }
   const parent = options.option('parent') ?? vm.classNamed('Puppet::Property');
   const attributes = optionPairs(vm, options);
-  const property = generateClass(vm, { name, parent, holder: model.klass, constant: constantName(name), attributes, body });
+  const property = generateClass(vm, {
+    name,
+    parent,
+    holder: model.klass,
+    constant: constantName(name),
+    attributes,
+    body,
+  });
   if (name === 'ensure') model.properties = new Map([[name, property], ...model.properties]);
   else model.properties.set(name, property);
   return property;
 }
 
 export function keyAttributes(model: TypeModel): string[] {
-  const isKey = ([name, parameter]: [string, RClass]): boolean => name === 'name' || truthy(parameter.getIvar('@isnamevar'));
+  const isKey = ([name, parameter]: [string, RClass]): boolean =>
+    name === 'name' || truthy(parameter.getIvar('@isnamevar'));
   return [...model.parameters].filter(isKey).map(([name]) => name);
 }
 
@@ -175,7 +194,9 @@ function attributeMaker(make: typeof newParameter): NativeMethod<RClass> {
 }
 
 function relationship(kind: AutomaticRelationship): NativeMethod<RClass> {
-  return onModel(1, 1, (vm, model, [target], titles) => model.relationships.push({ kind, target: toS(vm, target), titles }));
+  return onModel(1, 1, (vm, model, [target], titles) =>
+    model.relationships.push({ kind, target: toS(vm, target), titles }),
+  );
 }
 
 const symbols = (names: Iterable<string>): RArray => new RArray(Array.from(names, symbol));
@@ -184,11 +205,21 @@ const declarations: Methods<RClass> = {
   newparam: attributeMaker(newParameter),
   newproperty: attributeMaker(newProperty),
   ensurable: onModel(0, 0, (vm, model, _args, body) => {
-    const property = newProperty(vm, model, 'ensure', RHash.of({ parent: vm.classNamed('Puppet::Property::Ensure') }), body);
+    const property = newProperty(
+      vm,
+      model,
+      'ensure',
+      RHash.of({ parent: vm.classNamed('Puppet::Property::Ensure') }),
+      body,
+    );
     if (!body) vm.send(property, 'defaultvalues');
     return property;
   }),
-  validate: [0, 0, (vm, klass, _args, body) => vm.send(klass, 'define_method', [symbol('unsafe_validate')], needBlock(vm, body))],
+  validate: [
+    0,
+    0,
+    (vm, klass, _args, body) => vm.send(klass, 'define_method', [symbol('unsafe_validate')], needBlock(vm, body)),
+  ],
   autorequire: relationship('autorequire'),
   autobefore: relationship('autobefore'),
   autosubscribe: relationship('autosubscribe'),
@@ -233,7 +264,9 @@ const queries: Methods<RClass> = {
   validproperties: onModel(0, 0, (_vm, model) => symbols(model.properties.keys())),
   metaparams: [0, 0, () => symbols(METAPARAMETERS)],
   allattrs: onModel(0, 0, (_vm, model) =>
-    symbols(new Set([...keyAttributes(model), ...model.properties.keys(), ...model.parameters.keys(), ...METAPARAMETERS])),
+    symbols(
+      new Set([...keyAttributes(model), ...model.properties.keys(), ...model.parameters.keys(), ...METAPARAMETERS]),
+    ),
   ),
   key_attributes: onModel(0, 0, (_vm, model) => symbols(keyAttributes(model))),
   title_patterns: onModel(0, 0, defaultTitlePatterns),
@@ -241,9 +274,17 @@ const queries: Methods<RClass> = {
   provider: onModel(1, 1, (vm, model, [name]) => providerNamed(vm, model, asName(vm, name))),
   paramclass: onModel(1, 1, (vm, model, [name]) => model.parameters.get(asName(vm, name))),
   propertybyname: onModel(1, 1, (vm, model, [name]) => model.properties.get(asName(vm, name))),
-  attrclass: onModel(1, 1, (vm, model, [name]) => model.properties.get(asName(vm, name)) ?? model.parameters.get(asName(vm, name))),
+  attrclass: onModel(
+    1,
+    1,
+    (vm, model, [name]) => model.properties.get(asName(vm, name)) ?? model.parameters.get(asName(vm, name)),
+  ),
   'validproperty?': onModel(1, 1, (vm, model, [name]) => model.properties.get(asName(vm, name)) ?? false),
-  'validparameter?': onModel(1, 1, (vm, model, [name]) => model.parameters.has(asName(vm, name)) || METAPARAMETERS.has(asName(vm, name))),
+  'validparameter?': onModel(
+    1,
+    1,
+    (vm, model, [name]) => model.parameters.has(asName(vm, name)) || METAPARAMETERS.has(asName(vm, name)),
+  ),
   'metaparam?': [1, 1, (vm, _klass, [name]) => METAPARAMETERS.has(asName(vm, name))],
   'valid_parameter?': [1, 1, (vm, klass, args) => vm.send(klass, 'validattr?', args)],
   'validattr?': onModel(1, 1, (vm, { parameters, properties }, [given]) => {
