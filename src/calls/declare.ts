@@ -13,6 +13,8 @@ export interface Overload {
    */
   readonly signature: string;
   readonly run: Implementation;
+  /** It only throws a better error, and is never listed among the signatures. */
+  readonly refuses?: boolean;
 }
 
 export interface Builtin {

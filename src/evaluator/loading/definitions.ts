@@ -35,6 +35,10 @@ export class Definitions {
     return this.find(normalize(name), 'defineDefinition');
   }
 
+  isLoaded(name: string): boolean {
+    return this.byName.has(name);
+  }
+
   loadedNames(): Iterable<string> {
     return this.byName.keys();
   }

@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import type { Definition, Program } from '../../syntax/index.js';
+import type { Definition, FunctionDefinition, Program, TypeAlias } from '../../syntax/index.js';
 
 /** The one function or type alias that a file in `functions/` or `types/` must hold. */
 export function singleDefinition<Kind extends 'functionDefinition' | 'typeAlias'>(
@@ -20,11 +20,11 @@ export function singleDefinition<Kind extends 'functionDefinition' | 'typeAlias'
   if (definition.kind !== kind) {
     return fail(`does not define the ${what} '${name}' - no ${isFunction ? 'function' : 'type alias or type definition'} found.`);
   }
-  const found = definition as Extract<Definition, { kind: Kind }>;
+  const found = definition as FunctionDefinition | TypeAlias;
   const quote = isFunction ? '' : "'";
   if (found.name.toLowerCase() !== name) {
     fail(`produced ${what} with the wrong name, expected ${quote}${name}${quote}, actual ${quote}${found.name}${quote}`);
   }
   if (program.body.length > 1) fail(`contains additional logic - can only contain the ${what} ${quote}${name}${quote}`);
-  return found;
+  return found as Extract<Definition, { kind: Kind }>;
 }

@@ -1,0 +1,3 @@
+import { serveBatch } from './batch.js';
+
+void serveBatch({});

@@ -1,0 +1,128 @@
+// The batch protocol: one JSON request in, one JSON reply out.
+import { asPupcError, PupcError } from '../base/errors.js';
+import { Source } from '../base/source.js';
+import { catalogToJson, resourcesToJson } from '../catalog/json.js';
+import { generateJson, parseJson } from '../formats/index.js';
+import { Hash, type Value } from '../values/value.js';
+import { classesOf } from './classification.js';
+import type { CompileOutcome, LogEntry } from './compile.js';
+import type { Machine } from './machine.js';
+import type { PlainHash, ProjectOptions } from './options.js';
+import { Project, settingsOf, stubsOf } from './project.js';
+
+export const DEFAULT_NODE = 'node.example.com';
+// Each project holds its files in memory, and a long batch may name many.
+const PROJECTS_KEPT = 8;
+
+export class Batch {
+  private readonly projects = new Map<string, Project>();
+
+  constructor(
+    private readonly machine: Machine,
+    /** Makes a request's path absolute. */
+    private readonly resolve: (path: string) => string,
+    /** What the command line gave, which a request's own fields replace. */
+    private readonly defaults: ProjectOptions = {},
+  ) {}
+
+  /** Never throws. */
+  answer(line: string): string {
+    let id = 'null';
+    let logs: readonly LogEntry[] = [];
+    try {
+      const request = parseJson(new Source('', line));
+      if (!(request instanceof Hash)) throw new PupcError('A request must be a JSON object', { kind: 'input' });
+      id = generateJson(request.get('id') ?? null);
+      const outcome = this.compile(new Fields(request));
+      logs = outcome.logs;
+      if (outcome.error) throw outcome.error;
+      const catalog = catalogToJson(outcome.catalog);
+      return `{"id":${id},"catalog":${catalog},"exported":${resourcesToJson(outcome.exported)},"logs":${logsToJson(logs)}}`;
+    } catch (thrown) {
+      return `{"id":${id},"error":${errorToJson(asPupcError(thrown))},"logs":${logsToJson(logs)}}`;
+    }
+  }
+
+  private compile(request: Fields): CompileOutcome {
+    const path = (name: string): string | undefined => {
+      const text = request.text(name);
+      return text && this.resolve(text);
+    };
+    const allow = request.texts('allow');
+    const given: ProjectOptions = {
+      directory: path('environment'),
+      environment: request.text('environment_name'),
+      modulepath: request.texts('modulepath')?.map(this.resolve),
+      hieraConfig: path('hiera_config'),
+      inventory: path('inventory'),
+      allowExec: allow?.includes('exec'),
+      allowNet: allow?.includes('net'),
+    };
+    const options = { ...this.defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+    const perRequest = {
+      ...options,
+      settings: (request.hash('settings') as PlainHash | undefined) ?? options.settings,
+      stubs: (request.hash('stubs') as PlainHash | undefined) ?? options.stubs,
+    };
+    return this.projectFor(options).compile({
+      node: {
+        name: request.text('node') ?? DEFAULT_NODE,
+        facts: request.hash('facts') ?? new Hash(),
+        trustedExtensions: request.hash('trusted_extensions'),
+        classes: classesOf(request.value('classes')),
+        parameters: request.hash('parameters'),
+      },
+      code: request.text('code'),
+      settings: settingsOf(perRequest),
+      stubs: stubsOf(perRequest),
+    });
+  }
+
+  private projectFor(options: ProjectOptions): Project {
+    const { directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet } = options;
+    const key = JSON.stringify([directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet]);
+    const project = this.projects.get(key) ?? new Project(options, this.machine, { asEnvironment: true });
+    this.projects.delete(key);
+    if (this.projects.size >= PROJECTS_KEPT) this.projects.delete(this.projects.keys().next().value as string);
+    this.projects.set(key, project);
+    return project;
+  }
+}
+
+/** A request's fields, each checked as it is read. Null counts as absent. */
+class Fields {
+  constructor(private readonly request: Hash) {}
+
+  value(name: string): Value | undefined {
+    return this.request.get(name) ?? undefined;
+  }
+
+  text(name: string): string | undefined {
+    return this.checked(name, 'a string', (value) => typeof value === 'string');
+  }
+
+  texts(name: string): string[] | undefined {
+    const isTexts = (value: Value): value is string[] => Array.isArray(value) && value.every((item) => typeof item === 'string');
+    return this.checked(name, 'a list of strings', isTexts);
+  }
+
+  hash(name: string): Hash | undefined {
+    return this.checked(name, 'an object', (value) => value instanceof Hash);
+  }
+
+  private checked<T extends Value>(name: string, wanted: string, fits: (value: Value) => value is T): T | undefined {
+    const value = this.value(name);
+    if (value === undefined || fits(value)) return value;
+    throw new PupcError(`The request's "${name}" must be ${wanted}`, { kind: 'input' });
+  }
+}
+
+function logsToJson(logs: readonly LogEntry[]): string {
+  return JSON.stringify(logs.map(({ level, message }) => ({ level, message })));
+}
+
+function errorToJson({ kind, message, location, hint, cause }: PupcError): string {
+  const { file = null, line = null, column = null } = location;
+  const trace = kind === 'internal' && cause instanceof Error ? cause.stack : undefined;
+  return JSON.stringify({ kind, message, file, line, column, hint, trace });
+}

@@ -1,0 +1,125 @@
+import seedrandom from 'seedrandom';
+import { asPupcError, type PupcError } from '../base/errors.js';
+import type { ReadObserver } from '../base/file-store.js';
+import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
+import type { Limits } from '../base/limits.js';
+import { type Place, placeOf, type Source } from '../base/source.js';
+import type { Catalog, CatalogResource } from '../catalog/catalog.js';
+import type { Settings } from '../environment/settings.js';
+import { strayJump } from '../evaluator/code.js';
+import type { Codebase, Site } from '../evaluator/loading/codebase.js';
+import { Run, type Stub } from '../evaluator/run.js';
+import type { EyamlOptions } from '../hiera/index.js';
+import type { Queries } from '../inventory/index.js';
+import { publishResources } from '../resources/publish.js';
+import { evaluateNode, prepare } from './phases.js';
+import type { NodeData } from './top-scope.js';
+
+/** All that one compile needs, beside the code. */
+export interface CompileInput {
+  readonly node: NodeData;
+  /** Replaces the environment's manifest. */
+  readonly code?: string | Source | undefined;
+  readonly settings: Settings;
+  readonly stubs?: ReadonlyMap<string, Stub> | undefined;
+  readonly queries?: Queries | undefined;
+  readonly eyaml?: EyamlOptions | undefined;
+  readonly seed?: string | undefined;
+  readonly variables?: ReadonlyMap<string, string> | undefined;
+  readonly outside: OutsideWorld;
+  readonly limits: Limits;
+  readonly now: () => number;
+  /** Told of every file that the compile depends on, whether or not a cache answered. */
+  readonly onRead?: ReadObserver | undefined;
+}
+
+export interface LogEntry extends Place {
+  readonly level: LogLevel;
+  readonly message: string;
+}
+
+interface Trace {
+  readonly logs: readonly LogEntry[];
+  /** Text that was Sensitive or decrypted. */
+  readonly secrets: ReadonlySet<string>;
+}
+
+export type Outcome<T> = Trace & ((T & { readonly error?: undefined }) | { readonly error: PupcError });
+
+export interface Compiled {
+  readonly catalog: Catalog;
+  readonly exported: readonly CatalogResource[];
+}
+
+export type CompileOutcome = Outcome<Compiled>;
+
+/** Never throws: a failure is the outcome's `error`. */
+export function compileNode(codebase: Codebase, input: CompileInput): CompileOutcome {
+  return withRun(codebase, input, (run, site) => {
+    evaluateNode(run, site, input.node);
+    return publish(run, input);
+  });
+}
+
+/** Does some work in a compile whose top scope is filled, and whose site manifest has not run yet. */
+export function withRun<T extends object>(
+  codebase: Codebase,
+  input: CompileInput,
+  work: (run: Run, site: Site) => T,
+): Outcome<T> {
+  const { files } = codebase.environment;
+  const { node, settings, stubs, queries, eyaml } = input;
+  const logs: LogEntry[] = [];
+  const secrets = new Set<string>();
+  let random: (() => number) | undefined;
+  const host: Host = {
+    files,
+    outside: input.outside,
+    limits: input.limits,
+    variables: new Map(input.variables),
+    now: input.now,
+    random: () => {
+      random ??= seedrandom(`${node.name}\0${input.seed ?? ''}`);
+      return random();
+    },
+    log: (level, message, span) => logs.push({ level, message, ...(span && placeOf(span)) }),
+    noteSecret: (text) => secrets.add(text),
+  };
+  // A compile may start another in mid-way, to learn what other nodes export.
+  const { observer, onOutside } = files;
+  files.observer = input.onRead;
+  try {
+    codebase.environment.readLayout();
+    const site = codebase.site(input.code);
+    const run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml });
+    files.onOutside = (path) =>
+      run.warnOnce(`outside ${path}`, `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read)`, run.calls.at(-1));
+    prepare(run, site, node);
+    return { ...work(run, site), logs, secrets };
+  } catch (thrown) {
+    return { error: asPupcError(strayJump(thrown)), logs, secrets };
+  } finally {
+    files.observer = observer;
+    files.onOutside = onOutside;
+  }
+}
+
+export function publish({ draft, environment, nodeName }: Run, { seed }: CompileInput): Compiled {
+  const { resources, edges, exported } = publishResources(draft);
+  const catalog: Catalog = {
+    name: nodeName,
+    environment: environment.name,
+    version: 0,
+    uuid: uuidFor(`catalog\0${nodeName}\0${seed ?? ''}`),
+    tags: draft.tags.list,
+    classes: draft.classes,
+    resources,
+    edges,
+  };
+  return { catalog, exported };
+}
+
+function uuidFor(seed: string): string {
+  const random = seedrandom(seed);
+  return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => Math.floor(random() * 16).toString(16));
+}

@@ -1,0 +1,29 @@
+// Finds out whether a folder is an environment or a single module.
+import type { FileStore } from '../base/file-store.js';
+import { PupcError } from '../base/errors.js';
+import { basename } from '../base/paths.js';
+import { Environment } from '../environment/environment.js';
+import { readMetadata, shortModuleName } from '../environment/module.js';
+import type { ProjectOptions } from './options.js';
+
+/** The module's name, where the folder is a module. */
+export function moduleNameOf(files: FileStore, directory: string): string | undefined {
+  const has = (name: string): boolean => files.kind(`${directory}/${name}`) !== undefined;
+  if (has('environment.conf') || has('manifests/site.pp')) return undefined;
+  const declared = readMetadata(files, directory)?.get('name');
+  if (typeof declared === 'string') return shortModuleName(declared).toLowerCase();
+  const init = has('manifests/init.pp') ? files.readText(`${directory}/manifests/init.pp`) : undefined;
+  return init === undefined ? undefined : (/^\s*(?:class|define)\s+(\w+)/m.exec(init)?.[1] ?? shortModuleName(basename(directory)));
+}
+
+export function openEnvironment(files: FileStore, options: ProjectOptions, mayBeModule: boolean): Environment {
+  const { directory, environment: name, modulepath = [] } = options;
+  if (directory === undefined || !mayBeModule) return new Environment({ files, name, directory, modulepath });
+  for (const folder of [directory, ...modulepath]) {
+    if (files.kind(folder) !== 'directory') throw new PupcError(`There is no folder ${folder}`, { kind: 'input' });
+  }
+  const moduleName = moduleNameOf(files, directory);
+  if (moduleName === undefined) return new Environment({ files, name, directory, modulepath });
+  const modules = new Map([[moduleName, directory]]);
+  return new Environment({ files, name, modules, modulepath: [`${directory}/spec/fixtures/modules`, ...modulepath] });
+}

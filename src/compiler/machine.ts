@@ -1,0 +1,16 @@
+import type { Files } from '../base/files.js';
+import type { OutsideWorld } from '../base/host.js';
+import type { ParseCache } from '../base/parse-cache.js';
+import type { ProjectOptions } from './options.js';
+
+export type Permissions = Pick<ProjectOptions, 'allowExec' | 'allowNet' | 'env'>;
+
+/** What a project needs of the machine that it runs on. `system/` has the real one. */
+export interface Machine {
+  readonly files: Files;
+  readonly parseCache: ParseCache;
+  outside(permissions: Permissions): OutsideWorld;
+  now(): number;
+  /** Undefined where the work was cut off, in which case none of its `finally` blocks ran. */
+  withTimeLimit<T extends object>(seconds: number, work: () => T): T | undefined;
+}

@@ -1,0 +1,64 @@
+// The options of the library and the command line. They are plain data, so that they can be sent to a worker.
+import type { Limits } from '../base/limits.js';
+import type { Plain } from '../values/plain.js';
+
+export type PlainHash = { readonly [key: string]: Plain };
+
+/** Describes the code, and what it may do. Paths are absolute by the time that a project is opened. */
+export interface ProjectOptions {
+  /** A control repository, a directory environment or a single module. */
+  readonly directory?: string | undefined;
+  /** The environment's name. The default is `production`. */
+  readonly environment?: string | undefined;
+  /** Folders of modules, searched after the environment's own. */
+  readonly modulepath?: readonly string[] | undefined;
+  /** The `hiera.yaml` of the global layer. */
+  readonly hieraConfig?: string | undefined;
+  /** A folder of facts files, or an archive from `puppet db export`. */
+  readonly inventory?: string | undefined;
+  /** A classifier: a command, a file of its output, or a folder of `<certname>.yaml`. */
+  readonly enc?: string | undefined;
+  /** False turns Puppet 8's strict errors into warnings. */
+  readonly strict?: boolean | undefined;
+  /** Puppet's settings, for `$settings::*`. */
+  readonly settings?: PlainHash | undefined;
+  readonly serverFacts?: PlainHash | undefined;
+  /** Adds the flat facts of Facter 3, such as `osfamily`, from the structured ones. */
+  readonly legacyFacts?: boolean | undefined;
+  /** Results that stand in for functions, by name. */
+  readonly stubs?: PlainHash | undefined;
+  /** Varies what Puppet leaves to chance. */
+  readonly seed?: string | undefined;
+  /** Gives placeholders for eyaml values, so that no key is needed. */
+  readonly eyamlPlaceholders?: boolean | undefined;
+  /** Values that stand for encrypted ones, by Hiera key. */
+  readonly eyamlOverrides?: PlainHash | undefined;
+  /** The folders that stand for absolute paths which the code names. */
+  readonly pathMap?: Readonly<Record<string, string>> | undefined;
+  /** True allows any program; a list allows those programs. */
+  readonly allowExec?: boolean | readonly string[] | undefined;
+  readonly allowNet?: boolean | undefined;
+  readonly allowRead?: readonly string[] | undefined;
+  /** What Ruby sees as `ENV`. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  readonly limits?: Partial<Limits> | undefined;
+}
+
+/** Describes one node. */
+export interface NodeOptions {
+  /** The certname. The default is the one in the facts, or `node.example.com`. */
+  readonly node?: string | undefined;
+  /** The facts, or the path of a file of them. The default is the node's facts in the inventory. */
+  readonly facts?: string | PlainHash | undefined;
+  /** A built-in fact set, such as `debian-12`. */
+  readonly os?: string | undefined;
+  /** Values to put over the facts, by dotted path. Null removes a fact. */
+  readonly factOverrides?: PlainHash | undefined;
+  readonly trustedExtensions?: PlainHash | undefined;
+  /** Replaces the environment's manifest. */
+  readonly code?: string | undefined;
+  /** As from a classifier: names, or names with parameters. */
+  readonly classes?: readonly string[] | { readonly [name: string]: PlainHash | null } | undefined;
+  /** As from a classifier: top-scope variables. */
+  readonly parameters?: PlainHash | undefined;
+}

@@ -1,0 +1,127 @@
+import { FileStore, type ReadObserver } from '../base/file-store.js';
+import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../base/limits.js';
+import { dirname } from '../base/paths.js';
+import type { Environment } from '../environment/environment.js';
+import { Settings } from '../environment/settings.js';
+import { Codebase, type Site } from '../evaluator/loading/codebase.js';
+import type { Run, Stub } from '../evaluator/run.js';
+import type { Queries } from '../inventory/index.js';
+import { fromPlain } from '../values/plain.js';
+import { Hash, type Value } from '../values/value.js';
+import { type CompileInput, type CompileOutcome, compileNode, type Outcome, withRun } from './compile.js';
+import { openEnvironment } from './layout.js';
+import type { Machine } from './machine.js';
+import type { PlainHash, ProjectOptions } from './options.js';
+import type { NodeData } from './top-scope.js';
+
+/** What differs between the compiles of one project. */
+export interface CompileRequest {
+  readonly node: NodeData;
+  readonly code?: CompileInput['code'];
+  readonly queries?: Queries | undefined;
+  readonly onRead?: ReadObserver | undefined;
+  /** Each replaces the project's own. */
+  readonly settings?: Settings | undefined;
+  readonly stubs?: ReadonlyMap<string, Stub> | undefined;
+}
+
+export interface OpenOptions {
+  /** Takes the folder for an environment as it is, as Puppet would: it is no module, and need not exist. */
+  readonly asEnvironment?: boolean;
+  /** The folders that the code may read. The default is those that the options name. */
+  readonly roots?: readonly string[];
+}
+
+export function hashOf(plain: PlainHash | undefined): Hash {
+  return plain ? (fromPlain(plain) as Hash) : new Hash();
+}
+
+export function namedValues(plain: PlainHash | undefined): Map<string, Value> {
+  return new Map(Array.from(hashOf(plain), ([name, value]) => [String(name), value]));
+}
+
+export function rootsOf({ directory, modulepath = [], hieraConfig, allowRead = [], pathMap = {} }: ProjectOptions): string[] {
+  const named = [directory, ...modulepath, hieraConfig && dirname(hieraConfig), ...allowRead, ...Object.values(pathMap)];
+  return named.filter((folder) => folder !== undefined);
+}
+
+export function settingsOf(options: ProjectOptions): Settings {
+  const given = new Map<string, Value>([['environment', options.environment ?? 'production']]);
+  if (options.strict === false) given.set('strict', 'warning').set('strict_variables', false);
+  if (options.inventory) given.set('storeconfigs', true);
+  if (options.hieraConfig) given.set('hiera_config', options.hieraConfig);
+  return new Settings(new Map([...given, ...namedValues(options.settings)]));
+}
+
+export function stubsOf(options: ProjectOptions): Map<string, Stub> {
+  return new Map(Array.from(namedValues(options.stubs), ([name, result]) => [name.replace(/^::/, ''), () => result]));
+}
+
+/** A body of Puppet code with its options, ready to compile any number of nodes. It reads each file once. */
+export class Project {
+  readonly limits: Limits;
+  readonly settings: Settings;
+  private readonly stubs: ReadonlyMap<string, Stub>;
+  private codebase: Codebase;
+
+  constructor(
+    readonly options: ProjectOptions,
+    readonly machine: Machine,
+    private readonly how: OpenOptions = {},
+  ) {
+    this.limits = { ...DEFAULT_LIMITS, ...options.limits };
+    this.settings = settingsOf(options);
+    this.stubs = stubsOf(options);
+    this.codebase = this.open();
+  }
+
+  get environment(): Environment {
+    return this.codebase.environment;
+  }
+
+  compile(request: CompileRequest): CompileOutcome {
+    return this.inTime(request, (input) => compileNode(this.codebase, input));
+  }
+
+  /** Does other work in a compile whose site manifest has not run yet, such as a lookup or a call. */
+  run<T extends object>(request: CompileRequest, work: (run: Run, site: Site, input: CompileInput) => T): Outcome<T> {
+    return this.inTime(request, (input) => withRun(this.codebase, input, (run, site) => work(run, site, input)));
+  }
+
+  private inTime<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Outcome<T> {
+    const { machine, limits } = this;
+    const outcome = machine.withTimeLimit(limits.seconds, () => work(this.inputFor(request)));
+    if (outcome) return outcome;
+    // What was cut off may have left a cache half filled.
+    this.codebase = this.open();
+    const error = limitExceeded(limits, 'seconds', `Compiling ${request.node.name} took too many seconds`);
+    return { error, logs: [], secrets: new Set() };
+  }
+
+  private inputFor(request: CompileRequest): CompileInput {
+    const { options, machine } = this;
+    return {
+      ...request,
+      node: { serverFacts: hashOf(options.serverFacts), ...request.node },
+      settings: request.settings ?? this.settings,
+      stubs: request.stubs ?? this.stubs,
+      eyaml: { placeholders: options.eyamlPlaceholders, overrides: namedValues(options.eyamlOverrides) },
+      seed: options.seed,
+      variables: new Map(Object.entries(options.env ?? {})),
+      outside: machine.outside(options),
+      limits: this.limits,
+      now: () => machine.now(),
+    };
+  }
+
+  private open(): Codebase {
+    const { options, machine, limits, how } = this;
+    const files = new FileStore(machine.files, {
+      roots: how.roots ?? rootsOf(options),
+      pathMap: Object.entries(options.pathMap ?? {}),
+      parseCache: machine.parseCache,
+      limits,
+    });
+    return new Codebase(openEnvironment(files, options, !how.asEnvironment));
+  }
+}

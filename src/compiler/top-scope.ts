@@ -1,0 +1,58 @@
+// The variables that exist before any code runs.
+import type { Run } from '../evaluator/run.js';
+import { bindVariable } from '../evaluator/variables.js';
+import { deepCopy, Hash, Rich, type Value } from '../values/value.js';
+
+export const PUPPET_VERSION = '8.10.0';
+
+/** What a server knows of a node when it starts to compile. */
+export interface NodeData {
+  readonly name: string;
+  readonly facts: Hash;
+  readonly trustedExtensions?: Hash | undefined;
+  readonly trustedExternal?: Hash | undefined;
+  /** A classifier's classes, each with its parameters. */
+  readonly classes?: ReadonlyMap<string, Hash | undefined> | undefined;
+  /** A classifier's variables. They win over facts. */
+  readonly parameters?: Hash | undefined;
+  readonly serverFacts?: Hash | undefined;
+}
+
+export function fillTopScope({ top, environment }: Run, node: NodeData): void {
+  const facts = Hash.of({ clientcert: node.name, clientversion: PUPPET_VERSION, clientnoop: false });
+  for (const [name, value] of node.facts) facts.set(String(name), cleanFact(value));
+  const serverFacts = Hash.of({ serverversion: PUPPET_VERSION, servername: 'puppet', serverip: '127.0.0.1' });
+  for (const [name, value] of node.serverFacts ?? []) serverFacts.set(name, value);
+
+  const { variables } = top.own;
+  for (const source of [deepCopy(node.parameters ?? new Hash()) as Hash, facts, serverFacts]) {
+    for (const [key, value] of source) {
+      const name = String(key);
+      if (name !== 'environment' && name !== 'trusted' && !variables.has(name)) bindVariable(top, name, value);
+    }
+  }
+  variables.set('environment', environment.name);
+  variables.set('trusted', trustedData(node));
+  variables.set('server_facts', serverFacts.set('environment', environment.name));
+  variables.set('facts', facts);
+}
+
+function trustedData({ name, trustedExtensions, trustedExternal }: NodeData): Hash {
+  const dot = name.indexOf('.');
+  return Hash.of({
+    authenticated: 'remote',
+    certname: name,
+    extensions: trustedExtensions ?? new Hash(),
+    hostname: dot < 0 ? name : name.slice(0, dot),
+    domain: dot < 0 ? null : name.slice(dot + 1),
+    external: trustedExternal ?? new Hash(),
+  });
+}
+
+/** Puppet turns whatever JSON has no type for into text, and that includes null. */
+function cleanFact(value: Value): Value {
+  if (value === null) return '';
+  if (Array.isArray(value)) return value.map(cleanFact);
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [cleanFact(key), cleanFact(entry)]));
+  return value instanceof Rich ? value.toString() : value;
+}
