@@ -1,5 +1,6 @@
 // What an embedder needs: make one image, then a VM for each run, and call it inside `protect`.
-import { OBJECT_CLASSES } from './core/object-classes.js';
+import { mainMethods } from './core/module.js';
+import { objectDefinitions } from './core/object-classes.js';
 import { VALUE_CLASSES } from './core/value-classes.js';
 import { FORMAT_LIBRARIES } from './library/format-libraries.js';
 import { SYSTEM_LIBRARIES } from './library/system-libraries.js';
@@ -16,8 +17,9 @@ export { VM } from './runtime/vm.js';
 /** Ruby's core and standard library, with what the embedder adds. */
 export function createImage(options: ImageOptions = {}): Image {
   return new Image({
+    mainMethods,
     ...options,
-    definitions: [...OBJECT_CLASSES, ...VALUE_CLASSES, ...(options.definitions ?? [])],
+    definitions: [...objectDefinitions(), ...VALUE_CLASSES, ...(options.definitions ?? [])],
     libraries: { ...SYSTEM_LIBRARIES, ...VALUE_LIBRARIES, ...FORMAT_LIBRARIES, ...options.libraries },
   });
 }

@@ -1,17 +1,23 @@
 import type { Source } from '../../base/source.js';
+import { Program } from '../interpreter/program.js';
+import type { RModule } from '../object/module.js';
 import type { RValue } from '../object/objects.js';
+import { runProgram } from '../runtime/loading.js';
+import { toS } from '../runtime/protocols.js';
 import type { VM } from '../runtime/vm.js';
+import { compileErb } from './compiler.js';
 
 export interface Template {
   readonly source: Source;
+  readonly program: Program;
 }
 
 /** ERB with trim mode `-`. A parser for `files.parsed`; the result is shared between VMs. */
 export function parseTemplate(source: Source): Template {
-  return { source };
+  return { source, program: new Program(source, { generated: compileErb(source.text, { trim: '-' }), label: 'template' }) };
 }
 
-/** Runs a template as if in a method of `self`. */
-export function renderTemplate(vm: VM, _template: Template, _self: RValue): string {
-  throw vm.unsupported('ERB');
+/** Runs a template as if in a method of `self` that is written in `module`. */
+export function renderTemplate(vm: VM, template: Template, self: RValue, module: RModule = vm.classOf(self)): string {
+  return toS(vm, runProgram(vm, template.program, { self, module }));
 }

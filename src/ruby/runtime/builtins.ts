@@ -42,6 +42,7 @@ const indexes = new WeakMap<Definitions, DefinitionIndex>();
 /** One VM's native modules, each made when it is first wanted. */
 export class Builtins {
   private readonly made = new Map<string, RModule>();
+  private removed: Set<string> | undefined = undefined;
   private readonly indexes: DefinitionIndex[];
 
   constructor(
@@ -89,12 +90,17 @@ export class Builtins {
   }
 
   constantMaker(module: RModule, name: string): ConstantMaker | undefined {
-    if (!this.isNative(module)) return undefined;
+    if (!this.isNative(module) || this.removed?.has(`${module.name}::${name}`)) return undefined;
     for (let i = this.indexes.length - 1; i >= 0; i--) {
       const maker = this.indexes[i].constants.get(module.name as string)?.get(name);
       if (maker) return maker;
     }
     return undefined;
+  }
+
+  removeConstant(module: RModule, name: string): void {
+    this.removed ??= new Set();
+    this.removed.add(`${module.name}::${name}`);
   }
 
   constantNames(module: RModule): string[] {
@@ -120,7 +126,7 @@ export class Builtins {
       addTables(module, part.methods, 'public');
       addTables(module, part.privateMethods, 'private');
       addTables(module, part.functions, 'private');
-      if (module.klass instanceof RClass) this.applyStatics(module.klass, part);
+      if (module.klass?.attached === module) this.applyStatics(module.klass, part);
     }
     for (const part of parts) part.setup?.(vm, module);
   }

@@ -1,4 +1,4 @@
-import type { Definitions, Libraries, Library } from '../object/definition.js';
+import type { Definitions, Libraries, Library, Methods } from '../object/definition.js';
 import { DefinitionIndex } from './builtins.js';
 import type { VM } from './vm.js';
 
@@ -11,6 +11,8 @@ export interface ImageOptions {
   readonly preloaded?: readonly string[];
   /** Names for `require` that the embedder's original would find, so that to miss one is `unsupported`. */
   readonly lacksFeature?: (feature: string) => boolean;
+  /** The singleton methods of `main`. */
+  readonly mainMethods?: Methods;
 }
 
 /** All that VMs share of their classes and libraries. Make one and keep it. */
@@ -20,11 +22,13 @@ export class Image {
   readonly preloaded = new Set<Library>();
   readonly preloadedNames = new Set<string>();
   readonly lacksFeature: (feature: string) => boolean;
+  private readonly mainMethods: Methods;
   private readonly hooks: ((vm: VM) => void)[];
 
   constructor(options: ImageOptions) {
     this.libraries = new Map(Object.entries(options.libraries ?? {}));
     this.lacksFeature = options.lacksFeature ?? (() => false);
+    this.mainMethods = options.mainMethods ?? {};
     for (const name of options.preloaded ?? []) this.preload(name);
     const libraries = [...this.preloaded];
     const ofLibraries = libraries.flatMap((library) => (library.definitions ? [library.definitions] : []));
@@ -33,6 +37,7 @@ export class Image {
   }
 
   start(vm: VM): void {
+    vm.singletonClass(vm.main).addMethods(this.mainMethods);
     for (const hook of this.hooks) hook(vm);
   }
 

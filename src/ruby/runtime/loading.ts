@@ -2,6 +2,7 @@ import { isAbsolutePath, joinPath } from '../../base/paths.js';
 import type { Source } from '../../base/source.js';
 import { Program } from '../interpreter/program.js';
 import type { Library } from '../object/definition.js';
+import type { RModule } from '../object/module.js';
 import { type RArray, type RException, type RValue, str } from '../object/objects.js';
 import { Nesting } from './frame.js';
 import { readGlobal } from './globals.js';
@@ -12,8 +13,8 @@ import type { VM } from './vm.js';
 export interface RunOptions {
   /** `main` by default. */
   readonly self?: RValue;
-  /** Where constants are looked up and `def` goes. The top level by default. */
-  readonly nesting?: Nesting;
+  /** The module that the code is written in, as if by `class_eval` of a string. */
+  readonly module?: RModule | undefined;
 }
 
 /** Parses a file, or throws its syntax error. A parser for `files.parsed`. */
@@ -21,10 +22,10 @@ export function parseRuby(source: Source): Program {
   return new Program(source, { label: '<top (required)>' });
 }
 
-export function runProgram(vm: VM, program: Program, { self = vm.main, nesting }: RunOptions = {}): RValue {
+export function runProgram(vm: VM, program: Program, { self = vm.main, module }: RunOptions = {}): RValue {
   const top = new Nesting(vm.classes.object, undefined);
   top.visibility = 'private';
-  return program.run(program.frame(vm, self, nesting ?? top));
+  return program.run(program.frame(vm, self, module ? new Nesting(module, top) : top));
 }
 
 /** Runs code at the top level and gives its last value. */

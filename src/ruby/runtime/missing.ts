@@ -83,9 +83,9 @@ export function refuseIfClassLacks(klass: RModule, name: string, anyName = false
   }
 }
 
-export function refuseIfConstantLacking(module: RModule, name: string, anyName = false): void {
+export function refuseIfConstantLacking(module: RModule, name: string, anyName = false, inherit = true): void {
   const { vm } = module;
-  const holder = module.ancestors().find((ancestor) => lacks(ancestor, 'constants', name, anyName));
+  const holder = (inherit ? module.ancestors() : [module]).find((ancestor) => lacks(ancestor, 'constants', name, anyName));
   if (holder) throw vm.unsupported(`constant ${holder === vm.classes.object ? '' : `${holder.name}::`}${name}`);
 }
 

@@ -204,7 +204,8 @@ export class VM {
     if (!klass.allocate) return new RObject(klass);
     const object = klass.allocate(this, klass);
     const isPlain = klass === this.classes.string || klass === this.classes.array || klass === this.classes.hash;
-    if (!isPlain) object.klass = klass;
+    if (!isPlain && klass.name !== 'Module') object.klass = klass;
+    if (object instanceof RModule) this.singletonClass(object);
     return object;
   }
 
@@ -265,6 +266,11 @@ export class VM {
 
   set lastMatch(match: RValue) {
     this.frame.home.match = match;
+  }
+
+  /** What Ruby code prints is logged, since standard output is for results. */
+  output(_stream: 'stdout' | 'stderr', text: string): void {
+    this.host.log('info', text.replace(/\n$/, ''), this.span);
   }
 
   /** A library's state in this VM, made on first use. The function is the key. */
