@@ -66,11 +66,14 @@ function matcherOf(part: string): Matcher {
   });
   const regex = picomatch.makeRe(plain, { dot: true, noextglob: true, literalBrackets: false, fastpaths: false });
   const asksForDot = /^\\?\./.test(part);
-  return Object.assign((name: string) => regex.test(name), { asksForDot });
+  return Object.assign((name: string) => (name === '.' ? /^(?:\.|\?|\.?\*+)$/.test(part) : regex.test(name)), {
+    asksForDot,
+  });
 }
 
 class Walk {
   readonly found: string[] = [];
+  private hasListed = false;
 
   constructor(
     private readonly files: Tree,
@@ -88,8 +91,16 @@ class Walk {
       this.found.push(folder);
     }
     const literals = active.map((at) => steps[at]).filter((step) => typeof step === 'string');
-    const names = literals.length < active.length ? (this.files.list(path) ?? []) : literals;
+    const names = literals.length < active.length ? this.namesIn(path) : literals;
     for (const name of names) if (name !== '') this.visit(folder + name, name, active);
+  }
+
+  /** Ruby offers `.` to the first wildcard only. */
+  private namesIn(folder: string): readonly string[] {
+    const names = this.files.list(folder);
+    const isFirst = !this.hasListed;
+    this.hasListed = true;
+    return names && isFirst ? ['.', ...names] : (names ?? []);
   }
 
   private visit(path: string, name: string, active: readonly number[]): void {
@@ -100,7 +111,7 @@ class Walk {
     for (const at of active) {
       const step = this.steps[at];
       if (step === ANY_DEPTH) {
-        const isFolder = !hidden && this.files.kind(actual) === 'directory';
+        const isFolder = !hidden && name !== '.' && this.files.kind(actual) === 'directory';
         if (isFolder && this.files.linkTarget(actual) === undefined) next.push(at);
       } else if (typeof step === 'string' ? step === name : (!hidden || step.asksForDot) && step(name)) {
         if (at === this.steps.length - 1) matched = true;

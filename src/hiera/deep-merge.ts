@@ -40,10 +40,12 @@ export class DeepMerge {
       return low.concat(Array(high instanceof Hash ? high.size : 1).fill(high));
     }
     if (this.preserves) return low;
+    // A hash that replaces something else has each entry but its first merged with itself.
+    if (high instanceof Hash) return this.hashes([...high].slice(1), high);
     return typeof high === 'string' && this.knockedOut(high) !== undefined ? '' : high;
   }
 
-  private hashes(high: Hash, low: Hash): Hash {
+  private hashes(high: Iterable<[Value, Value]>, low: Hash): Hash {
     for (const [key, value] of high) {
       const below = low.get(key) ?? null;
       // A value with nothing below it is merged with itself, which sorts its arrays and drops their repeats.
