@@ -58,7 +58,10 @@ export class Batch {
       allowExec: allow?.includes('exec'),
       allowNet: allow?.includes('net'),
     };
-    const options = { ...this.defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+    const options = {
+      ...this.defaults,
+      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    };
     const perRequest = {
       ...options,
       settings: (request.hash('settings') as PlainHash | undefined) ?? options.settings,
@@ -102,7 +105,8 @@ class Fields {
   }
 
   texts(name: string): string[] | undefined {
-    const isTexts = (value: Value): value is string[] => Array.isArray(value) && value.every((item) => typeof item === 'string');
+    const isTexts = (value: Value): value is string[] =>
+      Array.isArray(value) && value.every((item) => typeof item === 'string');
     return this.checked(name, 'a list of strings', isTexts);
   }
 

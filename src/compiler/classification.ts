@@ -1,6 +1,6 @@
 // What a node classifier says of a node.
 import { PupcError } from '../base/errors.js';
-import { Source } from '../base/source.js';
+import type { Source } from '../base/source.js';
 import { parseYaml } from '../formats/index.js';
 import { RubySymbol } from '../values/rich.js';
 import { Hash, type Value } from '../values/value.js';
@@ -14,7 +14,8 @@ export interface Classification {
 /** A name, a list of names, or a hash of names to parameters. */
 export function classesOf(value: Value | undefined): Map<string, Hash | undefined> | undefined {
   if (value === undefined || value === null) return undefined;
-  const entries = value instanceof Hash ? [...value] : (Array.isArray(value) ? value : [value]).map((name) => [name, null]);
+  const entries =
+    value instanceof Hash ? [...value] : (Array.isArray(value) ? value : [value]).map((name) => [name, null]);
   return new Map(
     entries.map(([name, parameters]) => {
       if (typeof name !== 'string' || !(parameters === null || parameters === '' || parameters instanceof Hash)) {

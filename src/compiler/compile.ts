@@ -71,6 +71,7 @@ export function withRun<T extends object>(
   const { node, settings, stubs, queries, eyaml } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
+  let run: Run | undefined;
   let random: (() => number) | undefined;
   const host: Host = {
     files,
@@ -84,6 +85,7 @@ export function withRun<T extends object>(
     },
     log: (level, message, span) => logs.push({ level, message, ...(span && placeOf(span)) }),
     noteSecret: (text) => secrets.add(text),
+    noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
   // A compile may start another in mid-way, to learn what other nodes export.
   const { observer, onOutside } = files;
@@ -91,9 +93,13 @@ export function withRun<T extends object>(
   try {
     codebase.environment.readLayout();
     const site = codebase.site(input.code);
-    const run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml });
+    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml });
     files.onOutside = (path) =>
-      run.warnOnce(`outside ${path}`, `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read)`, run.calls.at(-1));
+      run?.warnOnce(
+        `outside ${path}`,
+        `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read)`,
+        run.calls.at(-1),
+      );
     prepare(run, site, node);
     return { ...work(run, site), logs, secrets };
   } catch (thrown) {

@@ -1,6 +1,7 @@
 // Finds out whether a folder is an environment or a single module.
-import type { FileStore } from '../base/file-store.js';
+
 import { PupcError } from '../base/errors.js';
+import type { FileStore } from '../base/file-store.js';
 import { basename } from '../base/paths.js';
 import { Environment } from '../environment/environment.js';
 import { readMetadata, shortModuleName } from '../environment/module.js';
@@ -13,7 +14,9 @@ export function moduleNameOf(files: FileStore, directory: string): string | unde
   const declared = readMetadata(files, directory)?.get('name');
   if (typeof declared === 'string') return shortModuleName(declared).toLowerCase();
   const init = has('manifests/init.pp') ? files.readText(`${directory}/manifests/init.pp`) : undefined;
-  return init === undefined ? undefined : (/^\s*(?:class|define)\s+(\w+)/m.exec(init)?.[1] ?? shortModuleName(basename(directory)));
+  return init === undefined
+    ? undefined
+    : (/^\s*(?:class|define)\s+(\w+)/m.exec(init)?.[1] ?? shortModuleName(basename(directory)));
 }
 
 export function openEnvironment(files: FileStore, options: ProjectOptions, mayBeModule: boolean): Environment {

@@ -37,7 +37,12 @@ export function prepare(run: Run, site: Site, node: NodeData): void {
   fillTopScope(run, node);
   nodesOf(site.programs);
   for (const program of site.programs) definitions.add(program, '');
-  const stage = new Resource({ type: 'Stage', schema: findCoreSchema('stage'), code: undefined }, 'main', undefined, undefined);
+  const stage = new Resource(
+    { type: 'Stage', schema: findCoreSchema('stage'), code: undefined },
+    'main',
+    undefined,
+    undefined,
+  );
   stage.tag('stage');
   draft.add(stage);
   for (const name of node.classes?.keys() ?? []) draft.addClass(name);

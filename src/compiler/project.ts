@@ -40,8 +40,20 @@ export function namedValues(plain: PlainHash | undefined): Map<string, Value> {
   return new Map(Array.from(hashOf(plain), ([name, value]) => [String(name), value]));
 }
 
-export function rootsOf({ directory, modulepath = [], hieraConfig, allowRead = [], pathMap = {} }: ProjectOptions): string[] {
-  const named = [directory, ...modulepath, hieraConfig && dirname(hieraConfig), ...allowRead, ...Object.values(pathMap)];
+export function rootsOf({
+  directory,
+  modulepath = [],
+  hieraConfig,
+  allowRead = [],
+  pathMap = {},
+}: ProjectOptions): string[] {
+  const named = [
+    directory,
+    ...modulepath,
+    hieraConfig && dirname(hieraConfig),
+    ...allowRead,
+    ...Object.values(pathMap),
+  ];
   return named.filter((folder) => folder !== undefined);
 }
 

@@ -27,7 +27,11 @@ export function missingModules(environment: Environment): MissingModule[] {
     for (const name of names) if (!environment.module(name) && !wanted.has(name)) wanted.set(name, file);
   };
   const puppetfile = directory && files.readText(`${directory}/Puppetfile`);
-  if (puppetfile) want([...puppetfile.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)), 'the Puppetfile');
+  if (puppetfile)
+    want(
+      [...puppetfile.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)),
+      'the Puppetfile',
+    );
   for (const module of environment.namedModules) {
     want(fixtureNames(files.readText(`${module.directory}/.fixtures.yml`) ?? ''), '.fixtures.yml');
   }
@@ -38,7 +42,11 @@ export function missingModules(environment: Environment): MissingModule[] {
 }
 
 /** For a class, type or function that was not found. `namesModule` says that its first segment must be a module. */
-export function missingModuleHint(environment: Environment, name: string, namesModule = name.includes('::')): string | undefined {
+export function missingModuleHint(
+  environment: Environment,
+  name: string,
+  namesModule = name.includes('::'),
+): string | undefined {
   const [moduleName] = name.split('::');
   if (environment.module(moduleName) && namesModule) return undefined;
   const missing = missingModules(environment);
@@ -46,7 +54,10 @@ export function missingModuleHint(environment: Environment, name: string, namesM
   const remedy = 'Run `pupc install`, or pass --modulepath.';
   if (named) return `The module '${moduleName}' is named in ${named.wantedBy}, but it is not installed. ${remedy}`;
   if (namesModule) {
-    const near = spellingHint(moduleName, environment.modules.map((module) => module.name));
+    const near = spellingHint(
+      moduleName,
+      environment.modules.map((module) => module.name),
+    );
     return `There is no module '${moduleName}' on the module path. ${near ?? ''}`.trimEnd();
   }
   const names = missing.map((module) => module.name).filter((other) => other !== 'stdlib');

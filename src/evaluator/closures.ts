@@ -36,13 +36,18 @@ export class Routine {
     this.body = compileBlock(body);
     this.isTyped = declared.some(({ type }) => type);
     const firstOptional = declared.findIndex(({ defaultValue }) => defaultValue);
-    this.misplaced = declared.find((one, i) => firstOptional >= 0 && i > firstOptional && !one.defaultValue && !one.capturesRest);
+    this.misplaced = declared.find(
+      (one, i) => firstOptional >= 0 && i > firstOptional && !one.defaultValue && !one.capturesRest,
+    );
     this.reserved = declared.find((one) => RESERVED_VARIABLES.has(one.name));
   }
 
   describe(scope: Scope): readonly CallableParameter[] {
     if (!this.misplaced) return this.parameters.describe(scope);
-    throw failure(`Parameter $${this.misplaced.name} is required but appears after optional parameters`, this.misplaced);
+    throw failure(
+      `Parameter $${this.misplaced.name} is required but appears after optional parameters`,
+      this.misplaced,
+    );
   }
 
   resultType(scope: Scope): Type | undefined {
@@ -128,7 +133,9 @@ export class Closure extends Callable {
   }
 }
 
-const routineOf = oncePer((node: FunctionDefinition) => new Routine(node.name, node.parameters, node.returnType, node.body));
+const routineOf = oncePer(
+  (node: FunctionDefinition) => new Routine(node.name, node.parameters, node.returnType, node.body),
+);
 
 /** A function written in Puppet. It runs in the top scope. */
 export class LanguageFunction implements PuppetFunction {
@@ -155,9 +162,12 @@ export class LanguageFunction implements PuppetFunction {
     try {
       return run.top.afresh((top) => routine.call(top, args));
     } catch (thrown) {
-      if (!(thrown instanceof Jump) || thrown.kind !== 'return') throw via(thrown, `function ${this.name}`, context.span);
+      if (!(thrown instanceof Jump) || thrown.kind !== 'return')
+        throw via(thrown, `function ${this.name}`, context.span);
       const type = routine.resultType(run.top);
-      return type ? assertInstance(() => `value returned from function '${this.name}'`, type, thrown.value) : thrown.value;
+      return type
+        ? assertInstance(() => `value returned from function '${this.name}'`, type, thrown.value)
+        : thrown.value;
     }
   }
 }

@@ -1,12 +1,21 @@
 // Puts resources and classes in the catalog, for resource expressions, `include` and `create_resources`.
-import { hintForClass, hintForType } from './loading/hints.js';
+
 import { PupcError } from '../base/errors.js';
 import type { Span } from '../base/source.js';
+import { toResourceValue } from '../calls/legacy.js';
 import type { Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import type { ResourceForm } from '../syntax/index.js';
+import type { ResourceReference } from '../values/reference.js';
+import type { Type } from '../values/rich.js';
 import type { Definition } from './definition.js';
+import { hintForClass, hintForType } from './loading/hints.js';
 import type { Scope } from './scope.js';
+
+/** For a resource or class type. */
+export function referenceOfType(type: Type): ResourceReference {
+  return toResourceValue(type) as ResourceReference;
+}
 
 export function declareResources(
   scope: Scope,
@@ -35,7 +44,8 @@ export function declareResources(
 function declareClass(scope: Scope, title: string, parameters: Parameters, span: Span | undefined): Resource {
   const { definitions } = scope.run;
   const definition = definitions.findClass(title);
-  if (!definition) throw new PupcError(`Could not find declared class ${title}`, { hint: hintForClass(scope.run, title) });
+  if (!definition)
+    throw new PupcError(`Could not find declared class ${title}`, { hint: hintForClass(scope.run, title) });
   const resource = new Resource(definition, definition.title, scope, span).declare(parameters);
   resource.kind = 'class';
   addClassResource(scope, definition, resource);

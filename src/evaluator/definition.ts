@@ -1,4 +1,3 @@
-import { hintForClass } from './loading/hints.js';
 import { PupcError } from '../base/errors.js';
 import { oncePer } from '../base/once-per.js';
 import { Jump } from '../calls/control.js';
@@ -13,6 +12,7 @@ import type { CallableParameter } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import { type Code, via } from './code.js';
 import { compileBlock } from './expressions/compile.js';
+import { hintForClass } from './loading/hints.js';
 import { parameterMismatch } from './parameter-mismatch.js';
 import { ParameterList } from './parameters.js';
 import type { Run } from './run.js';
@@ -56,7 +56,8 @@ export class Definition implements ResourceImplementation, ResourceCode {
     readonly name: string,
     moduleName: string,
   ) {
-    this.type = node.kind === 'defineDefinition' ? capitalizeName(name) : node.kind === 'nodeDefinition' ? 'Node' : 'Class';
+    this.type =
+      node.kind === 'defineDefinition' ? capitalizeName(name) : node.kind === 'nodeDefinition' ? 'Node' : 'Class';
     this.code = this;
     this.origin = new Origin(name, moduleName);
   }

@@ -1,4 +1,3 @@
-import { hintForTemplate } from './loading/hints.js';
 import { PupcError } from '../base/errors.js';
 import { oncePer } from '../base/once-per.js';
 import { describePlace, Source, type Span } from '../base/source.js';
@@ -10,6 +9,7 @@ import { Sensitive } from '../values/rich.js';
 import type { Hash, Value } from '../values/value.js';
 import { type Code, via } from './code.js';
 import { compileBlock } from './expressions/compile.js';
+import { hintForTemplate } from './loading/hints.js';
 import { membersOf, ParameterList } from './parameters.js';
 import { Frame, type Scope } from './scope.js';
 import { bindVariable, checkNotReserved } from './variables.js';
@@ -43,7 +43,8 @@ export function renderEppFile(scope: Scope, name: string, given: Hash | undefine
 }
 
 export function renderEppText(scope: Scope, text: string, given: Hash | undefined, call: Span | undefined): Value {
-  const parse = (): EppTemplate => scope.run.codebase.inlineTemplate(text, () => parseEpp(new Source('inlined-epp-text', text)));
+  const parse = (): EppTemplate =>
+    scope.run.codebase.inlineTemplate(text, () => parseEpp(new Source('inlined-epp-text', text)));
   return render(parsing('inline_epp', call, parse), argumentsOf(given, scope), scope);
 }
 

@@ -40,7 +40,8 @@ export function parameterMismatch(definition: Definition, resource: Resource, sc
     const supplied = value === undefined ? undefined : sourceOf(name, definition, resource, scope);
     if (supplied) notes.push({ message: `the value of '${name}' comes from here`, span: supplied });
     notes.push({ message: `'${name}' is declared here`, span: declaration });
-    if (value === undefined && resource.type === 'Class') hint ??= `Pass it, or set '${definition.name}::${name}' in Hiera.`;
+    if (value === undefined && resource.type === 'Class')
+      hint ??= `Pass it, or set '${definition.name}::${name}' in Hiera.`;
   }
   const error = new PupcError(message, { notes: notes.filter(({ span }) => span), hint });
   if (resource.type !== 'Class') [error.span, error.place] = [resource.span, lineOf(resource.span)];

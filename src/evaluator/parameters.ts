@@ -29,7 +29,10 @@ export class ParameterList {
     const described = this.declared.map((parameter, i) => {
       const type = this.typeCodes[i]?.(scope);
       if (type !== undefined && !(type instanceof Type)) {
-        throw failure(`Parameter '${parameter.name}' is given a type that is not a Puppet Type, got ${generalTypeOf(type)}`, parameter);
+        throw failure(
+          `Parameter '${parameter.name}' is given a type that is not a Puppet Type, got ${generalTypeOf(type)}`,
+          parameter,
+        );
       }
       return { name: parameter.name, type, optional: !!parameter.defaultValue, capturesRest: parameter.capturesRest };
     });

@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import type { PupcError } from '../base/errors.js';
 import type { Host } from '../base/host.js';
 import { limitExceeded } from '../base/limits.js';
 import type { Span } from '../base/source.js';
@@ -11,7 +11,7 @@ import { Plugins } from '../plugins/index.js';
 import { DraftCatalog } from '../resources/draft.js';
 import { Origin } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
-import type { SyntaxWarning } from '../syntax/index.js';
+import { type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
 import type { Value } from '../values/value.js';
 import type { Codebase, Site } from './loading/codebase.js';
 import { Definitions } from './loading/definitions.js';
@@ -111,9 +111,10 @@ export class Run implements CompileContext {
   }
 
   reportSyntaxWarnings(warnings: readonly SyntaxWarning[]): void {
+    if (warnings.length === 0) return;
+    if (this.settings.strict === 'error') throwStrictWarnings(warnings);
     for (const warning of warnings) {
-      if (warning.severity === 'strict') this.strictly(new PupcError(warning.message, { kind: 'syntax', span: warning }));
-      else this.warnAt(warning, warning.message);
+      if (warning.severity !== 'strict' || this.settings.strict === 'warning') this.warnAt(warning, warning.message);
     }
   }
 }

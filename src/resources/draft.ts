@@ -20,6 +20,8 @@ export class DraftCatalog {
   readonly earlyOverrides = new Map<string, Override[]>();
   /** Containment, in the order in which it came about. */
   readonly edges: [container: Resource, content: Resource][] = [];
+  /** Our strings have no encoding, so a binary string is known by its text. */
+  readonly binaryTexts = new Set<string>();
   private unevaluated: Resource[] = [];
 
   constructor(

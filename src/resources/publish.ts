@@ -1,9 +1,13 @@
 // From the catalog under construction to plain data.
+
+import { bytesFromText } from '../base/bytes.js';
 import { type CatalogResource, type Edge, referenceOf } from '../catalog/catalog.js';
+import type { AttributeOperation } from '../syntax/index.js';
 import { ResourceReference } from '../values/reference.js';
-import { Sensitive } from '../values/rich.js';
+import { Binary, Sensitive } from '../values/rich.js';
 import { flatten, Hash, type Value } from '../values/value.js';
 import type { DraftCatalog } from './draft.js';
+import type { Parameter } from './parameter.js';
 import { RELATIONSHIP_PARAMETERS } from './relationships.js';
 import type { Resource } from './resource.js';
 
@@ -22,7 +26,7 @@ export function publishResources(draft: DraftCatalog): PublishedResources {
   const exported: CatalogResource[] = [];
   for (const resource of draft.table.all) {
     if (resource.virtual && !resource.exported) continue;
-    const published = publish(resource, aliases.get(resource) ?? NO_NAMES);
+    const published = publish(resource, aliases.get(resource) ?? NO_NAMES, draft.binaryTexts);
     if (!resource.virtual) resources.push(published);
     if (resource.exported) exported.push(published);
   }
@@ -34,7 +38,7 @@ export function publishResources(draft: DraftCatalog): PublishedResources {
   return { resources, edges, exported };
 }
 
-function publish(resource: Resource, aliases: readonly string[]): CatalogResource {
+function publish(resource: Resource, aliases: readonly string[], binaryTexts: ReadonlySet<string>): CatalogResource {
   const { type, title, namevar, span } = resource;
   const parameters = new Map(resource.fromTitle);
   let sensitiveParameters = NO_NAMES;
@@ -45,6 +49,7 @@ function publish(resource: Resource, aliases: readonly string[]): CatalogResourc
       value = value.value;
     }
     if (value === null) continue;
+    if (binaryTexts.size > 0 && !isLiteral(parameter)) value = withBinaries(value, binaryTexts);
     const name = written === 'name' ? namevar : written.toLowerCase();
     parameters.set(name, typeof value === 'object' ? publishValue(written, value) : value);
   }
@@ -63,6 +68,18 @@ function publish(resource: Resource, aliases: readonly string[]): CatalogResourc
     sensitiveParameters,
     aliases,
   };
+}
+
+function isLiteral({ span }: Parameter): boolean {
+  const written = span as AttributeOperation | undefined;
+  return written?.kind === 'attribute' && (written.value.kind === 'string' || written.value.kind === 'name');
+}
+
+function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
+  if (typeof value === 'string') return texts.has(value) && value !== '' ? new Binary(bytesFromText(value)) : value;
+  if (Array.isArray(value)) return value.map((item) => withBinaries(item, texts));
+  if (!(value instanceof Hash)) return value;
+  return new Hash(Array.from(value, ([key, entry]) => [key, withBinaries(entry, texts)]));
 }
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */

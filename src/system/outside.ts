@@ -10,8 +10,14 @@ import { reasonOf } from './disk.js';
 const MOST_OUTPUT = 256 * 1024 * 1024;
 
 export function runCommand({ argv, input, directory }: Command, env: NodeJS.ProcessEnv = process.env): CommandResult {
-  const result = spawnSync(argv[0], argv.slice(1), { input: bytesFromText(input ?? ''), cwd: directory, env, maxBuffer: MOST_OUTPUT });
-  if (result.error && !result.stdout) return { status: 127, stdout: '', stderr: `${argv[0]}: ${reasonOf(result.error)}` };
+  const result = spawnSync(argv[0], argv.slice(1), {
+    input: bytesFromText(input ?? ''),
+    cwd: directory,
+    env,
+    maxBuffer: MOST_OUTPUT,
+  });
+  if (result.error && !result.stdout)
+    return { status: 127, stdout: '', stderr: `${argv[0]}: ${reasonOf(result.error)}` };
   return { status: result.status ?? 128, stdout: textFromBytes(result.stdout), stderr: textFromBytes(result.stderr) };
 }
 
@@ -44,7 +50,10 @@ async function ask({ method, url, headers, body }) {
 );`;
 
 function askNetwork<T>(message: object, what: string): T {
-  const { status, stdout, stderr } = runCommand({ argv: [process.execPath, '-e', NETWORK_CLIENT], input: JSON.stringify(message) });
+  const { status, stdout, stderr } = runCommand({
+    argv: [process.execPath, '-e', NETWORK_CLIENT],
+    input: JSON.stringify(message),
+  });
   if (status !== 0) throw new PupcError(`${what} failed: ${stderr.trim()}`, { rubyClass: 'SocketError' });
   return JSON.parse(stdout) as T;
 }
@@ -59,10 +68,12 @@ const NETWORK: Pick<OutsideWorld, 'resolve' | 'fetch'> = {
 };
 
 export function outsideWorld({ allowExec, allowNet, env }: Permissions): OutsideWorld {
-  const mayRun = (program: string): boolean => allowExec === true || (Array.isArray(allowExec) && allowExec.includes(program));
+  const mayRun = (program: string): boolean =>
+    allowExec === true || (Array.isArray(allowExec) && allowExec.includes(program));
   const { resolve, fetch } = allowNet ? NETWORK : NO_OUTSIDE_WORLD;
   return {
-    run: (command) => (mayRun(command.argv[0]) ? runCommand(command, { PATH: process.env.PATH, ...env }) : NO_OUTSIDE_WORLD.run(command)),
+    run: (command) =>
+      mayRun(command.argv[0]) ? runCommand(command, { PATH: process.env.PATH, ...env }) : NO_OUTSIDE_WORLD.run(command),
     resolve,
     fetch,
   };

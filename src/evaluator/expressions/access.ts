@@ -1,12 +1,19 @@
 import type { PupcError } from '../../base/errors.js';
-import { referenceOfType } from '../../calls/legacy.js';
 import type { Access, Expression } from '../../syntax/index.js';
 import { characterCount } from '../../text/compare.js';
-import { type ClassType, callMember, hasTitle, parameterize, ResourceType, typeFromReference } from '../../types/index.js';
+import {
+  type ClassType,
+  callMember,
+  hasTitle,
+  parameterize,
+  ResourceType,
+  typeFromReference,
+} from '../../types/index.js';
 import { labelOf, rubyToS, withArticle } from '../../values/printing.js';
 import { Binary, Type } from '../../values/rich.js';
 import { flatten, Hash, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
+import { referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 import { coerceNumber, readNumber } from './numbers.js';
@@ -102,7 +109,9 @@ function resourceParameters(type: Type, keys: Value[], node: Access, scope: Scop
   const several = keys.length > 1 || Array.isArray(keys[0]);
   if (names.length === 0) return several ? [] : null;
   const written =
-    type instanceof ResourceType ? `${type.resourceType}['${type.title}']` : `Class['${(type as ClassType).className}']`;
+    type instanceof ResourceType
+      ? `${type.resourceType}['${type.title}']`
+      : `Class['${(type as ClassType).className}']`;
   const resource = scope.run.draft.find(referenceOfType(type));
   if (!resource) throw failure(`Resource not found: ${written}`, node);
   const values = names.map((name) => {

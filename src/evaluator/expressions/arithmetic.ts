@@ -1,7 +1,7 @@
 import { PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
 import { type Arithmetic, labelOfNode, type Negate } from '../../syntax/index.js';
-import { arithmetic as timeArithmetic, TimeValue, Uri } from '../../types/scalars/index.js';
+import { TimeValue, arithmetic as timeArithmetic, Uri } from '../../types/scalars/index.js';
 import { rubyEquals } from '../../values/equality.js';
 import {
   addIntegers,

@@ -1,4 +1,3 @@
-import { referenceOfType } from '../../calls/legacy.js';
 import { Collector } from '../../resources/collectors.js';
 import type { Operand } from '../../resources/relationships.js';
 import type { Relationship } from '../../syntax/index.js';
@@ -9,6 +8,7 @@ import { ResourceReference } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
+import { referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 
@@ -23,7 +23,8 @@ export function compileRelationship(node: Relationship): Code {
     );
     const [sources, targets] = (reversed ? [right, left] : [left, right]).map((side) => side.map(operandOf));
     const { relationships } = scope.run.draft;
-    for (const source of sources) for (const target of targets) relationships.push({ source, target, parameter, span: node });
+    for (const source of sources)
+      for (const target of targets) relationships.push({ source, target, parameter, span: node });
     // An empty link does not break a chain: `a -> [] -> b` still puts a before b.
     if (right.length === 0) return left;
     if (right.length === 1 && right[0] instanceof Collector) right[0].whenEmpty = left.map(operandOf);
@@ -36,7 +37,10 @@ function catalogEntry(value: Value, node: Relationship, scope: Scope): Value {
   const entry = typeof value === 'string' ? parseType(value, scope.run.types) : value;
   if (entry instanceof ResourceType || entry instanceof ClassType || entry instanceof Collector) return entry;
   const given = entry instanceof Type ? `something of type ${entry}` : withArticle(labelOf(entry));
-  throw failure(`Illegal relationship operand, can not form a relationship with ${given}. A Catalog type is required.`, node);
+  throw failure(
+    `Illegal relationship operand, can not form a relationship with ${given}. A Catalog type is required.`,
+    node,
+  );
 }
 
 function operandOf(entry: Value): Operand {

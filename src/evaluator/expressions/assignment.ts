@@ -73,7 +73,10 @@ function spread(scope: Scope, targets: readonly Expression[], value: Value, node
       if (found !== undefined) return found;
       // Puppet finds that a variable of the enclosing scope exists, and then fails to read it.
       if (scope.run.top.find(String(namesOf(target))) !== undefined) return unknownVariable(scope, name, node);
-      throw failure(`No value for required variable '$${name}' in assignment to variables from class reference`, target);
+      throw failure(
+        `No value for required variable '$${name}' in assignment to variables from class reference`,
+        target,
+      );
     });
   }
   const values = Array.isArray(value) ? value : [value];

@@ -1,3 +1,4 @@
+import { LookupContext } from '../../hiera/index.js';
 import type { Call, Lambda, MethodCall } from '../../syntax/index.js';
 import { callMember } from '../../types/index.js';
 import type { Callable } from '../../values/rich.js';
@@ -12,7 +13,8 @@ export function compileCall(node: Call): Code {
   const { callee } = node;
   if (callee.kind === 'renderText') {
     return () => {
-      const message = "Ambiguous EPP parameter expression. Probably missing '<%-' before parameters to remove leading whitespace";
+      const message =
+        "Ambiguous EPP parameter expression. Probably missing '<%-' before parameters to remove leading whitespace";
       throw failure(message, node);
     };
   }
@@ -34,13 +36,21 @@ function compileLambda(node: Lambda | undefined): Code<Callable> | undefined {
   return (scope) => new Closure(routine, scope);
 }
 
-function invoke(node: Call | MethodCall, name: string, args: Value[], block: Callable | undefined, scope: Scope): Value {
+function invoke(
+  node: Call | MethodCall,
+  name: string,
+  args: Value[],
+  block: Callable | undefined,
+  scope: Scope,
+): Value {
   const { run } = scope;
   const depth = run.calls.length;
   try {
     run.enter(node);
     if (node.kind === 'methodCall' && args[0] instanceof Rich) {
-      const result = callMember(args[0], name, args.slice(1), block);
+      const [receiver, ...rest] = args;
+      if (receiver instanceof LookupContext && receiver.hasMember(name)) return receiver.callMember(name, rest, block);
+      const result = callMember(receiver, name, rest, block);
       if (result !== undefined) return result;
     }
     const found = run.functions.find(name, node);

@@ -1,4 +1,3 @@
-import { hintForType } from '../loading/hints.js';
 import { PupcError } from '../../base/errors.js';
 import { toResourceValue } from '../../calls/legacy.js';
 import type { CollectorFilter } from '../../inventory/index.js';
@@ -6,6 +5,7 @@ import { CatalogCollector, type CollectorExpression, ExportedCollector } from '.
 import type { Collector, Expression, TypeName } from '../../syntax/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { type Code, failure, located } from '../code.js';
+import { hintForType } from '../loading/hints.js';
 import type { Run } from '../run.js';
 import { compileExpression, withoutParentheses } from './compile.js';
 import { compileParameters } from './resources.js';
@@ -35,7 +35,10 @@ function collectExported(expression: CollectorExpression, run: Run): ExportedCol
   if (run.settings.storeconfigs) {
     return new ExportedCollector(expression, () => queries?.exportedResources(implementation.type, filter) ?? []);
   }
-  run.warnAt(span, 'You cannot collect exported resources without storeconfigs being set; the collection will be ignored');
+  run.warnAt(
+    span,
+    'You cannot collect exported resources without storeconfigs being set; the collection will be ignored',
+  );
   return new ExportedCollector(expression, undefined);
 }
 

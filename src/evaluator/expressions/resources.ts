@@ -1,5 +1,5 @@
 // Resource expressions, resource defaults and overrides.
-import { referenceOfType, toResourceValue } from '../../calls/legacy.js';
+import { toResourceValue } from '../../calls/legacy.js';
 import { type Parameter, parameterOf } from '../../resources/parameter.js';
 import type {
   AttributeOperation,
@@ -15,7 +15,7 @@ import { capitalizeName } from '../../values/reference.js';
 import { DEFAULT } from '../../values/rich.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate, located } from '../code.js';
-import { declareResources } from '../declare.js';
+import { declareResources, referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 
@@ -157,7 +157,10 @@ export function compileDefaults(node: ResourceDefaults): Code {
 export function compileOverride(node: ResourceOverride): Code {
   const targetsCode = compileExpression(node.resources);
   const parametersCode = compileParameters(node.operations, (name) =>
-    failure(`Duplicate parameter '${name}' for on ${node.source.text.slice(node.resources.start, node.resources.end)}`, node),
+    failure(
+      `Duplicate parameter '${name}' for on ${node.source.text.slice(node.resources.start, node.resources.end)}`,
+      node,
+    ),
   );
   return located(node, (scope) => {
     const targets = targetsCode(scope);

@@ -1,8 +1,8 @@
 import { limitExceeded } from '../../base/limits.js';
 import {
+  checkHeredocSyntax,
   type Heredoc,
   type Interpolation,
-  checkHeredocSyntax,
   type Render,
   type RenderText,
 } from '../../syntax/index.js';

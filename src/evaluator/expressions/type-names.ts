@@ -1,8 +1,8 @@
-import { hintForType } from '../loading/hints.js';
 import type { Expression, TypeName } from '../../syntax/index.js';
 import { TypeReference, typeFromReference } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
 import { type Code, failure, located } from '../code.js';
+import { hintForType } from '../loading/hints.js';
 
 export function compileTypeName(node: TypeName): Code {
   return keepingType(

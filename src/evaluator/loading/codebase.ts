@@ -47,7 +47,9 @@ export class Codebase {
     if (code instanceof Source) return this.siteOf([parseManifest(code)]);
     if (code) return keepRecent(this.siteTexts, code, () => this.siteOf([parseManifest(new Source('', code))]));
     return environment.files.remember(this.siteFiles, 'site', () =>
-      this.siteOf(environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? [])),
+      this.siteOf(
+        environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? []),
+      ),
     );
   }
 

@@ -25,7 +25,11 @@ export function hintForTemplate({ environment }: Run, name: string): string | un
   const [moduleName] = name.split('/');
   const folder = environment.module(moduleName)?.find('templates');
   if (!folder) return missingModuleHint(environment, moduleName, true);
-  return spellingHint(name, filesBelow(environment.files, folder, '').map((path) => moduleName + path.slice(folder.length)));
+  return spellingHint(
+    name,
+    filesBelow(environment.files, folder, '').map((path) => moduleName + path.slice(folder.length)),
+  );
 }
 
-const COMMON_DATA_TYPES = 'Array Boolean Enum Float Hash Integer Numeric Optional Pattern Sensitive String Struct Tuple Variant'.split(' ');
+const COMMON_DATA_TYPES =
+  'Array Boolean Enum Float Hash Integer Numeric Optional Pattern Sensitive String Struct Tuple Variant'.split(' ');

@@ -17,7 +17,9 @@ export class ResourceTypes {
     if (known) return known;
     const name = written.toLowerCase();
     const schema = name.includes(':') ? undefined : this.findSchema(name);
-    const found = schema ? { type: capitalizeName(name), schema, code: undefined } : this.run.definitions.findDefine(name);
+    const found = schema
+      ? { type: capitalizeName(name), schema, code: undefined }
+      : this.run.definitions.findDefine(name);
     if (found) this.known.set(written, found);
     return found;
   }

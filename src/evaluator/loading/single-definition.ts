@@ -18,12 +18,16 @@ export function singleDefinition<Kind extends 'functionDefinition' | 'typeAlias'
   if (!definition) return fail(`does not define the ${what} '${name}' - it is empty.`);
   if (another) return fail(`must contain only the ${what} '${name}' - it has additional definitions.`);
   if (definition.kind !== kind) {
-    return fail(`does not define the ${what} '${name}' - no ${isFunction ? 'function' : 'type alias or type definition'} found.`);
+    return fail(
+      `does not define the ${what} '${name}' - no ${isFunction ? 'function' : 'type alias or type definition'} found.`,
+    );
   }
   const found = definition as FunctionDefinition | TypeAlias;
   const quote = isFunction ? '' : "'";
   if (found.name.toLowerCase() !== name) {
-    fail(`produced ${what} with the wrong name, expected ${quote}${name}${quote}, actual ${quote}${found.name}${quote}`);
+    fail(
+      `produced ${what} with the wrong name, expected ${quote}${name}${quote}, actual ${quote}${found.name}${quote}`,
+    );
   }
   if (program.body.length > 1) fail(`contains additional logic - can only contain the ${what} ${quote}${name}${quote}`);
   return found as Extract<Definition, { kind: Kind }>;

@@ -98,8 +98,7 @@ export class Types implements TypeResolver {
     const rubyFile = codebase.names.dataTypeFile(name);
     if (rubyFile) return this.loadRubyType(() => plugins.loadDataType(name, rubyFile.path));
     const builtin = fromBuiltinStdlib(this.run, stdlibAliasSource, name);
-    if (builtin) return this.read(name, parseBuiltin(builtin).definitions[0] as TypeAlias);
-    return this.findInTypeSet(name);
+    return builtin ? this.read(name, parseBuiltin(builtin).definitions[0] as TypeAlias) : undefined;
   }
 
   /** A type that Ruby implements belongs to this compile's interpreter, so no later compile may see it. */
@@ -107,14 +106,6 @@ export class Types implements TypeResolver {
     this.table = new TypeTable();
     this.epoch = this.table.epoch;
     return load();
-  }
-
-  private findInTypeSet(name: string): Type | undefined {
-    const cut = name.lastIndexOf('::');
-    const setName = name.slice(0, Math.max(cut, 0));
-    if (cut < 0 || !(this.inline.has(setName) || this.run.codebase.names.typeFile(setName))) return undefined;
-    const set = this.resolveType(setName);
-    return set && memberOfTypeSet(set, name.slice(cut + 2));
   }
 
   private read(name: string, alias: TypeAlias): Type {

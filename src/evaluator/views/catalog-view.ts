@@ -36,7 +36,9 @@ export class CatalogFromScope implements CatalogView {
 
   find(type: string, title: string): ResourceView | undefined {
     const name = type.replace(/^::/, '').toLowerCase();
-    return this.run.draft.find(new ResourceReference(name, name === 'class' ? title.replace(/^::/, '').toLowerCase() : title));
+    return this.run.draft.find(
+      new ResourceReference(name, name === 'class' ? title.replace(/^::/, '').toLowerCase() : title),
+    );
   }
 
   resources(): readonly ResourceView[] {
