@@ -10,7 +10,7 @@ const rows = readFileSync('fixtures/hiera/deep-merge.jsonl', 'utf8').trim().spli
 test('a deep merge gives what the gem gives, in the same order', () => {
   const differing = rows.flatMap((row) => {
     const { high, low, options } = JSON.parse(row);
-    let outcome;
+    let outcome: object;
     try {
       outcome = { result: toPlain(new DeepMerge(fromPlain(options)).merge(fromPlain(high), fromPlain(low))) };
     } catch (thrown) {
