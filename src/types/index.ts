@@ -28,7 +28,14 @@ export * from './model/rich-scalars.js';
 export * from './model/scalars.js';
 export * from './model/simple.js';
 export * from './model/wrappers.js';
-export { callMember, Deferred, newObject, ObjectInstance, objectFromHash } from './objects/instance.js';
+export {
+  callMember,
+  Deferred,
+  newObject,
+  ObjectInstance,
+  objectFromHash,
+  objectSignatures,
+} from './objects/instance.js';
 export { ObjectExtension, ObjectType } from './objects/object-type.js';
 export { TypeSet } from './objects/type-set.js';
 export * from './scalars/index.js';

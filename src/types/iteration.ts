@@ -1,5 +1,5 @@
 import { PupcError } from '../base/errors.js';
-import { addIntegers, divideIntegers, multiplyIntegers, subtractIntegers } from '../values/numbers.js';
+import { addIntegers, divideIntegers, moduloIntegers, multiplyIntegers, subtractIntegers } from '../values/numbers.js';
 import { Type } from '../values/rich.js';
 import { Hash, type Integer, isInteger, Rich, type Value } from '../values/value.js';
 import { generalize } from './algebra/generalize.js';
@@ -118,7 +118,7 @@ class RangeIterator extends PuppetIterator {
   }
 
   override toArray(): Value[] {
-    if (this.strides(this.stride) > LONGEST_RANGE) {
+    if (this.strides() > LONGEST_RANGE) {
       throw new PupcError(`${this.elementType} has too many values to make an array of`, { kind: 'limit' });
     }
     return super.toArray();
@@ -128,19 +128,18 @@ class RangeIterator extends PuppetIterator {
     return new RangeIterator(this.elementType, subtractIntegers(0, this.stride));
   }
 
-  /** The range shrinks to end on a step, so that reversing it meets the same values. */
+  /** The range shrinks to end on a step. Going backwards Puppet trims the wrong amount, and can lose a value. */
   override step(size: Integer): PuppetIterator {
     if (size === 1) return this;
     const { min, max } = this.elementType;
     const stride = multiplyIntegers(this.stride, size);
-    const reach = multiplyIntegers(this.strides(stride), stride);
-    const range =
-      stride < 0 ? new IntegerType(addIntegers(max, reach), max) : new IntegerType(min, addIntegers(min, reach));
-    return new RangeIterator(range, stride);
+    const excess = moduloIntegers(subtractIntegers(max, min), stride);
+    if (excess < 0) return new RangeIterator(new IntegerType(subtractIntegers(min, excess), max), stride);
+    return new RangeIterator(new IntegerType(min, subtractIntegers(max, excess)), stride);
   }
 
-  private strides(stride: Integer): Integer {
-    const length = stride < 0 ? subtractIntegers(0, stride) : stride;
+  private strides(): Integer {
+    const length = this.stride < 0 ? subtractIntegers(0, this.stride) : this.stride;
     return divideIntegers(subtractIntegers(this.elementType.max, this.elementType.min), length);
   }
 }

@@ -138,6 +138,8 @@ export function callMember(receiver: Value, name: string, args: Value[], block?:
   const label = labelOfMember(member);
   const signatures = member.feature === 'function' ? signaturesOfCallable(member.type) : [new Signature([], [], 0, 0)];
   if (findSignature(signatures, args, block) < 0) throw signatureMismatch(label, signatures, args, block);
+  const answer = member.owner.implementation?.(receiver, name, args, block);
+  if (answer !== undefined) return answer;
   if (member.owner === builtinObject('Error') && name === 'message') return receiver.get('msg');
   if (member.feature === 'attribute' && member.kind !== 'derived') return receiver.get(name);
   throw new PupcError(`no method is implemented for ${member.kind === 'derived' ? 'derived ' : ''}${label}`, {

@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import { DEFAULT, Type } from '../../values/rich.js';
+import { type Callable, DEFAULT, Type } from '../../values/rich.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
 import { inferType } from '../algebra/inference.js';
@@ -14,8 +14,12 @@ import { EMPTY_DEFINITION, type ObjectDefinition, readObjectDefinition } from '.
 import { ObjectInstance } from './instance.js';
 import { labelOfMember, type Member, specOf } from './members.js';
 
+type Implementation = (receiver: ObjectInstance, name: string, args: Value[], block?: Callable) => Value | undefined;
+
 export class ObjectType extends DataType {
   readonly kind = 'Object';
+  /** For a type written in Ruby: answers for its own members, or leaves one to the default with undefined. */
+  implementation: Implementation | undefined = undefined;
   private read: ObjectDefinition | undefined = undefined;
 
   constructor(
