@@ -10,13 +10,15 @@ export function filesOf({ files = {} }, folder) {
 }
 
 export function requestOf({ code, facts, request }, folder) {
-  return generateJson(fromPlain({ environment: folder, code, facts, ...request })).replaceAll('@CASE@', folder);
+  return generateJson(
+    fromPlain({ environment: folder, ...(code && { code }), facts: facts ?? {}, ...request }),
+  ).replaceAll('@CASE@', folder);
 }
 
 /** An error's own words, without the phase, place and node that Puppet puts around them. */
 function phraseOf(message) {
   return message
-    .replace(/ on node \S+$/, '')
+    .replace(/ on node [^:]+$/, '')
     .replace(/ ?\((?:file|line): [^)]*\)/g, '')
     .replace(/Could not parse for environment \w+: |Evaluation Error: |Error while evaluating an? [^,]*, /g, '')
     .replace(/\s+/g, ' ')
