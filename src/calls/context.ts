@@ -14,6 +14,7 @@ export interface PuppetFunction {
   readonly name: string;
   /** The declared return type of each signature that has one. */
   readonly returnTypes?: readonly Type[] | undefined;
+  readonly isStub?: true;
   call(context: CallContext, args: Value[], block: Callable | undefined): Value;
 }
 

@@ -1,4 +1,5 @@
 // The batch protocol: one JSON request in, one JSON reply out.
+
 import { asPupcError, PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
 import { catalogToJson, resourcesToJson } from '../catalog/json.js';
@@ -9,6 +10,7 @@ import type { CompileOutcome, LogEntry } from './compile.js';
 import type { Machine } from './machine.js';
 import type { PlainHash, ProjectOptions } from './options.js';
 import { Project, settingsOf, stubsOf } from './project.js';
+import { puppetMessage } from './puppet-message.js';
 
 export const DEFAULT_NODE = 'node.example.com';
 // Each project holds its files in memory, and a long batch may name many.
@@ -35,7 +37,10 @@ export class Batch {
       id = generateJson(request.get('id') ?? null);
       const outcome = this.compile(new Fields(request));
       logs = outcome.logs;
-      if (outcome.error) throw outcome.error;
+      if (outcome.error) {
+        const message = puppetMessage(outcome.error, String(request.get('node') ?? DEFAULT_NODE));
+        return `{"id":${id},"error":${errorToJson(outcome.error, message)},"logs":${logsToJson(logs)}}`;
+      }
       const catalog = catalogToJson(outcome.catalog);
       return `{"id":${id},"catalog":${catalog},"exported":${resourcesToJson(outcome.exported)},"logs":${logsToJson(logs)}}`;
     } catch (thrown) {
@@ -125,7 +130,8 @@ function logsToJson(logs: readonly LogEntry[]): string {
   return JSON.stringify(logs.map(({ level, message }) => ({ level, message })));
 }
 
-function errorToJson({ kind, message, location, hint, cause }: PupcError): string {
+function errorToJson(error: PupcError, message = error.message): string {
+  const { kind, location, hint, cause } = error;
   const { file = null, line = null, column = null } = location;
   const trace = kind === 'internal' && cause instanceof Error ? cause.stack : undefined;
   return JSON.stringify({ kind, message, file, line, column, hint, trace });

@@ -11,7 +11,7 @@ import type { Codebase, Site } from '../evaluator/loading/codebase.js';
 import { Run, type Stub } from '../evaluator/run.js';
 import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
-import { publishResources } from '../resources/publish.js';
+import { checkReferenceTitles, publishResources } from '../resources/publish.js';
 import { evaluateNode, prepare } from './phases.js';
 import type { NodeData } from './top-scope.js';
 
@@ -110,7 +110,9 @@ export function withRun<T extends object>(
   }
 }
 
-export function publish({ draft, environment, nodeName }: Run, { seed }: CompileInput): Compiled {
+export function publish(run: Run, { seed }: CompileInput): Compiled {
+  const { draft, environment, nodeName } = run;
+  checkReferenceTitles(draft, (type) => run.resourceTypes.find(type)?.schema);
   const { resources, edges, exported } = publishResources(draft);
   const catalog: Catalog = {
     name: nodeName,

@@ -20,9 +20,7 @@ export class Routine {
   readonly parameters: ParameterList;
   private readonly returnType: Code | undefined;
   private readonly body: Code;
-  private readonly isTyped: boolean;
-  /** The mistake that Puppet finds in the parameters only when it calls them. */
-  private readonly misplaced: Parameter | undefined;
+  private readonly needsCheck: boolean;
   private readonly reserved: Parameter | undefined;
 
   constructor(
@@ -34,20 +32,20 @@ export class Routine {
     this.parameters = new ParameterList(declared);
     this.returnType = returnType && compileExpression(returnType);
     this.body = compileBlock(body);
-    this.isTyped = declared.some(({ type }) => type);
-    const firstOptional = declared.findIndex(({ defaultValue }) => defaultValue);
-    this.misplaced = declared.find(
-      (one, i) => firstOptional >= 0 && i > firstOptional && !one.defaultValue && !one.capturesRest,
-    );
+    this.needsCheck = declared.some(({ type, defaultValue }) => type || defaultValue);
     this.reserved = declared.find((one) => RESERVED_VARIABLES.has(one.name));
   }
 
   describe(scope: Scope): readonly CallableParameter[] {
-    if (!this.misplaced) return this.parameters.describe(scope);
-    throw failure(
-      `Parameter $${this.misplaced.name} is required but appears after optional parameters`,
-      this.misplaced,
-    );
+    const described = this.parameters.describe(scope);
+    const firstOptional = described.findIndex(({ optional }) => optional);
+    for (let i = firstOptional; i >= 0 && i < described.length; i++) {
+      const { optional, capturesRest } = described[i];
+      if (capturesRest ? Signature.ofParameters([described[i]]).min === 0 : optional) continue;
+      const parameter = this.parameters.declared[i];
+      throw failure(`Parameter $${parameter.name} is required but appears after optional parameters`, parameter);
+    }
+    return described;
   }
 
   resultType(scope: Scope): Type | undefined {
@@ -75,6 +73,7 @@ export class Routine {
 
   private bind(scope: Scope, args: Value[]): void {
     const { declared } = this.parameters;
+    const signature = this.needsCheck ? signatureOf(this.describe(scope)) : undefined;
     const { variables } = scope.frame;
     if (args.length < declared.length) this.parameters.reserve(scope);
     let bound = args.length > declared.length ? args.slice(0, declared.length) : args;
@@ -88,9 +87,7 @@ export class Routine {
       }
     }
     if (this.reserved) checkNotReserved(this.reserved.name);
-    if (!this.isTyped) return;
-    const signature = signatureOf(this.describe(scope));
-    if (!signature.accepts(bound)) throw signatureMismatch(this.name, [signature], bound);
+    if (signature && !signature.accepts(bound)) throw signatureMismatch(this.name, [signature], bound);
   }
 
   private fallback(scope: Scope, index: number): Value {

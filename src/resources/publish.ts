@@ -7,9 +7,11 @@ import { ResourceReference } from '../values/reference.js';
 import { Binary, Sensitive } from '../values/rich.js';
 import { flatten, Hash, type Value } from '../values/value.js';
 import type { DraftCatalog } from './draft.js';
+import { parseTitle } from './identity.js';
 import type { Parameter } from './parameter.js';
 import { RELATIONSHIP_PARAMETERS } from './relationships.js';
 import type { Resource } from './resource.js';
+import type { ResourceSchema } from './schema.js';
 
 export interface PublishedResources {
   readonly resources: CatalogResource[];
@@ -19,6 +21,22 @@ export interface PublishedResources {
 }
 
 const NO_NAMES: readonly string[] = [];
+
+/** Puppet takes apart the title of each reference that a parameter holds, and that can fail. */
+export function checkReferenceTitles(
+  draft: DraftCatalog,
+  schemaOf: (type: string) => ResourceSchema | undefined,
+): void {
+  for (const { parameters, virtual, exported } of draft.table.all) {
+    if (virtual && !exported) continue;
+    for (const [name, { value }] of parameters) {
+      if (typeof value !== 'object' || RELATIONSHIP_PARAMETERS.has(name)) continue;
+      for (const item of flatten([value])) {
+        if (item instanceof ResourceReference && item.type !== 'Class') parseTitle(schemaOf(item.type), item.title);
+      }
+    }
+  }
+}
 
 export function publishResources(draft: DraftCatalog): PublishedResources {
   const aliases = draft.table.aliases();

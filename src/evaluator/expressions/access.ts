@@ -10,6 +10,7 @@ import {
   typeFromReference,
 } from '../../types/index.js';
 import { labelOf, rubyToS, withArticle } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import { Binary, Type } from '../../values/rich.js';
 import { flatten, Hash, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
@@ -56,6 +57,8 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
   if (target instanceof Binary) {
     return new Binary(Buffer.from(accessString(target.bytes.toString('latin1'), flatten(keys), node), 'latin1'));
   }
+  if (target instanceof ResourceReference)
+    return access(new ResourceType(target.type, target.title), keys, node, scope);
   const member = callMember(target, '[]', keys);
   if (member !== undefined) return member;
   const hint = target === null && node.target.kind === 'access' ? missingKeyHint(node.target) : undefined;

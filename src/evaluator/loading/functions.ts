@@ -58,6 +58,7 @@ export class Functions {
   private stubbed(name: string, stub: Stub): PuppetFunction {
     return {
       name,
+      isStub: true,
       call: (context, args, block) => {
         const result = stub(args);
         if (result !== undefined) return deepCopy(result);

@@ -73,6 +73,10 @@ export function chooseNode(run: Run, programs: readonly Program[]): Definition |
     for (const { name, node, pattern } of entries.values()) {
       const match = pattern === undefined ? undefined : compileRegex(pattern).match(wanted);
       if (!match) continue;
+      if (name !== name.toLowerCase()) {
+        const hint = 'Puppet 8.10 fails on a node whose regular expression has a group that starts with "(?".';
+        throw new PupcError('Cannot find definition Node', { span: node, place: {}, hint });
+      }
       const definition = new Definition(run, node, name, '');
       definition.match = match.groups;
       return definition;

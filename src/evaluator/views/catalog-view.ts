@@ -1,3 +1,5 @@
+import { oncePer } from '../../base/once-per.js';
+import { Source } from '../../base/source.js';
 import type { CatalogView, Declaration, DefinitionKind, ResourceView } from '../../calls/context.js';
 import { Realization } from '../../resources/collectors.js';
 import { type Parameter, parameterOf } from '../../resources/parameter.js';
@@ -7,6 +9,9 @@ import { ResourceReference } from '../../values/reference.js';
 import { declareResources, findClassOrFail, includeClasses } from '../declare.js';
 import type { Run } from '../run.js';
 import type { Scope } from '../scope.js';
+
+// Puppet's call stack has this name for code that came from no file.
+const namedUnknown = oncePer((source: Source) => new Source('unknown', source.text));
 
 export class CatalogFromScope implements CatalogView {
   private readonly run: Run;
@@ -27,7 +32,9 @@ export class CatalogFromScope implements CatalogView {
   declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
     const given = new Map<string, Parameter>();
     for (const [name, value] of parameters) given.set(rubyToS(name), parameterOf(value, this.scope.origin));
-    return declareResources(this.scope, type, titles, given, form, this.run.calls.at(-1));
+    const call = this.run.calls.at(-1);
+    const span = call?.source.path === '' ? { ...call, source: namedUnknown(call.source) } : call;
+    return declareResources(this.scope, type, titles, given, form, span);
   }
 
   realize(references: readonly string[]): void {

@@ -29,6 +29,7 @@ export class VariablesOfScope implements ScopeView {
   }
 
   find(name: string): Value | undefined {
+    if (/^\d+$/.test(name) && !this.scope.match) return this.scope.matchGroup(Number(name)) ?? undefined;
     return findVariable(this.scope, name);
   }
 

@@ -1,0 +1,10 @@
+import type { PupcError } from '../base/errors.js';
+import { describePlace } from '../base/source.js';
+
+/** An error as Puppet writes it in one line, with its phase, place and node. Scripts and specs match on those too. */
+export function puppetMessage(error: PupcError, nodeName: string): string {
+  const place = describePlace(error.location);
+  const activity = error.evaluating ? `Error while evaluating ${error.evaluating}, ` : '';
+  const phase = activity || (error.kind === 'evaluation' && place) ? 'Evaluation Error: ' : '';
+  return `${phase}${activity}${error.message}${place && ` ${place}`} on node ${nodeName}`;
+}
