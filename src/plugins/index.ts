@@ -1,5 +1,4 @@
 // Puppet's Ruby API: functions, resource types and ERB templates.
-import { unsupported } from '../base/errors.js';
 import type { Remembered } from '../base/file-store.js';
 import { sealedHost } from '../base/sealed-host.js';
 import { Source } from '../base/source.js';
@@ -7,6 +6,7 @@ import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
 import { parseTemplate, type Template } from '../ruby/index.js';
 import type { Type } from '../values/rich.js';
+import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { readSchema } from './resource-types/schema.js';
@@ -48,13 +48,8 @@ export class Plugins {
 
   /** `path` is a file that exists. Load a function once a compile, and keep the result. */
   loadFunction(name: string, path: string, api: FunctionApi): PuppetFunction {
-    const { runtime } = this;
     const load = api === 'modern' ? loadModernFunction : loadLegacyFunction;
-    try {
-      return runtime.enter(this.topContext(), () => load(runtime, name, path));
-    } catch (thrown) {
-      throw atTheCall(thrown);
-    }
+    return this.loading((runtime) => load(runtime, name, path));
   }
 
   /**
@@ -71,7 +66,7 @@ export class Plugins {
 
   /** `path` is lib/puppet/datatypes/NAME.rb. */
   loadDataType(name: string, path: string): Type {
-    throw unsupported(`pupc does not support data types written in Ruby: ${name} is defined in ${path}`);
+    return this.loading((runtime) => loadDataType(runtime, name, path));
   }
 
   /** `path` is a file that exists. An error has the place in the template. */
@@ -82,6 +77,15 @@ export class Plugins {
 
   renderErbText(text: string, context: CallContext): string {
     return render(this.runtime, this.cache.inlineTemplate(text), context, undefined);
+  }
+
+  private loading<T>(load: (runtime: Runtime) => T): T {
+    const { runtime } = this;
+    try {
+      return runtime.enter(this.topContext(), () => load(runtime));
+    } catch (thrown) {
+      throw atTheCall(thrown);
+    }
   }
 
   private get runtime(): Runtime {

@@ -10,6 +10,7 @@ import { SCOPE_CLASSES } from './api/scope.js';
 import { TYPE_CLASSES } from './api/types.js';
 import { UTIL_CLASSES } from './api/util.js';
 import { VALUE_CLASSES } from './api/values.js';
+import { DATA_TYPE_CLASSES } from './data-types.js';
 import { LEGACY_FUNCTION_CLASSES } from './functions/legacy.js';
 import { MODERN_FUNCTION_CLASSES } from './functions/modern.js';
 import { SIGNATURE_CLASSES } from './functions/signatures.js';
@@ -39,6 +40,7 @@ function puppetImage(): Image {
       SIGNATURE_CLASSES,
       MODERN_FUNCTION_CLASSES,
       LEGACY_FUNCTION_CLASSES,
+      DATA_TYPE_CLASSES,
       ATTRIBUTE_CLASSES,
       RESOURCE_TYPE_CLASSES,
       RESOURCE_API_CLASSES,

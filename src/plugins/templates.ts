@@ -44,11 +44,11 @@ class TemplateWrapper extends RObject {
     if (known !== undefined) return known;
     const { scope } = this.context;
     let name: string | undefined = ivar.slice(1);
-    let value = scope.find(name);
+    let value = scope.findLocal(name);
     if (value === undefined) {
       name = this.runtime.state(oddlyNamedVariables).get(ivar);
       if (name === undefined) return undefined;
-      value = scope.find(name);
+      value = scope.findLocal(name);
     }
     if (value === undefined || isUndef(value)) return undefined;
     const converted = this.runtime.bridge.variableToRuby(scope, name, value);
@@ -57,8 +57,8 @@ class TemplateWrapper extends RObject {
   }
 
   override ivarNames(): string[] {
-    const set = [...this.context.scope.variables()].filter(([, value]) => !isUndef(value));
-    return [...new Set([...set.map(([name]) => asIvar(name)), ...super.ivarNames()])];
+    const names = [...this.context.scope.variables().keys()];
+    return [...new Set([...names.map(asIvar), ...super.ivarNames()])];
   }
 }
 
@@ -93,6 +93,6 @@ export const TEMPLATE_CLASSES: Definitions = {
 export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): string {
   return runtime.enter(context, () => {
     const wrapper = new TemplateWrapper(runtime, context, path);
-    return renderTemplate(runtime, template, wrapper, wrapper.klass);
+    return renderTemplate(runtime, template, wrapper);
   });
 }

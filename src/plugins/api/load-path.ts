@@ -1,16 +1,15 @@
 import type { Remembered } from '../../base/file-store.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Environment } from '../../environment/environment.js';
 import type { VM } from '../../ruby/index.js';
 import { runtimeOf } from '../runtime.js';
 
-const folderLists = new WeakMap<Environment, Map<'lib', Remembered<string[]>>>();
+const tableOf = oncePer((_environment: Environment) => new Map<'lib', Remembered<string[]>>());
 
 /** The `lib` folder of each module that has one. */
 export function pluginFolders(environment: Environment): readonly string[] {
-  const table = folderLists.get(environment) ?? new Map();
-  folderLists.set(environment, table);
   const { files, modules } = environment;
-  return files.remember(table, 'lib', () =>
+  return files.remember(tableOf(environment), 'lib', () =>
     modules.map(({ directory }) => `${directory}/lib`).filter((folder) => files.kind(folder) === 'directory'),
   );
 }

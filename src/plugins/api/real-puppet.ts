@@ -2,7 +2,7 @@
 
 export const REAL_CONSTANTS = {
   Puppet: `AS_DURATION AlreadyImportedError Application ApplicationSupport Coercion CompilableResourceType Concurrent
-    Confine ConfineCollection Confiner Context DataSync DataTypes Environments ErrorWithData Etc FacterImpl FileBucket
+    Confine ConfineCollection Confiner Context DataSync Environments ErrorWithData Etc FacterImpl FileBucket
     FileBucketFile FileServing GettextConfig Graph HTTP ImportError Indirector LexError LockError Log MetaType
     ModuleTranslations Network OLDEST_RECOMMENDED_RUBY_VERSION Pal Plugins Relationship Reports Runtime SSL
     SyntaxCheckers Test ThreadLocal Transaction TrustedExternal Vendor X509`,

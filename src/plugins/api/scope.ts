@@ -19,7 +19,6 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { isUndef } from '../../types/index.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { findResource, parameterObjects, resourceObject } from './catalog.js';
@@ -86,31 +85,11 @@ function missingVariable(vm: VM, { compile, hieraHost, span }: CallContext, name
   return null;
 }
 
-function isOfType({ scope }: CallContext, type: string): boolean {
-  return scope.resource.type === type;
-}
-
-function isTop(context: CallContext): boolean {
-  return context.atParentScope() === undefined;
-}
-
-function globalContext(context: CallContext): CallContext {
-  let at = context;
-  while (!isOfType(at, 'Node')) {
-    const parent = at.atParentScope();
-    if (!parent) break;
-    at = parent;
-  }
-  return at;
-}
-
-function variablesHash(vm: VM, { scope }: CallContext, includeUndef: boolean): RHash {
+function variablesHash(vm: VM, { scope }: CallContext): RHash {
   const { bridge } = runtimeOf(vm);
   bridge.writeBack();
   const hash = new RHash();
-  for (const [name, value] of scope.variables()) {
-    if (includeUndef || !isUndef(value)) hash.setText(name, bridge.variableToRuby(scope, name, value));
-  }
+  for (const [name, value] of scope.variables()) hash.setText(name, bridge.variableToRuby(scope, name, value));
   return hash;
 }
 
@@ -143,8 +122,8 @@ const variableMethods: Methods<Scope> = {
     0,
     2,
     (vm, { target }, [recursive = true, includeUndef]) => {
-      if (!truthy(recursive)) throw vm.unsupported(`method ${SCOPE}#to_hash without the enclosing scopes`);
-      return variablesHash(vm, target, truthy(includeUndef));
+      if (!truthy(recursive) || truthy(includeUndef)) throw vm.unsupported(`method ${SCOPE}#to_hash with options`);
+      return variablesHash(vm, target);
     },
   ],
   undef_as: [2, 2, (_vm, _self, [fallback, value]) => (value === null || value === symbol('undef') ? fallback : value)],
@@ -165,7 +144,7 @@ const scopeMethods: Methods<Scope> = {
   resource: [0, 0, (vm, { target }) => resourceObject(vm, target.scope.resource)],
   source: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Type', target)],
   findresource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
-  find_global_scope: [0, 0, (vm, { target }) => scopeObject(vm, globalContext(target))],
+  find_global_scope: [0, 0, (vm, { target }) => scopeObject(vm, target.atGlobalScope())],
   parent: [
     0,
     0,
@@ -175,20 +154,20 @@ const scopeMethods: Methods<Scope> = {
     },
   ],
   parent_module_name: [0, 0, (_vm, { target }) => strOrNil(target.atParentScope()?.scope.moduleName)],
-  'is_topscope?': [0, 0, (_vm, { target }) => isTop(target)],
-  'is_nodescope?': [0, 0, (_vm, { target }) => isOfType(target, 'Node')],
-  'is_classscope?': [0, 0, (_vm, { target }) => isOfType(target, 'Class')],
+  'is_topscope?': [0, 0, (_vm, { target }) => target.atParentScope() === undefined],
+  'is_nodescope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'node'],
+  'is_classscope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'class'],
   lookupdefaults: [1, 1, (vm, { target }, [type]) => parameterObjects(vm, target.scope.defaultsFor(toS(vm, type)))],
   'to_s inspect': [0, 0, (_vm, { target }) => str(target.scope.describe())],
 };
 
-const SOURCE_KINDS: Readonly<Record<string, string>> = { Class: 'hostclass', Node: 'node' };
+const SOURCE_KINDS = { class: 'hostclass', define: 'definition', node: 'node' } as const;
 
 /** The class, define or node whose body a scope runs. */
 const sourceMethods: Methods<Scope> = {
   name: [0, 0, (_vm, { target }) => str(target.scope.sourceName)],
   module_name: [0, 0, (_vm, { target }) => strOrNil(target.scope.moduleName)],
-  type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.resource.type] ?? 'definition')],
+  type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],
 };
 
 export const SCOPE_CLASSES: Definitions = {

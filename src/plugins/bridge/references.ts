@@ -1,13 +1,7 @@
 import { RHash, RObject, type VM } from '../../ruby/index.js';
 import { ClassType, ResourceType } from '../../types/index.js';
+import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
-
-export function capitalizeName(name: string): string {
-  return name
-    .split('::')
-    .map((segment) => segment.charAt(0).toUpperCase() + segment.slice(1).toLowerCase())
-    .join('::');
-}
 
 /** A `Puppet::Resource` outside any catalog, which is how 3.x functions see `File['/a']`. */
 export class ResourceReference extends RObject {

@@ -7,6 +7,7 @@ import { rubyClassName } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Callable, Sensitive, Type } from '../../values/rich.js';
 import { Rich } from '../../values/value.js';
+import { instanceToPuppet, instanceToRuby } from '../data-types.js';
 import type { Runtime } from '../runtime.js';
 import { ResourceReference } from './references.js';
 import { Handle, handle, LambdaProc, RubyBlock, RubyObject, SensitiveHandle } from './wrappers.js';
@@ -18,7 +19,8 @@ export function richToRuby(runtime: Runtime, value: Rich): RObject {
   if (value instanceof Regexp) return new RRegexp(value.regex);
   if (value instanceof Sensitive) return new SensitiveHandle(runtime, value);
   if (value instanceof Uri) return runtime.send(runtime.constant('URI'), 'parse', [str(value.toString())]) as RObject;
-  return handle(runtime, classNameFor(value), value);
+  const implemented = value instanceof ObjectInstance ? instanceToRuby(runtime, value) : undefined;
+  return implemented ?? handle(runtime, classNameFor(value), value);
 }
 
 function classNameFor(value: Rich): string {
@@ -41,5 +43,5 @@ export function objectToPuppet(runtime: Runtime, object: RObject): Rich {
     .classOf(object)
     .ancestors()
     .some(({ name }) => name === 'URI::Generic');
-  return isUri ? Uri.parse(toS(runtime, object)) : new RubyObject(runtime, object);
+  return isUri ? Uri.parse(toS(runtime, object)) : (instanceToPuppet(runtime, object) ?? new RubyObject(runtime, object));
 }

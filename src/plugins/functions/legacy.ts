@@ -87,13 +87,13 @@ function newFunction(vm: VM, name: string, options: RHash, body: RProc): RHash {
 }
 
 /** Makes one of our own functions callable as `function_name`. */
-function adoptBuiltin(vm: VM, name: string): void {
+function adoptBuiltin(vm: VM, name: string, isStubbed: boolean): void {
   const { context, world } = runtimeOf(vm);
   const isRefused = listed(MODERN_ONLY, name);
   const isStatement = listed(CORE_STATEMENTS, name);
   const isCore = isRefused || isStatement || listed(CORE_RVALUES, name);
   // The built-in stdlib stands in for files of either API.
-  if (!isCore && (world.environment.module('stdlib') || !context.findFunction(name))) return;
+  if (!isCore && !isStubbed && (world.environment.module('stdlib') || !context.findFunction(name))) return;
   defineScopeMethod(vm, name, (scope, args) => {
     if (!isRefused) return callFunction(vm, contextOf(vm, scope), name, args.items, undefined);
     const message = `${name}() can only be called using the 4.x function API. See Scope#call_function`;
@@ -108,8 +108,8 @@ function autoload(vm: VM, name: string): Registered | undefined {
   if (registry.has(name)) return registry.get(name);
   registry.set(name, undefined);
   const path = /^\w+$/.test(name) ? findOnLoadPath(vm, `puppet/parser/functions/${name}.rb`) : undefined;
-  if (path) loadFile(vm, path);
-  else adoptBuiltin(vm, name);
+  if (path && !runtimeOf(vm).context.findFunction(name)?.isStub) loadFile(vm, path);
+  else adoptBuiltin(vm, name, path !== undefined);
   return registry.get(name);
 }
 
