@@ -38,7 +38,10 @@ const attributesOf = (type: ObjectType): readonly string[] => objectSignatures(t
 /** Undefined where Ruby does not implement the instance's type. */
 export function instanceToRuby(runtime: Runtime, instance: ObjectInstance): RObject | undefined {
   const implementations = runtime.state(newImplementations);
-  const klass = instance.type.lineage().map((type) => implementations.get(type)).findLast(Boolean);
+  const klass = instance.type
+    .lineage()
+    .map((type) => implementations.get(type))
+    .findLast(Boolean);
   if (!klass) return undefined;
   const names = attributesOf(instance.type);
   const values = names.map((name) => runtime.bridge.toRuby(instance.get(name) ?? null));
@@ -76,7 +79,10 @@ function implement(runtime: Runtime, type: ObjectType, given: RProc | RClass): v
 }
 
 function createType(runtime: Runtime, name: string, body: RProc): ObjectType {
-  const builder = handle<Draft>(runtime, 'Puppet::DataTypes::TypeBuilderAPI', { interface: undefined, implementation: undefined });
+  const builder = handle<Draft>(runtime, 'Puppet::DataTypes::TypeBuilderAPI', {
+    interface: undefined,
+    implementation: undefined,
+  });
   body.callAs(builder, [builder]);
   const draft = builder.target;
   if (draft.interface === undefined) {
@@ -125,7 +131,8 @@ const creation: Methods = {
   create_type: [
     1,
     1,
-    (vm, _self, [name], body) => runtimeOf(vm).bridge.toRuby(createType(runtimeOf(vm), toS(vm, name), needBlock(vm, body))),
+    (vm, _self, [name], body) =>
+      runtimeOf(vm).bridge.toRuby(createType(runtimeOf(vm), toS(vm, name), needBlock(vm, body))),
   ],
 };
 

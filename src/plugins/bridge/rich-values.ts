@@ -43,5 +43,7 @@ export function objectToPuppet(runtime: Runtime, object: RObject): Rich {
     .classOf(object)
     .ancestors()
     .some(({ name }) => name === 'URI::Generic');
-  return isUri ? Uri.parse(toS(runtime, object)) : (instanceToPuppet(runtime, object) ?? new RubyObject(runtime, object));
+  return isUri
+    ? Uri.parse(toS(runtime, object))
+    : (instanceToPuppet(runtime, object) ?? new RubyObject(runtime, object));
 }
