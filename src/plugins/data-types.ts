@@ -16,7 +16,8 @@ import {
 } from '../ruby/index.js';
 import { parseExpression } from '../syntax/index.js';
 import { literalOf } from '../types/build/from-tree.js';
-import { type ObjectInstance, ObjectType, objectFromHash, objectSignatures } from '../types/index.js';
+import { type ObjectInstance, ObjectType, objectFromHash } from '../types/index.js';
+import { objectSignatures } from '../types/objects/instance.js';
 import type { Type } from '../values/rich.js';
 import { Hash, type Value } from '../values/value.js';
 import { Handle, handle } from './bridge/wrappers.js';

@@ -2,6 +2,7 @@
 import type { ScopeView } from '../../calls/context.js';
 import type { Jump } from '../../calls/control.js';
 import {
+  BINARY,
   RArray,
   type RException,
   RHash,
@@ -83,6 +84,11 @@ export class Bridge {
     return this.convert(value);
   }
 
+  textOf({ text, encoding }: RString): string {
+    if (encoding === BINARY) this.runtime.host.noteBinary(text);
+    return text;
+  }
+
   argumentsToPuppet(args: readonly RValue[]): Value[] {
     this.writeBack();
     return args.map((arg) => this.convert(arg));
@@ -143,7 +149,7 @@ export class Bridge {
   }
 
   private convert(value: RValue): Value {
-    if (value instanceof RString) return value.text;
+    if (value instanceof RString) return this.textOf(value);
     if (value instanceof RSymbol) return value.name === 'default' ? DEFAULT : new RubySymbol(value.name);
     if (!(value instanceof RObject)) return value;
     const known = this.inPuppet.get(value);
@@ -176,7 +182,7 @@ export class Bridge {
   private memberToPuppet(container: RObject, value: RValue): Value {
     if (!(value instanceof RString)) return this.convert(value);
     value.watcher ??= container.watcher;
-    return value.text;
+    return this.textOf(value);
   }
 
   private link<T extends RArray | RHash>(values: Value[] | Hash, container: T): T {

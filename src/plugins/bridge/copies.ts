@@ -42,7 +42,7 @@ export function withoutUndef(value: RValue): RValue {
 
 /** The result of a 3.x function. */
 export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
-  if (value instanceof RString) return value.text;
+  if (value instanceof RString) return runtime.bridge.textOf(value);
   if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
   if (!(value instanceof RHash)) return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);
   const hash = new Hash();
