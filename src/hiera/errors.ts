@@ -42,7 +42,7 @@ export function asLookupError(thrown: unknown): unknown {
   if (!isRescuable(thrown) || thrown.rubyClass === LOOKUP_ERROR || !thrown.rubyClass.startsWith('Puppet::')) {
     return thrown;
   }
-  const place = thrown.place ?? (thrown.span ? placeOf(thrown.span) : {});
+  const place = thrown.place ?? (thrown.span && thrown.kind !== 'data' ? placeOf(thrown.span) : {});
   return reworded(thrown, thrown.message, { rubyClass: LOOKUP_ERROR, place });
 }
 

@@ -1,7 +1,6 @@
 import type { Hash, Value } from '../values/value.js';
 import { DataSource, type Level } from './backends/source.js';
 import { type HieraConfig, issueAt, type LevelConfig, literally } from './config/config.js';
-import { lookupError } from './errors.js';
 import { UndefinedVariable } from './interpolation.js';
 import type { LookupKey } from './key.js';
 import { isUnchanged, LocationResolver, type Watch } from './locations.js';
@@ -90,12 +89,7 @@ export class Layer {
   }
 
   private resolveLevel(spec: LevelConfig, resolver: LocationResolver): ResolvedLevel {
-    if (spec.backendKind === 'hiera3_backend') {
-      throw lookupError('Hiera 3 is not installed', {
-        hint: `The backend '${spec.backend}' needs the Hiera 3 gem, which Puppet 8 no longer has. Use a Hiera 5 function.`,
-      });
-    }
-    const locations = resolver.locationsOf(spec) ?? [undefined];
+    const locations = spec.backendKind === 'hiera3_backend' ? [] : (resolver.locationsOf(spec) ?? [undefined]);
     const options = spec.options.size > 0 ? (resolver.value(spec.options) as Hash) : spec.options;
     const sources: DataSource[] = [];
     const level = { config: this.config, spec, moduleName: this.moduleName, options, sources };
@@ -104,7 +98,7 @@ export class Layer {
   }
 
   private withExtraLevels(level: ResolvedLevel, search: Search): readonly DataSource[] {
-    if (this.config.version !== 3) return level.sources;
+    if (this.config.version !== 3 || level.spec.backendKind === 'hiera3_backend') return level.sources;
     const locations = this.resolver(search).locationsOf(level.spec, search.extraLevels) ?? [];
     return [...locations.map((location) => new DataSource(level, location)), ...level.sources];
   }

@@ -1,8 +1,8 @@
 // Finds the configuration of each layer, the first time that a compile needs it.
 
-import { PupcError } from '../base/errors.js';
+import { PupcError, unsupported } from '../base/errors.js';
 import { dirname } from '../base/paths.js';
-import type { HieraConfig } from './config/config.js';
+import { type HieraConfig, type LevelConfig, linesMatching, literally } from './config/config.js';
 import { dataFunctionConfig, defaultConfig, parseHieraConfig } from './config/read.js';
 import { assertFitsLayer } from './config/version5.js';
 import { HieraIssue } from './errors.js';
@@ -44,12 +44,26 @@ export class Layers {
     if (path === undefined) return null;
     const config = this.readConfig(path, 'global') ?? defaultConfig();
     if (config.source.path === '') this.setup.warnOnce(path, `The Hiera configuration ${path} does not exist`);
+    for (const level of config.hierarchy)
+      if (level.backendKind === 'hiera3_backend') this.checkOldBackend(level, config);
     return new Layer(
       'Global layer',
       config,
       config.version === 3 ? workingDirectoryOf(this.setup) : dirname(path),
       undefined,
     );
+  }
+
+  /** Puppet passes over a Hiera 3 backend that is not installed. One that is installed, pupc cannot run. */
+  private checkOldBackend({ backend }: LevelConfig, { source }: HieraConfig): void {
+    const file = `lib/hiera/backend/${backend.toLowerCase()}_backend.rb`;
+    const [line = 1] = linesMatching(source, new RegExp(`\\W${literally(backend)}(?:\\W|$)`));
+    const span = source.lineSpan(line);
+    if (backend === 'eyaml' || this.setup.environment.modules.some((module) => module.find(file))) {
+      const hint = 'Use a data_hash, lookup_key or data_dig function, such as eyaml_lookup_key.';
+      throw unsupported(`pupc cannot run the Hiera 3 backend '${backend}'`, { span, hint });
+    }
+    this.setup.warnOnce(file, `No module has the Hiera 3 backend '${backend}', so it gives no data`, span);
   }
 
   private loadEnvironment(): Layer | null {

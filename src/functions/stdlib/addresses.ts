@@ -2,9 +2,9 @@ import { Address4, Address6 } from 'ip-address';
 import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { uniqueValues } from '../../values/equality.js';
-import { rubyClassName } from '../../values/printing.js';
+import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { flatten, type Value } from '../../values/value.js';
-import { classic, textOf } from './classic.js';
+import { classic } from './classic.js';
 
 interface Network {
   readonly bits: 32 | 128;
@@ -39,7 +39,7 @@ function parseNetwork(text: Value): Network | undefined {
 function requireNetwork(text: Value): Network {
   const network = parseNetwork(text);
   if (network) return network;
-  throw new PupcError(`invalid address: ${textOf(text)}`, { rubyClass: 'IPAddr::InvalidAddressError' });
+  throw new PupcError(`invalid address: ${rubyToS(text)}`, { rubyClass: 'IPAddr::InvalidAddressError' });
 }
 
 /** Ruby writes the last 32 bits with dots where they hold an IPv4 address. */
@@ -62,7 +62,7 @@ export const ADDRESS_FUNCTIONS: Builtin[] = [
       const enclosed = addresses.map((address) => {
         if (address === '*') return address;
         const network = parseNetwork(address);
-        if (!network) throw complain(`Wrong argument given ${textOf(address)} is not an ip address.`);
+        if (!network) throw complain(`Wrong argument given ${rubyToS(address)} is not an ip address.`);
         return network.bits === 128 ? `[${formatVersion6(network)}]` : address;
       });
       return uniqueValues(enclosed);

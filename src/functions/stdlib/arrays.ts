@@ -4,7 +4,7 @@ import { countCharacters } from '../../text/character-sets.js';
 import { eachStringUpTo } from '../../text/successor.js';
 import { rubyEquals, uniqueValues } from '../../values/equality.js';
 import { addIntegers } from '../../values/numbers.js';
-import { rubyClassName } from '../../values/printing.js';
+import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
 import { argumentError, asString, noMethod } from '../core/errors.js';
 import {
@@ -18,7 +18,6 @@ import {
   ONE_OR_MORE,
   TWO,
   TWO_OR_MORE,
-  textOf,
 } from './classic.js';
 import { booleanOf } from './conversions.js';
 
@@ -48,7 +47,7 @@ function rearranged(value: Value, complain: Complain, change: (entries: Value[])
 
 function range(first: Value, last: Value, step: Integer, excludesLast: boolean): Value[] {
   const entries: Value[] = [];
-  if (isDigits(textOf(first))) {
+  if (isDigits(rubyToS(first))) {
     const start = integerOf(first);
     const end = addIntegers(integerOf(last), excludesLast ? -1 : 0);
     for (let at = start; at <= end && entries.length < LONGEST_RANGE; at = addIntegers(at, step)) entries.push(at);
@@ -56,7 +55,7 @@ function range(first: Value, last: Value, step: Integer, excludesLast: boolean):
   }
   let position = 0;
   try {
-    eachStringUpTo(textOf(first), textOf(last), excludesLast, (text) => {
+    eachStringUpTo(rubyToS(first), rubyToS(last), excludesLast, (text) => {
       if (position++ % Number(step) === 0 && entries.push(text) === LONGEST_RANGE) throw RANGE_IS_FULL;
     });
   } catch (thrown) {
@@ -173,7 +172,7 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
     if (!Array.isArray(entries)) throw complain(NEEDS_ARRAY);
     const selectors = flatten([indexes]);
     if (selectors.length === 0) throw complain('You must provide at least one positive index to collect');
-    return selectors.flatMap((one) => selected(entries, textOf(one), complain)).filter((entry) => entry !== null);
+    return selectors.flatMap((one) => selected(entries, rubyToS(one), complain)).filter((entry) => entry !== null);
   }),
   classic('zip', 'Pairs the entries of two arrays.', TWO_OR_MORE, ([first, second, flat], complain) => {
     if (!Array.isArray(first) || !Array.isArray(second)) throw complain(NEEDS_ARRAY);

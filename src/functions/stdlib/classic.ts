@@ -3,9 +3,7 @@ import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, legacyBuiltin } from '../../calls/declare.js';
 import { leadingInteger } from '../../text/numbers.js';
-import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
 import { truncate } from '../../values/numbers.js';
-import { rubyToS } from '../../values/printing.js';
 import { Sensitive } from '../../values/rich.js';
 import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
 import { noMethod } from '../core/errors.js';
@@ -49,13 +47,6 @@ export function integerOf(value: Value): Integer {
   if (!(value instanceof Float)) throw noMethod('to_i', value);
   if (!Number.isFinite(value.value)) throw new PupcError(String(value), { rubyClass: 'FloatDomainError' });
   return truncate(value.value);
-}
-
-/** Ruby's `to_s` in a 3.x function, where a reference has no quotes around its title. */
-export function textOf(value: Value): string {
-  if (value instanceof ResourceType && value.title !== undefined) return `${value.resourceType}[${value.title}]`;
-  if (value instanceof ClassType && value.className) return `Class[${capitalizeSegments(value.className)}]`;
-  return rubyToS(value);
 }
 
 export function unwrapped(value: Value): Value {

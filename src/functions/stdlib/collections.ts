@@ -4,12 +4,12 @@ import { type Builtin, blockOverload, builtin, overload } from '../../calls/decl
 import { compileRegex, gsub, type RubyRegex } from '../../text/regex.js';
 import { iterableOf, type PuppetIterator } from '../../types/index.js';
 import { rubyEquals } from '../../values/equality.js';
-import { rubyClassName, rubyInspect } from '../../values/printing.js';
-import { Regexp } from '../../values/regexp.js';
+import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Callable } from '../../values/rich.js';
 import { Hash, isTruthy, type Value } from '../../values/value.js';
 import { argumentError, asString, noMethod } from '../core/errors.js';
-import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED, textOf } from './classic.js';
+import { untilBreak } from '../core/iteration.js';
+import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED } from './classic.js';
 
 /** Ruby's `Array()`. */
 function listOf(value: Value): Value[] {
@@ -40,10 +40,12 @@ function mergeResults(args: Value[], block: Callable, isIndexed: boolean): Hash 
   const iterator = iterableOf(args[0]) as PuppetIterator;
   const result = new Hash();
   let index = 0;
-  for (const entry of iterator) {
-    const rest = !isIndexed ? [entry] : iterator.hashStyle ? (entry as Value[]) : [index++, entry];
-    mergeInto(result, block.call([result, ...rest]));
-  }
+  untilBreak(() => {
+    for (const entry of iterator) {
+      const rest = !isIndexed ? [entry] : iterator.hashStyle ? (entry as Value[]) : [index++, entry];
+      mergeInto(result, block.call([result, ...rest]));
+    }
+  });
   return result;
 }
 
@@ -69,14 +71,14 @@ function affix(name: string, summary: string, join: (text: string, addition: str
     if (typeof addition !== 'string') {
       throw complain(`expected second argument to be a String, got ${rubyInspect(addition)}`);
     }
-    if (Array.isArray(collection)) return collection.map((entry) => join(textOf(entry), addition));
-    return new Hash(Array.from(collection, ([key, value]) => [join(textOf(key), addition), value]));
+    if (Array.isArray(collection)) return collection.map((entry) => join(rubyToS(entry), addition));
+    return new Hash(Array.from(collection, ([key, value]) => [join(rubyToS(key), addition), value]));
   });
 }
 
 function grepping(name: string, summary: string, keepsMatches: boolean): Builtin {
   return classic(name, summary, TWO_UNBRACKETED, ([collection, pattern]) => {
-    const regex = pattern instanceof Regexp ? pattern.regex : compileRegex(asString(pattern));
+    const regex = compileRegex(asString(pattern));
     if (!Array.isArray(collection) && !(collection instanceof Hash)) {
       throw noMethod(keepsMatches ? 'grep' : 'grep_v', collection);
     }
@@ -92,7 +94,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   classic('delete', 'Leaves out entries, keys or substrings.', TWO_UNBRACKETED, ([collection, items], complain) =>
     listOf(items).reduce((rest, item) => {
       if (Array.isArray(rest)) return rest.filter((entry) => !rubyEquals(entry, item));
-      if (typeof rest === 'string') return gsub(rest, item instanceof Regexp ? item.regex : asString(item), '');
+      if (typeof rest === 'string') return gsub(rest, asString(item), '');
       if (!(rest instanceof Hash)) throw wrongCollection(rest, 'an Array, String, or Hash', complain);
       rest.delete(item);
       return rest;
@@ -104,7 +106,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
     TWO_UNBRACKETED,
     ([collection, patterns], complain) =>
       listOf(patterns).reduce((rest, pattern) => {
-        const keeps = (entry: Value): boolean => !matches(compileRegex(`\\b${textOf(pattern)}\\b`), entry);
+        const keeps = (entry: Value): boolean => !matches(compileRegex(`\\b${rubyToS(pattern)}\\b`), entry);
         if (Array.isArray(rest)) return rest.filter(keeps);
         if (rest instanceof Hash) return filterHash(rest, keeps);
         if (typeof rest === 'string') throw noMethod('reject!', rest);
@@ -118,7 +120,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
     ([collection], complain) => {
       if (Array.isArray(collection)) return collection.filter((entry) => entry !== null);
       if (collection instanceof Hash) return filterHash(collection, (_, value) => value !== null);
-      throw complain(`expected an array or hash, got ${textOf(collection)} type  ${rubyClassName(collection)} `);
+      throw complain(`expected an array or hash, got ${rubyToS(collection)} type  ${rubyClassName(collection)} `);
     },
   ),
   classic(
@@ -151,8 +153,8 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
       if (!(hash instanceof Hash)) throw wrong('first argument must be a hash', hash);
       if (typeof separator !== 'string') throw wrong('second argument must be a string', separator);
       return [...hash].flatMap(([key, value]) => {
-        if (value === 'undef') return [textOf(key)];
-        return (Array.isArray(value) ? value : [value]).map((entry) => textOf(key) + separator + textOf(entry));
+        if (value === 'undef') return [rubyToS(key)];
+        return (Array.isArray(value) ? value : [value]).map((entry) => rubyToS(key) + separator + rubyToS(entry));
       });
     },
   ),

@@ -3,11 +3,11 @@ import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { leadingFloat, parseFloatText } from '../../text/numbers.js';
 import { inferType } from '../../types/index.js';
 import { compareNumbers } from '../../values/numbers.js';
-import { rubyInspect } from '../../values/printing.js';
+import { rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Type } from '../../values/rich.js';
 import { Float, flatten, Hash, isInteger, isNumeric, isTruthy, type Value } from '../../values/value.js';
 import { asString } from '../core/errors.js';
-import { classic, integerOf, isDigits, ONE, ONE_OR_MORE, textOf } from './classic.js';
+import { classic, integerOf, isDigits, ONE, ONE_OR_MORE } from './classic.js';
 
 const SIZE_PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
 
@@ -23,7 +23,7 @@ export function booleanOf(value: Value): boolean {
 }
 
 function isPositive(value: Value): boolean {
-  if (typeof value !== 'string') return integerOf(isNumeric(value) ? value : textOf(value)) > 0;
+  if (typeof value !== 'string') return integerOf(isNumeric(value) ? value : rubyToS(value)) > 0;
   const number = parseFloatText(value);
   if (number !== undefined) return number >= 1;
   const cause = `invalid value for Float(): ${rubyInspect(value)}`;
@@ -55,7 +55,7 @@ export const CONVERSION_FUNCTIONS: Builtin[] = [
     if (values.length !== 3) throw complain('Wrong number of arguments, need three to clamp');
     for (const value of values) {
       if (typeof value === 'string' && !isDigits(value)) throw complain(`Required explicit numeric (${value}:String)`);
-      if (value instanceof Hash) throw complain(`The Hash type is not allowed (${textOf(value)})`);
+      if (value instanceof Hash) throw complain(`The Hash type is not allowed (${rubyToS(value)})`);
     }
     return values.map(integerOf).sort(compareNumbers)[1];
   }),

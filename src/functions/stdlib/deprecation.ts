@@ -2,6 +2,7 @@ import { PupcError } from '../../base/errors.js';
 import { placeOf } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { functionOf } from '../../calls/dispatch.js';
 import { describeMismatch, parseType } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Type } from '../../values/rich.js';
@@ -49,6 +50,31 @@ function validateLegacy(type: Type, value: Value, context: CallContext): null {
   throw new PupcError(describeMismatch(`validate_legacy(${type}, ...)`, type, value));
 }
 
+/** stdlib puts the scope before the arguments, and its complaints count that too. */
+function validateLegacyFunction(): Builtin {
+  const name = 'validate_legacy';
+  const summary = 'Fails unless a value is of a type. Deprecated.';
+  const rest = 'String $function_name, Any $value, Any *$args';
+  const withScope = functionOf(
+    builtin(
+      name,
+      summary,
+      overload<[null, Type, string, Value]>(`Any $scope, Type $target_type, ${rest}`, ([, type, , value], context) =>
+        validateLegacy(type, value, context),
+      ),
+      overload<[null, string, string, Value]>(
+        `Any $scope, String $type_string, ${rest}`,
+        ([, text, , value], context) => validateLegacy(parseType(text, context.types), value, context),
+      ),
+    ),
+  );
+  return builtin(
+    name,
+    summary,
+    overload<Value[]>('Any *$args', (args, context) => withScope.call(context, [null, ...args], undefined)),
+  );
+}
+
 export function deprecationFunctions(): Builtin[] {
   return [
     ...MOVED.split(/\s+/).map(movedFunction),
@@ -60,17 +86,6 @@ export function deprecationFunctions(): Builtin[] {
         ([key, message, heedsStrict = true], context) => deprecate(context, key, message, heedsStrict),
       ),
     ),
-    builtin(
-      'validate_legacy',
-      'Fails unless a value is of a type. Deprecated.',
-      overload<[Type, string, Value]>(
-        'Type $target_type, String $function_name, Any $value, Any *$args',
-        ([type, , value], context) => validateLegacy(type, value, context),
-      ),
-      overload<[string, string, Value]>(
-        'String $type_string, String $function_name, Any $value, Any *$args',
-        ([text, , value], context) => validateLegacy(parseType(text, context.types), value, context),
-      ),
-    ),
+    validateLegacyFunction(),
   ];
 }

@@ -74,7 +74,7 @@ function parsed<T>(what: string, parse: () => T): T {
   try {
     return parse();
   } catch (thrown) {
-    throw new PupcError(`Not a valid ${what}: ${thrown instanceof Error ? thrown.message : thrown}`);
+    throw new PupcError(`Not a valid ${what}: ${String(thrown).replace(/.*:\s*/s, '')}`);
   }
 }
 
@@ -144,7 +144,7 @@ export const HASHING_FUNCTIONS: Builtin[] = [
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
     return bytes.toString('hex', 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   }),
-  classic('pw_hash', "A password's hash, as `crypt` makes it.", 3, (args, complain) => {
+  classic('pw_hash', "A password's hash, as `crypt` makes it.", 3, (args, complain, { compile }) => {
     const [password, type, salt] = args.map(unwrapped);
     const wrong = (problem: string): PupcError => complain(problem, 'ArgumentError');
     if (typeof password !== 'string' && password !== null) throw wrong('first argument must be a string');
@@ -157,7 +157,10 @@ export const HASHING_FUNCTIONS: Builtin[] = [
       if (!BCRYPT_SALT.test(salt))
         throw wrong(`characters in salt must match (?-mix:${BCRYPT_SALT.source.replace('/', '\\/')})`);
     } else if (!/^[a-zA-Z0-9./]+$/.test(salt)) throw wrong('characters in salt must be in the set [a-zA-Z0-9./]');
-    return password ? crypt(password, `$${scheme}$${salt}`) : null;
+    if (!password) return null;
+    const hash = crypt(password, `$${scheme}$${salt}`);
+    compile.host.noteBinary(hash);
+    return hash;
   }),
   classic(
     'str2saltedpbkdf2',
@@ -199,7 +202,7 @@ export const HASHING_FUNCTIONS: Builtin[] = [
         return value;
       });
       const certificate = parsed('x509 certificate', () => new X509Certificate(certificateText));
-      if (certificate.verify(parsed('RSA key', () => rsaPublicKey(keyText)))) return null;
+      if (certificate.verify(parsed('RSA key: Neither PUB key nor PRIV key', () => rsaPublicKey(keyText)))) return null;
       throw new PupcError('Certificate signature does not match supplied key');
     },
   ),

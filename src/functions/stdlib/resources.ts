@@ -2,33 +2,27 @@ import { PupcError } from '../../base/errors.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { capitalize } from '../../text/letter-case.js';
-import { ClassType, capitalizeSegments, ResourceType } from '../../types/index.js';
 import { rubyEquals } from '../../values/equality.js';
-import { rubyClassName, rubyInspect } from '../../values/printing.js';
+import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { flatten, Hash, isTruthy, type Value } from '../../values/value.js';
 import { argumentError, noConversion, noMethod } from '../core/errors.js';
-import { ANY_NUMBER, classic, textOf } from './classic.js';
+import { ANY_NUMBER, classic } from './classic.js';
 
-function splitReference(reference: string): [type: string, title: string] {
-  const parts = /^([^[\]]+)\[(.+)\]$/s.exec(reference);
-  if (parts) return [parts[1], parts[2]];
-  throw argumentError(`No title provided and ${rubyInspect(reference)} is not a valid resource reference`);
+function referenceOf(value: Value): ResourceReference {
+  const reference = value instanceof ResourceReference ? value : ResourceReference.parse(rubyToS(value));
+  if (reference?.title) return reference;
+  throw argumentError(`No title provided and ${rubyInspect(rubyToS(value))} is not a valid resource reference`);
 }
 
 /** A bare type stands for all its resources. */
 function resourcesOf(reference: Value, { catalog }: CallContext): readonly (ResourceView | undefined)[] {
-  if (reference instanceof ResourceType && reference.title === undefined) {
-    return catalog.resources().filter(({ type }) => type === reference.resourceType);
+  if (reference instanceof ResourceReference) {
+    if (reference.title !== '') return [catalog.find(reference.type, reference.title)];
+    return catalog.resources().filter(({ type }) => type === reference.type);
   }
-  if (reference instanceof ClassType && !reference.className) return [catalog.find('Class', 'main')];
-  if (
-    typeof reference !== 'string' &&
-    ![ResourceType, ClassType, ResourceReference].some((kind) => reference instanceof kind)
-  ) {
-    throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
-  }
-  const [type, title] = splitReference(textOf(reference));
+  if (typeof reference !== 'string') throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
+  const { type, title } = referenceOf(reference);
   const name = type.toLowerCase();
   const isKnown = name === 'class' || catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
   // stdlib takes a type that it can't find for Class.
@@ -43,14 +37,14 @@ function isDefinedWith(reference: Value, parameters: Value | undefined, context:
     if (!(parameters instanceof Hash) && !Array.isArray(parameters)) throw noMethod('map', parameters ?? null);
     return [...parameters].every((entry) => {
       const [name = null, wanted = null] = Array.isArray(entry) ? entry : [entry];
-      return rubyEquals(resource.get(textOf(name).toLowerCase()) ?? null, wanted);
+      return rubyEquals(resource.get(rubyToS(name).toLowerCase()) ?? null, wanted);
     });
   });
 }
 
 function ensureResource(type: Value, titles: Value, parameters: Value, context: CallContext): void {
   for (const title of flatten([titles])) {
-    if (isDefinedWith(`${textOf(type)}[${textOf(title)}]`, parameters, context)) continue;
+    if (isDefinedWith(`${rubyToS(type)}[${rubyToS(title)}]`, parameters, context)) continue;
     if (typeof type !== 'string') throw noMethod('capitalize', type);
     context.call('create_resources', [capitalize(type), new Hash([[title, parameters]])]);
   }
@@ -126,18 +120,20 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
     ([reference, name], _, { catalog }) => {
       if (!isTruthy(reference)) throw argumentError('Must specify a reference');
       if (typeof name !== 'string') throw argumentError('Must specify name of a parameter');
-      return name === '' ? '' : (catalog.find(...splitReference(textOf(reference)))?.get(name.toLowerCase()) ?? '');
+      if (name === '') return '';
+      const { type, title } = referenceOf(reference);
+      return catalog.find(type, title)?.get(name.toLowerCase()) ?? '';
     },
   ),
   builtin(
     'stdlib::str2resource',
     'The reference that a string such as `File[/a]` stands for.',
     overload<[string]>('String $res_string', ([text], { catalog }) => {
-      const [type, title] = splitReference(text);
+      const { type, title } = referenceOf(text);
       const resource = catalog.find(type, title);
       if (resource) return new ResourceReference(resource.type, resource.title);
       const advice = 'this is parse order dependent and values should not be quoted';
-      throw new PupcError(`stdlib::str2resource(): could not find ${capitalizeSegments(type)}[${title}], ${advice}`);
+      throw new PupcError(`stdlib::str2resource(): could not find ${type}[${title}], ${advice}`);
     }),
   ),
   classic(
@@ -146,7 +142,7 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
     [0, 1, 'Wrong number of arguments given (#}) for 0 or 1)'],
     ([message], _, { scope }) => {
       if (rubyEquals(scope.get('module_name'), scope.get('caller_module_name'))) return null;
-      const kind = scope.resource.type === 'Class' ? 'Class' : 'Definition';
+      const kind = scope.sourceKind === 'class' ? 'Class' : 'Definition';
       throw new PupcError(typeof message === 'string' ? message : `${kind} ${scope.sourceName} is private`);
     },
   ),

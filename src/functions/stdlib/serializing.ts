@@ -72,21 +72,8 @@ function withFallback(fallback: Value | undefined, read: () => Value): Value {
   }
 }
 
-/** Text that came from no file has no place of its own, so the error takes that of the call. */
 function parseText(text: string, parse: FileParser<Value>): Value {
-  try {
-    return parse(new Source('', text));
-  } catch (thrown) {
-    throw atTheCall(thrown);
-  }
-}
-
-function atTheCall(thrown: unknown): unknown {
-  if (!(thrown instanceof PupcError) || !thrown.span) return thrown;
-  if (thrown.span.source.path) thrown.notes.push({ message: 'in this file', span: thrown.span });
-  thrown.span = undefined;
-  thrown.place = undefined;
-  return thrown;
+  return parse(new Source('', text));
 }
 
 function parsing(name: string, summary: string, parse: FileParser<Value>): Builtin {
@@ -119,11 +106,7 @@ function loading(name: string, summary: string, parse: FileParser<Value>): Built
       const kind = where === '' ? undefined : host.files.kind(path);
       if (kind === 'directory') throw new PupcError(`Is a directory @ io_fread - ${where}`);
       if (!kind) host.log('warning', `Can't load '${where}' File does not exist!`, context.span);
-      try {
-        return kind ? deepCopy(host.files.parsed(parse, path) ?? null) : null;
-      } catch (thrown) {
-        throw atTheCall(thrown);
-      }
+      return kind ? deepCopy(host.files.parsed(parse, path) ?? null) : null;
     }),
   );
 }

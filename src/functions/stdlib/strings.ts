@@ -8,7 +8,7 @@ import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { isTruthy, type Value } from '../../values/value.js';
 import { argumentError, asString, noMethod } from '../core/errors.js';
-import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE, textOf } from './classic.js';
+import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE } from './classic.js';
 
 const XML_ENTITIES: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -112,9 +112,14 @@ export const STRING_FUNCTIONS: Builtin[] = [
   edgeTest('stdlib::end_with', 'Whether a string ends with one of some suffixes.', 'suffixes', 'endsWith'),
   classic('shell_join', 'Makes a command line of words.', ONE, ([words]) => {
     if (!Array.isArray(words)) throw new PupcError(`First argument is not an Array: ${rubyInspect(words)}`);
-    return shellJoin(words.map(textOf));
+    return shellJoin(words.map(rubyToS));
   }),
-  classic('shell_split', 'Splits a command line into words.', ONE, ([line]) => shellSplit(textOf(line))),
+  classic('shell_split', 'Splits a command line into words.', ONE, ([line], _, { compile }) => {
+    const words = shellSplit(rubyToS(line));
+    // Ruby builds each word on a binary string, which only a character beyond ASCII turns into text.
+    for (const word of words) if (/^[\0-\x7f]+$/.test(word)) compile.host.noteBinary(word);
+    return words;
+  }),
   classic(
     'squeeze',
     'Shrinks each run of one character.',
@@ -131,7 +136,7 @@ export const STRING_FUNCTIONS: Builtin[] = [
     'base64',
     'Encodes or decodes Base64.',
     [2, MANY, 'Wrong number of arguments (#; must be >= 2)'],
-    ([action, text, method = 'default'], complain) => {
+    ([action, text, method = 'default'], complain, { compile }) => {
       if (action !== 'encode' && action !== 'decode') {
         throw complain("the first argument must be one of 'encode' or 'decode'");
       }
@@ -139,7 +144,10 @@ export const STRING_FUNCTIONS: Builtin[] = [
       if (method !== 'default' && method !== 'strict' && method !== 'urlsafe') {
         throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
       }
-      return action === 'encode' ? encodeBase64(text, method) : decodeBase64(text, method);
+      if (action === 'encode') return encodeBase64(text, method);
+      const decoded = decodeBase64(text, method);
+      if (decoded !== '') compile.host.noteBinary(decoded);
+      return decoded;
     },
   ),
   classic('basename', 'The last part of a path.', [0, 2, 'Too many arguments given (#)'], (args, complain) => {

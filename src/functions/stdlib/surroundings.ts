@@ -6,15 +6,15 @@ import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import type { Module } from '../../environment/module.js';
 import { workingDirectoryOf } from '../../hiera/index.js';
 import { Deferred } from '../../types/index.js';
-import { rubyInspect } from '../../values/printing.js';
+import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { deepCopy, Hash, isTruthy, type Value } from '../../values/value.js';
 import { asString } from '../core/errors.js';
-import { ANY_NUMBER, classic, ONE, textOf } from './classic.js';
+import { ANY_NUMBER, classic, ONE } from './classic.js';
 
 function moduleNamed(name: Value, { compile: { environment } }: CallContext): Module {
-  const module = environment.module(textOf(name));
+  const module = environment.module(rubyToS(name));
   if (module) return module;
-  throw new PupcError(`Could not find module ${textOf(name)} in environment ${environment.name}`);
+  throw new PupcError(`Could not find module ${rubyToS(name)} in environment ${environment.name}`);
 }
 
 function holdsDeferred(value: Value): boolean {
@@ -42,7 +42,7 @@ export const SURROUNDING_FUNCTIONS: Builtin[] = [
     [1, 2, 'Wrong number of arguments, expects one or two'],
     ([name, mayLackIt], complain, context) => {
       const { metadata } = moduleNamed(name, context);
-      if (!metadata && !isTruthy(mayLackIt)) throw complain(`No metadata.json file for module ${textOf(name)}`);
+      if (!metadata && !isTruthy(mayLackIt)) throw complain(`No metadata.json file for module ${rubyToS(name)}`);
       return metadata ? deepCopy(metadata) : new Hash();
     },
   ),
@@ -77,11 +77,11 @@ export const SURROUNDING_FUNCTIONS: Builtin[] = [
     [2, 3, 'wrong number of arguments (#; must be 2 or 3)'],
     ([content, command, message], _, { compile }) => {
       const argv = ['/bin/sh', '-c', validationScript(asString(command))];
-      const { status, stdout } = compile.host.outside.run({ argv, input: textOf(content) });
+      const { status, stdout } = compile.host.outside.run({ argv, input: rubyToS(content) });
       if (status === 0) return null;
       const standard = `validate_cmd(): failed to validate content with command ${rubyInspect(command)}`;
       const cause = `Execution of '${command}' returned ${status}: ${stdout.trim()}`;
-      throw new PupcError(`${isTruthy(message) ? textOf(message) : standard}\n${cause}`);
+      throw new PupcError(`${isTruthy(message) ? rubyToS(message) : standard}\n${cause}`);
     },
   ),
   classic('validate_augeas', 'Not supported: it needs Augeas.', ANY_NUMBER, () => {
