@@ -15,6 +15,8 @@ export interface World {
   readonly settings: Settings;
 }
 
+const placedInRuby = new WeakSet<PupcError>();
+
 /** A Ruby process with Puppet loaded. */
 export class Runtime extends VM {
   readonly bridge = new Bridge(this);
@@ -45,6 +47,7 @@ export class Runtime extends VM {
     try {
       return body();
     } catch (thrown) {
+      if (thrown instanceof PupcError) this.placeInRuby(thrown);
       throw thrown instanceof RException ? this.leaving(thrown) : thrown;
     } finally {
       this.caller = outerCaller;
@@ -52,13 +55,27 @@ export class Runtime extends VM {
     }
   }
 
+  /** Gives an error of ours that has no place yet the line of Ruby that led to it. */
+  private placeInRuby(error: PupcError): void {
+    const span = this.traces.get(error)?.[0]?.span;
+    this.traces.delete(error);
+    if (!span || error.span) return;
+    error.span = span;
+    placedInRuby.add(error);
+  }
+
   private leaving(exception: RException): PupcError | Jump {
     const jump = this.bridge.jumpOf(exception);
     if (jump) return jump;
     const error = toPupcError(this, exception);
+    if (error === exception.original) {
+      this.placeInRuby(error);
+      return error;
+    }
+    placedInRuby.add(error);
     const file = exception.getIvar('@file');
     const line = exception.getIvar('@line');
-    if (error !== exception.original && this.isA(exception, 'Puppet::ParseError') && (file || line)) {
+    if (this.isA(exception, 'Puppet::ParseError') && (file || line)) {
       error.place = {
         file: file instanceof RString ? file.text : undefined,
         line: typeof line === 'number' ? line : undefined,
@@ -75,7 +92,7 @@ export function runtimeOf(vm: VM): Runtime {
 
 /** Puppet reports what a plugin raised at the call in the manifest. The Ruby line becomes a note. */
 export function atTheCall(thrown: unknown): unknown {
-  if (!(thrown instanceof PupcError) || thrown.isFatal || !thrown.span?.source.path.endsWith('.rb')) return thrown;
+  if (!(thrown instanceof PupcError) || thrown.isFatal || !thrown.span || !placedInRuby.delete(thrown)) return thrown;
   thrown.notes.unshift({ message: 'Raised here', span: thrown.span });
   thrown.span = undefined;
   return thrown;

@@ -1,5 +1,6 @@
 // Puppet's 3.x function API: Puppet::Parser::Functions.newfunction, and `function_name` on a scope.
 import { PupcError } from '../../base/errors.js';
+import { placeOf } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
 import {
@@ -31,6 +32,7 @@ import { watchArgument } from '../bridge/arguments.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';
 import { handle } from '../bridge/wrappers.js';
 import { atTheCall, type Runtime, runtimeOf } from '../runtime.js';
+import { type MethodDefinition, methodDefinitions } from './method-definitions.js';
 
 const LOADER = 'Puppet::Pops::Loader::RubyLegacyFunctionInstantiator';
 const SCOPE = 'Puppet::Parser::Scope';
@@ -142,6 +144,14 @@ class LegacyFunction implements PuppetFunction {
   }
 }
 
+/** The methods would land on every scope, so Puppet refuses them. */
+function illegalDefinition(path: string, { name, span }: MethodDefinition): PupcError {
+  const where = `in source ${path} on line ${placeOf(span).line} in legacy function`;
+  const advice = 'See https://puppet.com/docs/puppet/latest/functions_refactor_legacy.html for more information';
+  const message = `Illegal method definition of method '${name}' ${where}. ${advice}`;
+  return new PupcError(message, { rubyClass: 'SecurityError', notes: [{ message: 'Defined here', span }] });
+}
+
 /** To be called inside `Runtime.enter`. */
 export function loadLegacyFunction(runtime: Runtime, name: string, path: string): PuppetFunction {
   const refuse = (reason: string, lead = ''): PupcError =>
@@ -150,6 +160,8 @@ export function loadLegacyFunction(runtime: Runtime, name: string, path: string)
   if (!runtime.host.files.readText(path)?.includes('newfunction')) {
     throw refuse("does not seem to be a Puppet 3x API function - no 'newfunction' call.");
   }
+  const [method] = runtime.host.files.parsed(methodDefinitions, path) ?? [];
+  if (method) throw illegalDefinition(path, method);
   if (!registry.get(name)) {
     const loader = runtime.classNamed(LOADER);
     const result = loadFile(runtime, path, { self: loader, module: loader });
