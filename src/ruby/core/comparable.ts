@@ -1,9 +1,19 @@
-import { compare, type Definitions, guardRecursion, type Methods, RRange, type RValue, signOf, type VM } from '../api.js';
+import {
+  compare,
+  type Definitions,
+  guardRecursion,
+  type Methods,
+  RRange,
+  type RValue,
+  signOf,
+  type VM,
+} from '../api.js';
 
 function clamp(vm: VM, self: RValue, args: RValue[]): RValue {
   let [least, most] = args;
   if (args.length === 1) {
-    if (!(least instanceof RRange)) throw vm.error('TypeError', `wrong argument type ${vm.className(least)} (expected Range)`);
+    if (!(least instanceof RRange))
+      throw vm.error('TypeError', `wrong argument type ${vm.className(least)} (expected Range)`);
     if (least.exclusive && least.end !== null) throw vm.error('ArgumentError', 'cannot clamp with an exclusive range');
     [least, most] = [least.begin, least.end];
   }

@@ -1,18 +1,29 @@
-import { type Definitions, RArray, RHash, RString } from '../api.js';
+import type { Definitions } from '../api.js';
+import { arrayClass } from './array/index.js';
+import { comparableModule } from './comparable.js';
+import { enumerableModule } from './enumerable/index.js';
+import { enumeratorClasses } from './enumerator/index.js';
+import { hashClass } from './hash/index.js';
+import { numericClasses } from './numeric/index.js';
+import { randomClass } from './random.js';
+import { rangeClasses } from './range/index.js';
+import { regexpClasses } from './regexp/index.js';
+import { stringClasses } from './string/index.js';
+import { structClass } from './struct.js';
+import { symbolClass } from './symbol.js';
 
 /** Strings, numbers, collections, time and chance. */
 export const VALUE_CLASSES: readonly Definitions[] = [
-  {
-    Comparable: {},
-    Enumerable: {},
-    String: { superclass: 'Object', includes: ['Comparable'], allocate: () => new RString('') },
-    Symbol: { superclass: 'Object', includes: ['Comparable'], allocate: null },
-    Array: { superclass: 'Object', includes: ['Enumerable'], allocate: () => new RArray() },
-    Hash: { superclass: 'Object', includes: ['Enumerable'], allocate: () => new RHash() },
-    Numeric: { superclass: 'Object', includes: ['Comparable'] },
-    Integer: { superclass: 'Numeric', allocate: null },
-    Float: { superclass: 'Numeric', allocate: null },
-    Range: { superclass: 'Object', includes: ['Enumerable'] },
-    Regexp: { superclass: 'Object' },
-  },
+  comparableModule,
+  enumerableModule,
+  stringClasses,
+  symbolClass,
+  arrayClass,
+  hashClass,
+  rangeClasses,
+  regexpClasses,
+  ...numericClasses,
+  ...enumeratorClasses,
+  randomClass,
+  structClass,
 ];

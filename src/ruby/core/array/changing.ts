@@ -142,7 +142,11 @@ function removing(fromEnd: boolean): NativeMethod<RArray> {
   ];
 }
 
-function replacing(least: number, most: number, make: (vm: VM, self: RArray, args: RValue[], block?: RProc) => RValue[]): NativeMethod<RArray> {
+function replacing(
+  least: number,
+  most: number,
+  make: (vm: VM, self: RArray, args: RValue[], block?: RProc) => RValue[],
+): NativeMethod<RArray> {
   return changing(least, most, (vm, self: RArray, args, block) => {
     self.items = make(vm, self, args, block);
   });
@@ -154,7 +158,13 @@ export const changingMethods: Methods<RArray> = {
   '<<': changing(1, 1, appendAll),
   'push append': changing(0, MANY, appendAll),
   'unshift prepend': changing(0, MANY, (vm, self, added) => splice(vm, self, [0, 0], added)),
-  concat: changing(0, MANY, (vm, self, others) => appendAll(vm, self, others.flatMap((other) => asArray(vm, other).items))),
+  concat: changing(0, MANY, (vm, self, others) =>
+    appendAll(
+      vm,
+      self,
+      others.flatMap((other) => asArray(vm, other).items),
+    ),
+  ),
   insert: changing(1, MANY, (vm, self, [index, ...added]) => {
     const at = asInt(vm, index);
     if (added.length > 0) splice(vm, self, [writableIndex(vm, at, self.items.length + 1), 0], added);

@@ -39,7 +39,8 @@ function choices(
   ruleFor: (length: number, size: number) => Rule,
   countFor: (length: number, size: number) => bigint,
 ): NativeMethod<RArray> {
-  const sizeOf = (vm: VM, self: RArray, [size]: RValue[]): number => asInt(vm, least ? size : (size ?? self.items.length));
+  const sizeOf = (vm: VM, self: RArray, [size]: RValue[]): number =>
+    asInt(vm, least ? size : (size ?? self.items.length));
   const count = (vm: VM, self: RArray, args: RValue[]): RValue => {
     const size = sizeOf(vm, self, args);
     return size < 0 ? 0 : toInteger(countFor(self.items.length, size));

@@ -171,8 +171,12 @@ export const readingMethods: Methods<RArray> = {
   ],
   assoc: [1, 1, (vm, self, [key]) => associated(vm, self, 0, key)],
   rassoc: [1, 1, (vm, self, [value]) => associated(vm, self, 1, value)],
-  bsearch: yielding('bsearch', (vm, self, block) => self.items[searchIndex(vm, self, block) ?? -1] ?? null, { size: unknownSize }),
-  bsearch_index: yielding('bsearch_index', (vm, self, block) => searchIndex(vm, self, block) ?? null, { size: unknownSize }),
+  bsearch: yielding('bsearch', (vm, self: RArray, block) => self.items[searchIndex(vm, self, block) ?? -1] ?? null, {
+    size: unknownSize,
+  }),
+  bsearch_index: yielding('bsearch_index', (vm, self: RArray, block) => searchIndex(vm, self, block) ?? null, {
+    size: unknownSize,
+  }),
 
   each: yielding('each', (_vm, self, block) => {
     for (let at = 0; at < self.items.length; at++) block.call1(self.items[at]);
@@ -217,7 +221,9 @@ export const readingMethods: Methods<RArray> = {
     0,
     0,
     (vm, self) =>
-      str(`[${guardRecursion(vm, 'inspect', self, '...', () => self.items.map((item) => inspect(vm, item)).join(', '))}]`),
+      str(
+        `[${guardRecursion(vm, 'inspect', self, '...', () => self.items.map((item) => inspect(vm, item)).join(', '))}]`,
+      ),
   ],
   '==': [
     1,
@@ -226,7 +232,9 @@ export const readingMethods: Methods<RArray> = {
       if (self === other) return true;
       if (!(other instanceof RArray)) return vm.respondsTo(other, 'to_ary') && equal(vm, other, self);
       if (self.items.length !== other.items.length) return false;
-      return guardRecursion(vm, '==', self, true, () => self.items.every((item, at) => equal(vm, item, other.items[at])));
+      return guardRecursion(vm, '==', self, true, () =>
+        self.items.every((item, at) => equal(vm, item, other.items[at])),
+      );
     },
   ],
   '<=>': [

@@ -96,13 +96,19 @@ export const searchingMethods: Methods = {
       return countPassing(vm, self, counting, 1) > 0 ? index : null;
     },
   ],
-  'select filter find_all': yielding('select', (vm, self, block) => filtered(vm, self, (item) => truthy(block.call1(item)))),
+  'select filter find_all': yielding('select', (vm, self, block) =>
+    filtered(vm, self, (item) => truthy(block.call1(item))),
+  ),
   reject: yielding('reject', (vm, self, block) => filtered(vm, self, (item) => !truthy(block.call1(item)))),
   compact: [0, 0, (vm, self) => filtered(vm, self, (item) => item !== null)],
   uniq: [0, 0, (vm, self, _args, block) => filtered(vm, self, firstSeen(block))],
   grep: grep(true),
   grep_v: grep(false),
-  first: [0, 1, (vm, self, [count]) => (count === undefined ? (firstItems(vm, self, 1)[0] ?? null) : take(vm, self, count))],
+  first: [
+    0,
+    1,
+    (vm, self, [count]) => (count === undefined ? (firstItems(vm, self, 1)[0] ?? null) : take(vm, self, count)),
+  ],
   take: [1, 1, (vm, self, [count]) => take(vm, self, count)],
   take_while: yielding(
     'take_while',
@@ -110,7 +116,11 @@ export const searchingMethods: Methods = {
       new RArray(collect(vm, self, (item, several, keep) => !truthy(yieldApart(block, item, several)) || keep(item))),
     { size: unknownSize },
   ),
-  drop: [1, 1, (vm, self, [count]) => new RArray(itemsOf(vm, self).slice(asCount(vm, count, 'attempt to drop negative size')))],
+  drop: [
+    1,
+    1,
+    (vm, self, [count]) => new RArray(itemsOf(vm, self).slice(asCount(vm, count, 'attempt to drop negative size'))),
+  ],
   drop_while: yielding(
     'drop_while',
     (vm, self, block) => {

@@ -102,7 +102,11 @@ export const transformingMethods: Methods = {
     0,
     1,
     (vm, self, [initial = 0], block) =>
-      sum(vm, initial, collect(vm, self, (item, _several, keep) => keep(block ? block.call1(item) : item))),
+      sum(
+        vm,
+        initial,
+        collect(vm, self, (item, _several, keep) => keep(block ? block.call1(item) : item)),
+      ),
   ],
   group_by: yielding('group_by', (vm, self, block) => {
     const groups = new RHash();
@@ -127,7 +131,8 @@ export const transformingMethods: Methods = {
       counts.modify(vm);
       traverse(vm, self, (item) => {
         const count = counts.entry(item)?.value ?? 0;
-        if (!isInteger(count)) throw vm.error('TypeError', `wrong argument type ${vm.className(count)} (expected Integer)`);
+        if (!isInteger(count))
+          throw vm.error('TypeError', `wrong argument type ${vm.className(count)} (expected Integer)`);
         counts.set(item, addIntegers(count, 1));
       });
       return counts;

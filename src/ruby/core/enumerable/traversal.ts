@@ -61,7 +61,11 @@ export function yieldApart(block: RProc, item: RValue, several: RValue[] | undef
 }
 
 /** The test of `all?` and its kin: a pattern, a block, or the item's own truth. */
-export function testOf(vm: VM, pattern: RValue | undefined, block: RProc | undefined): (...seen: Parameters<Visitor>) => boolean {
+export function testOf(
+  vm: VM,
+  pattern: RValue | undefined,
+  block: RProc | undefined,
+): (...seen: Parameters<Visitor>) => boolean {
   if (pattern !== undefined) return (item) => caseEqual(vm, pattern, item);
   return block ? (item, several) => truthy(yieldApart(block, item, several)) : truthy;
 }

@@ -67,7 +67,8 @@ export function yielding<Self extends RValue>(
   return [
     least,
     most,
-    (vm, self, args, block) => (block ? body(vm, self, block, args) : enumeratorFor(vm, self, name, args, size as Sizer)),
+    (vm, self, args, block) =>
+      block ? body(vm, self, block, args) : enumeratorFor(vm, self, name, args, size as Sizer),
   ];
 }
 

@@ -32,13 +32,16 @@ function readAhead(vm: VM, enumerator: REnumerator, at: number): Cursor {
 function read(vm: VM, enumerator: REnumerator, advances: boolean): RValue[] {
   let cursor = enumerator.cursor ?? readAhead(vm, enumerator, 0);
   if (cursor.at === cursor.yields.length && !cursor.end) {
-    if (!isRepeatable(vm, enumerator)) throw vm.unsupported(`Enumerator#next past ${READ_AHEAD} items that a block makes`);
+    if (!isRepeatable(vm, enumerator))
+      throw vm.unsupported(`Enumerator#next past ${READ_AHEAD} items that a block makes`);
     cursor = readAhead(vm, enumerator, cursor.at);
   }
   enumerator.cursor = cursor;
   const { yields, at, end } = cursor;
   if (end && at >= yields.length) {
-    throw 'thrown' in end ? end.thrown : vm.error('StopIteration', 'iteration reached an end').with('result', end.result);
+    throw 'thrown' in end
+      ? end.thrown
+      : vm.error('StopIteration', 'iteration reached an end').with('result', end.result);
   }
   if (advances) cursor.at++;
   return yields[at];

@@ -59,6 +59,11 @@ const yielderMethods: Methods<RYielder> = {
 };
 
 export const generatorClasses: Definitions = {
-  'Enumerator::Generator': { superclass: 'Object', includes: ['Enumerable'], allocate: null, methods: generatorMethods },
+  'Enumerator::Generator': {
+    superclass: 'Object',
+    includes: ['Enumerable'],
+    allocate: null,
+    methods: generatorMethods,
+  },
   'Enumerator::Yielder': { superclass: 'Object', allocate: null, methods: yielderMethods },
 };

@@ -101,7 +101,8 @@ const enumeratorMethods: Methods<REnumerator> = {
   inspect: [
     0,
     0,
-    (vm, self) => str(`#<${vm.className(self)}: ${guardRecursion(vm, 'inspect', self, '...', () => describe(vm, self))}>`),
+    (vm, self) =>
+      str(`#<${vm.className(self)}: ${guardRecursion(vm, 'inspect', self, '...', () => describe(vm, self))}>`),
   ],
 };
 
@@ -123,7 +124,13 @@ const kernelMethods: Methods = {
     0,
     MANY,
     (vm, self, [method, ...args], size) =>
-      enumeratorFor(vm, self, method === undefined ? 'each' : asName(vm, method), args, size && (() => size.call(args.slice()))),
+      enumeratorFor(
+        vm,
+        self,
+        method === undefined ? 'each' : asName(vm, method),
+        args,
+        size && (() => size.call(args.slice())),
+      ),
   ],
 };
 

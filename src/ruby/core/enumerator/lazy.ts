@@ -130,7 +130,11 @@ function withIndex(vm: VM, self: RValue, [offset = null]: RValue[], block: RProc
 }
 
 const lazyMethods: Methods = {
-  'map collect': withBlock('map', (block) => (emit) => (item, several) => emit(yieldApart(block, item, several)), sizeOfReceiver),
+  'map collect': withBlock(
+    'map',
+    (block) => (emit) => (item, several) => emit(yieldApart(block, item, several)),
+    sizeOfReceiver,
+  ),
   'flat_map collect_concat': withBlock('flat_map', (block, vm) => (emit) => (item, several) => {
     const mapped = yieldApart(block, item, several);
     const parts = vm.isA(mapped, 'Enumerator::Lazy') ? mapped : tryArray(vm, mapped);
@@ -162,8 +166,30 @@ const lazyMethods: Methods = {
   drop: [1, 1, drop],
   zip: [0, MANY, zip],
   'with_index each_with_index': [0, 1, withIndex],
-  uniq: [0, 0, (vm, self, args, block) => new RLazy(vm, self, 'uniq', args, passing(() => firstSeen(block)))],
-  compact: [0, 0, (vm, self, args) => new RLazy(vm, self, 'compact', args, passing(() => (item) => item !== null))],
+  uniq: [
+    0,
+    0,
+    (vm, self, args, block) =>
+      new RLazy(
+        vm,
+        self,
+        'uniq',
+        args,
+        passing(() => firstSeen(block)),
+      ),
+  ],
+  compact: [
+    0,
+    0,
+    (vm, self, args) =>
+      new RLazy(
+        vm,
+        self,
+        'compact',
+        args,
+        passing(() => (item) => item !== null),
+      ),
+  ],
   lazy: [0, 0, (_vm, self) => self],
   force: [0, MANY, (vm, self, args) => vm.send(self, 'to_a', args)],
   eager: [0, 0, (_vm, self) => new REnumerator(self, 'each', [], sizeOfReceiver)],

@@ -1,4 +1,14 @@
-import { type Definitions, MANY, type Methods, type RClass, RHash, type RValue, tryArray, tryHash, type VM } from '../../api.js';
+import {
+  type Definitions,
+  MANY,
+  type Methods,
+  type RClass,
+  RHash,
+  type RValue,
+  tryArray,
+  tryHash,
+  type VM,
+} from '../../api.js';
 import { changingMethods } from './changing.js';
 import { readingMethods } from './reading.js';
 

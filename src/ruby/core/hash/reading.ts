@@ -99,7 +99,11 @@ export const readingMethods: Methods<RHash> = {
   'key? has_key? include? member?': [1, 1, (_vm, self, args) => self.has(args[0])],
   'value? has_value?': [1, 1, (vm, self, [value]) => findByValue(vm, self, value) !== undefined],
   key: [1, 1, (vm, self, [value]) => findByValue(vm, self, value)?.key ?? null],
-  assoc: [1, 1, (vm, self, [key]) => pairOf(self.entry(key) ?? [...self.entries()].find((entry) => equal(vm, key, entry.key)))],
+  assoc: [
+    1,
+    1,
+    (vm, self, [key]) => pairOf(self.entry(key) ?? [...self.entries()].find((entry) => equal(vm, key, entry.key))),
+  ],
   rassoc: [1, 1, (vm, self, [value]) => pairOf(findByValue(vm, self, value))],
   keys: [0, 0, (_vm, self) => new RArray(self.keys())],
   values: [0, 0, (_vm, self) => new RArray(self.values())],
@@ -156,7 +160,8 @@ export const readingMethods: Methods<RHash> = {
   flatten: [
     0,
     1,
-    (vm, self, [depth = 1]) => new RArray(flattenItems(vm, new RArray(Array.from(self.entries(), pairOf)), asInt(vm, depth))),
+    (vm, self, [depth = 1]) =>
+      new RArray(flattenItems(vm, new RArray(Array.from(self.entries(), pairOf)), asInt(vm, depth))),
   ],
   to_h: [
     0,

@@ -12,8 +12,8 @@ import {
   inspect,
   isInteger,
   type Methods,
-  NativeProc,
   type NativeMethod,
+  NativeProc,
   RArray,
   type RProc,
   RRange,
@@ -75,7 +75,8 @@ function stepping(name: string): NativeMethod<RRange> {
       const steps = { begin, end, step, exclusive };
       if (equal(vm, step, 0)) throw vm.error('ArgumentError', "step can't be 0");
       const isArithmetic = isNumber(vm, begin ?? end) && isNumber(vm, end ?? begin);
-      if (!block) return isArithmetic ? new RSequence(vm, self, name, args, steps) : enumeratorFor(vm, self, name, args);
+      if (!block)
+        return isArithmetic ? new RSequence(vm, self, name, args, steps) : enumeratorFor(vm, self, name, args);
       if (compare(vm, step, 0) < 0) throw vm.error('ArgumentError', "step can't be negative");
       if (isArithmetic && begin !== null) {
         eachStep(vm, steps, block);
@@ -197,7 +198,11 @@ const rangeMethods: Methods<RRange> = {
   ],
   min: [0, 1, minimum],
   max: [0, 1, maximum],
-  minmax: [0, 0, (vm, self, args, block) => new RArray([minimum(vm, self, args, block), maximum(vm, self, args, block)])],
+  minmax: [
+    0,
+    0,
+    (vm, self, args, block) => new RArray([minimum(vm, self, args, block), maximum(vm, self, args, block)]),
+  ],
   size: [0, 0, size],
   count: [
     0,
@@ -226,7 +231,11 @@ const rangeMethods: Methods<RRange> = {
   'to_a entries': [0, 0, toArray],
   'include? member?': [1, 1, includes],
   '===': [1, 1, (vm, self, [value]) => covers(vm, self, value)],
-  'cover?': [1, 1, (vm, self, [value]) => (value instanceof RRange ? coversRange(vm, self, value) : covers(vm, self, value))],
+  'cover?': [
+    1,
+    1,
+    (vm, self, [value]) => (value instanceof RRange ? coversRange(vm, self, value) : covers(vm, self, value)),
+  ],
   '==': [
     1,
     1,

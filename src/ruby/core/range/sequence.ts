@@ -67,7 +67,10 @@ function doublesOf(vm: VM, { begin, end, step }: Steps): [begin: number, end: nu
 function floatStepCount(begin: number, end: number, step: number, exclusive: boolean): number {
   if (!Number.isFinite(step)) return (step > 0 ? begin <= end : begin >= end) ? 1 : 0;
   const steps = (end - begin) / step;
-  const error = Math.min(((Math.abs(begin) + Math.abs(end) + Math.abs(end - begin)) / Math.abs(step)) * Number.EPSILON, 0.5);
+  const error = Math.min(
+    ((Math.abs(begin) + Math.abs(end) + Math.abs(end - begin)) / Math.abs(step)) * Number.EPSILON,
+    0.5,
+  );
   if (!exclusive) return steps < 0 ? 0 : Math.floor(steps + error) + 1;
   if (steps <= 0) return 0;
   const count = (steps < 1 ? 0 : Math.floor(steps - error)) + 1;
@@ -99,7 +102,8 @@ export function eachStep(vm: VM, steps: Steps, block: RProc): void {
   }
   const { begin, end, step, exclusive } = steps;
   const direction = truthy(vm.send(step, '>', [0])) ? 1 : -1;
-  const isWithin = (value: RValue): boolean => end === null || compare(vm, value, end) * direction < (exclusive ? 0 : 1);
+  const isWithin = (value: RValue): boolean =>
+    end === null || compare(vm, value, end) * direction < (exclusive ? 0 : 1);
   for (let value = begin; isWithin(value); ) {
     block.call1(value);
     value = isInteger(value) && isInteger(step) ? addIntegers(value, step) : vm.send(value, '+', [step]);

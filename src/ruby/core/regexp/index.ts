@@ -1,0 +1,157 @@
+import { compileRegex, escapeRegex } from '../../../text/regex.js';
+import {
+  asInt,
+  asString,
+  asText,
+  type Definitions,
+  eql,
+  hashCode,
+  MANY,
+  type Methods,
+  RArray,
+  type RClass,
+  RHash,
+  RRegexp,
+  type RString,
+  RSymbol,
+  type RValue,
+  str,
+  strings,
+  truthy,
+  tryArray,
+  tryString,
+  US_ASCII,
+  UTF_8,
+  type VM,
+} from '../../api.js';
+import { changing } from '../mutation.js';
+import { encodingNamed } from '../string/encodings.js';
+import { indexAt, isAscii, offsetOf, validText } from '../string/text.js';
+import { groupNumber, RMatch, search } from './match.js';
+import { matchDataMethods } from './match-data.js';
+
+/** In the order of their option bits. */
+const FLAGS = ['i', 'x', 'm'];
+const FIXED_ENCODING = 16;
+
+function asSubject(vm: VM, value: RValue): RString {
+  return value instanceof RSymbol ? str(value.name) : asString(vm, value);
+}
+
+function hasFixedEncoding({ regex }: RRegexp): boolean {
+  return !isAscii(regex.source) || /\\u(?!00[0-7]|\{[0-7]?.\})|\\p\{/i.test(regex.source);
+}
+
+function match(vm: VM, self: RRegexp, value: RValue, from: RValue = 0): RMatch | undefined {
+  const subject = value === null ? undefined : asSubject(vm, value);
+  const start = subject && offsetOf(subject.text, asInt(vm, from));
+  if (subject && start !== undefined) return search(vm, self, subject, start);
+  vm.lastMatch = null;
+  return undefined;
+}
+
+function flagsOf(options: RValue | undefined): string {
+  if (typeof options === 'number') return FLAGS.filter((_, bit) => options & (1 << bit)).join('');
+  return truthy(options) ? 'i' : '';
+}
+
+const methods: Methods<RRegexp> = {
+  initialize: changing(1, 3, (vm, self, [source, options]) => {
+    self.regex = source instanceof RRegexp ? source.regex : compileRegex(asText(vm, source), flagsOf(options));
+  }),
+  '=~': [
+    1,
+    1,
+    (vm, self, [value]) => {
+      const found = match(vm, self, value)?.match;
+      return found ? indexAt(found.text, found.start) : null;
+    },
+  ],
+  '===': [
+    1,
+    1,
+    (vm, self, [value]) =>
+      match(vm, self, value instanceof RSymbol ? value : (tryString(vm, value) ?? null)) !== undefined,
+  ],
+  match: [
+    1,
+    2,
+    (vm, self, [value, from], block) => {
+      const found = match(vm, self, value, from);
+      return found && block ? block.call1(found) : (found ?? null);
+    },
+  ],
+  'match?': [
+    1,
+    2,
+    (vm, { regex }, [value, from]) => {
+      if (value === null) return false;
+      const text = validText(vm, asSubject(vm, value));
+      if (from === undefined) return regex.test(text);
+      const start = offsetOf(text, asInt(vm, from));
+      return start !== undefined && regex.match(text, start) !== undefined;
+    },
+  ],
+  source: [0, 0, (_vm, self) => str(self.regex.source)],
+  to_s: [0, 0, (_vm, self) => str(self.regex.toString())],
+  inspect: [0, 0, (_vm, self) => str(self.regex.inspect())],
+  options: [
+    0,
+    0,
+    (_vm, self) =>
+      FLAGS.reduce((bits, flag, bit) => (self.regex.flags.includes(flag) ? bits | (1 << bit) : bits), 0) +
+      (hasFixedEncoding(self) ? FIXED_ENCODING : 0),
+  ],
+  'casefold?': [0, 0, (_vm, self) => self.regex.flags.includes('i')],
+  'fixed_encoding?': [0, 0, (_vm, self) => hasFixedEncoding(self)],
+  encoding: [0, 0, (vm, self) => encodingNamed(vm, hasFixedEncoding(self) ? UTF_8 : US_ASCII)],
+  names: [0, 0, (_vm, self) => strings(self.regex.names.keys())],
+  named_captures: [
+    0,
+    0,
+    (_vm, self) => new RHash(Array.from(self.regex.names, ([name, numbers]) => [str(name), new RArray([...numbers])])),
+  ],
+  '== eql?': [1, 1, (_vm, self, [other]) => eql(self, other)],
+  hash: [0, 0, (_vm, self) => hashCode(self)],
+};
+
+function union(vm: VM, _klass: RClass, args: RValue[]): RValue {
+  const parts = (args.length === 1 ? tryArray(vm, args[0])?.items : undefined) ?? args;
+  if (parts.length === 1 && parts[0] instanceof RRegexp) return parts[0];
+  const sources = parts.map((part) =>
+    part instanceof RRegexp ? part.regex.toString() : escapeRegex(asSubject(vm, part).text),
+  );
+  return new RRegexp(compileRegex(parts.length > 0 ? sources.join('|') : '(?!)'));
+}
+
+const statics: Methods<RClass> = {
+  compile: [1, 3, (vm, klass, args) => vm.instantiate(klass, args)],
+  'escape quote': [1, 1, (vm, _klass, [text]) => str(escapeRegex(asSubject(vm, text).text))],
+  union: [0, MANY, union],
+  try_convert: [1, 1, (_vm, _klass, [value]) => (value instanceof RRegexp ? value : null)],
+  last_match: [
+    0,
+    1,
+    (vm, _klass, [key]) => {
+      const found = vm.lastMatch;
+      return key !== undefined && found instanceof RMatch ? found.group(groupNumber(vm, found, key)) : found;
+    },
+  ],
+};
+
+export const regexpClasses: Definitions = {
+  Regexp: {
+    superclass: 'Object',
+    allocate: () => new RRegexp(compileRegex('')),
+    methods,
+    statics,
+    constants: {
+      IGNORECASE: () => 1,
+      EXTENDED: () => 2,
+      MULTILINE: () => 4,
+      FIXEDENCODING: () => FIXED_ENCODING,
+      NOENCODING: () => 32,
+    },
+  },
+  MatchData: { superclass: 'Object', allocate: null, methods: matchDataMethods },
+};

@@ -1,0 +1,49 @@
+import type { RegexMatch } from '../../../text/regex.js';
+import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
+import { validText } from '../string/text.js';
+
+export class RMatch extends RObject {
+  constructor(
+    readonly match: RegexMatch,
+    readonly encoding: string,
+  ) {
+    super();
+  }
+
+  /** A negative number counts from the last group. */
+  group(number: number): RString | null {
+    const text = this.match.groups.at(number);
+    return text === undefined ? null : new RString(text, this.encoding);
+  }
+
+  override defaultClass(vm: VM): RClass {
+    return vm.classNamed('MatchData');
+  }
+}
+
+/** Sets `$~`. */
+export function remember(vm: VM, match: RegexMatch | undefined, subject: RString): RMatch | undefined {
+  const found = match && new RMatch(match, subject.encoding);
+  vm.lastMatch = found ?? null;
+  return found;
+}
+
+export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): RMatch | undefined {
+  return remember(vm, regex.match(validText(vm, subject), from), subject);
+}
+
+/** The match that starts last, at or before `from`. */
+export function searchBackward(vm: VM, { regex }: RRegexp, subject: RString, from: number): RMatch | undefined {
+  const text = validText(vm, subject);
+  let match: RegexMatch | undefined;
+  for (let at = from; at >= 0 && !match; at--) match = regex.matchAt(text, at);
+  return remember(vm, match, subject);
+}
+
+export function groupNumber(vm: VM, { match }: { match: RegexMatch }, key: RValue): number {
+  const name = key instanceof RSymbol ? key.name : key instanceof RString ? key.text : undefined;
+  if (name === undefined) return asInt(vm, key);
+  const number = match.numberOf(name);
+  if (number === undefined) throw vm.error('IndexError', `undefined group name reference: ${name}`);
+  return number;
+}

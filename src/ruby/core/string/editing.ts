@@ -1,0 +1,99 @@
+// The methods that come in pairs, such as `strip` and `strip!`.
+import { deleteCharacters, squeeze, translate } from '../../../text/character-sets.js';
+import { capitalize, downcase, foldCase, swapcase, upcase } from '../../../text/letter-case.js';
+import { successor } from '../../../text/successor.js';
+import { chomp, chop, lstrip, rstrip, strip } from '../../../text/trimming.js';
+import {
+  asName,
+  asText,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  type RString,
+  type RValue,
+  type VM,
+} from '../../api.js';
+import { changing } from '../mutation.js';
+import { hasValidEncoding, isAscii, like } from './text.js';
+
+type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;
+
+/** The form with `!` changes the receiver, and answers nil where there was nothing to change. */
+function pair(name: string, least: number, most: number, edit: Edit): Methods<RString> {
+  return {
+    [name]: [least, most, (vm, self, args) => like(self, edit(self.text, vm, args, self))],
+    [`${name}!`]: [
+      least,
+      most,
+      (vm, self, args) => {
+        self.modify(vm);
+        const edited = edit(self.text, vm, args, self);
+        if (edited === self.text) return null;
+        self.text = edited;
+        return self;
+      },
+    ],
+  };
+}
+
+export function textsOf(vm: VM, args: readonly RValue[]): string[] {
+  return args.map((arg) => asText(vm, arg));
+}
+
+function casePair(name: string, map: (text: string) => string): Methods<RString> {
+  return pair(name, 0, 2, (text, vm, options, self) => {
+    const option = options.length > 0 ? asName(vm, options[0]) : undefined;
+    if (option === 'ascii') {
+      // Masking keeps every place, which is all that `capitalize` needs to know of the other characters.
+      const mapped = map(text.replace(/[^\0-\x7f]/g, '\0'));
+      return text.replace(/[a-z]/gi, (_, at: number) => mapped[at]);
+    }
+    if (!hasValidEncoding(self)) throw vm.error('ArgumentError', 'input string invalid');
+    if (option === undefined || option === 'lithuanian') return map(text);
+    if (option === 'turkic') throw vm.unsupported('Turkic case mapping');
+    if (option !== 'fold') throw vm.error('ArgumentError', `invalid option: ${option}`);
+    if (name !== 'downcase') throw vm.error('ArgumentError', 'option :fold only allowed for downcasing');
+    return foldCase(text);
+  });
+}
+
+function reversed(text: string): string {
+  return (isAscii(text) ? text.split('') : Array.from(text)).reverse().join('');
+}
+
+function inPlace(edit: (text: string) => string): NativeMethod<RString> {
+  return changing(0, 0, (_vm, self: RString) => {
+    self.text = edit(self.text);
+  });
+}
+
+export const editingMethods: Methods<RString> = {
+  ...casePair('upcase', upcase),
+  ...casePair('downcase', downcase),
+  ...casePair('capitalize', capitalize),
+  ...casePair('swapcase', swapcase),
+  ...pair('strip', 0, 0, strip),
+  ...pair('lstrip', 0, 0, lstrip),
+  ...pair('rstrip', 0, 0, rstrip),
+  ...pair('chop', 0, 0, chop),
+  ...pair('chomp', 0, 1, (text, vm, [end]) =>
+    end === null ? text : chomp(text, end === undefined ? end : asText(vm, end)),
+  ),
+  ...pair('tr', 2, 2, (text, vm, [from, to]) => translate(text, asText(vm, from), asText(vm, to))),
+  ...pair('tr_s', 2, 2, (text, vm, [from, to]) => translate(text, asText(vm, from), asText(vm, to), true)),
+  ...pair('delete', 1, MANY, (text, vm, args) => deleteCharacters(text, textsOf(vm, args))),
+  ...pair('squeeze', 0, MANY, (text, vm, args) => squeeze(text, textsOf(vm, args))),
+  ...pair('delete_prefix', 1, 1, (text, vm, [value]) => {
+    const prefix = asText(vm, value);
+    return text.startsWith(prefix) ? text.slice(prefix.length) : text;
+  }),
+  ...pair('delete_suffix', 1, 1, (text, vm, [value]) => {
+    const suffix = asText(vm, value);
+    return text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
+  }),
+  reverse: [0, 0, (_vm, self) => like(self, reversed(self.text))],
+  'reverse!': inPlace(reversed),
+  'succ next': [0, 0, (_vm, self) => like(self, successor(self.text))],
+  'succ! next!': inPlace(successor),
+  clear: inPlace(() => ''),
+};

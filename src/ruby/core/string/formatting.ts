@@ -1,0 +1,48 @@
+import { type FormatAdapter, sprintf } from '../../../text/sprintf.js';
+import {
+  asInteger,
+  asString,
+  Float,
+  inspect,
+  isInteger,
+  RHash,
+  RString,
+  type RValue,
+  symbol,
+  toS,
+  tryString,
+  type VM,
+} from '../../api.js';
+import { lookUp } from '../hash/access.js';
+import { convertToDouble, convertToInteger } from '../numeric/conversion.js';
+import { RRational } from '../numeric/rational-value.js';
+import { isAscii } from './text.js';
+
+const newAdapter = (vm: VM): FormatAdapter<RValue> => ({
+  toS: (value) => toS(vm, value),
+  inspect: (value) => inspect(vm, value),
+  toInteger: (value) =>
+    value instanceof Float ? asInteger(vm, new Float(Math.floor(value.value))) : convertToInteger(vm, value),
+  toFloat: (value) => convertToDouble(vm, value),
+  asString: (value) => tryString(vm, value)?.text,
+  asFraction: (value) => {
+    if (isInteger(value)) return [BigInt(value), 1n];
+    return value instanceof RRational ? [value.numerator, value.denominator] : undefined;
+  },
+  isHash: (value) => value instanceof RHash,
+  entry: (hash, name) => {
+    const key = symbol(name);
+    const value = lookUp(vm, hash as RHash, key);
+    return value === null && !(hash as RHash).has(key) ? undefined : value;
+  },
+});
+
+/** `Kernel#format`. */
+export function format(vm: VM, template: RValue, args: readonly RValue[]): RString {
+  const { text, encoding } = asString(vm, template);
+  const result = sprintf(text, args, vm.state(newAdapter));
+  vm.checkSize(result.length);
+  const wider =
+    isAscii(result) || !isAscii(text) ? undefined : args.find((arg) => arg instanceof RString && !isAscii(arg.text));
+  return new RString(result, wider instanceof RString ? wider.encoding : encoding);
+}

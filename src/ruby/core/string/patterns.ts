@@ -1,0 +1,189 @@
+import { isValidText } from '../../../base/bytes.js';
+import {
+  allMatches,
+  compileRegex,
+  type Pattern,
+  type RegexMatch,
+  regexOf,
+  replaceMatches,
+  split,
+} from '../../../text/regex.js';
+import {
+  arityMessage,
+  asInt,
+  asString,
+  asText,
+  describeType,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  RArray,
+  RHash,
+  type RProc,
+  RRegexp,
+  RString,
+  type RValue,
+  toS,
+  tryString,
+  UTF_8,
+  type VM,
+} from '../../api.js';
+import { enumeratorFor } from '../enumerator/enumerator.js';
+import { lookUp } from '../hash/access.js';
+import { remember, search, searchBackward } from '../regexp/match.js';
+import { commonEncoding, isAscii, like, validText } from './text.js';
+
+function asPattern(vm: VM, value: RValue): Pattern {
+  if (value instanceof RRegexp) return value.regex;
+  const text = tryString(vm, value)?.text;
+  if (text === undefined)
+    throw vm.error('TypeError', `wrong argument type ${describeType(vm, value)} (expected Regexp)`);
+  return text;
+}
+
+/** For `match`, where a string is a pattern's source. */
+function asRegexp(vm: VM, value: RValue): RValue {
+  const pattern = asPattern(vm, value);
+  return typeof pattern === 'string' ? new RRegexp(compileRegex(pattern)) : value;
+}
+
+function matchesIn(vm: VM, self: RString, pattern: Pattern, isGlobal: boolean): RegexMatch[] {
+  const text = typeof pattern === 'string' ? self.text : validText(vm, self);
+  if (isGlobal) return allMatches(text, pattern);
+  const match = regexOf(pattern).match(text);
+  return match ? [match] : [];
+}
+
+/** Undefined where nothing matched. */
+function substitute(
+  vm: VM,
+  self: RString,
+  args: RValue[],
+  block: RProc | undefined,
+  isGlobal: boolean,
+): RString | undefined {
+  const replacement = args.length < 2 || args[1] instanceof RHash ? args[1] : asString(vm, args[1]);
+  const matches = matchesIn(vm, self, asPattern(vm, args[0]), isGlobal);
+  let result: RString | undefined;
+  if (matches.length > 0 && replacement instanceof RString) {
+    vm.checkSize(replacement.text.length * matches.length);
+    const encoding = commonEncoding(vm, self, replacement);
+    result = new RString(replaceMatches(self.text, matches, replacement.text), encoding);
+  } else if (matches.length > 0) {
+    let size = 0;
+    const text = replaceMatches(self.text, matches, (match) => {
+      remember(vm, match, self);
+      const found = like(self, match.groups[0] as string);
+      const part = toS(
+        vm,
+        replacement instanceof RHash ? lookUp(vm, replacement, found) : (block as RProc).call1(found),
+      );
+      size += part.length;
+      vm.checkSize(size);
+      return part;
+    });
+    result = isAscii(self.text) && !isAscii(text) ? new RString(text) : like(self, text);
+    // Bytes that a block gave one at a time may add up to characters.
+    if (result.encoding === UTF_8 && !isValidText(text)) result = RString.fromBytes(result.bytes(), UTF_8);
+  }
+  remember(vm, matches.at(-1), self);
+  return result;
+}
+
+function substitution(name: string): NativeMethod<RString> {
+  const isGlobal = name.startsWith('g');
+  const isInPlace = name.endsWith('!');
+  return [
+    1,
+    2,
+    (vm, self, args, block) => {
+      if (isInPlace) self.modify(vm);
+      if (args.length === 1 && !block) {
+        if (isGlobal) return enumeratorFor(vm, self, name, args);
+        throw vm.error('ArgumentError', arityMessage(1, 2, 2));
+      }
+      const result = substitute(vm, self, args, block, isGlobal);
+      if (!isInPlace) return result ?? like(self, self.text);
+      if (!result) return null;
+      self.text = result.text;
+      self.encoding = result.encoding;
+      return self;
+    },
+  ];
+}
+
+function scan(vm: VM, self: RString, [pattern]: RValue[], block: RProc | undefined): RValue {
+  const matches = matchesIn(vm, self, asPattern(vm, pattern), true);
+  const found = matches.map((match) => {
+    const groups = match.groups.map((group) => (group === undefined ? null : like(self, group)));
+    const item = groups.length === 1 ? groups[0] : new RArray(groups.slice(1));
+    if (block) remember(vm, match, self);
+    return block ? block.call1(item) : item;
+  });
+  remember(vm, matches.at(-1), self);
+  return block ? self : new RArray(found);
+}
+
+function partition(isFromEnd: boolean): NativeMethod<RString> {
+  return [
+    1,
+    1,
+    (vm, self, [separator]) => {
+      const { text } = self;
+      const parts = (start: number, end: number): RArray =>
+        new RArray([text.slice(0, start), text.slice(start, end), text.slice(end)].map((part) => like(self, part)));
+      if (separator instanceof RRegexp) {
+        const found = isFromEnd ? searchBackward(vm, separator, self, text.length) : search(vm, separator, self);
+        if (found) return parts(found.match.start, found.match.end);
+      } else {
+        const needle = tryString(vm, separator)?.text;
+        if (needle === undefined) throw vm.error('TypeError', `type mismatch: ${vm.className(separator)} given`);
+        const start = isFromEnd ? text.lastIndexOf(needle) : text.indexOf(needle);
+        if (start >= 0) return parts(start, start + needle.length);
+      }
+      return isFromEnd ? parts(0, 0) : parts(text.length, text.length);
+    },
+  ];
+}
+
+function startsWith(vm: VM, self: RString, prefix: RValue): boolean {
+  if (!(prefix instanceof RRegexp)) return self.text.startsWith(asText(vm, prefix));
+  return remember(vm, prefix.regex.matchAt(self.text, 0), self) !== undefined;
+}
+
+export const patternMethods: Methods<RString> = {
+  '=~': [
+    1,
+    1,
+    (vm, self, [pattern]) => {
+      if (pattern instanceof RString) throw vm.error('TypeError', 'type mismatch: String given');
+      return vm.send(pattern, '=~', [self]);
+    },
+  ],
+  match: [
+    1,
+    2,
+    (vm, self, [pattern, ...rest], block) => vm.send(asRegexp(vm, pattern), 'match', [self, ...rest], block),
+  ],
+  'match?': [1, 2, (vm, self, [pattern, ...rest]) => vm.send(asRegexp(vm, pattern), 'match?', [self, ...rest])],
+  sub: substitution('sub'),
+  'sub!': substitution('sub!'),
+  gsub: substitution('gsub'),
+  'gsub!': substitution('gsub!'),
+  scan: [1, 1, scan],
+  split: [
+    0,
+    2,
+    (vm, self, [separator = null, limit = 0], block) => {
+      const pattern = separator === null ? ' ' : asPattern(vm, separator);
+      const fields = split(validText(vm, self), pattern, asInt(vm, limit)).map((field) => like(self, field));
+      if (block) for (const field of fields) block.call1(field);
+      return block ? self : new RArray(fields);
+    },
+  ],
+  partition: partition(false),
+  rpartition: partition(true),
+  'include?': [1, 1, (vm, self, [part]) => self.text.includes(asText(vm, part))],
+  'start_with?': [0, MANY, (vm, self, prefixes) => prefixes.some((prefix) => startsWith(vm, self, prefix))],
+  'end_with?': [0, MANY, (vm, self, suffixes) => suffixes.some((suffix) => self.text.endsWith(asText(vm, suffix)))],
+};
