@@ -83,7 +83,9 @@ function objectFields(node: Expression & { kind: 'resourceDefaults' }, resolver:
   for (const operation of node.operations) {
     if (operation.kind !== 'attribute') throw notAType(sourceOf(node));
     if (fields.has(operation.name)) {
-      throw new PupcError(`The key '${operation.name}' is declared more than once`, { span: node });
+      const message = `The key '${operation.name}' is declared more than once`;
+      if (!resolver.reportStrict) throw new PupcError(message, { span: node });
+      resolver.reportStrict(message, node);
     }
     fields.set(operation.name, literalOf(operation.value, resolver));
   }
@@ -93,7 +95,10 @@ function objectFields(node: Expression & { kind: 'resourceDefaults' }, resolver:
 /** The names under `types` and `references` are new ones, and the types may refer to each other by them. */
 function typeSetFields(set: TypeSet, body: Expression, resolver: TypeResolver): Value {
   if (body.kind !== 'hash') return literalOf(body, resolver);
-  const within: TypeResolver = { resolveType: (name) => resolver.resolveType(name) ?? set.find(name) };
+  const within: TypeResolver = {
+    resolveType: (name) => resolver.resolveType(name) ?? set.find(name),
+    reportStrict: resolver.reportStrict?.bind(resolver),
+  };
   const fields = new Hash();
   for (const { key, value } of body.entries) {
     const field = literalOf(key, resolver);

@@ -22,6 +22,7 @@ interface Accepted {
 /** Whatever `type.new` can be called with. */
 export class InitType extends DataType {
   readonly kind = 'Init';
+  private readonly asked = new Set<Value>();
   private found: Accepted | undefined = undefined;
 
   constructor(
@@ -33,23 +34,39 @@ export class InitType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    if (!this.type) return richDataType().isInstance(value);
-    const { single, lists } = this.accepted(this.type);
-    return single.isInstance(value) || lists.isInstance(value) || lists.isInstance([value]);
+    const { type } = this;
+    if (!type) return richDataType().isInstance(value);
+    return this.once(value, () => {
+      const { single, lists } = this.accepted(type);
+      return single.isInstance(value) || lists.isInstance(value) || lists.isInstance([value]);
+    });
   }
 
   takes(from: Type, assignable: (to: Type, from: Type) => boolean): boolean {
-    const accepted = this.type && this.accepted(this.type);
-    if (from instanceof InitType) return !this.type || (from.type !== undefined && assignable(this.type, from.type));
-    if (!accepted) return assignable(richDataType(), from);
-    const { single, lists } = accepted;
-    return assignable(single, from) || assignable(lists, from) || assignable(lists, new TupleType([from]));
+    const { type } = this;
+    if (!type) return from instanceof InitType || assignable(richDataType(), from);
+    return this.once(from, () => {
+      const { single, lists } = this.accepted(type);
+      if (from instanceof InitType) return from.type !== undefined && assignable(type, from.type);
+      return assignable(single, from) || assignable(lists, from) || assignable(lists, new TupleType([from]));
+    });
   }
 
   /** The arguments for `type.new`. An array is spread unless it is itself an acceptable argument. */
   argumentsFor(value: Value): Value[] {
     const single = this.type && this.accepted(this.type).single;
     return this.args.length === 0 && Array.isArray(value) && !single?.isInstance(value) ? value : [value, ...this.args];
+  }
+
+  /** An object's attribute can be the Init of that object, and lead back here with the same question. */
+  private once(subject: Value, check: () => boolean): boolean {
+    if (this.asked.has(subject)) return false;
+    this.asked.add(subject);
+    try {
+      return check();
+    } finally {
+      this.asked.delete(subject);
+    }
   }
 
   private accepted(type: Type): Accepted {

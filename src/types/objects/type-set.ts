@@ -5,7 +5,7 @@ import { builtinType } from '../build/builtins.js';
 import { readDefinition } from '../build/by-name.js';
 import { argumentError } from '../build/factories.js';
 import { internalType } from '../build/parse.js';
-import { BUILTINS_ONLY, type TypeResolver } from '../context.js';
+import type { TypeResolver } from '../context.js';
 import { assertInstance } from '../mismatch/index.js';
 import { DataType } from '../model/data-type.js';
 import { SemVer, SemVerRange } from '../scalars/index.js';
@@ -158,7 +158,7 @@ export class TypeSet extends DataType {
       throw error;
     }
     this.define = undefined;
-    this.resolver &&= BUILTINS_ONLY;
+    this.resolver = undefined;
     return this.contents;
   }
 
