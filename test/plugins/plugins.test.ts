@@ -1,0 +1,82 @@
+// What real Puppet cannot record: our refusals, and what one compile leaves for the next.
+import { expect, test } from 'vitest';
+import { MemoryFiles } from '../../src/base/files.js';
+import { Batch } from '../../src/compiler/batch.js';
+import { realMachine } from '../../src/system/machine.js';
+
+const LIB = '/env/modules/m/lib';
+
+function compiler(files = {}) {
+  const batch = new Batch(realMachine(new MemoryFiles({ [`${LIB}/README`]: '', ...files })), (path) => path);
+  return (code) => JSON.parse(batch.answer(JSON.stringify({ environment: '/env', code })));
+}
+
+const notices = ({ logs, error }) =>
+  error ?? logs.filter(({ level }) => level === 'notice').map(({ message }) => message);
+
+const rescuing = (body) => ({
+  [`${LIB}/puppet/functions/attempt.rb`]: `Puppet::Functions.create_function(:attempt) do
+    def attempt
+      ${body}
+    rescue Exception
+      'rescued'
+    end
+  end`,
+});
+
+test.each([
+  ['Puppet::SSL::Host', 'Puppet::SSL'],
+  ['closure_scope.new_ephemeral', 'new_ephemeral'],
+  ['closure_scope.compiler.collections', 'collections'],
+  ["require 'puppet/indirector/face'", 'puppet/indirector/face'],
+])('%s is unsupported at its line, and cannot be rescued', (body, named) => {
+  expect(compiler(rescuing(body))('attempt()').error).toMatchObject({
+    kind: 'unsupported',
+    message: expect.stringContaining(named),
+    file: `${LIB}/puppet/functions/attempt.rb`,
+    line: 3,
+  });
+});
+
+test.each(['Puppet::Nonsense', 'closure_scope.nonsense', "require 'puppet/util/nonsense'"])(
+  '%s, which Puppet lacks too, can be rescued',
+  (body) => {
+    expect(notices(compiler(rescuing(body))('notice(attempt())'))).toEqual(['rescued']);
+  },
+);
+
+test('a command needs permission', () => {
+  const { error } = compiler(rescuing("Puppet::Util::Execution.execute(['true', 'x'])"))('attempt()');
+  expect(error.kind).toBe('sandbox');
+});
+
+test('a 3.x function may not define methods', () => {
+  const files = {
+    [`${LIB}/puppet/parser/functions/helped.rb`]:
+      "Puppet::Parser::Functions.newfunction(:helped, doc: 'no def here') do |args|\n  def helper = 1\nend",
+  };
+  expect(compiler(files)('helped()').error.message).toMatch(
+    /Illegal method definition of method 'helper' .* on line 2/,
+  );
+});
+
+test('what Ruby changes is gone in the next compile', () => {
+  const compile = compiler({
+    '/env/hiera.yaml': 'version: 5',
+    '/env/data/common.yaml': 'list: [b, a]',
+    [`${LIB}/puppet/type/thing.rb`]: '$loaded = true; Puppet::Type.newtype(:thing) { newparam(:name) }',
+  });
+  const code = `
+    thing { 'a': }
+    $list = lookup('list')
+    notice(inline_template('<%= [@list.dup, $seen, $loaded].inspect %><% @list.sort!; $seen = 1 %>'))`;
+  const first = notices(compile(code));
+  expect(first).toEqual(['[["b", "a"], nil, nil]']);
+  expect(notices(compile(code))).toEqual(first);
+});
+
+test('a missing name in a template does not print the variables', () => {
+  const { error } = compiler()("$password = 'hunter2' inline_template('<%= @password && nonsense %>')");
+  expect(error.message).toContain('nonsense');
+  expect(error.message).not.toContain('hunter2');
+});
