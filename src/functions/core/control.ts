@@ -17,7 +17,11 @@ function resolve(value: Value, top: CallContext): Value {
   if (Array.isArray(value)) return value.map((element) => resolve(element, top));
   if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [key, resolve(entry, top)]));
   if (value instanceof Sensitive) return new Sensitive(resolve(value.value, top));
-  if (value instanceof Binary) return textFromBytes(value.bytes);
+  if (value instanceof Binary) {
+    const text = textFromBytes(value.bytes);
+    top.compile.host.noteBinary(text);
+    return text;
+  }
   if (!(value instanceof Deferred)) return value;
   const args = resolve(value.arguments ?? [], top) as Value[];
   const { name } = value;

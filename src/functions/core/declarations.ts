@@ -79,6 +79,7 @@ function isDefined(subject: string | Type, context: CallContext): boolean {
   const isResourceType = (name: string): boolean =>
     catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
   if (typeof subject === 'string') {
+    if (/^\$\d+$/.test(subject)) return (context.scope.find(subject.slice(1)) ?? null) !== null;
     if (/^\$./.test(subject)) return context.scope.find(subject.slice(1)) !== undefined;
     if (subject === '' || subject === 'main') return subject === 'main';
     return isResourceType(subject.toLowerCase()) || catalog.hasDefinition('class', subject.toLowerCase());

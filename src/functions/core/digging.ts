@@ -2,7 +2,8 @@ import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { parseKey } from '../../hiera/key.js';
-import { builtinType, inferType, newInstance } from '../../types/index.js';
+import { builtinObject } from '../../types/build/builtins.js';
+import { inferType, ObjectInstance } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Callable, Type } from '../../values/rich.js';
 import { Hash, isInteger, type Value } from '../../values/value.js';
@@ -20,9 +21,11 @@ class DeadEnd extends PupcError {
     super(`The given data ${problem} at ${rubyInspect(walked)}, got '${found}'`);
   }
 
-  toValue(context: CallContext): Value {
+  toValue(): Value {
     const details = Hash.of({ walked_path: this.walked, [this.detail]: this.found });
-    return newInstance(builtinType('Error') as Type, [this.message, 'SLICE_ERROR', details, this.code], context.types);
+    // Puppet's own Error holds a type here, which `Error.new` would refuse.
+    const attributes = { msg: this.message, kind: 'SLICE_ERROR', details, issue_code: this.code };
+    return new ObjectInstance(builtinObject('Error'), new Map(Object.entries(attributes)));
   }
 }
 
@@ -59,7 +62,7 @@ function get(data: Value, path: string, fallback: Value, context: CallContext, b
   try {
     return context.call('dig', [data, ...keys]) ?? fallback;
   } catch (error) {
-    if (block && error instanceof DeadEnd) return block.call([error.toValue(context)]);
+    if (block && error instanceof DeadEnd) return block.call([error.toValue()]);
     throw error;
   }
 }

@@ -1,8 +1,9 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { chooseOverload } from '../../calls/dispatch.js';
 import { noteSecrets } from '../../types/conversion/secrets.js';
-import { describeMismatch, inferType, newInstance, parseType } from '../../types/index.js';
+import { describeMismatch, inferType, nameOfType, newInstance, parseSignature, parseType } from '../../types/index.js';
 import type { Callable, Sensitive, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 
@@ -12,6 +13,13 @@ function assertType(type: Type, value: Value, block: Callable | undefined): Valu
   throw new PupcError(describeMismatch('assert_type():', type, value), {
     rubyClass: 'Puppet::Pops::Types::TypeAssertionError',
   });
+}
+
+function create(type: Type, args: Value[], context: CallContext, block: Callable | undefined): Value {
+  if (nameOfType(type) !== 'Puppet::LookupContext') return newInstance(type, args, context.types, block);
+  chooseOverload('new_Puppet::LookupContext', [parseSignature('Optional[String[1]] $module_name?')], args);
+  const moduleName = typeof args[0] === 'string' ? args[0] : undefined;
+  return through(context.compile.lookups.newContext(moduleName, context.hieraHost), block);
 }
 
 function through(value: Value, block: Callable | undefined): Value {
@@ -28,7 +36,7 @@ export const TYPING_FUNCTIONS: Builtin[] = [
     'new',
     'Makes a value of a type, or converts one to it. `Integer($x)` is short for `Integer.new($x)`.',
     overload<[Type, ...Value[]]>('Type $type, Any *$args, Callable &$block?', ([type, ...args], context, block) =>
-      newInstance(type, args, context.types, block),
+      create(type, args, context, block),
     ),
   ),
   builtin(

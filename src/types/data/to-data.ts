@@ -6,7 +6,7 @@ import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, RubySymbol, Sensitive, Type } from '../../values/rich.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
-import { ObjectInstance } from '../objects/instance.js';
+import { ObjectInstance, objectSignatures } from '../objects/instance.js';
 import { StructElement } from './struct-element.js';
 import { TYPE_KEY, UnresolvedData, VALUE_KEY, WRITTEN_AS_TEXT } from './tags.js';
 import { describeType } from './type-attributes.js';
@@ -31,6 +31,14 @@ export function hasPlainKeys(hash: ReadonlyMap<Value, Value>): boolean {
 
 function tagged(typeName: string, value?: Value): Hash {
   return Hash.of({ [TYPE_KEY]: typeName, [VALUE_KEY]: value });
+}
+
+/** In the order of the arguments of `new`. Only the defaults at the end are left out. */
+function writtenAttributes(object: ObjectInstance): Hash {
+  const [, { names }] = objectSignatures(object.type);
+  const given = object.initHash();
+  const count = names.findLastIndex((name) => given.has(name)) + 1;
+  return new Hash(names.slice(0, count).map((name) => [name, object.get(name) ?? null]));
 }
 
 class DataWriter {
@@ -63,7 +71,7 @@ class DataWriter {
       return this.fill(tagged(value.typeName), Hash.of({ key_type: value.keyType, value_type: value.valueType }));
     }
     if (value instanceof Type) return this.type(value);
-    if (value instanceof ObjectInstance) return this.fill(tagged(value.typeName), value.initHash());
+    if (value instanceof ObjectInstance) return this.fill(tagged(value.typeName), writtenAttributes(value));
     return WRITTEN_AS_TEXT.has(value.typeName) ? tagged(value.typeName, value.toString()) : this.unknown(value);
   }
 

@@ -54,10 +54,10 @@ function attributesOf(type: KnownType): Attributes {
     case 'Collection':
       return { size_type: type.size };
     case 'Array':
-      return { size_type: type.size, element_type: unlessAny(type.element) };
+      return { element_type: type.size ? type.element : unlessAny(type.element), size_type: type.size };
     case 'Hash': {
-      const valueType = unlessAny(type.valueType);
-      return { size_type: type.size, key_type: valueType ? type.keyType : unlessAny(type.keyType), value_type: valueType };
+      const valueType = type.size ? type.valueType : unlessAny(type.valueType);
+      return { key_type: valueType ? type.keyType : unlessAny(type.keyType), value_type: valueType, size_type: type.size };
     }
     case 'Tuple':
       return { types: [...type.types], size_type: type.size };

@@ -7,6 +7,7 @@ import { inferType } from '../algebra/inference.js';
 import { builtinType } from '../build/builtins.js';
 import { known, type TypeKind } from '../model/known.js';
 import { ANY } from '../model/simple.js';
+import { ObjectInstance } from '../objects/instance.js';
 import { type Format, type FormatMap, parseFormat } from './format.js';
 import { mergeSort } from './merge-sort.js';
 
@@ -31,7 +32,7 @@ export function defaultFormats(): Defaults {
 
 export function formatFor(value: Value, formats: FormatMap): Format {
   if (formats[0]?.[0] === ANY) return formats[0][1];
-  const actual = inferType(value, 'detailed');
+  const actual = value instanceof ObjectInstance ? value.type : inferType(value, 'detailed');
   return formats.find(([type]) => isAssignable(type, actual))?.[1] ?? parseFormat('%s');
 }
 

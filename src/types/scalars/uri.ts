@@ -46,7 +46,7 @@ export class Uri extends Rich implements UriParts {
     super();
     this.scheme = parts.scheme?.toLowerCase() ?? null;
     this.userinfo = parts.userinfo ?? null;
-    this.host = parts.host ?? null;
+    this.host = parts.host || (this.scheme === 'file' ? '' : null);
     this.port = parts.port ?? this.defaultPort;
     this.opaque = parts.opaque ?? null;
     this.path = parts.path ?? (this.opaque === null ? '' : null);
@@ -112,14 +112,13 @@ export class Uri extends Rich implements UriParts {
     const reference = typeof other === 'string' ? Uri.parse(other) : other;
     if (reference.scheme !== null) return reference;
     if (this.scheme === null) throw new PupcError('both URI are relative', { rubyClass: 'URI::BadURIError' });
-    const { userinfo, host, port, path, query } = reference;
-    const fragment = reference.fragment ?? this.fragment;
+    const { userinfo, host, port, path, query, fragment } = reference;
     if (userinfo !== null || host !== null || port !== null) {
       return new Uri({ ...this, userinfo, host, port: port ?? this.port, path, query, fragment });
     }
-    if (!path && query === null) return new Uri({ ...this, fragment });
+    if (!path && query === null) return new Uri({ ...this, fragment: fragment ?? this.fragment });
     const merged = this.path === null ? null : mergePaths(this.path, path ?? '');
-    return new Uri({ ...this, path: merged, query, fragment: reference.fragment });
+    return new Uri({ ...this, path: merged, query, fragment });
   }
 
   override key(): string {
@@ -130,7 +129,7 @@ export class Uri extends Rich implements UriParts {
     const after = (mark: string, part: string | number | null): string => (part === null ? '' : mark + part);
     const scheme = this.scheme === null ? '' : `${this.scheme}:`;
     if (this.opaque !== null) return scheme + this.opaque + after('#', this.fragment);
-    const slashes = this.host !== null || this.scheme === 'file' || this.scheme === 'postgres' ? '//' : '';
+    const slashes = this.host !== null || this.scheme === 'postgres' ? '//' : '';
     const user = this.userinfo === null ? '' : `${this.userinfo}@`;
     const port = this.port === this.defaultPort ? '' : after(':', this.port);
     const path = this.scheme === 'ftp' ? `/${this.path?.replace(/^\//, '%2F')}` : this.path;
