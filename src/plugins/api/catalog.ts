@@ -21,10 +21,10 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
+import { ResourceReference } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import { parameterToRuby } from '../bridge/copies.js';
-import { ResourceReference } from '../bridge/references.js';
-import { type Handle, handle } from '../bridge/wrappers.js';
+import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
 import { environmentObject } from './modules.js';
@@ -43,11 +43,11 @@ export function resourceObject(vm: VM, resource: ResourceView): RObject {
 
 /** From a type and a title, or from one reference such as `File[/a]`. */
 function referenceFrom(vm: VM, type: RValue, title: RValue): ResourceReference {
-  if (type instanceof ResourceReference && title === null) return type;
   const whole = type === null ? title : title === null ? type : null;
-  const parts = whole instanceof RString ? /^([^[\]]+)\[(.+)\]$/s.exec(whole.text) : null;
-  if (parts) return new ResourceReference(vm, parts[1], parts[2]);
-  if (title !== null) return new ResourceReference(vm, toS(vm, type), toS(vm, title));
+  const isText = whole instanceof RString || vm.isA(whole, 'Puppet::Resource');
+  const parsed = isText ? ResourceReference.parse(toS(vm, whole)) : undefined;
+  if (parsed) return parsed;
+  if (title !== null) return new ResourceReference(toS(vm, type), toS(vm, title));
   throw vm.error('ArgumentError', `No title provided and ${inspect(vm, type)} is not a valid resource reference`);
 }
 
@@ -137,30 +137,35 @@ const resourceMethods: Methods<Resource> = {
 
 const parameterKey = (vm: VM, name: RValue): RValue => symbol(toS(vm, name).toLowerCase());
 
-const referenceMethods: Methods<ResourceReference> = {
-  type: [0, 0, (_vm, self) => str(self.type)],
-  title: [0, 0, (_vm, self) => str(self.title)],
-  'ref to_s': [0, 0, (_vm, self) => str(`${self.type}[${self.title}]`)],
-  inspect: [0, 0, (vm, self) => str(`${self.type}[${self.title}]${inspect(vm, vm.send(self, 'to_hash'))}`)],
-  '[]': [1, 1, (vm, self, [name]) => self.parameters.get(parameterKey(vm, name)) ?? null],
-  '[]=': [2, 2, (vm, self, [name, value]) => vm.send(self.parameters, '[]=', [parameterKey(vm, name), value])],
-  parameters: [0, 0, (_vm, self) => self.parameters],
+/** What was set on a resource that is in no catalog. */
+function looseParameters(self: RObject): RHash {
+  if (!self.getIvar('@parameters')) self.setIvar('@parameters', new RHash());
+  return self.getIvar('@parameters') as RHash;
+}
+
+const referenceMethods: Methods<Handle<ResourceReference>> = {
+  type: [0, 0, (_vm, { target }) => str(target.type)],
+  title: [0, 0, (_vm, { target }) => str(target.title)],
+  'ref to_s': [0, 0, (_vm, { target }) => str(target.toString())],
+  inspect: [0, 0, (vm, self) => str(`${self.target}${inspect(vm, vm.send(self, 'to_hash'))}`)],
+  '[]': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) ?? null],
+  '[]=': [2, 2, (vm, self, [name, value]) => vm.send(looseParameters(self), '[]=', [parameterKey(vm, name), value])],
+  parameters: [0, 0, (_vm, self) => looseParameters(self)],
   to_hash: [
     0,
     0,
     (vm, self) => {
-      const namevar = findCoreSchema(self.type.toLowerCase())?.keyAttributes[0] ?? 'name';
-      return vm.send(new RHash([[symbol(namevar), str(self.title)]]), 'merge', [self.parameters]);
+      const namevar = findCoreSchema(self.target.type.toLowerCase())?.keyAttributes[0] ?? 'name';
+      return vm.send(new RHash([[symbol(namevar), str(self.target.title)]]), 'merge', [looseParameters(self)]);
     },
   ],
   '==': [
     1,
     1,
     (vm, self, [other]) =>
-      other instanceof ResourceReference &&
-      other.type === self.type &&
-      other.title === self.title &&
-      equal(vm, other.parameters, self.parameters),
+      other instanceof Handle &&
+      self.target.equals(other.target) &&
+      equal(vm, looseParameters(other), looseParameters(self)),
   ],
 };
 
@@ -169,8 +174,7 @@ const referenceStatics: Methods = {
     1,
     3,
     (vm, _self, [type, title = null, options]) => {
-      const { type: name, title: text } = referenceFrom(vm, type, title);
-      const reference = new ResourceReference(vm, name, text);
+      const reference = handle(vm, 'Puppet::Resource', referenceFrom(vm, type, title));
       const given = options instanceof RHash ? options.option('parameters') : undefined;
       if (given instanceof RHash) for (const { key, value } of given.entries()) vm.send(reference, '[]=', [key, value]);
       return reference;

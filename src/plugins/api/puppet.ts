@@ -1,5 +1,6 @@
 // The Puppet module itself, what Puppet adds to every object, and Facter.
 import { placeOf } from '../../base/source.js';
+import type { CallContext } from '../../calls/context.js';
 import {
   asName,
   type Definitions,
@@ -157,11 +158,16 @@ const facterStatics: Methods = {
   'debug warn warnonce debugonce': [1, 1, () => null],
 };
 
+/** Defines and nodes run after the site manifest has ended. */
+function isInSiteManifest(context: CallContext | undefined): boolean {
+  return !context || (context.scope.sourceKind === 'class' && isInSiteManifest(context.atParentScope()));
+}
+
 function stackFrames(vm: VM): RValue[] {
-  return runtimeOf(vm)
-    .context.compile.callStack()
-    .map(placeOf)
-    .map(({ file = 'unknown', line = 0 }) => new RArray([str(file), line]));
+  const { context } = runtimeOf(vm);
+  const places = context.compile.callStack().map(placeOf);
+  if (isInSiteManifest(context)) places.push({ file: places.at(-1)?.file });
+  return places.map(({ file = 'unknown', line = 0 }) => new RArray([str(file), line]));
 }
 
 const translation: Methods = {

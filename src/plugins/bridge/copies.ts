@@ -3,7 +3,6 @@ import { toLegacyArguments } from '../../calls/legacy.js';
 import { RArray, RHash, RString, type RValue, symbol } from '../../ruby/index.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
-import { referenceToRuby } from './references.js';
 
 function copyToRuby(value: Value, convertOther: (value: Value) => RValue): RValue {
   if (typeof value === 'string') return new RString(value);
@@ -21,14 +20,14 @@ function copyToRuby(value: Value, convertOther: (value: Value) => RValue): RValu
 export function legacyArgumentsToRuby(runtime: Runtime, args: readonly Value[]): RValue[] {
   const convert = (value: Value): RValue => {
     const [[converted]] = toLegacyArguments([[value]]) as Value[][];
-    return referenceToRuby(runtime, converted) ?? runtime.bridge.toRuby(converted);
+    return runtime.bridge.toRuby(converted);
   };
   return args.map((arg) => copyToRuby(arg, convert) ?? new RString(''));
 }
 
 /** A resource's parameter, as the catalog holds it. */
 export function parameterToRuby(runtime: Runtime, value: Value): RValue {
-  return copyToRuby(value, (other) => referenceToRuby(runtime, other) ?? runtime.bridge.toRuby(other));
+  return copyToRuby(value, (other) => runtime.bridge.toRuby(other));
 }
 
 /** A copy with nil for each `:undef`. */

@@ -1,15 +1,16 @@
 // How each value that is not plain data looks from the other side.
+import type { ResourceView } from '../../calls/context.js';
 import { LookupContext } from '../../hiera/index.js';
 import { type RObject, RProc, RRegexp, str, toS } from '../../ruby/index.js';
-import { ClassType, known, ObjectInstance, PuppetIterator, ResourceType } from '../../types/index.js';
+import { known, ObjectInstance, PuppetIterator } from '../../types/index.js';
 import { Uri } from '../../types/scalars/index.js';
 import { rubyClassName } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { Callable, Sensitive, Type } from '../../values/rich.js';
 import { Rich } from '../../values/value.js';
 import { instanceToPuppet, instanceToRuby } from '../data-types.js';
 import type { Runtime } from '../runtime.js';
-import { ResourceReference } from './references.js';
 import { Handle, handle, LambdaProc, RubyBlock, RubyObject, SensitiveHandle } from './wrappers.js';
 
 export function richToRuby(runtime: Runtime, value: Rich): RObject {
@@ -25,6 +26,7 @@ export function richToRuby(runtime: Runtime, value: Rich): RObject {
 
 function classNameFor(value: Rich): string {
   if (value instanceof Type) return `Puppet::Pops::Types::P${known(value).kind}Type`;
+  if (value instanceof ResourceReference) return 'Puppet::Resource';
   if (value instanceof PuppetIterator) return 'Puppet::Pops::Types::Iterator';
   if (value instanceof LookupContext) return 'Puppet::Pops::Lookup::Context';
   return value instanceof ObjectInstance ? 'Puppet::Pops::Types::PuppetObject::Instance' : rubyClassName(value);
@@ -35,9 +37,9 @@ export function objectToPuppet(runtime: Runtime, object: RObject): Rich {
   if (object instanceof RRegexp) return new Regexp(object.regex);
   if (object instanceof LambdaProc) return object.lambda;
   if (object instanceof RProc) return new RubyBlock(runtime, object);
-  if (object instanceof ResourceReference) {
-    const { type, title } = object;
-    return type === 'Class' ? new ClassType(title.toLowerCase()) : new ResourceType(type, title);
+  if (object instanceof Handle && runtime.isA(object, 'Puppet::Parser::Resource')) {
+    const { type, title } = object.target as ResourceView;
+    return new ResourceReference(type, title);
   }
   const isUri = runtime
     .classOf(object)

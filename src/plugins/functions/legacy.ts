@@ -128,13 +128,13 @@ class LegacyFunction implements PuppetFunction {
 
   call(context: CallContext, args: Value[]): Value {
     const { runtime, registered } = this;
-    const converted = legacyArgumentsToRuby(runtime, args);
-    checkLegacyArity(this.name, registered.arity, args.length);
-    converted.forEach((value, index) => {
-      if (value instanceof RString) watchArgument(runtime, context, value, index, 'copied');
-    });
     try {
       return runtime.enter(context, () => {
+        const converted = legacyArgumentsToRuby(runtime, args);
+        checkLegacyArity(this.name, registered.arity, args.length);
+        converted.forEach((value, index) => {
+          if (value instanceof RString) watchArgument(runtime, context, value, index, 'copied');
+        });
         const result = runtime.send(scopeObject(runtime, context), this.method, [new RArray(converted)]);
         return registered.isRvalue ? legacyResultToPuppet(runtime, result) : null;
       });
