@@ -1,3 +1,19 @@
-import { serveBatch } from './batch.js';
+import { asPupcError } from '../base/errors.js';
+import { reasonOf } from '../system/disk.js';
+import { reportError } from './diagnostics.js';
+import { separateAllowedPrograms } from './options.js';
+import { createProgram } from './program.js';
 
-void serveBatch({});
+// A reader that has left, as `head` does, needs no message. The output is still incomplete, so the status says so.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.stderr.write(`error: Cannot write the output: ${reasonOf(error)}\n`);
+  process.exit(1);
+});
+process.stderr.on('error', () => process.exit(1));
+
+createProgram()
+  .parseAsync(separateAllowedPrograms(process.argv))
+  .catch((thrown: unknown) => {
+    reportError(asPupcError(thrown));
+    process.exitCode = 1;
+  });

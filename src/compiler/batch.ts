@@ -5,14 +5,13 @@ import { Source } from '../base/source.js';
 import { catalogToJson, resourcesToJson } from '../catalog/json.js';
 import { generateJson, parseJson } from '../formats/index.js';
 import { Hash, type Value } from '../values/value.js';
-import { classesOf } from './classification.js';
 import type { CompileOutcome, LogEntry } from './compile.js';
 import type { Machine } from './machine.js';
-import type { PlainHash, ProjectOptions } from './options.js';
+import { DEFAULT_NODE } from './nodes.js';
+import type { NodeOptions, ProjectOptions } from './options.js';
 import { Project, settingsOf, stubsOf } from './project.js';
 import { puppetMessage } from './puppet-message.js';
 
-export const DEFAULT_NODE = 'node.example.com';
 // Each project holds its files in memory, and a long batch may name many.
 const PROJECTS_KEPT = 8;
 
@@ -69,21 +68,26 @@ export class Batch {
     };
     const perRequest = {
       ...options,
-      settings: (request.hash('settings') as PlainHash | undefined) ?? options.settings,
-      stubs: (request.hash('stubs') as PlainHash | undefined) ?? options.stubs,
+      settings: request.hash('settings') ?? options.settings,
+      stubs: request.hash('stubs') ?? options.stubs,
     };
-    return this.projectFor(options).compile({
-      node: {
-        name: request.text('node') ?? DEFAULT_NODE,
-        facts: request.hash('facts') ?? new Hash(),
-        trustedExtensions: request.hash('trusted_extensions'),
-        classes: classesOf(request.value('classes')),
-        parameters: request.hash('parameters'),
-      },
+    const project = this.projectFor(options);
+    const node: NodeOptions = {
+      node: request.text('node'),
+      facts: request.hash('facts'),
+      trustedExtensions: request.hash('trusted_extensions'),
+      classes: request.value('classes') as NodeOptions['classes'],
+      parameters: request.hash('parameters'),
       code: request.text('code'),
-      settings: settingsOf(perRequest),
-      stubs: stubsOf(perRequest),
+    };
+    // A request may be for a node that the inventory does not hold. It then has no facts.
+    const isStranger = node.facts === undefined && !project.nodes.inventory?.node(node.node ?? DEFAULT_NODE);
+    const described = project.requestFor({
+      ...node,
+      node: node.node ?? DEFAULT_NODE,
+      facts: isStranger ? {} : node.facts,
     });
+    return project.compile({ ...described, settings: settingsOf(perRequest), stubs: stubsOf(perRequest) });
   }
 
   private projectFor(options: ProjectOptions): Project {

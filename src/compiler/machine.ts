@@ -1,5 +1,5 @@
 import type { Files } from '../base/files.js';
-import type { OutsideWorld } from '../base/host.js';
+import type { Command, CommandResult, OutsideWorld } from '../base/host.js';
 import type { ParseCache } from '../base/parse-cache.js';
 import type { ProjectOptions } from './options.js';
 
@@ -10,6 +10,8 @@ export interface Machine {
   readonly files: Files;
   readonly parseCache: ParseCache;
   outside(permissions: Permissions): OutsideWorld;
+  /** Runs a command that the caller named, not the code: with no sandbox, and with the caller's variables. */
+  runTrusted(command: Command): CommandResult;
   now(): number;
   /** Undefined where the work was cut off, in which case none of its `finally` blocks ran. */
   withTimeLimit<T extends object>(seconds: number, work: () => T): T | undefined;

@@ -1,8 +1,18 @@
-// The options of the library and the command line. They are plain data, so that they can be sent to a worker.
+// The options of the library and the command line.
 import type { Limits } from '../base/limits.js';
-import type { Plain } from '../values/plain.js';
+import { fromPlain, type Plain } from '../values/plain.js';
+import { Hash, type Value } from '../values/value.js';
 
-export type PlainHash = { readonly [key: string]: Plain };
+/** An object, or a `Map` where the order of keys made of digits matters. */
+export type PlainHash = { readonly [key: string]: Plain } | ReadonlyMap<unknown, unknown>;
+
+export function hashOf(plain: PlainHash | undefined): Hash {
+  return plain ? (fromPlain(plain) as Hash) : new Hash();
+}
+
+export function namedValues(plain: PlainHash | undefined): Map<string, Value> {
+  return new Map(Array.from(hashOf(plain), ([name, value]) => [String(name), value]));
+}
 
 /** Describes the code, and what it may do. Paths are absolute by the time that a project is opened. */
 export interface ProjectOptions {
@@ -16,8 +26,10 @@ export interface ProjectOptions {
   readonly hieraConfig?: string | undefined;
   /** A folder of facts files, or an archive from `puppet db export`. */
   readonly inventory?: string | undefined;
-  /** A classifier: a command, a file of its output, or a folder of `<certname>.yaml`. */
+  /** A classifier's saved output: a file, or a folder of `<certname>.yaml`. */
   readonly enc?: string | undefined;
+  /** A classifier to run. It is split on spaces, and given the certname. */
+  readonly encCommand?: string | undefined;
   /** False turns Puppet 8's strict errors into warnings. */
   readonly strict?: boolean | undefined;
   /** Puppet's settings, for `$settings::*`. */
@@ -58,7 +70,7 @@ export interface NodeOptions {
   /** Replaces the environment's manifest. */
   readonly code?: string | undefined;
   /** As from a classifier: names, or names with parameters. */
-  readonly classes?: readonly string[] | { readonly [name: string]: PlainHash | null } | undefined;
+  readonly classes?: readonly string[] | PlainHash | undefined;
   /** As from a classifier: top-scope variables. */
   readonly parameters?: PlainHash | undefined;
 }

@@ -6,12 +6,12 @@ import { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
 import type { Queries } from '../inventory/index.js';
-import { fromPlain } from '../values/plain.js';
-import { Hash, type Value } from '../values/value.js';
+import type { Value } from '../values/value.js';
 import { type CompileInput, type CompileOutcome, compileNode, type Outcome, withRun } from './compile.js';
 import { openEnvironment } from './layout.js';
 import type { Machine } from './machine.js';
-import type { PlainHash, ProjectOptions } from './options.js';
+import { Nodes } from './nodes.js';
+import { hashOf, type NodeOptions, namedValues, type ProjectOptions } from './options.js';
 import type { NodeData } from './top-scope.js';
 
 /** What differs between the compiles of one project. */
@@ -30,14 +30,6 @@ export interface OpenOptions {
   readonly asEnvironment?: boolean;
   /** The folders that the code may read. The default is those that the options name. */
   readonly roots?: readonly string[];
-}
-
-export function hashOf(plain: PlainHash | undefined): Hash {
-  return plain ? (fromPlain(plain) as Hash) : new Hash();
-}
-
-export function namedValues(plain: PlainHash | undefined): Map<string, Value> {
-  return new Map(Array.from(hashOf(plain), ([name, value]) => [String(name), value]));
 }
 
 export function rootsOf({
@@ -73,6 +65,7 @@ export function stubsOf(options: ProjectOptions): Map<string, Stub> {
 export class Project {
   readonly limits: Limits;
   readonly settings: Settings;
+  readonly nodes: Nodes;
   private readonly stubs: ReadonlyMap<string, Stub>;
   private codebase: Codebase;
 
@@ -83,12 +76,18 @@ export class Project {
   ) {
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.settings = settingsOf(options);
+    this.nodes = new Nodes(options, machine);
     this.stubs = stubsOf(options);
     this.codebase = this.open();
   }
 
   get environment(): Environment {
     return this.codebase.environment;
+  }
+
+  /** Throws where the node's facts or classification cannot be had. */
+  requestFor(options: NodeOptions): CompileRequest {
+    return { node: this.nodes.describe(options), code: options.code };
   }
 
   compile(request: CompileRequest): CompileOutcome {

@@ -39,7 +39,7 @@ export class Routine {
   describe(scope: Scope): readonly CallableParameter[] {
     const described = this.parameters.describe(scope);
     const firstOptional = described.findIndex(({ optional }) => optional);
-    for (let i = firstOptional; i >= 0 && i < described.length; i++) {
+    for (let i = firstOptional + 1; i > 0 && i < described.length; i++) {
       const { optional, capturesRest } = described[i];
       if (capturesRest ? Signature.ofParameters([described[i]]).min === 0 : optional) continue;
       const parameter = this.parameters.declared[i];

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { delimiter, resolve, sep } from 'node:path';
 import { PupcError } from '../base/errors.js';
 import type { FileKind, Files } from '../base/files.js';
 
@@ -19,6 +19,10 @@ function withSlashes(path: string): string {
 /** A path of the user's, as the compiler writes paths. */
 export function absolutePath(path: string): string {
   return withSlashes(resolve(path));
+}
+
+export function splitPathList(list: string): string[] {
+  return list.split(delimiter).filter((path) => path !== '');
 }
 
 /** The system's reason, without the code and call that Node puts around it. */

@@ -1,11 +1,13 @@
 // What `case`, selectors and `in` take for a match.
+
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { SemVer, SemVerRange } from '../../types/scalars/index.js';
 import { puppetEquals } from '../../values/equality.js';
+import { toDouble } from '../../values/numbers.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, DEFAULT, Type } from '../../values/rich.js';
-import { Hash, type Value } from '../../values/value.js';
+import { Hash, isNumeric, type Value } from '../../values/value.js';
 import type { Scope } from '../scope.js';
 
 /** A match sets `$0` and the groups; a miss leaves those of the last match. */
@@ -57,7 +59,7 @@ export function isIn(needle: Value, haystack: Value, scope: Scope): boolean {
   }
   if (haystack instanceof SemVerRange) return rangeIncludes(haystack, needle);
   if (!(haystack instanceof Binary)) return false;
-  if (typeof needle === 'number') return needle >= 0 && needle < 256 && haystack.bytes.includes(needle);
+  if (isNumeric(needle)) return haystack.bytes.some((byte) => byte === toDouble(needle));
   if (typeof needle === 'string') return haystack.bytes.includes(bytesFromText(needle));
   return needle instanceof Binary && haystack.bytes.includes(needle.bytes);
 }

@@ -1,4 +1,5 @@
 import { PupcError } from '../../base/errors.js';
+import type { Span } from '../../base/source.js';
 import { stdlibAliasSource } from '../../functions/stdlib/index.js';
 import { parseManifest, type TypeAlias } from '../../syntax/index.js';
 import { builtinType, defineType, ResourceType, type TypeResolver, typeFromReference } from '../../types/index.js';
@@ -42,6 +43,10 @@ export class Types implements TypeResolver {
     if (!inModule) return;
     this.table = new TypeTable();
     this.epoch = this.table.epoch;
+  }
+
+  reportStrict(message: string, span?: Span): void {
+    this.run.strictly(new PupcError(message, { span }));
   }
 
   resolveType(written: string): Type | undefined {

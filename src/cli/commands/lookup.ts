@@ -1,0 +1,76 @@
+import { type Command, Option } from 'commander';
+import { PupcError } from '../../base/errors.js';
+import { hideSecrets, REDACTED } from '../../base/secrets.js';
+import { lookUp } from '../../compiler/lookup.js';
+import { generateJson, generateYaml } from '../../formats/index.js';
+import { renderExplanation } from '../../hiera/index.js';
+import { openProject } from '../../system/machine.js';
+import { toRichData } from '../../types/index.js';
+import { Sensitive } from '../../values/rich.js';
+import { Hash, type Value } from '../../values/value.js';
+import { printable, showPath } from '../diagnostics.js';
+import {
+  addNodeOptions,
+  addProjectOptions,
+  type NodeFlags,
+  nodeOptionsOf,
+  type ProjectFlags,
+  projectOptionsOf,
+} from '../options.js';
+import { reportOutcome } from '../outcome.js';
+
+interface Flags extends ProjectFlags, NodeFlags {
+  explain?: boolean;
+  merge?: string;
+  compile?: boolean;
+  showSecrets?: boolean;
+  format: 'yaml' | 'json';
+}
+
+const EXAMPLES = `
+Examples:
+  pupc lookup ntp::servers --node web1.example.com --facts web1.json
+  pupc lookup profile::users --os debian-12 --merge deep --explain`;
+
+export function addLookup(program: Command): void {
+  const command = program.command('lookup').description("Print Hiera's answer for a key");
+  addProjectOptions(addNodeOptions(command))
+    .argument('<key>', 'the key, which may be dotted')
+    .argument('[dir]', 'a control repository, an environment or a module', '.')
+    .option('--explain', 'show every level tried, and the file and line that won')
+    .addOption(
+      new Option('--merge <strategy>', 'in place of lookup_options').choices(['first', 'unique', 'hash', 'deep']),
+    )
+    .option('--compile', "compile the node first, for a hierarchy that uses the manifests' variables")
+    .option('--show-secrets', 'print Sensitive and decrypted values')
+    .addOption(new Option('--format <name>', 'of the value').choices(['yaml', 'json']).default('yaml'))
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+function run(key: string, directory: string, flags: Flags): void {
+  const project = openProject(projectOptionsOf(directory, flags));
+  const outcome = lookUp(project, project.requestFor(nodeOptionsOf(flags)), key, flags);
+  const explanation = reportOutcome(outcome)?.explanation;
+  if (!explanation) return;
+  const shown = (value: Value): Value => conceal(value, flags.showSecrets ? undefined : outcome.secrets);
+  if (flags.explain) {
+    const showValue = (value: Value): string => generateJson(toRichData(shown(value)));
+    process.stdout.write(`${printable(renderExplanation(explanation, { showPath, showValue }).trimEnd())}\n`);
+  }
+  if (explanation.value === undefined) {
+    const hint = flags.explain ? undefined : 'Add --explain to see where it looked.';
+    throw new PupcError(`Hiera has no value for '${key}'`, { kind: 'data', hint });
+  }
+  if (flags.explain) return;
+  const data = toRichData(shown(explanation.value));
+  process.stdout.write(flags.format === 'json' ? `${generateJson(data, { pretty: true })}\n` : generateYaml(data));
+}
+
+/** Without a set of secrets, Sensitive values are unwrapped. */
+function conceal(value: Value, secrets: ReadonlySet<string> | undefined): Value {
+  if (value instanceof Sensitive) return secrets ? value.toString() : conceal(value.value, secrets);
+  if (typeof value === 'string' && secrets) return secrets.has(value) ? REDACTED : hideSecrets(value, secrets);
+  if (Array.isArray(value)) return value.map((item) => conceal(item, secrets));
+  return value instanceof Hash ? new Hash(Array.from(value, ([key, entry]) => [key, conceal(entry, secrets)])) : value;
+}
