@@ -1,26 +1,11 @@
-import type { Hash, Value } from '../values/value.js';
-import type { CollectorFilter } from './question.js';
-
-export type { CollectorFilter };
-
-/** Another node's exported resource, as PuppetDB gives it to a collector. */
-export interface CollectedResource {
-  /** The node that exported it. */
-  readonly certname: string;
-  /** Capitalised, such as `Nagios_host` or `Concat::Fragment`. */
-  readonly type: string;
-  readonly title: string;
-  /** Plain data, so a reference is a string such as `File[/a]`. The caller may keep and change it. */
-  readonly parameters: Hash;
-  readonly tags: readonly string[];
-  readonly file: string | undefined;
-  readonly line: number | undefined;
-}
-
-/** What one node's compile may ask of the fleet. Every answer is the caller's own copy. */
-export interface Queries {
-  /** PQL text, or the AST form starting with `from`. */
-  query(query: string | Value[]): Value[];
-  /** The resources of a type that other nodes export. */
-  exportedResources(type: string, filter: CollectorFilter | undefined): CollectedResource[];
-}
+export { type CatalogSupplier, FleetDatabase } from './database.js';
+export { type Classification, parseClassification } from './files/classification.js';
+export { type FactsOptions, parseFacts, readFacts, type SavedFacts } from './files/facts.js';
+export { addLegacyFacts } from './files/legacy-facts.js';
+export { Inventory, type InventoryFile, type InventoryNode, readInventory } from './inventory.js';
+export { parseAnyQuery } from './languages/any-query.js';
+export { parseNodeQuery } from './languages/node-query.js';
+export { hasOsFacts, osFacts, osNames } from './os-facts/index.js';
+export type { FleetDefaults } from './query/fact-entities.js';
+export type { Asked, CollectedResource, CollectorFilter, Queries, Question } from './question.js';
+export { parseStoredCatalog, type StoredCatalog, type StoredResource, storeCatalog } from './stored-catalog.js';

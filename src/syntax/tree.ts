@@ -121,7 +121,7 @@ export type Assignment = Operation<'assignment', '=' | '+=' | '-='>;
 
 export type BinaryOperation = Arithmetic | Comparison | Match | In | And | Or | Relationship | Assignment;
 
-/** `target[keys]`. Starts where the target does. */
+/** `target[keys]`. Starts where the target does, or as the right side of a type alias, where the alias does. */
 export interface Access extends Tagged<'access'> {
   readonly target: Expression;
   readonly keys: readonly Expression[];

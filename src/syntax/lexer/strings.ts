@@ -79,7 +79,7 @@ function scanEmbedded(cursor: Cursor): string {
   cursor.descend();
   while (cursor.braces > outer && cursor.at < cursor.text.length) cursor.step();
   cursor.scan.depth--;
-  if (cursor.braces > outer) return '';
+  if (cursor.braces > outer) return /[\w$]+$|[ \t]+$|$/.exec(cursor.text.slice(-80))?.[0] ?? '';
   tokens.pop();
   const [head, next] = [tokens[base], tokens[base + 1]];
   const last = tokens[tokens.length - 1];

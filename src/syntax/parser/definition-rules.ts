@@ -121,8 +121,9 @@ export abstract class DefinitionRules extends StatementRules {
     const left = this.SUBRULE(this.typeReference);
     const alias = (): N.Definition => {
       this.CONSUME(T.Equals);
-      const type = this.SUBRULE(this.aliasedType);
+      const written = this.SUBRULE(this.aliasedType);
       const [start, end] = [left.start, this.endOffset()];
+      const type = written.kind === 'access' ? { ...written, start } : written;
       if (left.kind === 'access') return { kind: 'typeMapping', source, start, end, type: left, mapping: type };
       return { kind: 'typeAlias', source, start, end, name: left.value, type };
     };

@@ -1,5 +1,8 @@
 import { PupcError } from '../../base/errors.js';
+import { textOf } from '../../base/source.js';
 import type { RegexLiteral } from '../tree.js';
+
+const GROUP_OPTION = /^\?(?:[:=!><'(~]|[-imxadu]+[:)])/;
 
 /**
  * Ruby compiles each regex while parsing, so a broken one fails the file even if it is never used.
@@ -8,7 +11,7 @@ import type { RegexLiteral } from '../tree.js';
 export function checkRegex(node: RegexLiteral): void {
   const fault = structuralFault(node.pattern);
   if (!fault) return;
-  throw new PupcError(`${fault}: /${node.pattern}/`, { kind: 'syntax', span: node, place: {} });
+  throw new PupcError(`${fault}: ${textOf(node)}`, { kind: 'syntax', span: node, place: {} });
 }
 
 function structuralFault(pattern: string): string | undefined {
@@ -27,10 +30,17 @@ function structuralFault(pattern: string): string | undefined {
         if (!pattern.includes(']', at + 2)) return 'empty char-class';
         at++;
       }
-    } else if (sets > 0) sets -= character === ']' ? 1 : 0;
-    else if (character === '(') {
+    } else if (sets > 0) {
+      if (character === ']') sets--;
+      else if (pattern[at + 1] === '-' && /[^[\]\\&]/.test(pattern.charAt(at + 2))) {
+        if (pattern[at + 2] < character && /\w/.test(character) && !/\\\w*$/.test(pattern.slice(0, at))) {
+          return 'empty range in char class';
+        }
+        at += 2;
+      }
+    } else if (character === '(') {
       groups++;
-      if (pattern[at + 1] === '?') at++;
+      if (pattern[at + 1] === '?' && !GROUP_OPTION.test(pattern.slice(++at))) return 'undefined group option';
     } else if (character === ')' && --groups < 0) return 'unmatched close parenthesis';
     else if (!repeatable && '*+?'.includes(character)) return 'target of repeat operator is not specified';
     repeatable = character !== '(' && character !== '|';

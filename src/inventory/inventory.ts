@@ -1,0 +1,151 @@
+import { PupcError } from '../base/errors.js';
+import type { Files } from '../base/files.js';
+import { basename, extname, joinPath } from '../base/paths.js';
+import { compareStrings } from '../text/compare.js';
+import { archiveMembers, isArchive } from './files/archive.js';
+import { type Classification, parseClassification } from './files/classification.js';
+import { type FactsOptions, parseFacts, type SavedFacts } from './files/facts.js';
+import { notUsable } from './files/saved-text.js';
+import { parseStoredCatalog, type StoredCatalog } from './stored-catalog.js';
+
+/** Its hashes are shared: copy them before a compile sees them. */
+export interface InventoryNode extends SavedFacts {
+  readonly certname: string;
+  /** The file that the facts came from. */
+  readonly path: string;
+}
+
+/** A file that is read only when it is needed. */
+export interface InventoryFile {
+  readonly path: string;
+  read(): Uint8Array;
+}
+
+/** The nodes of a fleet: their facts, and whatever catalogs and classifier output were saved with them. */
+export class Inventory {
+  /** By certname. */
+  readonly nodes: readonly InventoryNode[];
+  private readonly byName = new Map<string, InventoryNode>();
+
+  constructor(
+    nodes: Iterable<InventoryNode>,
+    private readonly catalogs: ReadonlyMap<string, InventoryFile> = new Map(),
+    private readonly classifications: ReadonlyMap<string, InventoryFile> = new Map(),
+  ) {
+    for (const node of nodes) addOnce(this.byName, node.certname, node, 'facts');
+    this.nodes = [...this.byName.values()].sort((a, b) => compareStrings(a.certname, b.certname));
+  }
+
+  node(certname: string): InventoryNode | undefined {
+    return this.byName.get(certname);
+  }
+
+  hasCatalog(certname: string): boolean {
+    return this.catalogs.has(certname);
+  }
+
+  /** Reads the file on each call. */
+  catalog(certname: string): StoredCatalog | undefined {
+    const file = this.catalogs.get(certname);
+    return file && parseStoredCatalog(file.path, file.read(), certname);
+  }
+
+  /** The caller's own copy. */
+  classification(certname: string): Classification | undefined {
+    const file = this.classifications.get(certname);
+    return file && parseClassification(file.path, file.read());
+  }
+}
+
+const DATA_EXTENSIONS: ReadonlySet<string> = new Set(['.json', '.yaml', '.yml', '.facts']);
+/** What an export holds besides facts and catalogs. */
+const UNUSED = /^(?:reports|configure_expiration|catalog_inputs|export-metadata\.json)$/;
+const DOCUMENTS = /^(?:readme|license)\b|\.md$/i;
+
+/**
+ * Reads a folder, a `puppet db export` archive, or one file with the facts of many nodes.
+ * Below a folder named `catalogs` are stored catalogs, below `enc` classifier output, and facts everywhere else.
+ */
+export function readInventory(files: Files, path: string, options: FactsOptions = {}): Inventory {
+  const nodes: InventoryNode[] = [];
+  const catalogs = new Map<string, InventoryFile>();
+  const classifications = new Map<string, InventoryFile>();
+  for (const [segments, file] of inventoryFiles(files, path)) {
+    const name = basename(file.path);
+    const extension = extname(name);
+    if (!DATA_EXTENSIONS.has(extension.toLowerCase())) {
+      if (DOCUMENTS.test(name)) continue;
+      const hint = 'Name it NODE.json or NODE.yaml, or move it out of the inventory.';
+      throw notUsable(file.path, 'a facts file', 'its name does not end in .json, .yaml, .yml or .facts', hint);
+    }
+    const stem = name.slice(0, -extension.length);
+    // An export puts a digest after the certname.
+    if (segments.includes('catalogs')) addOnce(catalogs, stem.replace(/-[\da-f]{40}$/, ''), file, 'catalog');
+    else if (segments.includes('enc')) addOnce(classifications, stem, file, 'classifier output');
+    else {
+      for (const saved of parseFacts(file.path, file.read(), options)) {
+        nodes.push({ ...saved, certname: checkedName(saved.certname ?? stem, file.path), path: file.path });
+      }
+    }
+  }
+  if (nodes.length === 0) throw notUsable(path, 'an inventory', 'it holds no facts', 'Save each node as NODE.json.');
+  return new Inventory(nodes, catalogs, classifications);
+}
+
+function* inventoryFiles(files: Files, path: string): Generator<[segments: string[], file: InventoryFile]> {
+  if (files.kind(path) === 'directory') return yield* folderFiles(files, path, [], new Set());
+  const bytes = files.read(path);
+  if (!bytes) throw notUsable(path, 'an inventory', 'there is no such folder or file');
+  if (!isArchive(bytes)) return yield [[], { path, read: () => bytes }];
+  for (const [name, content] of archiveMembers(path, bytes)) {
+    const segments = name.split('/').filter((segment) => segment !== '.');
+    if (segments.some(isSkipped)) continue;
+    // A copy lets go of the rest of the archive, which is mostly reports.
+    const kept = Uint8Array.from(content);
+    yield [segments, { path: `${path}/${segments.join('/')}`, read: () => kept }];
+  }
+}
+
+function* folderFiles(
+  files: Files,
+  folder: string,
+  segments: string[],
+  seen: Set<string>,
+): Generator<[segments: string[], file: InventoryFile]> {
+  const real = files.realPath(folder) ?? folder;
+  if (seen.has(real)) return;
+  seen.add(real);
+  for (const name of files.list(folder) ?? []) {
+    if (isSkipped(name)) continue;
+    const path = joinPath(folder, name);
+    const read = (): Uint8Array => {
+      const bytes = files.read(path);
+      if (!bytes) throw notUsable(path, 'readable', 'it is gone, or is a link to nothing');
+      return bytes;
+    };
+    if (files.kind(path) === 'directory') yield* folderFiles(files, path, [...segments, name], seen);
+    else yield [segments, { path, read }];
+  }
+}
+
+function isSkipped(name: string): boolean {
+  return name.startsWith('.') || name.endsWith('~') || UNUSED.test(name);
+}
+
+/** A certname becomes the name of an output file, so it must not lead anywhere else. */
+function checkedName(certname: string, path: string): string {
+  if (!/[/\\\0-\x1f]|^\.\.?$/.test(certname)) return certname;
+  throw notUsable(path, 'a facts file', `${JSON.stringify(certname)} is not a valid node name`);
+}
+
+function addOnce<T extends { path: string }>(table: Map<string, T>, certname: string, item: T, what: string): void {
+  const other = table.get(certname);
+  if (other) {
+    throw new PupcError(`Two files hold the ${what} of ${certname}: ${other.path} and ${item.path}`, {
+      kind: 'input',
+      place: { file: item.path },
+      hint: 'Remove one of them.',
+    });
+  }
+  table.set(certname, item);
+}
