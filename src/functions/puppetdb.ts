@@ -100,7 +100,9 @@ function resources([nodeQuery, resourceQuery, grouped]: Value[], context: CallCo
   const condition = conditionOf(context, resourceQuery, 'bare');
   if (!condition) {
     const given = `nodequery: ${rubyInspect(nodes ?? null)} and requery: nil`;
-    throw new PupcError(`PuppetDB resources query error: at least one argument must be non empty; arguments were: ${given}`);
+    throw new PupcError(
+      `PuppetDB resources query error: at least one argument must be non empty; arguments were: ${given}`,
+    );
   }
   const rows = select(context, 'resources', [], nodes ? ['and', condition, nodes] : condition);
   if (!isTruthy(grouped)) return rows;
@@ -121,7 +123,10 @@ function lookupKey([key, , lookup]: [string, Hash, LookupContext], context: Call
   if (!isTruthy(found)) return lookup.notFound();
   const listed = Array.isArray(found) ? found : [found instanceof Hash ? null : rubyToS(found)];
   const [query, fact, sort] = found instanceof Hash ? ['query', 'fact', 'sort'].map((name) => found.get(name)) : listed;
-  const result = context.call('query_nodes', [query ?? null, fact ?? null].filter((argument) => argument !== null));
+  const result = context.call(
+    'query_nodes',
+    [query ?? null, fact ?? null].filter((argument) => argument !== null),
+  );
   const value = isTruthy(sort) ? context.call('sort', [result]) : result;
   lookup.entries.set(key, value);
   return value;
@@ -137,7 +142,9 @@ export const PUPPETDB_FUNCTIONS: readonly Builtin[] = [
     'query_nodes',
     'Returns the certnames, or one fact, of the nodes that match a puppetdbquery query.',
     overload<[Query]>('Variant[String, Array] $query', ([query], context) =>
-      select(context, 'nodes', ['certname'], conditionOf(context, query, 'facts')).map((row) => row.get('certname') ?? null),
+      select(context, 'nodes', ['certname'], conditionOf(context, query, 'facts')).map(
+        (row) => row.get('certname') ?? null,
+      ),
     ),
     overload('Variant[String, Array] $query, String $fact', factValues),
   ),
@@ -146,7 +153,12 @@ export const PUPPETDB_FUNCTIONS: readonly Builtin[] = [
     'Returns some facts of the nodes that match a puppetdbquery query, by certname.',
     overload('Variant[String, Array] $query, Array[String, 1] $facts', factsByNode),
   ),
-  legacyBuiltin('query_resources', 'Returns the matching resources of the matching nodes, as a list or by certname.', -3, resources),
+  legacyBuiltin(
+    'query_resources',
+    'Returns the matching resources of the matching nodes, as a list or by certname.',
+    -3,
+    resources,
+  ),
   builtin(
     'puppetdb_lookup_key',
     'A Hiera backend that answers a key by running the query found under `key::_nodequery`.',

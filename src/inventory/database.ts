@@ -71,7 +71,11 @@ export class FleetDatabase {
       exportedResources: (type, filter) => {
         const clause = collectorClause(certname, type, filter);
         const rows = this.collect(clause);
-        observer?.({ question: { form: 'collector', text: jsonText(clause) }, digest: digestOfExports(rows), usesCatalogs: true });
+        observer?.({
+          question: { form: 'collector', text: jsonText(clause) },
+          digest: digestOfExports(rows),
+          usesCatalogs: true,
+        });
         return rows.map(collectedResource);
       },
     };
@@ -81,7 +85,9 @@ export class FleetDatabase {
   digestOf(question: Question): string {
     if (question.form === 'pql') return digestOfAnswer(this.answer(question, question.text));
     const parsed = parseJson(new Source('', question.text), { maxNesting: 0, allowNan: true }) as Value[];
-    return question.form === 'ast' ? digestOfAnswer(this.answer(question, parsed)) : digestOfExports(this.collect(parsed));
+    return question.form === 'ast'
+      ? digestOfAnswer(this.answer(question, parsed))
+      : digestOfExports(this.collect(parsed));
   }
 
   private answer({ form, text }: Question, query: string | Value[]): Answer {
@@ -135,6 +141,7 @@ function digestOfAnswer(answer: Answer): string {
 /** Of what a collector takes over: the exporter's tags, file and line are not among it. */
 function digestOfExports(rows: readonly ResourceRow[]): string {
   const hash = createHash('sha256');
-  for (const { catalog, resource } of rows) hash.update(JSON.stringify([catalog.certname, resource.title]) + resource.parameters);
+  for (const { catalog, resource } of rows)
+    hash.update(JSON.stringify([catalog.certname, resource.title]) + resource.parameters);
   return hash.digest('base64');
 }

@@ -27,5 +27,9 @@ export function parseClassification(path: string, bytes: Uint8Array): Classifica
     if (typeof name !== 'string') throw notUsable(path, WHAT, 'the name of a class must be a string');
     classes.set(name, asHash(parameters, `the parameters of class ${name}`));
   }
-  return { classes, parameters: asHash(data.get('parameters'), "'parameters'"), environment: textAt(data, 'environment') };
+  return {
+    classes,
+    parameters: asHash(data.get('parameters'), "'parameters'"),
+    environment: textAt(data, 'environment'),
+  };
 }

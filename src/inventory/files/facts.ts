@@ -1,5 +1,5 @@
-import type { Files } from '../../base/files.js';
 import { PupcError } from '../../base/errors.js';
+import type { Files } from '../../base/files.js';
 import { Hash, type Value } from '../../values/value.js';
 import { addLegacyFacts } from './legacy-facts.js';
 import { hashAt, notUsable, parseSavedData, textAt } from './saved-text.js';
@@ -56,7 +56,8 @@ function fromDocument(path: string, data: Value): SavedFacts {
   if (!(data instanceof Hash)) throw notUsable(path, WHAT, 'it holds no hash of facts', HINT);
   const certname = textAt(data, 'certname') ?? textAt(data, 'name');
   const values = hashAt(data, 'values');
-  if (values && (certname !== undefined || data.size === 1 || data.has('trusted'))) return saved(certname, values, data);
+  if (values && (certname !== undefined || data.size === 1 || data.has('trusted')))
+    return saved(certname, values, data);
   const stored = data.has('certname') ? hashAt(data, 'facts') : undefined;
   if (stored) {
     const rows = stored.has('href') || stored.size === 1 ? stored.get('data') : undefined;

@@ -15,7 +15,8 @@ const COPIES: Readonly<Record<string, string>> = {
     macosx_productversion_minor:minor macosx_productversion_patch:patch`,
   'os.windows': `system32 windows_display_version:display_version windows_edition_id:edition_id
     windows_installation_type:installation_type windows_product_name:product_name windows_release_id:release_id`,
-  networking: 'domain fqdn hostname ipaddress:ip ipaddress6:ip6 macaddress:mac netmask netmask6 network network6 scope6',
+  networking:
+    'domain fqdn hostname ipaddress:ip ipaddress6:ip6 macaddress:mac netmask netmask6 network network6 scope6',
   processors: 'hardwareisa:isa physicalprocessorcount:physicalcount processorcount:count',
   'memory.system': 'memoryfree:available memorysize:total',
   'memory.swap': 'swapencrypted:encrypted swapfree:available swapsize:total',
@@ -46,12 +47,20 @@ export function addLegacyFacts(facts: Hash): void {
   };
   const members = (path: string, listName?: string): [string, Hash][] => {
     const found = [...(at(path) ?? [])].filter((pair): pair is [string, Hash] => pair[1] instanceof Hash);
-    if (listName && found.length > 0) add(listName, found.map(([name]) => name).sort().join());
+    if (listName && found.length > 0)
+      add(
+        listName,
+        found
+          .map(([name]) => name)
+          .sort()
+          .join(),
+      );
     return found;
   };
 
   for (const [path, names] of Object.entries(COPIES)) copy(at(path), names);
-  for (const [name, details] of members('networking.interfaces', 'interfaces')) copy(details, PER_INTERFACE, `_${name}`);
+  for (const [name, details] of members('networking.interfaces', 'interfaces'))
+    copy(details, PER_INTERFACE, `_${name}`);
   for (const [name, disk] of members('disks', 'blockdevices')) {
     for (const key of ['model', 'vendor']) add(`blockdevice_${name}_${key}`, disk.get(key));
     add(`blockdevice_${name}_size`, disk.get('size_bytes'));

@@ -22,15 +22,35 @@ interface Step {
 
 type Rule<Result = Value[]> = ParserMethod<[], Result>;
 type TokenName =
-  | 'Comparator' | 'Tilde' | 'Truth' | 'Not' | 'And' | 'Or' | 'Star' | 'Mark' | 'Dot' | 'Exported' | 'At'
-  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}` | 'Numeral' | 'Text';
+  | 'Comparator'
+  | 'Tilde'
+  | 'Truth'
+  | 'Not'
+  | 'And'
+  | 'Or'
+  | 'Star'
+  | 'Mark'
+  | 'Dot'
+  | 'Exported'
+  | 'At'
+  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}`
+  | 'Numeral'
+  | 'Text';
 
 const SECONDS: Readonly<Record<string, number>> = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
 
 function nodeQueryTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
   const Comparator = vocabulary.category('COMPARATOR', 'an operator');
   const Truth = vocabulary.category('BOOLEAN', "'true' or 'false'");
-  const comparators = { NOT_EQUAL: '!=', NOT_MATCHES: '!~', AT_MOST: '<=', AT_LEAST: '>=', EQUAL: '=', LESS: '<', GREATER: '>' };
+  const comparators = {
+    NOT_EQUAL: '!=',
+    NOT_MATCHES: '!~',
+    AT_MOST: '<=',
+    AT_LEAST: '>=',
+    EQUAL: '=',
+    LESS: '<',
+    GREATER: '>',
+  };
   for (const [name, text] of Object.entries(comparators)) vocabulary.symbol(name, text, Comparator);
   for (const text of ['true', 'false']) vocabulary.word(text, Truth);
   return {
@@ -75,22 +95,33 @@ export class NodeQueryParser extends QueryParser {
     return this.read(text, () => this.query());
   }
 
-  private readonly query: Rule<Value[] | undefined> = this.RULE('query', () => this.OPTION(() => this.SUBRULE(this.disjunction)));
+  private readonly query: Rule<Value[] | undefined> = this.RULE('query', () =>
+    this.OPTION(() => this.SUBRULE(this.disjunction)),
+  );
 
   private readonly disjunction: Rule = this.RULE('disjunction', () => {
     const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({ SEP: this.is.Or, DEF: () => operands.push(this.SUBRULE(this.conjunction)), ERR_MSG: 'a condition' });
+    this.AT_LEAST_ONE_SEP({
+      SEP: this.is.Or,
+      DEF: () => operands.push(this.SUBRULE(this.conjunction)),
+      ERR_MSG: 'a condition',
+    });
     return junction('or', operands);
   });
 
   private readonly conjunction: Rule = this.RULE('conjunction', () => {
     const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({ SEP: this.is.And, DEF: () => operands.push(this.SUBRULE(this.condition)), ERR_MSG: 'a condition' });
+    this.AT_LEAST_ONE_SEP({
+      SEP: this.is.And,
+      DEF: () => operands.push(this.SUBRULE(this.condition)),
+      ERR_MSG: 'a condition',
+    });
     return junction('and', operands);
   });
 
   private readonly condition: Rule = this.RULE('condition', () => {
-    const atResource = (): boolean => this.LA(1).tokenType === this.is.Exported || this.LA(2).tokenType === this.is.LeftBracket;
+    const atResource = (): boolean =>
+      this.LA(1).tokenType === this.is.Exported || this.LA(2).tokenType === this.is.LeftBracket;
     return this.OR([
       { ALT: () => this.from(this.CONSUME(this.is.Not), ['not', this.SUBRULE(this.condition)]) },
       { ALT: () => this.SUBRULE(this.parenthesized) },
@@ -122,7 +153,11 @@ export class NodeQueryParser extends QueryParser {
       return this.SUBRULE(this.comparison);
     };
     const forms = [{ ALT: field }, { ALT: () => this.SUBRULE(this.block) }];
-    return this.selecting(mark, `${entity}s`, this.about('fields', () => this.OR({ DEF: forms, ERR_MSG: "'.' or '{'" })));
+    return this.selecting(
+      mark,
+      `${entity}s`,
+      this.about('fields', () => this.OR({ DEF: forms, ERR_MSG: "'.' or '{'" })),
+    );
   });
 
   private readonly resource: Rule = this.RULE('resource', () => {
@@ -135,7 +170,11 @@ export class NodeQueryParser extends QueryParser {
     const parameters = this.about('parameters', () => this.OPTION1(() => this.SUBRULE(this.block)));
     return this.ACTION(() => {
       const type = capitalized(written);
-      const title = this.from(first, [isRegex ? '~' : '=', 'title', type === 'Class' && !isRegex ? capitalized(String(value)) : value]);
+      const title = this.from(first, [
+        isRegex ? '~' : '=',
+        'title',
+        type === 'Class' && !isRegex ? capitalized(String(value)) : value,
+      ]);
       const tests = [['=', 'type', type], title, ['=', 'exported', exported], ...(parameters ? [parameters] : [])];
       return this.selecting(first, 'resources', ['and', ...tests]);
     });
@@ -146,7 +185,10 @@ export class NodeQueryParser extends QueryParser {
     const first = this.LA(1);
     const path: Step[] = [];
     this.AT_LEAST_ONE_SEP({ SEP: this.is.Dot, DEF: () => path.push(this.SUBRULE(this.step)), ERR_MSG: 'a name' });
-    const test = this.OPTION(() => ({ operator: this.CONSUME(this.is.Comparator).image, value: this.SUBRULE(this.literal) }));
+    const test = this.OPTION(() => ({
+      operator: this.CONSUME(this.is.Comparator).image,
+      value: this.SUBRULE(this.literal),
+    }));
     return this.ACTION(() => {
       if (test) return this.compared(first, path, test.operator, test.value);
       // The module escapes each step and then the whole, so that a quoted name with a dot matches nothing.
@@ -205,7 +247,11 @@ export class NodeQueryParser extends QueryParser {
     try {
       return String(parseYaml(new Source('', image)));
     } catch {
-      throw this.syntaxError(this.spanOf(token), token, 'A quoted string is YAML: in double quotes, write \\\\ for a backslash.');
+      throw this.syntaxError(
+        this.spanOf(token),
+        token,
+        'A quoted string is YAML: in double quotes, write \\\\ for a backslash.',
+      );
     }
   });
 
@@ -255,7 +301,10 @@ function timeOf(text: string, now: number, span: Span): string {
   const shift = Number(count) * SECONDS[unit.toLowerCase()] * (direction.toLowerCase() === 'ago' ? -1000 : 1000);
   const time = new Date(relative ? now + shift : /^\d{4}-\d\d-\d\d(?:T.*Z)?$/.test(text) ? text : Number.NaN);
   if (!Number.isNaN(time.getTime())) return time.toISOString().replace(/\.\d+Z/, 'Z');
-  throw unsupported(`pupc cannot read the time '${text}'`, { span, hint: 'Write "2 hours ago" or "2024-01-31T12:00:00Z".' });
+  throw unsupported(`pupc cannot read the time '${text}'`, {
+    span,
+    hint: 'Write "2 hours ago" or "2024-01-31T12:00:00Z".',
+  });
 }
 
 let parser: NodeQueryParser | undefined;

@@ -9,8 +9,25 @@ import { junction, QueryParser, Vocabulary } from './query-parser.js';
 type Rule<Result = Value[]> = ParserMethod<[], Result>;
 
 type TokenName =
-  | 'Field' | 'Comparator' | 'NullTest' | 'Direction' | 'Truth' | 'Window' | 'PathMatch' | 'And' | 'Or' | 'In' | 'GroupBy' | 'OrderBy' | 'Not' | 'Comma'
-  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}` | 'Text' | 'Numeral' | 'Dotted' | 'Name';
+  | 'Field'
+  | 'Comparator'
+  | 'NullTest'
+  | 'Direction'
+  | 'Truth'
+  | 'Window'
+  | 'PathMatch'
+  | 'And'
+  | 'Or'
+  | 'In'
+  | 'GroupBy'
+  | 'OrderBy'
+  | 'Not'
+  | 'Comma'
+  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}`
+  | 'Text'
+  | 'Numeral'
+  | 'Dotted'
+  | 'Name';
 
 function pqlTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
   const Field = vocabulary.category('FIELD', 'a field');
@@ -20,7 +37,16 @@ function pqlTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
   const Truth = vocabulary.category('BOOLEAN', "'true' or 'false'");
   const Window = vocabulary.category('WINDOW', "'limit' or 'offset'");
   const PathMatch = vocabulary.symbol('PATH_MATCH', '~>');
-  const comparators = { NOT_EQUAL: '!=', NOT_MATCHES: '!~', AT_MOST: '<=', AT_LEAST: '>=', EQUAL: '=', MATCHES: '~', LESS: '<', GREATER: '>' };
+  const comparators = {
+    NOT_EQUAL: '!=',
+    NOT_MATCHES: '!~',
+    AT_MOST: '<=',
+    AT_LEAST: '>=',
+    EQUAL: '=',
+    MATCHES: '~',
+    LESS: '<',
+    GREATER: '>',
+  };
   for (const [name, text] of Object.entries(comparators)) vocabulary.symbol(name, text, Comparator);
   for (const text of ['is null', 'is not null']) vocabulary.word(text, NullTest);
   for (const text of ['asc', 'desc']) vocabulary.word(text, Direction);
@@ -44,7 +70,12 @@ function pqlTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
     RightParenthesis: vocabulary.symbol('RIGHT_PARENTHESIS', ')'),
     Text: vocabulary.pattern('STRING', 'a string', /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/),
     Numeral: vocabulary.pattern('NUMBER', 'a number', /-?\d+(?:\.\d+(?:[eE][-+]?\d+)?)?/),
-    Dotted: vocabulary.pattern('DOTTED_FIELD', 'a field', new RegExp(`(?:facts|trusted|parameters)(?:${step.source})+`), Field),
+    Dotted: vocabulary.pattern(
+      'DOTTED_FIELD',
+      'a field',
+      new RegExp(`(?:facts|trusted|parameters)(?:${step.source})+`),
+      Field,
+    ),
     Name: vocabulary.pattern('NAME', 'a name', /\w+\??/, Field),
   };
 }
@@ -121,7 +152,10 @@ export class PqlParser extends QueryParser {
       const keyword = this.CONSUME(this.is.OrderBy);
       const keys: Value[] = [];
       const key = (): number =>
-        keys.push([this.CONSUME(this.is.Field).image, this.OPTION(() => this.CONSUME(this.is.Direction).image) ?? 'asc']);
+        keys.push([
+          this.CONSUME(this.is.Field).image,
+          this.OPTION(() => this.CONSUME(this.is.Direction).image) ?? 'asc',
+        ]);
       this.AT_LEAST_ONE_SEP({ SEP: this.is.Comma, DEF: key, ERR_MSG: 'a field' });
       return this.from(keyword, ['order_by', keys]);
     };
@@ -130,13 +164,21 @@ export class PqlParser extends QueryParser {
 
   private readonly disjunction: Rule = this.RULE('disjunction', () => {
     const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({ SEP: this.is.Or, DEF: () => operands.push(this.SUBRULE(this.conjunction)), ERR_MSG: 'a condition' });
+    this.AT_LEAST_ONE_SEP({
+      SEP: this.is.Or,
+      DEF: () => operands.push(this.SUBRULE(this.conjunction)),
+      ERR_MSG: 'a condition',
+    });
     return junction('or', operands);
   });
 
   private readonly conjunction: Rule = this.RULE('conjunction', () => {
     const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({ SEP: this.is.And, DEF: () => operands.push(this.SUBRULE(this.condition)), ERR_MSG: 'a condition' });
+    this.AT_LEAST_ONE_SEP({
+      SEP: this.is.And,
+      DEF: () => operands.push(this.SUBRULE(this.condition)),
+      ERR_MSG: 'a condition',
+    });
     return junction('and', operands);
   });
 
@@ -175,7 +217,10 @@ export class PqlParser extends QueryParser {
     };
     const member = (): Value[] => {
       this.CONSUME(this.is.In);
-      const forms = [{ ALT: () => this.SUBRULE(this.query) }, { ALT: (): Value[] => ['array', this.SUBRULE(this.array)] }];
+      const forms = [
+        { ALT: () => this.SUBRULE(this.query) },
+        { ALT: (): Value[] => ['array', this.SUBRULE(this.array)] },
+      ];
       return clause('in', this.OR1({ DEF: forms, ERR_MSG: 'a subquery or an array' }));
     };
     const forms = [
@@ -225,7 +270,11 @@ export class PqlParser extends QueryParser {
       try {
         return JSON.parse(token.image) as string;
       } catch {
-        throw this.syntaxError(this.spanOf(token), token, 'Double quotes hold a JSON string: write \\\\ for a backslash, or use single quotes.');
+        throw this.syntaxError(
+          this.spanOf(token),
+          token,
+          'Double quotes hold a JSON string: write \\\\ for a backslash, or use single quotes.',
+        );
       }
     });
   });

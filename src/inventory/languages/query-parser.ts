@@ -1,4 +1,12 @@
-import { createToken, EmbeddedActionsParser, EOF, type IParserErrorMessageProvider, type IToken, Lexer, type TokenType } from 'chevrotain';
+import {
+  createToken,
+  EmbeddedActionsParser,
+  EOF,
+  type IParserErrorMessageProvider,
+  type IToken,
+  Lexer,
+  type TokenType,
+} from 'chevrotain';
 import type { PupcError } from '../../base/errors.js';
 import { Source, type Span } from '../../base/source.js';
 import { FirstTokenLookahead } from '../../syntax/lookahead.js';
@@ -52,7 +60,11 @@ export abstract class QueryParser extends EmbeddedActionsParser {
       errorMessageProvider: SAY_WHAT_WAS_EXPECTED,
     });
     this.stray = stray;
-    this.lexer = new Lexer([...tokens, stray], { positionTracking: 'onlyOffset', safeMode: true, skipValidations: !validateGrammar });
+    this.lexer = new Lexer([...tokens, stray], {
+      positionTracking: 'onlyOffset',
+      safeMode: true,
+      skipValidations: !validateGrammar,
+    });
   }
 
   /** `token` is undefined at the end of the query. */

@@ -11,7 +11,7 @@ export interface Output {
   readonly name: string;
   readonly aggregates: boolean;
   /** Of a group of rows; without grouping, of a single row. */
-  valueOf(rows: readonly unknown[]): Value | undefined;
+  read(rows: readonly unknown[]): Value | undefined;
 }
 
 const TIME_PARTS: Readonly<Record<string, readonly [from: number, to: number]>> = {
@@ -27,16 +27,22 @@ const TIME_PARTS: Readonly<Record<string, readonly [from: number, to: number]>> 
 /** `call` is `["function", name, field, ...]`. */
 export function functionOutput(entity: Entity, call: Value[]): Output {
   const name = String(call[1]);
-  if (name === 'count' && call.length === 2) return { name, aggregates: true, valueOf: (rows) => rows.length };
+  if (name === 'count' && call.length === 2) return { name, aggregates: true, read: (rows) => rows.length };
   if (!['count', 'sum', 'avg', 'min', 'max', 'to_string'].includes(name)) {
-    throw queryError(call, `"${name}" is not a valid function`, 'The functions are count, sum, avg, min, max and to_string.');
+    throw queryError(
+      call,
+      `"${name}" is not a valid function`,
+      'The functions are count, sum, avg, min, max and to_string.',
+    );
   }
   if (call.length !== (name === 'to_string' ? 4 : 3)) {
     throw queryError(call, `wrong number of arguments (${call.length - 2}) provided for function ${name}`);
   }
   const { column, steps } = extractableField(entity, call[2], call);
-  if (steps.length > 0) throw queryError(call, `PuppetDB takes no dotted field in ${name}()`, 'Select from fact_contents instead.');
-  if (name === 'to_string') return { name, aggregates: false, valueOf: ([row]) => formatted(column.read(row), String(call[3])) };
+  if (steps.length > 0)
+    throw queryError(call, `PuppetDB takes no dotted field in ${name}()`, 'Select from fact_contents instead.');
+  if (name === 'to_string')
+    return { name, aggregates: false, read: ([row]) => formatted(column.read(row), String(call[3])) };
 
   const numbers = (values: Value[]): Numeric[] =>
     values.map((value) => {
@@ -53,7 +59,7 @@ export function functionOutput(entity: Entity, call: Value[]): Output {
     return comparable.reduce((best, value) => (sign * compareJson(value, best) < 0 ? value : best));
   };
   const present = (rows: readonly unknown[]): Value[] => rows.map(column.read).filter((value) => value !== undefined);
-  return { name, aggregates: true, valueOf: (rows) => aggregate(present(rows)) };
+  return { name, aggregates: true, read: (rows) => aggregate(present(rows)) };
 }
 
 function sum(values: readonly Numeric[]): Numeric {

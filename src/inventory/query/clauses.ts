@@ -14,7 +14,8 @@ export function conditionOf(planner: Planner, entity: Entity, clause: Value): Co
   const [operator, ...operands] = clause;
   const parts = (): Condition[] => operands.map((operand) => conditionOf(planner, entity, operand));
   if (operator === 'and' || operator === 'or') {
-    if (operands.length === 0) throw queryError(clause, `'${operator}' takes at least one argument, but none were supplied`);
+    if (operands.length === 0)
+      throw queryError(clause, `'${operator}' takes at least one argument, but none were supplied`);
     return operator === 'and' ? allOf(parts()) : anyOf(parts());
   }
   if (operator === 'not') {
@@ -40,7 +41,8 @@ export function conditionOf(planner: Planner, entity: Entity, clause: Value): Co
 /** `["fact", name]`: true of any row of a node whose fact passes. */
 function onFact(planner: Planner, entity: Entity, name: string, clause: Value[]): Condition {
   const [operator, , value] = clause;
-  if (ORDERINGS.has(operator) && !isNumeric(value)) throw queryError(clause, `Operator '${operator}' not allowed on value '${value}'`);
+  if (ORDERINGS.has(operator) && !isNumeric(value))
+    throw queryError(clause, `Operator '${operator}' not allowed on value '${value}'`);
   const select: Value[] =
     operator === 'in'
       ? ['select_facts', ['and', ['=', 'name', name], ['in', 'value', value]]]
@@ -69,7 +71,11 @@ function membership(planner: Planner, entity: Entity, clause: Value[]): Conditio
   const { type } = field.column;
   if (type === 'string') return oneOf(entity, field, values.map(String), clause);
   if (type === 'json' || type === 'path' || type === 'timestamp') return oneOf(entity, field, values, clause);
-  throw queryError(clause, `PuppetDB does not allow 'in' with an array on ${names}`, `Write: ${names} = a or ${names} = b`);
+  throw queryError(
+    clause,
+    `PuppetDB does not allow 'in' with an array on ${names}`,
+    `Write: ${names} = a or ${names} = b`,
+  );
 }
 
 function among(planner: Planner, entity: Entity, names: readonly Value[], query: Value[], clause: Value[]): Condition {

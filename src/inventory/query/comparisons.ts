@@ -39,7 +39,8 @@ export function comparison(planner: Planner, entity: Entity, clause: Value[]): C
     if (type !== 'string' && type !== 'json' && type !== 'tags') throw incompatible(clause);
     const matches = regexTest(value, clause);
     if (type === 'tags') return where(read, (tags) => (tags as string[]).some(matches));
-    const partitions = entity.partitionedBy === name && name === 'name' ? planner.facts.factNames().filter(matches) : undefined;
+    const partitions =
+      entity.partitionedBy === name && name === 'name' ? planner.facts.factNames().filter(matches) : undefined;
     return { ...where(read, (found) => (found === null ? undefined : matches(searchText(found)))), partitions };
   }
   if (operator === '=') return oneOf(entity, field, [value], clause);
@@ -49,7 +50,8 @@ export function comparison(planner: Planner, entity: Entity, clause: Value[]): C
     const time = timestampOf(value, clause);
     return where(read, (found) => accepts(compareJson(found, time)));
   }
-  if (type !== 'number' && type !== 'json') throw queryError(clause, `Query operators >,>=,<,<= are not allowed on field ${name}`);
+  if (type !== 'number' && type !== 'json')
+    throw queryError(clause, `Query operators >,>=,<,<= are not allowed on field ${name}`);
   if (!isNumeric(value)) throw incompatible(clause);
   return where(read, (found) => isNumeric(found) && accepts(compareJson(found, value)));
 }
@@ -61,7 +63,9 @@ export function oneOf(entity: Entity, { name, column }: Field, values: readonly 
     const kind = column.type === 'number' ? 'numeric' : column.type;
     throw queryError(clause, `Argument "${searchText(wrong)}" is incompatible with ${kind} field "${name}".`);
   }
-  const keys = new Set(values.map((value) => equalityKey(column.type === 'timestamp' ? timestampOf(value, clause) : value)));
+  const keys = new Set(
+    values.map((value) => equalityKey(column.type === 'timestamp' ? timestampOf(value, clause) : value)),
+  );
   const keysOf = (row: unknown): string[] => {
     const found = column.read(row);
     if (found === undefined) return [];
@@ -79,7 +83,10 @@ export function oneOf(entity: Entity, { name, column }: Field, values: readonly 
 export function nullTest({ column, steps }: Field, wanted: boolean): Condition {
   // Inside JSON only an explicit null is null. A key that is absent is neither null nor not null.
   if (column.type === 'json' || column.type === 'document') {
-    return where((row) => dig(column.read(row), steps.map(String)), (found) => (found === null) === wanted);
+    return where(
+      (row) => dig(column.read(row), steps.map(String)),
+      (found) => (found === null) === wanted,
+    );
   }
   return { test: (row) => (column.read(row) === undefined) === wanted };
 }
@@ -95,10 +102,16 @@ export function parameterComparison(entity: Entity, name: string, clause: Value[
     return { test, narrow: byIndex(['parameters', name], parameter, value) };
   }
   if (operator !== '~') {
-    throw queryError(clause, `PuppetDB does not allow ${operator} on a parameter here`, `In PQL: parameters.${name} ${operator} ...`);
+    throw queryError(
+      clause,
+      `PuppetDB does not allow ${operator} on a parameter here`,
+      `In PQL: parameters.${name} ${operator} ...`,
+    );
   }
   const [matchesName, matchesValue] = [regexTest(name, clause), regexTest(jsonText(value), clause)];
-  return where(read, (all) => [...(all as Hash)].some(([key, found]) => matchesName(String(key)) && matchesValue(jsonText(found))));
+  return where(read, (all) =>
+    [...(all as Hash)].some(([key, found]) => matchesName(String(key)) && matchesValue(jsonText(found))),
+  );
 }
 
 function where(read: Read, accepts: (found: Value) => Truth): Condition {
@@ -128,7 +141,8 @@ function inDocument({ name, column }: Field, path: Path, clause: Value[]): Condi
 
   const equals = (found: Value): boolean => compareJson(found, value) === 0;
   if (path.some((step) => typeof step === 'number')) return where(read, equals);
-  if (path.some((step) => /^\d+$/.test(String(step)))) return where((row) => digLoosely(column.read(row), path), equals);
+  if (path.some((step) => /^\d+$/.test(String(step))))
+    return where((row) => digLoosely(column.read(row), path), equals);
   // A plain path is a test of containment, so an absent key is false, and `!=` is true of it.
   return {
     test: (row) => read(row) !== undefined && contains(read(row) ?? null, value),
@@ -147,10 +161,14 @@ function pathsOf(planner: Planner, { name, steps }: Field, clause: Value[]): Pat
   if (name.startsWith('parameters')) throw queryError(clause, 'PuppetDB takes match() only in facts and trusted');
   const root = name.startsWith('trusted') ? ['trusted'] : [];
   // PuppetDB joins the steps into one regex, which it does not anchor.
-  const matches = regexTest([...root, ...steps.map((step) => (typeof step === 'object' ? step.pattern : step))].join('#~'), clause);
+  const matches = regexTest(
+    [...root, ...steps.map((step) => (typeof step === 'object' ? step.pattern : step))].join('#~'),
+    clause,
+  );
   const paths = planner.facts.distinctPaths().map(({ path }) => path.map(String));
   const found = paths.filter((path) => matches(path.join('#~')) && (root.length === 0 || path[0] === 'trusted'));
-  if (found.length === 0) throw queryError(clause, `No fact of any node has a path that matches ${name}`, 'PuppetDB fails such a query.');
+  if (found.length === 0)
+    throw queryError(clause, `No fact of any node has a path that matches ${name}`, 'PuppetDB fails such a query.');
   return found.map((path) => path.slice(root.length));
 }
 
@@ -159,8 +177,12 @@ function pathMatch(planner: Planner, { name, column }: Field, clause: Value[]): 
   if (column.type !== 'path') throw queryError(clause, `Query operator ~> is not allowed on field ${name}`);
   if (!Array.isArray(patterns) || patterns.length === 0) throw incompatible(clause);
   const tests = patterns.map((pattern) => regexTest(String(pattern), clause));
-  const accepts = (path: Value[]): boolean => path.length === tests.length && path.every((step, i) => tests[i](String(step)));
-  return { ...where(column.read, (path) => accepts(path as Value[])), partitions: planner.facts.factNames().filter(tests[0]) };
+  const accepts = (path: Value[]): boolean =>
+    path.length === tests.length && path.every((step, i) => tests[i](String(step)));
+  return {
+    ...where(column.read, (path) => accepts(path as Value[])),
+    partitions: planner.facts.factNames().filter(tests[0]),
+  };
 }
 
 function timestampOf(value: Value, clause: Value[]): string {

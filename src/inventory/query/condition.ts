@@ -38,10 +38,13 @@ export function allOf(parts: readonly Condition[]): Condition {
 
 export function anyOf(parts: readonly Condition[]): Condition {
   const narrowing = parts.flatMap(({ narrow }) => narrow ?? []);
-  const partitions = parts.every((part) => part.partitions) ? parts.flatMap((part) => part.partitions ?? []) : undefined;
+  const partitions = parts.every((part) => part.partitions)
+    ? parts.flatMap((part) => part.partitions ?? [])
+    : undefined;
   return {
     test: (row) => combine(parts, row, true),
-    narrow: narrowing.length === parts.length ? (table) => table.union(narrowing.map((narrow) => narrow(table))) : undefined,
+    narrow:
+      narrowing.length === parts.length ? (table) => table.union(narrowing.map((narrow) => narrow(table))) : undefined,
     partitions,
   };
 }

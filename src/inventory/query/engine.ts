@@ -74,7 +74,11 @@ export class QueryRun implements Planner {
       return entity;
     }
     const names = all.map((one) => one.name).sort();
-    const error = queryError(clause, `Invalid entity '${name}' in query. Expected one of: ${quotedList(names)}`, spellingHint(name, names));
+    const error = queryError(
+      clause,
+      `Invalid entity '${name}' in query. Expected one of: ${quotedList(names)}`,
+      spellingHint(name, names),
+    );
     if (!UNKEPT.test(name)) throw error;
     const hint = 'Give the result with --stub puppetdb_query=JSON.';
     throw unsupported(`An inventory has no ${name} to query`, { span: error.span, hint });

@@ -1,7 +1,8 @@
 import type { Value } from '../../values/value.js';
 import type { Table } from './table.js';
 
-export type ColumnType = 'string' | 'boolean' | 'number' | 'timestamp' | 'tags' | 'path' | 'json' | 'document' | 'children';
+export type ColumnType =
+  'string' | 'boolean' | 'number' | 'timestamp' | 'tags' | 'path' | 'json' | 'document' | 'children';
 
 export interface Column<Row> {
   /** `json` holds any value, `document` a hash that dotted fields reach into, and `children` cannot be queried. */
@@ -41,7 +42,8 @@ export function defineEntity<Row>(
   build: (partitions: readonly string[] | undefined) => Table<Row>,
 ): Entity {
   const tables = new Map<string, Table<Row>>();
-  const side = (text: string, index: number): string[] => text.split(' ').map((pair) => pair.split('=').at(index) as string);
+  const side = (text: string, index: number): string[] =>
+    text.split(' ').map((pair) => pair.split('=').at(index) as string);
   const entity: Entity<Row> = {
     name,
     columns: new Map(Object.entries(columns).map(([field, [type, read]]) => [field, { type, read }])),

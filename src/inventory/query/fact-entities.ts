@@ -58,7 +58,8 @@ export class FactEntities {
     if (this.paths) return this.paths;
     const found = new Map<string, Fact>();
     for (const node of this.nodes) {
-      for (const leaf of leavesOf(node, [], node.facts, [])) found.set(typeOf(leaf.value) + JSON.stringify(leaf.path), leaf);
+      for (const leaf of leavesOf(node, [], node.facts, []))
+        found.set(typeOf(leaf.value) + JSON.stringify(leaf.path), leaf);
     }
     this.paths = [...found.values()].sort((a, b) => compareStrings(a.path.join('\0'), b.path.join('\0')));
     return this.paths;
@@ -92,7 +93,10 @@ export class FactEntities {
       ),
       defineEntity<Fact>(
         'fact_paths',
-        { columns: { type: ['string', (row) => typeOf(row.value)], path, name }, joins: { facts: 'name', fact_contents: 'path' } },
+        {
+          columns: { type: ['string', (row) => typeOf(row.value)], path, name },
+          joins: { facts: 'name', fact_contents: 'path' },
+        },
         () => new Table(this.distinctPaths()),
       ),
     ];
@@ -138,11 +142,18 @@ function nodeEntities(nodes: readonly Member[]): Entity[] {
   const byEnvironment = ['inventory', 'factsets', 'facts', 'fact_contents', 'catalogs', 'resources'];
   return [
     defineEntity('nodes', { columns: nodeColumns, joins: CERTNAME_JOINS }, () => table),
-    defineEntity('inventory', { columns: { certname, timestamp, environment, facts, trusted }, joins: CERTNAME_JOINS }, () => table),
+    defineEntity(
+      'inventory',
+      { columns: { certname, timestamp, environment, facts, trusted }, joins: CERTNAME_JOINS },
+      () => table,
+    ),
     defineEntity('factsets', { columns: factsetColumns, joins: IN_ENVIRONMENT }, () => table),
     defineEntity<string>(
       'environments',
-      { columns: { name: ['string', (row) => row] }, joins: Object.fromEntries(byEnvironment.map((name) => [name, 'name=environment'])) },
+      {
+        columns: { name: ['string', (row) => row] },
+        joins: Object.fromEntries(byEnvironment.map((name) => [name, 'name=environment'])),
+      },
       () => new Table([...new Set(nodes.map((node) => node.environment))].sort(compareStrings)),
     ),
   ];

@@ -46,7 +46,10 @@ export function contains(whole: Value, part: Value): boolean {
     return Array.isArray(whole) && part.every((wanted) => whole.some((item) => contains(item, wanted)));
   }
   if (!(part instanceof Hash)) return compareJson(whole, part) === 0;
-  return whole instanceof Hash && [...part].every(([key, wanted]) => whole.has(key) && contains(whole.get(key) ?? null, wanted));
+  return (
+    whole instanceof Hash &&
+    [...part].every(([key, wanted]) => whole.has(key) && contains(whole.get(key) ?? null, wanted))
+  );
 }
 
 function rank(value: Value): number {

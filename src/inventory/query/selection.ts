@@ -30,7 +30,8 @@ export function selectionOf(planner: Planner, entity: Entity, parts: readonly Va
     paging.set(clause[0], clause);
   }
   const [main, extra] = clauses.filter((clause) => !(Array.isArray(clause) && PAGING.includes(clause[0])));
-  if (extra !== undefined) throw queryError(extra, 'Your `from` query accepts an optional query only as a second argument.');
+  if (extra !== undefined)
+    throw queryError(extra, 'Your `from` query accepts an optional query only as a second argument.');
 
   const extract = Array.isArray(main) && main[0] === 'extract' ? main : undefined;
   const rest = extract?.slice(2) ?? [main ?? null];
@@ -48,7 +49,7 @@ export function selectionOf(planner: Planner, entity: Entity, parts: readonly Va
     run() {
       const rows = matchingRows(entity, condition);
       const groups = sorted(keys ? grouped(rows, keys) : rows.map((row) => [row]), order);
-      return groups.slice(offset, offset + limit).map((group) => outputs.map((output) => output.valueOf(group)));
+      return groups.slice(offset, offset + limit).map((group) => outputs.map((output) => output.read(group)));
     },
   };
 }
@@ -62,11 +63,11 @@ export function matchingRows(entity: Entity, condition: Condition | undefined): 
 function fieldOutput(entity: Entity, name: Value, clause: Value[]): Output {
   const { column, steps } = extractableField(entity, name, clause);
   const reorders = column.type === 'json' || column.type === 'document';
-  const valueOf = ([row]: Group): Value | undefined => {
+  const read = ([row]: Group): Value | undefined => {
     const value = dig(column.read(row), steps);
     return reorders && value !== undefined ? inStoredOrder(value) : value;
   };
-  return { name: String(name), aggregates: false, valueOf };
+  return { name: String(name), aggregates: false, read };
 }
 
 /** Functions come first, whatever the order in the query. */
@@ -98,10 +99,13 @@ function grouped(rows: Group, keys: readonly Output[]): Group[] {
   if (keys.length === 0) return [rows];
   const groups = new Map<string, unknown[]>();
   for (const row of rows) {
-    const key = equalityKey(keys.map((output) => output.valueOf([row]) ?? null));
+    const key = equalityKey(keys.map((output) => output.read([row]) ?? null));
     if (!groups.get(key)?.push(row)) groups.set(key, [row]);
   }
-  return sorted([...groups.values()], keys.map((key) => [key, 1]));
+  return sorted(
+    [...groups.values()],
+    keys.map((key) => [key, 1]),
+  );
 }
 
 function orderOf(entity: Entity, clause: Value[] | undefined): [key: Output, sign: number][] {
@@ -114,7 +118,8 @@ function orderOf(entity: Entity, clause: Value[] | undefined): [key: Output, sig
       const message = `Unrecognized column '${name}' specified in :order_by; Supported columns are ${quotedList(known)}`;
       throw queryError(clause, message, spellingHint(String(name), known));
     }
-    if (direction !== 'asc' && direction !== 'desc') throw queryError(clause, `The order must be 'asc' or 'desc', not '${direction}'`);
+    if (direction !== 'asc' && direction !== 'desc')
+      throw queryError(clause, `The order must be 'asc' or 'desc', not '${direction}'`);
     return [fieldOutput(entity, name, clause), direction === 'asc' ? 1 : -1];
   });
 }
@@ -122,11 +127,14 @@ function orderOf(entity: Entity, clause: Value[] | undefined): [key: Output, sig
 /** NULL sorts after every value. */
 function sorted(groups: Group[], order: readonly [key: Output, sign: number][]): Group[] {
   if (order.length === 0) return groups;
-  const keyed = groups.map((group) => ({ group, values: order.map(([key]) => key.valueOf(group)) }));
+  const keyed = groups.map((group) => ({ group, values: order.map(([key]) => key.read(group)) }));
   keyed.sort((a, b) => {
     for (const [index, [, sign]] of order.entries()) {
       const [left, right] = [a.values[index], b.values[index]];
-      const result = left === undefined || right === undefined ? Number(left === undefined) - Number(right === undefined) : compareJson(left, right);
+      const result =
+        left === undefined || right === undefined
+          ? Number(left === undefined) - Number(right === undefined)
+          : compareJson(left, right);
       if (result !== 0) return sign * result;
     }
     return 0;

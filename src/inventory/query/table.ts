@@ -22,7 +22,10 @@ export class Table<Row> {
   union(parts: readonly Table<Row>[]): Table<Row> {
     if (parts.length === 1) return parts[0];
     const positions = new Set(parts.flatMap((part) => part.positions));
-    return new Table(this.all, [...positions].sort((a, b) => a - b));
+    return new Table(
+      this.all,
+      [...positions].sort((a, b) => a - b),
+    );
   }
 
   private buildIndex(name: string, keysOf: (row: Row) => Iterable<string>): Map<string, Table<Row>> {
