@@ -218,6 +218,6 @@ function refuseByteOrderMark(source: Source): void {
   const [name, mark] = found;
   throw new PupcError(
     `Illegal ${name} Byte Order mark at beginning of input: [${mark}] - remove these from the puppet source`,
-    { kind: 'syntax', span: { source, start: 0, end: 1 }, place: {}, hint: 'Save the file as UTF-8 without a BOM.' },
+    { kind: 'input', span: { source, start: 0, end: 1 }, hint: 'Save the file as UTF-8 without a BOM.' },
   );
 }
