@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { iterableOf } from '../types/index.js';
 import type { Callable } from '../values/rich.js';
 import { Hash, Rich, type Value } from '../values/value.js';
 
@@ -120,7 +121,7 @@ const MEMBERS: Readonly<Record<string, Member>> = {
     0,
     (self, _, block) => {
       const pairs = [...self.entries];
-      if (!block) return pairs;
+      if (!block) return iterableOf(new Hash(pairs)) ?? null;
       for (const pair of pairs) block.call(block.parameters.length === 2 ? pair : [pair]);
       return null;
     },

@@ -50,6 +50,7 @@ export function asLookupError(thrown: unknown): unknown {
 export function asGlobalLayerError(thrown: unknown, key: string): unknown {
   if (!isRescuable(thrown) || thrown.rubyClass !== LOOKUP_ERROR || thrown instanceof HieraIssue) return thrown;
   const error = reworded(thrown, `Lookup of key '${key}' failed: ${thrown.message}`, {
+    kind: 'evaluation',
     rubyClass: 'Puppet::Error',
     span: undefined,
   });

@@ -52,7 +52,13 @@ export class LocationResolver extends Interpolator {
     if (!level.locations || !entries) return undefined;
     const { kind } = level.locations;
     const datadir = this.datadirOf(level);
-    if (kind !== 'uris') this.search.session.setup.host.files.assertReadable(datadir);
+    const { setup } = this.search.session;
+    if (level.datadir === undefined && !setup.host.files.isReadable(datadir)) {
+      const advice = 'Set a datadir, or point it at a folder with --path-map FROM=TO.';
+      setup.warnOnce(datadir, `Hiera 3's default datadir, ${datadir}, is not read. ${advice}`);
+      return [];
+    }
+    if (kind !== 'uris') setup.host.files.assertReadable(datadir);
     this.inLocation = true;
     try {
       if (kind === 'uris') return entries.map((pattern) => this.uri(pattern));
@@ -85,11 +91,9 @@ export class LocationResolver extends Interpolator {
   }
 
   private datadirOf({ datadir }: LevelConfig): string {
-    if (datadir !== undefined)
-      return append(this.root, this.hieraConfig.version === 4 ? datadir : this.string(datadir));
-    // Hiera 3 looks under $codedir/environments, which is where the environment would be on a server.
     const { environment, settings } = this.search.session.setup;
-    return `${environment.directory ?? `${settings.get('codedir')}/environments/${environment.name}`}/hieradata`;
+    if (datadir === undefined) return `${settings.get('codedir')}/environments/${environment.name}/hieradata`;
+    return append(this.root, this.hieraConfig.version === 4 ? datadir : this.string(datadir));
   }
 
   private path(datadir: string, pattern: string, extension: string): Location {
