@@ -73,8 +73,8 @@ export function describeInterval(interval: Interval): string {
   if (compareVersions(low.version, high.version) === 0) return `${low.version}`;
   const from = `${low.open ? '>' : '>='}${low.version}`;
   const to = `${high.open ? '<' : '<='}${high.version}`;
-  if (high.version === SemVer.MAX && !high.open) return from;
-  return low.version === SemVer.MIN ? to : `${from} ${to}`;
+  if (low.version === SemVer.MIN) return to;
+  return high.version === SemVer.MAX && !high.open ? from : `${from} ${to}`;
 }
 
 function leadsInto({ high }: Interval, { low }: Interval): boolean {
