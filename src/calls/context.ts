@@ -14,6 +14,8 @@ export interface PuppetFunction {
   readonly name: string;
   /** The declared return type of each signature that has one. */
   readonly returnTypes?: readonly Type[] | undefined;
+  /** Lets a Deferred value be checked against a parameter's type. */
+  accepts?(args: readonly Value[]): boolean;
   readonly isStub?: true;
   call(context: CallContext, args: Value[], block: Callable | undefined): Value;
 }

@@ -5,7 +5,7 @@ import type { Environment } from '../environment/environment.js';
 import { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
-import type { Queries } from '../inventory/index.js';
+import { FleetDatabase, type Queries } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
 import { type CompileInput, type CompileOutcome, compileNode, type Outcome, withRun } from './compile.js';
 import { openEnvironment } from './layout.js';
@@ -68,6 +68,7 @@ export class Project {
   readonly nodes: Nodes;
   private readonly stubs: ReadonlyMap<string, Stub>;
   private codebase: Codebase;
+  private fleet: FleetDatabase | undefined = undefined;
 
   constructor(
     readonly options: ProjectOptions,
@@ -85,9 +86,17 @@ export class Project {
     return this.codebase.environment;
   }
 
+  get database(): FleetDatabase | undefined {
+    const { inventory } = this.nodes;
+    if (inventory)
+      this.fleet ??= new FleetDatabase(inventory, { environment: this.environment.name, now: this.machine.now() });
+    return this.fleet;
+  }
+
   /** Throws where the node's facts or classification cannot be had. */
   requestFor(options: NodeOptions): CompileRequest {
-    return { node: this.nodes.describe(options), code: options.code };
+    const node = this.nodes.describe(options);
+    return { node, code: options.code, queries: this.database?.queriesFor(node.name) };
   }
 
   compile(request: CompileRequest): CompileOutcome {

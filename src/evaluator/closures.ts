@@ -152,6 +152,10 @@ export class LanguageFunction implements PuppetFunction {
     return type ? [type] : [];
   }
 
+  accepts(args: readonly Value[]): boolean {
+    return signatureOf(this.routine.describe(this.run.top)).accepts(args);
+  }
+
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
     const { routine, run } = this;
     const signature = signatureOf(routine.describe(run.top));

@@ -4,6 +4,7 @@ import { spellingHint } from '../base/spelling.js';
 import { METAPARAMETERS } from '../resources/core-schemas.js';
 import type { Resource } from '../resources/resource.js';
 import { ANY, type Deferred, describeParameterMismatch, type StructMember } from '../types/index.js';
+import { rubyInspect } from '../values/printing.js';
 import type { Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { Definition } from './definition.js';
@@ -21,7 +22,7 @@ export function parameterMismatch(definition: Definition, resource: Resource, sc
     const parameter = resource.parameters.get(name);
     if (parameter) given.set(name, parameter.value);
   }
-  const deferredType = (value: Deferred): Type | undefined => scope.run.functions.find(value.name)?.returnTypes?.[0];
+  const deferredType = (value: Deferred): Type | undefined => resultTypeOf(value, scope);
   const message = describeParameterMismatch(resource.reference, members, given, { deferredType });
   if (message === undefined) return undefined;
 
@@ -52,4 +53,13 @@ function sourceOf(name: string, definition: Definition, resource: Resource, scop
   const written = resource.parameters.get(name)?.span;
   if (written || resource.type !== 'Class') return written;
   return scope.run.lookups.originOf(`${definition.name}::${name}`, new ScopeForHiera(scope, undefined));
+}
+
+function resultTypeOf(deferred: Deferred, { run }: Scope): Type | undefined {
+  const found = run.functions.find(deferred.name);
+  const args = deferred.arguments ?? [];
+  if (found?.accepts?.(args) === false) {
+    throw new PupcError(`No matching arity found for ${deferred.name} with arguments ${rubyInspect(args)}`);
+  }
+  return found?.returnTypes?.[0];
 }

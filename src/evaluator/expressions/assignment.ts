@@ -1,5 +1,6 @@
 import type { Assignment, Expression, Variable } from '../../syntax/index.js';
 import { ClassType } from '../../types/index.js';
+import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Hash, type Value } from '../../values/value.js';
 import { type Code, failure } from '../code.js';
@@ -59,7 +60,7 @@ function spread(scope: Scope, targets: readonly Expression[], value: Value, node
     return targets.map((target) => {
       const key = namesOf(target);
       if (value.has(key)) return value.get(key) as Value;
-      throw failure(`No value for required key '${key}' in assignment to variables from hash`, node);
+      throw failure(`No value for required key '${rubyToS(key)}' in assignment to variables from hash`, node);
     });
   }
   if (value instanceof ClassType) {
