@@ -157,7 +157,7 @@ class Assignability {
       case 'Hash':
         return this.hashTakes(to, from);
       case 'Tuple':
-        return this.tupleTakes(to, from);
+        return this.tupleTakes(to, from) || to.equals(from);
       case 'Struct':
         return this.structTakes(to, from);
       case 'Variant':
