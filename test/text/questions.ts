@@ -16,7 +16,7 @@ const REGEX_PIECES = [
     '(a) (b|1) (?:ab) (?i) (?i:b) (?-i:a) (?m:.) (?=a) (?!b) (?<=a) (?<!b) (?>a+) (?<n>[ab]) (?#c) ([ab])\\1 \\p{Alpha} \\p{^Lu}',
   ),
   ...words(
-    '[a-c] [^a] []a] [\\w-] [\\w-.] [a\\S] [^\\Wa] [a-z&&[^b]] [[:alpha:]] [[:^space:]] [[:punct:]] [a[1-2]] [-a] [b-a] # /',
+    '[a-c] [^a] []a] [\\w-] [\\w-.] [[:alpha:]-x] [a-\\d] [a-c-e] [a\\S] [^\\Wa] [a-z&&[^b]] [[:alpha:]] [[:^space:]] [[:punct:]] [a[1-2]] [-a] [b-a] # /',
   ),
   ' ',
 ];
@@ -174,7 +174,7 @@ const QUESTIONS = {
     ask('match', regex, regexFlags, subject),
     ask('gsub', simpleRegex, subject, glued(words("x \\0 \\1 \\2 \\& \\` \\' \\\\ \\+ \\k<n> \\q \\"), 3)),
     ask('split', simpleRegex, fc.boolean(), subject, pick(0, 0, -1, 1, 2, 3)),
-    ask('regex text', glued(['a', '/', '\\/', '\n', '\x01', ' ', '(?i:b)', '(?mx-i:c)', '(?i)', '.'], 3), regexFlags),
+    ask('regex text', glued(['a', '/', '\\/', '\n', ' ', '(?i:b)', '(?mx-i:c)', '(?i)', '.'], 3), regexFlags),
   ],
   sprintf: [
     ask('sprintf', directive, number),

@@ -54,11 +54,23 @@ class Resolver {
 
   private flatten(node: Layered): HoconNode | undefined {
     if (this.peeled.has(node)) return this.resolve(node.older);
+    const older = this.underneath(node);
     if (node.newer.kind !== 'fields') this.peeled.add(node);
     const newer = this.resolve(node.newer);
     this.peeled.delete(node);
-    if (!newer) return this.resolve(node.older);
-    return newer.kind === 'fields' ? overlay(newer, this.resolve(node.older)) : newer;
+    return newer ? overlay(newer, older) : older;
+  }
+
+  /** The gem resolves every layer, even one that a newer hides. */
+  private underneath(node: Layered): HoconNode | undefined {
+    this.peeled.add(node);
+    const older = this.resolve(node.older);
+    this.peeled.delete(node);
+    return older;
+  }
+
+  private visible(node: HoconNode): HoconNode {
+    return node.kind === 'layered' && this.peeled.has(node) ? this.visible(node.older) : node;
   }
 
   private follow(reference: Reference): HoconNode | undefined {
@@ -71,7 +83,7 @@ class Resolver {
     if (this.underWay.has(reference)) return cycle();
     this.underWay.add(reference);
     const target = path.reduce<HoconNode | undefined>((node, key) => node && this.child(node, key), this.root);
-    const resolved = target && (this.underWay.has(target) ? cycle() : this.resolve(target));
+    const resolved = target && (this.underWay.has(this.visible(target)) ? cycle() : this.resolve(target));
     this.underWay.delete(reference);
     const text = this.variables?.get(path.join('.'));
     if (!resolved && text !== undefined) return { kind: 'scalar', value: text, text, quoted: true };

@@ -89,7 +89,7 @@ class JsonWriter {
   private lead(newline: string | undefined, depth: number): string {
     const allowed = this.options.maxNesting ?? 100;
     if (allowed !== 0 && depth > allowed) {
-      throw new PupcError(`nesting of ${depth} is too deep`, { rubyClass: 'JSON::NestingError' });
+      throw new PupcError(`nesting of ${depth - 1} is too deep`, { rubyClass: 'JSON::NestingError' });
     }
     return (newline ?? '') + this.indent.repeat(depth);
   }

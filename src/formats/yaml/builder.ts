@@ -63,6 +63,7 @@ export class Builder {
 
   collection(content: Value[] | Hash, tag: string, start: number): Value {
     if (tag === '!omap' && Array.isArray(content)) return orderedMap(content);
+    if (Array.isArray(content) && !/^!(?:seq|ruby\/array):/.test(tag)) return content;
     const named = /^!(?:ruby\/(?:object|struct|exception|array|hash(?:-with-ivars)?|marshalable)|seq|map):(.+)/.exec(
       tag,
     );

@@ -31,6 +31,7 @@ function readUnion(reader: PatternReader, foldCase: boolean, isFirst: boolean): 
   const start = isFirst ? reader.at : -1;
   while ((reader.peek() !== ']' || reader.at === start) && !reader.source.startsWith('&&', reader.at)) {
     const item = readItem(reader, foldCase);
+    if (typeof item === 'object' && reader.scan(/-(?!\]|&&)/y)) reader.fail('unmatched range specifier in char-class');
     if (typeof item === 'string') union.nested.push(item);
     else if (typeof item === 'number') union.members += readRange(reader, item, foldCase);
     else if (item.negated) union.nested.push(itemSource(item, false));

@@ -1,0 +1,54 @@
+import { percentDecode, percentEncode } from '../../text/percent.js';
+import { asText, type Library, type NativeMethod, RArray, RHash, type RValue, str, type VM } from '../api.js';
+
+const ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": '#39' };
+const CHARACTERS: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+function unescapeHtml(text: string): string {
+  return text.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d+)|#[xX]([\da-fA-F]+));/g, (written, name, decimal, hex) => {
+    if (name) return CHARACTERS[name];
+    const code = decimal ? Number(decimal) : Number.parseInt(hex, 16);
+    return code < 0x10ffff && (code < 0xd800 || code > 0xdfff) ? String.fromCodePoint(code) : written;
+  });
+}
+
+const unescapeForm = (text: string): string => percentDecode(text.replaceAll('+', ' '));
+
+function parseQuery(vm: VM, _: RValue, [query]: RValue[]): RValue {
+  const parameters = new RHash();
+  for (const pair of asText(vm, query).split('&')) {
+    if (pair === '') continue;
+    const [key, value] = pair.split(/=(.*)/s, 2).map(unescapeForm);
+    const values = (parameters.getText(key) as RArray | undefined) ?? new RArray();
+    if (value !== undefined) values.items.push(str(value));
+    parameters.setText(key, values);
+  }
+  parameters.defaultValue = new RArray().freeze();
+  return parameters;
+}
+
+function onText(convert: (text: string) => string, most = 1): NativeMethod {
+  return [1, most, (vm, _, [text]) => str(convert(asText(vm, text)))];
+}
+
+export const CGI_LIBRARY: Library = {
+  definitions: {
+    'CGI::Util': {
+      methods: {
+        escape: onText((text) => percentEncode(text, /[^\w.~* -]+/g).replaceAll(' ', '+')),
+        unescape: onText(unescapeForm, 2),
+        escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~*-]+/g)),
+        unescapeURIComponent: onText(percentDecode, 2),
+        'escapeHTML escape_html h': onText((text) => text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`)),
+        'unescapeHTML unescape_html': onText(unescapeHtml),
+      },
+    },
+    CGI: {
+      superclass: 'Object',
+      includes: ['CGI::Util'],
+      extends: ['CGI::Util'],
+      statics: { parse: [1, 1, parseQuery] },
+      lacks: { methods: '*', statics: '*', constants: '*' },
+    },
+  },
+};

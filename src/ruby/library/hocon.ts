@@ -1,0 +1,42 @@
+import { Source } from '../../base/source.js';
+import { parseHocon } from '../../formats/index.js';
+import { type Library, RObject, type RValue, type VM } from '../api.js';
+import { documentText, toRubyData } from './format-values.js';
+
+function parse(vm: VM, text: RValue): RValue {
+  return toRubyData(vm, parseHocon(new Source('', documentText(vm, text)), vm.host.variables));
+}
+
+/** Stands for both the configuration and its root object, which is enough for `resolve.root.unwrapped`. */
+class Config extends RObject {
+  constructor(
+    vm: VM,
+    readonly data: RValue,
+  ) {
+    super(vm.classNamed('Hocon::Impl::SimpleConfig'));
+  }
+}
+
+const PARTIAL = { methods: '*', statics: '*', constants: '*' };
+const CONFIG_ERROR = { superclass: 'Hocon::ConfigError' };
+
+export const HOCON_LIBRARY: Library = {
+  definitions: {
+    Hocon: { statics: { parse: [1, 1, (vm, _, [text]) => parse(vm, text)] }, lacks: PARTIAL },
+    'Hocon::ConfigFactory': {
+      superclass: 'Object',
+      statics: { parse_string: [1, 1, (vm, _, [text]) => new Config(vm, parse(vm, text))] },
+      lacks: PARTIAL,
+    },
+    'Hocon::Impl::SimpleConfig': {
+      superclass: 'Object',
+      allocate: null,
+      methods: { 'resolve root': [0, 0, (_, self) => self], unwrapped: [0, 0, (_, self: Config) => self.data] },
+      lacks: PARTIAL,
+    },
+    'Hocon::ConfigError': { superclass: 'StandardError', lacks: { constants: '*' } },
+    'Hocon::ConfigError::ConfigParseError': CONFIG_ERROR,
+    'Hocon::ConfigError::ConfigWrongTypeError': CONFIG_ERROR,
+    'Hocon::ConfigError::UnresolvedSubstitutionError': { superclass: 'Hocon::ConfigError::ConfigParseError' },
+  },
+};

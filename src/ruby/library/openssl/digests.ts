@@ -1,0 +1,120 @@
+import { createHmac, getHashes, hkdfSync, pbkdf2Sync } from 'node:crypto';
+import {
+  asInt,
+  asText,
+  type Definitions,
+  keywordError,
+  type Methods,
+  type ModuleDefinition,
+  type RClass,
+  RString,
+  type RValue,
+  str,
+  symbol,
+  takeKeywords,
+  type VM,
+} from '../../api.js';
+import { bytesOf, DigestState, inEachEncoding, STREAM_METHODS } from '../digest.js';
+
+/** Node's name for a digest, given as OpenSSL's name or as an object. */
+export function algorithmOf(vm: VM, digest: RValue): string {
+  if (digest instanceof DigestState) return digest.algorithm;
+  const name = asText(vm, digest);
+  const wanted = name.toLowerCase().replace(/^sha2?-(?=\d)/, 'sha');
+  if (wanted === 'md4') throw vm.error('OpenSSL::Digest::DigestError', 'Digest initialization failed: initialization error');
+  if (getHashes().includes(wanted)) return wanted;
+  throw vm.error('RuntimeError', `Unsupported digest algorithm (${name}).: unknown object name`);
+}
+
+class HmacState extends DigestState {
+  key: Buffer = Buffer.alloc(0);
+
+  override finish(): Buffer {
+    return createHmac(this.algorithm, this.key).update(Buffer.concat(this.chunks)).digest();
+  }
+}
+
+function start(vm: VM, self: DigestState, algorithm: string, data: RValue | undefined): null {
+  self.algorithm = algorithm;
+  if (data !== undefined && data !== null) self.chunks.push(bytesOf(vm, data));
+  return null;
+}
+
+function namedDigest(name: string): ModuleDefinition {
+  const methods: Methods<DigestState> = { initialize: [0, 1, (vm, self, [data]) => start(vm, self, name.toLowerCase(), data)] };
+  const statics = inEachEncoding<RClass>([1, 1], (vm, klass, [data]) => (vm.instantiate(klass, [data]) as DigestState).finish());
+  return { superclass: 'OpenSSL::Digest', methods, statics };
+}
+
+function pbkdf2(vm: VM, [password, salt, iterations, length, digest]: RValue[]): RValue {
+  const [rounds, size] = [asInt(vm, iterations), asInt(vm, length)];
+  if (size < 0) throw vm.error('ArgumentError', 'negative string size (or size too big)');
+  if (rounds < 1 || rounds >= 2 ** 31) throw vm.error('OpenSSL::KDF::KDFError', 'PKCS5_PBKDF2_HMAC: invalid iteration count');
+  vm.checkSize(size);
+  return RString.fromBytes(pbkdf2Sync(bytesOf(vm, password), bytesOf(vm, salt), rounds, size, algorithmOf(vm, digest)));
+}
+
+function hkdf(vm: VM, [key, salt, info, length, digest]: RValue[]): RValue {
+  const bytes = hkdfSync(algorithmOf(vm, digest), bytesOf(vm, key), bytesOf(vm, salt), bytesOf(vm, info), asInt(vm, length));
+  return RString.fromBytes(new Uint8Array(bytes));
+}
+
+/** The first argument, then the required keywords in the order named. */
+function withKeywords(vm: VM, args: RValue[], names: readonly string[]): RValue[] {
+  const given = takeKeywords(vm, args, names);
+  const missing = names.filter((name) => given?.option(name) === undefined);
+  if (missing.length > 0) throw keywordError(vm, 'missing', missing.map(symbol));
+  return [args[0], ...names.map((name) => given?.option(name) ?? null)];
+}
+
+const DIGEST_NAMES = ['MD5', 'RIPEMD160', 'SHA1', 'SHA224', 'SHA256', 'SHA384', 'SHA512'];
+
+export const DIGEST_DEFINITIONS: Definitions = {
+  'OpenSSL::Digest': {
+    superclass: 'Digest::Class',
+    allocate: () => new DigestState(''),
+    methods: {
+      initialize: [1, 2, (vm, self: DigestState, [name, data]) => start(vm, self, algorithmOf(vm, name), data)],
+      name: [0, 0, (_, self: DigestState) => str(self.algorithm.toUpperCase())],
+    },
+    statics: inEachEncoding<RClass>([2, 2], (vm, klass, args) => (vm.instantiate(klass, args) as DigestState).finish()),
+    lacks: { constants: 'MD4 Digest' },
+  },
+  ...Object.fromEntries(DIGEST_NAMES.map((name) => [`OpenSSL::Digest::${name}`, namedDigest(name)])),
+  'OpenSSL::Digest::DigestError': { superclass: 'OpenSSL::OpenSSLError' },
+  'OpenSSL::HMAC': {
+    superclass: 'Object',
+    allocate: () => new HmacState(''),
+    methods: [
+      ...STREAM_METHODS,
+      {
+        initialize: [
+          2,
+          2,
+          (vm, self: HmacState, [key, digest]) => {
+            self.key = bytesOf(vm, key);
+            return start(vm, self, algorithmOf(vm, digest), null);
+          },
+        ],
+        inspect: [0, 0, (vm, self) => vm.send(self, 'hexdigest')],
+      },
+    ],
+    statics: inEachEncoding([3, 3], (vm, _, [digest, key, data]) =>
+      createHmac(algorithmOf(vm, digest), bytesOf(vm, key)).update(bytesOf(vm, data)).digest(),
+    ),
+  },
+  'OpenSSL::KDF': {
+    functions: {
+      pbkdf2_hmac: [1, 2, (vm, _, args) => pbkdf2(vm, withKeywords(vm, args, ['salt', 'iterations', 'length', 'hash']))],
+      hkdf: [1, 2, (vm, _, args) => hkdf(vm, withKeywords(vm, args, ['salt', 'info', 'length', 'hash']))],
+    },
+    lacks: { statics: 'scrypt' },
+  },
+  'OpenSSL::KDF::KDFError': { superclass: 'OpenSSL::OpenSSLError' },
+  'OpenSSL::PKCS5': {
+    functions: {
+      pbkdf2_hmac: [5, 5, (vm, _, args) => pbkdf2(vm, args)],
+      pbkdf2_hmac_sha1: [4, 4, (vm, _, args) => pbkdf2(vm, [...args, str('sha1')])],
+    },
+  },
+};

@@ -1,0 +1,30 @@
+import { type Library, RString, str } from '../../api.js';
+import { bytesOf } from '../digest.js';
+import { randomBytes } from '../securerandom.js';
+import { CERTIFICATE_DEFINITIONS } from './certificates.js';
+import { CIPHER_DEFINITIONS } from './cipher.js';
+import { DIGEST_DEFINITIONS } from './digests.js';
+
+export const OPENSSL_LIBRARY: Library = {
+  requires: ['digest'],
+  definitions: {
+    OpenSSL: {
+      functions: {
+        secure_compare: [2, 2, (vm, _, [a, b]) => bytesOf(vm, a).equals(bytesOf(vm, b))],
+        fips_mode: [0, 0, () => false],
+      },
+      constants: { VERSION: () => str('3.0.1').freeze(), OPENSSL_FIPS: () => false },
+      lacks: { statics: '*', constants: '*' },
+    },
+    'OpenSSL::OpenSSLError': { superclass: 'StandardError' },
+    'OpenSSL::Random': {
+      functions: { 'random_bytes pseudo_bytes': [1, 1, (vm, _, [count]) => RString.fromBytes(randomBytes(vm, count))] },
+      lacks: { statics: '*' },
+    },
+    'OpenSSL::SSL': { constants: { VERIFY_NONE: () => 0, VERIFY_PEER: () => 1 }, lacks: { constants: '*' } },
+    'OpenSSL::SSL::SSLError': { superclass: 'OpenSSL::OpenSSLError' },
+    ...DIGEST_DEFINITIONS,
+    ...CIPHER_DEFINITIONS,
+    ...CERTIFICATE_DEFINITIONS,
+  },
+};

@@ -1,0 +1,42 @@
+import { textFromBytes } from '../../../base/bytes.js';
+import { percentDecode, percentEncode } from '../../../text/percent.js';
+import { asText, iterate, type Methods, RArray, type RValue, str, strings, toS, tryArray, type VM } from '../../api.js';
+
+function encode(vm: VM, value: RValue): string {
+  return percentEncode(toS(vm, value), /[^\w.* -]+/g).replaceAll(' ', '+');
+}
+
+const decode = (text: string): string => percentDecode(text.replaceAll('+', ' '));
+
+function encodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
+  const pairs: string[] = [];
+  iterate(vm, form, (args) => {
+    const [key = null, value = null] = args.length === 1 && args[0] instanceof RArray ? args[0].items : args;
+    const name = encode(vm, key);
+    const list = tryArray(vm, value)?.items;
+    if (list) pairs.push(list.map((item) => (item === null ? '' : `${name}=${encode(vm, item)}`)).join('&'));
+    else pairs.push(value === null ? name : `${name}=${encode(vm, value)}`);
+  });
+  return str(pairs.join('&'));
+}
+
+function decodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
+  const text = asText(vm, form);
+  if (/[^\0-\x7f]/.test(text)) throw vm.error('ArgumentError', 'the input of URI.decode_www_form must be ASCII only string');
+  const scrubbed = (part: string): string => textFromBytes(Buffer.from(str(decode(part)).bytes().toString()));
+  const pairs = text === '' ? [] : text.replace(/&$/, '').split('&');
+  return new RArray(pairs.map((pair) => strings([...pair.split(/=(.*)/s, 2), ''].slice(0, 2).map(scrubbed))));
+}
+
+function decodeComponent(vm: VM, _: RValue, [component]: RValue[]): RValue {
+  const text = asText(vm, component);
+  if (/%(?![\da-f]{2})/i.test(text)) throw vm.error('ArgumentError', `invalid %-encoding (${text})`);
+  return str(decode(text));
+}
+
+export const FORM_METHODS: Methods = {
+  encode_www_form_component: [1, 2, (vm, _, [value]) => str(encode(vm, value))],
+  decode_www_form_component: [1, 2, decodeComponent],
+  encode_www_form: [1, 1, encodeForm],
+  decode_www_form: [1, 1, decodeForm],
+};
