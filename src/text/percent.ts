@@ -12,6 +12,8 @@ export function percentEncode(text: string, unsafe: RegExp): string {
 
 /** A `%` without two hexadecimal digits stays. */
 export function percentDecode(text: string): string {
-  const decoded = text.replace(/(?:%[\da-f]{2})+/gi, (run) => textFromBytes(Buffer.from(run.replaceAll('%', ''), 'hex')));
+  const decoded = text.replace(/(?:%[\da-f]{2})+/gi, (run) =>
+    textFromBytes(Buffer.from(run.replaceAll('%', ''), 'hex')),
+  );
   return isValidText(decoded) ? decoded : textFromBytes(bytesFromText(decoded));
 }

@@ -20,7 +20,16 @@ export const BASE64_LIBRARY: Library = {
   definitions: {
     Base64: {
       functions: {
-        encode64: [1, 1, (vm, _, [data]) => asciiString(bytesOf(vm, data).toString('base64').replace(/.{1,60}/g, '$&\n'))],
+        encode64: [
+          1,
+          1,
+          (vm, _, [data]) =>
+            asciiString(
+              bytesOf(vm, data)
+                .toString('base64')
+                .replace(/.{1,60}/g, '$&\n'),
+            ),
+        ],
         strict_encode64: [1, 1, (vm, _, [data]) => asciiString(bytesOf(vm, data).toString('base64'))],
         urlsafe_encode64: [1, 2, urlSafeEncode],
         decode64: [1, 1, (vm, _, [text]) => vm.send(text, 'unpack1', [str('m')])],

@@ -51,7 +51,11 @@ export function inEachEncoding<Self>(
   compute: (vm: VM, self: Self, args: RValue[]) => Buffer,
   suffix = '',
 ): Methods<Self> {
-  const method = (encode: (bytes: Buffer) => RString): NativeMethod<Self> => [least, most, (vm, self, args) => encode(compute(vm, self, args))];
+  const method = (encode: (bytes: Buffer) => RString): NativeMethod<Self> => [
+    least,
+    most,
+    (vm, self, args) => encode(compute(vm, self, args)),
+  ];
   return {
     [`digest${suffix}`]: method((bytes) => RString.fromBytes(bytes)),
     [`hexdigest${suffix}`]: method((bytes) => asciiString(bytes.toString('hex'))),
@@ -78,12 +82,18 @@ function finishAndReset(self: DigestState): Buffer {
 const hex = (self: DigestState): string => self.finish().toString('hex');
 
 export const STREAM_METHODS: readonly Methods<DigestState>[] = [
-  inEachEncoding([0, 1], (vm, self, [data]) => (data === undefined ? self.finish() : finishAndReset(update(vm, reset(self), data)))),
+  inEachEncoding([0, 1], (vm, self, [data]) =>
+    data === undefined ? self.finish() : finishAndReset(update(vm, reset(self), data)),
+  ),
   {
     'update <<': [1, 1, (vm, self, [data]) => update(vm, self, data)],
     reset: [0, 0, (_, self) => reset(self)],
     to_s: [0, 0, (_, self) => asciiString(hex(self))],
-    '==': [1, 1, (vm, self, [other]) => hex(self) === (other instanceof DigestState ? hex(other) : tryString(vm, other)?.text)],
+    '==': [
+      1,
+      1,
+      (vm, self, [other]) => hex(self) === (other instanceof DigestState ? hex(other) : tryString(vm, other)?.text),
+    ],
   },
 ];
 
@@ -100,7 +110,9 @@ const INSTANCE_METHODS: readonly Methods<DigestState>[] = [
 ];
 
 const CLASS_METHODS: readonly Methods<RClass>[] = [
-  inEachEncoding([1, MANY], (vm, klass, [data, ...rest]) => update(vm, vm.instantiate(klass, rest) as DigestState, data).finish()),
+  inEachEncoding([1, MANY], (vm, klass, [data, ...rest]) =>
+    update(vm, vm.instantiate(klass, rest) as DigestState, data).finish(),
+  ),
   { file: [1, MANY, (vm, klass, [path, ...rest]) => vm.send(vm.instantiate(klass, rest), 'file', [path])] },
 ];
 
@@ -148,7 +160,9 @@ export const DIGEST_LIBRARY: Library = {
       },
     },
     Kernel: {
-      privateMethods: { Digest: [1, 1, (vm, _, [name]) => vm.constant(`Digest::${asText(vm, vm.send(name, 'to_s'))}`)] },
+      privateMethods: {
+        Digest: [1, 1, (vm, _, [name]) => vm.constant(`Digest::${asText(vm, vm.send(name, 'to_s'))}`)],
+      },
     },
   },
 };

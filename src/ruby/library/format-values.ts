@@ -87,7 +87,10 @@ function timeObject(vm: VM, value: Value): RValue {
 
 function revive(vm: VM, tag: string, content: RValue): RValue {
   if (tag === '!ruby/range' && content instanceof RHash) {
-    return vm.instantiate('Range', ['begin', 'end', 'excl'].map((name) => content.getText(name) ?? null));
+    return vm.instantiate(
+      'Range',
+      ['begin', 'end', 'excl'].map((name) => content.getText(name) ?? null),
+    );
   }
   const [, kind, name = 'Object'] = /^!ruby\/(object|struct)(?::(.+))?$/.exec(tag) ?? [];
   if (!kind || !(content instanceof RHash)) throw vm.unsupported(`YAML tag ${tag}`);

@@ -46,7 +46,16 @@ export const SECURERANDOM_LIBRARY: Library = {
         hex: [0, 1, (vm, _, [count]) => asciiString(randomBytes(vm, count).toString('hex'))],
         base64: [0, 1, (vm, _, [count]) => asciiString(randomBytes(vm, count).toString('base64'))],
         urlsafe_base64: [0, 2, urlSafe],
-        alphanumeric: [0, 1, (vm, _, [count]) => str(draws(vm, count, ALPHANUMERIC.length).map((at) => ALPHANUMERIC[at]).join(''))],
+        alphanumeric: [
+          0,
+          1,
+          (vm, _, [count]) =>
+            str(
+              draws(vm, count, ALPHANUMERIC.length)
+                .map((at) => ALPHANUMERIC[at])
+                .join(''),
+            ),
+        ],
         uuid: [0, 0, uuid],
         random_number: [0, 1, randomNumber],
         rand: [0, 1, (vm, _, args) => draw(vm, args)],

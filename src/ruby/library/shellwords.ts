@@ -3,7 +3,8 @@ import { asArray, asText, type Library, type RValue, str, strings, toS, type VM 
 
 const escapeWord = (vm: VM, word: RValue): RValue => str(shellEscape(toS(vm, word)));
 const splitLine = (vm: VM, line: RValue): RValue => strings(shellSplit(asText(vm, line)));
-const joinWords = (vm: VM, words: RValue): RValue => str(shellJoin(asArray(vm, words).items.map((word) => toS(vm, word))));
+const joinWords = (vm: VM, words: RValue): RValue =>
+  str(shellJoin(asArray(vm, words).items.map((word) => toS(vm, word))));
 
 export const SHELLWORDS_LIBRARY: Library = {
   definitions: {

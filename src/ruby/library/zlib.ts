@@ -24,7 +24,11 @@ function adler32(bytes: Buffer, start: number): number {
 }
 
 function checksum(sum: (bytes: Buffer, start: number) => number, initial: number): NativeMethod {
-  return [0, 2, (vm, _, [data = null, start]) => (data === null ? initial : sum(bytesOf(vm, data), asInt(vm, start ?? initial)))];
+  return [
+    0,
+    2,
+    (vm, _, [data = null, start]) => (data === null ? initial : sum(bytesOf(vm, data), asInt(vm, start ?? initial))),
+  ];
 }
 
 function expand(vm: VM, data: RValue, isGzip: boolean): RValue {
@@ -55,7 +59,14 @@ export const ZLIB_LIBRARY: Library = {
       },
       lacks: PARTIAL,
     },
-    'Zlib::Inflate': { superclass: 'Object', statics: { inflate: INFLATE }, lacks: PARTIAL, allocate: (vm) => { throw vm.unsupported('Zlib::Inflate.new'); } },
+    'Zlib::Inflate': {
+      superclass: 'Object',
+      statics: { inflate: INFLATE },
+      lacks: PARTIAL,
+      allocate: (vm) => {
+        throw vm.unsupported('Zlib::Inflate.new');
+      },
+    },
     'Zlib::Error': { superclass: 'StandardError' },
     'Zlib::DataError': { superclass: 'Zlib::Error' },
     'Zlib::BufError': { superclass: 'Zlib::Error' },

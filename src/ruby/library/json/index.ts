@@ -59,7 +59,9 @@ function dump(vm: VM, [value, second = null, third]: RValue[]): RValue {
 }
 
 function parseOrGenerate(vm: VM, _: RValue, [value, options]: RValue[]): RValue {
-  return value instanceof RString ? parse(vm, utf8Text(value), options) : generate(vm, value, generatorOptions(vm, options));
+  return value instanceof RString
+    ? parse(vm, utf8Text(value), options)
+    : generate(vm, value, generatorOptions(vm, options));
 }
 
 function generator(base: JsonGenerateOptions): Methods[string] {
@@ -97,7 +99,13 @@ export const JSON_LIBRARY: Library = {
       superclass: 'Object',
       allocate: (vm) => new JsonState(vm, {}),
       methods: STATE_METHODS,
-      statics: { from_state: [1, 1, (vm, _, [given]) => (given instanceof JsonState ? given : new JsonState(vm, generatorOptions(vm, given)))] },
+      statics: {
+        from_state: [
+          1,
+          1,
+          (vm, _, [given]) => (given instanceof JsonState ? given : new JsonState(vm, generatorOptions(vm, given))),
+        ],
+      },
       lacks: { methods: '*' },
     },
     'JSON::JSONError': { superclass: 'StandardError' },

@@ -43,7 +43,11 @@ export class JsonState extends RObject {
 }
 
 /** `given` is a hash of options, a state or nil. */
-export function generatorOptions(vm: VM, given: RValue | undefined, base: JsonGenerateOptions = {}): JsonGenerateOptions {
+export function generatorOptions(
+  vm: VM,
+  given: RValue | undefined,
+  base: JsonGenerateOptions = {},
+): JsonGenerateOptions {
   if (given instanceof JsonState) return given.options;
   if (!truthy(given)) return base;
   const hash = asHash(vm, given as RValue);
@@ -53,7 +57,10 @@ export function generatorOptions(vm: VM, given: RValue | undefined, base: JsonGe
     if (truthy(text)) options[field] = asText(vm, text as RValue);
   }
   for (const [name, field] of Object.entries(FLAG_OPTIONS)) options[field] = truthy(hash.option(name) ?? base[field]);
-  for (const [name, field] of [['max_nesting', 'maxNesting'], ['depth', 'depth']] as const) {
+  for (const [name, field] of [
+    ['max_nesting', 'maxNesting'],
+    ['depth', 'depth'],
+  ] as const) {
     const number = hash.option(name);
     if (number !== undefined) options[field] = truthy(number) ? asInt(vm, number) : 0;
   }
@@ -86,7 +93,9 @@ export function generate(vm: VM, root: RValue, options: JsonGenerateOptions, dir
       if (isCollection && deepest !== 0 && depth >= deepest) return [];
       if (value instanceof RArray) return value.items.map((item) => convert(item, depth + 1));
       if (value instanceof RHash) {
-        return new Hash(Array.from(value.entries(), (entry) => [keyOf(vm, entry.key), convert(entry.value, depth + 1)]));
+        return new Hash(
+          Array.from(value.entries(), (entry) => [keyOf(vm, entry.key), convert(entry.value, depth + 1)]),
+        );
       }
     }
     if (!vm.respondsTo(value, 'to_json')) return toS(vm, value);

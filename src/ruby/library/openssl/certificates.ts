@@ -1,7 +1,18 @@
 // Reading certificates and keys. Making them is left out, since the result could not be Ruby's.
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify, X509Certificate } from 'node:crypto';
 import { toInteger } from '../../../values/numbers.js';
-import { asInt, type Definitions, type Integer, type Methods, RObject, RString, type RValue, str, toS, type VM } from '../../api.js';
+import {
+  asInt,
+  type Definitions,
+  type Integer,
+  type Methods,
+  RObject,
+  RString,
+  type RValue,
+  str,
+  toS,
+  type VM,
+} from '../../api.js';
 import { asciiString, bytesOf } from '../digest.js';
 import { algorithmOf } from './digests.js';
 
@@ -47,7 +58,9 @@ const publicHalf = (key: KeyObject): KeyObject => (key.type === 'private' ? crea
 function exported(key: KeyObject, format: 'pem' | 'der', isTraditional = true): RValue {
   const traditional = { rsa: 'pkcs1', ec: 'sec1' }[key.asymmetricKeyType as string];
   const type = (key.type === 'public' ? 'spki' : (isTraditional && traditional) || 'pkcs8') as 'spki';
-  return format === 'pem' ? asciiString(key.export({ type, format }).toString()) : RString.fromBytes(key.export({ type, format }));
+  return format === 'pem'
+    ? asciiString(key.export({ type, format }).toString())
+    : RString.fromBytes(key.export({ type, format }));
 }
 
 function heldKey(vm: VM, value: RValue): KeyObject {
@@ -60,7 +73,14 @@ function bigNumber(vm: VM, hex: string): RValue {
 }
 
 function rsaNumber(name: 'n' | 'e'): Methods<Holder<KeyObject>> {
-  return { [name]: [0, 0, (vm, { held }) => bigNumber(vm, Buffer.from(held.export({ format: 'jwk' })[name] ?? '', 'base64url').toString('hex'))] };
+  return {
+    [name]: [
+      0,
+      0,
+      (vm, { held }) =>
+        bigNumber(vm, Buffer.from(held.export({ format: 'jwk' })[name] ?? '', 'base64url').toString('hex')),
+    ],
+  };
 }
 
 const KEY_METHODS: Methods<Holder<KeyObject>> = {
@@ -71,7 +91,12 @@ const KEY_METHODS: Methods<Holder<KeyObject>> = {
   private_to_pem: [0, 0, (_, { held }) => exported(held, 'pem', false)],
   'private?': [0, 0, (_, { held }) => held.type === 'private'],
   'public?': [0, 0, () => true],
-  verify: [3, 3, (vm, { held }, [digest, signature, data]) => verify(digest === null ? null : algorithmOf(vm, digest), bytesOf(vm, data), held, bytesOf(vm, signature))],
+  verify: [
+    3,
+    3,
+    (vm, { held }, [digest, signature, data]) =>
+      verify(digest === null ? null : algorithmOf(vm, digest), bytesOf(vm, data), held, bytesOf(vm, signature)),
+  ],
 };
 
 const RSA_METHODS: Methods<Holder<KeyObject>> = {
@@ -101,7 +126,12 @@ const CERTIFICATE_METHODS: Methods<Holder<X509Certificate>> = {
   public_key: [0, 0, (vm, { held }) => keyObject(vm, held.publicKey)],
   verify: [1, 1, (vm, { held }, [key]) => held.verify(publicHalf(heldKey(vm, key)))],
   check_private_key: [1, 1, (vm, { held }, [key]) => attempt(() => held.checkPrivateKey(heldKey(vm, key))) ?? false],
-  '==': [1, 1, (_, { held }, [other]) => other instanceof Holder && other.held instanceof X509Certificate && held.raw.equals(other.held.raw)],
+  '==': [
+    1,
+    1,
+    (_, { held }, [other]) =>
+      other instanceof Holder && other.held instanceof X509Certificate && held.raw.equals(other.held.raw),
+  ],
 };
 
 const RFC2253 = 17_892_119;
@@ -114,7 +144,12 @@ const NAME_METHODS: Methods<Holder<string>> = {
     (vm, { held }, [format = null]) => {
       if (format === RFC2253) return vm.send(new Holder(vm, 'OpenSSL::X509::Name', held), 'to_utf8');
       if (format !== null || /[^\n -~]/.test(held)) throw vm.unsupported('OpenSSL::X509::Name#to_s in this format');
-      return str(held.replace(/\\(.)/g, '$1').replace(/[/+]/g, '\\$&').replace(/^(?=.)|\n/g, '/'));
+      return str(
+        held
+          .replace(/\\(.)/g, '$1')
+          .replace(/[/+]/g, '\\$&')
+          .replace(/^(?=.)|\n/g, '/'),
+      );
     },
   ],
   to_utf8: [0, 0, (_, { held }) => str(held.split('\n').reverse().join(','))],
@@ -141,9 +176,24 @@ function failing(vm: VM, className: string, message: string): never {
   throw vm.error(`OpenSSL::${className}`, message);
 }
 
-function holding(superclass: string, methods: Definitions[string]['methods'], create?: Methods[string]): Definitions[string] {
-  const refuse: Methods[string] = [0, 9, (vm, klass) => { throw vm.unsupported(`method ${toS(vm, klass)}.new`); }];
-  return { superclass, methods, statics: { new: create ?? refuse }, lacks: { methods: '*', statics: '*', constants: '*' } };
+function holding(
+  superclass: string,
+  methods: Definitions[string]['methods'],
+  create?: Methods[string],
+): Definitions[string] {
+  const refuse: Methods[string] = [
+    0,
+    9,
+    (vm, klass) => {
+      throw vm.unsupported(`method ${toS(vm, klass)}.new`);
+    },
+  ];
+  return {
+    superclass,
+    methods,
+    statics: { new: create ?? refuse },
+    lacks: { methods: '*', statics: '*', constants: '*' },
+  };
 }
 
 export const CERTIFICATE_DEFINITIONS: Definitions = {
@@ -156,26 +206,41 @@ export const CERTIFICATE_DEFINITIONS: Definitions = {
     (vm, _, [data]) => {
       if (data === undefined) throw vm.unsupported('making of OpenSSL certificates');
       const bytes = bytesOf(vm, data);
-      const certificate = attempt(() => new X509Certificate(bytes)) ?? failing(vm, 'X509::CertificateError', 'PEM_read_bio_X509: no start line');
+      const certificate =
+        attempt(() => new X509Certificate(bytes)) ??
+        failing(vm, 'X509::CertificateError', 'PEM_read_bio_X509: no start line');
       return new Holder(vm, 'OpenSSL::X509::Certificate', certificate);
     },
   ]),
   'OpenSSL::X509::CertificateError': { superclass: 'OpenSSL::OpenSSLError' },
   'OpenSSL::PKey': {
-    functions: { read: [1, 2, (vm, _, args) => keyObject(vm, readKey(vm, args) ?? failing(vm, 'PKey::PKeyError', 'Could not parse PKey: unsupported'))] },
+    functions: {
+      read: [
+        1,
+        2,
+        (vm, _, args) =>
+          keyObject(vm, readKey(vm, args) ?? failing(vm, 'PKey::PKeyError', 'Could not parse PKey: unsupported')),
+      ],
+    },
     lacks: { statics: '*', constants: '*' },
   },
   'OpenSSL::PKey::PKey': holding('Object', KEY_METHODS),
   'OpenSSL::PKey::EC': holding('OpenSSL::PKey::PKey', {}),
   'OpenSSL::PKey::DSA': holding('OpenSSL::PKey::PKey', {}),
-  'OpenSSL::PKey::RSA': holding('OpenSSL::PKey::PKey', [RSA_METHODS, rsaNumber('n'), rsaNumber('e')], [
-    0,
-    2,
-    (vm, _, args) => {
-      const key = readKey(vm, args) ?? failing(vm, 'PKey::RSAError', 'Neither PUB key nor PRIV key: unsupported');
-      return key.asymmetricKeyType === 'rsa' ? keyObject(vm, key) : failing(vm, 'PKey::RSAError', 'incorrect pkey type');
-    },
-  ]),
+  'OpenSSL::PKey::RSA': holding(
+    'OpenSSL::PKey::PKey',
+    [RSA_METHODS, rsaNumber('n'), rsaNumber('e')],
+    [
+      0,
+      2,
+      (vm, _, args) => {
+        const key = readKey(vm, args) ?? failing(vm, 'PKey::RSAError', 'Neither PUB key nor PRIV key: unsupported');
+        return key.asymmetricKeyType === 'rsa'
+          ? keyObject(vm, key)
+          : failing(vm, 'PKey::RSAError', 'incorrect pkey type');
+      },
+    ],
+  ),
   'OpenSSL::PKey::PKeyError': { superclass: 'OpenSSL::OpenSSLError' },
   'OpenSSL::PKey::RSAError': { superclass: 'OpenSSL::PKey::PKeyError' },
 };

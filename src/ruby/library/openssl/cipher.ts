@@ -1,5 +1,24 @@
-import { type CipherGCM, createCipheriv, createDecipheriv, createHash, type DecipherGCM, getCipherInfo } from 'node:crypto';
-import { asInt, asText, type Definitions, MANY, type Methods, RObject, RString, type RValue, str, toS, type VM } from '../../api.js';
+import {
+  type CipherGCM,
+  createCipheriv,
+  createDecipheriv,
+  createHash,
+  type DecipherGCM,
+  getCipherInfo,
+} from 'node:crypto';
+import {
+  asInt,
+  asText,
+  type Definitions,
+  MANY,
+  type Methods,
+  RObject,
+  RString,
+  type RValue,
+  str,
+  toS,
+  type VM,
+} from '../../api.js';
 import { bytesOf } from '../digest.js';
 import { randomBytes } from '../securerandom.js';
 import { algorithmOf } from './digests.js';
@@ -25,7 +44,9 @@ class Cipher extends RObject {
   open(vm: VM): CipherGCM | DecipherGCM {
     if (!this.key) throw vm.error(ERROR, 'key not set');
     const create = this.encrypts ? createCipheriv : createDecipheriv;
-    this.stream ??= create(this.name, this.key, this.iv ?? Buffer.alloc(this.ivLength)).setAutoPadding(this.pads) as CipherGCM;
+    this.stream ??= create(this.name, this.key, this.iv ?? Buffer.alloc(this.ivLength)).setAutoPadding(
+      this.pads,
+    ) as CipherGCM;
     return this.stream;
   }
 }
@@ -33,7 +54,8 @@ class Cipher extends RObject {
 function choose(vm: VM, self: Cipher, name: string): RValue {
   const info = getCipherInfo(name);
   if (!info) throw vm.error('RuntimeError', `unsupported cipher algorithm (${name})`);
-  if (!/^(cbc|ecb|ctr|cfb|ofb|gcm)$/.test(info.mode) || !/aes|des-ede|aria|camellia/.test(info.name)) throw vm.unsupported(`cipher ${name}`);
+  if (!/^(cbc|ecb|ctr|cfb|ofb|gcm)$/.test(info.mode) || !/aes|des-ede|aria|camellia/.test(info.name))
+    throw vm.unsupported(`cipher ${name}`);
   return self.restart({ name: info.name, keyLength: info.keyLength, ivLength: info.ivLength ?? 0 });
 }
 
@@ -63,10 +85,14 @@ function deriveKey(vm: VM, self: Cipher, [password, salt = null, rounds, digest]
   let material = Buffer.alloc(0);
   for (let block: Buffer = material; material.length < self.keyLength + self.ivLength; ) {
     block = Buffer.concat([block, bytesOf(vm, password), seasoning]);
-    for (let round = asInt(vm, rounds ?? 2048); round > 0; round--) block = createHash(algorithm).update(block).digest();
+    for (let round = asInt(vm, rounds ?? 2048); round > 0; round--)
+      block = createHash(algorithm).update(block).digest();
     material = Buffer.concat([material, block]);
   }
-  self.restart({ key: material.subarray(0, self.keyLength), iv: material.subarray(self.keyLength, self.keyLength + self.ivLength) });
+  self.restart({
+    key: material.subarray(0, self.keyLength),
+    iv: material.subarray(self.keyLength, self.keyLength + self.ivLength),
+  });
   return null;
 }
 
@@ -75,7 +101,11 @@ const METHODS: Methods<Cipher> = {
   encrypt: [0, 0, (_, self) => self.restart({ encrypts: true })],
   decrypt: [0, 0, (_, self) => self.restart({ encrypts: false })],
   reset: [0, 0, (_, self) => self.restart()],
-  name: [0, 0, (_, self) => str(self.name.startsWith('id-') ? self.name.replace('gcm', 'GCM') : self.name.toUpperCase())],
+  name: [
+    0,
+    0,
+    (_, self) => str(self.name.startsWith('id-') ? self.name.replace('gcm', 'GCM') : self.name.toUpperCase()),
+  ],
   key_len: [0, 0, (_, self) => self.keyLength],
   iv_len: [0, 0, (_, self) => self.ivLength],
   'iv_len=': [1, 1, (vm, self, [length]) => self.restart({ ivLength: asInt(vm, length) })],
@@ -113,12 +143,21 @@ const METHODS: Methods<Cipher> = {
 };
 
 function family(prefix: string, fallback: string): Definitions[string] {
-  const name = (vm: VM, args: RValue[]): string => [prefix, ...(args.length > 0 ? args.map((arg) => toS(vm, arg)) : [fallback])].join('-');
-  return { superclass: 'OpenSSL::Cipher', methods: { initialize: [0, MANY, (vm, self: Cipher, args) => choose(vm, self, name(vm, args).toLowerCase())] } };
+  const name = (vm: VM, args: RValue[]): string =>
+    [prefix, ...(args.length > 0 ? args.map((arg) => toS(vm, arg)) : [fallback])].join('-');
+  return {
+    superclass: 'OpenSSL::Cipher',
+    methods: { initialize: [0, MANY, (vm, self: Cipher, args) => choose(vm, self, name(vm, args).toLowerCase())] },
+  };
 }
 
 export const CIPHER_DEFINITIONS: Definitions = {
-  'OpenSSL::Cipher': { superclass: 'Object', allocate: () => new Cipher(), methods: METHODS, lacks: { methods: '*', statics: '*', constants: '*' } },
+  'OpenSSL::Cipher': {
+    superclass: 'Object',
+    allocate: () => new Cipher(),
+    methods: METHODS,
+    lacks: { methods: '*', statics: '*', constants: '*' },
+  },
   'OpenSSL::Cipher::AES': family('aes', ''),
   'OpenSSL::Cipher::AES128': family('aes-128', 'cbc'),
   'OpenSSL::Cipher::AES192': family('aes-192', 'cbc'),

@@ -21,7 +21,8 @@ export function algorithmOf(vm: VM, digest: RValue): string {
   if (digest instanceof DigestState) return digest.algorithm;
   const name = asText(vm, digest);
   const wanted = name.toLowerCase().replace(/^sha2?-(?=\d)/, 'sha');
-  if (wanted === 'md4') throw vm.error('OpenSSL::Digest::DigestError', 'Digest initialization failed: initialization error');
+  if (wanted === 'md4')
+    throw vm.error('OpenSSL::Digest::DigestError', 'Digest initialization failed: initialization error');
   if (getHashes().includes(wanted)) return wanted;
   throw vm.error('RuntimeError', `Unsupported digest algorithm (${name}).: unknown object name`);
 }
@@ -41,21 +42,32 @@ function start(vm: VM, self: DigestState, algorithm: string, data: RValue | unde
 }
 
 function namedDigest(name: string): ModuleDefinition {
-  const methods: Methods<DigestState> = { initialize: [0, 1, (vm, self, [data]) => start(vm, self, name.toLowerCase(), data)] };
-  const statics = inEachEncoding<RClass>([1, 1], (vm, klass, [data]) => (vm.instantiate(klass, [data]) as DigestState).finish());
+  const methods: Methods<DigestState> = {
+    initialize: [0, 1, (vm, self, [data]) => start(vm, self, name.toLowerCase(), data)],
+  };
+  const statics = inEachEncoding<RClass>([1, 1], (vm, klass, [data]) =>
+    (vm.instantiate(klass, [data]) as DigestState).finish(),
+  );
   return { superclass: 'OpenSSL::Digest', methods, statics };
 }
 
 function pbkdf2(vm: VM, [password, salt, iterations, length, digest]: RValue[]): RValue {
   const [rounds, size] = [asInt(vm, iterations), asInt(vm, length)];
   if (size < 0) throw vm.error('ArgumentError', 'negative string size (or size too big)');
-  if (rounds < 1 || rounds >= 2 ** 31) throw vm.error('OpenSSL::KDF::KDFError', 'PKCS5_PBKDF2_HMAC: invalid iteration count');
+  if (rounds < 1 || rounds >= 2 ** 31)
+    throw vm.error('OpenSSL::KDF::KDFError', 'PKCS5_PBKDF2_HMAC: invalid iteration count');
   vm.checkSize(size);
   return RString.fromBytes(pbkdf2Sync(bytesOf(vm, password), bytesOf(vm, salt), rounds, size, algorithmOf(vm, digest)));
 }
 
 function hkdf(vm: VM, [key, salt, info, length, digest]: RValue[]): RValue {
-  const bytes = hkdfSync(algorithmOf(vm, digest), bytesOf(vm, key), bytesOf(vm, salt), bytesOf(vm, info), asInt(vm, length));
+  const bytes = hkdfSync(
+    algorithmOf(vm, digest),
+    bytesOf(vm, key),
+    bytesOf(vm, salt),
+    bytesOf(vm, info),
+    asInt(vm, length),
+  );
   return RString.fromBytes(new Uint8Array(bytes));
 }
 
@@ -105,7 +117,11 @@ export const DIGEST_DEFINITIONS: Definitions = {
   },
   'OpenSSL::KDF': {
     functions: {
-      pbkdf2_hmac: [1, 2, (vm, _, args) => pbkdf2(vm, withKeywords(vm, args, ['salt', 'iterations', 'length', 'hash']))],
+      pbkdf2_hmac: [
+        1,
+        2,
+        (vm, _, args) => pbkdf2(vm, withKeywords(vm, args, ['salt', 'iterations', 'length', 'hash'])),
+      ],
       hkdf: [1, 2, (vm, _, args) => hkdf(vm, withKeywords(vm, args, ['salt', 'info', 'length', 'hash']))],
     },
     lacks: { statics: 'scrypt' },

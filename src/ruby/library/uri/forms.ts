@@ -22,7 +22,8 @@ function encodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
 
 function decodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
   const text = asText(vm, form);
-  if (/[^\0-\x7f]/.test(text)) throw vm.error('ArgumentError', 'the input of URI.decode_www_form must be ASCII only string');
+  if (/[^\0-\x7f]/.test(text))
+    throw vm.error('ArgumentError', 'the input of URI.decode_www_form must be ASCII only string');
   const scrubbed = (part: string): string => textFromBytes(Buffer.from(str(decode(part)).bytes().toString()));
   const pairs = text === '' ? [] : text.replace(/&$/, '').split('&');
   return new RArray(pairs.map((pair) => strings([...pair.split(/=(.*)/s, 2), ''].slice(0, 2).map(scrubbed))));

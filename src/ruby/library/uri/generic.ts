@@ -1,5 +1,5 @@
 import { percentEncode } from '../../../text/percent.js';
-import { Uri, type UriParts } from '../../../types/index.js';
+import { Uri } from '../../../types/index.js';
 import { Hash } from '../../../values/value.js';
 import {
   asInt,
@@ -21,10 +21,21 @@ import {
   type VM,
 } from '../../api.js';
 
-type Part = keyof UriParts;
+type Part = Exclude<(typeof ALL_PARTS)[number], 'registry'>;
+type UriParts = Pick<Uri, Part>;
 
 /** The arguments of `new`, and the result of `URI.split`. */
-export const ALL_PARTS = ['scheme', 'userinfo', 'host', 'port', 'registry', 'path', 'opaque', 'query', 'fragment'] as const;
+export const ALL_PARTS = [
+  'scheme',
+  'userinfo',
+  'host',
+  'port',
+  'registry',
+  'path',
+  'opaque',
+  'query',
+  'fragment',
+] as const;
 const HTTP_PARTS = ['scheme', 'userinfo', 'host', 'port', 'path', 'query', 'fragment'] as const;
 
 export class RUri extends RObject {
@@ -66,7 +77,9 @@ function asPart(vm: VM, name: string, value: RValue | undefined): string | numbe
 }
 
 function checked(vm: VM, parts: Partial<UriParts>): Uri {
-  const badUser = parts.userinfo?.split(/:(.*)/s, 2).findIndex((part) => !/^(?:[\w\-.~!$&'()*+,;=:]|%[\da-f]{2})*$/i.test(part)) ?? -1;
+  const badUser =
+    parts.userinfo?.split(/:(.*)/s, 2).findIndex((part) => !/^(?:[\w\-.~!$&'()*+,;=:]|%[\da-f]{2})*$/i.test(part)) ??
+    -1;
   if (badUser >= 0) {
     const problem = `bad component(expected userinfo component or user component): ${parts.userinfo?.split(':')[0]}`;
     throw vm.error('URI::InvalidComponentError', badUser === 0 ? problem : 'bad password component');
@@ -100,7 +113,8 @@ function setCredentials(vm: VM, self: RUri, user: RValue, password: RValue): RVa
 
 function setPassword(vm: VM, self: RUri, [password]: RValue[]): RValue {
   const [user] = credentials(self);
-  if (user === undefined && password !== null) throw vm.error('URI::InvalidURIError', 'password component depends user component');
+  if (user === undefined && password !== null)
+    throw vm.error('URI::InvalidURIError', 'password component depends user component');
   return setCredentials(vm, self, strOrNil(user), password);
 }
 
@@ -151,7 +165,13 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
     'hostname=': [
       1,
       1,
-      (vm, self, [name]) => assign(vm, self, 'host', name instanceof RString && /^[^[].*:|^:/.test(name.text) ? str(`[${name.text}]`) : name),
+      (vm, self, [name]) =>
+        assign(
+          vm,
+          self,
+          'host',
+          name instanceof RString && /^[^[].*:|^:/.test(name.text) ? str(`[${name.text}]`) : name,
+        ),
     ],
     default_port: [0, 0, (vm, self) => vm.constant(`${vm.className(self)}::DEFAULT_PORT`)],
     'absolute? absolute': [0, 0, (_, { uri }) => uri.scheme !== null],
@@ -171,7 +191,12 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
     select: [0, MANY, (vm, self, names) => new RArray(names.map((name) => vm.send(self, toS(vm, name))))],
     to_s: [0, 0, (_, { uri }) => str(uri.toString())],
     inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)} ${self.uri}>`)],
-    '==': [1, 1, (vm, self, [other]) => other instanceof RUri && vm.classOf(self) === vm.classOf(other) && self.uri.equals(other.uri)],
+    '==': [
+      1,
+      1,
+      (vm, self, [other]) =>
+        other instanceof RUri && vm.classOf(self) === vm.classOf(other) && self.uri.equals(other.uri),
+    ],
     'eql?': [1, 1, (_, self, [other]) => other instanceof RUri && self.uri.toString() === other.uri.toString()],
     hash: [0, 0, (_, { uri }) => hashCode(str(uri.toString()))],
   },
@@ -182,7 +207,12 @@ function authority({ uri }: RUri): string {
 }
 
 export const HTTP_METHODS: Methods<RUri> = {
-  request_uri: [0, 0, (_, { uri }) => (uri.path === null ? null : str(`/${uri.path.replace(/^\//, '')}${uri.query === null ? '' : `?${uri.query}`}`))],
+  request_uri: [
+    0,
+    0,
+    (_, { uri }) =>
+      uri.path === null ? null : str(`/${uri.path.replace(/^\//, '')}${uri.query === null ? '' : `?${uri.query}`}`),
+  ],
   authority: [0, 0, (_, self) => str(authority(self))],
   origin: [0, 0, (_, self) => str(`${self.uri.scheme}://${authority(self)}`)],
 };

@@ -41,21 +41,31 @@ function uriRegex(vm: VM, schemes: RValue | undefined): RubyRegex {
 }
 
 function escapeUnsafe(vm: VM, _: RValue, [text, unsafe]: RValue[]): RValue {
-  const pattern = unsafe instanceof RRegexp ? unsafe.regex : compileRegex(unsafe === undefined ? UNSAFE : `[${escapeRegex(asText(vm, unsafe))}]`);
+  const pattern =
+    unsafe instanceof RRegexp
+      ? unsafe.regex
+      : compileRegex(unsafe === undefined ? UNSAFE : `[${escapeRegex(asText(vm, unsafe))}]`);
   return str(gsub(asText(vm, text), pattern, (match) => percentEscapes(match.groups[0] ?? '')));
 }
 
 function split(vm: VM, _: RValue, [text]: RValue[]): RValue {
   const { uri } = parseUri(vm, text);
   const [, scheme, port] = /^(?:([^:/?#]+):)?(?:\/\/[^/?#]*:(\d*)(?![^/?#]))?/.exec(asText(vm, text)) ?? [];
-  const written = new Map([['scheme', scheme], ['port', port]]);
+  const written = new Map([
+    ['scheme', scheme],
+    ['port', port],
+  ]);
   return new RArray(ALL_PARTS.map((name) => (written.has(name) ? strOrNil(written.get(name)) : partOf(uri, name))));
 }
 
 const PARSING: Methods = {
   parse: [1, 1, (vm, _, [text]) => parseUri(vm, text)],
   split: [1, 1, split],
-  join: [1, MANY, (vm, _, [first, ...rest]) => rest.reduce((base, next) => vm.send(base, 'merge', [next]), asUri(vm, first))],
+  join: [
+    1,
+    MANY,
+    (vm, _, [first, ...rest]) => rest.reduce((base, next) => vm.send(base, 'merge', [next]), asUri(vm, first)),
+  ],
   extract: [
     1,
     2,
@@ -105,7 +115,10 @@ export const URI_LIBRARY: Library = {
       allocate: () => new RUri(new Uri({})),
       methods: GENERIC_METHODS,
       statics: GENERIC_STATICS,
-      lacks: { methods: 'merge! route_from route_to - find_proxy coerce parser open read', statics: 'build2 component default_port' },
+      lacks: {
+        methods: 'merge! route_from route_to - find_proxy coerce parser open read',
+        statics: 'build2 component default_port',
+      },
     },
     'URI::HTTP': scheme('URI::Generic', 80, HTTP_METHODS),
     'URI::HTTPS': scheme('URI::HTTP', 443),

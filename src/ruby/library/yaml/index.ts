@@ -1,6 +1,12 @@
-import { Source } from '../../../base/source.js';
-import { generateYaml, parseYamlStream, parseYaml, type YamlParseOptions, yamlOptionsFrom } from '../../../formats/index.js';
 import { PupcError } from '../../../base/errors.js';
+import { Source } from '../../../base/source.js';
+import {
+  generateYaml,
+  parseYaml,
+  parseYamlStream,
+  type YamlParseOptions,
+  yamlOptionsFrom,
+} from '../../../formats/index.js';
 import { RubySymbol } from '../../../values/rich.js';
 import { Hash, type Value } from '../../../values/value.js';
 import {
@@ -63,7 +69,8 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
     const text = readsFile ? readWholeFile(vm, args[0]) : documentText(vm, args[0]);
     const value = asPsychErrors(vm, filename, () =>
       parseCached(filename, text, {
-        permitted: strictness === 'unsafe' ? 'all' : (names('permitted_classes') ?? (strictness === 'load' ? ['Symbol'] : [])),
+        permitted:
+          strictness === 'unsafe' ? 'all' : (names('permitted_classes') ?? (strictness === 'load' ? ['Symbol'] : [])),
         aliases: strictness === 'unsafe' || isOn(given, 'aliases'),
         symbolizeNames: isOn(given, 'symbolize_names'),
         fallback: NO_DOCUMENT,
@@ -124,7 +131,9 @@ const STATICS: Methods = {
     (vm, _, args, block) => {
       const filename = toS(vm, takeKeywords(vm, args, ['filename'])?.option('filename') ?? null);
       const source = new Source(filename, documentText(vm, args[0]));
-      const values = asPsychErrors(vm, filename, () => parseYamlStream(source, { permitted: 'all', limits: vm.host.limits }));
+      const values = asPsychErrors(vm, filename, () =>
+        parseYamlStream(source, { permitted: 'all', limits: vm.host.limits }),
+      );
       const documents = values.map((value) => toRubyData(vm, value));
       if (block) for (const document of documents) block.call1(document);
       return new RArray(block ? [] : documents);
@@ -146,7 +155,10 @@ const CODER_METHODS: Methods<Coder> = {
 };
 
 const SYNTAX_ERROR_METHODS: Methods<RException> = Object.fromEntries(
-  ['file', 'line', 'column', 'problem', 'context'].map((name) => [name, [0, 0, (_, self) => self.details?.get(name) ?? null]]),
+  ['file', 'line', 'column', 'problem', 'context'].map((name) => [
+    name,
+    [0, 0, (_, self) => self.details?.get(name) ?? null],
+  ]),
 );
 
 export const YAML_LIBRARY: Library = {

@@ -38,13 +38,19 @@ export class Representer {
     if (known !== undefined) return known;
     if (vm.dispatchClass(object).findMethod('encode_with')) return this.encoded(object);
     const name = vm.className(object);
-    if (object instanceof RString) return name === 'String' ? this.text(object) : new TaggedYaml(`!ruby/string:${name}`, object.text);
+    if (object instanceof RString)
+      return name === 'String' ? this.text(object) : new TaggedYaml(`!ruby/string:${name}`, object.text);
     if (object instanceof RArray || object instanceof RHash) return this.collection(object, name);
     if (object instanceof RRegexp) return this.keep(object, new Regexp(object.regex));
     if (object instanceof RRange) {
-      return this.fields(object, '!ruby/range', [['begin', object.begin], ['end', object.end], ['excl', object.exclusive]]);
+      return this.fields(object, '!ruby/range', [
+        ['begin', object.begin],
+        ['end', object.end],
+        ['excl', object.exclusive],
+      ]);
     }
-    if (object instanceof RModule) throw vm.unsupported(`to_yaml of a ${object instanceof RClass ? 'class' : 'module'}`);
+    if (object instanceof RModule)
+      throw vm.unsupported(`to_yaml of a ${object instanceof RClass ? 'class' : 'module'}`);
     if (name === 'Time' || name === 'Date') return this.keep(object, this.time(object, name));
     if (name === 'Set') {
       const members = asArray(vm, vm.send(object, 'to_a')).items;
@@ -78,7 +84,10 @@ export class Representer {
     const content = object instanceof RArray ? ([] as Value[]) : new Hash();
     const isPlain = name === 'Array' || name === 'Hash';
     if (!isPlain && object.ivarNames().length > 0) throw vm.unsupported(`to_yaml of a ${name} with instance variables`);
-    const result = this.keep(object, isPlain ? content : new TaggedYaml(`!ruby/${content instanceof Hash ? 'hash' : 'array'}:${name}`, content));
+    const result = this.keep(
+      object,
+      isPlain ? content : new TaggedYaml(`!ruby/${content instanceof Hash ? 'hash' : 'array'}:${name}`, content),
+    );
     const add = (args: RValue[]): void => {
       if (Array.isArray(content)) content.push(this.value(args[0]));
       else {
