@@ -37,7 +37,9 @@ function catalogOf(data: Hash): Catalog {
   const version = data.get('version');
   const classes = data.has('classes')
     ? stringsOf(data, 'classes')
-    : resources.filter(({ type, title }) => type === 'Class' && title !== 'main').map(({ title }) => title.toLowerCase());
+    : resources
+        .filter(({ type, title }) => type === 'Class' && title !== 'main')
+        .map(({ title }) => title.toLowerCase());
   return {
     name: textOf(data, 'name') ?? textOf(data, 'certname') ?? '',
     environment: textOf(data, 'environment') ?? 'production',

@@ -36,7 +36,8 @@ function resourceList(resources: readonly CatalogResource[], options: CatalogJso
     try {
       json += (json && ',') + resourceJson(resource, options);
     } catch (error) {
-      if (error instanceof PupcError && resource.line) error.place ??= { file: resource.file || undefined, line: resource.line };
+      if (error instanceof PupcError && resource.line)
+        error.place ??= { file: resource.file || undefined, line: resource.line };
       throw error;
     }
   }

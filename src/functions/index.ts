@@ -17,11 +17,13 @@ import { TEMPLATE_FUNCTIONS } from './core/templates.js';
 import { TREE_FUNCTIONS } from './core/trees.js';
 import { TYPING_FUNCTIONS } from './core/typing.js';
 import { HIERA_FUNCTIONS } from './hiera.js';
+import { PUPPETDB_FUNCTIONS } from './puppetdb.js';
 
 /** Puppet's own functions, by topic. */
 export const BUILTINS: readonly (readonly [topic: string, functions: readonly Builtin[]])[] = [
   ['Classes and resources', DECLARATION_FUNCTIONS],
   ['Data lookup', HIERA_FUNCTIONS],
+  ['Fleet queries', PUPPETDB_FUNCTIONS],
   ['Templates', TEMPLATE_FUNCTIONS],
   ['Files and programs', FILE_FUNCTIONS],
   ['Iteration', [...ITERATION_FUNCTIONS, ...TREE_FUNCTIONS]],

@@ -22,7 +22,16 @@ function catalogWith(title, message) {
     sensitiveParameters: [],
   };
   const edges = [{ source: 'Class[main]', target: `Notify[${title}]` }];
-  return { name: 'a', environment: 'test', version: 1, uuid: null, tags: [], classes: [], resources: [resource], edges };
+  return {
+    name: 'a',
+    environment: 'test',
+    version: 1,
+    uuid: null,
+    tags: [],
+    classes: [],
+    resources: [resource],
+    edges,
+  };
 }
 
 test('a catalog survives the trip through JSON, compact or pretty', () => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { SemVer, SemVerRange, Timestamp, Timespan, Uri } from '../../src/types/scalars/index.js';
+import { SemVer, SemVerRange, Timespan, Timestamp, Uri } from '../../src/types/scalars/index.js';
 import { toInteger } from '../../src/values/numbers.js';
 import { Regexp } from '../../src/values/regexp.js';
 import { Binary, DEFAULT, Sensitive } from '../../src/values/rich.js';

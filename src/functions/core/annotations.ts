@@ -40,7 +40,9 @@ function findOrAttach(type: Type, subject: Value, context: CallContext, supply: 
 function replace([type, subject, attributes]: [Type, Value, Hash | 'clear'], context: CallContext): Value {
   if (declared(type, subject) !== undefined) {
     const [name, owner] = [type, subject as Type].map((each) => (unaliased(each) as ObjectType).name);
-    throw argumentError(`attempt to ${attributes === 'clear' ? 'clear' : 'redefine'} ${name} annotation declared on ${owner}`);
+    throw argumentError(
+      `attempt to ${attributes === 'clear' ? 'clear' : 'redefine'} ${name} annotation declared on ${owner}`,
+    );
   }
   if (attributes !== 'clear') return attach(type, subject, attributes, context);
   const annotations = annotationsOf(subject, context);
@@ -53,8 +55,9 @@ export const ANNOTATION_FUNCTIONS: Builtin[] = [
   builtin(
     'annotate',
     'Reads, sets or clears an annotation on a value.',
-    overload<[Type, Value]>('Type[Annotation] $type, Any $value, Callable[0, 0] &$block?', ([type, subject], context, block) =>
-      findOrAttach(type, subject, context, () => block?.call([])),
+    overload<[Type, Value]>(
+      'Type[Annotation] $type, Any $value, Callable[0, 0] &$block?',
+      ([type, subject], context, block) => findOrAttach(type, subject, context, () => block?.call([])),
     ),
     overload(
       'Type[Annotation] $type, Any $value, Variant[Enum[clear],Hash[Pcore::MemberName,Any]] $annotation_hash',

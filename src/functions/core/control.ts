@@ -1,7 +1,7 @@
+import { textFromBytes } from '../../base/bytes.js';
 import type { CallContext } from '../../calls/context.js';
 import { Jump } from '../../calls/control.js';
 import { type Builtin, blockOverload, builtin, type Overload, overload } from '../../calls/declare.js';
-import { textFromBytes } from '../../base/bytes.js';
 import { Deferred } from '../../types/index.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';

@@ -54,7 +54,8 @@ function createResources(args: Value[], { catalog }: CallContext): Value {
     throw argumentError(`create_resources(): wrong number of arguments (${args.length}; must be 2 or 3)`);
   }
   if (!(instances instanceof Hash)) throw argumentError('create_resources(): second argument must be a hash');
-  if (!(defaults instanceof Hash)) throw argumentError('create_resources(): third argument, if provided, must be a hash');
+  if (!(defaults instanceof Hash))
+    throw argumentError('create_resources(): third argument, if provided, must be a hash');
   if (typeof written !== 'string') throw noMethod('sub', written);
   const form = written.startsWith('@@') ? 'exported' : written.startsWith('@') ? 'virtual' : 'regular';
   const type = written.replace(/^@@?/, '').toLowerCase();
@@ -118,8 +119,9 @@ export const DECLARATION_FUNCTIONS: Builtin[] = [
   builtin(
     'defined',
     'Says whether any of the variables, classes, types or resources exists.',
-    overload<(string | Type)[]>('Variant[String, Type[CatalogEntry], Type[Type[CatalogEntry]]] +$vals', (all, context) =>
-      all.some((subject) => isDefined(subject, context)),
+    overload<(string | Type)[]>(
+      'Variant[String, Type[CatalogEntry], Type[Type[CatalogEntry]]] +$vals',
+      (all, context) => all.some((subject) => isDefined(subject, context)),
     ),
   ),
   legacyBuiltin('tag', 'Tags the calling class or define, and so what it declares.', -2, (tags, { scope }) => {

@@ -36,7 +36,13 @@ function dig(data: Value, keys: readonly Value[]): Value {
     if (current instanceof Hash) current = current.get(key) ?? null;
     else if (!Array.isArray(current)) {
       const walked = keys.slice(0, depth);
-      throw new DeadEnd('does not contain a Collection', 'EXPECTED_COLLECTION', walked, 'value_type', inferType(current));
+      throw new DeadEnd(
+        'does not contain a Collection',
+        'EXPECTED_COLLECTION',
+        walked,
+        'value_type',
+        inferType(current),
+      );
     } else if (isInteger(key)) current = current.at(Number(key)) ?? null;
     else {
       const walked = keys.slice(0, depth + 1);

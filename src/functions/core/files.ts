@@ -36,7 +36,8 @@ function isDirectory(path: string): PupcError {
 
 /** Where the sandbox hid a candidate, Puppet might have found it, so the refusal is the error. */
 function notFound(names: readonly Value[], message: string, { compile }: CallContext): PupcError {
-  for (const name of names) if (typeof name === 'string' && isAbsolutePath(name)) compile.host.files.assertReadable(name);
+  for (const name of names)
+    if (typeof name === 'string' && isAbsolutePath(name)) compile.host.files.assertReadable(name);
   return new PupcError(message);
 }
 
@@ -91,8 +92,11 @@ function generate(args: Value[], { compile }: CallContext): Value {
 export const FILE_FUNCTIONS: Builtin[] = [
   legacyBuiltin('file', 'Reads the first of the files that exists.', -2, readFirst),
   builtin('binary_file', 'Reads a file as a Binary.', overload('String $path', readBinary)),
-  finder('find_file', 'Gives the path of the first file that exists, or undef.', ['paths', 'paths_array'], (names, at) =>
-    firstExisting(names, 'files', at),
+  finder(
+    'find_file',
+    'Gives the path of the first file that exists, or undef.',
+    ['paths', 'paths_array'],
+    (names, at) => firstExisting(names, 'files', at),
   ),
   finder(
     'find_template',

@@ -1,7 +1,7 @@
 import { Jump } from '../../calls/control.js';
 import { type Builtin, blockOverload, builtin, type Overload, overload } from '../../calls/declare.js';
-import { iterableOf, ListIterator, PuppetIterator } from '../../types/index.js';
 import { characterCount } from '../../text/compare.js';
+import { iterableOf, ListIterator, PuppetIterator } from '../../types/index.js';
 import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName } from '../../values/printing.js';
 import type { Regexp } from '../../values/regexp.js';
@@ -205,8 +205,9 @@ export const ITERATION_FUNCTIONS: Builtin[] = [
     blockOverload<[Value]>('Iterable $enumerable, Callable[2,2] &$block', ([subject], _, block) =>
       reduce(subject, undefined, block),
     ),
-    blockOverload<[Value, Value]>('Iterable $enumerable, Any $memo, Callable[2,2] &$block', ([subject, memo], _, block) =>
-      reduce(subject, memo, block),
+    blockOverload<[Value, Value]>(
+      'Iterable $enumerable, Any $memo, Callable[2,2] &$block',
+      ([subject, memo], _, block) => reduce(subject, memo, block),
     ),
   ),
   builtin(

@@ -22,7 +22,9 @@ function rounding(name: string, summary: string, round: (value: number) => numbe
   return builtin(
     name,
     summary,
-    overload<[Numeric]>('Numeric $val', ([amount]) => (isInteger(amount) ? amount : wholeNumber(round(toDouble(amount))))),
+    overload<[Numeric]>('Numeric $val', ([amount]) =>
+      isInteger(amount) ? amount : wholeNumber(round(toDouble(amount))),
+    ),
     overload<[string]>('String $val', ([text], context) => {
       warnOfString(name, 'Float', context);
       const value = parseFloatText(text);
@@ -78,5 +80,10 @@ export const NUMBER_FUNCTIONS: Builtin[] = [
       return wholeNumber(value > 0 ? value + 0.5 : value - 0.5);
     }),
   ),
-  legacyBuiltin('fqdn_rand', 'Gives a number below a limit that is always the same for a node and seed.', -2, fqdnRandom),
+  legacyBuiltin(
+    'fqdn_rand',
+    'Gives a number below a limit that is always the same for a node and seed.',
+    -2,
+    fqdnRandom,
+  ),
 ];

@@ -48,7 +48,9 @@ function alternativesOf(pattern: Value): readonly Value[] {
 function substitute(target: Target, pattern: Pattern, replacement: string | Hash, flags: string): Value {
   const replace = flags.includes('G') ? gsub : sub;
   const by: Replacement =
-    typeof replacement === 'string' ? replacement : ({ groups }) => (replacement.get(groups[0] ?? '') as string | undefined) ?? '';
+    typeof replacement === 'string'
+      ? replacement
+      : ({ groups }) => (replacement.get(groups[0] ?? '') as string | undefined) ?? '';
   return typeof target === 'string' ? replace(target, pattern, by) : target.map((text) => replace(text, pattern, by));
 }
 

@@ -3,13 +3,13 @@ import { bytesFromText } from '../../base/bytes.js';
 import { unsupported } from '../../base/errors.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
+import { scanf } from '../../text/scanf.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../text/trimming.js';
+import { type Timespan, Timestamp } from '../../types/scalars/index.js';
 import { rubySprintf } from '../../values/printing.js';
-import { Timestamp, type Timespan } from '../../types/scalars/index.js';
 import { Float, flatten, Hash, type Value } from '../../values/value.js';
 import { asString, noMethod } from './errors.js';
 import { iteratorOf } from './iteration.js';
-import { scanf } from '../../text/scanf.js';
 
 type Change = (text: string) => string;
 

@@ -19,7 +19,9 @@ function renderFile(name: Value, context: CallContext): string {
   files.assertReadable(path);
   try {
     if (files.kind(path) !== 'file') {
-      throw new PupcError(`${files.kind(path) ? 'Is a directory' : 'No such file or directory'} @ rb_sysopen - ${path}`);
+      throw new PupcError(
+        `${files.kind(path) ? 'Is a directory' : 'No such file or directory'} @ rb_sysopen - ${path}`,
+      );
     }
     return context.renderErbFile(path);
   } catch (thrown) {

@@ -28,7 +28,9 @@ class TreeIterator extends PuppetIterator {
     const containers = new VariantType([ARRAY, HASH, builtinType('Object') as Type]);
     this.containerType = (options.get('container_type') ?? containers) as Type;
     if (!isAssignable(containers, this.containerType)) {
-      throw argumentError(`Only Array, Hash, and Object types can be used as container types. Got ${this.containerType}`);
+      throw argumentError(
+        `Only Array, Hash, and Object types can be used as container types. Got ${this.containerType}`,
+      );
     }
     this.withContainers = options.get('include_containers') !== false;
     this.withValues = options.get('include_values') !== false;

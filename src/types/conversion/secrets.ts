@@ -1,5 +1,5 @@
-import type { Host } from '../../base/host.js';
 import { textFromBytes } from '../../base/bytes.js';
+import type { Host } from '../../base/host.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Hash, isNumeric, type Value } from '../../values/value.js';
 

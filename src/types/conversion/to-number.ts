@@ -105,7 +105,9 @@ function withoutRadix(target: string, numbers: string, convert: (from: Convertib
     },
     forms: [
       form<[Convertible, boolean?]>('Convertible $from, Boolean $abs?', ([from, abs]) => signed(convert(from), abs)),
-      form<[Hash]>('NamedArgs $hash_args', ([hash]) => signed(convert(hash.get('from') as Convertible), hash.get('abs'))),
+      form<[Hash]>('NamedArgs $hash_args', ([hash]) =>
+        signed(convert(hash.get('from') as Convertible), hash.get('abs')),
+      ),
     ],
     refusals: [{ signature: 'Any $from, Boolean $abs?', explain: ([from]) => cannotConvert(from, target) }],
   };

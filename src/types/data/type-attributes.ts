@@ -57,7 +57,11 @@ function attributesOf(type: KnownType): Attributes {
       return { element_type: type.size ? type.element : unlessAny(type.element), size_type: type.size };
     case 'Hash': {
       const valueType = type.size ? type.valueType : unlessAny(type.valueType);
-      return { key_type: valueType ? type.keyType : unlessAny(type.keyType), value_type: valueType, size_type: type.size };
+      return {
+        key_type: valueType ? type.keyType : unlessAny(type.keyType),
+        value_type: valueType,
+        size_type: type.size,
+      };
     }
     case 'Tuple':
       return { types: [...type.types], size_type: type.size };

@@ -41,7 +41,11 @@ export function formatsFrom(given: Value | undefined, value: Value): FormatMap {
   const { top } = defaultFormats();
   if (given instanceof Hash) return overlay(top, readMap(given));
   if (typeof given !== 'string') return top;
-  const container = Array.isArray(value) ? builtinType('Array') : value instanceof Hash ? builtinType('Hash') : undefined;
+  const container = Array.isArray(value)
+    ? builtinType('Array')
+    : value instanceof Hash
+      ? builtinType('Hash')
+      : undefined;
   return overlay(top, [[container ?? inferType(value, 'detailed'), parseFormat(given)]]);
 }
 
@@ -67,7 +71,8 @@ function overlay(lower: FormatMap, higher: FormatMap): FormatMap {
     if (index < 0) merged.push([type, format]);
     else {
       const inherited = merged[index][1].elements;
-      const elements = inherited && format.elements ? overlay(inherited, format.elements) : (format.elements ?? inherited);
+      const elements =
+        inherited && format.elements ? overlay(inherited, format.elements) : (format.elements ?? inherited);
       merged[index] = [type, { ...format, elements }];
     }
   }

@@ -30,53 +30,53 @@ export function formatValue(value: Value, formats?: Value): string {
 }
 
 function render(value: Value, formats: FormatMap, position: Position): string {
-    if (value instanceof PuppetIterator) return render(value.toArray(), formats, position);
-    const format = formatFor(value, formats);
-    if (Array.isArray(value)) return renderArray(value, format, formats, position);
-    if (value instanceof Hash) return renderHash(value, format, formats, position);
-    if (!(value instanceof ObjectInstance)) return new ScalarFormatter(format).apply(value);
-    checkLetter(format, 'Object', 'spq');
-    if (format.letter !== 'p') return format.letter === 's' ? value.toString() : value.inspect();
-    return printValue(value, format.alternate || position.indented ? { indent: position.depth } : {});
-  }
+  if (value instanceof PuppetIterator) return render(value.toArray(), formats, position);
+  const format = formatFor(value, formats);
+  if (Array.isArray(value)) return renderArray(value, format, formats, position);
+  if (value instanceof Hash) return renderHash(value, format, formats, position);
+  if (!(value instanceof ObjectInstance)) return new ScalarFormatter(format).apply(value);
+  checkLetter(format, 'Object', 'spq');
+  if (format.letter !== 'p') return format.letter === 's' ? value.toString() : value.inspect();
+  return printValue(value, format.alternate || position.indented ? { indent: position.depth } : {});
+}
 
-  function renderElement(value: Value, parent: Format, formats: FormatMap, position: Position): string {
-    const isContainer = isCollection(value) || value instanceof ObjectInstance;
-    return render(value, isContainer ? formats : (parent.elements ?? defaultFormats().elements), position);
-  }
+function renderElement(value: Value, parent: Format, formats: FormatMap, position: Position): string {
+  const isContainer = isCollection(value) || value instanceof ObjectInstance;
+  return render(value, isContainer ? formats : (parent.elements ?? defaultFormats().elements), position);
+}
 
-  function renderArray(values: readonly Value[], format: Format, formats: FormatMap, position: Position): string {
-    checkLetter(format, 'Array', 'asp');
-    const inside: Position = { depth: position.depth + 1, indented: format.alternate, inArray: true };
-    const parts = values.map((value) => renderElement(value, format, formats, inside));
-    const tooWide = format.alternate && format.width !== '' && widestRun(values, parts) > Number(format.width);
-    const [open = '', close = ''] = bracketsOf(format, '[]');
-    const pieces = [lineBreak(format, position) + open];
-    for (const [index, part] of parts.entries()) {
-      const isPlain = !isCollection(values[index]);
-      let gap = index > 0 ? (format.separator ?? ', ') : tooWide && isPlain ? ' ' : '';
-      if (index > 0 && isPlain && (tooWide || (format.alternate && isCollection(values[index - 1])))) {
-        gap = `${gap.endsWith('\n') ? gap : rstrip(gap)}\n${margin(inside)}`;
-      }
-      pieces.push(gap.endsWith(' ') && part.startsWith('\n') ? rstrip(gap) : gap, part);
+function renderArray(values: readonly Value[], format: Format, formats: FormatMap, position: Position): string {
+  checkLetter(format, 'Array', 'asp');
+  const inside: Position = { depth: position.depth + 1, indented: format.alternate, inArray: true };
+  const parts = values.map((value) => renderElement(value, format, formats, inside));
+  const tooWide = format.alternate && format.width !== '' && widestRun(values, parts) > Number(format.width);
+  const [open = '', close = ''] = bracketsOf(format, '[]');
+  const pieces = [lineBreak(format, position) + open];
+  for (const [index, part] of parts.entries()) {
+    const isPlain = !isCollection(values[index]);
+    let gap = index > 0 ? (format.separator ?? ', ') : tooWide && isPlain ? ' ' : '';
+    if (index > 0 && isPlain && (tooWide || (format.alternate && isCollection(values[index - 1])))) {
+      gap = `${gap.endsWith('\n') ? gap : rstrip(gap)}\n${margin(inside)}`;
     }
-    return pieces.join('') + close;
+    pieces.push(gap.endsWith(' ') && part.startsWith('\n') ? rstrip(gap) : gap, part);
   }
+  return pieces.join('') + close;
+}
 
-  function renderHash(hash: Hash, format: Format, formats: FormatMap, position: Position): string {
-    checkLetter(format, 'Hash', 'hasp');
-    if (format.letter === 'a') return render([...hash], formats, position);
-    const inside: Position = { depth: position.depth + 1, indented: false, inArray: false };
-    const entries = Array.from(hash, (entry) =>
-      entry.map((part) => renderElement(part, format, formats, inside)).join(format.association ?? ' => '),
-    );
-    const [open = '', close = ''] = bracketsOf(format, '{}');
-    const separator = format.separator ?? ', ';
-    if (!format.alternate) return lineBreak(format, position) + open + entries.join(separator) + close;
-    const lineEnd = `${separator.endsWith('\n') ? separator : rstrip(separator)}\n`;
-    const lines = entries.map((entry) => margin(inside) + entry).join(lineEnd);
-    return `${lineBreak(format, position)}${open}\n${lines}\n${margin(position)}${close}`;
-  }
+function renderHash(hash: Hash, format: Format, formats: FormatMap, position: Position): string {
+  checkLetter(format, 'Hash', 'hasp');
+  if (format.letter === 'a') return render([...hash], formats, position);
+  const inside: Position = { depth: position.depth + 1, indented: false, inArray: false };
+  const entries = Array.from(hash, (entry) =>
+    entry.map((part) => renderElement(part, format, formats, inside)).join(format.association ?? ' => '),
+  );
+  const [open = '', close = ''] = bracketsOf(format, '{}');
+  const separator = format.separator ?? ', ';
+  if (!format.alternate) return lineBreak(format, position) + open + entries.join(separator) + close;
+  const lineEnd = `${separator.endsWith('\n') ? separator : rstrip(separator)}\n`;
+  const lines = entries.map((entry) => margin(inside) + entry).join(lineEnd);
+  return `${lineBreak(format, position)}${open}\n${lines}\n${margin(position)}${close}`;
+}
 
 function isCollection(value: Value): boolean {
   return Array.isArray(value) || value instanceof Hash;

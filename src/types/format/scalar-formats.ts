@@ -1,21 +1,26 @@
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { inspectString } from '../../text/inspect.js';
+import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { strip } from '../../text/trimming.js';
+import { rubySprintf } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, DEFAULT, RubySymbol, Type } from '../../values/rich.js';
 import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
 import { printValue, quoteString } from '../algebra/printing.js';
 import { Uri } from '../scalars/uri.js';
 import { checkLetter, type Format } from './format.js';
-import { rubySprintf } from '../../values/printing.js';
 
 const NUMBER_LETTERS = 'dxXobBeEfgGaA';
 
 const STRING_CHANGES: Readonly<Record<string, (text: string) => string>> = {
   c: capitalize,
-  C: (text) => text.replace(/(::)+$/, '').split('::').map(capitalize).join('::'),
+  C: (text) =>
+    text
+      .replace(/(::)+$/, '')
+      .split('::')
+      .map(capitalize)
+      .join('::'),
   u: upcase,
   d: downcase,
   t: strip,
@@ -23,9 +28,7 @@ const STRING_CHANGES: Readonly<Record<string, (text: string) => string>> = {
 
 /** Applies one format to a value that is not a container. */
 export class ScalarFormatter {
-  constructor(
-    private readonly format: Format,
-  ) {}
+  constructor(private readonly format: Format) {}
 
   apply(value: Value): string {
     if (typeof value === 'string') return this.string(value);
@@ -139,7 +142,9 @@ function hexOf(byte: number): string {
 }
 
 function inspectBytes(bytes: Buffer): string {
-  const quoted = inspectString(bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0))));
+  const quoted = inspectString(
+    bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0))),
+  );
   return quoted.replace(/\\(?:\\|u00(..))/g, (whole, code) => (code ? `\\x${code}` : whole));
 }
 
