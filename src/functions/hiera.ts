@@ -53,7 +53,7 @@ function lookup(context: CallContext, names: Names, question: Question): Value {
   const quoted = keys.map((key) => `'${key}'`).join(', ');
   throw lookupError(
     `Function lookup() did not find a value for ${keys.length === 1 ? `the name ${quoted}` : `any of the names [${quoted}]`}`,
-    { hint: keys.length > 0 ? `See every level that was tried with: pupc lookup ${keys[0]} --explain` : undefined },
+    { hint: keys.length > 0 ? lookups.hintForMissing(keys[0]) : undefined },
   );
 }
 

@@ -45,6 +45,11 @@ export class Layer {
       : run();
   }
 
+  knownKeys(): string[] {
+    const levels = [...(this.resolution?.levels ?? []), ...(this.resolution?.defaultLevels ?? [])];
+    return levels.flatMap(({ sources }) => sources.flatMap((source) => source.knownKeys()));
+  }
+
   private findIn(
     levels: readonly ResolvedLevel[],
     key: LookupKey,

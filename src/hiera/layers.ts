@@ -39,6 +39,12 @@ export class Layers {
     return layer;
   }
 
+  /** The keys of the data that this compile has read. */
+  knownKeys(): string[] {
+    const layers = [this.globalLayer, this.environmentLayer, ...this.moduleLayers.values()];
+    return layers.flatMap((layer) => layer?.knownKeys() ?? []);
+  }
+
   private loadGlobal(): Layer | null {
     const path = this.setup.settings.hieraConfig;
     if (path === undefined) return null;

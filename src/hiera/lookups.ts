@@ -1,4 +1,5 @@
 import type { Span } from '../base/source.js';
+import { spellingHint } from '../base/spelling.js';
 import { Hash, type Value } from '../values/value.js';
 import { SearchServices } from './backends/source.js';
 import { LookupContext } from './context.js';
@@ -71,6 +72,11 @@ export class Lookups {
       if (isRescuable(thrown)) return undefined;
       throw thrown;
     }
+  }
+
+  /** For a key that was just missed: a known key that is spelt nearly the same, or else how to learn more. */
+  hintForMissing(key: string): string {
+    return spellingHint(key, this.layers.knownKeys()) ?? `See every level that was tried: pupc lookup ${key} --explain`;
   }
 
   /** `Puppet::LookupContext.new`, by which a backend function is tried outside any hierarchy. */

@@ -124,6 +124,12 @@ test('broken data names its file and line', () => {
   expect(placeOf(error.span).line).toBe(2);
 });
 
+test('a missed key gets a spelling hint from the data', () => {
+  const { find, lookups } = world(SITE).start();
+  expect(find('domian')).toBeUndefined();
+  expect(lookups.hintForMissing('domian')).toBe("Did you mean 'domain'?");
+});
+
 test('a dotted key digs out what was buried under it', () => {
   const segment = fc.oneof(fc.nat(5), fc.stringMatching(/^[a-z0-9. ]{1,6}$/));
   const property = fc.property(fc.array(segment, { maxLength: 5 }), (segments) => {

@@ -14,7 +14,8 @@ import { ANY_NUMBER, classic, ONE } from './classic.js';
 function moduleNamed(name: Value, { compile: { environment } }: CallContext): Module {
   const module = environment.module(rubyToS(name));
   if (module) return module;
-  throw new PupcError(`Could not find module ${rubyToS(name)} in environment ${environment.name}`);
+  const hint = name === 'stdlib' ? 'The built-in stdlib has no folder. Put the module on the module path.' : undefined;
+  throw new PupcError(`Could not find module ${rubyToS(name)} in environment ${environment.name}`, { hint });
 }
 
 function holdsDeferred(value: Value): boolean {

@@ -49,6 +49,11 @@ export class DataSource {
     });
   }
 
+  /** The keys that the backend has shown so far. */
+  knownKeys(): string[] {
+    return Array.from(this.data?.keys() ?? [], String);
+  }
+
   private ask(key: LookupKey, search: Search): Value | undefined {
     const { backendKind } = this.level.spec;
     if (backendKind === 'lookup_key') return this.answer(key, key.root, key.root, search);
