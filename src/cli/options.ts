@@ -1,10 +1,12 @@
 // The options that several commands share.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PupcError } from '../base/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
 import { Source } from '../base/source.js';
 import type { NodeOptions, PlainHash, ProjectOptions } from '../compiler/options.js';
 import { parseJson } from '../formats/index.js';
+import { withAbsolutePaths } from '../library/project.js';
 import { absolutePath, DISK, splitPathList } from '../system/disk.js';
 import { Hash, type Value } from '../values/value.js';
 
@@ -144,13 +146,13 @@ function variableOf(text: string): [string, string][] {
 export function projectOptionsOf(directory: string | undefined, flags: ProjectFlags): ProjectOptions {
   const { enc } = flags;
   const saved = enc !== undefined && isSavedOutput(enc);
-  return {
-    directory: directory && absolutePath(directory),
+  return withAbsolutePaths({
+    directory,
     environment: flags.environment,
-    modulepath: flags.modulepath?.flatMap(splitPathList).map(absolutePath),
-    hieraConfig: flags.hieraConfig && absolutePath(flags.hieraConfig),
-    inventory: flags.inventory && absolutePath(flags.inventory),
-    enc: saved ? absolutePath(enc) : undefined,
+    modulepath: flags.modulepath?.flatMap(splitPathList),
+    hieraConfig: flags.hieraConfig,
+    inventory: flags.inventory,
+    enc: saved ? enc : undefined,
     encCommand: saved ? undefined : enc,
     strict: flags.strict,
     settings: valuesOf(flags.setting, (text) => text),
@@ -159,13 +161,13 @@ export function projectOptionsOf(directory: string | undefined, flags: ProjectFl
     seed: flags.seed,
     eyamlPlaceholders: flags.eyamlPlaceholders,
     eyamlOverrides: valuesOf(flags.eyamlOverride, (text) => text),
-    pathMap: flags.pathMap && Object.fromEntries(flags.pathMap.map(([from, to]) => [from, absolutePath(to)])),
+    pathMap: flags.pathMap && Object.fromEntries(flags.pathMap),
     allowExec: flags.allowExec ?? flags.allowProgram,
     allowNet: flags.allowNet,
-    allowRead: flags.allowRead?.map(absolutePath),
+    allowRead: flags.allowRead,
     env: flags.env && Object.fromEntries(flags.env.flatMap(variableOf)),
     limits: flags.limit && limitsOf(flags.limit),
-  };
+  });
 }
 
 export function nodeOptionsOf(flags: NodeFlags): NodeOptions {

@@ -97,9 +97,10 @@ export function withRun<T extends object>(
     files.onOutside = (path) =>
       run?.warnOnce(
         `outside ${path}`,
-        `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read)`,
+        `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read and --path-map)`,
         run.calls.at(-1),
       );
+    for (const folder of run.environment.unreadableFolders) files.onOutside(folder);
     prepare(run, site, node);
     return { ...work(run, site), logs, secrets };
   } catch (thrown) {

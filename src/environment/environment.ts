@@ -52,6 +52,11 @@ export class Environment {
     return this.layout.modules;
   }
 
+  /** The folders of the module path that are outside the sandbox, and so count as empty. */
+  get unreadableFolders(): string[] {
+    return this.modulepath.filter((folder) => !this.files.isReadable(folder));
+  }
+
   /** The modules that the caller named one by one, such as the module under test. */
   get namedModules(): readonly Module[] {
     return this.modules.slice(0, this.options.modules?.size ?? 0);
@@ -118,7 +123,7 @@ export class Environment {
     const { files } = this;
     const modules = new Map<string, Module>();
     for (const [name, directory] of this.options.modules ?? []) modules.set(name, new Module(name, directory, files));
-    for (const folder of modulepath) {
+    for (const folder of modulepath.filter((entry) => files.isReadable(entry))) {
       for (const name of files.list(folder) ?? []) {
         if (modules.has(name) || !MODULE_NAME.test(name)) continue;
         const directory = `${folder}/${name}`;
