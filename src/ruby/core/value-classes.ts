@@ -11,6 +11,7 @@ import { regexpClasses } from './regexp/index.js';
 import { stringClasses } from './string/index.js';
 import { structClass } from './struct.js';
 import { symbolClass } from './symbol.js';
+import { timeClass } from './time/index.js';
 
 /** Strings, numbers, collections, time and chance. */
 export const VALUE_CLASSES: readonly Definitions[] = [
@@ -26,4 +27,5 @@ export const VALUE_CLASSES: readonly Definitions[] = [
   ...enumeratorClasses,
   randomClass,
   structClass,
+  timeClass,
 ];

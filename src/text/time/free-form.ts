@@ -2,11 +2,11 @@
 // Ruby also makes something of stray digits, by rules that are not followed here: those are refused.
 import { unsupported } from '../../base/errors.js';
 import { DAY_NAMES, MONTH_NAMES } from './calendar.js';
-import { type TimeFields, widenYear, zoneOffset } from './fields.js';
+import { type TimeFields, widenYear, ZONE, zoneOffset } from './fields.js';
 
 const WEEKDAY = /\b(sun|mon|tue|wed|thu|fri|sat)[^-/\d\s]*/i;
-const CLOCK =
-  /(\d+)(?::(\d+)(?::(\d+)(?:[.,](\d+))?)?|(?=\s*[ap](?:m\b|\.m\.)))(?:\s*([ap])(?:m\b|\.m\.))?(?:\s*((?:gmt|utc?)?[-+]\d+(?::\d+(?::\d+)?)?|[a-z]+\b))?/i;
+const MERIDIAN = '\\s*([ap])(?:m\\b|\\.m\\.)';
+const CLOCK = `(\\d+)(?::(\\d+)(?::(\\d+)(?:[.,](\\d+))?)?|(?=\\s*[ap]\\.?m\\b))(?:${MERIDIAN})?(?:\\s*(${ZONE}))?`;
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
 const ORDINAL = '(?:st|nd|rd|th)?';
 
@@ -40,7 +40,7 @@ export function parseFreeForm(text: string): TimeFields {
   };
   const weekday = extract(WEEKDAY);
   if (weekday) fields.wday = indexByPrefix(DAY_NAMES, weekday[0]);
-  const clock = extract(CLOCK);
+  const clock = extract(new RegExp(CLOCK, 'i'));
   if (clock) Object.assign(fields, readClock(clock));
   for (const [pattern, read] of DATE_FORMS) {
     const groups = extract(new RegExp(pattern, 'i'));

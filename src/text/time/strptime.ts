@@ -1,6 +1,6 @@
 // Ruby's Date._strptime.
 import { DAY_NAMES, MONTH_NAMES } from './calendar.js';
-import { type TimeFields, widenYear, zoneOffset } from './fields.js';
+import { type TimeFields, widenYear, ZONE, zoneOffset } from './fields.js';
 
 type NumberField = 'mon' | 'mday' | 'yday' | 'wday' | 'cweek' | 'cwday' | 'wnum0' | 'wnum1' | 'hour' | 'min' | 'sec';
 
@@ -39,7 +39,6 @@ const NUMBERS: Readonly<Record<string, readonly [NumberField, RegExp, lowest: nu
 
 const DIRECTIVE = /%[-0^#_]?(?:[EO]|:{1,3}(?=z))?(.)|./gs;
 const STARTS_WITH_NUMBER = /^(?:\d|%[EO]?[CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy])/;
-const ZONE = /(?:gmt|utc?)?[-+]\d+(?::\d+(?::\d+)?)?|[a-z]+\b/iy;
 
 /** Undefined where the text does not fit the format. Text after the format's end is `leftover`. */
 export function strptime(text: string, format: string): TimeFields | undefined {
@@ -139,7 +138,7 @@ class FormatReader {
       }
       case 'Z':
       case 'z':
-        fields.zone = this.take(ZONE);
+        fields.zone = this.take(new RegExp(ZONE, 'iy'));
         if (fields.zone !== undefined) fields.offset = zoneOffset(fields.zone);
         return fields.zone !== undefined;
       default:

@@ -98,7 +98,7 @@ export const arithmeticMethods: Methods<Numeric> = {
   '% modulo': operator(
     '%',
     (a, b, vm) => moduloIntegers(a, nonZero(vm, b)),
-    (a, b) => new Float(floatModulo(a, b)),
+    (a, b, vm) => new Float(floatModulo(a, nonZero(vm, b))),
   ),
   '**': operator('**', power, floatPower),
   div: operator(
@@ -123,6 +123,6 @@ export const arithmeticMethods: Methods<Numeric> = {
   remainder: operator(
     'remainder',
     (a, b, vm) => toInteger(BigInt(a) % BigInt(nonZero(vm, b))),
-    (a, b) => new Float(a % b),
+    (a, b, vm) => new Float(a % nonZero(vm, b)),
   ),
 };

@@ -40,6 +40,12 @@ export function textsOf(vm: VM, args: readonly RValue[]): string[] {
   return args.map((arg) => asText(vm, arg));
 }
 
+/** The dotted and the dotless i each keep their kind. Two other pairs of letters stand in for them meanwhile. */
+function mapTurkic(text: string, map: (text: string) => string): string {
+  const standIns = '\u{10400}\u{10428}\u{10401}\u{10429}';
+  return translate(map(translate(text, 'İiIı', standIns)), standIns, 'İiIı');
+}
+
 function casePair(name: string, map: (text: string) => string): Methods<RString> {
   return pair(name, 0, 2, (text, vm, options, self) => {
     const option = options.length > 0 ? asName(vm, options[0]) : undefined;
@@ -50,7 +56,7 @@ function casePair(name: string, map: (text: string) => string): Methods<RString>
     }
     if (!hasValidEncoding(self)) throw vm.error('ArgumentError', 'input string invalid');
     if (option === undefined || option === 'lithuanian') return map(text);
-    if (option === 'turkic') throw vm.unsupported('Turkic case mapping');
+    if (option === 'turkic') return mapTurkic(text, map);
     if (option !== 'fold') throw vm.error('ArgumentError', `invalid option: ${option}`);
     if (name !== 'downcase') throw vm.error('ArgumentError', 'option :fold only allowed for downcasing');
     return foldCase(text);
