@@ -1,9 +1,30 @@
 import { Command } from 'commander';
 import { VERSION } from '../base/version.js';
+import { addCheck } from './commands/check.js';
 import { addCompile } from './commands/compile.js';
+import { addDiff } from './commands/diff.js';
+import { addEmit } from './commands/emit.js';
+import { addInstall } from './commands/install.js';
+import { addInventory } from './commands/inventory.js';
 import { addLookup } from './commands/lookup.js';
+import { addQuery } from './commands/query.js';
+import { addTest } from './commands/test.js';
+import { addTypes } from './commands/types.js';
+import { addVerify } from './commands/verify.js';
 
-const COMMANDS: readonly ((program: Command) => void)[] = [addCompile, addLookup];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  addCompile,
+  addEmit,
+  addDiff,
+  addTest,
+  addCheck,
+  addLookup,
+  addQuery,
+  addInventory,
+  addInstall,
+  addVerify,
+  addTypes,
+];
 
 export function createProgram(): Command {
   const program = new Command('pupc')

@@ -21,8 +21,8 @@ export function locate(thrown: unknown, node: Node): unknown {
   // Puppet reports a fault in data or in a query at the call, while our caret points into the data.
   const pointsElsewhere = error.kind === 'data' || error.kind === 'query' || error.kind === 'input';
   if (error.span && (error.place || !pointsElsewhere)) return error;
-  if (error.span) error.place = placeOf(node);
-  else error.span = node;
+  if (pointsElsewhere) error.place ??= placeOf(node);
+  error.span ??= node;
   error.evaluating ??= withArticle(labelOfNode(node));
   return error;
 }

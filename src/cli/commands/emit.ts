@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addEmit(_program: Command): void {}

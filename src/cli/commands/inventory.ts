@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addInventory(_program: Command): void {}
