@@ -75,7 +75,7 @@ function referenceText(value: Value): string {
     : rubyToS(value);
 }
 
-function isDefined(subject: string | Type, context: CallContext): boolean {
+function isDefined(subject: string | Type | ResourceReference, context: CallContext): boolean {
   const { catalog } = context;
   const isResourceType = (name: string): boolean =>
     catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
@@ -85,6 +85,9 @@ function isDefined(subject: string | Type, context: CallContext): boolean {
     if (subject === '' || subject === 'main') return subject === 'main';
     return isResourceType(subject.toLowerCase()) || catalog.hasDefinition('class', subject.toLowerCase());
   }
+  // Puppet never finds a class by a reference that was read back from a parameter.
+  if (subject instanceof ResourceReference)
+    return subject.type !== 'Class' && !!catalog.find(subject.type, subject.title);
   const outer = known(subject);
   const type = outer.kind === 'Type' ? outer.type : outer;
   if (type instanceof ResourceType) {

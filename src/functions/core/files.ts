@@ -34,11 +34,16 @@ function isDirectory(path: string): PupcError {
   return new PupcError(`Is a directory @ io_fread - ${path}`, { rubyClass: 'Errno::EISDIR' });
 }
 
-/** Where the sandbox hid a candidate, Puppet might have found it, so the refusal is the error. */
+/** Where the sandbox hid a candidate, Puppet might have found it. */
 function notFound(names: readonly Value[], message: string, { compile }: CallContext): PupcError {
-  for (const name of names)
-    if (typeof name === 'string' && isAbsolutePath(name)) compile.host.files.assertReadable(name);
-  return new PupcError(message);
+  const hidden = names.find(
+    (name) => typeof name === 'string' && isAbsolutePath(name) && !compile.host.files.isReadable(name),
+  );
+  if (hidden === undefined) return new PupcError(message);
+  return new PupcError(message, {
+    kind: 'sandbox',
+    hint: `${hidden} is outside the folders that pupc may read. Allow its folder with --allow-read DIR, or point it at another with --path-map FROM=TO.`,
+  });
 }
 
 function readFirst(names: Value[], context: CallContext): Value {
