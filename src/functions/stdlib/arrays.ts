@@ -2,9 +2,10 @@ import { PupcError } from '../../base/errors.js';
 import type { Builtin } from '../../calls/declare.js';
 import { countCharacters } from '../../text/character-sets.js';
 import { eachStringUpTo } from '../../text/successor.js';
-import { rubyEquals, uniqueValues } from '../../values/equality.js';
+import { rubyEquals } from '../../values/equality.js';
 import { addIntegers } from '../../values/numbers.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
 import { argumentError, asString, noMethod } from '../core/errors.js';
 import {
@@ -27,14 +28,35 @@ const NEEDS_SEQUENCE = 'Requires either array or string to work with';
 const LONGEST_RANGE = 1_000_000;
 const RANGE_IS_FULL = Symbol('full');
 
-function setOf(entries: readonly Value[]): Hash {
-  const set = new Hash();
-  for (const entry of entries) set.set(entry, true);
-  return set;
+/** Ruby's set operations. They take two references to one resource for different values. */
+class EntrySet {
+  private readonly values = new Hash();
+  private readonly references = new Set<Value>();
+
+  constructor(entries: readonly Value[] = []) {
+    for (const entry of entries) this.add(entry);
+  }
+
+  has(entry: Value): boolean {
+    return entry instanceof ResourceReference ? this.references.has(entry) : this.values.has(entry);
+  }
+
+  /** False where the entry was there already. */
+  add(entry: Value): boolean {
+    if (this.has(entry)) return false;
+    if (entry instanceof ResourceReference) this.references.add(entry);
+    else this.values.set(entry, true);
+    return true;
+  }
+}
+
+function distinct(entries: readonly Value[]): Value[] {
+  const seen = new EntrySet();
+  return entries.filter((entry) => seen.add(entry));
 }
 
 function without(entries: readonly Value[], unwanted: readonly Value[]): Value[] {
-  const set = setOf(unwanted);
+  const set = new EntrySet(unwanted);
   return entries.filter((entry) => !set.has(entry));
 }
 
@@ -119,12 +141,12 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
     if (!Array.isArray(first) || !Array.isArray(second)) {
       throw complain(`Requires 2 arrays, got ${rubyClassName(first)} and ${rubyClassName(second)}`);
     }
-    const set = setOf(second);
-    return uniqueValues(first.filter((entry) => set.has(entry)));
+    const set = new EntrySet(second);
+    return distinct(first.filter((entry) => set.has(entry)));
   }),
   classic('union', 'The entries of several arrays, each once.', AT_LEAST_TWO, (args, complain) => {
     if (!args.every(Array.isArray)) throw complain('Every parameter must be an array');
-    return uniqueValues(([] as Value[]).concat(...args));
+    return distinct(([] as Value[]).concat(...args));
   }),
   classic('member', 'Whether an array holds a value, or all of several.', TWO_OR_MORE, ([entries, item], complain) => {
     if (!Array.isArray(entries)) throw complain(NEEDS_ARRAY);

@@ -5,16 +5,17 @@ import { compileRegex, gsub, type RubyRegex } from '../../text/regex.js';
 import { iterableOf, type PuppetIterator } from '../../types/index.js';
 import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+import { ResourceReference } from '../../values/reference.js';
 import type { Callable } from '../../values/rich.js';
 import { Hash, isTruthy, type Value } from '../../values/value.js';
 import { argumentError, asString, noMethod } from '../core/errors.js';
 import { untilBreak } from '../core/iteration.js';
 import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED } from './classic.js';
 
-/** Ruby's `Array()`. */
+/** Ruby's `Array()`, which makes a list of a reference's parameters: an empty one. */
 function listOf(value: Value): Value[] {
   if (value instanceof Hash) return [...value];
-  return Array.isArray(value) ? value : value === null ? [] : [value];
+  return Array.isArray(value) ? value : value === null || value instanceof ResourceReference ? [] : [value];
 }
 
 function filterHash(hash: Hash, keeps: (key: Value, value: Value) => boolean): Hash {
