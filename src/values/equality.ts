@@ -14,7 +14,6 @@ export function puppetEquals(a: Value, b: Value): boolean {
     for (const [key, entry] of a) if (!puppetEquals(b.get(key) ?? null, entry)) return false;
     return true;
   }
-  if (isNumeric(a)) return isNumeric(b) && compareNumbers(a, b) === 0;
   return isUndef(a) ? isUndef(b) : rubyEquals(a, b);
 }
 
