@@ -29,7 +29,7 @@ import { currentInstant, instantOf, NANOSECONDS, toNanoseconds, wallClock } from
 import { DAY, EPOCH_DAY, invalidDate, RDate, REFORM_DAY } from './date-value.js';
 
 /** Days since the epoch, or undefined for a date that does not exist. A negative part counts from the end. */
-type Calendar = (...parts: number[]) => number | undefined;
+type Calendar = (...parts: (number | undefined)[]) => number | undefined;
 
 function place(index: number, count: number): number | undefined {
   const positive = index < 0 ? index + count + 1 : index;
