@@ -40,7 +40,8 @@ function raise(vm: VM, _self: RValue, args: RValue[]): never {
   const last = args[args.length - 1];
   const cause = last instanceof RHash && last.isKeywords ? last.delete(symbol('cause')) : undefined;
   if (cause !== undefined && (last as RHash).size === 0) args.pop();
-  const exception = args.length > 0 ? makeException(vm, args) : (vm.handling ?? vm.error('RuntimeError', 'unhandled exception'));
+  if (last instanceof RHash) last.isKeywords = false;
+  const exception = args.length > 0 ? makeException(vm, args) : (vm.handling ?? vm.error('RuntimeError', ''));
   if (cause !== undefined) exception.cause = cause;
   throw vm.raised(exception);
 }

@@ -3,12 +3,19 @@ import { bindingClasses } from './binding.js';
 import { booleanClasses } from './booleans.js';
 import { constantClasses } from './constants.js';
 import { exceptionClasses } from './exception.js';
+import { gemClasses } from './gem.js';
+import { dirClasses } from './io/dir.js';
+import { environmentConstant } from './io/environment.js';
+import { fileClasses } from './io/file.js';
+import { processClasses } from './io/process.js';
+import { marshalModule } from './marshal.js';
+import { threadClasses } from './thread.js';
 import { kernelFunctions } from './kernel.js';
 import { moduleClasses } from './module.js';
 import { objectClasses } from './object.js';
 import { procClasses } from './proc.js';
 
-/** Objects, modules, procs and exceptions. */
+/** Objects, modules, procs, exceptions, and the ways out to the host. */
 export const objectDefinitions = (): Definitions[] => [
   objectClasses,
   kernelFunctions,
@@ -18,4 +25,11 @@ export const objectDefinitions = (): Definitions[] => [
   procClasses,
   bindingClasses,
   exceptionClasses(),
+  fileClasses(),
+  dirClasses,
+  environmentConstant,
+  processClasses(),
+  threadClasses,
+  gemClasses(),
+  marshalModule,
 ];

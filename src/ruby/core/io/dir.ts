@@ -1,0 +1,64 @@
+import { glob } from '../../../base/glob.js';
+import { asInt, type Definitions, MANY, type Methods, RArray, type RProc, type RValue, str, strings, symbol, takeKeywords, type VM } from '../../api.js';
+import { systemError } from '../exception.js';
+import { diskOf } from './disk.js';
+import { asPath, FNM, homeFolder } from './paths.js';
+
+export function childrenOf(vm: VM, path: string): readonly string[] {
+  const disk = diskOf(vm);
+  if (disk.existing(path, 'dir_initialize') === 'file') throw systemError(vm, 'ENOTDIR', path, 'dir_initialize');
+  return disk.list(path) ?? [];
+}
+
+export function globPaths(vm: VM, args: RValue[], takesFlags: boolean): string[] {
+  const options = takeKeywords(vm, args, ['base', 'sort', 'flags']);
+  const flags = asInt(vm, (takesFlags && args.length > 1 ? args.pop() : options?.option('flags')) ?? 0);
+  const disk = diskOf(vm);
+  const base = disk.absolute(asPath(vm, options?.option('base') ?? str('.')));
+  const patterns = args.flatMap((arg) => (arg instanceof RArray ? arg.items : [arg]));
+  return patterns.flatMap((pattern) => glob(disk, asPath(vm, pattern), { base, dotMatch: (flags & FNM.DOTMATCH) !== 0 }));
+}
+
+function yieldEach(vm: VM, names: readonly string[], block: RProc | undefined): RValue {
+  if (!block) return vm.send(strings(names), 'enum_for', [symbol('each')]);
+  for (const name of names) block.call1(str(name));
+  return null;
+}
+
+const dirStatics: Methods = {
+  glob: [1, 3, (vm, _self, args, block) => (block ? yieldEach(vm, globPaths(vm, args, true), block) : strings(globPaths(vm, args, true)))],
+  '[]': [0, MANY, (vm, _self, args) => strings(globPaths(vm, args, false))],
+  children: [1, 2, (vm, _self, [path]) => strings(childrenOf(vm, asPath(vm, path)))],
+  entries: [1, 2, (vm, _self, [path]) => strings(['.', '..', ...childrenOf(vm, asPath(vm, path))])],
+  each_child: [1, 2, (vm, _self, [path], block) => yieldEach(vm, childrenOf(vm, asPath(vm, path)), block)],
+  foreach: [1, 2, (vm, _self, [path], block) => yieldEach(vm, ['.', '..', ...childrenOf(vm, asPath(vm, path))], block)],
+  'exist? exists?': [1, 1, (vm, _self, [path]) => diskOf(vm).kind(asPath(vm, path)) === 'directory'],
+  'empty?': [1, 1, (vm, _self, [path]) => diskOf(vm).existing(asPath(vm, path), 'rb_dir_s_empty_p') !== 'file' && childrenOf(vm, asPath(vm, path)).length === 0],
+  'pwd getwd': [0, 0, (vm) => str(diskOf(vm).workingFolder)],
+  home: [0, 0, (vm) => str(homeFolder(vm))],
+  chdir: [1, 1, (vm, _self, [path], block) => {
+    const disk = diskOf(vm);
+    const before = disk.workingFolder;
+    disk.existing(asPath(vm, path), 'dir_chdir');
+    disk.workingFolder = disk.absolute(asPath(vm, path));
+    if (!block) return 0;
+    try {
+      return block.call1(path);
+    } finally {
+      disk.workingFolder = before;
+    }
+  }],
+  mkdir: [1, 2, (vm, _self, [path, mode = 0o777]) => {
+    diskOf(vm).makeFolder(asPath(vm, path), asInt(vm, mode) & 0o755);
+    return 0;
+  }],
+  'rmdir delete unlink': [1, 1, (vm, _self, [given]) => {
+    const path = asPath(vm, given);
+    diskOf(vm).existing(path, 'dir_s_rmdir');
+    if (childrenOf(vm, path).length > 0) throw systemError(vm, 'ENOTEMPTY', path, 'dir_s_rmdir');
+    diskOf(vm).remove(path);
+    return 0;
+  }],
+};
+
+export const dirClasses: Definitions = { Dir: { superclass: 'Object', allocate: null, statics: dirStatics } };

@@ -1,0 +1,141 @@
+import type { FileKind, Files } from '../../../base/files.js';
+import { basename, dirname, resolvePath } from '../../../base/paths.js';
+import { RString, type VM } from '../../api.js';
+import { systemError } from '../exception.js';
+
+interface Entry {
+  /** Undefined for a folder. Open files share it. */
+  readonly content: RString | undefined;
+  mode: number;
+}
+
+const NULL_DEVICE = '/dev/null';
+
+/** The host's files with one VM's changes laid over them. Nothing that Ruby writes leaves memory. */
+export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
+  workingFolder = '/';
+  /** Null for what was deleted. */
+  private readonly changes = new Map<string, Entry | null>();
+
+  constructor(private readonly vm: VM) {}
+
+  absolute(path: string): string {
+    return resolvePath(this.workingFolder, path);
+  }
+
+  /** Nothing exists outside the sandbox. */
+  kind(path: string): FileKind | undefined {
+    if (path === '') return undefined;
+    const entry = this.changes.get(this.absolute(path));
+    if (entry === undefined) return this.vm.host.files.kind(this.absolute(path));
+    return entry ? (entry.content ? 'file' : 'directory') : undefined;
+  }
+
+  isChanged(path: string): boolean {
+    return this.changes.has(this.absolute(path));
+  }
+
+  /** Raises as Ruby does where there is no such file. `origin` is the C function that Ruby's message names. */
+  existing(path: string, origin: string): FileKind {
+    const kind = this.kind(path);
+    if (kind) return kind;
+    if (path !== '' && !this.isChanged(path) && !this.isChanged(dirname(path))) this.vm.host.files.assertReadable(this.absolute(path));
+    throw systemError(this.vm, 'ENOENT', path, origin);
+  }
+
+  read(path: string, origin = 'rb_sysopen'): RString {
+    if (this.existing(path, origin) === 'directory') throw systemError(this.vm, 'EISDIR', path, 'io_fread');
+    const absolute = this.absolute(path);
+    return this.changes.get(absolute)?.content ?? new RString(this.vm.host.files.readText(absolute) ?? '');
+  }
+
+  /** The content to change in place. */
+  open(path: string, truncates: boolean, mode = 0o644): RString {
+    const absolute = this.absolute(path);
+    if (absolute === NULL_DEVICE) return new RString('');
+    const kind = this.kind(path);
+    if (kind === 'directory') throw systemError(this.vm, 'EISDIR', path, 'rb_sysopen');
+    this.assertParent(path, 'rb_sysopen');
+    const content = kind ? this.read(path) : new RString('');
+    if (truncates) content.text = '';
+    this.changes.set(absolute, { content, mode: kind ? this.mode(path) : mode });
+    return content;
+  }
+
+  makeFolder(path: string, mode = 0o755): void {
+    if (this.kind(path)) throw systemError(this.vm, 'EEXIST', path, 'dir_s_mkdir');
+    this.assertParent(path, 'dir_s_mkdir');
+    this.changes.set(this.absolute(path), { content: undefined, mode });
+  }
+
+  makeFolders(path: string): void {
+    const absolute = this.absolute(path);
+    if (this.kind(absolute) === 'directory') return;
+    if (dirname(absolute) !== absolute) this.makeFolders(dirname(absolute));
+    this.makeFolder(absolute);
+  }
+
+  /** With all that is below it. */
+  remove(path: string): void {
+    for (const name of this.list(path) ?? []) this.remove(`${path}/${name}`);
+    this.changes.set(this.absolute(path), null);
+  }
+
+  copy(from: string, to: string): void {
+    if (this.existing(from, 'rb_sysopen') === 'file') {
+      const { text } = this.read(from);
+      this.open(to, true, this.mode(from)).text = text;
+      return;
+    }
+    const names = this.list(from) ?? [];
+    this.makeFolders(to);
+    for (const name of names) this.copy(`${from}/${name}`, `${to}/${name}`);
+  }
+
+  list(path: string): readonly string[] | undefined {
+    if (this.kind(path) !== 'directory') return undefined;
+    const folder = this.absolute(path);
+    const { files } = this.vm.host;
+    const names = new Set(files.isReadable(folder) ? files.list(folder) : []);
+    for (const [changed, entry] of this.changes) {
+      if (dirname(changed) !== folder || changed === folder) continue;
+      if (entry) names.add(basename(changed));
+      else names.delete(basename(changed));
+    }
+    return [...names].sort();
+  }
+
+  linkTarget(path: string): string | undefined {
+    const { files } = this.vm.host;
+    const absolute = this.absolute(path);
+    return this.isChanged(path) || !files.isReadable(dirname(absolute)) ? undefined : files.linkTarget(absolute);
+  }
+
+  realPath(path: string): string {
+    this.existing(path, 'realpath_rec');
+    return (this.isChanged(path) ? undefined : this.vm.host.files.realPath(this.absolute(path))) ?? this.absolute(path);
+  }
+
+  mode(path: string): number {
+    const absolute = this.absolute(path);
+    return this.changes.get(absolute)?.mode ?? this.vm.host.files.mode(absolute) ?? 0o644;
+  }
+
+  setMode(path: string, mode: number): void {
+    const content = this.existing(path, 'apply2files') === 'file' ? this.read(path) : undefined;
+    this.changes.set(this.absolute(path), { content, mode });
+  }
+
+  /** A folder outside the sandbox is taken to be there. */
+  private assertParent(path: string, origin: string): void {
+    const parent = dirname(this.absolute(path));
+    const isKnown = this.isChanged(parent) || this.vm.host.files.isReadable(parent);
+    if (isKnown && this.kind(parent) !== 'directory') throw systemError(this.vm, 'ENOENT', path, origin);
+  }
+}
+
+const newDisk = (vm: VM): Disk => new Disk(vm);
+
+export function diskOf(vm: VM): Disk {
+  return vm.state(newDisk);
+}

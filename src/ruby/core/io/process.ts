@@ -1,0 +1,125 @@
+import type { CommandResult } from '../../../base/host.js';
+import {
+  asText,
+  type Definitions,
+  Float,
+  MANY,
+  type Methods,
+  RArray,
+  type RClass,
+  RHash,
+  RObject,
+  type RValue,
+  str,
+  symbol,
+  takeKeywords,
+  toS,
+  truthy,
+  type VM,
+} from '../../api.js';
+import { numberConstants } from './file.js';
+import { asPath } from './paths.js';
+import { RStream, using } from './stream.js';
+
+export class RStatus extends RObject {
+  constructor(readonly status: number) {
+    super();
+  }
+
+  override defaultClass(vm: VM): RClass {
+    return vm.classNamed('Process::Status');
+  }
+}
+
+const CHILD_ID = 2;
+
+/** Runs a command given as `spawn` takes it, and sets `$?`. */
+export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult {
+  const variables = args[0] instanceof RHash ? [...(args.shift() as RHash).entries()] : [];
+  const words = args.map((word) => asPath(vm, word instanceof RArray ? word.items[0] : word));
+  const argv = words.length === 1 && !(args[0] instanceof RArray) ? ['/bin/sh', '-c', words[0]] : words;
+  const settings = variables.map(({ key, value }) => `${asText(vm, key)}=${toS(vm, value)}`);
+  const folder = options?.option('chdir');
+  const result = vm.host.outside.run({
+    argv: settings.length > 0 ? ['/usr/bin/env', ...settings, ...argv] : argv,
+    input,
+    directory: folder ? asPath(vm, folder) : undefined,
+  });
+  vm.globals.set('$?', new RStatus(result.status));
+  return result;
+}
+
+function commandOptions(vm: VM, args: RValue[], known: readonly string[]): RHash | undefined {
+  const options = takeKeywords(vm, args);
+  const unknown = options?.keys().find((key) => !known.some((name) => symbol(name) === key));
+  if (unknown !== undefined) throw vm.unsupported(`option ${toS(vm, unknown)} for a command`);
+  return options;
+}
+
+const commandFunctions: Methods = {
+  '`': [1, 1, (vm, _self, args) => str(runCommand(vm, args).stdout)],
+  system: [1, MANY, (vm, _self, args) => {
+    const options = commandOptions(vm, args, ['chdir', 'exception']);
+    const { status } = runCommand(vm, args, options);
+    if (status !== 0 && truthy(options?.option('exception'))) throw vm.error('RuntimeError', `Command failed with exit ${status}: ${toS(vm, args[0])}`);
+    return status === 127 ? null : status === 0;
+  }],
+};
+
+const statusMethods: Methods<RStatus> = {
+  exitstatus: [0, 0, (_vm, self) => self.status],
+  'success?': [0, 0, (_vm, self) => self.status === 0],
+  'exited?': [0, 0, () => true],
+  'signaled? stopped?': [0, 0, () => false],
+  pid: [0, 0, () => CHILD_ID],
+  to_i: [0, 0, (_vm, self) => self.status << 8],
+  '==': [1, 1, (_vm, self, [other]) => self.status << 8 === (other instanceof RStatus ? other.status << 8 : other)],
+  to_s: [0, 0, (_vm, self) => str(`pid ${CHILD_ID} exit ${self.status}`)],
+  inspect: [0, 0, (_vm, self) => str(`#<Process::Status: pid ${CHILD_ID} exit ${self.status}>`)],
+};
+
+const PER_SECOND: ReadonlyMap<string, number> = new Map([
+  ['second', 1],
+  ['millisecond', 1e3],
+  ['microsecond', 1e6],
+]);
+
+const processFunctions: Methods = {
+  pid: [0, 0, () => 1],
+  'uid euid gid egid': [0, 0, () => 0],
+  last_status: [0, 0, (vm) => vm.globals.get('$?') ?? null],
+  clock_gettime: [1, 2, (vm, _self, [, unit = symbol('float_second')]) => {
+    const name = toS(vm, unit);
+    if (name === 'nanosecond') return BigInt(Math.floor(vm.host.now())) * 1_000_000n;
+    const scale = PER_SECOND.get(name.replace('float_', ''));
+    if (!scale) throw vm.error('ArgumentError', `unexpected unit: ${name}`);
+    const time = (vm.host.now() * scale) / 1000;
+    return name.startsWith('float') ? new Float(time) : Math.floor(time);
+  }],
+};
+
+export function streamOver(vm: VM, text: string): RStream {
+  return Object.assign(new RStream(vm.classNamed('IO')), { content: str(text), canWrite: false });
+}
+
+export const processClasses = (): Definitions => ({
+  Kernel: { functions: commandFunctions },
+  Process: { functions: processFunctions, constants: numberConstants({ REALTIME: 0, MONOTONIC: 1 }, 'CLOCK_') },
+  'Process::Status': { superclass: 'Object', allocate: null, methods: statusMethods },
+  IO: {
+    statics: {
+      popen: [1, 3, (vm, _self, args, block) => {
+        const options = commandOptions(vm, args, ['chdir']);
+        const [command, mode] = args;
+        if (mode !== undefined && !/^rb?$/.test(toS(vm, mode))) throw vm.unsupported('IO.popen for writing');
+        const { stdout } = runCommand(vm, command instanceof RArray ? [...command.items] : [command], options);
+        return using(vm, streamOver(vm, stdout), block);
+      }],
+    },
+  },
+});
+
+export function capture(vm: VM, args: RValue[]): CommandResult {
+  const options = commandOptions(vm, args, ['chdir', 'stdin_data', 'binmode']);
+  return runCommand(vm, args, options, toS(vm, options?.option('stdin_data') ?? null));
+}

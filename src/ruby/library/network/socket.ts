@@ -1,0 +1,64 @@
+import { asText, type Library, type Methods, RArray, type RValue, str, type VM } from '../../api.js';
+import { errorClasses } from '../../core/exception.js';
+import { numberConstants } from '../../core/io/file.js';
+import { parseIPv4, parseIPv6 } from './addresses.js';
+
+const NUMBERS = {
+  AF_UNSPEC: 0,
+  AF_INET: 2,
+  AF_INET6: 10,
+  PF_UNSPEC: 0,
+  PF_INET: 2,
+  PF_INET6: 10,
+  SOCK_STREAM: 1,
+  SOCK_DGRAM: 2,
+  SOCK_RAW: 3,
+  IPPROTO_TCP: 6,
+  IPPROTO_UDP: 17,
+};
+
+/** The addresses of a name, IPv4 first. An address stands for itself. */
+export function addressesOf(vm: VM, name: string): string[] {
+  if (parseIPv4(name) !== undefined || parseIPv6(name) !== undefined) return [name];
+  return (['A', 'AAAA'] as const).flatMap((type) => vm.host.outside.resolve({ name, type }).map(([address]) => address));
+}
+
+function found(vm: VM, host: RValue, family: RValue = null): string[] {
+  const isWanted = (address: string): boolean => !family || address.includes(':') === /6$|^10$/.test(String(typeof family === 'number' ? family : asText(vm, vm.send(family, 'to_s'))));
+  const addresses = addressesOf(vm, asText(vm, host)).filter(isWanted);
+  if (addresses.length === 0) throw vm.error('SocketError', 'getaddrinfo: Name or service not known');
+  return addresses;
+}
+
+const KINDS = [
+  [NUMBERS.SOCK_STREAM, NUMBERS.IPPROTO_TCP],
+  [NUMBERS.SOCK_DGRAM, NUMBERS.IPPROTO_UDP],
+  [NUMBERS.SOCK_RAW, 0],
+];
+
+const socketStatics: Methods = {
+  getaddrinfo: [2, 4, (vm, _self, [host, port, family, type]) => {
+    if (port !== null && typeof port !== 'number') throw vm.unsupported('Socket.getaddrinfo with the name of a service');
+    if (type != null && typeof type !== 'number') throw vm.unsupported('Socket.getaddrinfo with the name of a socket type');
+    const rows = found(vm, host, family).flatMap((address) => {
+      const name = address.includes(':') ? 'AF_INET6' : 'AF_INET';
+      return KINDS.filter(([kind]) => !type || kind === type).map((kind) => new RArray([str(name), port ?? 0, str(address), str(address), NUMBERS[name], ...kind]));
+    });
+    return new RArray(rows);
+  }],
+};
+
+export const socket: Library = {
+  definitions: {
+    BasicSocket: {
+      superclass: 'IO',
+      allocate: (vm) => {
+        throw vm.unsupported('sockets');
+      },
+    },
+    Socket: { superclass: 'BasicSocket', statics: socketStatics, constants: numberConstants(NUMBERS) },
+    'Socket::Constants': { constants: numberConstants(NUMBERS) },
+    IPSocket: { superclass: 'BasicSocket', statics: { getaddress: [1, 1, (vm, _self, [host]) => str(found(vm, host)[0])] } },
+    ...errorClasses({ StandardError: 'SocketError' }),
+  },
+};
