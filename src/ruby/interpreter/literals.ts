@@ -23,10 +23,11 @@ export const literalRules = (): Rule[] => [
   rule(N.TrueNode, () => constant(true)),
   rule(N.FalseNode, () => constant(false)),
   rule(N.SelfNode, () => (frame) => frame.self),
-  rule(N.IntegerNode, (node) => constant(integerOf(node.value))),
+  rule(N.IntegerNode, (node) => constant(integerOf(node.location.slice()))),
   rule(N.FloatNode, (node) => constant(new Float(node.value))),
   rule(N.RationalNode, (node, scope) => {
-    const parts = [integerOf(node.numerator), integerOf(node.denominator)];
+    const [whole, fraction = ''] = node.location.slice().replace(/_|r$/g, '').split('.');
+    const parts = [integerOf(fraction ? (whole + fraction).replace(/^[-+]?/, '$&0d') : whole), toInteger(10n ** BigInt(fraction.length))];
     return kernelCall(node, scope, 'Rational', () => [...parts]);
   }),
   rule(N.ImaginaryNode, (node, scope) => {
@@ -74,8 +75,10 @@ export const literalRules = (): Rule[] => [
   rule(N.SourceEncodingNode, () => (frame) => frame.vm.constant('Encoding::UTF_8')),
 ];
 
-function integerOf(value: number | bigint): Integer {
-  return typeof value === 'bigint' ? toInteger(value) : value + 0;
+/** From the text, since prism's reader overflows at 2^31. */
+function integerOf(literal: string): Integer {
+  const digits = literal.replace(/^[-+]|_/g, '').replace(/^0(?=\d)/, '0o').replace(/^0d/i, '');
+  return toInteger(literal.startsWith('-') ? -BigInt(digits) : BigInt(digits));
 }
 
 /** Prism gives bytes that are not text as one character each. */

@@ -25,6 +25,8 @@ export class RModule extends RObject {
   classVariables: Map<string, RValue> | undefined = undefined;
   /** What it was made from, where it is native. */
   definitions: readonly ModuleDefinition[] = NONE;
+  /** Methods that real Ruby lacks too, which conversions ask about all the time. Emptied with the cache of methods. */
+  absent: Set<string> | undefined = undefined;
   private methods: Map<string, MethodSlot> | undefined = undefined;
   private natives: readonly NativeTable[] = NONE;
   private lineage: readonly RModule[] = NONE;
@@ -79,6 +81,7 @@ export class RModule extends RObject {
   findMethod(name: string): Method | undefined {
     if (!this.found || this.foundVersion !== this.vm.methodVersion) {
       this.found = new Map();
+      this.absent = undefined;
       this.foundVersion = this.vm.methodVersion;
     }
     let method = this.found.get(name);

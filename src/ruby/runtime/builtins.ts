@@ -62,6 +62,10 @@ export class Builtins {
     for (const [path, parts] of existing) this.apply(this.module(path), parts);
   }
 
+  paths(): string[] {
+    return [...new Set(this.indexes.flatMap((index) => [...index.byPath.keys()]))];
+  }
+
   has(path: string): boolean {
     return this.indexes.some((index) => index.byPath.has(path));
   }

@@ -1,5 +1,6 @@
 import type { Definitions, Libraries, Library, Methods } from '../object/definition.js';
 import { DefinitionIndex } from './builtins.js';
+import { loadedWith } from './real-ruby.js';
 import type { VM } from './vm.js';
 
 export interface ImageOptions {
@@ -47,5 +48,6 @@ export class Image {
     const library = this.libraries.get(name);
     for (const required of library?.requires ?? []) this.preload(required);
     if (library) this.preloaded.add(library);
+    for (const companion of loadedWith(name)) this.preload(companion);
   }
 }

@@ -7,7 +7,7 @@ import { type RArray, type RException, type RValue, str } from '../object/object
 import { Nesting } from './frame.js';
 import { readGlobal } from './globals.js';
 import { toS } from './protocols.js';
-import { noteRequired, realRubyHasFeature } from './real-ruby.js';
+import { loadedWith, realRubyHasFeature, requiredNames } from './real-ruby.js';
 import type { VM } from './vm.js';
 
 export interface RunOptions {
@@ -56,10 +56,7 @@ const newLoaded = (): Set<Library | string> => new Set();
 export function requireFeature(vm: VM, feature: string): boolean {
   const name = feature.replace(/\.(rb|so)$/, '');
   const library = vm.image.libraries.get(name);
-  if (library) {
-    noteRequired(vm, name);
-    return loadLibrary(vm, library);
-  }
+  if (library) return loadLibrary(vm, name, library);
   const path = findOnLoadPath(vm, `${name}.rb`);
   if (path) return requireFile(vm, path);
   if (vm.image.preloadedNames.has(name)) return false;
@@ -78,14 +75,21 @@ export function loadError(vm: VM, feature: string): RException {
   return vm.error('LoadError', `cannot load such file -- ${feature}`).with('path', str(feature));
 }
 
-function loadLibrary(vm: VM, library: Library): boolean {
+function loadLibrary(vm: VM, name: string, library: Library): boolean {
+  const names = vm.state(requiredNames);
+  if (vm.image.preloadedNames.has(name) || names.has(name)) return false;
+  names.add(name);
+  vm.methodVersion++;
   const loaded = vm.state(newLoaded);
-  if (vm.image.preloaded.has(library) || loaded.has(library)) return false;
-  loaded.add(library);
-  for (const name of library.requires ?? []) requireFeature(vm, name);
-  if (library.definitions) vm.define(library.definitions);
-  library.load?.(vm);
-  return true;
+  const isNew = !vm.image.preloaded.has(library) && !loaded.has(library);
+  if (isNew) {
+    loaded.add(library);
+    for (const required of library.requires ?? []) requireFeature(vm, required);
+    if (library.definitions) vm.define(library.definitions);
+    library.load?.(vm);
+  }
+  for (const companion of loadedWith(name)) requireFeature(vm, companion);
+  return isNew;
 }
 
 function requireFile(vm: VM, path: string): boolean {

@@ -77,7 +77,11 @@ export class VM {
     const klass = this.dispatchClass(receiver);
     const method = klass.findMethod(name);
     if (method) return includePrivate || method.visibility === 'public';
-    refuseIfLacking(this, receiver, name);
+    if (!klass.absent?.has(name)) {
+      refuseIfLacking(this, receiver, name);
+      klass.absent ??= new Set();
+      klass.absent.add(name);
+    }
     const hook = klass.findMethod('respond_to_missing?');
     return hook !== undefined && hook.owner.name !== 'Kernel' && truthy(hook.call(this, receiver, [symbol(name), includePrivate]));
   }

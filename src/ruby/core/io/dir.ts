@@ -16,7 +16,7 @@ export function globPaths(vm: VM, args: RValue[], takesFlags: boolean): string[]
   const disk = diskOf(vm);
   const base = disk.absolute(asPath(vm, options?.option('base') ?? str('.')));
   const patterns = args.flatMap((arg) => (arg instanceof RArray ? arg.items : [arg]));
-  return patterns.flatMap((pattern) => glob(disk, asPath(vm, pattern), { base, dotMatch: (flags & FNM.DOTMATCH) !== 0 }));
+  return patterns.flatMap((pattern) => glob(disk, asPath(vm, pattern), { base, dot: (flags & FNM.DOTMATCH) !== 0 }));
 }
 
 function yieldEach(vm: VM, names: readonly string[], block: RProc | undefined): RValue {

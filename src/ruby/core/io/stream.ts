@@ -107,7 +107,7 @@ export class RStream extends RObject {
 function lineReader(vm: VM, self: RStream, args: RValue[]): () => RString | null {
   const chomps = truthy(takeKeywords(vm, args)?.option('chomp'));
   const limit = typeof args.at(-1) === 'number' ? (args.pop() as number) : MANY;
-  const given = args[0] === undefined ? '\n' : args[0] && asText(vm, args[0]);
+  const given = args[0] === undefined ? '\n' : args[0] === null ? null : asText(vm, args[0]);
   const separator = given === '' ? '\n\n' : given;
   const skipBlankLines = (): void => {
     while (given === '' && self.bytes[self.position] === 10) self.position++;
