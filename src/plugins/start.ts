@@ -5,7 +5,7 @@ import { pluginFolders } from './api/load-path.js';
 import { LOGGING_CLASSES } from './api/logging.js';
 import { MODULE_CLASSES } from './api/modules.js';
 import { forgiveMissingKeys, PUPPET_CLASSES } from './api/puppet.js';
-import { isOnPuppetServer, PRELOADED_LIBRARIES, PUPPET_FILES } from './api/real-puppet.js';
+import { isOnPuppetServer, PRELOADED_LIBRARIES, puppetFiles } from './api/real-puppet.js';
 import { SCOPE_CLASSES } from './api/scope.js';
 import { TYPE_CLASSES } from './api/types.js';
 import { UTIL_CLASSES } from './api/util.js';
@@ -24,7 +24,7 @@ let image: Image | undefined;
 
 function puppetImage(): Image {
   const alreadyThere: Library = {};
-  const puppetFiles = PUPPET_FILES.split(/\s+/);
+  const files = puppetFiles();
   return createImage({
     definitions: [
       PUPPET_CLASSES,
@@ -45,8 +45,8 @@ function puppetImage(): Image {
       RESOURCE_TYPE_CLASSES,
       RESOURCE_API_CLASSES,
     ],
-    libraries: Object.fromEntries(puppetFiles.map((name) => [name, alreadyThere])),
-    preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...puppetFiles],
+    libraries: Object.fromEntries(files.map((name) => [name, alreadyThere])),
+    preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...files],
     lacksFeature: isOnPuppetServer,
   });
 }

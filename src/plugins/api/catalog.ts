@@ -117,6 +117,8 @@ const resourceMethods: Methods<Resource> = {
   ],
   keys: [0, 0, (_vm, { target }) => new RArray(target.parameterNames().map(symbol))],
   'include? has_key?': [1, 1, (vm, { target }, [name]) => target.parameterNames().includes(asName(vm, name))],
+  catalog: [0, 0, (vm) => handle(vm, 'Puppet::Resource::Catalog', runtimeOf(vm).context)],
+  environment: [0, 0, (vm) => environmentObject(vm)],
   'virtual virtual?': [0, 0, (_vm, { target }) => target.virtual],
   'exported exported?': [0, 0, (_vm, { target }) => target.exported],
   'class?': [0, 0, (_vm, { target }) => target.type === 'Class'],

@@ -88,7 +88,8 @@ export const LOGGING_CLASSES: Definitions = {
   'Puppet::Util::Warnings': {
     functions: {
       warnonce: [1, 1, (vm, _self, [message]) => warnOnce(vm, toS(vm, message), toS(vm, message))],
+      debug_once: [1, 1, () => null],
     },
-    lacks: { methods: 'notice_once debug_once' },
+    lacks: { methods: 'notice_once', statics: 'notice_once clear_warnings' },
   },
 };

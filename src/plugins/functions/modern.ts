@@ -121,6 +121,12 @@ class ModernFunction implements PuppetFunction {
     return this.definition.dispatches.flatMap(({ returns }) => returns ?? []);
   }
 
+  accepts(args: readonly Value[]): boolean {
+    return this.definition.dispatches.some(
+      ({ signature, describesMismatch }) => !describesMismatch && signature.accepts(args),
+    );
+  }
+
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
     const { runtime, instance } = this;
     const { bridge } = runtime;
@@ -159,7 +165,7 @@ export function loadModernFunction(runtime: Runtime, name: string, path: string)
   }
   const created = toS(runtime, runtime.send(klass, 'name'));
   if (created !== name) throw refuse(`produced mis-matched name, expected '${name}', got ${created}`);
-  const instance = runtime.instantiate(klass, [null, null]);
+  const instance = runtime.instantiate(klass, [null, handle(runtime, 'Puppet::Pops::Loader::Loader', runtime.context)]);
   return new ModernFunction(runtime, functionClass(runtime, klass), instance, !runtime.isNative(instance, 'call'));
 }
 
