@@ -1,5 +1,12 @@
-import { findSignature, parseSignature, type Signature, signatureMismatch, withLocalTypes } from '../types/index.js';
-import type { Callable } from '../values/rich.js';
+import {
+  findSignature,
+  parseSignature,
+  parseType,
+  type Signature,
+  signatureMismatch,
+  withLocalTypes,
+} from '../types/index.js';
+import type { Callable, Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { CallContext, PuppetFunction } from './context.js';
 import type { Builtin } from './declare.js';
@@ -22,12 +29,33 @@ export function signaturesOf({ overloads, localTypes }: Builtin): Signature[] {
   return overloads.map(({ signature }) => parseSignature(signature, resolver));
 }
 
+interface TypedBuiltin extends Builtin {
+  readonly returns?: string;
+}
+
+/** States the result's type where Puppet does, since a Deferred call is checked against it. */
+export function returning(returns: string, builtin: Builtin): TypedBuiltin {
+  return { ...builtin, returns };
+}
+
 class BuiltinFunction implements PuppetFunction {
   readonly name: string;
   private signatures: Signature[] | undefined = undefined;
 
-  constructor(private readonly builtin: Builtin) {
+  constructor(private readonly builtin: TypedBuiltin) {
     this.name = builtin.name;
+  }
+
+  get returnTypes(): Type[] {
+    const { returns } = this.builtin;
+    return returns === undefined ? [] : [parseType(returns)];
+  }
+
+  accepts(args: readonly Value[]): boolean {
+    const { legacyArity: arity } = this.builtin;
+    if (arity !== undefined) return arity >= 0 ? args.length === arity : args.length >= -arity - 1;
+    this.signatures ??= signaturesOf(this.builtin);
+    return findSignature(this.signatures, args) >= 0;
   }
 
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {

@@ -1,6 +1,7 @@
 import { PupcError } from '../../base/errors.js';
 import type { LogLevel } from '../../base/host.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { returning } from '../../calls/dispatch.js';
 import { interpolate, rubyToS } from '../../values/printing.js';
 import type { Value } from '../../values/value.js';
 
@@ -16,7 +17,7 @@ export const LOGGING_FUNCTIONS: Builtin[] = [
         return null;
       }),
     ),
-  ),
+  ).map((logger) => returning('Undef', logger)),
   legacyBuiltin('fail', 'Ends the compile with an error.', -1, (values) => {
     throw new PupcError(values.map(rubyToS).join(' '));
   }),

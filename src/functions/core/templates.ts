@@ -1,6 +1,7 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { returning } from '../../calls/dispatch.js';
 import type { Hash, Value } from '../../values/value.js';
 import { asString } from './errors.js';
 import { pathOf } from './files.js';
@@ -39,21 +40,28 @@ function renderText(text: Value, context: CallContext): string {
   }
 }
 
+const RENDERED = 'Variant[String, Sensitive[String]]';
 const PARAMETERS = 'Hash[Pattern[/^\\w+$/], Any] $parameters?';
 
 export const TEMPLATE_FUNCTIONS: Builtin[] = [
-  builtin(
-    'epp',
-    'Renders an EPP template from a file.',
-    overload<[string, Hash?]>(`String $path, ${PARAMETERS}`, ([name, given], context) =>
-      context.renderEppFile(name, given),
+  returning(
+    RENDERED,
+    builtin(
+      'epp',
+      'Renders an EPP template from a file.',
+      overload<[string, Hash?]>(`String $path, ${PARAMETERS}`, ([name, given], context) =>
+        context.renderEppFile(name, given),
+      ),
     ),
   ),
-  builtin(
-    'inline_epp',
-    'Renders an EPP template from a string.',
-    overload<[string, Hash?]>(`String $template, ${PARAMETERS}`, ([text, given], context) =>
-      context.renderEppText(text, given),
+  returning(
+    RENDERED,
+    builtin(
+      'inline_epp',
+      'Renders an EPP template from a string.',
+      overload<[string, Hash?]>(`String $template, ${PARAMETERS}`, ([text, given], context) =>
+        context.renderEppText(text, given),
+      ),
     ),
   ),
   legacyBuiltin('template', 'Renders ERB templates from files, and joins the results.', -2, (names, context) =>
