@@ -1,6 +1,7 @@
 import {
   compare,
   type Definitions,
+  describeType,
   guardRecursion,
   type Methods,
   RRange,
@@ -13,7 +14,7 @@ function clamp(vm: VM, self: RValue, args: RValue[]): RValue {
   let [least, most] = args;
   if (args.length === 1) {
     if (!(least instanceof RRange))
-      throw vm.error('TypeError', `wrong argument type ${vm.className(least)} (expected Range)`);
+      throw vm.error('TypeError', `wrong argument type ${describeType(vm, least)} (expected Range)`);
     if (least.exclusive && least.end !== null) throw vm.error('ArgumentError', 'cannot clamp with an exclusive range');
     [least, most] = [least.begin, least.end];
   }

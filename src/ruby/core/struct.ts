@@ -113,7 +113,10 @@ const methods: Methods<RStruct> = {
     1,
     MANY,
     (vm, self, [key, ...rest]) => {
-      const value = typeof key === 'number' ? self.values.at(key) : toHash(self).option(asName(vm, key));
+      const value =
+        key instanceof RSymbol || key instanceof RString
+          ? toHash(self).option(asName(vm, key))
+          : self.values.at(asInt(vm, key));
       return digInto(vm, value ?? null, rest);
     },
   ],

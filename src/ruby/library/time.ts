@@ -114,7 +114,7 @@ const methods: Methods<RTime> = {
     0,
     1,
     (vm, self, [places]) => {
-      const digits = asInt(vm, places ?? 0);
+      const digits = asInt(vm, vm.send(places ?? 0, 'to_i'));
       return formatted(self, `%Y-%m-%dT%T${digits > 0 ? `.%${digits}N` : ''}${self.kind === 'utc' ? 'Z' : '%:z'}`);
     },
   ],

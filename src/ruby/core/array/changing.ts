@@ -42,7 +42,7 @@ function splice(vm: VM, self: RArray, [start, count]: Span, added: readonly RVal
 
 /** An index to write at, which may lie past the end. */
 function writableIndex(vm: VM, index: number, length: number): number {
-  if (index < -length) throw vm.error('IndexError', `index ${index} too small for array; minimum: -${length}`);
+  if (index < -length) throw vm.error('IndexError', `index ${index} too small for array; minimum: ${-length}`);
   return index < 0 ? index + length : index;
 }
 

@@ -213,7 +213,12 @@ export const readingMethods: Methods<RArray> = {
   rotate: [0, 1, (vm, self, [count]) => new RArray(rotated(vm, self.items, count))],
   flatten: [0, 1, (vm, self, [depth]) => new RArray(flattenItems(vm, self, asInt(vm, depth ?? -1)))],
   transpose: [0, 0, transpose],
-  join: [0, 1, (vm, self, [separator]) => joinItems(vm, self, separator == null ? undefined : asString(vm, separator))],
+  join: [
+    0,
+    1,
+    (vm, self, [separator]) =>
+      joinItems(vm, self, separator == null || self.items.length === 0 ? undefined : asString(vm, separator)),
+  ],
 
   to_a: [0, 0, (vm, self) => (vm.classOf(self) === vm.classes.array ? self : new RArray(self.items.slice()))],
   'to_ary deconstruct': [0, 0, (_vm, self) => self],

@@ -54,14 +54,57 @@ function extreme<Item>(items: readonly Item[], sign: number, order: Order<Item>)
   return best;
 }
 
-function leading(vm: VM, sorted: RValue[], sign: number, count: RValue): RArray {
-  const size = asCount(vm, count, `negative size (${count})`);
-  return new RArray((sign > 0 ? sorted.reverse() : sorted).slice(0, size));
+/**
+ * Moves the `count` least items to the front, and gives the last pivot. Which of several equal items
+ * get there depends on every swap, so this is the three-way quickselect that Ruby uses.
+ */
+function selectLeast<Item>(items: Item[], count: number, order: Order<Item>): Item {
+  const swap = (a: number, b: number): void => {
+    [items[a], items[b]] = [items[b], items[a]];
+  };
+  for (let low = 0, high = items.length - 1; ; ) {
+    swap((low + high) >> 1, high);
+    let less = low;
+    let equal = high;
+    for (let at = low; at < equal; ) {
+      const place = order(items[at], items[high]);
+      if (place === 0) swap(at, --equal);
+      else if (place < 0) swap(at++, less++);
+      else at++;
+    }
+    for (let from = high, to = less; from >= equal && from > to; ) swap(from--, to++);
+    const greater = less + high + 1 - equal;
+    if (count < less) high = less - 1;
+    else if (count > greater) low = greater;
+    else return items[less];
+  }
+}
+
+/** The `count` least or greatest items, best first. Ruby prunes whenever it holds four times that many. */
+function leading<Item>(items: readonly Item[], sign: number, count: number, order: Order<Item>): Item[] {
+  const ranking: Order<Item> = (a, b) => -sign * order(a, b);
+  const best: Item[] = [];
+  let bar: Item | undefined;
+  const prune = (): void => {
+    if (best.length <= count) return;
+    bar = selectLeast(best, count, ranking);
+    best.length = count;
+  };
+  for (const item of count > 0 ? items : []) {
+    if ((bar === undefined || ranking(item, bar) < 0) && best.push(item) === count * 4) prune();
+  }
+  prune();
+  mergeSort(best, order);
+  return sign > 0 ? best.reverse() : best;
+}
+
+function asSize(vm: VM, count: RValue): number {
+  return asCount(vm, count, `negative size (${count})`);
 }
 
 export function extremeItem(vm: VM, self: RValue, sign: number, count: RValue, block: RProc | undefined): RValue {
   const items = itemsOf(vm, self);
-  if (count !== null) return leading(vm, sortItems(vm, items, block), sign, count);
+  if (count !== null) return new RArray(leading(items, sign, asSize(vm, count), orderOf(vm, block)));
   // An array asks the best so far about each item, and anything else asks the item.
   const order: Order<RValue> = self instanceof RArray && !block ? (a, b) => -compare(vm, b, a) : orderOf(vm, block);
   return extreme(items, sign, order) ?? null;
@@ -77,8 +120,9 @@ function extremeBy(name: string, sign: number): Methods[string] {
     1,
     (vm, self, args, block) => {
       if (!block) return enumeratorFor(vm, self, name, args, sizeOfReceiver);
-      if (args[0] != null) return leading(vm, sortItemsBy(vm, self, block), sign, args[0]);
-      return extremeByKey(vm, keyedItems(vm, self, block), sign);
+      if (args[0] == null) return extremeByKey(vm, keyedItems(vm, self, block), sign);
+      const best = leading(keyedItems(vm, self, block), sign, asSize(vm, args[0]), (a, b) => compare(vm, a.key, b.key));
+      return new RArray(best.map(({ item }) => item));
     },
   ];
 }

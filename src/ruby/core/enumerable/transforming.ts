@@ -9,7 +9,6 @@ import {
   isNumeric,
   MANY,
   type Methods,
-  needBlock,
   RArray,
   RHash,
   type RProc,
@@ -47,7 +46,9 @@ function inject(vm: VM, self: RValue, args: RValue[], block: RProc | undefined):
   let memo: RValue | undefined = args[0];
   traverse(vm, self, (item) => {
     if (memo === undefined) memo = item;
-    else memo = operator === undefined ? needBlock(vm, block).call([memo, item]) : vm.send(memo, operator, [item]);
+    else if (operator !== undefined) memo = vm.send(memo, operator, [item]);
+    else if (block) memo = block.call([memo, item]);
+    else throw vm.error('LocalJumpError', 'no block given');
   });
   return memo ?? null;
 }

@@ -1,6 +1,7 @@
 import {
   asInt,
   caseEqual,
+  describeType,
   iterate,
   RArray,
   RHash,
@@ -81,7 +82,11 @@ export function asPair(vm: VM, item: RValue, index?: number): RValue[] {
   const pair = tryArray(vm, item)?.items;
   if (pair?.length === 2) return pair;
   const place = index === undefined ? '' : ` at ${index}`;
-  if (!pair) throw vm.error('TypeError', `wrong element type ${vm.className(item)}${place} (expected array)`);
+  if (!pair)
+    throw vm.error(
+      'TypeError',
+      `wrong element type ${place ? vm.className(item) : describeType(vm, item)}${place} (expected array)`,
+    );
   const fault = place ? `wrong array length${place}` : 'element has wrong array length';
   throw vm.error('ArgumentError', `${fault} (expected 2, was ${pair.length})`);
 }

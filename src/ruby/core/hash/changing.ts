@@ -139,7 +139,7 @@ export const changingMethods: Methods<RHash> = {
   'default_proc=': changing(1, 1, (vm, self, [value]) => {
     const proc = value === null ? undefined : tryConvert(vm, value, RProc, 'Proc', 'to_proc');
     if (value !== null && !proc) {
-      throw vm.error('TypeError', `wrong default_proc type ${vm.className(value)} (expected Proc/nil)`);
+      throw vm.error('TypeError', `wrong default_proc type ${vm.className(value)} (expected Proc)`);
     }
     setDefaultProc(vm, self, proc);
   }),

@@ -1,5 +1,14 @@
 import type { Rounding } from '../../../text/rounding.js';
-import { asInt, type Methods, type NativeMethod, type RValue, takeKeywords, toS, type VM } from '../../api.js';
+import {
+  arityMessage,
+  asInt,
+  type Methods,
+  type NativeMethod,
+  type RValue,
+  takeKeywords,
+  toS,
+  type VM,
+} from '../../api.js';
 
 function halfOption(vm: VM, args: RValue[]): Rounding {
   const half = takeKeywords(vm, args, ['half'])?.option('half') ?? null;
@@ -17,6 +26,7 @@ export function roundingMethods<Self>(
     fixed ? 1 : 2,
     (vm, self, args) => {
       const rounding = fixed ?? halfOption(vm, args);
+      if (args.length > 1) throw vm.error('ArgumentError', arityMessage(args.length, 0, 1));
       return round(vm, self, args.length > 0 ? asInt(vm, args[0]) : 0, rounding);
     },
   ];

@@ -10,11 +10,12 @@ import {
   type Methods,
   type NativeMethod,
   type RString,
+  RSymbol,
   type RValue,
   type VM,
 } from '../../api.js';
 import { changing } from '../mutation.js';
-import { hasValidEncoding, isAscii, like } from './text.js';
+import { hasValidEncoding, isAscii, like, partText } from './text.js';
 
 type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;
 
@@ -48,6 +49,7 @@ function mapTurkic(text: string, map: (text: string) => string): string {
 
 function casePair(name: string, map: (text: string) => string): Methods<RString> {
   return pair(name, 0, 2, (text, vm, options, self) => {
+    if (options.length > 0 && !(options[0] instanceof RSymbol)) throw vm.error('ArgumentError', 'invalid option');
     const option = options.length > 0 ? asName(vm, options[0]) : undefined;
     if (option === 'ascii') {
       // Masking keeps every place, which is all that `capitalize` needs to know of the other characters.
@@ -89,12 +91,12 @@ export const editingMethods: Methods<RString> = {
   ...pair('tr_s', 2, 2, (text, vm, [from, to]) => translate(text, asText(vm, from), asText(vm, to), true)),
   ...pair('delete', 1, MANY, (text, vm, args) => deleteCharacters(text, textsOf(vm, args))),
   ...pair('squeeze', 0, MANY, (text, vm, args) => squeeze(text, textsOf(vm, args))),
-  ...pair('delete_prefix', 1, 1, (text, vm, [value]) => {
-    const prefix = asText(vm, value);
+  ...pair('delete_prefix', 1, 1, (text, vm, [value], self) => {
+    const prefix = partText(vm, self, value);
     return text.startsWith(prefix) ? text.slice(prefix.length) : text;
   }),
-  ...pair('delete_suffix', 1, 1, (text, vm, [value]) => {
-    const suffix = asText(vm, value);
+  ...pair('delete_suffix', 1, 1, (text, vm, [value], self) => {
+    const suffix = partText(vm, self, value);
     return text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text;
   }),
   reverse: [0, 0, (_vm, self) => like(self, reversed(self.text))],

@@ -3,7 +3,7 @@ import { asInt, asString, type Methods, RRange, RRegexp, RString, type RValue, t
 import { changing } from '../mutation.js';
 import { clampSpan, outOfRange, rangeSpan, type Span } from '../range/span.js';
 import { groupNumber, search, searchBackward } from '../regexp/match.js';
-import { append, commonEncoding, indexAt, like, offsetAfter, offsetOf } from './text.js';
+import { append, commonEncoding, indexAt, like, offsetAfter, offsetOf, partText } from './text.js';
 
 type Offsets = readonly [start: number, end: number];
 
@@ -23,7 +23,7 @@ function locate(vm: VM, self: RString, index: RValue, second: RValue | undefined
     return group === -found.match.groups.length ? undefined : found.match.offsets.at(group);
   }
   if (index instanceof RString && second === undefined) {
-    const start = text.indexOf(index.text);
+    const start = text.indexOf(partText(vm, self, index));
     return start < 0 ? undefined : [start, start + index.text.length];
   }
   const length = characterCount(text);
@@ -69,7 +69,9 @@ function index(vm: VM, self: RString, [wanted, from = 0]: RValue[]): RValue {
   if (needle instanceof RRegexp) vm.lastMatch = null;
   if (start === undefined) return null;
   const at =
-    needle instanceof RString ? self.text.indexOf(needle.text, start) : search(vm, needle, self, start)?.match.start;
+    needle instanceof RString
+      ? self.text.indexOf(partText(vm, self, needle), start)
+      : search(vm, needle, self, start)?.match.start;
   return at === undefined || at < 0 ? null : indexAt(self.text, at);
 }
 
@@ -81,7 +83,7 @@ function rindex(vm: VM, self: RString, [wanted, from]: RValue[]): RValue {
   if (start === undefined) return null;
   const at =
     needle instanceof RString
-      ? text.lastIndexOf(needle.text, start)
+      ? text.lastIndexOf(partText(vm, self, needle), start)
       : searchBackward(vm, needle, self, start)?.match.start;
   return at === undefined || at < 0 ? null : indexAt(text, at);
 }

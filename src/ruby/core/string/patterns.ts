@@ -12,7 +12,6 @@ import {
   arityMessage,
   asInt,
   asString,
-  asText,
   describeType,
   MANY,
   type Methods,
@@ -31,20 +30,21 @@ import {
 import { enumeratorFor } from '../enumerator/enumerator.js';
 import { lookUp } from '../hash/access.js';
 import { remember, search, searchBackward } from '../regexp/match.js';
-import { commonEncoding, isAscii, like, validText } from './text.js';
+import { commonEncoding, isAscii, like, partText, validText } from './text.js';
 
-function asPattern(vm: VM, value: RValue): Pattern {
-  if (value instanceof RRegexp) return value.regex;
-  const text = tryString(vm, value)?.text;
-  if (text === undefined)
-    throw vm.error('TypeError', `wrong argument type ${describeType(vm, value)} (expected Regexp)`);
-  return text;
+function asLiteral(vm: VM, value: RValue): RString {
+  const literal = tryString(vm, value);
+  if (!literal) throw vm.error('TypeError', `wrong argument type ${describeType(vm, value)} (expected Regexp)`);
+  return literal;
+}
+
+function asPattern(vm: VM, self: RString, value: RValue): Pattern {
+  return value instanceof RRegexp ? value.regex : partText(vm, self, asLiteral(vm, value));
 }
 
 /** For `match`, where a string is a pattern's source. */
 function asRegexp(vm: VM, value: RValue): RValue {
-  const pattern = asPattern(vm, value);
-  return typeof pattern === 'string' ? new RRegexp(compileRegex(pattern)) : value;
+  return value instanceof RRegexp ? value : new RRegexp(compileRegex(asLiteral(vm, value).text));
 }
 
 function matchesIn(vm: VM, self: RString, pattern: Pattern, isGlobal: boolean): RegexMatch[] {
@@ -63,7 +63,7 @@ function substitute(
   isGlobal: boolean,
 ): RString | undefined {
   const replacement = args.length < 2 || args[1] instanceof RHash ? args[1] : asString(vm, args[1]);
-  const matches = matchesIn(vm, self, asPattern(vm, args[0]), isGlobal);
+  const matches = matchesIn(vm, self, asPattern(vm, self, args[0]), isGlobal);
   let result: RString | undefined;
   if (matches.length > 0 && replacement instanceof RString) {
     vm.checkSize(replacement.text.length * matches.length);
@@ -113,7 +113,7 @@ function substitution(name: string): NativeMethod<RString> {
 }
 
 function scan(vm: VM, self: RString, [pattern]: RValue[], block: RProc | undefined): RValue {
-  const matches = matchesIn(vm, self, asPattern(vm, pattern), true);
+  const matches = matchesIn(vm, self, asPattern(vm, self, pattern), true);
   const found = matches.map((match) => {
     const groups = match.groups.map((group) => (group === undefined ? null : like(self, group)));
     const item = groups.length === 1 ? groups[0] : new RArray(groups.slice(1));
@@ -136,8 +136,7 @@ function partition(isFromEnd: boolean): NativeMethod<RString> {
         const found = isFromEnd ? searchBackward(vm, separator, self, text.length) : search(vm, separator, self);
         if (found) return parts(found.match.start, found.match.end);
       } else {
-        const needle = tryString(vm, separator)?.text;
-        if (needle === undefined) throw vm.error('TypeError', `type mismatch: ${vm.className(separator)} given`);
+        const needle = partText(vm, self, asLiteral(vm, separator));
         const start = isFromEnd ? text.lastIndexOf(needle) : text.indexOf(needle);
         if (start >= 0) return parts(start, start + needle.length);
       }
@@ -147,7 +146,7 @@ function partition(isFromEnd: boolean): NativeMethod<RString> {
 }
 
 function startsWith(vm: VM, self: RString, prefix: RValue): boolean {
-  if (!(prefix instanceof RRegexp)) return self.text.startsWith(asText(vm, prefix));
+  if (!(prefix instanceof RRegexp)) return self.text.startsWith(partText(vm, self, prefix));
   return remember(vm, prefix.regex.matchAt(self.text, 0), self) !== undefined;
 }
 
@@ -175,7 +174,7 @@ export const patternMethods: Methods<RString> = {
     0,
     2,
     (vm, self, [separator = null, limit = 0], block) => {
-      const pattern = separator === null ? ' ' : asPattern(vm, separator);
+      const pattern = separator === null ? ' ' : asPattern(vm, self, separator);
       const fields = split(validText(vm, self), pattern, asInt(vm, limit)).map((field) => like(self, field));
       if (block) for (const field of fields) block.call1(field);
       return block ? self : new RArray(fields);
@@ -183,7 +182,11 @@ export const patternMethods: Methods<RString> = {
   ],
   partition: partition(false),
   rpartition: partition(true),
-  'include?': [1, 1, (vm, self, [part]) => self.text.includes(asText(vm, part))],
+  'include?': [1, 1, (vm, self, [part]) => self.text.includes(partText(vm, self, part))],
   'start_with?': [0, MANY, (vm, self, prefixes) => prefixes.some((prefix) => startsWith(vm, self, prefix))],
-  'end_with?': [0, MANY, (vm, self, suffixes) => suffixes.some((suffix) => self.text.endsWith(asText(vm, suffix)))],
+  'end_with?': [
+    0,
+    MANY,
+    (vm, self, suffixes) => suffixes.some((suffix) => self.text.endsWith(partText(vm, self, suffix))),
+  ],
 };

@@ -1,7 +1,7 @@
 // Ruby counts characters, and JavaScript counts UTF-16 units. Offsets here are units, and indexes are characters.
 import { bytesFromText, isValidText, textFromBytes } from '../../../base/bytes.js';
 import { characterCount } from '../../../text/compare.js';
-import { type Integer, RString, US_ASCII, UTF_8, type VM } from '../../api.js';
+import { asString, type Integer, RString, type RValue, US_ASCII, UTF_8, type VM } from '../../api.js';
 
 const ASTRAL = /[\ud800-\udbff]/;
 const NOT_ASCII = /[^\0-\x7f]/;
@@ -64,6 +64,13 @@ export function commonEncoding(vm: VM, a: RString, b: RString): string {
   const encoding = compatibleEncoding(a, b);
   if (encoding) return encoding;
   throw vm.error('Encoding::CompatibilityError', `incompatible character encodings: ${a.encoding} and ${b.encoding}`);
+}
+
+/** The text of an argument that is to be looked for in a string. */
+export function partText(vm: VM, whole: RString, value: RValue): string {
+  const part = asString(vm, value);
+  commonEncoding(vm, whole, part);
+  return part.text;
 }
 
 /** Without the modify hook. */

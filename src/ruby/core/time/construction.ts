@@ -14,6 +14,7 @@ import {
   takeKeywords,
   type VM,
 } from '../../api.js';
+import { toRational } from '../numeric/rational-value.js';
 import { currentInstant, instantOf, NANOSECONDS, RTime, toNanoseconds, type ZoneKind } from './time-value.js';
 
 export interface Zone {
@@ -42,7 +43,7 @@ function writtenOffset(text: string): number | undefined {
 export function asZone(vm: VM, value: RValue): Zone {
   if (value === null) return LOCAL;
   if (value instanceof RString && ['UTC', 'Z', '-00:00'].includes(value.text)) return UTC;
-  const offset = value instanceof RString ? writtenOffset(value.text) : Number(toNanoseconds(vm, value, 1n));
+  const offset = value instanceof RString ? writtenOffset(value.text) : Math.round(toRational(vm, value).toDouble());
   if (offset === undefined) {
     const expected = '"+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset';
     throw vm.error('ArgumentError', `${expected}: ${(value as RString).text}`);

@@ -177,6 +177,11 @@ export const dateLibrary: Library = {
       allocate: null,
       methods: [dayMethods, conversions, dateMethods],
       statics: dateStatics,
+      lacks: {
+        methods: 'amjd day_fraction england gregorian italy jisx0301 julian marshal_dump marshal_load new_start',
+        statics: '_httpdate _iso8601 _jisx0301 _load _rfc2822 _rfc3339 _rfc822 _xmlschema jisx0301',
+        constants: 'ENGLAND GREGORIAN JULIAN Infinity VERSION',
+      },
       constants: {
         MONTHNAMES: () => nameList(MONTH_NAMES, undefined, [null]),
         ABBR_MONTHNAMES: () => nameList(MONTH_NAMES, 3, [null]),
