@@ -1,0 +1,129 @@
+// The relationships that an agent adds by itself: autorequire and its kin.
+import { dirname } from '../base/paths.js';
+import type { CatalogResource } from './catalog.js';
+import { nameOf, type ResourceNames, textsOf, withoutTrailingSlashes } from './graph-names.js';
+
+export type RelationshipKind = 'require' | 'before' | 'subscribe' | 'notify';
+
+/** What a resource would write as `kind => Type[name]`. A name that is not in the catalog is passed over. */
+export interface AutomaticRelationship {
+  readonly kind: RelationshipKind;
+  readonly type: string;
+  readonly name: string;
+}
+
+export type AutomaticRule = (resource: CatalogResource) => Iterable<AutomaticRelationship>;
+
+const isNumber = (text: string): boolean => /^\d+$/.test(text);
+
+function requires(type: string, names: readonly string[]): AutomaticRelationship[] {
+  return names.map((name) => ({ kind: 'require', type, name }));
+}
+
+function* foldersAbove(path: string): Generator<string> {
+  for (let below = path; dirname(below) !== below; below = dirname(below)) yield dirname(below);
+}
+
+/** The rules of Puppet's own types, of those that ship with the agent, and of concat, file_line and inifile. */
+export class BuiltInRelationships {
+  private readonly concatTargets = new Map<string, CatalogResource>();
+  private readonly groupsById = new Map<string, string>();
+
+  constructor(
+    private readonly resources: readonly CatalogResource[],
+    private readonly names: ResourceNames,
+  ) {
+    for (const resource of resources) {
+      if (resource.type === 'Concat_file') this.concatTargets.set(nameOf(resource), resource);
+      if (resource.type !== 'Group') continue;
+      const [id] = textsOf(resource.parameters.get('gid'));
+      if (id !== undefined && !this.groupsById.has(id)) this.groupsById.set(id, resource.title);
+    }
+  }
+
+  /** On the agent a concat target is also a `File`, which automatic relationships find. */
+  find(type: string, name: string): CatalogResource | undefined {
+    return this.names.find(type, name) ?? (type === 'File' ? this.concatTargets.get(name) : undefined);
+  }
+
+  of(resource: CatalogResource): AutomaticRelationship[] {
+    const given = (...names: string[]): string[] => names.flatMap((name) => textsOf(resource.parameters.get(name)));
+    switch (resource.type) {
+      case 'File':
+      case 'Concat_file':
+        return [
+          ...requires('File', [...this.nearestManagedFolder(nameOf(resource)), ...given('target')]),
+          ...requires('File', given('ensure').filter(isPath)),
+          ...requires('User', firstName(given('owner'))),
+          ...requires('Group', firstName(given('group'))),
+        ];
+      case 'Exec':
+        return [
+          ...requires('File', [...given('cwd'), ...programsOf(resource)]),
+          ...requires('User', firstName(given('user'))),
+        ];
+      case 'Package':
+        return requires('File', [...given('responsefile', 'adminfile'), ...given('source').filter(isPath)]);
+      case 'User': {
+        const primary = given('gid').flatMap((group) => (isNumber(group) ? (this.groupsById.get(group) ?? []) : group));
+        return [...requires('Group', [...primary, ...given('groups')]), ...requires('User', given('roles'))];
+      }
+      case 'Cron':
+      case 'Ssh_authorized_key':
+        return requires('User', given('user'));
+      case 'Mount':
+        return [...requires('Mount', [...foldersAbove(nameOf(resource))]), ...this.filesBelow(nameOf(resource))];
+      case 'Selmodule': {
+        const [folder = '/usr/share/selinux/targeted'] = given('selmoduledir');
+        return requires('File', [given('selmodulepath')[0] ?? `${folder}/${nameOf(resource)}.pp`]);
+      }
+      case 'Zfs':
+        return [
+          ...requires('Zpool', nameOf(resource).split('/', 1)),
+          ...requires('Zfs', [...foldersAbove(nameOf(resource))]),
+        ];
+      case 'File_line':
+        return requires('File', given('path'));
+      case 'Ini_setting':
+        return requires('File', given('path').map(dirname));
+      default:
+        return [];
+    }
+  }
+
+  private nearestManagedFolder(path: string): string[] {
+    for (const folder of foldersAbove(path)) if (this.find('File', folder)) return [folder];
+    return [];
+  }
+
+  private filesBelow(mountPoint: string): AutomaticRelationship[] {
+    const prefix = `${withoutTrailingSlashes(mountPoint)}/`;
+    return this.resources
+      .filter((resource) => resource.type === 'File' || resource.type === 'Concat_file')
+      .map(nameOf)
+      .filter((path) => path.startsWith(prefix))
+      .map((name) => ({ kind: 'before', type: 'File', name }));
+  }
+}
+
+function isPath(text: string): boolean {
+  return /^(\/|[A-Za-z]:[\\/])/.test(text);
+}
+
+function firstName(namesOrIds: readonly string[]): string[] {
+  return namesOrIds.slice(0, 1).filter((text) => !isNumber(text));
+}
+
+/** The absolute path that starts any line of the command or of its checks. Only the command's may be quoted. */
+function programsOf({ title, parameters }: CatalogResource): string[] {
+  const firstWord = (command: unknown): string => {
+    const word: unknown = Array.isArray(command) ? command[0] : command;
+    return typeof word === 'string' ? word : '';
+  };
+  const command = firstWord(parameters.get('command') ?? title);
+  const checks = ['onlyif', 'unless'].flatMap((name) => [parameters.get(name)].flat().map(firstWord));
+  return [
+    ...[command, ...checks].flatMap((text) => text.match(/^(\/|[A-Za-z]:[\\/])\S+/gm) ?? []),
+    ...Array.from(command.matchAll(/^"([^"]+)"/gm), (match) => match[1]),
+  ];
+}
