@@ -69,6 +69,8 @@ export interface ScopeView {
   readonly moduleName: string | undefined;
   /** The name of the class, define or node whose body is running; empty at the top. */
   readonly sourceName: string;
+  /** Where that class, define or node is defined. */
+  readonly sourceSpan: Span | undefined;
   readonly sourceKind: 'class' | 'define' | 'node';
   /** The class, define instance or node that this scope belongs to. */
   readonly resource: ResourceView;

@@ -2,6 +2,7 @@ import type { Span } from '../../base/source.js';
 import type { ResourceView, ScopeView } from '../../calls/context.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
+import type { Definition } from '../definition.js';
 import type { Frame, Scope } from '../scope.js';
 import { bindVariable, findVariable, splitName, unknownVariable, visibleVariables } from '../variables.js';
 
@@ -17,6 +18,10 @@ export class VariablesOfScope implements ScopeView {
 
   get sourceName(): string {
     return this.scope.origin.name;
+  }
+
+  get sourceSpan(): Span | undefined {
+    return (this.scope.resource.code as Definition | undefined)?.node;
   }
 
   get sourceKind(): 'class' | 'define' | 'node' {

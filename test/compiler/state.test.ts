@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { MemoryFiles } from '../../src/base/files.js';
+import { catalogToJson } from '../../src/catalog/json.js';
+import { openProject, realMachine } from '../../src/system/machine.js';
+
+const FILES = {
+  '/env/hiera.yaml': 'version: 5',
+  '/env/data/common.yaml': 'web::hosts: [c, a, b]',
+  '/env/manifests/site.pp': 'node a { include web } node b { include web, web::vandal }',
+  '/env/modules/web/types/hosts.pp': 'type Web::Hosts = Array[Web::Host]',
+  '/env/modules/web/types/host.pp': 'type Web::Host = Variant[String, Web::Hosts]',
+  '/env/modules/web/manifests/init.pp':
+    'class web(Web::Hosts $hosts) { file { "/hosts": content => template("web/hosts.erb") } }',
+  '/env/modules/web/manifests/vandal.pp': 'class web::vandal { notice(template("web/vandal.erb")) }',
+  '/env/modules/web/templates/hosts.erb': '<%= @hosts.join(" ").upcase %> <%= $seen.inspect %> <%= rand(1000) %>',
+  '/env/modules/web/templates/vandal.erb':
+    '<% scope["web::hosts"].sort!; $seen = 1; String.class_eval { def upcase; "x"; end } %>',
+};
+
+const open = () => openProject({ directory: '/env' }, realMachine(new MemoryFiles(FILES)));
+
+function compile(project, node, onRead) {
+  const outcome = project.compile({ ...project.requestFor({ node }), onRead });
+  if (outcome.error) throw outcome.error;
+  return catalogToJson(outcome.catalog);
+}
+
+test('what one node does to data, globals and core classes never reaches another', () => {
+  const project = open();
+  const first = compile(project, 'a');
+  compile(project, 'b');
+  expect(first).toMatch(/"content":"C A B nil \d+"/);
+  expect(compile(project, 'a')).toBe(first);
+});
+
+test('a compile is seen to read the same files whether or not caches answer', () => {
+  const contentsRead = (project) => {
+    const paths = new Set();
+    compile(project, 'a', (kind, path) => kind === 'content' && path in FILES && paths.add(path));
+    return [...paths].sort();
+  };
+  const warm = open();
+  compile(warm, 'b');
+  const expected = Object.keys(FILES).filter((path) => !path.includes('vandal'));
+  expect(contentsRead(open())).toEqual(expected.sort());
+  expect(contentsRead(warm)).toEqual(expected);
+  expect(contentsRead(warm)).toEqual(expected);
+});
