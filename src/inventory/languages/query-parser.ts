@@ -49,8 +49,10 @@ export abstract class QueryParser extends EmbeddedActionsParser {
   private source = new Source('', '');
   private readonly lexer: Lexer;
   private readonly stray: TokenType;
+  readonly vocabulary: Vocabulary;
 
-  constructor({ tokens }: Vocabulary, validateGrammar: boolean) {
+  constructor(vocabulary: Vocabulary, validateGrammar: boolean) {
+    const { tokens } = vocabulary;
     // Any other character is a token too, so that it is reported in its turn, with what was expected.
     const stray = createToken({ name: 'STRAY', pattern: /[\s\S]/ });
     super([...tokens, stray], {
@@ -60,6 +62,7 @@ export abstract class QueryParser extends EmbeddedActionsParser {
       errorMessageProvider: SAY_WHAT_WAS_EXPECTED,
     });
     this.stray = stray;
+    this.vocabulary = vocabulary;
     this.lexer = new Lexer([...tokens, stray], {
       positionTracking: 'onlyOffset',
       safeMode: true,

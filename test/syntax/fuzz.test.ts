@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PupcError } from '../../src/base/errors.js';
+import { Source } from '../../src/base/source.js';
+import { parseEpp, parseExpression, parseManifest, walk } from '../../src/syntax/index.js';
+import { SOURCES } from './sources.js';
+
+const SEEDED = { seed: 8, numRuns: 4000 };
+const PIECES = [...new Set(SOURCES.flatMap(({ code }) => piecesOf(code))), '\r\n', '\0', '\udc80', '😀', '\u00a0'];
+
+function piecesOf(code) {
+  return code.match(/\$?\w+|<%[-=#]?|-?%>|=>|@\(|\$\{|./gsu) ?? [];
+}
+
+const mutated = fc
+  .tuple(
+    fc.constantFrom(...SOURCES),
+    fc.array(fc.tuple(fc.nat(200), fc.nat(2), fc.option(fc.constantFrom(...PIECES))), { minLength: 1, maxLength: 3 }),
+  )
+  .map(([{ code, epp }, edits]) => {
+    const pieces = piecesOf(code);
+    for (const [at, removed, added] of edits) pieces.splice(at % (pieces.length + 1), removed, added ?? '');
+    return { code: pieces.join(''), epp };
+  });
+
+test('mutated source gives a tree or a located error', () => {
+  const isInside = ({ source, start, end }) => start >= 0 && start <= end && end <= source.text.length;
+  const holds = ({ code, epp }) => {
+    let inside = true;
+    try {
+      walk((epp ? parseEpp : parseManifest)(new Source('a.pp', code)), (node) => {
+        inside &&= isInside(node);
+      });
+      return inside;
+    } catch (error) {
+      if (!(error instanceof PupcError)) throw error;
+      return isInside(error.span);
+    }
+  };
+  fc.assert(fc.property(mutated, holds), SEEDED);
+});
+
+test('any text survives quoting', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'a\\\'"${}\n\r\té😀') });
+  const roundTrips = (value) => {
+    for (const quoted of [`'${value.replace(/['\\]/g, '\\$&')}'`, `"${value.replace(/["\\$]/g, '\\$&')}"`]) {
+      expect(parseExpression(new Source('', quoted))).toMatchObject({ kind: 'string', value });
+    }
+  };
+  fc.assert(fc.property(text, roundTrips), { ...SEEDED, numRuns: 500 });
+});
