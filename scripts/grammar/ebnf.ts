@@ -33,7 +33,9 @@ function print(term: Term): string {
     case 'choice':
       return term.items.map(print).join(' | ');
     case 'optional':
-      return term.item.kind === 'repeat' && !term.item.separator ? `{ ${print(term.item.item)} }` : `[ ${print(term.item)} ]`;
+      return term.item.kind === 'repeat' && !term.item.separator
+        ? `{ ${print(term.item.item)} }`
+        : `[ ${print(term.item)} ]`;
     case 'repeat':
       return `${grouped(term.item)} { ${term.separator ? `${print(term.separator)} ` : ''}${grouped(term.item)} }`;
   }

@@ -11,7 +11,8 @@ const PUPPET_TOKENS = {
   NAME: 'segments of [a-z][A-Za-z0-9_]* joined by ::, other than a keyword',
   WORD: "like NAME, but with a '-' inside or a segment that starts with '_'",
   TYPE_NAME: 'segments of [A-Z][A-Za-z0-9_]* joined by ::',
-  VARIABLE: "'$' and segments of [A-Za-z0-9_]+ joined by ::; in a string also a word alone in ${...}, or before '.' or '['",
+  VARIABLE:
+    "'$' and segments of [A-Za-z0-9_]+ joined by ::; in a string also a word alone in ${...}, or before '.' or '['",
   NUMBER: 'a decimal, octal (0777) or hexadecimal (0xFF) integer, or a float (1.5, 1e-3)',
   BOOLEAN: "'true' or 'false'",
   REGEX: 'text between slashes, where the token before does not end a value',
@@ -19,7 +20,8 @@ const PUPPET_TOKENS = {
   STRING_START: 'the text of a string up to its first interpolation',
   STRING_MIDDLE: 'the text between two interpolations',
   STRING_END: 'the text after the last interpolation',
-  HEREDOC_TAG: '@(TAG), @("TAG") to interpolate, with :syntax and /escapes after the tag; the text starts on the next line',
+  HEREDOC_TAG:
+    '@(TAG), @("TAG") to interpolate, with :syntax and /escapes after the tag; the text starts on the next line',
   TEMPLATE_TEXT: 'the text of a template outside <% and %>',
   LEFT_BRACKET: "a '[' with no white space before it",
   SPACED_BRACKET: "a '[' after white space",

@@ -28,7 +28,10 @@ const STYLE = `
 `;
 
 export function railroadOf({ title, notes }: Language, { rules, tokens }: Grammar): string {
-  const sections = Array.from(rules, ([name, term]) => `<section id="${name}"><h2>${name}</h2>\n${diagram(name, term)}</section>`);
+  const sections = Array.from(
+    rules,
+    ([name, term]) => `<section id="${name}"><h2>${name}</h2>\n${diagram(name, term)}</section>`,
+  );
   const meanings = Array.from(tokens, ([name, meaning]) => `<dt id="${name}">${name}</dt><dd>${escaped(meaning)}</dd>`);
   return [
     '<!doctype html>',
@@ -115,7 +118,8 @@ function stack(tracks: readonly Track[], direction: 'forward' | 'back'): Track {
       const lead = direction === 'forward' ? -BEND : BEND;
       const curve = (rail: number, side: number): string =>
         `M${rail + side * lead} ${y}Q${rail} ${y} ${rail} ${y + BEND}V${level - BEND}Q${rail} ${level} ${rail + side * BEND} ${level}`;
-      const joins = index === 0 ? `M${x} ${y}H${left}M${right} ${y}H${x + width}` : curve(left - BEND, 1) + curve(right + BEND, -1);
+      const joins =
+        index === 0 ? `M${x} ${y}H${left}M${right} ${y}H${x + width}` : curve(left - BEND, 1) + curve(right + BEND, -1);
       return path(`${joins}M${left + track.width} ${level}H${right}`) + track.draw(left, level);
     });
     return parts.join('');

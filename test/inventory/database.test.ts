@@ -11,7 +11,8 @@ const files = new MemoryFiles({
   '/i/a.json': '{"name": "a", "timestamp": "2024-01-01T00:00:00Z", "values": {"role": "web", "disks": ["sda"]}}',
   '/i/b.json': '{"role": "db", "rack": 2}',
 });
-const fleet = (supplier?) => new FleetDatabase(readInventory(files, '/i'), { environment: 'production', now: NOW }, supplier);
+const fleet = (supplier?) =>
+  new FleetDatabase(readInventory(files, '/i'), { environment: 'production', now: NOW }, supplier);
 
 function catalog(certname, ...ports) {
   const resources = ports.map((port) => {
@@ -120,7 +121,9 @@ test('a mutated query gives rows or a clear error', () => {
     '[ "from" , "resources" , [ "extract" , [ "title" ] , [ "and" , [ "=" , [ "parameter" , "port" ] , 80 ] , [ "in" , "certname" , [ "array" , [ "a" ] ] ] ] ] , [ "order_by" , [ [ "line" , "desc" ] ] ] ]',
   ].map((query) => query.split(' '));
   const database = fleet(() => [catalog('a', 80)]);
-  const edits = fc.array(fc.tuple(fc.nat(99), fc.nat(1), fc.constantFrom('', 'null', '[]', ...queries.flat())), { maxLength: 2 });
+  const edits = fc.array(fc.tuple(fc.nat(99), fc.nat(1), fc.constantFrom('', 'null', '[]', ...queries.flat())), {
+    maxLength: 2,
+  });
   const holds = (words, changes) => {
     const edited = [...words];
     for (const [at, removed, added] of changes) edited.splice(at % edited.length, removed, added);

@@ -15,7 +15,10 @@ const CATALOG = JSON.stringify({
 
 const read = (name, content, options?) => readFacts(new MemoryFiles({ [`/${name}`]: content }), `/${name}`, options);
 const inventory = (files, path = '/i') =>
-  readInventory(new MemoryFiles(Object.fromEntries(Object.entries(files).map(([name, text]) => [`/i/${name}`, text]))), path);
+  readInventory(
+    new MemoryFiles(Object.fromEntries(Object.entries(files).map(([name, text]) => [`/i/${name}`, text]))),
+    path,
+  );
 
 function tar(members) {
   const blocks = members.flatMap(([name, text, type = '0']) => {

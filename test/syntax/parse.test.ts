@@ -79,8 +79,14 @@ test('warnings are data', () => {
   ]);
 });
 
+test('a code point past U+10FFFF is refused', () => {
+  expect(failure(() => manifest('f("\\u{110000}")')).message).toContain('> 10ffff');
+});
+
 test('a byte order mark is refused', () => {
-  expect(failure(() => manifest('\ufefff()')).message).toContain('Illegal UTF-8 Byte Order mark at beginning of input: [EF BB BF]');
+  expect(failure(() => manifest('\ufefff()')).message).toContain(
+    'Illegal UTF-8 Byte Order mark at beginning of input: [EF BB BF]',
+  );
 });
 
 test('a module file holds only definitions of its own namespace', () => {

@@ -126,7 +126,7 @@ function where(read: Read, accepts: (found: Value) => Truth): Condition {
 function byIndex(path: Path, read: Read, value: Value): Condition['narrow'] {
   if (Array.isArray(value) || value instanceof Hash) return undefined;
   const keysOf = (row: unknown): string[] => [equalityKey(read(row) ?? null)];
-  return (table) => table.having(JSON.stringify(path), keysOf, [equalityKey(value)]);
+  return (table) => table.having(JSON.stringify(path), keysOf, new Set([equalityKey(value)]));
 }
 
 function inDocument({ name, column }: Field, path: Path, clause: Value[]): Condition {

@@ -1,6 +1,7 @@
 /** Rows in their default order, with indexes that are built when first used. Part of a table is a table too. */
 export class Table<Row> {
   private readonly indexes = new Map<string, Map<string, Table<Row>>>();
+  private unions: WeakMap<ReadonlySet<string>, { name: string; part: Table<Row> }> | undefined;
 
   constructor(
     private readonly all: readonly Row[],
@@ -14,9 +15,18 @@ export class Table<Row> {
   }
 
   /** The rows that have any of the wanted keys. `name` stands for `keysOf`, whose results are kept. */
-  having(name: string, keysOf: (row: Row) => Iterable<string>, wanted: Iterable<string>): Table<Row> {
+  having(name: string, keysOf: (row: Row) => Iterable<string>, wanted: ReadonlySet<string>): Table<Row> {
     const index = this.indexes.get(name) ?? this.buildIndex(name, keysOf);
-    return this.union([...wanted].flatMap((key) => index.get(key) ?? []));
+    // Many queries share a subquery, and so its set of keys.
+    const known = this.unions?.get(wanted);
+    if (known?.name === name) return known.part;
+    const keys = wanted.size <= index.size ? [...wanted] : [...index.keys()].filter((key) => wanted.has(key));
+    const part = this.union(keys.flatMap((key) => index.get(key) ?? []));
+    if (keys.length > 1) {
+      this.unions ??= new WeakMap();
+      this.unions.set(wanted, { name, part });
+    }
+    return part;
   }
 
   union(parts: readonly Table<Row>[]): Table<Row> {

@@ -94,12 +94,12 @@ export function numberNode(span: Span, text: string): N.IntegerLiteral | N.Float
 }
 
 /** Spells out `Parent { ... }` and `{ ... }` on the right of a type alias. */
-export function objectType(parent: N.TypeName | undefined, hash: N.HashLiteral): N.Access {
+export function objectType(parent: N.TypeName | undefined, hash: N.HashLiteral, alias: Span): N.Access {
   if (parent?.value === 'Object' || parent?.value === 'TypeSet') return access(parent, [hash], hash.end);
-  const object = textNode('typeName', parent ?? hash, 'Object');
+  const object = textNode('typeName', alias, 'Object');
   if (!parent) return access(object, [hash], hash.end);
-  const { source, start, end } = parent;
-  const key = textNode('name', parent, 'parent');
+  const { source, start, end } = hash;
+  const key = textNode('name', hash, 'parent');
   const entry: N.HashEntry = { kind: 'hashEntry', source, start, end, key, value: parent };
   return access(object, [{ ...hash, entries: [...hash.entries, entry] }], hash.end);
 }

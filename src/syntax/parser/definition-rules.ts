@@ -121,7 +121,7 @@ export abstract class DefinitionRules extends StatementRules {
     const left = this.SUBRULE(this.typeReference);
     const alias = (): N.Definition => {
       this.CONSUME(T.Equals);
-      const written = this.SUBRULE(this.aliasedType);
+      const written = this.SUBRULE(this.aliasedType, { ARGS: [left] });
       const [start, end] = [left.start, this.endOffset()];
       const type = written.kind === 'access' ? { ...written, start } : written;
       if (left.kind === 'access') return { kind: 'typeMapping', source, start, end, type: left, mapping: type };
@@ -139,9 +139,9 @@ export abstract class DefinitionRules extends StatementRules {
     return this.OR({ DEF: [{ ALT: alias }, { GATE: () => left.kind === 'typeName', ALT: withBody }], ERR_MSG: "'='" });
   });
 
-  private readonly aliasedType = this.RULE('aliasedType', (): N.Expression => {
+  private readonly aliasedType = this.RULE('aliasedType', (alias: N.Expression): N.Expression => {
     const object = (parent: N.TypeName | undefined, hash: N.HashLiteral): N.Access =>
-      this.ACTION(() => objectType(parent, hash));
+      this.ACTION(() => objectType(parent, hash, alias));
     const named = (): N.Expression => {
       const name = this.literal('typeName', this.CONSUME(T.TypeName));
       const more = this.OPTION(() =>

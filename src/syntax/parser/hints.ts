@@ -37,10 +37,10 @@ export function hintFor(source: Source, tokens: readonly T.Token[], token: IToke
     return `Expected ${expected}. The '${opener.image}' on line ${source.lineAt(opener.startOffset)} is still open.`;
   }
   if (!opener && CLOSING.has(type)) return `Expected ${expected}. Nothing is open for this '${token.image}' to close.`;
-  if (expected === "']'" || expected === "')'") return `Expected ${before === T.Comma ? '' : "',' or "}${expected}.`;
-  if (T.KEYWORDS.get(token.image) === type && expected === 'a value') {
+  if (T.KEYWORDS.get(token.image) === type && (expected === 'a value' || CLOSERS.has(before))) {
     return `Expected a value. '${token.image}' is a keyword: quote it to use it as a string.`;
   }
+  if (expected === "']'" || expected === "')'") return `Expected ${before === T.Comma ? '' : "',' or "}${expected}.`;
   return `Expected ${expected}.`;
 }
 
