@@ -167,6 +167,15 @@ const loadingFunctions: Methods = {
   __dir__: [0, 0, (vm) => strOrNil(currentFolder(vm))],
 };
 
+/** These exist, and are private, so that `nil.select` and `respond_to?(:gets)` do what Ruby does. */
+function refusedFunctions(): Methods {
+  const names = 'exec fork gem gets putc readline readlines select spawn syscall test trap'.split(' ');
+  const refusing = (name: string): Methods[string] => [0, MANY, (vm) => {
+    throw vm.unsupported(`method Kernel#${name}`);
+  }];
+  return Object.fromEntries(names.map((name) => [name, refusing(name)]));
+}
+
 export const kernelFunctions: Definitions = {
-  Kernel: { functions: [controlFunctions, conversionFunctions, printingFunctions, loadingFunctions] },
+  Kernel: { functions: [controlFunctions, conversionFunctions, printingFunctions, loadingFunctions, refusedFunctions()] },
 };
