@@ -31,7 +31,7 @@ export class Batch {
     let id = 'null';
     let logs: readonly LogEntry[] = [];
     try {
-      const request = parseJson(new Source('', line));
+      const request = parseJson(new Source('', line), { kind: 'input' });
       if (!(request instanceof Hash)) throw new PupcError('A request must be a JSON object', { kind: 'input' });
       id = generateJson(request.get('id') ?? null);
       const outcome = this.compile(new Fields(request));

@@ -5,6 +5,7 @@ export class ResourceReference extends Rich {
   /** Capitalised, as is the title of a class. */
   readonly type: string;
   readonly title: string;
+  readonly rubyClass = 'Puppet::Resource';
 
   constructor(type: string, title: string) {
     super();

@@ -8,8 +8,8 @@ export function compileTypeName(node: TypeName): Code {
   return keepingType(
     located(node, ({ run }) => {
       const type = typeFromReference(node.value, run.types);
-      if (!(type instanceof TypeReference) || node.value === 'TypeReference') return type;
-      throw failure(`Resource type not found: ${node.value}`, node, hintForType(run, node.value));
+      if (!(type instanceof TypeReference)) return type;
+      throw failure(`Resource type not found: ${type.text}`, node, hintForType(run, node.value));
     }),
   );
 }
