@@ -20,7 +20,7 @@ function parseSelector(text: string, mayNegate: boolean): Selector {
   const ranges: [number, number][] = [];
   for (let at = isNegated ? 1 : 0; at < points.length; ) {
     let first = points[at++];
-    if (first === BACKSLASH && [BACKSLASH, HYPHEN, CARET].includes(points[at])) first = points[at++];
+    if (first === BACKSLASH && at < points.length) first = points[at++];
     let last = first;
     if (points[at] === HYPHEN && at + 1 < points.length) {
       last = points[at + 1];
@@ -63,7 +63,7 @@ function intersectionOf(selectors: readonly string[]): (character: string) => bo
 
 /** `String#tr`, or `String#tr_s` when squeezing. */
 export function translate(text: string, from: string, to: string, squeezing = false): string {
-  if (text === '') return text;
+  if (text === '' || from === '') return text;
   if (to === '') return deleteCharacters(text, [from]);
   const source = parseSelector(from, true);
   const target = parseSelector(to, false);

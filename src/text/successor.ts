@@ -2,7 +2,7 @@
 
 const DIGIT = /\p{Nd}/u;
 const LETTER = /\p{Alphabetic}/u;
-const DECIMAL = /^(?:0|[1-9][0-9]*)$/;
+const DECIMAL = /^[0-9]+$/;
 
 type Kind = 'digit' | 'letter' | undefined;
 
@@ -80,7 +80,7 @@ export function eachStringUpTo(
   }
   if (DECIMAL.test(first) && DECIMAL.test(last)) {
     const end = BigInt(last) - (excludesLast ? 1n : 0n);
-    for (let number = BigInt(first); number <= end; number++) visit(String(number));
+    for (let number = BigInt(first); number <= end; number++) visit(String(number).padStart(first.length, '0'));
     return;
   }
   if (Buffer.compare(Buffer.from(first), Buffer.from(last)) > 0) return;

@@ -181,7 +181,12 @@ const methods: Methods<RScanner> = {
 
 export const stringScannerLibrary: Library = {
   definitions: {
-    StringScanner: { superclass: 'Object', allocate: () => new RScanner(), methods, lacks: { methods: 'get_byte getbyte' } },
+    StringScanner: {
+      superclass: 'Object',
+      allocate: () => new RScanner(),
+      methods,
+      lacks: { methods: 'get_byte getbyte' },
+    },
     'StringScanner::Error': { superclass: 'StandardError' },
     Object: { constants: { ScanError: (vm) => vm.classNamed('StringScanner::Error') } },
   },

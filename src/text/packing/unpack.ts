@@ -26,7 +26,7 @@ class Unpacker {
 
   read(directive: Directive): void {
     const { letter, count } = directive;
-    const size = count === '*' ? this.left : (count ?? (letter === '@' ? 0 : 1));
+    const size = count === '*' ? this.left : (count ?? 1);
     if (directive.width > 0) this.readNumbers(directive);
     else if ('aAZ'.includes(letter)) this.readText(letter, size, count === '*');
     else if ('bBhH'.includes(letter)) this.readDigits(letter, count === '*' ? this.left * 8 : size);

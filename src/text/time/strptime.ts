@@ -37,12 +37,14 @@ const NUMBERS: Readonly<Record<string, readonly [NumberField, RegExp, lowest: nu
   w: ['wday', /\d/y, 0, 6],
 };
 
-const DIRECTIVE = /%[-0^#_]?(?:[EO]|:{1,3}(?=z))?(.)|./gs;
+const DIRECTIVE = /%(?:E(?=[CyY])|O(?=[deHImMSuUVwWy])|:{1,3}(?=z))?(.)|./gs;
 const STARTS_WITH_NUMBER = /^(?:\d|%[EO]?[CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy])/;
 
 /** Undefined where the text does not fit the format. Text after the format's end is `leftover`. */
 export function strptime(text: string, format: string): TimeFields | undefined {
-  return new FormatReader(text).read(format.replace(/%[-0^#_]?[EO]?(.)/gs, (all, letter) => SHORTHANDS[letter] ?? all));
+  return new FormatReader(text).read(
+    format.replace(/%(?:E(?=[cxX]))?(.)/gs, (all, letter) => SHORTHANDS[letter] ?? all),
+  );
 }
 
 class FormatReader {

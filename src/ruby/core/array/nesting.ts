@@ -1,5 +1,5 @@
 import { RArray, RObject, RString, type RValue, str, toS, tryArray, tryString, type VM } from '../../api.js';
-import { append } from '../string/text.js';
+import { append, like } from '../string/text.js';
 
 /** A negative depth has no bound. */
 export function flattenItems(vm: VM, array: RArray, depth: number): RValue[] {
@@ -25,7 +25,7 @@ export function joinItems(vm: VM, array: RArray, separator: RString | undefined,
   let joined: RString | undefined;
   for (const item of array.items) {
     const part = item instanceof RString ? item : partOf(vm, item, separator, [...open, array]);
-    if (!joined) joined = new RString(part.text, part.encoding);
+    if (!joined) joined = item instanceof RString ? like(part, part.text) : append(vm, str(''), part);
     else append(vm, separator ? append(vm, joined, separator) : joined, part);
   }
   return joined ?? str('');

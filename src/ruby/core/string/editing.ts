@@ -3,42 +3,40 @@ import { deleteCharacters, squeeze, translate } from '../../../text/character-se
 import { capitalize, downcase, foldCase, swapcase, upcase } from '../../../text/letter-case.js';
 import { successor } from '../../../text/successor.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../../text/trimming.js';
-import {
-  asName,
-  asText,
-  MANY,
-  type Methods,
-  type NativeMethod,
-  type RString,
-  RSymbol,
-  type RValue,
-  type VM,
-} from '../../api.js';
+import { asName, MANY, type Methods, type NativeMethod, RString, RSymbol, type RValue, type VM } from '../../api.js';
 import { changing } from '../mutation.js';
 import { hasValidEncoding, isAscii, like, partText } from './text.js';
 
 type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;
 
+/** What `tr` brings in from its last argument brings that argument's encoding. */
+function edited(vm: VM, self: RString, args: RValue[], edit: Edit): RString {
+  const text = edit(self.text, vm, args, self);
+  const source = args[1];
+  return like(source instanceof RString && isAscii(self.text) && !isAscii(text) ? source : self, text);
+}
+
 /** The form with `!` changes the receiver, and answers nil where there was nothing to change. */
 function pair(name: string, least: number, most: number, edit: Edit): Methods<RString> {
   return {
-    [name]: [least, most, (vm, self, args) => like(self, edit(self.text, vm, args, self))],
+    [name]: [least, most, (vm, self, args) => edited(vm, self, args, edit)],
     [`${name}!`]: [
       least,
       most,
       (vm, self, args) => {
         self.modify(vm);
-        const edited = edit(self.text, vm, args, self);
-        if (edited === self.text) return null;
-        self.text = edited;
+        const { text, encoding } = edited(vm, self, args, edit);
+        if (text === self.text) return null;
+        self.text = text;
+        self.encoding = encoding;
         return self;
       },
     ],
   };
 }
 
-export function textsOf(vm: VM, args: readonly RValue[]): string[] {
-  return args.map((arg) => asText(vm, arg));
+export function textsOf(vm: VM, self: RString, args: readonly RValue[]): string[] {
+  return args.map((arg) => partText(vm, self, arg));
 }
 
 /** The dotted and the dotless i each keep their kind. Two other pairs of letters stand in for them meanwhile. */
@@ -84,13 +82,17 @@ export const editingMethods: Methods<RString> = {
   ...pair('lstrip', 0, 0, lstrip),
   ...pair('rstrip', 0, 0, rstrip),
   ...pair('chop', 0, 0, chop),
-  ...pair('chomp', 0, 1, (text, vm, [end]) =>
-    end === null ? text : chomp(text, end === undefined ? end : asText(vm, end)),
+  ...pair('chomp', 0, 1, (text, vm, [end], self) =>
+    end === null ? text : chomp(text, end === undefined ? end : partText(vm, self, end)),
   ),
-  ...pair('tr', 2, 2, (text, vm, [from, to]) => translate(text, asText(vm, from), asText(vm, to))),
-  ...pair('tr_s', 2, 2, (text, vm, [from, to]) => translate(text, asText(vm, from), asText(vm, to), true)),
-  ...pair('delete', 1, MANY, (text, vm, args) => deleteCharacters(text, textsOf(vm, args))),
-  ...pair('squeeze', 0, MANY, (text, vm, args) => squeeze(text, textsOf(vm, args))),
+  ...pair('tr', 2, 2, (text, vm, [from, to], self) =>
+    translate(text, partText(vm, self, from), partText(vm, self, to)),
+  ),
+  ...pair('tr_s', 2, 2, (text, vm, [from, to], self) =>
+    translate(text, partText(vm, self, from), partText(vm, self, to), true),
+  ),
+  ...pair('delete', 1, MANY, (text, vm, args, self) => deleteCharacters(text, textsOf(vm, self, args))),
+  ...pair('squeeze', 0, MANY, (text, vm, args, self) => squeeze(text, textsOf(vm, self, args))),
   ...pair('delete_prefix', 1, 1, (text, vm, [value], self) => {
     const prefix = partText(vm, self, value);
     return text.startsWith(prefix) ? text.slice(prefix.length) : text;

@@ -5,7 +5,6 @@ import { leadingFloat, leadingInteger } from '../../../text/numbers.js';
 import {
   asInt,
   asString,
-  asText,
   BINARY,
   type Definitions,
   equal,
@@ -36,7 +35,7 @@ import { indexingMethods } from './indexing.js';
 import { patternMethods } from './patterns.js';
 import { codePointsOf, pieceMethods } from './pieces.js';
 import { quotingMethods } from './quoting.js';
-import { append, characterOf, hasValidEncoding, like, offsetAfter } from './text.js';
+import { append, characterOf, commonEncoding, hasValidEncoding, like, offsetAfter } from './text.js';
 import { transcodingMethods } from './transcoding.js';
 
 function concatenate(vm: VM, self: RString, parts: RValue[]): void {
@@ -60,14 +59,16 @@ function justify(leftShare: number): NativeMethod<RString> {
     2,
     (vm, self, [width, filler]) => {
       const missing = Math.max(asInt(vm, width) - characterCount(self.text), 0);
-      const pattern = filler === undefined ? ' ' : asText(vm, filler);
+      const pad = filler === undefined ? like(self, ' ') : asString(vm, filler);
+      const pattern = pad.text;
       if (pattern === '') throw vm.error('ArgumentError', 'zero width padding');
       vm.checkSize(missing);
       const size = characterCount(pattern);
       const padding = (count: number): string =>
         pattern.repeat(Math.floor(count / size)) + pattern.slice(0, offsetAfter(pattern, count % size));
       const left = Math.floor(missing * leftShare);
-      return like(self, padding(left) + self.text + padding(missing - left));
+      const encoding = commonEncoding(vm, self, pad);
+      return new RString(padding(left) + self.text + padding(missing - left), missing > 0 ? encoding : self.encoding);
     },
   ];
 }
@@ -136,7 +137,7 @@ const basicMethods: Methods<RString> = {
 
   'size length': [0, 0, (_vm, self) => characterCount(self.text)],
   'empty?': [0, 0, (_vm, self) => self.text === ''],
-  count: [1, MANY, (vm, self, selectors) => countCharacters(self.text, textsOf(vm, selectors))],
+  count: [1, MANY, (vm, self, selectors) => countCharacters(self.text, textsOf(vm, self, selectors))],
   chr: [0, 0, (_vm, self) => firstCharacter(self)],
   ord: [
     0,

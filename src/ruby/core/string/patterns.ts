@@ -1,11 +1,10 @@
-import { isValidText } from '../../../base/bytes.js';
 import {
   allMatches,
   compileRegex,
+  expandReplacement,
   type Pattern,
   type RegexMatch,
   regexOf,
-  replaceMatches,
   split,
 } from '../../../text/regex.js';
 import {
@@ -22,15 +21,15 @@ import {
   RRegexp,
   RString,
   type RValue,
+  str,
   toS,
   tryString,
-  UTF_8,
   type VM,
 } from '../../api.js';
 import { enumeratorFor } from '../enumerator/enumerator.js';
 import { lookUp } from '../hash/access.js';
 import { remember, search, searchBackward } from '../regexp/match.js';
-import { commonEncoding, isAscii, like, partText, validText } from './text.js';
+import { append, like, partText, validText } from './text.js';
 
 function asLiteral(vm: VM, value: RValue): RString {
   const literal = tryString(vm, value);
@@ -64,30 +63,22 @@ function substitute(
 ): RString | undefined {
   const replacement = args.length < 2 || args[1] instanceof RHash ? args[1] : asString(vm, args[1]);
   const matches = matchesIn(vm, self, asPattern(vm, self, args[0]), isGlobal);
-  let result: RString | undefined;
-  if (matches.length > 0 && replacement instanceof RString) {
-    vm.checkSize(replacement.text.length * matches.length);
-    const encoding = commonEncoding(vm, self, replacement);
-    result = new RString(replaceMatches(self.text, matches, replacement.text), encoding);
-  } else if (matches.length > 0) {
-    let size = 0;
-    const text = replaceMatches(self.text, matches, (match) => {
+  const { text } = self;
+  const result = like(self, '');
+  let copied = 0;
+  for (const match of matches) {
+    append(vm, result, like(self, text.slice(copied, match.start)));
+    copied = match.end;
+    if (replacement instanceof RString)
+      append(vm, result, like(replacement, expandReplacement(replacement.text, match)));
+    else {
       remember(vm, match, self);
       const found = like(self, match.groups[0] as string);
-      const part = toS(
-        vm,
-        replacement instanceof RHash ? lookUp(vm, replacement, found) : (block as RProc).call1(found),
-      );
-      size += part.length;
-      vm.checkSize(size);
-      return part;
-    });
-    result = isAscii(self.text) && !isAscii(text) ? new RString(text) : like(self, text);
-    // Bytes that a block gave one at a time may add up to characters.
-    if (result.encoding === UTF_8 && !isValidText(text)) result = RString.fromBytes(result.bytes(), UTF_8);
+      const part = replacement instanceof RHash ? lookUp(vm, replacement, found) : (block as RProc).call1(found);
+      append(vm, result, part instanceof RString ? part : str(toS(vm, part)));
+    }
   }
-  remember(vm, matches.at(-1), self);
-  return result;
+  return remember(vm, matches.at(-1), self) && append(vm, result, like(self, text.slice(copied)));
 }
 
 function substitution(name: string): NativeMethod<RString> {
@@ -136,9 +127,10 @@ function partition(isFromEnd: boolean): NativeMethod<RString> {
         const found = isFromEnd ? searchBackward(vm, separator, self, text.length) : search(vm, separator, self);
         if (found) return parts(found.match.start, found.match.end);
       } else {
-        const needle = partText(vm, self, asLiteral(vm, separator));
+        const literal = asLiteral(vm, separator);
+        const needle = partText(vm, self, literal);
         const start = isFromEnd ? text.lastIndexOf(needle) : text.indexOf(needle);
-        if (start >= 0) return parts(start, start + needle.length);
+        if (start >= 0) return new RArray(parts(start, start + needle.length).items.with(1, like(literal, needle)));
       }
       return isFromEnd ? parts(0, 0) : parts(text.length, text.length);
     },

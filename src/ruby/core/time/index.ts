@@ -2,6 +2,7 @@ import { fractionToDouble, type Rounding, roundFraction } from '../../../text/ro
 import { dayOfYear, weekdayOf } from '../../../text/time/calendar.js';
 import { compareNumbers, toInteger } from '../../../values/numbers.js';
 import {
+  asString,
   asText,
   type Definitions,
   Float,
@@ -14,7 +15,7 @@ import {
 } from '../../api.js';
 import { asCount } from '../enumerable/traversal.js';
 import { RRational } from '../numeric/rational-value.js';
-import { ascii } from '../string/text.js';
+import { ascii, like } from '../string/text.js';
 import { asZone, initialize, timeIn, timeStatics, UTC, type Zone } from './construction.js';
 import {
   clockMethods,
@@ -87,7 +88,7 @@ const methods: Methods<RTime> = {
   ],
   to_s: [0, 0, (_vm, self) => formatted(self, `%Y-%m-%d %T ${self.kind === 'utc' ? 'UTC' : '%z'}`)],
   inspect: [0, 0, (_vm, self) => inspectTime(self)],
-  strftime: [1, 1, (vm, self, [format]) => formatted(self, asText(vm, format))],
+  strftime: [1, 1, (vm, self, [format]) => like(asString(vm, format), formatted(self, asText(vm, format)).text)],
 
   zone: [0, 0, (_vm, self) => zoneName(self)],
   'utc_offset gmt_offset gmtoff': [0, 0, (_vm, self) => self.offset],
