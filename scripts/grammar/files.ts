@@ -1,6 +1,7 @@
 import { NodeQueryParser } from '../../src/inventory/languages/node-query.js';
 import { PqlParser } from '../../src/inventory/languages/pql.js';
 import { ALL_TOKENS } from '../../src/syntax/lexer/tokens.js';
+import { saveAnalysis } from '../../src/syntax/parser/analysis.js';
 import { BINARY_LEVELS } from '../../src/syntax/parser/operators.js';
 import { PuppetParser } from '../../src/syntax/parser/parser.js';
 import { ebnfOf } from './ebnf.js';
@@ -69,13 +70,26 @@ function languages(): Language[] {
   ];
 }
 
-/** The generated files of grammar/, by name. */
+function decisionsModule(): string {
+  const entries = saveAnalysis(new PuppetParser(true)).map(([key, starts]) => {
+    const line = `  [${key}, '${starts}'],\n`;
+    return line.length <= 121 ? line : `  [\n    ${key},\n    '${starts}',\n  ],\n`;
+  });
+  return `// Generated from the parser by \`npm run grammar\`.
+import type { SavedDecisions } from './analysis.js';
+
+export const SAVED_DECISIONS: SavedDecisions = [
+${entries.join('')}];
+`;
+}
+
+/** The generated files, by path. */
 export function grammarFiles(): Map<string, string> {
-  const files = new Map<string, string>();
+  const files = new Map([['src/syntax/parser/decisions.ts', decisionsModule()]]);
   for (const language of languages()) {
     const grammar = grammarOf(language);
-    files.set(`${language.name}.ebnf`, ebnfOf(language, grammar));
-    files.set(`${language.name}.html`, railroadOf(language, grammar));
+    files.set(`grammar/${language.name}.ebnf`, ebnfOf(language, grammar));
+    files.set(`grammar/${language.name}.html`, railroadOf(language, grammar));
   }
   return files;
 }

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { grammarFiles } from './files.js';
 
-for (const [name, text] of grammarFiles()) writeFileSync(`grammar/${name}`, text);
+for (const [path, text] of grammarFiles()) writeFileSync(path, text);

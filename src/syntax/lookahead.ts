@@ -26,6 +26,17 @@ interface Choice {
   readonly rule: Rule;
 }
 
+/** For each way to go on, the indexes of the token types that can start it. An option has one way. */
+export type Starts = readonly (readonly number[])[];
+
+export interface Decision<Result> {
+  (alternatives?: IOrAlt<unknown>[]): Result;
+  starts(): Starts;
+}
+
+/** For each token type, the ways that it can start. */
+type Table = (number[] | undefined)[];
+
 type Composite = IProduction & { definition: IProduction[] };
 
 const OPTIONAL_KINDS = {
@@ -45,27 +56,37 @@ export class FirstTokenLookahead implements ILookaheadStrategy {
     return new LLkLookaheadStrategy({ maxLookahead: 1 }).validate(options);
   }
 
-  buildLookaheadForAlternation(choice: Choice): (alternatives?: IOrAlt<unknown>[]) => number | undefined {
-    let table: (number[] | undefined)[] | undefined;
-    return function (this: Reader, alternatives) {
-      table ??= tabulate(findProduction(choice, Alternation).definition.map((one) => [one]));
-      const candidates = table[this.LA(1).tokenTypeIdx];
-      if (candidates === undefined) return undefined;
-      for (let i = 0; i < candidates.length; i++) {
-        const gate = alternatives?.[candidates[i]].GATE;
-        if (gate === undefined || gate.call(this)) return candidates[i];
-      }
-      return undefined;
-    };
+  buildLookaheadForAlternation(choice: Choice): Decision<number | undefined> {
+    return alternativeDecision(() => findProduction(choice, Alternation).definition.map((one) => firstTokens([one])));
   }
 
-  buildLookaheadForOptional(choice: Choice & { prodType: keyof typeof OPTIONAL_KINDS }): () => boolean {
-    let table: (number[] | undefined)[] | undefined;
-    return function (this: Reader) {
-      table ??= tabulate([findProduction(choice, OPTIONAL_KINDS[choice.prodType]).definition]);
-      return table[this.LA(1).tokenTypeIdx] !== undefined;
-    };
+  buildLookaheadForOptional(choice: Choice & { prodType: keyof typeof OPTIONAL_KINDS }): Decision<boolean> {
+    return optionDecision(() => [firstTokens(findProduction(choice, OPTIONAL_KINDS[choice.prodType]).definition)]);
   }
+}
+
+export function alternativeDecision(starts: () => Starts): Decision<number | undefined> {
+  let table: Table | undefined;
+  function decide(this: Reader, alternatives?: IOrAlt<unknown>[]): number | undefined {
+    table ??= tabulate(starts());
+    const candidates = table[this.LA(1).tokenTypeIdx];
+    if (candidates === undefined) return undefined;
+    for (let i = 0; i < candidates.length; i++) {
+      const gate = alternatives?.[candidates[i]].GATE;
+      if (gate === undefined || gate.call(this)) return candidates[i];
+    }
+    return undefined;
+  }
+  return Object.assign(decide, { starts });
+}
+
+export function optionDecision(starts: () => Starts): Decision<boolean> {
+  let table: Table | undefined;
+  function decide(this: Reader): boolean {
+    table ??= tabulate(starts());
+    return table[this.LA(1).tokenTypeIdx] !== undefined;
+  }
+  return Object.assign(decide, { starts });
 }
 
 function findProduction({ rule, prodOccurrence }: Choice, kind: abstract new (...args: never[]) => unknown): Composite {
@@ -79,18 +100,21 @@ function findProduction({ rule, prodOccurrence }: Choice, kind: abstract new (..
   throw new Error(`${rule.name} has no such choice`);
 }
 
-/** For each kind of token, the sequences that can start with it. */
-function tabulate(sequences: readonly IProduction[][]): (number[] | undefined)[] {
-  const table: (number[] | undefined)[] = [];
-  sequences.forEach((sequence, index) => {
-    const first = new Set<number>();
-    addFirstTokens(sequence, first);
-    for (const token of first) {
+function tabulate(starts: Starts): Table {
+  const table: Table = [];
+  starts.forEach((tokens, index) => {
+    for (const token of tokens) {
       while (table.length <= token) table.push(undefined);
       table[token] = [...(table[token] ?? []), index];
     }
   });
   return table;
+}
+
+function firstTokens(sequence: readonly IProduction[]): number[] {
+  const first = new Set<number>();
+  addFirstTokens(sequence, first);
+  return [...first];
 }
 
 /** Returns whether the sequence can be empty. */

@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { grammarFiles } from '../../scripts/grammar/files.js';
 
-test('the grammars are valid, and grammar/ is as `npm run grammar` writes it', () => {
-  const saved = readdirSync('grammar').filter((name) => name !== 'README.md');
-  expect(new Map(saved.map((name) => [name, readFileSync(`grammar/${name}`, 'utf8')]))).toEqual(grammarFiles());
+// Generating them also has Chevrotain check each grammar.
+test.each([...grammarFiles()])('%s is as `npm run grammar` writes it', (path, text) => {
+  expect(readFileSync(path, 'utf8')).toBe(text);
 });

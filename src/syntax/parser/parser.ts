@@ -4,6 +4,8 @@ import type { Source } from '../../base/source.js';
 import type { Scanned } from '../lexer/scanner.js';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
+import { restoreAnalysis } from './analysis.js';
+import { SAVED_DECISIONS } from './decisions.js';
 import { DefinitionRules } from './definition-rules.js';
 import type { Rule } from './literal-rules.js';
 
@@ -48,9 +50,11 @@ export class PuppetParser extends DefinitionRules {
     return { kind: 'render', source: this.source, start, end: this.endOffset(), body };
   });
 
-  constructor(validateGrammar = false) {
-    super(validateGrammar);
-    this.performSelfAnalysis();
+  /** With `analyse`, Chevrotain records and checks the grammar. Otherwise the saved result of that is used. */
+  constructor(analyse = false) {
+    super();
+    if (analyse) this.performSelfAnalysis();
+    else restoreAnalysis(this, SAVED_DECISIONS);
   }
 
   readManifest(source: Source, scanned: Scanned, limits: Limits): Parsed<N.Program> {

@@ -20,12 +20,8 @@ const STOP_AT_FIRST: IParserErrorMessageProvider = {
   buildMismatchTokenMessage({ actual, expected }) {
     throw new Mismatch(actual, expected === EOF ? 'a statement' : (expected.LABEL as string));
   },
-  buildNoViableAltMessage({ actual, customUserDescription }) {
-    throw new Mismatch(actual[0], customUserDescription ?? 'a value');
-  },
-  buildEarlyExitMessage({ actual, customUserDescription }) {
-    throw new Mismatch(actual[0], customUserDescription ?? 'a value');
-  },
+  buildNoViableAltMessage: () => '',
+  buildEarlyExitMessage: () => '',
   buildNotAllInputParsedMessage: () => '',
 };
 
@@ -35,11 +31,10 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   private limits = DEFAULT_LIMITS;
   private depth = 0;
 
-  constructor(validateGrammar: boolean) {
+  constructor() {
     super(T.ALL_TOKENS, {
       maxLookahead: 1,
       lookaheadStrategy: new FirstTokenLookahead(),
-      skipValidations: !validateGrammar,
       errorMessageProvider: STOP_AT_FIRST,
     });
   }
@@ -75,6 +70,15 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   /** A syntax error at the next token. */
   protected expected(what: string): never {
     throw new Mismatch(this.LA(1), what);
+  }
+
+  // Chevrotain's own two methods would look in the recorded grammar for a message that is not used.
+  protected raiseNoAltException(_occurrence: number, wanted = 'a value'): never {
+    this.expected(wanted);
+  }
+
+  protected raiseEarlyExitException(_occurrence: number, _kind: unknown, wanted = 'a value'): never {
+    this.expected(wanted);
   }
 
   protected descend(): void {
