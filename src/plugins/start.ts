@@ -15,6 +15,7 @@ import { LEGACY_FUNCTION_CLASSES } from './functions/legacy.js';
 import { MODERN_FUNCTION_CLASSES } from './functions/modern.js';
 import { SIGNATURE_CLASSES } from './functions/signatures.js';
 import { ATTRIBUTE_CLASSES } from './resource-types/attribute.js';
+import { PROVIDER_CLASSES } from './resource-types/provider.js';
 import { RESOURCE_API_CLASSES } from './resource-types/resource-api.js';
 import { RESOURCE_TYPE_CLASSES } from './resource-types/type.js';
 import { Runtime, type World } from './runtime.js';
@@ -44,6 +45,7 @@ function puppetImage(): Image {
       ATTRIBUTE_CLASSES,
       RESOURCE_TYPE_CLASSES,
       RESOURCE_API_CLASSES,
+      PROVIDER_CLASSES,
     ],
     libraries: Object.fromEntries(files.map((name) => [name, alreadyThere])),
     preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...files],

@@ -23,7 +23,7 @@ const UTILITIES = `at_fork autoload backups character_encoding checksums classge
 
 const OTHER_FILES = `coercion datatypes error face file_serving file_serving/configuration file_serving/content
   file_serving/metadata file_system functions http module network/http_pool node node/environment node/facts parameter
-  parameter/boolean parameter/package_options parameter/path parser parser/files parser/functions parser/scope
+  parameter/boolean parameter/package_options parameter/path parameter/value_collection parser parser/files parser/functions parser/scope
   parser/templatewrapper pops property property/boolean property/ensure property/keyvalue property/list
   property/ordered_list provider provider/exec provider/package provider/parsedfile resource resource/catalog
   resource_api resource_api/simple_provider settings ssl type type/file type/file/ensure type/file/group type/file/mode
@@ -32,7 +32,7 @@ const OTHER_FILES = `coercion datatypes error face file_serving file_serving/con
 /** Files that only define what is native here, or what fails as `unsupported` when it is used. */
 export function puppetFiles(): string[] {
   const below = (folder: string, names: string): string[] => names.split(/\s+/).map((name) => `${folder}/${name}`);
-  const roots = ['puppet', 'puppet/util', 'puppet_x', 'facter', 'semantic_puppet'];
+  const roots = ['puppet', 'puppet/util', 'puppet_x', 'facter', 'semantic_puppet', 'racc/parser'];
   return [...roots, ...below('puppet', OTHER_FILES), ...below('puppet/util', UTILITIES)];
 }
 

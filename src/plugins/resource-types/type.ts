@@ -4,14 +4,12 @@ import {
   asHash,
   asName,
   type Definitions,
-  MANY,
   type Methods,
   type NativeMethod,
   needBlock,
   RArray,
   type RClass,
   RHash,
-  type RObject,
   type RProc,
   RRegexp,
   type RValue,
@@ -299,13 +297,6 @@ const manager: Methods<RClass> = {
   type: [1, 1, (vm, _self, [name]) => typeNamed(vm, toS(vm, name).toLowerCase())?.klass ?? null],
 };
 
-/** A provider's body says which commands and systems it needs, which is of use only to an agent. */
-const providerStatics: Methods<RObject> = {
-  name: [0, 0, (_vm, klass) => klass.getIvar('@name') ?? null],
-  [`initvars desc confine defaultfor notdefaultfor commands optional_commands has_command has_feature has_features
-    mk_resource_methods`.replace(/\s+/g, ' ')]: [0, MANY, () => null],
-};
-
 export const RESOURCE_TYPE_CLASSES: Definitions = {
   [TYPE]: {
     superclass: 'Object',
@@ -321,12 +312,5 @@ export const RESOURCE_TYPE_CLASSES: Definitions = {
     setup(vm, base) {
       base.autoloads = new Map(coreTypeNames().map((name) => [constantName(name), () => typeNamed(vm, name)?.klass]));
     },
-  },
-  'Puppet::Provider': {
-    superclass: 'Object',
-    includes: ['Puppet::Util', 'Puppet::Util::Errors', 'Puppet::Util::Logging'],
-    extends: ['Puppet::Util', 'Puppet::Util::Logging'],
-    statics: [accessors('doc resource_type source'), providerStatics],
-    lacks: { methods: '*', statics: '*', constants: 'Command Exec NameService Package ParsedFile' },
   },
 };
