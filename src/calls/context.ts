@@ -113,7 +113,8 @@ export interface ResourceView {
 export interface Declaration {
   /** As written, such as `class` or `apache::vhost`. */
   readonly type: string;
-  readonly titles: readonly string[];
+  /** Strings, but for what the keys of a hash give `create_resources`. */
+  readonly titles: readonly Value[];
   readonly parameters: Hash;
   readonly form: 'regular' | 'virtual' | 'exported';
 }

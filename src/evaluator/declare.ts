@@ -6,8 +6,10 @@ import { toResourceValue } from '../calls/legacy.js';
 import type { Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import type { ResourceForm } from '../syntax/index.js';
+import { rubyToS } from '../values/printing.js';
 import type { ResourceReference } from '../values/reference.js';
 import type { Type } from '../values/rich.js';
+import type { Value } from '../values/value.js';
 import type { Definition } from './definition.js';
 import { hintForClass, hintForType } from './loading/hints.js';
 import type { Scope } from './scope.js';
@@ -20,7 +22,7 @@ export function referenceOfType(type: Type): ResourceReference {
 export function declareResources(
   scope: Scope,
   type: string,
-  titles: readonly string[],
+  titles: readonly Value[],
   parameters: Parameters,
   form: ResourceForm,
   span: Span | undefined,
@@ -28,7 +30,7 @@ export function declareResources(
   const { run } = scope;
   if (type.length === 5 && type.toLowerCase() === 'class') {
     if (form !== 'regular') throw new PupcError('Classes are not virtualizable');
-    return titles.map((title) => declareClass(scope, title, parameters, span));
+    return titles.map((title) => declareClass(scope, rubyToS(title), parameters, span));
   }
   const implementation = run.resourceTypes.find(type);
   if (!implementation) throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });

@@ -134,8 +134,8 @@ export class Definition implements ResourceImplementation, ResourceCode {
     variables.set('module_name', this.origin.moduleName ?? '');
     variables.set('caller_module_name', scope.parent?.origin.moduleName ?? '');
     if (isClass) this.lookUpParameters(resource, scope, parameters);
-    const name = resource.get('name') ?? resource.title;
-    variables.set('title', isClass ? this.name : resource.title);
+    const name = resource.get('name') ?? resource.givenTitle;
+    variables.set('title', isClass ? this.name : resource.givenTitle);
     variables.set('name', isClass ? rubyToS(name).toLowerCase() : name);
     if (this.node.kind !== 'defineDefinition') this.run.classScopes.set(this.name, scope);
     if (clash) bindVariable(scope, clash, null);

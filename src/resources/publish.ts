@@ -73,7 +73,7 @@ function publish(resource: Resource, aliases: readonly string[], binaryTexts: Re
   }
   // The two `main` resources have a symbol for a title in Puppet, which no name equals.
   const isMain = title === 'main' && !resource.declarer;
-  if (parameters.get(namevar) === title && !isMain) parameters.delete(namevar);
+  if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
   return {
     type,
     title,

@@ -1,6 +1,7 @@
 import { lineOf, type Place, type Span } from '../base/source.js';
 import type { ResourceView } from '../calls/context.js';
 import type { ResourceKind } from '../catalog/catalog.js';
+import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
 import { METAPARAMETERS } from './core-schemas.js';
 import type { Defaults } from './defaults.js';
@@ -35,6 +36,7 @@ export interface ResourceImplementation {
 /** A resource of the catalog under construction. */
 export class Resource implements ResourceView {
   readonly type: string;
+  readonly title: string;
   readonly schema: ResourceSchema | undefined;
   readonly code: ResourceCode | undefined;
   readonly parameters = new Map<string, Parameter>();
@@ -58,12 +60,14 @@ export class Resource implements ResourceView {
 
   constructor(
     implementation: ResourceImplementation,
-    readonly title: string,
+    /** `create_resources` lets a number through. It stays one in `$title`, and gives no tag. */
+    readonly givenTitle: Value,
     /** Undefined only for the resources that every catalog starts with. */
     readonly declarer: Declarer | undefined,
     readonly span: Span | undefined,
   ) {
     this.type = implementation.type;
+    this.title = rubyToS(givenTitle);
     this.schema = implementation.schema;
     this.code = implementation.code;
     this.origin = declarer?.origin;
@@ -96,7 +100,7 @@ export class Resource implements ResourceView {
   declare(parameters: Parameters | undefined): this {
     if (parameters) for (const [name, parameter] of parameters) this.assign(name, parameter);
     this.tagSet.addIfValid(this.type);
-    this.tagSet.addIfValid(this.title);
+    if (this.givenTitle === this.title) this.tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);
     if (defaults)
       for (const [name, parameter] of defaults) if (!this.parameters.has(name)) this.assign(name, parameter);
@@ -110,7 +114,7 @@ export class Resource implements ResourceView {
   }
 
   get(name: string): Value | undefined {
-    return name === 'title' ? this.title : this.parameters.get(name)?.value;
+    return name === 'title' ? this.givenTitle : this.parameters.get(name)?.value;
   }
 
   set(name: string, value: Value): void {

@@ -4,7 +4,7 @@ import { oncePer } from '../../base/once-per.js';
 import { describePlace, lineOf } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
 import type { Expression, NodeDefinition, Program } from '../../syntax/index.js';
-import { compileRegex } from '../../text/regex.js';
+import { compileRegex, type RegexMatch } from '../../text/regex.js';
 import { Definition } from '../definition.js';
 import type { Run } from '../run.js';
 
@@ -63,26 +63,34 @@ export const nodesOf = oncePer((programs: readonly Program[]): ReadonlyMap<strin
   return entries;
 });
 
+function find(entries: ReadonlyMap<string, NodeEntry>, wanted: string): [NodeEntry, RegexMatch?] | undefined {
+  const exact = entries.get(wanted);
+  if (exact) return [exact];
+  for (const entry of entries.values()) {
+    const match = entry.pattern === undefined ? undefined : compileRegex(entry.pattern).match(wanted);
+    if (match) return [entry, match];
+  }
+  return undefined;
+}
+
 /** Undefined where the site defines no nodes. */
 export function chooseNode(run: Run, programs: readonly Program[]): Definition | undefined {
   const entries = nodesOf(programs);
   if (entries.size === 0) return undefined;
-  for (const wanted of [run.nodeName.toLowerCase(), 'default']) {
-    const exact = entries.get(wanted);
-    if (exact) return new Definition(run, exact.node, exact.name, '');
-    for (const { name, node, pattern } of entries.values()) {
-      const match = pattern === undefined ? undefined : compileRegex(pattern).match(wanted);
-      if (!match) continue;
-      if (name !== name.toLowerCase()) {
-        const hint = 'Puppet 8.10 fails on a node whose regular expression has a group that starts with "(?".';
-        throw new PupcError('Cannot find definition Node', { span: node, place: {}, hint });
-      }
-      const definition = new Definition(run, node, name, '');
-      definition.match = match.groups;
-      return definition;
-    }
+  const chosen = find(entries, run.nodeName.toLowerCase()) ?? find(entries, 'default');
+  if (!chosen) {
+    throw new PupcError(`Could not find node statement with name 'default' or '${run.nodeName}'`, {
+      hint: spellingHint(run.nodeName, entries.keys()) ?? 'Name a node of the site manifest with --node.',
+    });
   }
-  throw new PupcError(`Could not find node statement with name 'default' or '${run.nodeName}'`, {
-    hint: spellingHint(run.nodeName, entries.keys()) ?? 'Name a node of the site manifest with --node.',
-  });
+  // Puppet looks the node up again by its title in lower case, and so loses one whose title has capitals.
+  const [{ name, node }] = chosen;
+  const found = name === name.toLowerCase() ? chosen : find(entries, name.toLowerCase());
+  if (!found) {
+    const hint = 'Puppet 8.10 fails on a node whose regular expression has a group that starts with "(?".';
+    throw new PupcError('Cannot find definition Node', { span: node, place: {}, hint });
+  }
+  const definition = new Definition(run, found[0].node, name, '');
+  definition.match = found[1]?.groups;
+  return definition;
 }

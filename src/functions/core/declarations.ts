@@ -63,7 +63,7 @@ function createResources(args: Value[], { catalog }: CallContext): Value {
   for (const [title, own] of instances) {
     if (!(own instanceof Hash)) throw noConversion(own, 'Hash');
     const parameters = defaults.size === 0 ? own : new Hash([...defaults, ...own]);
-    catalog.declare({ type, titles: (Array.isArray(title) ? title : [title]).map(rubyToS), parameters, form });
+    catalog.declare({ type, titles: Array.isArray(title) ? title : [title], parameters, form });
   }
   return null;
 }
