@@ -28,14 +28,19 @@ bundled = Dir[File.join(Gem.default_specifications_dir, '../../gems/*/lib')]
 puts (RbConfig::CONFIG.values_at('rubylibdir', 'rubyarchdir') + bundled).flat_map { |folder| Dir.glob('**/*.{rb,so}', base: folder) }`;
 
 const ruby = (...args) =>
-  execFileSync('ruby', ['--disable=did_you_mean,error_highlight', '-W0', '-e', ...args], { encoding: 'utf8', maxBuffer: 1 << 28 })
+  execFileSync('ruby', ['--disable=did_you_mean,error_highlight', '-W0', '-e', ...args], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  })
     .replace(/\n$/, '')
     .split('\n');
 
 async function loadInterpreter() {
   const { outputFiles } = await build({
     stdin: {
-      contents: ['ruby/index', 'ruby/runtime/constants', 'base/sealed-host'].map((name) => `export * from './src/${name}.ts';`).join(''),
+      contents: ['ruby/index', 'ruby/runtime/constants', 'base/sealed-host']
+        .map((name) => `export * from './src/${name}.ts';`)
+        .join(''),
       resolveDir: root,
     },
     bundle: true,
@@ -75,7 +80,11 @@ for (const feature of features) {
     const module = vm.builtins.find(path);
     if (!module) continue;
     const constants = new Set(module.ancestors().flatMap(ownConstantNames));
-    const tests = [(name) => module.findMethod(name), (name) => vm.singletonClass(module).findMethod(name), (name) => constants.has(name)];
+    const tests = [
+      (name) => module.findMethod(name),
+      (name) => vm.singletonClass(module).findMethod(name),
+      (name) => constants.has(name),
+    ];
     const names = lists.map((list, i) => list.split(' ').filter((name) => name && !tests[i](name)));
     lacking[feature][path] = { names, ancestors: module.ancestors().map(({ name }) => name) };
   }
@@ -84,9 +93,13 @@ for (const feature of features) {
 /** Leaves out what an ancestor, the core or a library that it loads already accounts for. */
 function ownNames(feature, path, kind) {
   const { names, ancestors } = lacking[feature][path];
-  const below = feature ? ['', ...loads[feature].filter((other) => loads[other] && !loads[other].includes(feature))] : [];
+  const below = feature
+    ? ['', ...loads[feature].filter((other) => loads[other] && !loads[other].includes(feature))]
+    : [];
   const others = [
-    ...ancestors.filter((other) => other !== path && (kind !== 1 || other !== 'Kernel')).map((other) => lacking[feature][other]),
+    ...ancestors
+      .filter((other) => other !== path && (kind !== 1 || other !== 'Kernel'))
+      .map((other) => lacking[feature][other]),
     ...below.map((other) => lacking[other][path]),
   ];
   return names[kind].filter((name) => !others.some((other) => other?.names[kind].includes(name))).join(' ');
@@ -99,13 +112,22 @@ const table = Object.fromEntries(
   }),
 );
 // Folders with no library of their own are shared with gems, as net/ is.
-const folded = realFeatures.map((name) => (realFeatures.includes(name.split('/')[0]) ? name.replace(/\/.*/, '/') : name.replace(/^(\w+\/\w+\/).*/, '$1')));
-const companions = Object.entries(loads).flatMap(([feature, names]) => (feature && names.length > 0 ? [[feature, names.join(' ')]] : []));
+const folded = realFeatures.map((name) =>
+  realFeatures.includes(name.split('/')[0]) ? name.replace(/\/.*/, '/') : name.replace(/^(\w+\/\w+\/).*/, '$1'),
+);
+const companions = Object.entries(loads).flatMap(([feature, names]) =>
+  feature && names.length > 0 ? [[feature, names.join(' ')]] : [],
+);
 writeFileSync(
   `${root}${TARGET}`,
   `// Written by scripts/record-ruby-names.js from Ruby 3.1.
 
-export const FEATURES = ${JSON.stringify([...new Set(folded)].filter((name) => !name.startsWith('enc/')).sort().join(' '))};
+export const FEATURES = ${JSON.stringify(
+    [...new Set(folded)]
+      .filter((name) => !name.startsWith('enc/'))
+      .sort()
+      .join(' '),
+  )};
 
 export const LOADS: Readonly<Record<string, string>> = ${JSON.stringify(Object.fromEntries(companions))};
 
@@ -118,7 +140,12 @@ execFileSync('npx', ['biome', 'format', '--write', TARGET], { cwd: root });
 if (process.argv.includes('--list')) {
   for (const [feature, modules] of Object.entries(table)) {
     for (const [path, lists] of Object.entries(modules)) {
-      const names = lists.flatMap((list, i) => list.split(' ').filter(Boolean).map((name) => ['#', '.', '::'][i] + name));
+      const names = lists.flatMap((list, i) =>
+        list
+          .split(' ')
+          .filter(Boolean)
+          .map((name) => ['#', '.', '::'][i] + name),
+      );
       console.log(`${feature || 'core'}: ${path} ${names.join(' ')}`);
     }
   }

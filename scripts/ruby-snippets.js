@@ -20,7 +20,10 @@ export function readSnippets(text) {
 
 /** On one line, and without the addresses of objects. */
 export function normalResult(text) {
-  return text.replace(/0x[0-9a-f]{16}/g, '0x').replaceAll('\n', '⏎').replaceAll('\r', '␍');
+  return text
+    .replace(/0x[0-9a-f]{16}/g, '0x')
+    .replaceAll('\n', '⏎')
+    .replaceAll('\r', '␍');
 }
 
 export function withResults(text, results) {

@@ -8,10 +8,10 @@ import { VALUE_LIBRARIES } from './library/value-libraries.js';
 import { Image, type ImageOptions } from './runtime/image.js';
 
 export * from './api.js';
-export { renderTemplate, parseTemplate, type Template } from './erb/template.js';
-export { evaluate, loadFile, loadPath, parseRuby, requireFeature } from './runtime/loading.js';
+export { parseTemplate, renderTemplate, type Template } from './erb/template.js';
 export { protect, toPupcError } from './runtime/boundary.js';
 export { Image, type ImageOptions } from './runtime/image.js';
+export { evaluate, loadFile, loadPath, parseRuby, requireFeature } from './runtime/loading.js';
 export { VM } from './runtime/vm.js';
 
 /** Ruby's core and standard library, with what the embedder adds. */

@@ -30,8 +30,11 @@ test.each(files)('%s gives what Ruby gave', (name) => {
     // Bytes that are not UTF-8 are recorded as U+FFFD.
     const result = normalResult(Buffer.from(run(snippet)).toString());
     const { code, index } = snippet;
-    return result === snippet.result ? [] : [`${name}:${index + 1} ${code}\n  ruby: ${snippet.result}\n  pupc: ${result}`];
+    return result === snippet.result
+      ? []
+      : [`${name}:${index + 1} ${code}\n  ruby: ${snippet.result}\n  pupc: ${result}`];
   });
   expect(snippets.length).toBeGreaterThan(0);
-  if (differences.length > 0) throw new Error(`${differences.length} of ${snippets.length} differ\n${differences.join('\n')}`);
+  if (differences.length > 0)
+    throw new Error(`${differences.length} of ${snippets.length} differ\n${differences.join('\n')}`);
 });

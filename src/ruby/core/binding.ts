@@ -80,7 +80,14 @@ export function setLocal(binding: RBinding, name: string, value: RValue): void {
   const holder = holderOf(outer, name);
   if (holder) holder.locals[holder.code.names.indexOf(name)] = value;
   else {
-    binding.frame = new Frame(outer.vm, { label: outer.code.label, names: [name] }, outer.self, [value], outer, outer.nesting);
+    binding.frame = new Frame(
+      outer.vm,
+      { label: outer.code.label, names: [name] },
+      outer.self,
+      [value],
+      outer,
+      outer.nesting,
+    );
     binding.frame.inherit(outer);
   }
 }
@@ -96,24 +103,42 @@ const bindingMethods: Methods<RBinding> = {
   receiver: [0, 0, (_vm, self) => self.frame.self],
   local_variables: [0, 0, (_vm, self) => localVariables(self.frame)],
   'local_variable_defined?': [1, 1, (vm, self, [name]) => holderOf(self.frame, asName(vm, name)) !== undefined],
-  local_variable_get: [1, 1, (vm, self, [key]) => {
-    const name = asName(vm, key);
-    const holder = holderOf(self.frame, name);
-    if (holder) return holder.locals[holder.code.names.indexOf(name)];
-    throw vm.error('NameError', `local variable \`${name}' is not defined for ${vm.addressed(self)}`).with('name', key);
-  }],
-  local_variable_set: [2, 2, (vm, self, [name, value]) => {
-    setLocal(self, asName(vm, name), value);
-    return value;
-  }],
-  source_location: [0, 0, (_vm, { frame: { at } }) => new RArray([str(at?.source.path ?? 'main'), at?.source.lineAt(at.start) ?? 0])],
+  local_variable_get: [
+    1,
+    1,
+    (vm, self, [key]) => {
+      const name = asName(vm, key);
+      const holder = holderOf(self.frame, name);
+      if (holder) return holder.locals[holder.code.names.indexOf(name)];
+      throw vm
+        .error('NameError', `local variable \`${name}' is not defined for ${vm.addressed(self)}`)
+        .with('name', key);
+    },
+  ],
+  local_variable_set: [
+    2,
+    2,
+    (vm, self, [name, value]) => {
+      setLocal(self, asName(vm, name), value);
+      return value;
+    },
+  ],
+  source_location: [
+    0,
+    0,
+    (_vm, { frame: { at } }) => new RArray([str(at?.source.path ?? 'main'), at?.source.lineAt(at.start) ?? 0]),
+  ],
 };
 
 const evalFunctions: Methods = {
   binding: [0, 0, (vm) => new RBinding(vm.frame)],
   local_variables: [0, 0, (vm) => localVariables(vm.frame)],
-  eval: [1, 4, (vm, _self, [code, binding, file, line]) =>
-    evaluateIn(binding == null ? new RBinding(vm.frame) : asBinding(vm, binding), evalSource(vm, code, file, line))],
+  eval: [
+    1,
+    4,
+    (vm, _self, [code, binding, file, line]) =>
+      evaluateIn(binding == null ? new RBinding(vm.frame) : asBinding(vm, binding), evalSource(vm, code, file, line)),
+  ],
 };
 
 export const bindingClasses: Definitions = {

@@ -46,43 +46,89 @@ const locationMethods: Methods<RLocation> = {
 };
 
 const exceptionMethods: Methods<RException> = {
-  initialize: [0, MANY, (_vm, self, [message = null]) => {
-    self.message = message;
-    return null;
-  }],
-  to_s: [0, 0, (vm, self) => (self.message instanceof RString ? self.message : str(self.message === null ? vm.className(self) : toS(vm, self.message)))],
-  message: [0, 0, (vm, self) => {
-    const text = vm.send(self, 'to_s');
-    return text instanceof RString ? text : str(toS(vm, text));
-  }],
-  inspect: [0, 0, (vm, self) => {
-    const text = toS(vm, self);
-    return str(text === '' ? vm.className(self) : `#<${vm.className(self)}: ${text}>`);
-  }],
-  full_message: [0, 1, (vm, self) => {
-    const [first = 'ruby', ...rest] = (self.trace ?? []).map(traceLine);
-    const lines = rest.map((line) => `\tfrom ${line}\n`).join('');
-    return str(`${first}: ${toS(vm, vm.send(self, 'message'))} (${vm.className(self)})${self.trace ? '\n' : ''}${lines}`);
-  }],
-  backtrace: [0, 0, (_vm, self) => {
-    if (self.backtrace === undefined && self.trace) self.backtrace = strings(self.trace.map(traceLine));
-    return self.backtrace ?? null;
-  }],
-  backtrace_locations: [0, 0, (_vm, self) => (self.trace ? new RArray(self.trace.map((entry) => new RLocation(entry))) : null)],
-  set_backtrace: [1, 1, (vm, self, [lines]) => {
-    const list = lines instanceof RString ? new RArray([lines]) : lines;
-    if (list !== null && !(list instanceof RArray && list.items.every((line) => line instanceof RString))) {
-      throw vm.error('TypeError', 'backtrace must be Array of String');
-    }
-    self.backtrace = list ?? undefined;
-    return list;
-  }],
+  initialize: [
+    0,
+    MANY,
+    (_vm, self, [message = null]) => {
+      self.message = message;
+      return null;
+    },
+  ],
+  to_s: [
+    0,
+    0,
+    (vm, self) =>
+      self.message instanceof RString
+        ? self.message
+        : str(self.message === null ? vm.className(self) : toS(vm, self.message)),
+  ],
+  message: [
+    0,
+    0,
+    (vm, self) => {
+      const text = vm.send(self, 'to_s');
+      return text instanceof RString ? text : str(toS(vm, text));
+    },
+  ],
+  inspect: [
+    0,
+    0,
+    (vm, self) => {
+      const text = toS(vm, self);
+      return str(text === '' ? vm.className(self) : `#<${vm.className(self)}: ${text}>`);
+    },
+  ],
+  full_message: [
+    0,
+    1,
+    (vm, self) => {
+      const [first = 'ruby', ...rest] = (self.trace ?? []).map(traceLine);
+      const lines = rest.map((line) => `\tfrom ${line}\n`).join('');
+      return str(
+        `${first}: ${toS(vm, vm.send(self, 'message'))} (${vm.className(self)})${self.trace ? '\n' : ''}${lines}`,
+      );
+    },
+  ],
+  backtrace: [
+    0,
+    0,
+    (_vm, self) => {
+      if (self.backtrace === undefined && self.trace) self.backtrace = strings(self.trace.map(traceLine));
+      return self.backtrace ?? null;
+    },
+  ],
+  backtrace_locations: [
+    0,
+    0,
+    (_vm, self) => (self.trace ? new RArray(self.trace.map((entry) => new RLocation(entry))) : null),
+  ],
+  set_backtrace: [
+    1,
+    1,
+    (vm, self, [lines]) => {
+      const list = lines instanceof RString ? new RArray([lines]) : lines;
+      if (list !== null && !(list instanceof RArray && list.items.every((line) => line instanceof RString))) {
+        throw vm.error('TypeError', 'backtrace must be Array of String');
+      }
+      self.backtrace = list ?? undefined;
+      return list;
+    },
+  ],
   cause: [0, 0, (_vm, self) => self.cause ?? null],
-  exception: [0, 1, (_vm, self, [message]) => (message === undefined || message === self ? self : Object.assign(self.copy(), { message }))],
-  '==': [1, 1, (vm, self, [other]) =>
-    other instanceof RException &&
-    vm.classOf(self) === vm.classOf(other) &&
-    ['message', 'backtrace'].every((name) => equal(vm, vm.send(self, name), vm.send(other, name)))],
+  exception: [
+    0,
+    1,
+    (_vm, self, [message]) =>
+      message === undefined || message === self ? self : Object.assign(self.copy(), { message }),
+  ],
+  '==': [
+    1,
+    1,
+    (vm, self, [other]) =>
+      other instanceof RException &&
+      vm.classOf(self) === vm.classOf(other) &&
+      ['message', 'backtrace'].every((name) => equal(vm, vm.send(self, name), vm.send(other, name))),
+  ],
 };
 
 /** Readers, and an `initialize` that takes the details after the message, or as keywords. */
@@ -93,22 +139,31 @@ function details(positional: readonly string[], named: readonly string[] = []): 
   ]);
   return {
     ...Object.fromEntries(readers),
-    initialize: [0, MANY, (vm, self, args) => {
-      const keywords = named.length > 0 ? takeKeywords(vm, args) : undefined;
-      self.message = args[0] ?? null;
-      for (const [i, name] of positional.entries()) self.with(name, args[i + 1] ?? null);
-      for (const name of named) self.with(name, keywords?.option(name) ?? null);
-      return null;
-    }],
+    initialize: [
+      0,
+      MANY,
+      (vm, self, args) => {
+        const keywords = named.length > 0 ? takeKeywords(vm, args) : undefined;
+        self.message = args[0] ?? null;
+        for (const [i, name] of positional.entries()) self.with(name, args[i + 1] ?? null);
+        for (const name of named) self.with(name, keywords?.option(name) ?? null);
+        return null;
+      },
+    ],
   };
 }
 
 const exitMethods: Methods<RException> = {
-  initialize: [0, 2, (_vm, self, args) => {
-    const status = typeof args[0] === 'number' || typeof args[0] === 'boolean' ? args.shift() : 0;
-    self.with('status', typeof status === 'boolean' ? Number(!status) : (status ?? 0)).message = args[0] ?? str('exit');
-    return null;
-  }],
+  initialize: [
+    0,
+    2,
+    (_vm, self, args) => {
+      const status = typeof args[0] === 'number' || typeof args[0] === 'boolean' ? args.shift() : 0;
+      self.with('status', typeof status === 'boolean' ? Number(!status) : (status ?? 0)).message =
+        args[0] ?? str('exit');
+      return null;
+    },
+  ],
   status: [0, 0, (_vm, self) => self.details?.get('status') ?? 0],
   'success?': [0, 0, (_vm, self) => (self.details?.get('status') ?? 0) === 0],
 };
@@ -162,10 +217,14 @@ export function systemError(vm: VM, code: string, subject: string, origin?: stri
 function errnoClass([number, text]: readonly [number, string]): ModuleDefinition {
   const methods: Methods<RException> = {
     errno: [0, 0, () => number],
-    initialize: [0, 2, (vm, self, [subject]) => {
-      self.message = str(subject == null ? text : `${text} - ${asText(vm, subject)}`);
-      return null;
-    }],
+    initialize: [
+      0,
+      2,
+      (vm, self, [subject]) => {
+        self.message = str(subject == null ? text : `${text} - ${asText(vm, subject)}`);
+        return null;
+      },
+    ],
   };
   return { superclass: 'SystemCallError', methods, constants: { Errno: () => number } };
 }
@@ -183,7 +242,9 @@ export function makeException(vm: VM, args: RValue[]): RException {
 
 /** Error classes that have nothing of their own, by their superclass. */
 export function errorClasses(families: Readonly<Record<string, string>>): Definitions {
-  const entries = Object.entries(families).flatMap(([superclass, names]) => names.split(' ').map((name) => [name, { superclass }]));
+  const entries = Object.entries(families).flatMap(([superclass, names]) =>
+    names.split(' ').map((name) => [name, { superclass }]),
+  );
   return Object.fromEntries(entries);
 }
 
@@ -198,7 +259,8 @@ export const exceptionClasses = (): Definitions => ({
     Exception: 'NoMemoryError ScriptError SecurityError SignalException StandardError SystemStackError',
     ScriptError: 'NotImplementedError SyntaxError',
     SignalException: 'Interrupt',
-    StandardError: 'ArgumentError EncodingError FiberError IOError IndexError NoMatchingPatternError RangeError RegexpError RuntimeError ThreadError TypeError ZeroDivisionError',
+    StandardError:
+      'ArgumentError EncodingError FiberError IOError IndexError NoMatchingPatternError RangeError RegexpError RuntimeError ThreadError TypeError ZeroDivisionError',
     IOError: 'EOFError',
     RangeError: 'FloatDomainError',
     StopIteration: 'ClosedQueueError',

@@ -42,7 +42,9 @@ class RVersion extends RObject {
   /** Without the zeros that end the release and the rest. */
   get canonical(): Segment[] {
     const { release, segments } = this;
-    return [release, segments.slice(release.length)].flatMap((part: Segment[]) => part.slice(0, part.findLastIndex((one) => one !== 0) + 1));
+    return [release, segments.slice(release.length)].flatMap((part: Segment[]) =>
+      part.slice(0, part.findLastIndex((one) => one !== 0) + 1),
+    );
   }
 }
 
@@ -67,12 +69,16 @@ function bump(vm: VM, { release }: RVersion): RVersion {
 const releaseOf = (vm: VM, version: RVersion): RVersion => versionOf(vm, version.release.join('.'));
 
 const versionMethods: Methods<RVersion> = {
-  initialize: [1, 1, (vm, self, [value]) => {
-    const text = toS(vm, value);
-    if (!isWellFormed(text)) throw vm.error('ArgumentError', `Malformed version number string ${text}`);
-    self.text = text.trim().replaceAll('-', '.pre.') || '0';
-    return null;
-  }],
+  initialize: [
+    1,
+    1,
+    (vm, self, [value]) => {
+      const text = toS(vm, value);
+      if (!isWellFormed(text)) throw vm.error('ArgumentError', `Malformed version number string ${text}`);
+      self.text = text.trim().replaceAll('-', '.pre.') || '0';
+      return null;
+    },
+  ],
   'version to_s': [0, 0, (_vm, self) => str(self.text)],
   inspect: [0, 0, (_vm, self) => str(`#<Gem::Version "${self.text}">`)],
   segments: [0, 0, (_vm, self) => segmentList(self.segments)],
@@ -87,7 +93,11 @@ const versionMethods: Methods<RVersion> = {
 
 const versionStatics: Methods<RClass> = {
   'correct?': [1, 1, (vm, _self, [value]) => isWellFormed(toS(vm, value))],
-  create: [1, 1, (vm, self, [value]) => (value === null || value instanceof RVersion ? value : vm.instantiate(self, [value]))],
+  create: [
+    1,
+    1,
+    (vm, self, [value]) => (value === null || value instanceof RVersion ? value : vm.instantiate(self, [value])),
+  ],
 };
 
 type Bound = readonly [operator: string, version: RVersion];
@@ -116,22 +126,34 @@ function satisfies(vm: VM, version: RVersion, [operator, bound]: Bound): boolean
 const boundPair = ([operator, version]: Bound): RArray => new RArray([str(operator), version]);
 
 const requirementMethods: Methods<RRequirement> = {
-  initialize: [0, MANY, (vm, self, args) => {
-    const given = vm.send(vm.send(new RArray(args), 'flatten'), 'uniq') as RArray;
-    const texts = given.items.filter((item) => item !== null);
-    self.bounds = (texts.length > 0 ? texts : [str('>= 0')]).map((text) => parseBound(vm, text));
-    return null;
-  }],
-  'satisfied_by? === =~': [1, 1, (vm, self, [version]) => {
-    if (version instanceof RVersion) return self.bounds.every((bound) => satisfies(vm, version, bound));
-    throw vm.error('ArgumentError', `Need a Gem::Version: ${inspect(vm, version)}`);
-  }],
+  initialize: [
+    0,
+    MANY,
+    (vm, self, args) => {
+      const given = vm.send(vm.send(new RArray(args), 'flatten'), 'uniq') as RArray;
+      const texts = given.items.filter((item) => item !== null);
+      self.bounds = (texts.length > 0 ? texts : [str('>= 0')]).map((text) => parseBound(vm, text));
+      return null;
+    },
+  ],
+  'satisfied_by? === =~': [
+    1,
+    1,
+    (vm, self, [version]) => {
+      if (version instanceof RVersion) return self.bounds.every((bound) => satisfies(vm, version, bound));
+      throw vm.error('ArgumentError', `Need a Gem::Version: ${inspect(vm, version)}`);
+    },
+  ],
   requirements: [0, 0, (_vm, self) => new RArray(self.bounds.map(boundPair))],
   as_list: [0, 0, (_vm, self) => strings(self.texts)],
   to_s: [0, 0, (_vm, self) => str(self.texts.join(', '))],
   'none?': [0, 0, (_vm, self) => self.texts.join() === '>= 0'],
   'exact?': [0, 0, (_vm, self) => self.bounds.length === 1 && self.bounds[0][0] === '='],
-  '==': [1, 1, (_vm, self, [other]) => other instanceof RRequirement && other.texts.sort().join() === self.texts.sort().join()],
+  '==': [
+    1,
+    1,
+    (_vm, self, [other]) => other instanceof RRequirement && other.texts.sort().join() === self.texts.sort().join(),
+  ],
 };
 
 const requirementStatics: Methods<RClass> = {
@@ -146,23 +168,62 @@ class RDependency extends RObject {
 }
 
 const dependencyMethods: Methods<RDependency> = {
-  initialize: [1, MANY, (vm, self, [name, ...bounds]) => Object.assign(self, { name, requirement: vm.send(vm.classNamed('Gem::Requirement'), 'create', bounds) })],
+  initialize: [
+    1,
+    MANY,
+    (vm, self, [name, ...bounds]) =>
+      Object.assign(self, { name, requirement: vm.send(vm.classNamed('Gem::Requirement'), 'create', bounds) }),
+  ],
   name: [0, 0, (_vm, self) => self.name],
   requirement: [0, 0, (_vm, self) => self.requirement],
-  'match?': [2, 3, (vm, self, [name, version]) =>
-    vm.send(self.name, '===', [name]) === true && vm.send(self.requirement, 'satisfied_by?', [versionOf(vm, toS(vm, version))])],
+  'match?': [
+    2,
+    3,
+    (vm, self, [name, version]) =>
+      vm.send(self.name, '===', [name]) === true &&
+      vm.send(self.requirement, 'satisfied_by?', [versionOf(vm, toS(vm, version))]),
+  ],
 };
 
-const CONFIG = { host_os: 'linux-gnu', target_os: 'linux-gnu', host_cpu: 'x86_64', arch: 'x86_64-linux-gnu', ruby_version: '3.1.0', ruby_install_name: 'ruby', bindir: '/usr/bin', EXEEXT: '' };
+const CONFIG = {
+  host_os: 'linux-gnu',
+  target_os: 'linux-gnu',
+  host_cpu: 'x86_64',
+  arch: 'x86_64-linux-gnu',
+  ruby_version: '3.1.0',
+  ruby_install_name: 'ruby',
+  bindir: '/usr/bin',
+  EXEEXT: '',
+};
 
 export const gemClasses = (): Definitions => ({
   Gem: {
-    statics: { 'win_platform? java_platform?': [0, 0, () => false], ruby_version: [0, 0, (vm) => versionOf(vm, '3.1.2')] },
+    statics: {
+      'win_platform? java_platform?': [0, 0, () => false],
+      ruby_version: [0, 0, (vm) => versionOf(vm, '3.1.2')],
+    },
     constants: { VERSION: () => str('3.3.15') },
   },
-  'Gem::Version': { superclass: 'Object', includes: ['Comparable'], allocate: () => new RVersion(), methods: versionMethods, statics: versionStatics },
-  'Gem::Requirement': { superclass: 'Object', allocate: () => new RRequirement(), methods: requirementMethods, statics: requirementStatics },
+  'Gem::Version': {
+    superclass: 'Object',
+    includes: ['Comparable'],
+    allocate: () => new RVersion(),
+    methods: versionMethods,
+    statics: versionStatics,
+  },
+  'Gem::Requirement': {
+    superclass: 'Object',
+    allocate: () => new RRequirement(),
+    methods: requirementMethods,
+    statics: requirementStatics,
+  },
   'Gem::Dependency': { superclass: 'Object', allocate: () => new RDependency(), methods: dependencyMethods },
-  ...errorClasses({ ArgumentError: 'Gem::Requirement::BadRequirementError', LoadError: 'Gem::LoadError', 'Gem::LoadError': 'Gem::MissingSpecError' }),
-  RbConfig: { constants: { CONFIG: () => new RHash(Object.entries(CONFIG).map(([name, value]) => [str(name), str(value)])) } },
+  ...errorClasses({
+    ArgumentError: 'Gem::Requirement::BadRequirementError',
+    LoadError: 'Gem::LoadError',
+    'Gem::LoadError': 'Gem::MissingSpecError',
+  }),
+  RbConfig: {
+    constants: { CONFIG: () => new RHash(Object.entries(CONFIG).map(([name, value]) => [str(name), str(value)])) },
+  },
 });

@@ -63,8 +63,17 @@ class Writer {
       for (const entry of value.entries()) for (const part of [entry.key, entry.value]) this.value(part);
       if (value.defaultValue !== null) this.value(value.defaultValue);
     } else if (value instanceof RModule && value.name) this.text(vm.isA(value, 'Class') ? 'c' : 'm', value.name);
-    else if (value instanceof RRange) this.instance('Range', [['excl', value.exclusive], ['begin', value.begin], ['end', value.end]]);
-    else if (value.constructor === RObject && value.klass?.name && !['marshal_dump', '_dump'].some((hook) => vm.respondsTo(value, hook, true))) {
+    else if (value instanceof RRange)
+      this.instance('Range', [
+        ['excl', value.exclusive],
+        ['begin', value.begin],
+        ['end', value.end],
+      ]);
+    else if (
+      value.constructor === RObject &&
+      value.klass?.name &&
+      !['marshal_dump', '_dump'].some((hook) => vm.respondsTo(value, hook, true))
+    ) {
       this.instance(value.klass.name, [...(value.ivars ?? [])]);
     } else throw vm.unsupported(`Marshal.dump of ${vm.className(value)}`);
   }
@@ -162,7 +171,16 @@ class Reader {
         return this.keep(new Float(Number(this.text().replace('inf', 'Infinity'))));
       case 'l': {
         const sign = this.take(1)[0] === 0x2d ? -1n : 1n;
-        return this.keep(toInteger(sign * BigInt(`0x0${Buffer.from(this.take(this.number() * 2)).reverse().toString('hex')}`)));
+        return this.keep(
+          toInteger(
+            sign *
+              BigInt(
+                `0x0${Buffer.from(this.take(this.number() * 2))
+                  .reverse()
+                  .toString('hex')}`,
+              ),
+          ),
+        );
       }
       case 'c':
       case 'm':
@@ -191,8 +209,13 @@ class Reader {
   private encoded(): RValue {
     const value = this.value();
     const fields = this.fields();
-    if (fields.size !== 1 || !fields.has('E')) throw this.vm.unsupported('Marshal.load of a value with instance variables');
-    if (value instanceof RString) Object.assign(value, fields.get('E') ? { text: textFromBytes(value.bytes()), encoding: UTF_8 } : { encoding: US_ASCII });
+    if (fields.size !== 1 || !fields.has('E'))
+      throw this.vm.unsupported('Marshal.load of a value with instance variables');
+    if (value instanceof RString)
+      Object.assign(
+        value,
+        fields.get('E') ? { text: textFromBytes(value.bytes()), encoding: UTF_8 } : { encoding: US_ASCII },
+      );
     return value;
   }
 
@@ -201,7 +224,11 @@ class Reader {
     if (name === 'Range') {
       const range = this.keep(new RRange(null, null, false));
       const fields = this.fields();
-      return Object.assign(range, { begin: fields.get('begin') ?? null, end: fields.get('end') ?? null, exclusive: fields.get('excl') === true }).freeze();
+      return Object.assign(range, {
+        begin: fields.get('begin') ?? null,
+        end: fields.get('end') ?? null,
+        exclusive: fields.get('excl') === true,
+      }).freeze();
     }
     const klass = this.vm.constant(name);
     if (!this.vm.isA(klass, 'Class')) throw this.vm.error('ArgumentError', `${name} does not refer to class`);
@@ -239,7 +266,8 @@ class Reader {
   }
 
   private take(count: number): Buffer {
-    if (count < 0 || this.at + count > this.bytes.length) throw this.vm.error('ArgumentError', 'marshal data too short');
+    if (count < 0 || this.at + count > this.bytes.length)
+      throw this.vm.error('ArgumentError', 'marshal data too short');
     this.at += count;
     return this.bytes.subarray(this.at - count, this.at);
   }
@@ -248,17 +276,28 @@ class Reader {
 export const marshalModule: Definitions = {
   Marshal: {
     functions: {
-      dump: [1, 2, (vm, _self, [value, target]) => {
-        const writer = new Writer(vm);
-        writer.value(value);
-        const dumped = RString.fromBytes(Uint8Array.from(writer.bytes));
-        return target instanceof RObject ? vm.send(target, '<<', [dumped]) : dumped;
-      }],
-      'load restore': [1, 1, (vm, _self, [source]) => {
-        const bytes = asString(vm, source instanceof RString ? source : vm.send(source, 'read')).bytes();
-        if (bytes.length < 2 || (bytes[0] === 4 && bytes[1] === 8)) return new Reader(vm, bytes).value();
-        throw vm.error('TypeError', `incompatible marshal file format (can't be read)\n\tformat version 4.8 required; ${bytes[0]}.${bytes[1]} given`);
-      }],
+      dump: [
+        1,
+        2,
+        (vm, _self, [value, target]) => {
+          const writer = new Writer(vm);
+          writer.value(value);
+          const dumped = RString.fromBytes(Uint8Array.from(writer.bytes));
+          return target instanceof RObject ? vm.send(target, '<<', [dumped]) : dumped;
+        },
+      ],
+      'load restore': [
+        1,
+        1,
+        (vm, _self, [source]) => {
+          const bytes = asString(vm, source instanceof RString ? source : vm.send(source, 'read')).bytes();
+          if (bytes.length < 2 || (bytes[0] === 4 && bytes[1] === 8)) return new Reader(vm, bytes).value();
+          throw vm.error(
+            'TypeError',
+            `incompatible marshal file format (can't be read)\n\tformat version 4.8 required; ${bytes[0]}.${bytes[1]} given`,
+          );
+        },
+      ],
     },
   },
 };

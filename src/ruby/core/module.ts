@@ -26,8 +26,8 @@ import {
   addMethod,
   aliasMethod,
   announce,
-  assertOpen,
   asSuperclass,
+  assertOpen,
   defaultVisibility,
   existingMethod,
   setVisibility,
@@ -56,7 +56,12 @@ export function methodNames(modules: readonly RModule[], wanted: readonly Visibi
   return new RArray(kept.map(([name]) => symbol(name)));
 }
 
-export function defineFromCallable(module: RModule, key: RValue, callable: RValue | undefined, visibility: Nesting['visibility']): RValue {
+export function defineFromCallable(
+  module: RModule,
+  key: RValue,
+  callable: RValue | undefined,
+  visibility: Nesting['visibility'],
+): RValue {
   const { vm } = module;
   const name = asName(vm, key);
   if (callable instanceof RUnboundMethod) {
@@ -91,45 +96,75 @@ function changeVisibility(module: RModule, args: RValue[], visibility: Visibilit
 }
 
 function attributes(reads: boolean, writes: boolean): ModuleMethod {
-  return [0, MANY, (vm, self, args) => {
-    const defined: RValue[] = [];
-    const define = (name: string, body: NativeBody): void => {
-      const visibility = visibilityHere(self);
-      addMethod(self, name, body, visibility === 'module_function' ? 'private' : visibility);
-      defined.push(symbol(name));
-    };
-    for (const name of args.map((arg) => asName(vm, arg))) {
-      if (!/^[a-zA-Z_\u0080-\uffff][\w\u0080-\uffff]*$/.test(name)) throw vm.error('NameError', `invalid attribute name \`${name}'`);
-      const ivar = `@${name}`;
-      if (reads) define(name, new NativeBody([0, 0, (_vm, object: RValue) => (object instanceof RObject ? (object.getIvar(ivar) ?? null) : null)]));
-      if (writes) define(`${name}=`, new NativeBody([1, 1, (_vm, object: RValue, [value]) => {
-        if (!(object instanceof RObject) || object.frozen) throw vm.frozenError(object);
-        object.setIvar(ivar, value);
-        return value;
-      }]));
-    }
-    return new RArray(defined);
-  }];
+  return [
+    0,
+    MANY,
+    (vm, self, args) => {
+      const defined: RValue[] = [];
+      const define = (name: string, body: NativeBody): void => {
+        const visibility = visibilityHere(self);
+        addMethod(self, name, body, visibility === 'module_function' ? 'private' : visibility);
+        defined.push(symbol(name));
+      };
+      for (const name of args.map((arg) => asName(vm, arg))) {
+        if (!/^[a-zA-Z_\u0080-\uffff][\w\u0080-\uffff]*$/.test(name))
+          throw vm.error('NameError', `invalid attribute name \`${name}'`);
+        const ivar = `@${name}`;
+        if (reads)
+          define(
+            name,
+            new NativeBody([
+              0,
+              0,
+              (_vm, object: RValue) => (object instanceof RObject ? (object.getIvar(ivar) ?? null) : null),
+            ]),
+          );
+        if (writes)
+          define(
+            `${name}=`,
+            new NativeBody([
+              1,
+              1,
+              (_vm, object: RValue, [value]) => {
+                if (!(object instanceof RObject) || object.frozen) throw vm.frozenError(object);
+                object.setIvar(ivar, value);
+                return value;
+              },
+            ]),
+          );
+      }
+      return new RArray(defined);
+    },
+  ];
 }
 
 function mixing(attach: string, hook: string): ModuleMethod {
-  return [1, MANY, (vm, self, args) => {
-    for (const module of args.map((arg) => asModule(vm, arg)).reverse()) {
-      vm.send(module, attach, [self]);
-      vm.send(module, hook, [self]);
-    }
-    return self;
-  }];
+  return [
+    1,
+    MANY,
+    (vm, self, args) => {
+      for (const module of args.map((arg) => asModule(vm, arg)).reverse()) {
+        vm.send(module, attach, [self]);
+        vm.send(module, hook, [self]);
+      }
+      return self;
+    },
+  ];
 }
 
 function attaching(how: 'include' | 'prepend'): ModuleMethod {
-  return [1, 1, (vm, self, [target]) => {
-    if (!(target instanceof RModule)) throw vm.error('TypeError', `wrong argument type ${vm.className(target)} (expected Class)`);
-    assertOpen(target);
-    if (self.descendsFrom(target)) throw vm.error('ArgumentError', `cyclic ${how} detected`);
-    target[how](self);
-    return self;
-  }];
+  return [
+    1,
+    1,
+    (vm, self, [target]) => {
+      if (!(target instanceof RModule))
+        throw vm.error('TypeError', `wrong argument type ${vm.className(target)} (expected Class)`);
+      assertOpen(target);
+      if (self.descendsFrom(target)) throw vm.error('ArgumentError', `cyclic ${how} detected`);
+      target[how](self);
+      return self;
+    },
+  ];
 }
 
 function listing(...wanted: Visibility[]): ModuleMethod {
@@ -137,20 +172,28 @@ function listing(...wanted: Visibility[]): ModuleMethod {
 }
 
 function asking(...wanted: Visibility[]): ModuleMethod {
-  return [1, 2, (vm, self, [key, inherit = true]) => {
-    const name = asName(vm, key);
-    const method = truthy(inherit) ? self.findMethod(name) : self.ownMethod(name);
-    if (!method && truthy(inherit)) refuseIfClassLacks(self, name);
-    return method instanceof Method && wanted.includes(method.visibility);
-  }];
+  return [
+    1,
+    2,
+    (vm, self, [key, inherit = true]) => {
+      const name = asName(vm, key);
+      const method = truthy(inherit) ? self.findMethod(name) : self.ownMethod(name);
+      if (!method && truthy(inherit)) refuseIfClassLacks(self, name);
+      return method instanceof Method && wanted.includes(method.visibility);
+    },
+  ];
 }
 
 function comparing(answer: (order: number) => boolean): ModuleMethod {
-  return [1, 1, (vm, self, [other]) => {
-    if (!(other instanceof RModule)) throw vm.error('TypeError', 'compared with non class/module');
-    const order = orderOf(self, other);
-    return order === null ? null : answer(order);
-  }];
+  return [
+    1,
+    1,
+    (vm, self, [other]) => {
+      if (!(other instanceof RModule)) throw vm.error('TypeError', 'compared with non class/module');
+      const order = orderOf(self, other);
+      return order === null ? null : answer(order);
+    },
+  ];
 }
 
 function orderOf(module: RModule, other: RValue): number | null {
@@ -160,10 +203,14 @@ function orderOf(module: RModule, other: RValue): number | null {
 }
 
 function forEachName(change: (module: RModule, name: string) => void): ModuleMethod {
-  return [0, MANY, (vm, self, args) => {
-    for (const name of namesIn(vm, args)) change(self, name);
-    return self;
-  }];
+  return [
+    0,
+    MANY,
+    (vm, self, args) => {
+      for (const name of namesIn(vm, args)) change(self, name);
+      return self;
+    },
+  ];
 }
 
 const moduleMethods: Methods<RModule> = {
@@ -177,7 +224,11 @@ const moduleMethods: Methods<RModule> = {
   '>': comparing((order) => order > 0),
   '>=': comparing((order) => order >= 0),
   ancestors: [0, 0, (_vm, self) => new RArray([...self.ancestors()])],
-  included_modules: [0, 0, (_vm, self) => new RArray(self.ancestors().filter((one) => one !== self && !(one instanceof RClass)))],
+  included_modules: [
+    0,
+    0,
+    (_vm, self) => new RArray(self.ancestors().filter((one) => one !== self && !(one instanceof RClass))),
+  ],
   'include?': [1, 1, (vm, self, [module]) => module !== self && self.descendsFrom(asModule(vm, module))],
   'singleton_class?': [0, 0, (_vm, self) => self instanceof RClass && self.attached !== undefined],
   include: mixing('append_features', 'included'),
@@ -185,11 +236,19 @@ const moduleMethods: Methods<RModule> = {
   'attr attr_reader': attributes(true, false),
   attr_writer: attributes(false, true),
   attr_accessor: attributes(true, true),
-  define_method: [1, 2, (_vm, self, [name, body], block) => defineFromCallable(self, name, body ?? block, visibilityHere(self))],
-  alias_method: [2, 2, (vm, self, [name, original]) => {
-    aliasMethod(self, asName(vm, name), asName(vm, original));
-    return symbol(asName(vm, name));
-  }],
+  define_method: [
+    1,
+    2,
+    (_vm, self, [name, body], block) => defineFromCallable(self, name, body ?? block, visibilityHere(self)),
+  ],
+  alias_method: [
+    2,
+    2,
+    (vm, self, [name, original]) => {
+      aliasMethod(self, asName(vm, name), asName(vm, original));
+      return symbol(asName(vm, name));
+    },
+  ],
   undef_method: forEachName(undefineMethod),
   remove_method: forEachName((module, name) => {
     assertOpen(module);
@@ -209,79 +268,112 @@ const moduleMethods: Methods<RModule> = {
   'public_method_defined?': asking('public'),
   'private_method_defined?': asking('private'),
   'protected_method_defined?': asking('protected'),
-  'instance_method public_instance_method': [1, 1, (vm, self, [key]) => {
-    const name = asName(vm, key);
-    const method = self.findMethod(name);
-    if (method) return new RUnboundMethod(name, method, self);
-    throw undefinedMethodError(self, name);
-  }],
+  'instance_method public_instance_method': [
+    1,
+    1,
+    (vm, self, [key]) => {
+      const name = asName(vm, key);
+      const method = self.findMethod(name);
+      if (method) return new RUnboundMethod(name, method, self);
+      throw undefinedMethodError(self, name);
+    },
+  ],
   'class_exec module_exec': [0, MANY, (vm, self, args, block) => needBlock(vm, block).callAs(self, args, self)],
-  'class_eval module_eval': [0, 3, (vm, self, args, block) => {
-    if (block) return block.callAs(self, [self], self);
-    if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
-    const nesting = new Nesting(self, vm.frame.nesting);
-    return evaluateIn(new RBinding(vm.frame), evalSource(vm, args[0], args[1], args[2]), { self, nesting });
-  }],
+  'class_eval module_eval': [
+    0,
+    3,
+    (vm, self, args, block) => {
+      if (block) return block.callAs(self, [self], self);
+      if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
+      const nesting = new Nesting(self, vm.frame.nesting);
+      return evaluateIn(new RBinding(vm.frame), evalSource(vm, args[0], args[1], args[2]), { self, nesting });
+    },
+  ],
 };
 
 const modulePrivates: Methods<RModule> = {
   public: [0, MANY, (_vm, self, args) => changeVisibility(self, args, 'public')],
   private: [0, MANY, (_vm, self, args) => changeVisibility(self, args, 'private')],
   protected: [0, MANY, (_vm, self, args) => changeVisibility(self, args, 'protected')],
-  module_function: [0, MANY, (vm, self, args) => {
-    if (args.length === 0) vm.frame.nesting.visibility = 'module_function';
-    for (const name of namesIn(vm, args)) {
-      addMethod(vm.singletonClass(self), name, existingMethod(self, name).body, 'public');
-      setVisibility(self, name, 'private');
-    }
-    return packed(args);
-  }],
+  module_function: [
+    0,
+    MANY,
+    (vm, self, args) => {
+      if (args.length === 0) vm.frame.nesting.visibility = 'module_function';
+      for (const name of namesIn(vm, args)) {
+        addMethod(vm.singletonClass(self), name, existingMethod(self, name).body, 'public');
+        setVisibility(self, name, 'private');
+      }
+      return packed(args);
+    },
+  ],
   ruby2_keywords: forEachName((module, name) => {
     const { body } = existingMethod(module, name);
     if (body instanceof ScriptBody || body instanceof ProcBody) body.forwardsKeywords = true;
   }),
   append_features: attaching('include'),
   prepend_features: attaching('prepend'),
-  extend_object: [1, 1, (vm, self, [object]) => {
-    const singleton = vm.singletonClass(object);
-    assertOpen(singleton);
-    singleton.include(self);
-    return object;
-  }],
+  extend_object: [
+    1,
+    1,
+    (vm, self, [object]) => {
+      const singleton = vm.singletonClass(object);
+      assertOpen(singleton);
+      singleton.include(self);
+      return object;
+    },
+  ],
   'included extended prepended method_added method_removed method_undefined': [1, 1, () => null],
 };
 
 const moduleStatics: Methods = {
-  nesting: [0, 0, (vm) => {
-    const modules: RModule[] = [];
-    for (let level = vm.frame.nesting; level.outer; level = level.outer) if (level.module && !level.isBorrowed) modules.push(level.module);
-    return new RArray(modules);
-  }],
+  nesting: [
+    0,
+    0,
+    (vm) => {
+      const modules: RModule[] = [];
+      for (let level = vm.frame.nesting; level.outer; level = level.outer)
+        if (level.module && !level.isBorrowed) modules.push(level.module);
+      return new RArray(modules);
+    },
+  ],
 };
 
 const classMethods: Methods<RClass> = {
-  new: [0, MANY, (vm, self, args, block) => {
-    if (self.allocate === null) return callMissing(vm, self, 'new', args, block, 'method');
-    if (self.attached) throw vm.error('TypeError', "can't create instance of singleton class");
-    const object = vm.allocate(self);
-    vm.send(object, 'initialize', args, block);
-    return object;
-  }],
+  new: [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      if (self.allocate === null) return callMissing(vm, self, 'new', args, block, 'method');
+      if (self.attached) throw vm.error('TypeError', "can't create instance of singleton class");
+      const object = vm.allocate(self);
+      vm.send(object, 'initialize', args, block);
+      return object;
+    },
+  ],
   allocate: [0, 0, (vm, self) => vm.allocate(self)],
   superclass: [0, 0, (_vm, self) => self.superclass ?? null],
   subclasses: [0, 0, (_vm, self) => new RArray((self.subclasses ?? []).toReversed())],
 };
 
 const classStatics: Methods = {
-  new: [0, 1, (vm, _self, [parent = vm.classes.object], block) => {
-    const klass = vm.newClass(asSuperclass(vm, parent));
-    vm.send(parent, 'inherited', [klass]);
-    block?.callAs(klass, [klass], klass);
-    return klass;
-  }],
+  new: [
+    0,
+    1,
+    (vm, _self, [parent = vm.classes.object], block) => {
+      const klass = vm.newClass(asSuperclass(vm, parent));
+      vm.send(parent, 'inherited', [klass]);
+      block?.callAs(klass, [klass], klass);
+      return klass;
+    },
+  ],
 };
 
-const onObject = (name: string): Methods[string] => [0, MANY, (vm, _self, args, block) => vm.send(vm.classes.object, name, args, block)];
+const onObject = (name: string): Methods[string] => [
+  0,
+  MANY,
+  (vm, _self, args, block) => vm.send(vm.classes.object, name, args, block),
+];
 
 export const mainMethods: Methods = {
   'to_s inspect': [0, 0, () => str('main')],
@@ -290,9 +382,13 @@ export const mainMethods: Methods = {
   private: onObject('private'),
   define_method: onObject('define_method'),
   ruby2_keywords: onObject('ruby2_keywords'),
-  using: [1, 1, (vm) => {
-    throw vm.unsupported('refinements');
-  }],
+  using: [
+    1,
+    1,
+    (vm) => {
+      throw vm.unsupported('refinements');
+    },
+  ],
 };
 
 export const moduleClasses: Definitions = {

@@ -8,12 +8,12 @@ import { dirClasses } from './io/dir.js';
 import { environmentConstant } from './io/environment.js';
 import { fileClasses } from './io/file.js';
 import { processClasses } from './io/process.js';
-import { marshalModule } from './marshal.js';
-import { threadClasses } from './thread.js';
 import { kernelFunctions } from './kernel.js';
+import { marshalModule } from './marshal.js';
 import { moduleClasses } from './module.js';
 import { objectClasses } from './object.js';
 import { procClasses } from './proc.js';
+import { threadClasses } from './thread.js';
 
 /** Objects, modules, procs, exceptions, and the ways out to the host. */
 export const objectDefinitions = (): Definitions[] => [

@@ -1,6 +1,7 @@
 import {
   asName,
   type Definitions,
+  Float,
   guardRecursion,
   hashCode,
   inspect,
@@ -19,7 +20,6 @@ import {
   truthy,
   type Visibility,
   type VM,
-  Float,
 } from '../api.js';
 import { NativeBody } from '../object/method.js';
 import { Nesting } from '../runtime/frame.js';
@@ -29,7 +29,8 @@ import { evalSource, evaluateIn, RBinding } from './binding.js';
 import { asModule, defineFromCallable, methodNames } from './module.js';
 import { RMethod } from './proc.js';
 
-const identical = (a: RValue, b: RValue): boolean => a === b || (a instanceof Float && b instanceof Float && Object.is(a.value, b.value));
+const identical = (a: RValue, b: RValue): boolean =>
+  a === b || (a instanceof Float && b instanceof Float && Object.is(a.value, b.value));
 
 function send(vm: VM, self: RValue, args: RValue[], block: RProc | undefined): RValue {
   if (args.length === 0) throw vm.error('ArgumentError', 'no method name given');
@@ -44,18 +45,31 @@ const basicMethods: Methods = {
   __id__: [0, 0, (vm, self) => objectId(vm, self)],
   __send__: [0, MANY, send],
   instance_exec: [0, MANY, (vm, self, args, block) => needBlock(vm, block).callAs(self, args)],
-  instance_eval: [0, 3, (vm, self, args, block) => {
-    if (block) return block.callAs(self, [self]);
-    if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
-    const nesting = new Nesting(self instanceof RObject ? vm.singletonClass(self) : undefined, vm.frame.nesting, false, self);
-    return evaluateIn(new RBinding(vm.frame), evalSource(vm, args[0], args[1], args[2]), { self, nesting });
-  }],
+  instance_eval: [
+    0,
+    3,
+    (vm, self, args, block) => {
+      if (block) return block.callAs(self, [self]);
+      if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
+      const nesting = new Nesting(
+        self instanceof RObject ? vm.singletonClass(self) : undefined,
+        vm.frame.nesting,
+        false,
+        self,
+      );
+      return evaluateIn(new RBinding(vm.frame), evalSource(vm, args[0], args[1], args[2]), { self, nesting });
+    },
+  ],
 };
 
 const basicHooks: Methods = {
-  method_missing: [1, MANY, (vm, self, [name]) => {
-    throw noMethodError(vm, self, asName(vm, name));
-  }],
+  method_missing: [
+    1,
+    MANY,
+    (vm, self, [name]) => {
+      throw noMethodError(vm, self, asName(vm, name));
+    },
+  ],
   'singleton_method_added singleton_method_removed singleton_method_undefined': [1, 1, () => null],
 };
 
@@ -75,7 +89,8 @@ function writable(vm: VM, value: RValue): RObject {
   throw vm.frozenError(value);
 }
 
-const ivarOf = (value: RValue, name: string): RValue | undefined => (value instanceof RObject ? value.getIvar(name) : undefined);
+const ivarOf = (value: RValue, name: string): RValue | undefined =>
+  value instanceof RObject ? value.getIvar(name) : undefined;
 
 function copySingleton(from: RObject, to: RObject): void {
   if (from.klass?.attached !== from) return;
@@ -103,7 +118,11 @@ function methodObject(vm: VM, self: RValue, key: RValue, mustBePublic: boolean):
   }
   if (method) return new RMethod(name, method, klass, self);
   if (!vm.respondsTo(self, name, !mustBePublic)) throw undefinedMethodError(klass, name);
-  const body = new NativeBody([0, MANY, (_vm, _self, args, block) => callMissing(vm, self, name, args, block, 'method')]);
+  const body = new NativeBody([
+    0,
+    MANY,
+    (_vm, _self, args, block) => callMissing(vm, self, name, args, block, 'method'),
+  ]);
   return new RMethod(name, new Method(name, klass, body, 'public'), klass, self);
 }
 
@@ -116,10 +135,14 @@ function singletonAncestors(vm: VM, self: RValue, all: boolean): readonly RModul
 }
 
 function listMethods(...wanted: Visibility[]): Methods[string] {
-  return [0, 1, (vm, self, [all = true]) => {
-    const own = [...singletonAncestors(vm, self, true), vm.classOf(self)];
-    return methodNames(truthy(all) ? vm.dispatchClass(self).ancestors() : own, wanted);
-  }];
+  return [
+    0,
+    1,
+    (vm, self, [all = true]) => {
+      const own = [...singletonAncestors(vm, self, true), vm.classOf(self)];
+      return methodNames(truthy(all) ? vm.dispatchClass(self).ancestors() : own, wanted);
+    },
+  ];
 }
 
 const objectMethods: Methods = {
@@ -137,12 +160,16 @@ const objectMethods: Methods = {
   'is_a? kind_of?': [1, 1, (vm, self, [module]) => vm.isA(self, moduleArgument(vm, module))],
   'instance_of?': [1, 1, (vm, self, [module]) => vm.classOf(self) === moduleArgument(vm, module)],
   to_s: [0, 0, (vm, self) => str(vm.addressed(self))],
-  inspect: [0, 0, (vm, self) => {
-    const names = self instanceof RObject ? self.ivarNames() : [];
-    const show = (): string => names.map((name) => ` ${name}=${inspect(vm, ivarOf(self, name) ?? null)}`).join();
-    vm.objectId(self);
-    return str(vm.addressed(self, guardRecursion(vm, 'inspect', self, ' ...', show)));
-  }],
+  inspect: [
+    0,
+    0,
+    (vm, self) => {
+      const names = self instanceof RObject ? self.ivarNames() : [];
+      const show = (): string => names.map((name) => ` ${name}=${inspect(vm, ivarOf(self, name) ?? null)}`).join();
+      vm.objectId(self);
+      return str(vm.addressed(self, guardRecursion(vm, 'inspect', self, ' ...', show)));
+    },
+  ],
   freeze: [0, 0, (_vm, self) => (self instanceof RObject ? self.freeze() : self)],
   'frozen?': [0, 0, (_vm, self) => !(self instanceof RObject) || self.frozen],
   'taint untaint trust untrust': [0, 0, (_vm, self) => self],
@@ -150,59 +177,110 @@ const objectMethods: Methods = {
   dup: [0, 0, (vm, self) => duplicate(vm, self, false)],
   clone: [0, 1, (vm, self, args) => duplicate(vm, self, true, takeKeywords(vm, args, ['freeze'])?.option('freeze'))],
   initialize_copy: [1, 1, (_vm, self) => self],
-  'initialize_dup initialize_clone': [1, 2, (vm, self, [original]) =>
-    // The copy already holds all that a native `initialize_copy` would give it.
-    vm.isNative(self, 'initialize_copy') ? self : vm.send(self, 'initialize_copy', [original])],
-  tap: [0, 0, (vm, self, _args, block) => {
-    needBlock(vm, block).call1(self);
-    return self;
-  }],
-  'then yield_self': [0, 0, (vm, self, _args, block) => (block ? block.call1(self) : vm.send(self, 'enum_for', [symbol('then')]))],
+  'initialize_dup initialize_clone': [
+    1,
+    2,
+    (vm, self, [original]) =>
+      // The copy already holds all that a native `initialize_copy` would give it.
+      vm.isNative(self, 'initialize_copy') ? self : vm.send(self, 'initialize_copy', [original]),
+  ],
+  tap: [
+    0,
+    0,
+    (vm, self, _args, block) => {
+      needBlock(vm, block).call1(self);
+      return self;
+    },
+  ],
+  'then yield_self': [
+    0,
+    0,
+    (vm, self, _args, block) => (block ? block.call1(self) : vm.send(self, 'enum_for', [symbol('then')])),
+  ],
   display: [0, 1, (vm, self) => vm.send(vm.main, 'print', [self])],
   send: [0, MANY, send],
-  public_send: [1, MANY, (vm, self, [key, ...args], block) => {
-    const name = asName(vm, key);
-    const visibility = vm.dispatchClass(self).findMethod(name)?.visibility ?? 'public';
-    return visibility === 'public' ? vm.send(self, name, args, block) : callMissing(vm, self, name, args, block, visibility);
-  }],
+  public_send: [
+    1,
+    MANY,
+    (vm, self, [key, ...args], block) => {
+      const name = asName(vm, key);
+      const visibility = vm.dispatchClass(self).findMethod(name)?.visibility ?? 'public';
+      return visibility === 'public'
+        ? vm.send(self, name, args, block)
+        : callMissing(vm, self, name, args, block, visibility);
+    },
+  ],
   'respond_to?': [1, 2, (vm, self, [name, all]) => vm.respondsTo(self, asName(vm, name), truthy(all))],
   'respond_to_missing?': [2, 2, () => false],
-  extend: [1, MANY, (vm, self, modules) => {
-    for (const module of modules.map((one) => asModule(vm, one)).reverse()) {
-      vm.send(module, 'extend_object', [self]);
-      vm.send(module, 'extended', [self]);
-    }
-    return self;
-  }],
+  extend: [
+    1,
+    MANY,
+    (vm, self, modules) => {
+      for (const module of modules.map((one) => asModule(vm, one)).reverse()) {
+        vm.send(module, 'extend_object', [self]);
+        vm.send(module, 'extended', [self]);
+      }
+      return self;
+    },
+  ],
   method: [1, 1, (vm, self, [name]) => methodObject(vm, self, name, false)],
   public_method: [1, 1, (vm, self, [name]) => methodObject(vm, self, name, true)],
-  singleton_method: [1, 1, (vm, self, [key]) => {
-    const name = asName(vm, key);
-    if (singletonAncestors(vm, self, false)[0]?.ownMethod(name) instanceof Method) return methodObject(vm, self, key, false);
-    refuseIfLacking(vm, self, name);
-    throw vm.error('NameError', `undefined singleton method \`${name}' for ${inspect(vm, self)}`);
-  }],
-  define_singleton_method: [1, 2, (vm, self, [name, body], block) => defineFromCallable(vm.singletonClass(self), name, body ?? block, 'public')],
-  methods: [0, 1, (vm, self, [all = true]) =>
-    methodNames(truthy(all) ? vm.dispatchClass(self).ancestors() : singletonAncestors(vm, self, false), ['public', 'protected'])],
+  singleton_method: [
+    1,
+    1,
+    (vm, self, [key]) => {
+      const name = asName(vm, key);
+      if (singletonAncestors(vm, self, false)[0]?.ownMethod(name) instanceof Method)
+        return methodObject(vm, self, key, false);
+      refuseIfLacking(vm, self, name);
+      throw vm.error('NameError', `undefined singleton method \`${name}' for ${inspect(vm, self)}`);
+    },
+  ],
+  define_singleton_method: [
+    1,
+    2,
+    (vm, self, [name, body], block) => defineFromCallable(vm.singletonClass(self), name, body ?? block, 'public'),
+  ],
+  methods: [
+    0,
+    1,
+    (vm, self, [all = true]) =>
+      methodNames(truthy(all) ? vm.dispatchClass(self).ancestors() : singletonAncestors(vm, self, false), [
+        'public',
+        'protected',
+      ]),
+  ],
   public_methods: listMethods('public'),
   private_methods: listMethods('private'),
   protected_methods: listMethods('protected'),
-  singleton_methods: [0, 1, (vm, self, [all = true]) => methodNames(singletonAncestors(vm, self, truthy(all)), ['public', 'protected'])],
+  singleton_methods: [
+    0,
+    1,
+    (vm, self, [all = true]) => methodNames(singletonAncestors(vm, self, truthy(all)), ['public', 'protected']),
+  ],
   instance_variables: [0, 0, (_vm, self) => new RArray(self instanceof RObject ? self.ivarNames().map(symbol) : [])],
   instance_variable_get: [1, 1, (vm, self, [name]) => ivarOf(self, ivarName(vm, name)) ?? null],
   'instance_variable_defined?': [1, 1, (vm, self, [name]) => ivarOf(self, ivarName(vm, name)) !== undefined],
-  instance_variable_set: [2, 2, (vm, self, [name, value]) => {
-    writable(vm, self).setIvar(ivarName(vm, name), value);
-    return value;
-  }],
-  remove_instance_variable: [1, 1, (vm, self, [key]) => {
-    const name = ivarName(vm, key);
-    const value = writable(vm, self).getIvar(name);
-    if (value === undefined) throw vm.error('NameError', `instance variable ${name} not defined for ${vm.addressed(self)}`);
-    writable(vm, self).ivars?.delete(name);
-    return value;
-  }],
+  instance_variable_set: [
+    2,
+    2,
+    (vm, self, [name, value]) => {
+      writable(vm, self).setIvar(ivarName(vm, name), value);
+      return value;
+    },
+  ],
+  remove_instance_variable: [
+    1,
+    1,
+    (vm, self, [key]) => {
+      const name = ivarName(vm, key);
+      const value = writable(vm, self).getIvar(name);
+      if (value === undefined)
+        throw vm.error('NameError', `instance variable ${name} not defined for ${vm.addressed(self)}`);
+      writable(vm, self).ivars?.delete(name);
+      return value;
+    },
+  ],
 };
 
 function moduleArgument(vm: VM, value: RValue): RModule {

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source.js';
 import {
+  asInt,
   type Definitions,
   hashCode,
   inspect,
@@ -13,7 +14,6 @@ import {
   RObject,
   RProc,
   type RValue,
-  asInt,
   str,
   symbol,
   type VM,
@@ -89,7 +89,8 @@ function lambdaOf(body: (args: RValue[], block: RProc | undefined) => RValue): R
 }
 
 function compose(vm: VM, first: RValue, second: RValue): RProc {
-  if (!vm.respondsTo(first, 'call') || !vm.respondsTo(second, 'call')) throw vm.error('TypeError', 'callable object is expected');
+  if (!vm.respondsTo(first, 'call') || !vm.respondsTo(second, 'call'))
+    throw vm.error('TypeError', 'callable object is expected');
   return lambdaOf((args, block) => vm.send(second, 'call', [vm.send(first, 'call', args, block)]));
 }
 
@@ -98,7 +99,8 @@ function curry(vm: VM, proc: RProc, count: RValue | undefined): RValue {
   if (proc.isLambda && proc.arity >= 0 && needed !== proc.arity) {
     throw vm.error('ArgumentError', `wrong number of arguments (given ${needed}, expected ${proc.arity})`);
   }
-  const step = (given: RValue[]): RValue => (given.length >= needed ? proc.call(given) : lambdaOf((more) => step([...given, ...more])));
+  const step = (given: RValue[]): RValue =>
+    given.length >= needed ? proc.call(given) : lambdaOf((more) => step([...given, ...more]));
   return step([]);
 }
 
@@ -120,28 +122,41 @@ const procMethods: Methods<RProc> = {
   parameters: [0, 0, (_vm, self) => parameterList(self.parameters)],
   source_location: [0, 0, (_vm, self) => sourceLocation(self.span)],
   curry: [0, 1, (vm, self, [count]) => curry(vm, self, count)],
-  binding: [0, 0, (vm, self) => {
-    if (self instanceof BlockProc) return new RBinding(self.outer);
-    throw vm.error('ArgumentError', "Can't create Binding from C level Proc");
-  }],
-  'inspect to_s': [0, 0, (vm, self) => {
-    const { span } = self;
-    const place = span ? ` ${span.source.path}:${span.source.lineAt(span.start)}` : '';
-    return str(vm.addressed(self, place + (self.isLambda ? ' (lambda)' : '')));
-  }],
+  binding: [
+    0,
+    0,
+    (vm, self) => {
+      if (self instanceof BlockProc) return new RBinding(self.outer);
+      throw vm.error('ArgumentError', "Can't create Binding from C level Proc");
+    },
+  ],
+  'inspect to_s': [
+    0,
+    0,
+    (vm, self) => {
+      const { span } = self;
+      const place = span ? ` ${span.source.path}:${span.source.lineAt(span.start)}` : '';
+      return str(vm.addressed(self, place + (self.isLambda ? ' (lambda)' : '')));
+    },
+  ],
 };
 
 const procStatics: Methods<RClass> = {
-  new: [0, MANY, (vm, klass, args, block) => {
-    const proc = blockOrFail(vm, block);
-    if (klass === vm.classOf(proc)) return proc;
-    const copy = Object.assign(proc.copy(), { klass });
-    vm.send(copy, 'initialize', args, proc);
-    return copy;
-  }],
+  new: [
+    0,
+    MANY,
+    (vm, klass, args, block) => {
+      const proc = blockOrFail(vm, block);
+      if (klass === vm.classOf(proc)) return proc;
+      const copy = Object.assign(proc.copy(), { klass });
+      vm.send(copy, 'initialize', args, proc);
+      return copy;
+    },
+  ],
 };
 
-const receiverOf = (method: RUnboundMethod): RValue | undefined => (method instanceof RMethod ? method.receiver : undefined);
+const receiverOf = (method: RUnboundMethod): RValue | undefined =>
+  method instanceof RMethod ? method.receiver : undefined;
 
 const sharedMethods: Methods<RUnboundMethod> = {
   name: [0, 0, (_vm, self) => symbol(self.name)],
@@ -153,14 +168,26 @@ const sharedMethods: Methods<RUnboundMethod> = {
   'public?': [0, 0, (_vm, self) => self.method.visibility === 'public'],
   'private?': [0, 0, (_vm, self) => self.method.visibility === 'private'],
   'protected?': [0, 0, (_vm, self) => self.method.visibility === 'protected'],
-  '== eql?': [1, 1, (_vm, self, [other]) =>
-    other instanceof RUnboundMethod && other.method.body === self.method.body && receiverOf(other) === receiverOf(self)],
+  '== eql?': [
+    1,
+    1,
+    (_vm, self, [other]) =>
+      other instanceof RUnboundMethod &&
+      other.method.body === self.method.body &&
+      receiverOf(other) === receiverOf(self),
+  ],
   hash: [0, 0, (_vm, self) => hashCode(symbol(self.method.name))],
-  super_method: [0, 0, (_vm, self) => {
-    const next = self.origin.findSuperMethod(self.method.name, self.method.owner);
-    if (!next) return null;
-    return self instanceof RMethod ? new RMethod(self.name, next, self.origin, self.receiver) : new RUnboundMethod(self.name, next, self.origin);
-  }],
+  super_method: [
+    0,
+    0,
+    (_vm, self) => {
+      const next = self.origin.findSuperMethod(self.method.name, self.method.owner);
+      if (!next) return null;
+      return self instanceof RMethod
+        ? new RMethod(self.name, next, self.origin, self.receiver)
+        : new RUnboundMethod(self.name, next, self.origin);
+    },
+  ],
   'inspect to_s': [0, 0, (vm, self) => str(`#<${vm.className(self)}: ${inspect(vm, self.method.owner)}#${self.name}>`)],
 };
 
@@ -174,13 +201,23 @@ const boundMethods: Methods<RMethod> = {
 
 function bind(vm: VM, { name, method }: RUnboundMethod, receiver: RValue): RMethod {
   const { owner } = method;
-  if (!(owner instanceof RClass) || vm.isA(receiver, owner)) return new RMethod(name, method, vm.dispatchClass(receiver), receiver);
-  throw vm.error('TypeError', owner.attached ? 'singleton method called for a different object' : `bind argument must be an instance of ${vm.nameOf(owner)}`);
+  if (!(owner instanceof RClass) || vm.isA(receiver, owner))
+    return new RMethod(name, method, vm.dispatchClass(receiver), receiver);
+  throw vm.error(
+    'TypeError',
+    owner.attached
+      ? 'singleton method called for a different object'
+      : `bind argument must be an instance of ${vm.nameOf(owner)}`,
+  );
 }
 
 const unboundMethods: Methods<RUnboundMethod> = {
   bind: [1, 1, (vm, self, [receiver]) => bind(vm, self, receiver)],
-  bind_call: [1, MANY, (vm, self, [receiver, ...args], block) => bind(vm, self, receiver).method.call(vm, receiver, args, block)],
+  bind_call: [
+    1,
+    MANY,
+    (vm, self, [receiver, ...args], block) => bind(vm, self, receiver).method.call(vm, receiver, args, block),
+  ],
 };
 
 export const procClasses: Definitions = {

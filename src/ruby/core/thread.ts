@@ -1,5 +1,15 @@
 // There is one thread, so a lock only has to remember that it is held.
-import { asName, type Definitions, type Methods, needBlock, RArray, RObject, type RValue, symbol, type VM } from '../api.js';
+import {
+  asName,
+  type Definitions,
+  type Methods,
+  needBlock,
+  RArray,
+  RObject,
+  type RValue,
+  symbol,
+  type VM,
+} from '../api.js';
 
 class RThread extends RObject {
   readonly locals = new Map<string, RValue>();
@@ -40,19 +50,27 @@ const mutexMethods: Methods<RLock> = {
   lock: [0, 0, lock],
   try_lock: [0, 0, (vm, self) => self.holds === 0 && lock(vm, self) === self],
   'locked? owned?': [0, 0, (_vm, self) => self.holds > 0],
-  unlock: [0, 0, (vm, self) => {
-    if (self.holds === 0) throw vm.error('ThreadError', 'Attempt to unlock a mutex which is not locked');
-    self.holds = 0;
-    return self;
-  }],
-  synchronize: [0, 0, (vm, self, _args, block) => {
-    lock(vm, self);
-    try {
-      return needBlock(vm, block).call([]);
-    } finally {
+  unlock: [
+    0,
+    0,
+    (vm, self) => {
+      if (self.holds === 0) throw vm.error('ThreadError', 'Attempt to unlock a mutex which is not locked');
       self.holds = 0;
-    }
-  }],
+      return self;
+    },
+  ],
+  synchronize: [
+    0,
+    0,
+    (vm, self, _args, block) => {
+      lock(vm, self);
+      try {
+        return needBlock(vm, block).call([]);
+      } finally {
+        self.holds = 0;
+      }
+    },
+  ],
 };
 
 const monitorMethods: Methods = {

@@ -82,6 +82,13 @@ export function compileErb(template: string, { trim = '', variable = '_erbout' }
   const mode = ['-', '<>', '>'].find((one) => trim.includes(one));
   const opening = new RegExp(`<%[%=#${mode === '-' ? '-' : ''}]?${hasCodeLines ? '|(?<![^\\n])%' : ''}`, 'g');
   const closing = mode === '-' ? /-%>|%%?>/g : /%%?>/g;
+  const endsTextAtLines = mode !== '-' && (hasCodeLines || mode !== undefined);
+  const addText = (text: string, from: number): void => {
+    for (const line of endsTextAtLines ? text.split(/(?<=\n)/) : [text]) {
+      script.addText(mode === '>' ? line.replace(/%>\r?\n$/, '%>') : line, from);
+      if (endsTextAtLines && line.endsWith('\n')) script.flushText();
+    }
+  };
   let at = 0;
   let lineOpensWithTag = false;
   for (let open = opening.exec(template); open; opening.lastIndex = at, open = opening.exec(template)) {
@@ -92,7 +99,7 @@ export function compileErb(template: string, { trim = '', variable = '_erbout' }
     if (startsLine || lineStart > 0) lineOpensWithTag = startsLine && tag !== '<%%';
     // Without code lines, ERB takes the end of the last tag for the start of a line.
     const mayTrim = tag === '<%-' && (!hasCodeLines || lineStart > 0 || at === 0 || template[at - 1] === '\n');
-    script.addText(mayTrim && /^[ \t]*$/.test(text.slice(lineStart)) ? text.slice(0, lineStart) : text, at);
+    addText(mayTrim && /^[ \t]*$/.test(text.slice(lineStart)) ? text.slice(0, lineStart) : text, at);
     at = open.index + tag.length;
     if (tag === '<%%' || (tag === '%' && template[at] === '%')) {
       script.addText(tag === '%' ? '%' : '<%', open.index);
@@ -119,12 +126,12 @@ export function compileErb(template: string, { trim = '', variable = '_erbout' }
     else if (tag !== '<%#') script.addCode(code, at);
     at = close.index + close[0].length;
     const lineEnd = template[at] === '\n' ? 1 : template.startsWith('\r\n', at) ? 2 : 0;
-    const trims = close[0] === '-%>' || mode === '>' || (mode === '<>' && lineOpensWithTag);
+    const trims = close[0] === '-%>' || mode === '>' || (mode === '<>' && lineOpensWithTag && !code.includes('\n'));
     if (trims && (lineEnd > 0 || (at === template.length && mode === '-'))) {
       at += lineEnd;
       script.endLine();
     }
   }
-  script.addText(template.slice(at), at);
+  addText(template.slice(at), at);
   return script.close(template.length);
 }

@@ -14,7 +14,10 @@ export interface Template {
 
 /** ERB with trim mode `-`. A parser for `files.parsed`; the result is shared between VMs. */
 export function parseTemplate(source: Source): Template {
-  return { source, program: new Program(source, { generated: compileErb(source.text, { trim: '-' }), label: 'template' }) };
+  return {
+    source,
+    program: new Program(source, { generated: compileErb(source.text, { trim: '-' }), label: 'template' }),
+  };
 }
 
 /** Runs a template as if in a method of `self` that is written in `module`. */

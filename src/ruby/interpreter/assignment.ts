@@ -30,19 +30,51 @@ const pathTarget = (node: N.ConstantPathWriteNode, scope: Scope): Variable => co
 export function assignmentRules(): Rule[] {
   // Each row holds the nodes for `=`, `||=`, `&&=` and `op=`.
   const variables: [VariableKind, ...unknown[]][] = [
-    [local, N.LocalVariableWriteNode, N.LocalVariableOrWriteNode, N.LocalVariableAndWriteNode, N.LocalVariableOperatorWriteNode],
-    [instanceVariable, N.InstanceVariableWriteNode, N.InstanceVariableOrWriteNode, N.InstanceVariableAndWriteNode, N.InstanceVariableOperatorWriteNode],
-    [globalVariable, N.GlobalVariableWriteNode, N.GlobalVariableOrWriteNode, N.GlobalVariableAndWriteNode, N.GlobalVariableOperatorWriteNode],
-    [classVariable, N.ClassVariableWriteNode, N.ClassVariableOrWriteNode, N.ClassVariableAndWriteNode, N.ClassVariableOperatorWriteNode],
+    [
+      local,
+      N.LocalVariableWriteNode,
+      N.LocalVariableOrWriteNode,
+      N.LocalVariableAndWriteNode,
+      N.LocalVariableOperatorWriteNode,
+    ],
+    [
+      instanceVariable,
+      N.InstanceVariableWriteNode,
+      N.InstanceVariableOrWriteNode,
+      N.InstanceVariableAndWriteNode,
+      N.InstanceVariableOperatorWriteNode,
+    ],
+    [
+      globalVariable,
+      N.GlobalVariableWriteNode,
+      N.GlobalVariableOrWriteNode,
+      N.GlobalVariableAndWriteNode,
+      N.GlobalVariableOperatorWriteNode,
+    ],
+    [
+      classVariable,
+      N.ClassVariableWriteNode,
+      N.ClassVariableOrWriteNode,
+      N.ClassVariableAndWriteNode,
+      N.ClassVariableOperatorWriteNode,
+    ],
     [constant, N.ConstantWriteNode, N.ConstantOrWriteNode, N.ConstantAndWriteNode, N.ConstantOperatorWriteNode],
-    [pathTarget, N.ConstantPathWriteNode, N.ConstantPathOrWriteNode, N.ConstantPathAndWriteNode, N.ConstantPathOperatorWriteNode],
+    [
+      pathTarget,
+      N.ConstantPathWriteNode,
+      N.ConstantPathOrWriteNode,
+      N.ConstantPathAndWriteNode,
+      N.ConstantPathOperatorWriteNode,
+    ],
   ];
   const byForm = (types: unknown[], compile: (node: never, scope: Scope, form: Form) => Code): Rule[] =>
     types.map((type, i) => [type, (node, scope) => compile(node, scope, FORMS[i])]);
   return [
     ...variables.flatMap(([kind, plain, ...updates]): Rule[] => [
       [plain, (node, scope) => assigning(kind(node, scope).write, scope.compile((node as Written).value))],
-      ...byForm(updates, (node, scope, form) => updateVariable(kind(node, scope), compileUpdate(node, scope, form), form)),
+      ...byForm(updates, (node, scope, form) =>
+        updateVariable(kind(node, scope), compileUpdate(node, scope, form), form),
+      ),
     ]),
     ...byForm([N.CallOrWriteNode, N.CallAndWriteNode, N.CallOperatorWriteNode], updateByCalls),
     ...byForm([N.IndexOrWriteNode, N.IndexAndWriteNode, N.IndexOperatorWriteNode], updateByCalls),

@@ -29,7 +29,8 @@ export class CallSite implements InlineCache {
       return method.body.invoke(vm, receiver, args, block, method);
     }
     const method = klass.findMethod(this.name);
-    if (!method) return callMissing(vm, receiver, this.name, args, block, this.style === 'variable' ? 'variable' : 'method');
+    if (!method)
+      return callMissing(vm, receiver, this.name, args, block, this.style === 'variable' ? 'variable' : 'method');
     if (method.visibility === 'public' || this.style !== 'public') {
       if (!this.klass) noteFilled(this);
       this.klass = klass;

@@ -66,7 +66,9 @@ function compileCall(node: N.CallNode, scope: Scope): Code {
     return (frame) => site.call(frame, receiver(frame), list(frame));
   }
   const list = compileList(nodes, scope, true);
-  const invoke = withBlock(node.block, nodes, scope, (frame, target, args, block) => site.call(frame, target, args, block));
+  const invoke = withBlock(node.block, nodes, scope, (frame, target, args, block) =>
+    site.call(frame, target, args, block),
+  );
   return (frame) => {
     const target = receiver(frame);
     return isSafe && target === null ? null : invoke(frame, target, list(frame), undefined);
@@ -214,15 +216,19 @@ function ownArguments(scope: Scope): ListCode {
   let home = scope;
   for (; home.outer; home = home.outer) depth++;
   const read = (name: string): Code => scope.read(name, depth);
-  const positional = (node: N.Node): ListPart => onePart('name' in node ? read(node.name as string) : () => new RArray());
+  const positional = (node: N.Node): ListPart =>
+    onePart('name' in node ? read(node.name as string) : () => new RArray());
   const list = home.parameters;
   const parts: ListPart[] = [];
   if (list) {
     const forwards = list.keywordRest instanceof N.ForwardingParameterNode;
     parts.push(...[...list.requireds, ...list.optionals].map(positional));
-    if (list.rest || forwards) parts.push(splatPart(read((list.rest as N.RestParameterNode | null)?.name ?? '*'), true));
+    if (list.rest || forwards)
+      parts.push(splatPart(read((list.rest as N.RestParameterNode | null)?.name ?? '*'), true));
     parts.push(...list.posts.map(positional));
-    const named = (list.keywords as N.RequiredKeywordParameterNode[]).map(({ name }) => [symbol(name), read(name)] as const);
+    const named = (list.keywords as N.RequiredKeywordParameterNode[]).map(
+      ({ name }) => [symbol(name), read(name)] as const,
+    );
     const hasOthers = forwards || list.keywordRest instanceof N.KeywordRestParameterNode;
     const others = hasOthers ? read((list.keywordRest as N.KeywordRestParameterNode).name ?? '**') : undefined;
     const make = (frame: Frame): RHash => {

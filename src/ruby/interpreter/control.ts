@@ -17,7 +17,9 @@ export const controlRules = (): Rule[] => [
   rule(N.PreExecutionNode, (node, scope) => scope.compile(node.statements)),
   rule(N.PostExecutionNode, () => nothing),
   rule(N.IfNode, (node, scope, flow) => compileBranch(scope, flow, node.predicate, node.statements, node.subsequent)),
-  rule(N.UnlessNode, (node, scope, flow) => compileBranch(scope, flow, node.predicate, node.elseClause, node.statements)),
+  rule(N.UnlessNode, (node, scope, flow) =>
+    compileBranch(scope, flow, node.predicate, node.elseClause, node.statements),
+  ),
   rule(N.AndNode, (node, scope, flow) => {
     const [left, right] = [scope.compile(node.left), scope.compile(node.right, flow)];
     return (frame) => {
@@ -42,7 +44,9 @@ export const controlRules = (): Rule[] => [
     if (scope.loop) return leaveLoop(node, scope, flow, NEXT);
     return leaveFrame(node, scope, flow);
   }),
-  rule(N.BreakNode, (node, scope, flow) => (scope.loop ? leaveLoop(node, scope, flow, BREAK) : breakBlock(node, scope))),
+  rule(N.BreakNode, (node, scope, flow) =>
+    scope.loop ? leaveLoop(node, scope, flow, BREAK) : breakBlock(node, scope),
+  ),
   rule(N.RedoNode, (_node, scope) => {
     scope.hasRedo ||= !scope.loop;
     const unwind = new Unwind(scope.loop ?? scope, null, REDO);
@@ -72,7 +76,13 @@ function compileStatements(node: N.StatementsNode, scope: Scope, flow: Flow): Co
   };
 }
 
-function compileBranch(scope: Scope, flow: Flow, condition: N.Node, then: N.Node | null, otherwise: N.Node | null): Code {
+function compileBranch(
+  scope: Scope,
+  flow: Flow,
+  condition: N.Node,
+  then: N.Node | null,
+  otherwise: N.Node | null,
+): Code {
   const [test, yes, no] = [scope.compile(condition), scope.compile(then, flow), scope.compile(otherwise, flow)];
   return (frame) => {
     const value = test(frame);
@@ -266,6 +276,8 @@ function breakBlock(node: N.BreakNode, scope: Scope): Code {
     if (proc && frame.takesReturn) throw new Unwind(frame, value);
     if (proc instanceof BlockProc && proc.isAttached) throw new Unwind(proc, value);
     frame.at = span;
-    throw proc ? frame.vm.error('LocalJumpError', 'break from proc-closure') : frame.vm.error('SyntaxError', 'Invalid break');
+    throw proc
+      ? frame.vm.error('LocalJumpError', 'break from proc-closure')
+      : frame.vm.error('SyntaxError', 'Invalid break');
   };
 }

@@ -23,7 +23,10 @@ export const definedRules = (): Rule[] => [
 ];
 
 function compileProbe(node: N.Node, scope: Scope): Probe {
-  const isSet = ({ peek }: Variable, answer: string): Probe => (frame) => peek(frame) !== undefined && answer;
+  const isSet =
+    ({ peek }: Variable, answer: string): Probe =>
+    (frame) =>
+      peek(frame) !== undefined && answer;
   if (node instanceof N.ParenthesesNode) {
     const statements = node.body instanceof N.StatementsNode ? node.body.body : [];
     return statements.length === 1 ? compileProbe(statements[0], scope) : () => (node.body ? 'expression' : 'nil');
@@ -44,7 +47,8 @@ function compileProbe(node: N.Node, scope: Scope): Probe {
   if (node instanceof N.CallNode && !(node.block instanceof N.BlockNode)) return compileCallProbe(node, scope);
   if (node instanceof N.YieldNode) return (frame) => frame.block !== undefined && 'yield';
   if (node instanceof N.SuperNode || node instanceof N.ForwardingSuperNode) {
-    return ({ vm, self, method }) => !!method && !!vm.dispatchClass(self).findSuperMethod(method.name, method.owner) && 'super';
+    return ({ vm, self, method }) =>
+      !!method && !!vm.dispatchClass(self).findSuperMethod(method.name, method.owner) && 'super';
   }
   if (node instanceof N.ArrayNode) {
     const elements = compileEvery(node.elements, scope);
@@ -70,7 +74,10 @@ function compileEvery(nodes: readonly N.Node[], scope: Scope): (frame: Frame) =>
 }
 
 function compileCallProbe(node: N.CallNode, scope: Scope): Probe {
-  const parts = compileEvery([...(node.receiver ? [node.receiver] : []), ...(node.arguments_?.arguments_ ?? [])], scope);
+  const parts = compileEvery(
+    [...(node.receiver ? [node.receiver] : []), ...(node.arguments_?.arguments_ ?? [])],
+    scope,
+  );
   const receiver = node.receiver && scope.compile(node.receiver);
   const span = scope.span(node.location);
   return (frame) => {

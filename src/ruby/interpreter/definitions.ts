@@ -3,7 +3,14 @@ import { RClass, RModule } from '../object/module.js';
 import { type RSymbol, type RValue, symbol } from '../object/objects.js';
 import { inheritedConstant, lexicalModule, ownConstant } from '../runtime/constants.js';
 import { Frame, Nesting } from '../runtime/frame.js';
-import { addMethod, aliasMethod, asSuperclass, defaultVisibility, definee, undefineMethod } from '../runtime/reflection.js';
+import {
+  addMethod,
+  aliasMethod,
+  asSuperclass,
+  defaultVisibility,
+  definee,
+  undefineMethod,
+} from '../runtime/reflection.js';
 import { Routine, runFrame, ScriptBody } from './routine.js';
 import { type Code, type Rule, rule, Scope } from './scope.js';
 import { compileHolder } from './variables.js';

@@ -27,7 +27,10 @@ export const literalRules = (): Rule[] => [
   rule(N.FloatNode, (node) => constant(new Float(node.value))),
   rule(N.RationalNode, (node, scope) => {
     const [whole, fraction = ''] = node.location.slice().replace(/_|r$/g, '').split('.');
-    const parts = [integerOf(fraction ? (whole + fraction).replace(/^[-+]?/, '$&0d') : whole), toInteger(10n ** BigInt(fraction.length))];
+    const parts = [
+      integerOf(fraction ? (whole + fraction).replace(/^[-+]?/, '$&0d') : whole),
+      toInteger(10n ** BigInt(fraction.length)),
+    ];
     return kernelCall(node, scope, 'Rational', () => [...parts]);
   }),
   rule(N.ImaginaryNode, (node, scope) => {
@@ -77,7 +80,10 @@ export const literalRules = (): Rule[] => [
 
 /** From the text, since prism's reader overflows at 2^31. */
 function integerOf(literal: string): Integer {
-  const digits = literal.replace(/^[-+]|_/g, '').replace(/^0(?=\d)/, '0o').replace(/^0d/i, '');
+  const digits = literal
+    .replace(/^[-+]|_/g, '')
+    .replace(/^0(?=\d)/, '0o')
+    .replace(/^0d/i, '');
   return toInteger(literal.startsWith('-') ? -BigInt(digits) : BigInt(digits));
 }
 

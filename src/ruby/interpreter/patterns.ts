@@ -80,7 +80,8 @@ function compilePattern(node: N.Node, scope: Scope): Matcher {
     const [left, right] = [compilePattern(node.left, scope), compilePattern(node.right, scope)];
     return (frame, value, failure) => left(frame, value, failure) || right(frame, value, failure);
   }
-  if (node instanceof N.CapturePatternNode) return both(compilePattern(node.value, scope), compilePattern(node.target, scope));
+  if (node instanceof N.CapturePatternNode)
+    return both(compilePattern(node.value, scope), compilePattern(node.target, scope));
   if (node instanceof N.ArrayPatternNode) return withConstant(node, scope, compileArrayPattern(node, scope));
   if (node instanceof N.FindPatternNode) return withConstant(node, scope, compileFindPattern(node, scope));
   if (node instanceof N.HashPatternNode) return withConstant(node, scope, compileHashPattern(node, scope));
@@ -88,7 +89,10 @@ function compilePattern(node: N.Node, scope: Scope): Matcher {
   const code = scope.compile(pinned instanceof N.PinnedExpressionNode ? pinned.expression : pinned);
   return (frame, value, failure) => {
     const pattern = code(frame);
-    return caseEqual(frame.vm, pattern, value) || fail(failure, (show) => `${show(pattern)} === ${show(value)} does not return true`);
+    return (
+      caseEqual(frame.vm, pattern, value) ||
+      fail(failure, (show) => `${show(pattern)} === ${show(value)} does not return true`)
+    );
   };
 }
 
@@ -113,7 +117,10 @@ function ofItems(least: number, isOpen: boolean, matches: ItemsMatcher): Matcher
     if (!(array instanceof RArray)) throw vm.error('TypeError', 'deconstruct must return Array');
     const { length } = array.items;
     if (isOpen ? length >= least : length === least) return matches(frame, array.items, failure);
-    return fail(failure, (show) => `${show(array)} length mismatch (given ${length}, expected ${least}${isOpen ? '+' : ''})`);
+    return fail(
+      failure,
+      (show) => `${show(array)} length mismatch (given ${length}, expected ${least}${isOpen ? '+' : ''})`,
+    );
   };
 }
 
@@ -149,7 +156,8 @@ function compileHashPattern(node: N.HashPatternNode, scope: Scope): Matcher {
     key: symbol((key as N.SymbolNode).unescaped.value),
     matches: compilePattern(value, scope),
   }));
-  const rest = node.rest instanceof N.AssocSplatNode && node.rest.value ? compilePattern(node.rest.value, scope) : undefined;
+  const rest =
+    node.rest instanceof N.AssocSplatNode && node.rest.value ? compilePattern(node.rest.value, scope) : undefined;
   const isClosed = node.rest ? node.rest instanceof N.NoKeywordsParameterNode : fields.length === 0;
   return (frame, value, failure) => {
     const { vm } = frame;
@@ -168,6 +176,8 @@ function compileHashPattern(node: N.HashPatternNode, scope: Scope): Matcher {
     const others = hash.copy();
     for (const { key } of fields) others.delete(key);
     if (rest) return rest(frame, others, failure);
-    return others.size === 0 || fail(failure, (show) => `${fields.length > 0 ? 'rest of ' : ''}${show(others)} is not empty`);
+    return (
+      others.size === 0 || fail(failure, (show) => `${fields.length > 0 ? 'rest of ' : ''}${show(others)} is not empty`)
+    );
   };
 }

@@ -60,7 +60,13 @@ export class Program {
     const unit: Unit = { source, rules, offsetOf: generated ? (byte) => generated.offsetOf(fromByte(byte)) : fromByte };
     const result = parseBytes(bytes, within && [...visibleNames(within), []]);
     const outer = within && scopeOf(unit, within);
-    this.scope = new Scope(unit, within ? 'eval' : 'file', label ?? outer?.label ?? '<main>', result.value.locals, outer);
+    this.scope = new Scope(
+      unit,
+      within ? 'eval' : 'file',
+      label ?? outer?.label ?? '<main>',
+      result.value.locals,
+      outer,
+    );
     const error = result.errors.find(({ type }) => !ALLOWED_IN_3_1.has(type));
     if (error) {
       throw new PupcError(`syntax error, ${error.message}`, {

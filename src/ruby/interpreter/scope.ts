@@ -41,6 +41,7 @@ export class Scope implements FrameCode {
   hasRedo = false;
   /** A method's parameters, for a bare `super`. */
   parameters: N.ParametersNode | null = null;
+  private blankLocals: RValue[] = [];
 
   constructor(
     readonly unit: Unit,
@@ -109,9 +110,10 @@ export class Scope implements FrameCode {
   }
 
   newLocals(): RValue[] {
-    const locals: RValue[] = [];
-    for (let i = this.names.length; i > 0; i--) locals.push(null);
-    return locals;
+    const { length } = this.names;
+    if (length <= 2) return length === 0 ? [] : length === 1 ? [null] : [null, null];
+    if (this.blankLocals.length !== length) this.blankLocals = this.names.map(() => null);
+    return this.blankLocals.slice();
   }
 
   blockLabel(): string {

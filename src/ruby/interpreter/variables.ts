@@ -20,7 +20,7 @@ export interface Variable {
 }
 
 export interface Named {
-  readonly location: N.Node["location"];
+  readonly location: N.Node['location'];
   readonly name: string;
 }
 
@@ -109,7 +109,9 @@ export function constant({ name, location }: Named, scope: Scope): Variable {
     read: (frame) => {
       if (cache.from === frame.nesting && cache.version === frame.vm.constantVersion) return cache.value;
       const value = peek(frame);
-      return value === undefined ? missingConstant(lexicalModule(frame.nesting), name) : cache.keep(frame, frame.nesting, value);
+      return value === undefined
+        ? missingConstant(lexicalModule(frame.nesting), name)
+        : cache.keep(frame, frame.nesting, value);
     },
     write: (frame, value) => assignConstant(frame, span, lexicalModule(frame.nesting), name, value),
   };
@@ -137,7 +139,8 @@ export function constantPath(node: N.ConstantPathNode | N.ConstantPathTargetNode
       const module = holder(frame);
       frame.at = span;
       const value = isPrivate(module) ? undefined : inheritedConstant(module, name, false);
-      if (value === undefined && (!node.parent || module !== frame.vm.classes.object)) refuseIfConstantLacking(module, name);
+      if (value === undefined && (!node.parent || module !== frame.vm.classes.object))
+        refuseIfConstantLacking(module, name);
       return value;
     },
     read: (frame) => {

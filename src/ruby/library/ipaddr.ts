@@ -34,9 +34,11 @@ const familyOf = (self: RObject): RValue => self.getIvar('@family') ?? null;
 const bitsIn = (self: RObject, name: string): bigint => BigInt((self.getIvar(name) as number | bigint | null) ?? 0);
 const bitsOf = (self: RObject): bigint => bitsIn(self, '@addr');
 const maskOf = (self: RObject): bigint => bitsIn(self, '@mask_addr');
-const zoneOf = (vm: VM, self: RObject): string => (familyOf(self) === IPV6 ? toS(vm, self.getIvar('@zone_id') ?? null) : '');
+const zoneOf = (vm: VM, self: RObject): string =>
+  familyOf(self) === IPV6 ? toS(vm, self.getIvar('@zone_id') ?? null) : '';
 const written = (self: RObject, bits: bigint): string => (familyOf(self) === IPV4 ? formatIPv4(bits) : fullIPv6(bits));
-const isWithin = (self: RObject, network: bigint, length: bigint): boolean => bitsOf(self) >> (widthOf(familyOf(self)) - length) === network;
+const isWithin = (self: RObject, network: bigint, length: bigint): boolean =>
+  bitsOf(self) >> (widthOf(familyOf(self)) - length) === network;
 
 /** Most messages end with the address so far, as a number, which is often none at all. */
 function fault(vm: VM, self: RObject, kind: 'Address' | 'Prefix', text: string): RException {
@@ -59,7 +61,8 @@ function setAddress(vm: VM, self: RObject, bits: bigint, family: RValue = family
   return self;
 }
 
-const changed = (vm: VM, self: RObject, bits: bigint, family?: RValue): RObject => setAddress(vm, vm.send(self, 'clone') as RObject, bits, family);
+const changed = (vm: VM, self: RObject, bits: bigint, family?: RValue): RObject =>
+  setAddress(vm, vm.send(self, 'clone') as RObject, bits, family);
 
 function applyMask(vm: VM, self: RObject, given: RValue): RObject {
   const family = familyOf(self);
@@ -142,7 +145,8 @@ function order(vm: VM, self: RObject, value: RValue): number | null {
 const firstOf = (self: RObject): bigint => bitsOf(self) & maskOf(self);
 const lastOf = (self: RObject): bigint => bitsOf(self) | (allOnes(familyOf(self)) ^ maskOf(self));
 const isMapped = (self: RObject): boolean => familyOf(self) === IPV6 && isWithin(self, 0xffffn, 96n);
-const isCompatible = (self: RObject): boolean => familyOf(self) === IPV6 && isWithin(self, 0n, 96n) && bitsOf(self) > 1n;
+const isCompatible = (self: RObject): boolean =>
+  familyOf(self) === IPV6 && isWithin(self, 0n, 96n) && bitsOf(self) > 1n;
 const shift = (vm: VM, count: RValue): bigint => BigInt(Math.max(-256, Math.min(256, Number(asInteger(vm, count)))));
 
 function needFamily(vm: VM, self: RObject, family: number): void {
@@ -155,10 +159,14 @@ function reversed(self: RObject): string {
 }
 
 function reverseZone(suffix: string): Methods<RObject>[string] {
-  return [0, 0, (vm, self) => {
-    needFamily(vm, self, IPV6);
-    return str(`${reversed(self)}.ip6.${suffix}`);
-  }];
+  return [
+    0,
+    0,
+    (vm, self) => {
+      needFamily(vm, self, IPV6);
+      return str(`${reversed(self)}.ip6.${suffix}`);
+    },
+  ];
 }
 
 function assertIPv6(vm: VM, self: RObject): void {
@@ -169,14 +177,36 @@ const methods: Methods<RObject> = {
   initialize: [0, 2, initialize],
   family: [0, 0, (_vm, self) => familyOf(self)],
   to_i: [0, 0, (_vm, self) => toInteger(bitsOf(self))],
-  to_s: [0, 0, (vm, self) => str(familyOf(self) === IPV4 ? formatIPv4(bitsOf(self)) : shortIPv6(bitsOf(self), zoneOf(vm, self)))],
+  to_s: [
+    0,
+    0,
+    (vm, self) => str(familyOf(self) === IPV4 ? formatIPv4(bitsOf(self)) : shortIPv6(bitsOf(self), zoneOf(vm, self))),
+  ],
   to_string: [0, 0, (vm, self) => str(written(self, bitsOf(self)) + zoneOf(vm, self))],
   netmask: [0, 0, (_vm, self) => str(written(self, maskOf(self)))],
-  inspect: [0, 0, (vm, self) => {
-    const address = written(self, bitsOf(self)) + zoneOf(vm, self);
-    return str(`#<${vm.className(self)}: IPv${familyOf(self) === IPV4 ? 4 : 6}:${address}/${written(self, maskOf(self))}>`);
-  }],
-  hton: [0, 0, (_vm, self) => RString.fromBytes(Buffer.from(bitsOf(self).toString(16).padStart(Number(widthOf(familyOf(self))) / 4, '0'), 'hex'))],
+  inspect: [
+    0,
+    0,
+    (vm, self) => {
+      const address = written(self, bitsOf(self)) + zoneOf(vm, self);
+      return str(
+        `#<${vm.className(self)}: IPv${familyOf(self) === IPV4 ? 4 : 6}:${address}/${written(self, maskOf(self))}>`,
+      );
+    },
+  ],
+  hton: [
+    0,
+    0,
+    (_vm, self) =>
+      RString.fromBytes(
+        Buffer.from(
+          bitsOf(self)
+            .toString(16)
+            .padStart(Number(widthOf(familyOf(self))) / 4, '0'),
+          'hex',
+        ),
+      ),
+  ],
   '&': [1, 1, (vm, self, [other]) => changed(vm, self, bitsOf(self) & bitsOf(coerce(vm, self, other)))],
   '|': [1, 1, (vm, self, [other]) => changed(vm, self, bitsOf(self) | bitsOf(coerce(vm, self, other)))],
   '>>': [1, 1, (vm, self, [count]) => changed(vm, self, bitsOf(self) >> shift(vm, count))],
@@ -185,59 +215,114 @@ const methods: Methods<RObject> = {
   succ: [0, 0, (vm, self) => changed(vm, self, bitsOf(self) + 1n)],
   '==': [1, 1, (vm, self, [other]) => order(vm, self, other) === 0],
   '<=>': [1, 1, (vm, self, [other]) => order(vm, self, other)],
-  'eql?': [1, 1, (vm, self, [other]) =>
-    vm.classOf(self) === vm.classOf(other) && order(vm, self, other) === 0 && vm.send(self, 'hash') === vm.send(other, 'hash')],
+  'eql?': [
+    1,
+    1,
+    (vm, self, [other]) =>
+      vm.classOf(self) === vm.classOf(other) &&
+      order(vm, self, other) === 0 &&
+      vm.send(self, 'hash') === vm.send(other, 'hash'),
+  ],
   hash: [0, 0, (vm, self) => hashCode(str(`${familyOf(self)} ${bitsOf(self)} ${maskOf(self)} ${zoneOf(vm, self)}`))],
-  'include? ===': [1, 1, (vm, self, [value]) => {
-    const other = coerce(vm, self, value);
-    return familyOf(other) === familyOf(self) && firstOf(self) <= firstOf(other) && lastOf(self) >= lastOf(other);
-  }],
+  'include? ===': [
+    1,
+    1,
+    (vm, self, [value]) => {
+      const other = coerce(vm, self, value);
+      return familyOf(other) === familyOf(self) && firstOf(self) <= firstOf(other) && lastOf(self) >= lastOf(other);
+    },
+  ],
   mask: [1, 1, (vm, self, [length]) => applyMask(vm, vm.send(self, 'clone') as RObject, length)],
-  prefix: [0, 0, (_vm, self) => {
-    const hosts = allOnes(familyOf(self)) ^ maskOf(self);
-    return Number(widthOf(familyOf(self))) - (hosts === 0n ? 0 : hosts.toString(2).length);
-  }],
-  'prefix=': [1, 1, (vm, self, [length]) => {
-    if (!isInteger(length)) throw fault(vm, self, 'Prefix', 'prefix must be an integer');
-    return applyMask(vm, self, length);
-  }],
-  to_range: [0, 0, (vm, self) => {
-    const [first, last] = [firstOf(self), lastOf(self)].map((bits) => vm.instantiate(vm.classOf(self), [toInteger(bits), familyOf(self)]));
-    return new RRange(first, last, false).freeze();
-  }],
+  prefix: [
+    0,
+    0,
+    (_vm, self) => {
+      const hosts = allOnes(familyOf(self)) ^ maskOf(self);
+      return Number(widthOf(familyOf(self))) - (hosts === 0n ? 0 : hosts.toString(2).length);
+    },
+  ],
+  'prefix=': [
+    1,
+    1,
+    (vm, self, [length]) => {
+      if (!isInteger(length)) throw fault(vm, self, 'Prefix', 'prefix must be an integer');
+      return applyMask(vm, self, length);
+    },
+  ],
+  to_range: [
+    0,
+    0,
+    (vm, self) => {
+      const [first, last] = [firstOf(self), lastOf(self)].map((bits) =>
+        vm.instantiate(vm.classOf(self), [toInteger(bits), familyOf(self)]),
+      );
+      return new RRange(first, last, false).freeze();
+    },
+  ],
   'ipv4?': [0, 0, (_vm, self) => familyOf(self) === IPV4],
   'ipv6?': [0, 0, (_vm, self) => familyOf(self) === IPV6],
   'loopback?': [0, 0, (_vm, self) => (familyOf(self) === IPV4 ? isWithin(self, 127n, 8n) : bitsOf(self) === 1n)],
-  'private?': [0, 0, (_vm, self) =>
-    familyOf(self) === IPV4 ? isWithin(self, 10n, 8n) || isWithin(self, 0xac1n, 12n) || isWithin(self, 0xc0a8n, 16n) : isWithin(self, 0x7en, 7n)],
-  'link_local?': [0, 0, (_vm, self) => (familyOf(self) === IPV4 ? isWithin(self, 0xa9fen, 16n) : isWithin(self, 0x3fan, 10n))],
+  'private?': [
+    0,
+    0,
+    (_vm, self) =>
+      familyOf(self) === IPV4
+        ? isWithin(self, 10n, 8n) || isWithin(self, 0xac1n, 12n) || isWithin(self, 0xc0a8n, 16n)
+        : isWithin(self, 0x7en, 7n),
+  ],
+  'link_local?': [
+    0,
+    0,
+    (_vm, self) => (familyOf(self) === IPV4 ? isWithin(self, 0xa9fen, 16n) : isWithin(self, 0x3fan, 10n)),
+  ],
   'ipv4_mapped?': [0, 0, (_vm, self) => isMapped(self)],
   'ipv4_compat?': [0, 0, (_vm, self) => isCompatible(self)],
-  ipv4_mapped: [0, 0, (vm, self) => {
-    needFamily(vm, self, IPV4);
-    const mapped = changed(vm, self, bitsOf(self) | (0xffffn << 32n), IPV6);
-    store(vm, mapped, '@mask_addr', maskOf(self) | (allOnes(IPV6) ^ allOnes(IPV4)));
-    return mapped;
-  }],
-  ipv4_compat: [0, 0, (vm, self) => {
-    needFamily(vm, self, IPV4);
-    return changed(vm, self, bitsOf(self), IPV6);
-  }],
-  native: [0, 0, (vm, self) => (isMapped(self) || isCompatible(self) ? changed(vm, self, bitsOf(self) & allOnes(IPV4), IPV4) : self)],
+  ipv4_mapped: [
+    0,
+    0,
+    (vm, self) => {
+      needFamily(vm, self, IPV4);
+      const mapped = changed(vm, self, bitsOf(self) | (0xffffn << 32n), IPV6);
+      store(vm, mapped, '@mask_addr', maskOf(self) | (allOnes(IPV6) ^ allOnes(IPV4)));
+      return mapped;
+    },
+  ],
+  ipv4_compat: [
+    0,
+    0,
+    (vm, self) => {
+      needFamily(vm, self, IPV4);
+      return changed(vm, self, bitsOf(self), IPV6);
+    },
+  ],
+  native: [
+    0,
+    0,
+    (vm, self) => (isMapped(self) || isCompatible(self) ? changed(vm, self, bitsOf(self) & allOnes(IPV4), IPV4) : self),
+  ],
   reverse: [0, 0, (_vm, self) => str(`${reversed(self)}.${familyOf(self) === IPV4 ? 'in-addr' : 'ip6'}.arpa`)],
   ip6_arpa: reverseZone('arpa'),
   ip6_int: reverseZone('int'),
-  zone_id: [0, 0, (vm, self) => {
-    assertIPv6(vm, self);
-    return self.getIvar('@zone_id') ?? null;
-  }],
-  'zone_id=': [1, 1, (vm, self, [zone]) => {
-    assertIPv6(vm, self);
-    if (zone !== null && !/^%\w+$/.test(toS(vm, zone))) throw vm.error('IPAddr::InvalidAddressError', 'invalid zone identifier for address');
-    self.modify(vm);
-    self.setIvar('@zone_id', zone);
-    return zone;
-  }],
+  zone_id: [
+    0,
+    0,
+    (vm, self) => {
+      assertIPv6(vm, self);
+      return self.getIvar('@zone_id') ?? null;
+    },
+  ],
+  'zone_id=': [
+    1,
+    1,
+    (vm, self, [zone]) => {
+      assertIPv6(vm, self);
+      if (zone !== null && !/^%\w+$/.test(toS(vm, zone)))
+        throw vm.error('IPAddr::InvalidAddressError', 'invalid zone identifier for address');
+      self.modify(vm);
+      self.setIvar('@zone_id', zone);
+      return zone;
+    },
+  ],
 };
 
 const bitsArgument = (vm: VM, value: RValue): bigint => BigInt(asInteger(vm, value));
@@ -253,10 +338,14 @@ const privateMethods: Methods<RObject> = {
   _to_string: [1, 1, (vm, self, [bits]) => str(written(self, bitsArgument(vm, bits) & allOnes(familyOf(self))))],
   _reverse: [0, 0, (_vm, self) => str(reversed(self))],
   in6_addr: [1, 1, (vm, self, [text]) => toInteger(readIPv6(vm, self, asText(vm, text)))],
-  in_addr: [1, 1, (vm, self, [text]) => {
-    const bits = readIPv4(vm, self, asText(vm, text instanceof RArray ? vm.send(text, 'join', [str('.')]) : text));
-    return bits === undefined ? null : toInteger(bits);
-  }],
+  in_addr: [
+    1,
+    1,
+    (vm, self, [text]) => {
+      const bits = readIPv4(vm, self, asText(vm, text instanceof RArray ? vm.send(text, 'join', [str('.')]) : text));
+      return bits === undefined ? null : toInteger(bits);
+    },
+  ],
 };
 
 function fromNetworkOrder(vm: VM, packed: RValue): RString {

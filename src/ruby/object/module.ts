@@ -208,5 +208,7 @@ const NONE: readonly never[] = [];
 /** A module that two mixins share stands where the earlier one put it. */
 function mixedIn(mixins: readonly RModule[], inherited: readonly RModule[]): RModule[] {
   const all = mixins.flatMap((mixin) => mixin.ancestors());
-  return all.filter((module, i) => all.lastIndexOf(module) === i && (mixins.includes(module) || !inherited.includes(module)));
+  return all.filter(
+    (module, i) => all.lastIndexOf(module) === i && (mixins.includes(module) || !inherited.includes(module)),
+  );
 }

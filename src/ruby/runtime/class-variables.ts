@@ -14,7 +14,9 @@ export function readClassVariable(module: RModule, name: string): RValue {
   const value = findClassVariable(module, name);
   if (value !== undefined) return value;
   const { vm } = module;
-  throw vm.error('NameError', `uninitialized class variable ${name} in ${vm.nameOf(module)}`).with('name', symbol(name));
+  throw vm
+    .error('NameError', `uninitialized class variable ${name} in ${vm.nameOf(module)}`)
+    .with('name', symbol(name));
 }
 
 export function writeClassVariable(module: RModule, name: string, value: RValue): void {

@@ -51,6 +51,7 @@ export function lexicalConstant(nesting: Nesting, name: string): RValue | undefi
   }
   const module = lexicalModule(nesting);
   const attached = module instanceof RClass ? module.attached : undefined;
-  const ofAttached = attached && 'ancestors' in attached ? inheritedConstant(attached as RModule, name, true) : undefined;
+  const ofAttached =
+    attached && 'ancestors' in attached ? inheritedConstant(attached as RModule, name, true) : undefined;
   return ofAttached !== undefined ? ofAttached : inheritedConstant(module, name, true);
 }

@@ -66,7 +66,9 @@ export function requireFeature(vm: VM, feature: string): boolean {
 
 export function findOnLoadPath(vm: VM, file: string): string | undefined {
   const { files } = vm.host;
-  const paths = isAbsolutePath(file) ? [joinPath(file)] : loadPath(vm).items.map((folder) => joinPath(toS(vm, folder), file));
+  const paths = isAbsolutePath(file)
+    ? [joinPath(file)]
+    : loadPath(vm).items.map((folder) => joinPath(toS(vm, folder), file));
   return paths.find((path) => isAbsolutePath(path) && files.isReadable(path) && files.kind(path) === 'file');
 }
 

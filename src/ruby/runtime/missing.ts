@@ -41,7 +41,10 @@ export function noMethodError(vm: VM, receiver: RValue, name: string): RExceptio
     protected: `protected method \`${name}' called for`,
     super: `super: no superclass method \`${name}' for`,
   }[kind];
-  const error = vm.error(kind === 'variable' ? 'NameError' : 'NoMethodError', `${start} ${describeReceiver(vm, receiver)}`);
+  const error = vm.error(
+    kind === 'variable' ? 'NameError' : 'NoMethodError',
+    `${start} ${describeReceiver(vm, receiver)}`,
+  );
   return error.with('name', symbol(name)).with('receiver', receiver);
 }
 
@@ -53,7 +56,10 @@ function describeReceiver(vm: VM, receiver: RValue): string {
 /** For an error that nothing rescued. */
 export function methodHint(vm: VM, receiver: RValue, name: string): string | undefined {
   const ancestors = vm.dispatchClass(receiver).ancestors();
-  return spellingHint(name, ancestors.flatMap((module) => [...module.ownMethodNames()]));
+  return spellingHint(
+    name,
+    ancestors.flatMap((module) => [...module.ownMethodNames()]),
+  );
 }
 
 function lacks(module: RModule, kind: NameKind, name: string, anyName: boolean): boolean {
@@ -85,7 +91,9 @@ export function refuseIfClassLacks(klass: RModule, name: string, anyName = false
 
 export function refuseIfConstantLacking(module: RModule, name: string, anyName = false, inherit = true): void {
   const { vm } = module;
-  const holder = (inherit ? module.ancestors() : [module]).find((ancestor) => lacks(ancestor, 'constants', name, anyName));
+  const holder = (inherit ? module.ancestors() : [module]).find((ancestor) =>
+    lacks(ancestor, 'constants', name, anyName),
+  );
   if (holder) throw vm.unsupported(`constant ${holder === vm.classes.object ? '' : `${holder.name}::`}${name}`);
 }
 

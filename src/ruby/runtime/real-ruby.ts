@@ -16,7 +16,8 @@ function bringersIn(path: string): Map<string, string[]> {
   for (const [feature, modules] of Object.entries(LACKING)) {
     if (!Object.hasOwn(modules, path)) continue;
     for (const [i, names] of modules[path].entries()) {
-      for (const key of names.split(' ').map((name) => `${KINDS[i]} ${name}`)) table.set(key, [...(table.get(key) ?? []), feature]);
+      for (const key of names.split(' ').map((name) => `${KINDS[i]} ${name}`))
+        table.set(key, [...(table.get(key) ?? []), feature]);
     }
   }
   bringers.set(path, table);

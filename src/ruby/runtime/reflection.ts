@@ -21,7 +21,14 @@ export function assertOpen(module: RModule): void {
   const { vm } = module;
   const target = (module instanceof RClass && module.attached) || module;
   if (!target.frozen) return;
-  const kind = target === module ? (module instanceof RClass ? 'class' : 'module') : target instanceof RModule ? vm.className(target) : 'object';
+  const kind =
+    target === module
+      ? module instanceof RClass
+        ? 'class'
+        : 'module'
+      : target instanceof RModule
+        ? vm.className(target)
+        : 'object';
   throw vm.error('FrozenError', `can't modify frozen ${kind}: ${inspect(vm, target)}`).with('receiver', target);
 }
 
@@ -50,7 +57,8 @@ export function undefinedMethodError(module: RModule, name: string): RException 
 
 /** A module may alias or hide one of Object's methods. */
 export function existingMethod(module: RModule, name: string): Method {
-  const method = module.findMethod(name) ?? (module instanceof RClass ? undefined : module.vm.classes.object.findMethod(name));
+  const method =
+    module.findMethod(name) ?? (module instanceof RClass ? undefined : module.vm.classes.object.findMethod(name));
   if (!method) throw undefinedMethodError(module, name);
   return method;
 }
@@ -76,7 +84,8 @@ export function setVisibility(module: RModule, name: string, visibility: Visibil
 
 export function asSuperclass(vm: VM, value: RValue): RClass {
   if (!(value instanceof RClass)) {
-    const given = value === null || typeof value === 'boolean' ? String(value ?? 'nil') : `an instance of ${vm.className(value)}`;
+    const given =
+      value === null || typeof value === 'boolean' ? String(value ?? 'nil') : `an instance of ${vm.className(value)}`;
     throw vm.error('TypeError', `superclass must be an instance of Class (given ${given})`);
   }
   if (value.attached) throw vm.error('TypeError', "can't make subclass of singleton class");

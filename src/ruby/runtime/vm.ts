@@ -5,7 +5,17 @@ import type { Span } from '../../base/source.js';
 import { Float } from '../../values/value.js';
 import type { Definitions } from '../object/definition.js';
 import { RClass, RModule } from '../object/module.js';
-import { RException, RObject, type RProc, RSymbol, type RValue, str, symbol, type TraceEntry, truthy } from '../object/objects.js';
+import {
+  RException,
+  RObject,
+  type RProc,
+  RSymbol,
+  type RValue,
+  str,
+  symbol,
+  type TraceEntry,
+  truthy,
+} from '../object/objects.js';
 import { Builtins } from './builtins.js';
 import { forgetCaches } from './caches.js';
 import { inheritedConstant } from './constants.js';
@@ -83,7 +93,11 @@ export class VM {
       klass.absent.add(name);
     }
     const hook = klass.findMethod('respond_to_missing?');
-    return hook !== undefined && hook.owner.name !== 'Kernel' && truthy(hook.call(this, receiver, [symbol(name), includePrivate]));
+    return (
+      hook !== undefined &&
+      hook.owner.name !== 'Kernel' &&
+      truthy(hook.call(this, receiver, [symbol(name), includePrivate]))
+    );
   }
 
   /** True unless Ruby code supplied the method, so that a fast path may stand in for it. */

@@ -1,5 +1,18 @@
 import { glob } from '../../../base/glob.js';
-import { asInt, type Definitions, MANY, type Methods, RArray, type RProc, type RValue, str, strings, symbol, takeKeywords, type VM } from '../../api.js';
+import {
+  asInt,
+  type Definitions,
+  MANY,
+  type Methods,
+  RArray,
+  type RProc,
+  type RValue,
+  str,
+  strings,
+  symbol,
+  takeKeywords,
+  type VM,
+} from '../../api.js';
 import { systemError } from '../exception.js';
 import { diskOf } from './disk.js';
 import { asPath, FNM, homeFolder } from './paths.js';
@@ -26,39 +39,62 @@ function yieldEach(vm: VM, names: readonly string[], block: RProc | undefined): 
 }
 
 const dirStatics: Methods = {
-  glob: [1, 3, (vm, _self, args, block) => (block ? yieldEach(vm, globPaths(vm, args, true), block) : strings(globPaths(vm, args, true)))],
+  glob: [
+    1,
+    3,
+    (vm, _self, args, block) =>
+      block ? yieldEach(vm, globPaths(vm, args, true), block) : strings(globPaths(vm, args, true)),
+  ],
   '[]': [0, MANY, (vm, _self, args) => strings(globPaths(vm, args, false))],
   children: [1, 2, (vm, _self, [path]) => strings(childrenOf(vm, asPath(vm, path)))],
   entries: [1, 2, (vm, _self, [path]) => strings(['.', '..', ...childrenOf(vm, asPath(vm, path))])],
   each_child: [1, 2, (vm, _self, [path], block) => yieldEach(vm, childrenOf(vm, asPath(vm, path)), block)],
   foreach: [1, 2, (vm, _self, [path], block) => yieldEach(vm, ['.', '..', ...childrenOf(vm, asPath(vm, path))], block)],
   'exist? exists?': [1, 1, (vm, _self, [path]) => diskOf(vm).kind(asPath(vm, path)) === 'directory'],
-  'empty?': [1, 1, (vm, _self, [path]) => diskOf(vm).existing(asPath(vm, path), 'rb_dir_s_empty_p') !== 'file' && childrenOf(vm, asPath(vm, path)).length === 0],
+  'empty?': [
+    1,
+    1,
+    (vm, _self, [path]) =>
+      diskOf(vm).existing(asPath(vm, path), 'rb_dir_s_empty_p') !== 'file' &&
+      childrenOf(vm, asPath(vm, path)).length === 0,
+  ],
   'pwd getwd': [0, 0, (vm) => str(diskOf(vm).workingFolder)],
   home: [0, 0, (vm) => str(homeFolder(vm))],
-  chdir: [1, 1, (vm, _self, [path], block) => {
-    const disk = diskOf(vm);
-    const before = disk.workingFolder;
-    disk.existing(asPath(vm, path), 'dir_chdir');
-    disk.workingFolder = disk.absolute(asPath(vm, path));
-    if (!block) return 0;
-    try {
-      return block.call1(path);
-    } finally {
-      disk.workingFolder = before;
-    }
-  }],
-  mkdir: [1, 2, (vm, _self, [path, mode = 0o777]) => {
-    diskOf(vm).makeFolder(asPath(vm, path), asInt(vm, mode) & 0o755);
-    return 0;
-  }],
-  'rmdir delete unlink': [1, 1, (vm, _self, [given]) => {
-    const path = asPath(vm, given);
-    diskOf(vm).existing(path, 'dir_s_rmdir');
-    if (childrenOf(vm, path).length > 0) throw systemError(vm, 'ENOTEMPTY', path, 'dir_s_rmdir');
-    diskOf(vm).remove(path);
-    return 0;
-  }],
+  chdir: [
+    1,
+    1,
+    (vm, _self, [path], block) => {
+      const disk = diskOf(vm);
+      const before = disk.workingFolder;
+      disk.existing(asPath(vm, path), 'dir_chdir');
+      disk.workingFolder = disk.absolute(asPath(vm, path));
+      if (!block) return 0;
+      try {
+        return block.call1(path);
+      } finally {
+        disk.workingFolder = before;
+      }
+    },
+  ],
+  mkdir: [
+    1,
+    2,
+    (vm, _self, [path, mode = 0o777]) => {
+      diskOf(vm).makeFolder(asPath(vm, path), asInt(vm, mode) & 0o755);
+      return 0;
+    },
+  ],
+  'rmdir delete unlink': [
+    1,
+    1,
+    (vm, _self, [given]) => {
+      const path = asPath(vm, given);
+      diskOf(vm).existing(path, 'dir_s_rmdir');
+      if (childrenOf(vm, path).length > 0) throw systemError(vm, 'ENOTEMPTY', path, 'dir_s_rmdir');
+      diskOf(vm).remove(path);
+      return 0;
+    },
+  ],
 };
 
 export const dirClasses: Definitions = { Dir: { superclass: 'Object', allocate: null, statics: dirStatics } };

@@ -16,6 +16,8 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   workingFolder = '/';
   /** Null for what was deleted. */
   private readonly changes = new Map<string, Entry | null>();
+  /** Folders whose whole content is in `changes`, even outside the sandbox. */
+  private readonly ownFolders = new Set<string>();
 
   constructor(private readonly vm: VM) {}
 
@@ -26,6 +28,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** Nothing exists outside the sandbox. */
   kind(path: string): FileKind | undefined {
     if (path === '') return undefined;
+    if (path === '/') return 'directory';
     const entry = this.changes.get(this.absolute(path));
     if (entry === undefined) return this.vm.host.files.kind(this.absolute(path));
     return entry ? (entry.content ? 'file' : 'directory') : undefined;
@@ -39,7 +42,8 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   existing(path: string, origin: string): FileKind {
     const kind = this.kind(path);
     if (kind) return kind;
-    if (path !== '' && !this.isChanged(path) && !this.isChanged(dirname(path))) this.vm.host.files.assertReadable(this.absolute(path));
+    const isKnown = path === '' || this.isChanged(path) || this.ownFolders.has(dirname(this.absolute(path)));
+    if (!isKnown) this.vm.host.files.assertReadable(this.absolute(path));
     throw systemError(this.vm, 'ENOENT', path, origin);
   }
 
@@ -66,12 +70,17 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
     if (this.kind(path)) throw systemError(this.vm, 'EEXIST', path, 'dir_s_mkdir');
     this.assertParent(path, 'dir_s_mkdir');
     this.changes.set(this.absolute(path), { content: undefined, mode });
+    this.ownFolders.add(this.absolute(path));
   }
 
   makeFolders(path: string): void {
     const absolute = this.absolute(path);
     if (this.kind(absolute) === 'directory') return;
-    if (dirname(absolute) !== absolute) this.makeFolders(dirname(absolute));
+    const parent = dirname(absolute);
+    if (parent !== absolute && this.kind(parent) !== 'directory') {
+      this.makeFolders(parent);
+      this.ownFolders.delete(parent);
+    }
     this.makeFolder(absolute);
   }
 

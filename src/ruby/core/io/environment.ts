@@ -1,4 +1,16 @@
-import { asText, type Definitions, inspect, MANY, type Methods, RHash, RObject, type RValue, str, strOrNil, type VM } from '../../api.js';
+import {
+  asText,
+  type Definitions,
+  inspect,
+  MANY,
+  type Methods,
+  RHash,
+  RObject,
+  type RValue,
+  str,
+  strOrNil,
+  type VM,
+} from '../../api.js';
 
 function snapshot(vm: VM): RHash {
   return new RHash(Array.from(vm.host.variables, ([name, value]) => [str(name), str(value).freeze()]));
@@ -12,20 +24,28 @@ function assign(vm: VM, name: RValue, value: RValue): RValue {
 
 const variable = (vm: VM, name: RValue): RValue => strOrNil(vm.host.variables.get(asText(vm, name)))?.freeze() ?? null;
 
-const READERS = 'keys values size length empty? each each_pair each_key each_value to_a to_h to_hash key value? has_value? values_at select filter reject slice except invert assoc inspect';
+const READERS =
+  'keys values size length empty? each each_pair each_key each_value to_a to_h to_hash key value? has_value? values_at select filter reject slice except invert assoc inspect';
 const WRITERS = 'clear replace update merge! delete_if keep_if reject! select! filter! shift';
 
 /** Hash's method of that name, on a copy. */
 function throughHash(name: string, writes: boolean): [string, Methods[string]] {
-  return [name, [0, MANY, (vm, self, args, block) => {
-    const hash = snapshot(vm);
-    const result = vm.send(hash, name, args, block);
-    if (writes) {
-      vm.host.variables.clear();
-      for (const { key, value } of hash.entries()) assign(vm, key, value);
-    }
-    return result === hash && !name.startsWith('to_') ? self : result;
-  }]];
+  return [
+    name,
+    [
+      0,
+      MANY,
+      (vm, self, args, block) => {
+        const hash = snapshot(vm);
+        const result = vm.send(hash, name, args, block);
+        if (writes) {
+          vm.host.variables.clear();
+          for (const { key, value } of hash.entries()) assign(vm, key, value);
+        }
+        return result === hash && !name.startsWith('to_') ? self : result;
+      },
+    ],
+  ];
 }
 
 const environmentMethods = (): Methods => ({
@@ -34,16 +54,24 @@ const environmentMethods = (): Methods => ({
   '[]': [1, 1, (vm, _self, [name]) => variable(vm, name)],
   '[]= store': [2, 2, (vm, _self, [name, value]) => assign(vm, name, value)],
   'key? has_key? include? member?': [1, 1, (vm, _self, [name]) => variable(vm, name) !== null],
-  fetch: [1, 2, (vm, _self, [name, fallback], block) => {
-    const value = variable(vm, name) ?? (block ? block.call1(name) : fallback);
-    if (value === undefined) throw vm.error('KeyError', `key not found: ${inspect(vm, name)}`).with('key', name);
-    return value;
-  }],
-  delete: [1, 1, (vm, _self, [name]) => {
-    const value = variable(vm, name);
-    assign(vm, name, null);
-    return value;
-  }],
+  fetch: [
+    1,
+    2,
+    (vm, _self, [name, fallback], block) => {
+      const value = variable(vm, name) ?? (block ? block.call1(name) : fallback);
+      if (value === undefined) throw vm.error('KeyError', `key not found: ${inspect(vm, name)}`).with('key', name);
+      return value;
+    },
+  ],
+  delete: [
+    1,
+    1,
+    (vm, _self, [name]) => {
+      const value = variable(vm, name);
+      assign(vm, name, null);
+      return value;
+    },
+  ],
   to_s: [0, 0, () => str('ENV')],
 });
 

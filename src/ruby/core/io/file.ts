@@ -24,7 +24,17 @@ import { diskOf } from './disk.js';
 import { asPath, baseName, directoryName, expandPath, extensionOf, FNM, joinParts, matchesPattern } from './paths.js';
 import { RStream, streamMethods, using } from './stream.js';
 
-const FLAGS = { RDONLY: 0, WRONLY: 1, RDWR: 2, CREAT: 64, EXCL: 128, TRUNC: 512, APPEND: 1024, NONBLOCK: 2048, BINARY: 0 };
+const FLAGS = {
+  RDONLY: 0,
+  WRONLY: 1,
+  RDWR: 2,
+  CREAT: 64,
+  EXCL: 128,
+  TRUNC: 512,
+  APPEND: 1024,
+  NONBLOCK: 2048,
+  BINARY: 0,
+};
 const LOCKS = { LOCK_SH: 1, LOCK_EX: 2, LOCK_NB: 4, LOCK_UN: 8 };
 
 export function numberConstants(numbers: Readonly<Record<string, number>>, prefix = ''): Record<string, () => number> {
@@ -39,11 +49,16 @@ export function openFile(vm: VM, self: RStream, args: RValue[]): RStream {
   let flags: number;
   if (typeof mode === 'number') {
     flags = mode;
-    Object.assign(self, { canRead: (mode & 3) !== 1, canWrite: (mode & 3) !== 0, appends: (mode & FLAGS.APPEND) !== 0 });
+    Object.assign(self, {
+      canRead: (mode & 3) !== 1,
+      canWrite: (mode & 3) !== 0,
+      appends: (mode & FLAGS.APPEND) !== 0,
+    });
   } else {
     const text = asText(vm, mode);
     self.setMode(vm, encoding ? `${text}:${toS(vm, encoding)}` : text);
-    flags = (text[0] === 'r' ? 0 : FLAGS.CREAT) | (text[0] === 'w' ? FLAGS.TRUNC : 0) | (/^\w*x/.test(text) ? FLAGS.EXCL : 0);
+    flags =
+      (text[0] === 'r' ? 0 : FLAGS.CREAT) | (text[0] === 'w' ? FLAGS.TRUNC : 0) | (/^\w*x/.test(text) ? FLAGS.EXCL : 0);
   }
   const disk = diskOf(vm);
   if (!(flags & FLAGS.CREAT)) disk.existing(path, 'rb_sysopen');
@@ -57,7 +72,11 @@ export function openFile(vm: VM, self: RStream, args: RValue[]): RStream {
 }
 
 function opened(vm: VM, path: RValue, mode: string, options: RHash | undefined): RStream {
-  const passed = keywords({ mode: options?.option('mode') ?? str(mode), encoding: options?.option('encoding'), perm: options?.option('perm') });
+  const passed = keywords({
+    mode: options?.option('mode') ?? str(mode),
+    encoding: options?.option('encoding'),
+    perm: options?.option('perm'),
+  });
   return openFile(vm, new RStream(vm.classNamed('File')), [path, passed]);
 }
 
@@ -75,7 +94,12 @@ function byLines(method: string): Native {
   return (vm, _self, args, block) => {
     const options = takeKeywords(vm, args);
     const [path, ...rest] = args;
-    const result = vm.send(opened(vm, path, 'r', options), method, [...rest, keywords({ chomp: options?.option('chomp') ?? false })], block);
+    const result = vm.send(
+      opened(vm, path, 'r', options),
+      method,
+      [...rest, keywords({ chomp: options?.option('chomp') ?? false })],
+      block,
+    );
     return block ? null : result;
   };
 }
@@ -85,12 +109,16 @@ const ioStatics: Methods<RClass> = {
   binread: [1, 3, reading('rb')],
   readlines: [1, 4, byLines('readlines')],
   foreach: [1, 4, byLines('each_line')],
-  'write binwrite': [2, 4, (vm, _self, args) => {
-    const options = takeKeywords(vm, args);
-    const stream = opened(vm, args[0], args[2] == null ? 'w' : 'r+', options);
-    stream.position = asInt(vm, args[2] ?? 0);
-    return stream.write(vm, str(toS(vm, args[1])));
-  }],
+  'write binwrite': [
+    2,
+    4,
+    (vm, _self, args) => {
+      const options = takeKeywords(vm, args);
+      const stream = opened(vm, args[0], args[2] == null ? 'w' : 'r+', options);
+      stream.position = asInt(vm, args[2] ?? 0);
+      return stream.write(vm, str(toS(vm, args[1])));
+    },
+  ],
 };
 
 class RStat extends RObject {
@@ -123,7 +151,8 @@ const TESTS: Readonly<Record<string, (vm: VM, path: string) => RValue>> = {
   'file?': (vm, path) => diskOf(vm).kind(path) === 'file' && path !== '/dev/null',
   'directory?': isFolder,
   'symlink?': (vm, path) => diskOf(vm).linkTarget(path) !== undefined,
-  'executable? executable_real?': (vm, path) => isFolder(vm, path) || (exists(vm, path) && (diskOf(vm).mode(path) & 0o111) !== 0),
+  'executable? executable_real?': (vm, path) =>
+    isFolder(vm, path) || (exists(vm, path) && (diskOf(vm).mode(path) & 0o111) !== 0),
   'zero? empty?': (vm, path) => exists(vm, path) && sizeOf(vm, path) === 0,
   'size?': (vm, path) => (exists(vm, path) && sizeOf(vm, path)) || null,
   'pipe? socket? blockdev?': () => false,
@@ -139,7 +168,12 @@ const statMethods: Methods<RStat> = {
   size: [0, 0, (vm, self) => sizeOf(vm, self.path)],
   'zero?': [0, 0, (vm, self) => sizeOf(vm, self.path) === 0],
   ftype: [0, 0, (vm, self) => str(self.isLink ? 'link' : (diskOf(vm).kind(self.path) ?? 'file'))],
-  mode: [0, 0, (vm, self) => (self.isLink ? 0o120777 : (isFolder(vm, self.path) ? 0o40000 : 0o100000) | (diskOf(vm).mode(self.path) & 0o7777))],
+  mode: [
+    0,
+    0,
+    (vm, self) =>
+      self.isLink ? 0o120777 : (isFolder(vm, self.path) ? 0o40000 : 0o100000) | (diskOf(vm).mode(self.path) & 0o7777),
+  ],
   // Every file belongs to the user that compiles.
   'uid gid': [0, 0, () => 0],
 };
@@ -159,25 +193,47 @@ function forEachPath(vm: VM, paths: RValue[], change: (path: string) => unknown)
   return paths.length;
 }
 
-const optionalPath = (vm: VM, path: RValue | undefined): string | undefined => (path == null ? undefined : asPath(vm, path));
+const optionalPath = (vm: VM, path: RValue | undefined): string | undefined =>
+  path == null ? undefined : asPath(vm, path);
 
 const fileStatics: Methods<RClass> = {
   open: [1, 4, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)],
   join: [0, MANY, (vm, _self, parts) => str(joinParts(flatPaths(vm, parts)))],
-  basename: [1, 2, (vm, _self, [path, suffix]) => str(baseName(asPath(vm, path), suffix === undefined ? '' : asText(vm, suffix)))],
-  dirname: [1, 2, (vm, _self, [path, levels = 1]) => {
-    let folder = asPath(vm, path);
-    for (let i = Math.min(asInt(vm, levels), folder.length + 1); i > 0; i--) folder = directoryName(folder);
-    return str(folder);
-  }],
+  basename: [
+    1,
+    2,
+    (vm, _self, [path, suffix]) => str(baseName(asPath(vm, path), suffix === undefined ? '' : asText(vm, suffix))),
+  ],
+  dirname: [
+    1,
+    2,
+    (vm, _self, [path, levels = 1]) => {
+      let folder = asPath(vm, path);
+      for (let i = Math.min(asInt(vm, levels), folder.length + 1); i > 0; i--) folder = directoryName(folder);
+      return str(folder);
+    },
+  ],
   extname: onPath((_vm, path) => str(extensionOf(path))),
   split: onPath((_vm, path) => strings([directoryName(path), baseName(path)])),
   path: onPath((_vm, path) => str(path)),
   'absolute_path?': onPath((_vm, path) => path.startsWith('/')),
   expand_path: [1, 2, (vm, _self, [path, base]) => str(expandPath(vm, asPath(vm, path), optionalPath(vm, base)))],
-  absolute_path: [1, 2, (vm, _self, [path, base]) => str(expandPath(vm, asPath(vm, path), optionalPath(vm, base), false))],
-  realpath: [1, 2, (vm, _self, [path, base]) => str(diskOf(vm).realPath(expandPath(vm, asPath(vm, path), optionalPath(vm, base), false)))],
-  'fnmatch fnmatch?': [2, 3, (vm, _self, [pattern, path, flags = 0]) => matchesPattern(asText(vm, pattern), asPath(vm, path), asInt(vm, flags))],
+  absolute_path: [
+    1,
+    2,
+    (vm, _self, [path, base]) => str(expandPath(vm, asPath(vm, path), optionalPath(vm, base), false)),
+  ],
+  realpath: [
+    1,
+    2,
+    (vm, _self, [path, base]) =>
+      str(diskOf(vm).realPath(expandPath(vm, asPath(vm, path), optionalPath(vm, base), false))),
+  ],
+  'fnmatch fnmatch?': [
+    2,
+    3,
+    (vm, _self, [pattern, path, flags = 0]) => matchesPattern(asText(vm, pattern), asPath(vm, path), asInt(vm, flags)),
+  ],
   readlink: onPath((vm, path) => {
     const target = diskOf(vm).linkTarget(path);
     if (target !== undefined) return str(target);
@@ -187,30 +243,51 @@ const fileStatics: Methods<RClass> = {
   stat: onPath((vm, path) => stat(vm, path, true)),
   lstat: onPath((vm, path) => stat(vm, path, false)),
   ftype: onPath((vm, path) => vm.send(stat(vm, path, false), 'ftype')),
-  'delete unlink': [0, MANY, (vm, _self, paths) =>
-    forEachPath(vm, paths, (path) => {
-      if (diskOf(vm).existing(path, 'apply2files') === 'directory') throw systemError(vm, 'EISDIR', path, 'apply2files');
-      diskOf(vm).remove(path);
-    })],
-  rename: [2, 2, (vm, _self, paths) => {
-    const [from, to] = flatPaths(vm, paths);
-    const disk = diskOf(vm);
-    disk.copy(from, to);
-    if (disk.absolute(from) !== disk.absolute(to)) disk.remove(from);
-    return 0;
-  }],
-  chmod: [1, MANY, (vm, _self, [mode, ...paths]) => forEachPath(vm, paths, (path) => diskOf(vm).setMode(path, asInt(vm, mode)))],
-  chown: [2, MANY, (vm, _self, args) => forEachPath(vm, args.slice(2), (path) => diskOf(vm).existing(path, 'apply2files'))],
+  'delete unlink': [
+    0,
+    MANY,
+    (vm, _self, paths) =>
+      forEachPath(vm, paths, (path) => {
+        if (diskOf(vm).existing(path, 'apply2files') === 'directory')
+          throw systemError(vm, 'EISDIR', path, 'apply2files');
+        diskOf(vm).remove(path);
+      }),
+  ],
+  rename: [
+    2,
+    2,
+    (vm, _self, paths) => {
+      const [from, to] = flatPaths(vm, paths);
+      const disk = diskOf(vm);
+      disk.copy(from, to);
+      if (disk.absolute(from) !== disk.absolute(to)) disk.remove(from);
+      return 0;
+    },
+  ],
+  chmod: [
+    1,
+    MANY,
+    (vm, _self, [mode, ...paths]) => forEachPath(vm, paths, (path) => diskOf(vm).setMode(path, asInt(vm, mode))),
+  ],
+  chown: [
+    2,
+    MANY,
+    (vm, _self, args) => forEachPath(vm, args.slice(2), (path) => diskOf(vm).existing(path, 'apply2files')),
+  ],
   umask: [0, 1, () => 0o022],
 };
 
 export const fileMethods: Methods<RStream> = {
   'path to_path': [0, 0, (_vm, self) => strOrNil(self.path)],
   stat: [0, 0, (vm, self) => stat(vm, self.path ?? '', true)],
-  chmod: [1, 1, (vm, self, [mode]) => {
-    diskOf(vm).setMode(self.path ?? '', asInt(vm, mode));
-    return 0;
-  }],
+  chmod: [
+    1,
+    1,
+    (vm, self, [mode]) => {
+      diskOf(vm).setMode(self.path ?? '', asInt(vm, mode));
+      return 0;
+    },
+  ],
   'flock chown': [1, 2, () => 0],
   inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)}:${self.path}${self.isClosed ? ' (closed)' : ''}>`)],
 };
@@ -241,16 +318,24 @@ export const fileClasses = (): Definitions => ({
     statics: [fileTests, fileStatics],
     constants: { SEPARATOR: text('/'), Separator: text('/'), ALT_SEPARATOR: () => null, PATH_SEPARATOR: text(':') },
   },
-  'File::Constants': { constants: { ...numberConstants({ ...FLAGS, ...LOCKS }), ...numberConstants(FNM, 'FNM_'), NULL: text('/dev/null') } },
+  'File::Constants': {
+    constants: { ...numberConstants({ ...FLAGS, ...LOCKS }), ...numberConstants(FNM, 'FNM_'), NULL: text('/dev/null') },
+  },
   'File::Stat': { superclass: 'Object', allocate: null, methods: statMethods },
   FileTest: { functions: fileTests },
-  Object: { constants: { STDIN: standardStream('stdin'), STDOUT: standardStream('stdout'), STDERR: standardStream('stderr') } },
+  Object: {
+    constants: { STDIN: standardStream('stdin'), STDOUT: standardStream('stdout'), STDERR: standardStream('stderr') },
+  },
   Kernel: {
     functions: {
-      open: [1, 4, (vm, _self, args, block) => {
-        if (asPath(vm, args[0]).startsWith('|')) throw vm.unsupported('Kernel#open of a command');
-        return vm.send(vm.classNamed('File'), 'open', args, block);
-      }],
+      open: [
+        1,
+        4,
+        (vm, _self, args, block) => {
+          if (asPath(vm, args[0]).startsWith('|')) throw vm.unsupported('Kernel#open of a command');
+          return vm.send(vm.classNamed('File'), 'open', args, block);
+        },
+      ],
     },
   },
 });

@@ -1,8 +1,8 @@
 import { unsupported } from '../../../base/errors.js';
 import { expandBraces } from '../../../base/glob.js';
 import { joinPath, resolvePath } from '../../../base/paths.js';
-import { diskOf } from './disk.js';
 import { asText, RString, type RValue, type VM } from '../../api.js';
+import { diskOf } from './disk.js';
 
 export function asPath(vm: VM, value: RValue): string {
   const hasPath = !(value instanceof RString) && vm.respondsTo(value, 'to_path');
@@ -43,13 +43,18 @@ export function joinParts(parts: readonly string[]): string {
 export function homeFolder(vm: VM): string {
   const home = vm.host.variables.get('HOME');
   if (home !== undefined) return home;
-  throw unsupported('Ruby code asked for the home folder, and HOME is not set', { hint: 'Set it with --env HOME=DIR.' });
+  throw unsupported('Ruby code asked for the home folder, and HOME is not set', {
+    hint: 'Set it with --env HOME=DIR.',
+  });
 }
 
 export function expandPath(vm: VM, path: string, base?: string, expandsHome = true): string {
   if (expandsHome && /^~[^/]/.test(path)) throw vm.unsupported(`expansion of ${path}`);
   if (expandsHome && path.startsWith('~')) return joinPath(homeFolder(vm), path.slice(1));
-  return resolvePath(base === undefined ? diskOf(vm).workingFolder : expandPath(vm, base, undefined, expandsHome), path);
+  return resolvePath(
+    base === undefined ? diskOf(vm).workingFolder : expandPath(vm, base, undefined, expandsHome),
+    path,
+  );
 }
 
 export const FNM = { NOESCAPE: 1, PATHNAME: 2, DOTMATCH: 4, CASEFOLD: 8, EXTGLOB: 16, SYSCASE: 0, SHORTNAME: 0 };
@@ -66,11 +71,15 @@ export function matchesPattern(pattern: string, path: string, flags: number): bo
     if (token === '?') return noDot + any;
     if (token[0] !== '[' || token.length === 1) return token === '[' ? '(?!)' : literal([...token].at(-1) as string);
     const isNegated = /^\[[!^]/.test(token);
-    const members = token.slice(isNegated ? 2 : 1, -1).replace(/\\?(.)(?:-\\?(.))?/gsu, (_all, low: string, high = low) =>
-      low <= high ? `${literal(low)}-${literal(high)}` : literal(low) + literal(high));
+    const members = token
+      .slice(isNegated ? 2 : 1, -1)
+      .replace(/\\?(.)(?:-\\?(.))?/gsu, (_all, low: string, high = low) =>
+        low <= high ? `${literal(low)}-${literal(high)}` : literal(low) + literal(high),
+      );
     return `${noDot}(?=${any})[${isNegated ? '^' : ''}${members}]`;
   };
   const tokens = flags & FNM.NOESCAPE ? /\*\*\/|\*+|\[[^\]]*\]|./gsu : /\*\*\/|\*+|\[(?:\\.|[^\]\\])*\]|\\?./gsu;
   return (flags & FNM.EXTGLOB ? expandBraces(pattern) : [pattern]).some((one) =>
-    new RegExp(`^${one.replace(tokens, translate)}$`, flags & FNM.CASEFOLD ? 'isu' : 'su').test(path));
+    new RegExp(`^${one.replace(tokens, translate)}$`, flags & FNM.CASEFOLD ? 'isu' : 'su').test(path),
+  );
 }

@@ -58,12 +58,17 @@ function commandOptions(vm: VM, args: RValue[], known: readonly string[]): RHash
 
 const commandFunctions: Methods = {
   '`': [1, 1, (vm, _self, args) => str(runCommand(vm, args).stdout)],
-  system: [1, MANY, (vm, _self, args) => {
-    const options = commandOptions(vm, args, ['chdir', 'exception']);
-    const { status } = runCommand(vm, args, options);
-    if (status !== 0 && truthy(options?.option('exception'))) throw vm.error('RuntimeError', `Command failed with exit ${status}: ${toS(vm, args[0])}`);
-    return status === 127 ? null : status === 0;
-  }],
+  system: [
+    1,
+    MANY,
+    (vm, _self, args) => {
+      const options = commandOptions(vm, args, ['chdir', 'exception']);
+      const { status } = runCommand(vm, args, options);
+      if (status !== 0 && truthy(options?.option('exception')))
+        throw vm.error('RuntimeError', `Command failed with exit ${status}: ${toS(vm, args[0])}`);
+      return status === 127 ? null : status === 0;
+    },
+  ],
 };
 
 const statusMethods: Methods<RStatus> = {
@@ -88,14 +93,18 @@ const processFunctions: Methods = {
   pid: [0, 0, () => 1],
   'uid euid gid egid': [0, 0, () => 0],
   last_status: [0, 0, (vm) => vm.globals.get('$?') ?? null],
-  clock_gettime: [1, 2, (vm, _self, [, unit = symbol('float_second')]) => {
-    const name = toS(vm, unit);
-    if (name === 'nanosecond') return BigInt(Math.floor(vm.host.now())) * 1_000_000n;
-    const scale = PER_SECOND.get(name.replace('float_', ''));
-    if (!scale) throw vm.error('ArgumentError', `unexpected unit: ${name}`);
-    const time = (vm.host.now() * scale) / 1000;
-    return name.startsWith('float') ? new Float(time) : Math.floor(time);
-  }],
+  clock_gettime: [
+    1,
+    2,
+    (vm, _self, [, unit = symbol('float_second')]) => {
+      const name = toS(vm, unit);
+      if (name === 'nanosecond') return BigInt(Math.floor(vm.host.now())) * 1_000_000n;
+      const scale = PER_SECOND.get(name.replace('float_', ''));
+      if (!scale) throw vm.error('ArgumentError', `unexpected unit: ${name}`);
+      const time = (vm.host.now() * scale) / 1000;
+      return name.startsWith('float') ? new Float(time) : Math.floor(time);
+    },
+  ],
 };
 
 export function streamOver(vm: VM, text: string): RStream {
@@ -108,13 +117,17 @@ export const processClasses = (): Definitions => ({
   'Process::Status': { superclass: 'Object', allocate: null, methods: statusMethods },
   IO: {
     statics: {
-      popen: [1, 3, (vm, _self, args, block) => {
-        const options = commandOptions(vm, args, ['chdir']);
-        const [command, mode] = args;
-        if (mode !== undefined && !/^rb?$/.test(toS(vm, mode))) throw vm.unsupported('IO.popen for writing');
-        const { stdout } = runCommand(vm, command instanceof RArray ? [...command.items] : [command], options);
-        return using(vm, streamOver(vm, stdout), block);
-      }],
+      popen: [
+        1,
+        3,
+        (vm, _self, args, block) => {
+          const options = commandOptions(vm, args, ['chdir']);
+          const [command, mode] = args;
+          if (mode !== undefined && !/^rb?$/.test(toS(vm, mode))) throw vm.unsupported('IO.popen for writing');
+          const { stdout } = runCommand(vm, command instanceof RArray ? [...command.items] : [command], options);
+          return using(vm, streamOver(vm, stdout), block);
+        },
+      ],
     },
   },
 });

@@ -52,7 +52,8 @@ export class RStream extends RObject {
   setMode(vm: VM, mode: string): void {
     const [access, ...encodings] = mode.split(':');
     if (!/^[rwa][bt+x]*$/.test(access)) throw vm.error('ArgumentError', `invalid access mode ${mode}`);
-    if (encodings.some((name) => !/^((bom\|)?utf-8|binary|ascii-8bit|us-ascii)$/i.test(name))) throw vm.unsupported(`file mode ${mode}`);
+    if (encodings.some((name) => !/^((bom\|)?utf-8|binary|ascii-8bit|us-ascii)$/i.test(name)))
+      throw vm.unsupported(`file mode ${mode}`);
     this.canRead = access[0] === 'r' || access.includes('+');
     this.canWrite = access[0] !== 'r' || access.includes('+');
     this.appends = access[0] === 'a';
@@ -131,12 +132,19 @@ function drain(next: () => RValue, visit: (item: RValue) => unknown): void {
   for (let item = next(); item !== null; item = next()) visit(item);
 }
 
-function eachBy(name: string, reader: (vm: VM, self: RStream, args: RValue[]) => () => RValue): Methods<RStream>[string] {
-  return [0, 3, (vm, self, args, block) => {
-    if (!block) return vm.send(self, 'enum_for', [symbol(name), ...args]);
-    drain(reader(vm, self, args), (item) => block.call1(item));
-    return self;
-  }];
+function eachBy(
+  name: string,
+  reader: (vm: VM, self: RStream, args: RValue[]) => () => RValue,
+): Methods<RStream>[string] {
+  return [
+    0,
+    3,
+    (vm, self, args, block) => {
+      if (!block) return vm.send(self, 'enum_for', [symbol(name), ...args]);
+      drain(reader(vm, self, args), (item) => block.call1(item));
+      return self;
+    },
+  ];
 }
 
 function readByte(vm: VM, self: RStream): number | null {
@@ -162,7 +170,12 @@ function read(vm: VM, self: RStream, [length = null, buffer]: RValue[]): RValue 
 }
 
 function seek(vm: VM, self: RStream, [offset, whence = 0]: RValue[]): number {
-  const from = whence === 1 || whence === symbol('CUR') ? self.position : whence === 2 || whence === symbol('END') ? self.bytes.length : 0;
+  const from =
+    whence === 1 || whence === symbol('CUR')
+      ? self.position
+      : whence === 2 || whence === symbol('END')
+        ? self.bytes.length
+        : 0;
   const position = from + asInt(vm, offset);
   if (position < 0) throw vm.error('Errno::EINVAL', 'Invalid argument');
   self.position = position;
@@ -189,11 +202,15 @@ export const streamMethods: Methods<RStream> = {
   'readpartial sysread': [1, 2, (vm, self, args) => orEnd(vm, read(vm, self, args))],
   gets: [0, 3, (vm, self, args) => lineReader(vm, self, args)()],
   readline: [0, 3, (vm, self, args) => orEnd(vm, lineReader(vm, self, args)())],
-  readlines: [0, 3, (vm, self, args) => {
-    const lines = new RArray();
-    drain(lineReader(vm, self, args), (line) => lines.items.push(line));
-    return lines;
-  }],
+  readlines: [
+    0,
+    3,
+    (vm, self, args) => {
+      const lines = new RArray();
+      drain(lineReader(vm, self, args), (line) => lines.items.push(line));
+      return lines;
+    },
+  ],
   'each each_line': eachBy('each_line', lineReader),
   each_char: eachBy('each_char', (vm, self) => () => readCharacter(vm, self)),
   each_byte: eachBy('each_byte', (vm, self) => () => readByte(vm, self)),
@@ -202,33 +219,53 @@ export const streamMethods: Methods<RStream> = {
   readchar: [0, 0, (vm, self) => orEnd(vm, readCharacter(vm, self))],
   readbyte: [0, 0, (vm, self) => orEnd(vm, readByte(vm, self))],
   'eof? eof': [0, 0, (_vm, self) => self.position >= self.bytes.length],
-  'write syswrite': [0, MANY, (vm, self, args) => args.reduce<number>((sum, arg) => sum + self.write(vm, str(toS(vm, arg))), 0)],
+  'write syswrite': [
+    0,
+    MANY,
+    (vm, self, args) => args.reduce<number>((sum, arg) => sum + self.write(vm, str(toS(vm, arg))), 0),
+  ],
   '<<': [1, 1, (vm, self, args) => writing(vm, self, toS(vm, args[0])) ?? self],
   puts: [0, MANY, (vm, self, args) => writing(vm, self, linesOf(vm, args))],
   print: [0, MANY, (vm, self, args) => writing(vm, self, args.map((arg) => toS(vm, arg)).join(''))],
   printf: [1, MANY, (vm, self, args) => writing(vm, self, toS(vm, vm.send(vm.main, 'sprintf', args)))],
   'pos tell': [0, 0, (_vm, self) => self.position],
   'seek pos=': [1, 2, seek],
-  rewind: [0, 0, (vm, self) => {
-    self.lineNumber = 0;
-    return seek(vm, self, [0]);
-  }],
+  rewind: [
+    0,
+    0,
+    (vm, self) => {
+      self.lineNumber = 0;
+      return seek(vm, self, [0]);
+    },
+  ],
   lineno: [0, 0, (_vm, self) => self.lineNumber],
   size: [0, 0, (_vm, self) => self.bytes.length],
-  truncate: [1, 1, (vm, self, [length]) => {
-    vm.checkSize(asInt(vm, length));
-    self.replace(vm, Buffer.concat([self.bytes], Math.max(0, asInt(vm, length))));
-    return 0;
-  }],
+  truncate: [
+    1,
+    1,
+    (vm, self, [length]) => {
+      vm.checkSize(asInt(vm, length));
+      self.replace(vm, Buffer.concat([self.bytes], Math.max(0, asInt(vm, length))));
+      return 0;
+    },
+  ],
   close: [0, 0, (_vm, self) => self.close()],
-  close_read: [0, 0, (_vm, self) => {
-    self.canRead = false;
-    return null;
-  }],
-  close_write: [0, 0, (_vm, self) => {
-    self.canWrite = false;
-    return null;
-  }],
+  close_read: [
+    0,
+    0,
+    (_vm, self) => {
+      self.canRead = false;
+      return null;
+    },
+  ],
+  close_write: [
+    0,
+    0,
+    (_vm, self) => {
+      self.canWrite = false;
+      return null;
+    },
+  ],
   'closed?': [0, 0, (_vm, self) => self.isClosed],
   binmode: [0, 0, (_vm, self) => Object.assign(self, { isBinary: true })],
   flush: [0, 0, (_vm, self) => self],
@@ -237,9 +274,13 @@ export const streamMethods: Methods<RStream> = {
   'sync=': [1, 1, (_vm, _self, [value]) => value],
   'tty? isatty': [0, 0, () => false],
   external_encoding: [0, 0, (vm, self) => vm.constant(`Encoding::${self.isBinary ? 'BINARY' : 'UTF_8'}`)],
-  set_encoding: [1, 3, (vm, self, [encoding]) => {
-    const name = toS(vm, encoding);
-    if (!/^(utf-8|binary|ascii-8bit)$/i.test(name)) throw vm.unsupported(`streams in ${name}`);
-    return Object.assign(self, { isBinary: !/^utf/i.test(name) });
-  }],
+  set_encoding: [
+    1,
+    3,
+    (vm, self, [encoding]) => {
+      const name = toS(vm, encoding);
+      if (!/^(utf-8|binary|ascii-8bit)$/i.test(name)) throw vm.unsupported(`streams in ${name}`);
+      return Object.assign(self, { isBinary: !/^utf/i.test(name) });
+    },
+  ],
 };

@@ -1,21 +1,42 @@
-import { asInt, type Library, MANY, type Methods, RArray, type RValue, str, strings, takeKeywords, toS, truthy, type VM } from '../../api.js';
+import {
+  asInt,
+  type Library,
+  MANY,
+  type Methods,
+  RArray,
+  type RValue,
+  str,
+  strings,
+  takeKeywords,
+  toS,
+  truthy,
+  type VM,
+} from '../../api.js';
 import { systemError } from '../../core/exception.js';
 import { diskOf } from '../../core/io/disk.js';
 import { asPath, baseName } from '../../core/io/paths.js';
 
-const pathsIn = (vm: VM, list: RValue): string[] => (list instanceof RArray ? list.items : [list]).map((path) => asPath(vm, path));
+const pathsIn = (vm: VM, list: RValue): string[] =>
+  (list instanceof RArray ? list.items : [list]).map((path) => asPath(vm, path));
 
 /** A command on a list of paths, which is the argument at `position`. */
-function command(position: number, act: (vm: VM, path: string, args: RValue[], isForced: boolean) => unknown): Methods[string] {
-  return [position + 1, MANY, (vm, _self, args) => {
-    const options = takeKeywords(vm, args);
-    const paths = pathsIn(vm, args[position]);
-    if (truthy(options?.option('noop'))) return null;
-    for (const path of paths) act(vm, path, args, truthy(options?.option('force')));
-    const mode = options?.option('mode');
-    if (typeof mode === 'number' && args.length === 1) for (const path of paths) diskOf(vm).setMode(path, mode);
-    return strings(paths);
-  }];
+function command(
+  position: number,
+  act: (vm: VM, path: string, args: RValue[], isForced: boolean) => unknown,
+): Methods[string] {
+  return [
+    position + 1,
+    MANY,
+    (vm, _self, args) => {
+      const options = takeKeywords(vm, args);
+      const paths = pathsIn(vm, args[position]);
+      if (truthy(options?.option('noop'))) return null;
+      for (const path of paths) act(vm, path, args, truthy(options?.option('force')));
+      const mode = options?.option('mode');
+      if (typeof mode === 'number' && args.length === 1) for (const path of paths) diskOf(vm).setMode(path, mode);
+      return strings(paths);
+    },
+  ];
 }
 
 function removing(isRecursive: boolean, isAlwaysForced: boolean): Methods[string] {
@@ -34,10 +55,14 @@ function destination(vm: VM, from: string, to: RValue): string {
 }
 
 function discarding([least, most, body]: Methods[string], result: RValue): Methods[string] {
-  return [least + 1, most, (vm, self, args, block) => {
-    body(vm, self, args, block);
-    return result;
-  }];
+  return [
+    least + 1,
+    most,
+    (vm, self, args, block) => {
+      body(vm, self, args, block);
+      return result;
+    },
+  ];
 }
 
 const functions = (): Methods => ({
@@ -49,14 +74,26 @@ const functions = (): Methods => ({
   'rm_f safe_unlink': removing(false, true),
   'rm_r remove_dir remove_entry remove_entry_secure': removing(true, false),
   'rm_rf rmtree': removing(true, true),
-  'cp copy cp_r copy_file': discarding(command(0, (vm, path, args) => diskOf(vm).copy(path, destination(vm, path, args[1]))), null),
-  'mv move': discarding(command(0, (vm, path, args) => vm.send(vm.classNamed('File'), 'rename', [str(path), str(destination(vm, path, args[1]))])), 0),
+  'cp copy cp_r copy_file': discarding(
+    command(0, (vm, path, args) => diskOf(vm).copy(path, destination(vm, path, args[1]))),
+    null,
+  ),
+  'mv move': discarding(
+    command(0, (vm, path, args) =>
+      vm.send(vm.classNamed('File'), 'rename', [str(path), str(destination(vm, path, args[1]))]),
+    ),
+    0,
+  ),
   chmod: command(1, (vm, path, [mode]) => {
     if (typeof mode !== 'number') throw vm.unsupported(`FileUtils.chmod with ${toS(vm, mode)}`);
     diskOf(vm).setMode(path, asInt(vm, mode));
   }),
   'chown chown_R': command(2, (vm, path) => diskOf(vm).existing(path, 'apply2files')),
-  'compare_file identical? cmp': [2, 2, (vm, _self, [a, b]) => diskOf(vm).read(asPath(vm, a)).text === diskOf(vm).read(asPath(vm, b)).text],
+  'compare_file identical? cmp': [
+    2,
+    2,
+    (vm, _self, [a, b]) => diskOf(vm).read(asPath(vm, a)).text === diskOf(vm).read(asPath(vm, b)).text,
+  ],
   'cd chdir': [1, 1, (vm, _self, args, block) => vm.send(vm.classNamed('Dir'), 'chdir', args, block)],
   'pwd getwd': [0, 0, (vm) => str(diskOf(vm).workingFolder)],
 });

@@ -2,10 +2,14 @@ import { type Library, MANY, type Methods, RArray, str } from '../../api.js';
 import { capture, RStatus } from '../../core/io/process.js';
 
 function capturing(outputs: (stdout: string, stderr: string) => string[]): Methods[string] {
-  return [1, MANY, (vm, _self, args) => {
-    const { stdout, stderr, status } = capture(vm, args);
-    return new RArray([...outputs(stdout, stderr).map(str), new RStatus(status)]);
-  }];
+  return [
+    1,
+    MANY,
+    (vm, _self, args) => {
+      const { stdout, stderr, status } = capture(vm, args);
+      return new RArray([...outputs(stdout, stderr).map(str), new RStatus(status)]);
+    },
+  ];
 }
 
 const functions: Methods = {

@@ -55,7 +55,10 @@ function relativePath(vm: VM, target: string, base: string): string {
   const [to, from] = [target, base].map((path) => namesIn(clean(path)).filter((name) => name !== '.'));
   const show = (path: string): string => inspect(vm, str(path));
   if (target.startsWith('/') !== base.startsWith('/')) {
-    throw vm.error('ArgumentError', `different prefix: ${show(target.startsWith('/') ? '/' : '')} and ${show(clean(base))}`);
+    throw vm.error(
+      'ArgumentError',
+      `different prefix: ${show(target.startsWith('/') ? '/' : '')} and ${show(clean(base))}`,
+    );
   }
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;
@@ -76,15 +79,27 @@ function yielding(vm: VM, items: RArray, block: RProc | undefined): RValue {
 }
 
 function children(vm: VM, { path }: RPathname, withFolder: RValue = true): RArray {
-  return pathnames(vm, childrenOf(vm, path).map((name) => (truthy(withFolder) && path !== '.' ? `${path.replace(/\/$/, '')}/${name}` : name)));
+  return pathnames(
+    vm,
+    childrenOf(vm, path).map((name) =>
+      truthy(withFolder) && path !== '.' ? `${path.replace(/\/$/, '')}/${name}` : name,
+    ),
+  );
 }
 
 /** Methods that call a singleton method of the same name, with the path first. */
 function delegated(owner: string, names: string, givesPath = false): Methods<RPathname> {
-  const entries = names.split(' ').map((name): [string, Methods<RPathname>[string]] => [name, [0, MANY, (vm, self, args, block) => {
-    const result = vm.send(vm.classNamed(owner), name, [str(self.path), ...args], block);
-    return givesPath ? pathname(vm, asText(vm, result)) : result;
-  }]]);
+  const entries = names.split(' ').map((name): [string, Methods<RPathname>[string]] => [
+    name,
+    [
+      0,
+      MANY,
+      (vm, self, args, block) => {
+        const result = vm.send(vm.classNamed(owner), name, [str(self.path), ...args], block);
+        return givesPath ? pathname(vm, asText(vm, result)) : result;
+      },
+    ],
+  ]);
   return Object.fromEntries(entries);
 }
 
@@ -95,10 +110,23 @@ const methods: Methods<RPathname> = {
   'to_s to_path': [0, 0, (_vm, self) => str(self.path)],
   inspect: [0, 0, (_vm, self) => str(`#<Pathname:${self.path}>`)],
   '== === eql?': [1, 1, (_vm, self, [other]) => other instanceof RPathname && other.path === self.path],
-  '<=>': [1, 1, (_vm, self, [other]) => (other instanceof RPathname ? Math.sign(compareStrings(sortable(self.path), sortable(other.path))) : null)],
+  '<=>': [
+    1,
+    1,
+    (_vm, self, [other]) =>
+      other instanceof RPathname ? Math.sign(compareStrings(sortable(self.path), sortable(other.path))) : null,
+  ],
   hash: [0, 0, (_vm, self) => hashCode(str(self.path))],
   '+ /': [1, 1, (vm, self, [other]) => pathname(vm, append(self.path, asPath(vm, other)))],
-  join: [0, MANY, (vm, self, parts) => pathname(vm, [self.path, ...parts.map((part) => asPath(vm, part))].reduceRight((tail, head) => append(head, tail)))],
+  join: [
+    0,
+    MANY,
+    (vm, self, parts) =>
+      pathname(
+        vm,
+        [self.path, ...parts.map((part) => asPath(vm, part))].reduceRight((tail, head) => append(head, tail)),
+      ),
+  ],
   parent: [0, 0, (vm, self) => pathname(vm, append(self.path, '..'))],
   cleanpath: [0, 0, (vm, self) => pathname(vm, clean(self.path))],
   relative_path_from: [1, 1, (vm, self, [base]) => pathname(vm, relativePath(vm, self.path, asPath(vm, base)))],
@@ -107,7 +135,12 @@ const methods: Methods<RPathname> = {
   'root?': [0, 0, (_vm, self) => /^\/+$/.test(self.path)],
   split: [0, 0, (vm, self) => new RArray([vm.send(self, 'dirname'), vm.send(self, 'basename')])],
   sub: [1, 2, (vm, self, args, block) => pathname(vm, asText(vm, vm.send(str(self.path), 'sub', args, block)))],
-  sub_ext: [1, 1, (vm, { path }, [ending]) => pathname(vm, path.slice(0, path.length - extensionOf(path).length) + asText(vm, ending))],
+  sub_ext: [
+    1,
+    1,
+    (vm, { path }, [ending]) =>
+      pathname(vm, path.slice(0, path.length - extensionOf(path).length) + asText(vm, ending)),
+  ],
   each_filename: [0, 0, (vm, self, _args, block) => yielding(vm, new RArray(namesIn(self.path).map(str)), block)],
   ascend: [0, 0, (vm, self, _args, block) => yielding(vm, pathnames(vm, upward(self.path)), block)],
   descend: [0, 0, (vm, self, _args, block) => yielding(vm, pathnames(vm, upward(self.path).reverse()), block)],
@@ -115,27 +148,61 @@ const methods: Methods<RPathname> = {
   each_child: [0, 1, (vm, self, [withFolder], block) => yielding(vm, children(vm, self, withFolder), block)],
   entries: [0, 0, (vm, self) => pathnames(vm, ['.', '..', ...childrenOf(vm, self.path)])],
   each_line: [0, 3, (vm, self, args, block) => vm.send(vm.classNamed('File'), 'foreach', [self, ...args], block)],
-  'fnmatch fnmatch?': [1, 2, (vm, self, [pattern, ...rest]) => vm.send(vm.classNamed('File'), 'fnmatch', [pattern, self, ...rest])],
-  glob: [1, 2, (vm, self, [pattern, ...rest], block) => vm.send(vm.classNamed('Pathname'), 'glob', [pathname(vm, append(self.path, asPath(vm, pattern))), ...rest], block)],
-  'empty?': [0, 0, (vm, self) => vm.send(vm.classNamed(diskOf(vm).kind(self.path) === 'directory' ? 'Dir' : 'File'), 'empty?', [self])],
-  'unlink delete': [0, 0, (vm, self) => vm.send(vm.classNamed(diskOf(vm).kind(self.path) === 'directory' ? 'Dir' : 'File'), 'unlink', [self])],
+  'fnmatch fnmatch?': [
+    1,
+    2,
+    (vm, self, [pattern, ...rest]) => vm.send(vm.classNamed('File'), 'fnmatch', [pattern, self, ...rest]),
+  ],
+  glob: [
+    1,
+    2,
+    (vm, self, [pattern, ...rest], block) =>
+      vm.send(
+        vm.classNamed('Pathname'),
+        'glob',
+        [pathname(vm, append(self.path, asPath(vm, pattern))), ...rest],
+        block,
+      ),
+  ],
+  'empty?': [
+    0,
+    0,
+    (vm, self) => vm.send(vm.classNamed(diskOf(vm).kind(self.path) === 'directory' ? 'Dir' : 'File'), 'empty?', [self]),
+  ],
+  'unlink delete': [
+    0,
+    0,
+    (vm, self) => vm.send(vm.classNamed(diskOf(vm).kind(self.path) === 'directory' ? 'Dir' : 'File'), 'unlink', [self]),
+  ],
   chmod: [1, 1, (vm, self, [mode]) => vm.send(vm.classNamed('File'), 'chmod', [mode, self])],
-  mkpath: [0, 1, (vm, self) => {
-    diskOf(vm).makeFolders(self.path);
-    return null;
-  }],
-  rmtree: [0, 0, (vm, self) => {
-    diskOf(vm).remove(self.path);
-    return null;
-  }],
+  mkpath: [
+    0,
+    1,
+    (vm, self) => {
+      diskOf(vm).makeFolders(self.path);
+      return null;
+    },
+  ],
+  rmtree: [
+    0,
+    0,
+    (vm, self) => {
+      diskOf(vm).remove(self.path);
+      return null;
+    },
+  ],
 };
 
 const statics: Methods<RClass> = {
   'pwd getwd': [0, 0, (vm) => pathname(vm, diskOf(vm).workingFolder)],
-  glob: [1, 3, (vm, _self, args, block) => {
-    const found = pathnames(vm, globPaths(vm, args, true));
-    return block ? yielding(vm, found, block) : found;
-  }],
+  glob: [
+    1,
+    3,
+    (vm, _self, args, block) => {
+      const found = pathnames(vm, globPaths(vm, args, true));
+      return block ? yielding(vm, found, block) : found;
+    },
+  ],
 };
 
 export const pathnameLibrary: Library = {
@@ -144,13 +211,20 @@ export const pathnameLibrary: Library = {
       superclass: 'Object',
       allocate: () => new RPathname(),
       methods: [
-        delegated('File', 'exist? file? directory? symlink? readable? writable? executable? zero? size size? extname read binread readlines write binwrite open stat lstat ftype rename'),
+        delegated(
+          'File',
+          'exist? file? directory? symlink? readable? writable? executable? zero? size size? extname read binread readlines write binwrite open stat lstat ftype rename',
+        ),
         delegated('File', 'basename dirname expand_path realpath readlink', true),
         delegated('Dir', 'mkdir rmdir'),
         methods,
       ],
       statics,
     },
-    Kernel: { functions: { Pathname: [1, 1, (vm, _self, [path]) => (path instanceof RPathname ? path : pathname(vm, asPath(vm, path)))] } },
+    Kernel: {
+      functions: {
+        Pathname: [1, 1, (vm, _self, [path]) => (path instanceof RPathname ? path : pathname(vm, asPath(vm, path)))],
+      },
+    },
   },
 };

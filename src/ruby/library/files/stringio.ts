@@ -2,16 +2,25 @@ import { asString, asText, type Library, type Methods, type RClass, str } from '
 import { RStream, streamMethods, using } from '../../core/io/stream.js';
 
 const methods: Methods<RStream> = {
-  initialize: [0, 2, (vm, self, [content = str(''), mode]) => {
-    self.content = asString(vm, content);
-    const access = mode == null ? (self.content.frozen ? 'r' : 'r+') : asText(vm, mode);
-    self.setMode(vm, access);
-    if (self.canWrite && self.content.frozen) throw vm.error('Errno::EACCES', 'Permission denied');
-    if (access.startsWith('w')) self.replace(vm, Buffer.alloc(0));
-    return null;
-  }],
+  initialize: [
+    0,
+    2,
+    (vm, self, [content = str(''), mode]) => {
+      self.content = asString(vm, content);
+      const access = mode == null ? (self.content.frozen ? 'r' : 'r+') : asText(vm, mode);
+      self.setMode(vm, access);
+      if (self.canWrite && self.content.frozen) throw vm.error('Errno::EACCES', 'Permission denied');
+      if (access.startsWith('w')) self.replace(vm, Buffer.alloc(0));
+      return null;
+    },
+  ],
   string: [0, 0, (_vm, self) => self.content],
-  'string=': [1, 1, (vm, self, [content]) => Object.assign(self, { content: asString(vm, content), position: 0, lineNumber: 0 }).content],
+  'string=': [
+    1,
+    1,
+    (vm, self, [content]) =>
+      Object.assign(self, { content: asString(vm, content), position: 0, lineNumber: 0 }).content,
+  ],
   length: [0, 0, (_vm, self) => self.bytes.length],
 };
 
@@ -21,6 +30,12 @@ const statics: Methods<RClass> = {
 
 export const stringio: Library = {
   definitions: {
-    StringIO: { superclass: 'Object', includes: ['Enumerable'], allocate: () => new RStream(), methods: [streamMethods, methods], statics },
+    StringIO: {
+      superclass: 'Object',
+      includes: ['Enumerable'],
+      allocate: () => new RStream(),
+      methods: [streamMethods, methods],
+      statics,
+    },
   },
 };

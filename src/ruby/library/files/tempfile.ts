@@ -1,4 +1,14 @@
-import { type Library, type Methods, RArray, type RClass, type RValue, str, takeKeywords, toS, type VM } from '../../api.js';
+import {
+  type Library,
+  type Methods,
+  RArray,
+  type RClass,
+  type RValue,
+  str,
+  takeKeywords,
+  toS,
+  type VM,
+} from '../../api.js';
 import { diskOf } from '../../core/io/disk.js';
 import { fileMethods, openFile } from '../../core/io/file.js';
 import { asPath } from '../../core/io/paths.js';
@@ -39,35 +49,49 @@ const methods: Methods<RStream> = {
 
 const statics: Methods<RClass> = {
   open: [0, 3, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)],
-  create: [0, 3, (vm, _self, args, block) => {
-    const file = openTemporary(vm, new RStream(vm.classNamed('File')), args);
-    try {
-      return using(vm, file, block);
-    } finally {
-      if (block) diskOf(vm).remove(file.path as string);
-    }
-  }],
+  create: [
+    0,
+    3,
+    (vm, _self, args, block) => {
+      const file = openTemporary(vm, new RStream(vm.classNamed('File')), args);
+      try {
+        return using(vm, file, block);
+      } finally {
+        if (block) diskOf(vm).remove(file.path as string);
+      }
+    },
+  ],
 };
 
 export const tempfile: Library = {
   requires: ['tmpdir'],
   definitions: {
-    Tempfile: { superclass: 'Object', includes: ['Enumerable'], allocate: () => new RStream(), methods: [streamMethods, fileMethods, methods], statics },
+    Tempfile: {
+      superclass: 'Object',
+      includes: ['Enumerable'],
+      allocate: () => new RStream(),
+      methods: [streamMethods, fileMethods, methods],
+      statics,
+    },
   },
 };
 
 const folderStatics: Methods = {
   tmpdir: [0, 0, (vm) => str(temporaryFolder(vm))],
-  mktmpdir: [0, 2, (vm, _self, [name, folder], block) => {
-    const path = temporaryPath(vm, name ?? str('d'), folder);
-    diskOf(vm).makeFolder(path, 0o700);
-    if (!block) return str(path);
-    try {
-      return block.call1(str(path));
-    } finally {
-      diskOf(vm).remove(path);
-    }
-  }],
+  mktmpdir: [
+    0,
+    2,
+    (vm, _self, [name, folder], block) => {
+      const path = temporaryPath(vm, name ?? str('d'), folder);
+      diskOf(vm).makeFolder(path, 0o700);
+      if (!block) return str(path);
+      try {
+        return block.call1(str(path));
+      } finally {
+        diskOf(vm).remove(path);
+      }
+    },
+  ],
 };
 
 export const tmpdir: Library = { requires: ['fileutils'], definitions: { Dir: { statics: folderStatics } } };

@@ -13,25 +13,37 @@ const delegatorMethods: Methods<RObject> = {
   '==': [1, 1, (vm, self, [other]) => self === other || equal(vm, targetOf(vm, self), other)],
   'eql?': [1, 1, (vm, self, [other]) => self === other || vm.send(other, 'eql?', [targetOf(vm, self)])],
   'respond_to_missing?': [2, 2, (vm, self, [name]) => vm.respondsTo(targetOf(vm, self), asName(vm, name))],
-  method_missing: [1, MANY, (vm, self, [key, ...args], block) => {
-    const name = asName(vm, key);
-    const target = targetOf(vm, self);
-    if (vm.respondsTo(target, name)) return vm.send(target, name, args, block);
-    throw noMethodError(vm, self, name);
-  }],
+  method_missing: [
+    1,
+    MANY,
+    (vm, self, [key, ...args], block) => {
+      const name = asName(vm, key);
+      const target = targetOf(vm, self);
+      if (vm.respondsTo(target, name)) return vm.send(target, name, args, block);
+      throw noMethodError(vm, self, name);
+    },
+  ],
 };
 
 const holding: Methods<RObject> = {
-  __getobj__: [0, 0, (vm, self) => {
-    const target = self.getIvar('@delegate_sd_obj');
-    if (target === undefined) throw vm.error('ArgumentError', 'not delegated');
-    return target;
-  }],
-  __setobj__: [1, 1, (vm, self, [target]) => {
-    self.modify(vm);
-    self.setIvar('@delegate_sd_obj', target);
-    return target;
-  }],
+  __getobj__: [
+    0,
+    0,
+    (vm, self) => {
+      const target = self.getIvar('@delegate_sd_obj');
+      if (target === undefined) throw vm.error('ArgumentError', 'not delegated');
+      return target;
+    },
+  ],
+  __setobj__: [
+    1,
+    1,
+    (vm, self, [target]) => {
+      self.modify(vm);
+      self.setIvar('@delegate_sd_obj', target);
+      return target;
+    },
+  ],
 };
 
 export const delegate: Library = {
@@ -40,12 +52,16 @@ export const delegate: Library = {
     SimpleDelegator: { superclass: 'Delegator', methods: holding },
     Kernel: {
       functions: {
-        DelegateClass: [1, 1, (vm, _self, _args, block) => {
-          const klass = vm.newClass(vm.classNamed('Delegator'));
-          klass.addMethods(holding);
-          block?.callAs(klass, [klass], klass);
-          return klass;
-        }],
+        DelegateClass: [
+          1,
+          1,
+          (vm, _self, _args, block) => {
+            const klass = vm.newClass(vm.classNamed('Delegator'));
+            klass.addMethods(holding);
+            block?.callAs(klass, [klass], klass);
+            return klass;
+          },
+        ],
       },
     },
   },

@@ -1,4 +1,17 @@
-import { inspect, type Library, type Methods, RException, RObject, type RProc, RString, type RValue, str, takeKeywords, toS, type VM } from '../../api.js';
+import {
+  inspect,
+  type Library,
+  type Methods,
+  RException,
+  RObject,
+  type RProc,
+  RString,
+  type RValue,
+  str,
+  takeKeywords,
+  toS,
+  type VM,
+} from '../../api.js';
 import { numberConstants } from '../../core/io/file.js';
 
 const LEVELS = ['DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'UNKNOWN'];
@@ -24,10 +37,17 @@ function log(vm: VM, self: RLogger, level: number, given: RValue, block: RProc |
   const time = vm.send(vm.classNamed('Time'), 'now');
   const plain = (): string => {
     const stamp = toS(vm, vm.send(time, 'strftime', [str('%Y-%m-%dT%H:%M:%S.%6N')]));
-    const text = message instanceof RException ? `${toS(vm, message)} (${vm.className(message)})` : message instanceof RString ? message.text : inspect(vm, message);
+    const text =
+      message instanceof RException
+        ? `${toS(vm, message)} (${vm.className(message)})`
+        : message instanceof RString
+          ? message.text
+          : inspect(vm, message);
     return `${label[0]}, [${stamp} #1] ${label.padStart(5)} -- ${toS(vm, progname)}: ${text}\n`;
   };
-  vm.send(self.device, 'write', [self.formatter ? vm.send(self.formatter, 'call', [str(label), time, progname, message]) : str(plain())]);
+  vm.send(self.device, 'write', [
+    self.formatter ? vm.send(self.formatter, 'call', [str(label), time, progname, message]) : str(plain()),
+  ]);
   return true;
 }
 
@@ -39,15 +59,23 @@ function levelMethods(name: string, level: number): Methods<RLogger> {
 }
 
 const methods: Methods<RLogger> = {
-  initialize: [1, 4, (vm, self, args) => {
-    const options = takeKeywords(vm, args);
-    self.device = args[0] instanceof RString ? vm.instantiate('File', [args[0], str('a')]) : args[0];
-    self.level = levelOf(vm, options?.option('level') ?? 0);
-    self.progname = options?.option('progname') ?? null;
-    self.formatter = options?.option('formatter') ?? null;
-    return null;
-  }],
-  'add log': [1, 2, (vm, self, [level, message = null], block) => log(vm, self, levelOf(vm, level ?? 5), message, block)],
+  initialize: [
+    1,
+    4,
+    (vm, self, args) => {
+      const options = takeKeywords(vm, args);
+      self.device = args[0] instanceof RString ? vm.instantiate('File', [args[0], str('a')]) : args[0];
+      self.level = levelOf(vm, options?.option('level') ?? 0);
+      self.progname = options?.option('progname') ?? null;
+      self.formatter = options?.option('formatter') ?? null;
+      return null;
+    },
+  ],
+  'add log': [
+    1,
+    2,
+    (vm, self, [level, message = null], block) => log(vm, self, levelOf(vm, level ?? 5), message, block),
+  ],
   level: [0, 0, (_vm, self) => self.level],
   'level=': [1, 1, (vm, self, [level]) => Object.assign(self, { level: levelOf(vm, level) }).level],
   progname: [0, 0, (_vm, self) => self.progname],

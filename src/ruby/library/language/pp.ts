@@ -1,4 +1,4 @@
-import { guardRecursion, inspect, asInt, type Library, RArray, RHash, type RValue, str, type VM } from '../../api.js';
+import { asInt, guardRecursion, inspect, type Library, RArray, RHash, type RValue, str, type VM } from '../../api.js';
 import { readGlobal } from '../../runtime/globals.js';
 
 /** A value that starts at `column`, with `after` characters that must follow it on its last line. */
@@ -10,7 +10,8 @@ function layOut(vm: VM, value: RValue, width: number, indent: number, column: nu
       const lines = items.map((item, i) => show(item, i === items.length - 1 ? after + 1 : 1));
       return open + lines.join(`,\n${' '.repeat(indent + 1)}`) + close;
     });
-  if (value instanceof RArray) return list('[', value.items, ']', (item, rest) => layOut(vm, item, width, indent + 1, indent + 1, rest));
+  if (value instanceof RArray)
+    return list('[', value.items, ']', (item, rest) => layOut(vm, item, width, indent + 1, indent + 1, rest));
   if (!(value instanceof RHash)) return flat;
   return list('{', [...value.entries()], '}', (entry, rest) => {
     const key = `${inspect(vm, entry.key)}=>`;
@@ -21,8 +22,12 @@ function layOut(vm: VM, value: RValue, width: number, indent: number, column: nu
 }
 
 function hasSpecialLayout(vm: VM, value: RValue): boolean {
-  if (value instanceof RArray) return guardRecursion(vm, 'pp?', value, false, () => value.items.some((item) => hasSpecialLayout(vm, item)));
-  if (value instanceof RHash) return guardRecursion(vm, 'pp?', value, false, () => [...value.keys(), ...value.values()].some((item) => hasSpecialLayout(vm, item)));
+  if (value instanceof RArray)
+    return guardRecursion(vm, 'pp?', value, false, () => value.items.some((item) => hasSpecialLayout(vm, item)));
+  if (value instanceof RHash)
+    return guardRecursion(vm, 'pp?', value, false, () =>
+      [...value.keys(), ...value.values()].some((item) => hasSpecialLayout(vm, item)),
+    );
   return /^#<|^".*\\n./.test(inspect(vm, value));
 }
 
@@ -36,7 +41,12 @@ export const pp: Library = {
     PP: {
       superclass: 'Object',
       statics: {
-        pp: [1, 3, (vm, _self, [value, target = readGlobal(vm, '$stdout') ?? null, width = 79]) => vm.send(target, '<<', [str(pretty(vm, value, asInt(vm, width)))])],
+        pp: [
+          1,
+          3,
+          (vm, _self, [value, target = readGlobal(vm, '$stdout') ?? null, width = 79]) =>
+            vm.send(target, '<<', [str(pretty(vm, value, asInt(vm, width)))]),
+        ],
       },
     },
     Kernel: { methods: { pretty_inspect: [0, 0, (vm, self) => str(pretty(vm, self))] } },

@@ -4,16 +4,25 @@ import { errorClasses } from '../../core/exception.js';
 import { aliasGlobal } from '../../runtime/globals.js';
 
 const singletonStatics: Methods<RClass> = {
-  instance: [0, 0, (vm, self) => {
-    if (self.getIvar('@singleton__instance__') === undefined) self.setIvar('@singleton__instance__', vm.send(self, 'new'));
-    return self.getIvar('@singleton__instance__') as RValue;
-  }],
+  instance: [
+    0,
+    0,
+    (vm, self) => {
+      if (self.getIvar('@singleton__instance__') === undefined)
+        self.setIvar('@singleton__instance__', vm.send(self, 'new'));
+      return self.getIvar('@singleton__instance__') as RValue;
+    },
+  ],
 };
 
 function refusing(verb: string): Methods[string] {
-  return [0, 1, (vm, self) => {
-    throw vm.error('TypeError', `can't ${verb} instance of singleton ${vm.className(self)}`);
-  }];
+  return [
+    0,
+    1,
+    (vm, self) => {
+      throw vm.error('TypeError', `can't ${verb} instance of singleton ${vm.className(self)}`);
+    },
+  ];
 }
 
 export const singleton: Library = {
@@ -21,10 +30,14 @@ export const singleton: Library = {
     Singleton: {
       methods: { clone: refusing('clone'), dup: refusing('dup') },
       statics: {
-        included: [1, 1, (vm, _self, [klass]) => {
-          vm.singletonClass(klass).addMethods(singletonStatics);
-          return vm.send(klass, 'private_class_method', [symbol('new'), symbol('allocate')]);
-        }],
+        included: [
+          1,
+          1,
+          (vm, _self, [klass]) => {
+            vm.singletonClass(klass).addMethods(singletonStatics);
+            return vm.send(klass, 'private_class_method', [symbol('new'), symbol('allocate')]);
+          },
+        ],
       },
     },
   },
@@ -71,18 +84,24 @@ export const benchmark: Library = {
   definitions: {
     Benchmark: {
       functions: {
-        realtime: [0, 0, (vm, _self, _args, block) => {
-          const start = vm.host.now();
-          needBlock(vm, block).call([]);
-          return new Float((vm.host.now() - start) / 1000);
-        }],
+        realtime: [
+          0,
+          0,
+          (vm, _self, _args, block) => {
+            const start = vm.host.now();
+            needBlock(vm, block).call([]);
+            return new Float((vm.host.now() - start) / 1000);
+          },
+        ],
       },
     },
   },
 };
 
 /** Users and groups are the compiling machine's, and so stay unsupported. */
-export const etc: Library = { definitions: { Etc: { statics: { sysconfdir: [0, 0, () => str('/etc')], systmpdir: [0, 0, () => str('/tmp')] } } } };
+export const etc: Library = {
+  definitions: { Etc: { statics: { sysconfdir: [0, 0, () => str('/etc')], systmpdir: [0, 0, () => str('/tmp')] } } },
+};
 
 /** For a library whose classes are always there. */
 export const alreadyLoaded: Library = {};

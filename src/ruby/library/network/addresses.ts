@@ -20,7 +20,9 @@ export function compressedIPv6(bits: bigint): string {
     run = groups[at] === '0' ? run + 1 : 0;
     if (run > length) [start, length] = [at + 1 - run, run];
   }
-  return length < 2 ? groups.join(':') : `${groups.slice(0, start).join(':')}::${groups.slice(start + length).join(':')}`;
+  return length < 2
+    ? groups.join(':')
+    : `${groups.slice(0, start).join(':')}::${groups.slice(start + length).join(':')}`;
 }
 
 /** As `IPAddr#to_s`, which ends a mapped or compatible address with dots. */
@@ -32,16 +34,22 @@ export function shortIPv6(bits: bigint, zone = ''): string {
 
 export function parseIPv4(text: string): bigint | undefined {
   const octets = text.split('.');
-  const isValid = octets.length === 4 && octets.every((octet) => /^(0|[1-9]\d{0,2})$/.test(octet) && Number(octet) < 256);
+  const isValid =
+    octets.length === 4 && octets.every((octet) => /^(0|[1-9]\d{0,2})$/.test(octet) && Number(octet) < 256);
   return isValid ? octets.reduce((bits, octet) => (bits << 8n) | BigInt(octet), 0n) : undefined;
 }
 
 export function parseIPv6(text: string, readTail = parseIPv4): bigint | undefined {
   const cut = text.lastIndexOf(':') + 1;
   const hasTail = cut > 0 && text.includes('.', cut);
-  const halves = (hasTail ? `${text.slice(0, cut)}0:0` : text).split('::').map((half) => (half === '' ? [] : half.split(':')));
+  const halves = (hasTail ? `${text.slice(0, cut)}0:0` : text)
+    .split('::')
+    .map((half) => (half === '' ? [] : half.split(':')));
   const groups = halves.flat();
-  const fits = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
+  const fits =
+    halves.length === 1
+      ? groups.length === 8
+      : halves.length === 2 && groups.length < 8 && (!hasTail || text.split(':').length < 8);
   if (!fits || !groups.every((group) => /^[\da-f]{1,4}$/i.test(group))) return undefined;
   const tail = hasTail ? readTail(text.slice(cut)) : 0n;
   const all = [...halves[0], ...Array(8 - groups.length).fill('0'), ...(halves[1] ?? [])];

@@ -59,7 +59,8 @@ const FAMILIES = ['UnknownResponse', 'Information', 'Success', 'Redirection', 'C
 const VERBS = ['Get', 'Head', 'Delete', 'Post', 'Put', 'Patch'];
 const MOST_REDIRECTS = 20;
 
-const statusClass = (status: number): string => `Net::HTTP${STATUSES[status]?.replaceAll(' ', '') ?? FAMILIES[Math.floor(status / 100)] ?? FAMILIES[0]}`;
+const statusClass = (status: number): string =>
+  `Net::HTTP${STATUSES[status]?.replaceAll(' ', '') ?? FAMILIES[Math.floor(status / 100)] ?? FAMILIES[0]}`;
 const headerName = (vm: VM, name: RValue): string => toS(vm, name).toLowerCase();
 
 function setHeader(self: RMessage, name: string, value: string): RString {
@@ -72,27 +73,54 @@ const messageMethods: Methods<RMessage> = {
   '[]= add_field': [2, 2, (vm, self, [name, value]) => setHeader(self, headerName(vm, name), toS(vm, value))],
   'key?': [1, 1, (vm, self, [name]) => self.headers.has(headerName(vm, name))],
   to_hash: [0, 0, (_vm, self) => new RHash(Array.from(self.headers, ([name, value]) => [str(name), strings([value])]))],
-  'each each_header': [0, 0, (vm, self, _args, block) => {
-    for (const pair of self.headers) needBlock(vm, block).call(pair.map(str));
-    return null;
-  }],
+  'each each_header': [
+    0,
+    0,
+    (vm, self, _args, block) => {
+      for (const pair of self.headers) needBlock(vm, block).call(pair.map(str));
+      return null;
+    },
+  ],
   content_type: [0, 0, (_vm, self) => strOrNil(self.headers.get('content-type')?.split(';')[0].trim())],
   'content_type=': [1, 1, (vm, self, [type]) => setHeader(self, 'content-type', toS(vm, type))],
-  basic_auth: [2, 2, (vm, self, parts) => setHeader(self, 'authorization', `Basic ${Buffer.from(parts.map((part) => toS(vm, part)).join(':')).toString('base64')}`)],
-  'set_form_data form_data=': [1, 1, (vm, self, args) => {
-    self.body = toS(vm, vm.send(vm.constant('URI'), 'encode_www_form', args));
-    return setHeader(self, 'content-type', 'application/x-www-form-urlencoded');
-  }],
+  basic_auth: [
+    2,
+    2,
+    (vm, self, parts) =>
+      setHeader(
+        self,
+        'authorization',
+        `Basic ${Buffer.from(parts.map((part) => toS(vm, part)).join(':')).toString('base64')}`,
+      ),
+  ],
+  'set_form_data form_data=': [
+    1,
+    1,
+    (vm, self, args) => {
+      self.body = toS(vm, vm.send(vm.constant('URI'), 'encode_www_form', args));
+      return setHeader(self, 'content-type', 'application/x-www-form-urlencoded');
+    },
+  ],
   'body read_body': [0, 0, (_vm, self) => strOrNil(self.body)],
-  'body=': [1, 1, (vm, self, [body]) => strOrNil(Object.assign(self, { body: body === null ? undefined : asText(vm, body) }).body)],
+  'body=': [
+    1,
+    1,
+    (vm, self, [body]) => strOrNil(Object.assign(self, { body: body === null ? undefined : asText(vm, body) }).body),
+  ],
 };
 
 const requestMethods: Methods<RMessage> = {
-  initialize: [1, 2, (vm, self, [target, headers]) => {
-    self.path = target instanceof RString ? target.text : toS(vm, vm.send(target, 'request_uri'));
-    if (headers) for (const { key, value } of asHash(vm, headers).entries()) self.headers.set(headerName(vm, key), toS(vm, value));
-    return null;
-  }],
+  initialize: [
+    1,
+    2,
+    (vm, self, [target, headers]) => {
+      self.path = target instanceof RString ? target.text : toS(vm, vm.send(target, 'request_uri'));
+      if (headers)
+        for (const { key, value } of asHash(vm, headers).entries())
+          self.headers.set(headerName(vm, key), toS(vm, value));
+      return null;
+    },
+  ],
   path: [0, 0, (_vm, self) => str(self.path)],
   method: [0, 0, (_vm, self) => str(self.verb)],
 };
@@ -100,18 +128,31 @@ const requestMethods: Methods<RMessage> = {
 const responseMethods: Methods<RMessage> = {
   code: [0, 0, (_vm, self) => str(String(self.status))],
   'message msg': [0, 0, (_vm, self) => str(STATUSES[self.status] ?? '')],
-  inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)} ${self.status} ${STATUSES[self.status] ?? ''} readbody=true>`)],
+  inspect: [
+    0,
+    0,
+    (vm, self) => str(`#<${vm.className(self)} ${self.status} ${STATUSES[self.status] ?? ''} readbody=true>`),
+  ],
 };
 
 const field = (self: RObject, name: string): RValue => self.getIvar(`@${name}`) ?? null;
 
 function perform(vm: VM, client: RObject, request: RValue, block?: RProc): RMessage {
-  if (!(request instanceof RMessage)) throw vm.error('TypeError', `wrong argument type ${vm.className(request)} (expected Net::HTTPRequest)`);
+  if (!(request instanceof RMessage))
+    throw vm.error('TypeError', `wrong argument type ${vm.className(request)} (expected Net::HTTPRequest)`);
   if (!request.path.startsWith('/')) throw vm.unsupported('HTTP requests for a path that does not start with a slash');
   const host = toS(vm, field(client, 'address'));
   const origin = `${truthy(field(client, 'use_ssl')) ? 'https' : 'http'}://${host.includes(':') && host[0] !== '[' ? `[${host}]` : host}:${toS(vm, field(client, 'port'))}`;
-  const answer = vm.host.outside.fetch({ method: request.verb, url: origin + request.path, headers: Object.fromEntries(request.headers), body: request.body });
-  const response = Object.assign(new RMessage(vm.classNamed(statusClass(answer.status))), { status: answer.status, body: answer.body });
+  const answer = vm.host.outside.fetch({
+    method: request.verb,
+    url: origin + request.path,
+    headers: Object.fromEntries(request.headers),
+    body: request.body,
+  });
+  const response = Object.assign(new RMessage(vm.classNamed(statusClass(answer.status))), {
+    status: answer.status,
+    body: answer.body,
+  });
   for (const [name, value] of Object.entries(answer.headers)) response.headers.set(name.toLowerCase(), value);
   block?.call1(response);
   return response;
@@ -121,30 +162,42 @@ function verbMethod(verb: string, i: number): Methods<RObject> {
   const hasBody = i >= VERBS.indexOf('Post');
   const name = verb.toLowerCase();
   return {
-    [`${name} request_${name}`]: [hasBody ? 2 : 1, 3, (vm, self, [path, ...rest]) => {
-      const body = hasBody ? (rest.shift() as RValue) : null;
-      const request = vm.instantiate(`Net::HTTP::${verb}`, [path, rest[0] ?? null]);
-      vm.send(request, 'body=', [body]);
-      return perform(vm, self, request);
-    }],
+    [`${name} request_${name}`]: [
+      hasBody ? 2 : 1,
+      3,
+      (vm, self, [path, ...rest]) => {
+        const body = hasBody ? (rest.shift() as RValue) : null;
+        const request = vm.instantiate(`Net::HTTP::${verb}`, [path, rest[0] ?? null]);
+        vm.send(request, 'body=', [body]);
+        return perform(vm, self, request);
+      },
+    ],
   };
 }
 
 const SETTINGS = 'address port use_ssl verify_mode open_timeout read_timeout write_timeout ssl_timeout'.split(' ');
 
 const clientMethods: Methods<RObject> = {
-  initialize: [1, 2, (_vm, self, [address, port]) => {
-    self.setIvar('@address', address);
-    self.setIvar('@port', port ?? 80);
-    return null;
-  }],
+  initialize: [
+    1,
+    2,
+    (_vm, self, [address, port]) => {
+      self.setIvar('@address', address);
+      self.setIvar('@port', port ?? 80);
+      return null;
+    },
+  ],
   'use_ssl?': [0, 0, (_vm, self) => truthy(field(self, 'use_ssl'))],
   start: [0, 0, (_vm, self, _args, block) => (block ? block.call1(self) : self)],
   finish: [0, 0, () => null],
-  request: [1, 2, (vm, self, [request, body], block) => {
-    if (body) vm.send(request, 'body=', [body]);
-    return perform(vm, self, request, block);
-  }],
+  request: [
+    1,
+    2,
+    (vm, self, [request, body], block) => {
+      if (body) vm.send(request, 'body=', [body]);
+      return perform(vm, self, request, block);
+    },
+  ],
 };
 
 function clientFor(vm: VM, uri: RValue): RObject {
@@ -161,24 +214,46 @@ function getResponse(vm: VM, _self: RValue, [target, second = null, port = null]
 const clientStatics: Methods<RClass> = {
   get_response: [1, 3, getResponse],
   get: [1, 3, (vm, self, args) => vm.send(getResponse(vm, self, args), 'body')],
-  post: [2, 3, (vm, _self, [uri, ...rest]) => vm.send(clientFor(vm, uri), 'post', [vm.send(uri, 'request_uri'), ...rest])],
-  post_form: [2, 2, (vm, _self, [uri, fields]) => {
-    const request = vm.instantiate('Net::HTTP::Post', [uri]);
-    vm.send(request, 'set_form_data', [fields]);
-    return perform(vm, clientFor(vm, uri), request);
-  }],
-  start: [1, 3, (vm, self, args, block) => {
-    const options = args.at(-1) instanceof RHash ? (args.pop() as RHash) : new RHash();
-    const client = vm.instantiate(self, [args[0], args[1] ?? (truthy(options.option('use_ssl')) ? 443 : 80)]);
-    for (const { key, value } of options.entries()) vm.send(client, `${toS(vm, key)}=`, [value]);
-    return vm.send(client, 'start', [], block);
-  }],
+  post: [
+    2,
+    3,
+    (vm, _self, [uri, ...rest]) => vm.send(clientFor(vm, uri), 'post', [vm.send(uri, 'request_uri'), ...rest]),
+  ],
+  post_form: [
+    2,
+    2,
+    (vm, _self, [uri, fields]) => {
+      const request = vm.instantiate('Net::HTTP::Post', [uri]);
+      vm.send(request, 'set_form_data', [fields]);
+      return perform(vm, clientFor(vm, uri), request);
+    },
+  ],
+  start: [
+    1,
+    3,
+    (vm, self, args, block) => {
+      const options = args.at(-1) instanceof RHash ? (args.pop() as RHash) : new RHash();
+      const client = vm.instantiate(self, [args[0], args[1] ?? (truthy(options.option('use_ssl')) ? 443 : 80)]);
+      for (const { key, value } of options.entries()) vm.send(client, `${toS(vm, key)}=`, [value]);
+      return vm.send(client, 'start', [], block);
+    },
+  ],
 };
 
 const subclasses = (): Definitions => ({
-  ...Object.fromEntries(VERBS.map((verb) => [`Net::HTTP::${verb}`, { superclass: 'Net::HTTPRequest', allocate: () => Object.assign(new RMessage(), { verb: verb.toUpperCase() }) }])),
+  ...Object.fromEntries(
+    VERBS.map((verb) => [
+      `Net::HTTP::${verb}`,
+      { superclass: 'Net::HTTPRequest', allocate: () => Object.assign(new RMessage(), { verb: verb.toUpperCase() }) },
+    ]),
+  ),
   ...Object.fromEntries(FAMILIES.map((family) => [`Net::HTTP${family}`, { superclass: 'Net::HTTPResponse' }])),
-  ...Object.fromEntries(Object.keys(STATUSES).map((status) => [statusClass(Number(status)), { superclass: `Net::HTTP${FAMILIES[Number(status[0])]}` }])),
+  ...Object.fromEntries(
+    Object.keys(STATUSES).map((status) => [
+      statusClass(Number(status)),
+      { superclass: `Net::HTTP${FAMILIES[Number(status[0])]}` },
+    ]),
+  ),
 });
 
 export const netHttp: Library = {
@@ -191,7 +266,11 @@ export const netHttp: Library = {
       statics: clientStatics,
       setup: (vm, module) => vm.send(module, 'attr_accessor', SETTINGS.map(symbol)),
     },
-    'Net::HTTPRequest': { superclass: 'Object', allocate: () => new RMessage(), methods: [messageMethods, requestMethods] },
+    'Net::HTTPRequest': {
+      superclass: 'Object',
+      allocate: () => new RMessage(),
+      methods: [messageMethods, requestMethods],
+    },
     'Net::HTTPResponse': { superclass: 'Object', allocate: null, methods: [messageMethods, responseMethods] },
     ...subclasses(),
     ...errorClasses({
@@ -205,7 +284,11 @@ function headersOf(vm: VM, options: RValue | undefined): Record<string, string> 
   const entries = options instanceof RHash ? [...options.entries()] : [];
   const credentials = options instanceof RHash ? options.option('http_basic_authentication') : undefined;
   const headers = entries.flatMap(({ key, value }) => (key instanceof RString ? [[key.text, toS(vm, value)]] : []));
-  if (credentials) headers.push(['authorization', `Basic ${Buffer.from(toS(vm, vm.send(credentials, 'join', [str(':')]))).toString('base64')}`]);
+  if (credentials)
+    headers.push([
+      'authorization',
+      `Basic ${Buffer.from(toS(vm, vm.send(credentials, 'join', [str(':')]))).toString('base64')}`,
+    ]);
   return Object.fromEntries(headers);
 }
 
@@ -213,7 +296,11 @@ function download(vm: VM, start: string, headers: Record<string, string>): HttpR
   let url = start;
   for (let left = MOST_REDIRECTS; left > 0; left--) {
     // Credentials are not passed on to another server.
-    const answer = vm.host.outside.fetch({ method: 'GET', url, headers: url === start || new URL(url).origin === new URL(start).origin ? headers : {} });
+    const answer = vm.host.outside.fetch({
+      method: 'GET',
+      url,
+      headers: url === start || new URL(url).origin === new URL(start).origin ? headers : {},
+    });
     const location = Object.entries(answer.headers).find(([name]) => name.toLowerCase() === 'location')?.[1];
     if (Math.floor(answer.status / 100) !== 3 || !location || !URL.canParse(location, url)) return answer;
     url = new URL(location, url).href;
@@ -232,13 +319,18 @@ function openUri(vm: VM, target: RValue, args: RValue[], block?: RProc): RValue 
   return using(vm, stream, block);
 }
 
-const opening: Methods = { 'open open_uri': [1, 3, (vm, _self, [target, ...args], block) => openUri(vm, target, args, block)] };
+const opening: Methods = {
+  'open open_uri': [1, 3, (vm, _self, [target, ...args], block) => openUri(vm, target, args, block)],
+};
 
 export const openUriLibrary: Library = {
   requires: ['uri', 'stringio'],
   definitions: {
     OpenURI: { statics: opening },
-    'OpenURI::HTTPError': { superclass: 'StandardError', methods: { io: [0, 0, (_vm, self: RException) => self.details?.get('io') ?? null] } },
+    'OpenURI::HTTPError': {
+      superclass: 'StandardError',
+      methods: { io: [0, 0, (_vm, self: RException) => self.details?.get('io') ?? null] },
+    },
     URI: { statics: opening },
     'URI::HTTP': {
       methods: {

@@ -45,7 +45,12 @@ function address(vm: VM, value: RValue, version: 4 | 6): RValue {
   const bits = value instanceof RString ? (version === 4 ? parseIPv4 : parseIPv6)(value.text) : undefined;
   if (bits !== undefined) return named(vm, `IPv${version}`, version === 4 ? formatIPv4(bits) : compressedIPv6(bits));
   const isText = version === 6 && value instanceof RString;
-  throw vm.error('ArgumentError', isText ? `not numeric IPv6 address: ${toS(vm, value)}` : `cannot interpret as IPv${version} address: ${inspect(vm, value)}`);
+  throw vm.error(
+    'ArgumentError',
+    isText
+      ? `not numeric IPv6 address: ${toS(vm, value)}`
+      : `cannot interpret as IPv${version} address: ${inspect(vm, value)}`,
+  );
 }
 
 const domainName = (vm: VM, text: string): RNamed => named(vm, 'DNS::Name', text.replace(/\.$/, ''));
@@ -60,16 +65,29 @@ function reverseName(vm: VM, text: string): string {
 const namedMethods: Methods<RNamed> = {
   to_s: [0, 0, (_vm, self) => str(self.text)],
   inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)} ${self.text}>`)],
-  '== eql?': [1, 1, (_vm, self, [other]) => other instanceof RNamed && other.text.toLowerCase() === self.text.toLowerCase() && other.isAbsolute === self.isAbsolute],
+  '== eql?': [
+    1,
+    1,
+    (_vm, self, [other]) =>
+      other instanceof RNamed &&
+      other.text.toLowerCase() === self.text.toLowerCase() &&
+      other.isAbsolute === self.isAbsolute,
+  ],
   hash: [0, 0, (_vm, self) => hashCode(str(self.text.toLowerCase()))],
 };
 
 const addressMethods: Methods<RNamed> = {
   to_name: [0, 0, (vm, self) => domainName(vm, reverseName(vm, self.text))],
-  address: [0, 0, (_vm, { text }) => {
-    const bytes = text.includes(':') ? Buffer.from(fullIPv6(parseIPv6(text) ?? 0n).replaceAll(':', ''), 'hex') : Buffer.from(text.split('.').map(Number));
-    return RString.fromBytes(bytes);
-  }],
+  address: [
+    0,
+    0,
+    (_vm, { text }) => {
+      const bytes = text.includes(':')
+        ? Buffer.from(fullIPv6(parseIPv6(text) ?? 0n).replaceAll(':', ''), 'hex')
+        : Buffer.from(text.split('.').map(Number));
+      return RString.fromBytes(bytes);
+    },
+  ],
 };
 
 const nameMethods: Methods<RNamed> = {
@@ -104,7 +122,12 @@ function record(vm: VM, type: DnsRecordType, fields: DnsRecord): RObject {
 
 function recordClasses(): Definitions {
   const entries = Object.entries(FIELDS).map(([type, fields]) => {
-    const readers = fields.split(' ').map((name): [string, Methods<RObject>[string]] => [name, [0, 0, (_vm, self) => self.getIvar(`@${name}`) ?? null]]);
+    const readers = fields
+      .split(' ')
+      .map((name): [string, Methods<RObject>[string]] => [
+        name,
+        [0, 0, (_vm, self) => self.getIvar(`@${name}`) ?? null],
+      ]);
     if (type === 'TXT') readers.push(['data', [0, 0, (vm, self) => vm.send(self.getIvar('@strings') ?? null, 'join')]]);
     return [recordPath(type), { superclass: 'Resolv::DNS::Resource', methods: Object.fromEntries(readers) }];
   });
@@ -112,37 +135,64 @@ function recordClasses(): Definitions {
 }
 
 function query(vm: VM, self: RResolver, name: string, type: DnsRecordType): RObject[] {
-  return vm.host.outside.resolve({ name, type, nameservers: self.nameservers }).map((fields) => record(vm, type, fields));
+  return vm.host.outside
+    .resolve({ name, type, nameservers: self.nameservers })
+    .map((fields) => record(vm, type, fields));
 }
 
 /** `getx`, `getxs` and `each_x` over one search. */
-function searches<Self>(noun: string, least: number, none: (subject: string) => string, search: (vm: VM, self: Self, args: RValue[]) => RValue[]): Methods<Self> {
+function searches<Self>(
+  noun: string,
+  least: number,
+  none: (subject: string) => string,
+  search: (vm: VM, self: Self, args: RValue[]) => RValue[],
+): Methods<Self> {
   return {
-    [`get${noun}${noun.endsWith('s') ? 'es' : 's'}`]: [least, least, (vm, self, args) => new RArray(search(vm, self, args))],
-    [`get${noun}`]: [least, least, (vm, self, args) => {
-      const [first] = search(vm, self, args);
-      if (first === undefined) throw vm.error('Resolv::ResolvError', none(toS(vm, args[0])));
-      return first;
-    }],
-    [`each_${noun}`]: [least, least, (vm, self, args, block) => {
-      for (const item of search(vm, self, args)) needBlock(vm, block).call1(item);
-      return null;
-    }],
+    [`get${noun}${noun.endsWith('s') ? 'es' : 's'}`]: [
+      least,
+      least,
+      (vm, self, args) => new RArray(search(vm, self, args)),
+    ],
+    [`get${noun}`]: [
+      least,
+      least,
+      (vm, self, args) => {
+        const [first] = search(vm, self, args);
+        if (first === undefined) throw vm.error('Resolv::ResolvError', none(toS(vm, args[0])));
+        return first;
+      },
+    ],
+    [`each_${noun}`]: [
+      least,
+      least,
+      (vm, self, args, block) => {
+        for (const item of search(vm, self, args)) needBlock(vm, block).call1(item);
+        return null;
+      },
+    ],
   };
 }
 
 const noInformation = (name: string): string => `DNS result has no information for ${name}`;
-const fieldOf = (name: string) => (found: RObject): RValue => found.getIvar(name) ?? null;
+const fieldOf =
+  (name: string) =>
+  (found: RObject): RValue =>
+    found.getIvar(name) ?? null;
 
 const dnsMethods = (): Methods<RResolver>[] => [
   {
-    initialize: [0, 1, (vm, self, [config]) => {
-      if (config == null) return null;
-      if (!(config instanceof RHash) || config.option('nameserver_port')) throw vm.unsupported('Resolv::DNS with a file or ports');
-      const servers = config.option('nameserver');
-      self.nameservers = servers ? splat(vm, servers).map((server) => toS(vm, server)) : undefined;
-      return null;
-    }],
+    initialize: [
+      0,
+      1,
+      (vm, self, [config]) => {
+        if (config == null) return null;
+        if (!(config instanceof RHash) || config.option('nameserver_port'))
+          throw vm.unsupported('Resolv::DNS with a file or ports');
+        const servers = config.option('nameserver');
+        self.nameservers = servers ? splat(vm, servers).map((server) => toS(vm, server)) : undefined;
+        return null;
+      },
+    ],
     'timeouts=': [1, 1, (_vm, _self, [value]) => value],
     close: [0, 0, () => null],
   },
@@ -151,14 +201,30 @@ const dnsMethods = (): Methods<RResolver>[] => [
     if (!Object.hasOwn(FIELDS, type)) throw vm.unsupported(`DNS records of type ${type}`);
     return query(vm, self, toS(vm, name), type as DnsRecordType);
   }),
-  searches('address', 1, noInformation, (vm, self, [name]) => (['A', 'AAAA'] as const).flatMap((type) => query(vm, self, toS(vm, name), type)).map(fieldOf('@address'))),
-  searches('name', 1, noInformation, (vm, self, [text]) => query(vm, self, reverseName(vm, toS(vm, text)), 'PTR').map(fieldOf('@name'))),
+  searches('address', 1, noInformation, (vm, self, [name]) =>
+    (['A', 'AAAA'] as const).flatMap((type) => query(vm, self, toS(vm, name), type)).map(fieldOf('@address')),
+  ),
+  searches('name', 1, noInformation, (vm, self, [text]) =>
+    query(vm, self, reverseName(vm, toS(vm, text)), 'PTR').map(fieldOf('@name')),
+  ),
 ];
 
 const plainSearches = (): Methods[] => [
-  searches('address', 1, (name) => `no address for ${name}`, (vm, _self, [name]) => addressesOf(vm, asText(vm, name)).map(str)),
-  searches('name', 1, (text) => `no name for ${text}`, (vm, _self, [text]) =>
-    vm.host.outside.resolve({ name: reverseName(vm, asText(vm, text)), type: 'PTR' }).map(([name]) => str(name.replace(/\.$/, '')))),
+  searches(
+    'address',
+    1,
+    (name) => `no address for ${name}`,
+    (vm, _self, [name]) => addressesOf(vm, asText(vm, name)).map(str),
+  ),
+  searches(
+    'name',
+    1,
+    (text) => `no name for ${text}`,
+    (vm, _self, [text]) =>
+      vm.host.outside
+        .resolve({ name: reverseName(vm, asText(vm, text)), type: 'PTR' })
+        .map(([name]) => str(name.replace(/\.$/, ''))),
+  ),
 ];
 
 const OCTET = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
@@ -183,24 +249,47 @@ const addressClass = (version: 4 | 6, form: () => string): Definitions[string] =
   constants: { Regex: pattern(form) },
 });
 
-const dnsStatics: Methods<RClass> = { open: [0, 1, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)] };
+const dnsStatics: Methods<RClass> = {
+  open: [0, 1, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)],
+};
 
 export const resolv: Library = {
   requires: ['socket', 'timeout'],
   definitions: {
-    Resolv: { superclass: 'Object', methods: plainSearches(), statics: plainSearches(), constants: { AddressRegex: pattern(() => `${IPV4_FORM}|${ipv6Form()}`) } },
+    Resolv: {
+      superclass: 'Object',
+      methods: plainSearches(),
+      statics: plainSearches(),
+      constants: { AddressRegex: pattern(() => `${IPV4_FORM}|${ipv6Form()}`) },
+    },
     'Resolv::IPv4': addressClass(4, () => IPV4_FORM),
     'Resolv::IPv6': addressClass(6, ipv6Form),
-    'Resolv::DNS': { superclass: 'Object', allocate: () => new RResolver(), methods: dnsMethods(), statics: dnsStatics },
+    'Resolv::DNS': {
+      superclass: 'Object',
+      allocate: () => new RResolver(),
+      methods: dnsMethods(),
+      statics: dnsStatics,
+    },
     'Resolv::DNS::Name': {
       superclass: 'Object',
       allocate: null,
       methods: [namedMethods, nameMethods],
-      statics: { create: [1, 1, (vm, _self, [name]) => (name instanceof RNamed ? name : Object.assign(domainName(vm, asText(vm, name)), { isAbsolute: asText(vm, name).endsWith('.') }))] },
+      statics: {
+        create: [
+          1,
+          1,
+          (vm, _self, [name]) =>
+            name instanceof RNamed
+              ? name
+              : Object.assign(domainName(vm, asText(vm, name)), { isAbsolute: asText(vm, name).endsWith('.') }),
+        ],
+      },
     },
     'Resolv::DNS::Resource': {
       superclass: 'Object',
-      constants: Object.fromEntries(['CNAME', 'NS', 'PTR', 'MX', 'SOA', 'TXT'].map((type) => [type, (vm: VM) => vm.classNamed(recordPath(type))])),
+      constants: Object.fromEntries(
+        ['CNAME', 'NS', 'PTR', 'MX', 'SOA', 'TXT'].map((type) => [type, (vm: VM) => vm.classNamed(recordPath(type))]),
+      ),
     },
     'Resolv::DNS::Resource::IN': {},
     ...recordClasses(),

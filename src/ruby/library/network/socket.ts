@@ -20,11 +20,16 @@ const NUMBERS = {
 /** The addresses of a name, IPv4 first. An address stands for itself. */
 export function addressesOf(vm: VM, name: string): string[] {
   if (parseIPv4(name) !== undefined || parseIPv6(name) !== undefined) return [name];
-  return (['A', 'AAAA'] as const).flatMap((type) => vm.host.outside.resolve({ name, type }).map(([address]) => address));
+  return (['A', 'AAAA'] as const).flatMap((type) =>
+    vm.host.outside.resolve({ name, type }).map(([address]) => address),
+  );
 }
 
 function found(vm: VM, host: RValue, family: RValue = null): string[] {
-  const isWanted = (address: string): boolean => !family || address.includes(':') === /6$|^10$/.test(String(typeof family === 'number' ? family : asText(vm, vm.send(family, 'to_s'))));
+  const isWanted = (address: string): boolean =>
+    !family ||
+    address.includes(':') ===
+      /6$|^10$/.test(String(typeof family === 'number' ? family : asText(vm, vm.send(family, 'to_s'))));
   const addresses = addressesOf(vm, asText(vm, host)).filter(isWanted);
   if (addresses.length === 0) throw vm.error('SocketError', 'getaddrinfo: Name or service not known');
   return addresses;
@@ -37,15 +42,23 @@ const KINDS = [
 ];
 
 const socketStatics: Methods = {
-  getaddrinfo: [2, 4, (vm, _self, [host, port, family, type]) => {
-    if (port !== null && typeof port !== 'number') throw vm.unsupported('Socket.getaddrinfo with the name of a service');
-    if (type != null && typeof type !== 'number') throw vm.unsupported('Socket.getaddrinfo with the name of a socket type');
-    const rows = found(vm, host, family).flatMap((address) => {
-      const name = address.includes(':') ? 'AF_INET6' : 'AF_INET';
-      return KINDS.filter(([kind]) => !type || kind === type).map((kind) => new RArray([str(name), port ?? 0, str(address), str(address), NUMBERS[name], ...kind]));
-    });
-    return new RArray(rows);
-  }],
+  getaddrinfo: [
+    2,
+    4,
+    (vm, _self, [host, port, family, type]) => {
+      if (port !== null && typeof port !== 'number')
+        throw vm.unsupported('Socket.getaddrinfo with the name of a service');
+      if (type != null && typeof type !== 'number')
+        throw vm.unsupported('Socket.getaddrinfo with the name of a socket type');
+      const rows = found(vm, host, family).flatMap((address) => {
+        const name = address.includes(':') ? 'AF_INET6' : 'AF_INET';
+        return KINDS.filter(([kind]) => !type || kind === type).map(
+          (kind) => new RArray([str(name), port ?? 0, str(address), str(address), NUMBERS[name], ...kind]),
+        );
+      });
+      return new RArray(rows);
+    },
+  ],
 };
 
 export const socket: Library = {
@@ -58,7 +71,10 @@ export const socket: Library = {
     },
     Socket: { superclass: 'BasicSocket', statics: socketStatics, constants: numberConstants(NUMBERS) },
     'Socket::Constants': { constants: numberConstants(NUMBERS) },
-    IPSocket: { superclass: 'BasicSocket', statics: { getaddress: [1, 1, (vm, _self, [host]) => str(found(vm, host)[0])] } },
+    IPSocket: {
+      superclass: 'BasicSocket',
+      statics: { getaddress: [1, 1, (vm, _self, [host]) => str(found(vm, host)[0])] },
+    },
     ...errorClasses({ StandardError: 'SocketError' }),
   },
 };
