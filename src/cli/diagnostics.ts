@@ -91,7 +91,6 @@ export function reportError(error: PupcError, secrets: ReadonlySet<string> = NO_
 export function reportLogs(logs: readonly LogEntry[], secrets: ReadonlySet<string> = NO_SECRETS): void {
   const colors = colorsFor(process.stderr);
   for (const log of logs) {
-    if (log.level === 'debug' || log.level === 'info') continue;
     const label = log.level === 'notice' ? colors.cyan('notice') : colors.yellow(log.level);
     const place = log.line && log.level !== 'notice' ? colors.dim(` (${showPlace(log)})`) : '';
     process.stderr.write(`${label}: ${printable(hideSecrets(log.message, secrets))}${place}\n`);

@@ -53,6 +53,11 @@ export interface Compiled {
 
 export type CompileOutcome = Outcome<Compiled>;
 
+const QUIET_LEVELS: ReadonlyMap<unknown, readonly LogLevel[]> = new Map([
+  ['debug', []],
+  ['info', ['debug']],
+]);
+
 /** Never throws: a failure is the outcome's `error`. */
 export function compileNode(codebase: Codebase, input: CompileInput): CompileOutcome {
   return withRun(codebase, input, (run, site) => {
@@ -71,6 +76,7 @@ export function withRun<T extends object>(
   const { node, settings, stubs, queries, eyaml } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
+  const unwanted = QUIET_LEVELS.get(settings.get('log_level')) ?? ['debug', 'info'];
   let run: Run | undefined;
   let random: (() => number) | undefined;
   const host: Host = {
@@ -83,7 +89,9 @@ export function withRun<T extends object>(
       random ??= seedrandom(`${node.name}\0${input.seed ?? ''}`);
       return random();
     },
-    log: (level, message, span) => logs.push({ level, message, ...(span && placeOf(span)) }),
+    log: (level, message, span) => {
+      if (!unwanted.includes(level)) logs.push({ level, message, ...(span && placeOf(span)) });
+    },
     noteSecret: (text) => secrets.add(text),
     noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
