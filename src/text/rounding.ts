@@ -49,6 +49,8 @@ export function roundInteger(value: bigint, digits: number, rounding: Rounding):
 
 /** For zero digits or fewer, where Ruby gives an Integer. The value is finite. */
 export function roundFloatToInteger(value: number, digits: number, rounding: Rounding): bigint {
+  if (digits === 0 && (rounding === 'floor' || rounding === 'ceil')) return BigInt(Math[rounding](value));
+  if (digits === 0 && rounding === 'up') return BigInt(Math.sign(value) * Math.round(Math.abs(value)));
   if (digits === 0) return roundFraction(...fractionOf(value), rounding);
   const first = rounding === 'floor' || rounding === 'ceil' ? rounding : 'truncate';
   return roundInteger(roundFraction(...fractionOf(value), first), digits, rounding);

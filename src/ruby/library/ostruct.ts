@@ -40,7 +40,7 @@ function read(vm: VM, self: ROpenStruct, key: RValue): RValue {
 function write(vm: VM, self: ROpenStruct, name: string, value: RValue): RValue {
   if (self.frozen) throw vm.error('FrozenError', `can't modify frozen object: ${inspect(vm, self)}`);
   // A field hides a method of every object, such as `display` or `method`. Other names reach `method_missing`.
-  if (vm.classes.object.findMethod(name)?.visibility === 'public' && !self.fields.has(symbol(name))) {
+  if (vm.classes.object.findMethod(name) && !self.fields.has(symbol(name))) {
     vm.singletonClass(self).defineNative<ROpenStruct>(name, [
       0,
       0,

@@ -23,6 +23,9 @@ import { clampSpan, openSpan, outOfRange, rangeSpan, type Span } from '../range/
 import { flattenItems } from './nesting.js';
 import { rotated } from './reading.js';
 
+/** More than this are not spread into a call, for the stack's sake. */
+const MOST_ARGUMENTS = 1000;
+
 function grow(vm: VM, { items }: RArray, length: number): void {
   vm.checkSize(length);
   while (items.length < length) items.push(null);
@@ -34,6 +37,11 @@ function appendAll(vm: VM, { items }: RArray, added: readonly RValue[]): void {
 }
 
 function splice(vm: VM, self: RArray, [start, count]: Span, added: readonly RValue[]): void {
+  if (start <= self.items.length && added.length <= MOST_ARGUMENTS) {
+    self.items.splice(start, count, ...added);
+    vm.checkSize(self.items.length);
+    return;
+  }
   const tail = added.concat(self.items.slice(start + count));
   grow(vm, self, start);
   self.items.length = start;

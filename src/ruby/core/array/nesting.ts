@@ -1,5 +1,5 @@
 import { RArray, RObject, RString, type RValue, str, toS, tryArray, tryString, type VM } from '../../api.js';
-import { append, like } from '../string/text.js';
+import { append, ascii, like } from '../string/text.js';
 
 /** A negative depth has no bound. */
 export function flattenItems(vm: VM, array: RArray, depth: number): RValue[] {
@@ -25,10 +25,10 @@ export function joinItems(vm: VM, array: RArray, separator: RString | undefined,
   let joined: RString | undefined;
   for (const item of array.items) {
     const part = item instanceof RString ? item : partOf(vm, item, separator, [...open, array]);
-    if (!joined) joined = item instanceof RString ? like(part, part.text) : append(vm, str(''), part);
+    if (!joined) joined = item instanceof RString ? like(part, part.text) : append(vm, ascii(''), part);
     else append(vm, separator ? append(vm, joined, separator) : joined, part);
   }
-  return joined ?? str('');
+  return joined ?? ascii('');
 }
 
 function partOf(vm: VM, item: RValue, separator: RString | undefined, open: RArray[]): RString {

@@ -28,11 +28,20 @@ import { convertToDouble } from './conversion.js';
 import { greatestDivisor, zeroDivision } from './rational-value.js';
 import { roundingMethods } from './rounding.js';
 
-function bitwise(name: string, combine: (a: bigint, b: bigint) => bigint): NativeMethod<Integer> {
+function isWord(value: RValue): value is number {
+  return typeof value === 'number' && value >>> 0 === value;
+}
+
+function bitwise(
+  name: string,
+  onWords: (a: number, b: number) => number,
+  combine: (a: bigint, b: bigint) => bigint,
+): NativeMethod<Integer> {
   return [
     1,
     1,
     (vm, self, [other]) => {
+      if (isWord(self) && isWord(other)) return onWords(self, other) >>> 0;
       if (isInteger(other)) return toInteger(combine(BigInt(self), BigInt(other)));
       if (other instanceof Float) throw coercionError(vm, self, other);
       return operateCoerced(vm, self, name, other);
@@ -42,6 +51,7 @@ function bitwise(name: string, combine: (a: bigint, b: bigint) => bigint): Nativ
 
 function shiftLeft(vm: VM, value: Integer, places: Integer): Integer {
   if (value === 0) return 0;
+  if (isWord(value) && typeof places === 'number' && Math.abs(places) <= 21) return Math.floor(value * 2 ** places);
   vm.checkSize(Number(places));
   return toInteger(BigInt(value) << BigInt(places));
 }
@@ -158,9 +168,21 @@ const methods: Methods<Integer> = {
   'even?': [0, 0, (_vm, self) => isEven(self)],
   'odd?': [0, 0, (_vm, self) => !isEven(self)],
 
-  '&': bitwise('&', (a, b) => a & b),
-  '|': bitwise('|', (a, b) => a | b),
-  '^': bitwise('^', (a, b) => a ^ b),
+  '&': bitwise(
+    '&',
+    (a, b) => a & b,
+    (a, b) => a & b,
+  ),
+  '|': bitwise(
+    '|',
+    (a, b) => a | b,
+    (a, b) => a | b,
+  ),
+  '^': bitwise(
+    '^',
+    (a, b) => a ^ b,
+    (a, b) => a ^ b,
+  ),
   '~': [0, 0, (_vm, self) => subtractIntegers(-1, self)],
   '<<': [1, 1, (vm, self, [places]) => shiftLeft(vm, self, asInteger(vm, places))],
   '>>': [1, 1, (vm, self, [places]) => shiftLeft(vm, self, subtractIntegers(0, asInteger(vm, places)))],

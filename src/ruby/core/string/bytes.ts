@@ -19,10 +19,11 @@ import {
   takeKeywords,
   toS,
   US_ASCII,
+  UTF_8,
   type VM,
 } from '../../api.js';
 import { clampSpan, rangeSpan } from '../range/span.js';
-import { append } from './text.js';
+import { append, isAscii } from './text.js';
 
 function fromLatin(bytes: string, encoding: string): RString {
   return RString.fromBytes(Buffer.from(bytes, 'latin1'), encoding);
@@ -42,6 +43,17 @@ function fieldValue(field: Unpacked): RValue {
   return field && fromLatin(field.bytes, field.isAscii ? US_ASCII : BINARY);
 }
 
+/** True where each UTF-16 unit stands for one byte, which is its low half. */
+function isBytewise({ text, encoding }: RString): boolean {
+  return encoding !== UTF_8 || isAscii(text);
+}
+
+function byteAt(self: RString, index: number): number | undefined {
+  if (!isBytewise(self)) return self.bytes().at(index);
+  const unit = self.text.at(index);
+  return unit === undefined ? unit : unit.charCodeAt(0) & 0xff;
+}
+
 function byteSlice(vm: VM, self: RString, [index, count]: RValue[]): RValue {
   const bytes = self.bytes();
   const isRange = index instanceof RRange && count === undefined;
@@ -53,9 +65,9 @@ function byteSlice(vm: VM, self: RString, [index, count]: RValue[]): RValue {
 }
 
 export const byteMethods: Methods<RString> = {
-  bytesize: [0, 0, (_vm, self) => self.bytes().length],
+  bytesize: [0, 0, (_vm, self) => (isBytewise(self) ? self.text.length : self.bytes().length)],
   byteslice: [1, 2, byteSlice],
-  getbyte: [1, 1, (vm, self, [index]) => self.bytes().at(asInt(vm, index)) ?? null],
+  getbyte: [1, 1, (vm, self, [index]) => byteAt(self, asInt(vm, index)) ?? null],
   setbyte: [
     2,
     2,

@@ -1,8 +1,6 @@
 import { type FormatAdapter, sprintf } from '../../../text/sprintf.js';
 import {
-  asInteger,
   asString,
-  Float,
   inspect,
   isInteger,
   RHash,
@@ -21,8 +19,7 @@ import { isAscii } from './text.js';
 const newAdapter = (vm: VM): FormatAdapter<RValue> => ({
   toS: (value) => toS(vm, value),
   inspect: (value) => inspect(vm, value),
-  toInteger: (value) =>
-    value instanceof Float ? asInteger(vm, new Float(Math.floor(value.value))) : convertToInteger(vm, value),
+  toInteger: (value) => convertToInteger(vm, value),
   toFloat: (value) => convertToDouble(vm, value),
   asString: (value) => tryString(vm, value)?.text,
   asFraction: (value) => {
