@@ -1,6 +1,8 @@
 # Answers the questions of test/text/questions.ts with real Ruby, one JSON array a line. See record-text.js.
 %w[json yaml date scanf shellwords hocon].each { |name| require name }
 $VERBOSE = nil
+# Some nested loops that match nothing make Onigmo grow without end.
+Process.setrlimit(:AS, 400 * 1024 * 1024)
 
 def regex(source, flags)
   Regexp.new(source, { 'i' => 1, 'x' => 2, 'm' => 4 }.sum { |flag, bit| flags.include?(flag) ? bit : 0 })
@@ -39,7 +41,7 @@ $stdin.each_line do |line|
   name, *args = JSON.parse(line)
   answer = begin
     OPERATIONS.fetch(name).call(*args).inspect
-  rescue StandardError, SystemStackError => e
+  rescue StandardError, SystemStackError, NoMemoryError => e
     # pupc words these itself, with a file and a line.
     name == 'hocon' || e.instance_of?(JSON::ParserError) ? 'error' : "error: #{e.message.sub(/\A(\(<unknown>\)|\d+): /, '')}"
   end

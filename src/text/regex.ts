@@ -1,3 +1,4 @@
+export type { Offsets } from './regex/matcher.js';
 export {
   allMatches,
   expandReplacement,
@@ -9,4 +10,4 @@ export {
   split,
   sub,
 } from './regex/operations.js';
-export { compileRegex, escapeRegex, type Offsets, RegexMatch, RubyRegex } from './regex/ruby-regex.js';
+export { compileRegex, escapeRegex, RegexMatch, RubyRegex } from './regex/ruby-regex.js';

@@ -71,6 +71,7 @@ const RICH_CLASSES: ReadonlyMap<string, string> = new Map([
   ['SemVer', 'SemanticPuppet::Version'],
   ['SemVerRange', 'SemanticPuppet::VersionRange'],
   ['URI', 'URI::Generic'],
+  ['Resource', 'Puppet::Resource'],
   ['Callable', 'Puppet::Pops::Evaluator::Closure::Dynamic'],
   ['Iterator', 'Puppet::Pops::Types::Iterator'],
 ]);

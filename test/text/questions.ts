@@ -21,6 +21,19 @@ const REGEX_PIECES = [
   ' ',
 ];
 const regex = glued(REGEX_PIECES, 4);
+const { nested } = fc.letrec((tie) => ({
+  nested: fc.oneof(
+    { maxDepth: 3 },
+    pick(...words('a a b . [ab] \\1 (a) (b*) \\b'), ''),
+    joined(tie('nested'), pick('', '', '|'), tie('nested')),
+    joined(pick(...words('( ( ( (?: (?> (?=')), tie('nested'), pick(...words(') ) )? )* )+ )*? ){2} ){1,2}'))),
+  ),
+}));
+const advanced = pick(
+  ...words(
+    '(a)?(?(1)b|1) (?<p>a\\g<p>?b) (a|b)\\g<1> (?~ab) a(?~,)b (?<n>a)|(?<n>b)\\k<n> (?i)(a)\\1 (?<=(a))b\\1? (?<!a)(.)\\k<-1> \\G. a{2,1}a \\X',
+  ),
+);
 const regexFlags = pick('', '', '', 'i', 'm', 'x', 'mix');
 const subject = glued([...'aaabbAB1é-. \n,', '😀'], 8, 0);
 const simpleRegex = pick(...words('a a* , (,) (a)|(b) \\s* \\b ^ $ (?=a) (?<n>a)(b)? . \\Ga a\\Kb'), '', ' ');
@@ -172,6 +185,8 @@ const HOCON_LINES = [
 const QUESTIONS = {
   regex: [
     ask('match', regex, regexFlags, subject),
+    ask('match', nested, pick(''), glued([...'aab'], 5, 0)),
+    ask('match', advanced, pick(''), subject),
     ask('gsub', simpleRegex, subject, glued(words("x \\0 \\1 \\2 \\& \\` \\' \\\\ \\+ \\k<n> \\q \\"), 3)),
     ask('split', simpleRegex, fc.boolean(), subject, pick(0, 0, -1, 1, 2, 3)),
     ask('regex text', glued(['a', '/', '\\/', '\n', ' ', '(?i:b)', '(?mx-i:c)', '(?i)', '.'], 3), regexFlags),
@@ -213,6 +228,13 @@ const QUESTIONS = {
     ask('Integer', numberText, pick(0, 0, 0, 10, 16, 8)),
     ask('to_f', numberText),
     ask('Float', numberText),
+    ask(
+      'Float',
+      joined(
+        pick('1', '9.5', '1.234567890123456', '1.2345678901234565'),
+        pick('e-5', 'e-4', 'e14', 'e15', 'e16', 'e100'),
+      ),
+    ),
     ask(
       'scanf',
       glued(words('0 12 -3 010 0x1f 1.5 1e3 ab , %').concat(' '), 5),

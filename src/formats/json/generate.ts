@@ -1,4 +1,4 @@
-import { isValidText } from '../../base/bytes.js';
+import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { rubyToS } from '../../values/printing.js';
 import { Float, Hash, Rich, type Value } from '../../values/value.js';
@@ -36,7 +36,13 @@ const NEEDS_ESCAPE = /["\\\0-\x1f\udc80-\udcff]/;
 export function quoteJson(text: string): string {
   if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
   if (isValidText(text)) return JSON.stringify(text);
-  throw new PupcError('source sequence is illegal/malformed utf-8', { rubyClass: 'JSON::GeneratorError' });
+  // Ruby first checks that the bytes which a lead byte announces are there at all.
+  const rest = bytesFromText(text.slice(text.search(/[\udc80-\udcff]/u)));
+  const isCut = rest.length < Math.min(Math.clz32(~rest[0] << 24), 6);
+  throw new PupcError(
+    isCut ? 'partial character in source, but hit end' : 'source sequence is illegal/malformed utf-8',
+    { rubyClass: 'JSON::GeneratorError' },
+  );
 }
 
 class JsonWriter {

@@ -16,7 +16,7 @@ const unescapeForm = (text: string): string => percentDecode(text.replaceAll('+'
 
 function parseQuery(vm: VM, _: RValue, [query]: RValue[]): RValue {
   const parameters = new RHash();
-  for (const pair of asText(vm, query).split('&')) {
+  for (const pair of asText(vm, query).split(/[&;]/)) {
     if (pair === '') continue;
     const [key, value] = pair.split(/=(.*)/s, 2).map(unescapeForm);
     const values = (parameters.getText(key) as RArray | undefined) ?? new RArray();
@@ -35,9 +35,9 @@ export const CGI_LIBRARY: Library = {
   definitions: {
     'CGI::Util': {
       methods: {
-        escape: onText((text) => percentEncode(text, /[^\w.~* -]+/g).replaceAll(' ', '+')),
+        escape: onText((text) => percentEncode(text, /[^\w.~ -]+/g).replaceAll(' ', '+')),
         unescape: onText(unescapeForm, 2),
-        escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~*-]+/g)),
+        escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~-]+/g)),
         unescapeURIComponent: onText(percentDecode, 2),
         'escapeHTML escape_html h': onText((text) => text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`)),
         'unescapeHTML unescape_html': onText(unescapeHtml),

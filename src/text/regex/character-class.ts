@@ -4,7 +4,7 @@ const LAST_CASED_CHARACTER = 0x1e943;
 
 /** JavaScript source that matches one character. `foldCase` spells out both cases. */
 export function itemSource(item: CharacterItem, foldCase: boolean): string {
-  if (typeof item === 'object') return `[${item.negated ? '^' : ''}${item.members}]`;
+  if (typeof item === 'object') return `[${item.negated ? '^' : ''}${membersOf(item.members, foldCase)}]`;
   const others = foldCase ? otherCases(item, item) : '';
   return others ? `[${literal(item)}${others}]` : literal(item);
 }
@@ -34,8 +34,8 @@ function readUnion(reader: PatternReader, foldCase: boolean, isFirst: boolean): 
     if (typeof item === 'object' && reader.scan(/-(?!\]|&&)/y)) reader.fail('unmatched range specifier in char-class');
     if (typeof item === 'string') union.nested.push(item);
     else if (typeof item === 'number') union.members += readRange(reader, item, foldCase);
-    else if (item.negated) union.nested.push(itemSource(item, false));
-    else union.members += item.members;
+    else if (item.negated) union.nested.push(itemSource(item, foldCase));
+    else union.members += membersOf(item.members, foldCase);
   }
   return union;
 }
@@ -48,8 +48,7 @@ function readItem(reader: PatternReader, foldCase: boolean): CharacterItem | str
   const start = reader.at;
   const bracket = reader.scan(/:(\^?)(\w*):\]/y);
   if (!bracket) return readCharacterClass(reader, foldCase);
-  const name = foldCase && (bracket[2] === 'upper' || bracket[2] === 'lower') ? 'alpha' : bracket[2];
-  const set = posixSet(name, bracket[1] === '^');
+  const set = posixSet(bracket[2], bracket[1] === '^');
   if (!set) reader.at = start;
   return set ?? 0x5b;
 }
@@ -63,6 +62,10 @@ function readRange(reader: PatternReader, low: number, foldCase: boolean): strin
     high = end;
   }
   return (high > low ? `${literal(low)}-${literal(high)}` : literal(low)) + (foldCase ? otherCases(low, high) : '');
+}
+
+function membersOf(members: string, foldCase: boolean): string {
+  return foldCase && /^\\p\{(L[lu]|(Low|Upp)ercase)\}$/.test(members) ? '\\p{Cased}' : members;
 }
 
 function otherCases(low: number, high: number): string {

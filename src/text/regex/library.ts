@@ -1,7 +1,7 @@
 import { toRegExp } from 'oniguruma-to-es';
 import { PupcError, unsupported } from '../../base/errors.js';
 
-/** For subexpression calls, absence operators and the like. The result is global or sticky, and has indices. */
+/** For `\X`, rare properties and the like. The result is global or sticky, and has indices. */
 export function convertWithLibrary(source: string, flags: string): RegExp {
   try {
     // The default target meets a `v`-flag bug in Node 20, and Ruby's \d, \s and \w are ASCII.

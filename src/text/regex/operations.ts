@@ -1,4 +1,5 @@
 import { PupcError } from '../../base/errors.js';
+import { nextCharacter } from './matcher.js';
 import { compileRegex, escapeRegex, type RegexMatch, type RubyRegex } from './ruby-regex.js';
 
 /** A string stands for itself. */
@@ -98,8 +99,4 @@ function splitOnMatches(text: string, regex: RubyRegex, limit: number): string[]
   }
   fields.push(text.slice(start));
   return fields;
-}
-
-function nextCharacter(text: string, at: number): number {
-  return at + ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
 }

@@ -1,6 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 
-/** Thrown for a construct that the direct translation leaves to oniguruma-to-es. */
+/** Thrown for a construct that our parser leaves to oniguruma-to-es. */
 export class NeedsLibrary extends Error {}
 
 /** One character, or the inside of a JavaScript character class that may be negated. */

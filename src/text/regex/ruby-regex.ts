@@ -1,46 +1,54 @@
-import { type Translation, translateDirectly } from './direct.js';
+import { type Agreement, agreementOn, javascriptSource } from './javascript.js';
 import { convertWithLibrary, groupNames } from './library.js';
+import { type Captures, Matcher, nextCharacter, type Offsets } from './matcher.js';
+import { parseRegex } from './parser.js';
 import { printableSource } from './pattern-reader.js';
+import { compileProgram, type Step } from './program.js';
+import type { RegexTree } from './tree.js';
 
-/** A start and an end, in UTF-16 units like every offset here. */
-export type Offsets = readonly [start: number, end: number];
-
-/** An Onigmo pattern. Make one with `compileRegex`. */
+/** An Onigmo pattern. Make one with `compileRegex`. JavaScript's engine runs it wherever the two agree. */
 export class RubyRegex {
-  private readonly translation: Translation | undefined;
+  private readonly tree: RegexTree | undefined;
+  private readonly agreement: Agreement;
   private searching: RegExp | undefined = undefined;
   private anchored: RegExp | undefined = undefined;
   private indexed: RegExp | undefined = undefined;
+  private program: readonly Step[] | undefined = undefined;
 
   constructor(
     readonly source: string,
     /** Any of `m`, `i` and `x`, in that order. */
     readonly flags: string,
   ) {
-    this.translation = translateDirectly(source, flags);
-    if (!this.translation) this.searching = convertWithLibrary(source, flags);
+    this.tree = parseRegex(source, flags);
+    this.agreement = this.tree ? agreementOn(this.tree.root) : 'fully';
+    if (!this.tree) this.searching = convertWithLibrary(source, flags);
   }
 
   /** The group numbers under each name. */
   get names(): ReadonlyMap<string, readonly number[]> {
-    return this.translation?.names ?? groupNames(this.source);
+    return this.tree?.names ?? groupNames(this.source);
   }
 
   test(text: string): boolean {
-    const native = this.searching ?? this.searcher();
-    native.lastIndex = 0;
-    return native.test(text);
+    if (this.agreement === 'not at all') return this.match(text) !== undefined;
+    this.searching ??= this.native('gu');
+    this.searching.lastIndex = 0;
+    return this.searching.test(text);
   }
 
   /** The first match that starts at or after `from`. */
   match(text: string, from = 0): RegexMatch | undefined {
-    return this.run(this.searching ?? this.searcher(), text, from);
+    if (this.agreement === 'not at all') return this.backtrack(text, from, text.length);
+    this.searching ??= this.native('gu');
+    return this.run(this.searching, text, from);
   }
 
   /** The match that starts exactly at `at`. */
   matchAt(text: string, at: number): RegexMatch | undefined {
-    if (this.translation) {
-      this.anchored ??= this.native('y');
+    if (this.agreement === 'not at all') return this.backtrack(text, at, at);
+    if (this.tree) {
+      this.anchored ??= this.native('uy');
       return this.run(this.anchored, text, at);
     }
     const match = this.match(text, at);
@@ -71,60 +79,54 @@ export class RubyRegex {
   }
 
   /** Tracking offsets slows every match, so a match that is asked for them runs again. */
-  groupOffsets(found: RegExpExecArray): (Offsets | undefined)[] {
-    if (found.indices) return [...found.indices];
-    this.indexed ??= this.native('dy');
-    this.indexed.lastIndex = found.index;
-    const all = this.indexed.exec(found.input)?.indices as (Offsets | undefined)[];
-    const { groups, keepGroup } = this.translation as Translation;
-    const offsets = groups ? groups.map((group) => all[group]) : all;
-    const kept = keepGroup === undefined ? undefined : all[keepGroup];
-    if (kept) offsets[0] = [kept[0], found.index + found[0].length];
-    return offsets;
+  offsetsAt(text: string, start: number): Captures {
+    this.indexed ??= this.native('duy');
+    this.indexed.lastIndex = start;
+    return this.indexed.exec(text)?.indices ?? [];
   }
 
   private run(native: RegExp, text: string, from: number): RegexMatch | undefined {
     native.lastIndex = from;
     const found = native.exec(text);
     if (!found) return undefined;
-    const numbers = this.translation?.groups;
-    if (!numbers) return new RegexMatch(this, found, found, found.index);
-    const groups = numbers.map((group) => found[group]);
-    if (this.translation?.keepGroup === undefined) return new RegexMatch(this, found, groups, found.index);
-    const [start, end] = this.groupOffsets(found)[0] as Offsets;
-    groups[0] = text.slice(start, end);
-    return new RegexMatch(this, found, groups, start);
+    if (this.agreement !== 'fully') return this.backtrack(text, found.index, found.index);
+    return new RegexMatch(this, text, found, found.index, found.indices);
   }
 
-  private searcher(): RegExp {
-    this.searching = this.native('g');
-    return this.searching;
+  private backtrack(text: string, from: number, latest: number): RegexMatch | undefined {
+    const tree = this.tree as RegexTree;
+    this.program ??= compileProgram(tree);
+    const matcher = new Matcher(this.program, text, from);
+    for (let at = from; at <= latest; at = nextCharacter(text, at)) {
+      const captures = matcher.matchAt(at, tree.groupCount);
+      if (!captures) continue;
+      const groups = captures.map((offsets) => offsets && text.slice(...offsets));
+      return new RegexMatch(this, text, groups, (captures[0] as Offsets)[0], captures);
+    }
+    return undefined;
   }
 
-  private native(extraFlags: string): RegExp {
-    const { pattern, flags } = this.translation as Translation;
-    return new RegExp(pattern, [...new Set(flags + extraFlags)].join(''));
+  private native(flags: string): RegExp {
+    return new RegExp(javascriptSource((this.tree as RegexTree).root), flags);
   }
 }
 
 export class RegexMatch {
-  readonly text: string;
   readonly end: number;
-  private knownOffsets: readonly (Offsets | undefined)[] | undefined = undefined;
 
   constructor(
     readonly regex: RubyRegex,
-    private readonly found: RegExpExecArray,
+    readonly text: string,
     /** The whole match, then each group; undefined for one that took no part. */
     readonly groups: readonly (string | undefined)[],
     readonly start: number,
+    private knownOffsets: Captures | undefined,
   ) {
-    this.text = found.input;
-    this.end = found.index + found[0].length;
+    this.end = start + (groups[0] as string).length;
   }
 
-  get offsets(): readonly (Offsets | undefined)[] {
-    this.knownOffsets ??= this.regex.groupOffsets(this.found);
+  get offsets(): Captures {
+    this.knownOffsets ??= this.regex.offsetsAt(this.text, this.start);
     return this.knownOffsets;
   }
 

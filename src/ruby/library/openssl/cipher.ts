@@ -101,11 +101,7 @@ const METHODS: Methods<Cipher> = {
   encrypt: [0, 0, (_, self) => self.restart({ encrypts: true })],
   decrypt: [0, 0, (_, self) => self.restart({ encrypts: false })],
   reset: [0, 0, (_, self) => self.restart()],
-  name: [
-    0,
-    0,
-    (_, self) => str(self.name.startsWith('id-') ? self.name.replace('gcm', 'GCM') : self.name.toUpperCase()),
-  ],
+  name: [0, 0, (_, self) => str(self.name.replace(/^id-aes/, 'aes-').toUpperCase())],
   key_len: [0, 0, (_, self) => self.keyLength],
   iv_len: [0, 0, (_, self) => self.ivLength],
   'iv_len=': [1, 1, (vm, self, [length]) => self.restart({ ivLength: asInt(vm, length) })],

@@ -98,7 +98,9 @@ function assign(vm: VM, self: RUri, name: Part, value: RValue): RValue {
   self.modify(vm);
   const part = asPart(vm, name, value);
   const valid = checked(vm, { scheme: self.uri.scheme, [name]: part });
-  self.uri = new Uri({ ...self.uri, [name]: valid[name] });
+  const port = name === 'port' ? part : self.uri.port;
+  // The constructor fills in the default port, which a setter does not.
+  self.uri = Object.assign(new Uri({ ...self.uri, [name]: valid[name] }), { port });
   return value;
 }
 
@@ -145,7 +147,7 @@ export const GENERIC_STATICS: Methods<RClass> = { build: [1, 1, build] };
 
 export const GENERIC_METHODS: readonly Methods<RUri>[] = [
   ...ALL_PARTS.map((name): Methods<RUri> => ({ [name]: [0, 0, (_, self) => partOf(self.uri, name)] })),
-  ...ALL_PARTS.filter((name) => name !== 'registry').map(
+  ...ALL_PARTS.filter((name) => name !== 'registry' && name !== 'userinfo').map(
     (name): Methods<RUri> => ({ [`${name}=`]: [1, 1, (vm, self, [value]) => assign(vm, self, name, value)] }),
   ),
   {
@@ -157,6 +159,7 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
         return null;
       },
     ],
+    'userinfo=': [1, 1, (vm, self, [value]) => (value === null ? null : assign(vm, self, 'userinfo', value))],
     user: [0, 0, (_, self) => strOrNil(credentials(self)[0])],
     password: [0, 0, (_, self) => strOrNil(credentials(self)[1])],
     'user=': [1, 1, (vm, self, [user]) => setCredentials(vm, self, user, strOrNil(credentials(self)[1]))],
