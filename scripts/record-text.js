@@ -16,11 +16,13 @@ for (const [topic, lines] of questions(Number(count ?? 150), Number(seed ?? 1)))
   if (only && !topic.match(only)) continue;
   const options = { input: lines.join('\n'), encoding: 'utf8', maxBuffer: 2 ** 28 };
   const answers = execFileSync('ruby', ['-EUTF-8', 'scripts/text-oracle.rb'], options).split('\n');
-  if (!count) writeFileSync(`fixtures/text/${topic}.tsv`, lines.map((line, i) => `${line}\t${answers[i]}\n`).join(''));
-  const faults = lines
-    .map((line, i) => [line, JSON.parse(answers[i]), answer(line)])
+  // Where Ruby ran out of memory, there is no answer to agree with.
+  const rows = lines.map((line, i) => [line, answers[i]]).filter(([, said]) => !said.includes('failed to allocate'));
+  if (!count) writeFileSync(`fixtures/text/${topic}.tsv`, rows.map((row) => `${row.join('\t')}\n`).join(''));
+  const faults = rows
+    .map(([line, said]) => [line, JSON.parse(said), answer(line)])
     .filter(([, theirs, ours]) => theirs !== ours);
-  console.log(`${topic}: ${faults.length} of ${lines.length} differ`);
+  console.log(`${topic}: ${faults.length} of ${rows.length} differ`);
   faults.sort((a, b) => a[0].length - b[0].length);
   for (const [line, theirs, ours] of faults.slice(0, 12))
     console.log(`  ${line}\n    Ruby ${theirs}\n    pupc ${ours}`);

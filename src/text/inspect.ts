@@ -16,7 +16,10 @@ const NAMED_ESCAPES: Readonly<Record<string, string>> = {
 /** Ruby's `String#inspect` for a UTF-8 string. */
 export function inspectString(text: string): string {
   if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
-  return `"${text.replace(/["\\]|#(?=[{$@])|[\0-\x1f\x7f-\x84\x86-\x9f\p{Cs}\p{Cn}\u2028\u2029]/gu, escapeCharacter)}"`;
+  const escaped = text.replace(/["\\\0-\x1f\x7f]|#(?=[{$@])/g, escapeCharacter);
+  // Apart, because V8 is slow to compile a Unicode property.
+  if (!/[^\0-\x7f]/.test(text)) return `"${escaped}"`;
+  return `"${escaped.replace(/[\x80-\x84\x86-\x9f\p{Cs}\p{Cn}\u2028\u2029]/gu, escapeCharacter)}"`;
 }
 
 function escapeCharacter(character: string): string {

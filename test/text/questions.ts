@@ -245,11 +245,12 @@ const QUESTIONS = {
     ask(
       'inspect',
       glued(
-        [...'aZ_1?=!@$#{"\\ +-<[]\n\t\0\x1b\x7f\x80\x85\xa0\xadé\u0378\u200b\u2028\ufeff\uffff', '😀', '\u{10ffff}'],
+        [...'aZ_1?!@$#{"\\ +-<[]\n\t\0\x1b\x7f\x80\x85\xa0\xadé\u0378\u200b\u2028\ufeff\uffff', '😀', '\u{10ffff}'],
         3,
         0,
       ),
     ),
+    ask('inspect', pick(...words('a= a?= []= == <=> != @a= $1 $-w'))),
     ask('shell', glued([...'ab  \'\'""\\\\$=~é\n-'], 7, 0)),
   ],
   crypt: [

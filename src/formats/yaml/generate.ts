@@ -2,6 +2,7 @@ import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
 import { asBinaryText } from '../../text/binary.js';
 import { characterCount } from '../../text/compare.js';
+import { compileRegex } from '../../text/regex.js';
 import { strftime } from '../../text/strftime.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
@@ -69,8 +70,7 @@ function nodeOf(kind: Node['kind'], text = '', tag = ''): Node {
   return { kind, tag, text, children: [], anchor: '' };
 }
 
-// Psych's patterns anchor at any line, and its word characters are Unicode's.
-const STARTS_WITH_SYMBOL = /(?:^|\n(?!$))[^\p{Alpha}\p{M}\p{Nd}\p{Pc}][^"]*$/u;
+const STARTS_WITH_SYMBOL = '^[^[:word:]][^"]*$';
 
 /** Chooses each value's tag and style as Psych does. */
 class Representer {
@@ -109,7 +109,7 @@ class Representer {
     if (text === '<<') return nodeOf('single', text, '!!str');
     if (text === 'y' || text === 'n') return nodeOf('double', text);
     if (text.length > this.foldedBeyond && characterCount(text) > this.foldedBeyond) return nodeOf('folded', text);
-    if (!/^\w.*$/.test(text) && STARTS_WITH_SYMBOL.test(text)) return nodeOf('double', text);
+    if (!/^\w.*$/.test(text) && compileRegex(STARTS_WITH_SYMBOL).test(text)) return nodeOf('double', text);
     const isAmbiguous = typeof resolvePlain(text, () => {}) !== 'string' || /^0[0-7]*[89]/.test(text);
     return nodeOf(isAmbiguous ? 'single' : 'plain', text);
   }

@@ -38,8 +38,53 @@ function canBeEmpty(node: RegexNode): boolean {
   return node.kind !== 'character' && childrenOf(node).every(canBeEmpty);
 }
 
-/** For the `u` flag. The pattern is one that JavaScript agrees on at least in part. */
-export function javascriptSource(node: RegexNode): string {
+/**
+ * `flags` are JavaScript's. V8 takes milliseconds to compile a Unicode property, as in `\b` or `[[:alpha:]]`,
+ * so text that is all ASCII gets a form of the pattern without them.
+ */
+export class NativeForm {
+  private readonly source: string;
+  private readonly hasProperties: boolean;
+  private general: RegExp | undefined = undefined;
+  private ascii: RegExp | undefined = undefined;
+
+  constructor(
+    root: RegexNode,
+    private readonly flags: string,
+  ) {
+    this.source = javascriptSource(root);
+    this.hasProperties = this.source.includes('\\p{');
+  }
+
+  for(text: string, lastIndex: number): RegExp {
+    let native: RegExp;
+    if (this.hasProperties && text.length <= LONGEST_CHECKED_TEXT && !/[^\0-\x7f]/.test(text)) {
+      this.ascii ??= new RegExp(
+        this.source.replace(/\\p\{(\w+)\}/g, (written, name) => ASCII_MEMBERS.get(name) ?? written),
+        this.flags,
+      );
+      native = this.ascii;
+    } else {
+      this.general ??= new RegExp(this.source, this.flags);
+      native = this.general;
+    }
+    native.lastIndex = lastIndex;
+    return native;
+  }
+}
+
+const LONGEST_CHECKED_TEXT = 4096;
+const ASCII_MEMBERS: ReadonlyMap<string, string> = new Map([
+  ['Alpha', 'A-Za-z'],
+  ['Lowercase', 'a-z'],
+  ['Uppercase', 'A-Z'],
+  ['Nd', '0-9'],
+  ['M', ''],
+  ['Pc', '_'],
+  ['Cn', ''],
+]);
+
+function javascriptSource(node: RegexNode): string {
   switch (node.kind) {
     case 'sequence':
       return node.parts.map(javascriptSource).join('');

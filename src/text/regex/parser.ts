@@ -17,6 +17,7 @@ const ANCHORS: Readonly<Record<string, string>> = {
   B: `(?:(?<=${WORD})(?=${WORD})|(?<=^|[^${WORD_MEMBERS}])(?!${WORD}))`,
 };
 const LINE_BREAK = '(?:\\r\\n|(?!\\r\\n)[\\n-\\r\\x85\\u2028\\u2029])';
+const LITERAL_RUN = /[\w ,/:;<=>@-]+(?![*+?{]|\(\?#)/y;
 const MAX_REPEAT = 100_000;
 const UNBOUNDED = Number.POSITIVE_INFINITY;
 
@@ -90,6 +91,8 @@ class Parser {
 
   private term(options: Options): RegexNode {
     const { reader } = this;
+    const run = options.foldCase || options.extended ? null : reader.scan(LITERAL_RUN);
+    if (run) return { kind: 'character', source: run[0] };
     for (let body = this.atom(options); ; ) {
       this.skipComments(options);
       const isCount = reader.peek() === '{';

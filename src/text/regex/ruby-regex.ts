@@ -1,4 +1,4 @@
-import { type Agreement, agreementOn, javascriptSource } from './javascript.js';
+import { type Agreement, agreementOn, NativeForm } from './javascript.js';
 import { convertWithLibrary, groupNames } from './library.js';
 import { type Captures, Matcher, nextCharacter, type Offsets } from './matcher.js';
 import { parseRegex } from './parser.js';
@@ -10,9 +10,10 @@ import type { RegexTree } from './tree.js';
 export class RubyRegex {
   private readonly tree: RegexTree | undefined;
   private readonly agreement: Agreement;
-  private searching: RegExp | undefined = undefined;
-  private anchored: RegExp | undefined = undefined;
-  private indexed: RegExp | undefined = undefined;
+  private readonly converted: RegExp | undefined;
+  private searching: NativeForm | undefined = undefined;
+  private anchored: NativeForm | undefined = undefined;
+  private indexed: NativeForm | undefined = undefined;
   private program: readonly Step[] | undefined = undefined;
 
   constructor(
@@ -22,7 +23,7 @@ export class RubyRegex {
   ) {
     this.tree = parseRegex(source, flags);
     this.agreement = this.tree ? agreementOn(this.tree.root) : 'fully';
-    if (!this.tree) this.searching = convertWithLibrary(source, flags);
+    this.converted = this.tree ? undefined : convertWithLibrary(source, flags);
   }
 
   /** The group numbers under each name. */
@@ -32,16 +33,13 @@ export class RubyRegex {
 
   test(text: string): boolean {
     if (this.agreement === 'not at all') return this.match(text) !== undefined;
-    this.searching ??= this.native('gu');
-    this.searching.lastIndex = 0;
-    return this.searching.test(text);
+    return this.searcher(text, 0).test(text);
   }
 
   /** The first match that starts at or after `from`. */
   match(text: string, from = 0): RegexMatch | undefined {
     if (this.agreement === 'not at all') return this.backtrack(text, from, text.length);
-    this.searching ??= this.native('gu');
-    return this.run(this.searching, text, from);
+    return this.run(this.searcher(text, from), text);
   }
 
   /** The match that starts exactly at `at`. */
@@ -49,7 +47,7 @@ export class RubyRegex {
     if (this.agreement === 'not at all') return this.backtrack(text, at, at);
     if (this.tree) {
       this.anchored ??= this.native('uy');
-      return this.run(this.anchored, text, at);
+      return this.run(this.anchored.for(text, at), text);
     }
     const match = this.match(text, at);
     return match?.start === at ? match : undefined;
@@ -81,12 +79,10 @@ export class RubyRegex {
   /** Tracking offsets slows every match, so a match that is asked for them runs again. */
   offsetsAt(text: string, start: number): Captures {
     this.indexed ??= this.native('duy');
-    this.indexed.lastIndex = start;
-    return this.indexed.exec(text)?.indices ?? [];
+    return this.indexed.for(text, start).exec(text)?.indices ?? [];
   }
 
-  private run(native: RegExp, text: string, from: number): RegexMatch | undefined {
-    native.lastIndex = from;
+  private run(native: RegExp, text: string): RegexMatch | undefined {
     const found = native.exec(text);
     if (!found) return undefined;
     if (this.agreement !== 'fully') return this.backtrack(text, found.index, found.index);
@@ -106,8 +102,14 @@ export class RubyRegex {
     return undefined;
   }
 
-  private native(flags: string): RegExp {
-    return new RegExp(javascriptSource((this.tree as RegexTree).root), flags);
+  private searcher(text: string, from: number): RegExp {
+    if (this.converted) return Object.assign(this.converted, { lastIndex: from });
+    this.searching ??= this.native('gu');
+    return this.searching.for(text, from);
+  }
+
+  private native(flags: string): NativeForm {
+    return new NativeForm((this.tree as RegexTree).root, flags);
   }
 }
 
