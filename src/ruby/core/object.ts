@@ -210,7 +210,7 @@ const objectMethods: Methods = {
         : callMissing(vm, self, name, args, block, visibility);
     },
   ],
-  'respond_to?': [1, 2, (vm, self, [name, all]) => vm.respondsTo(self, asName(vm, name), truthy(all))],
+  'respond_to?': [1, 2, (vm, self, [name, all]) => vm.hasMethod(self, asName(vm, name), truthy(all))],
   'respond_to_missing?': [2, 2, () => false],
   extend: [
     1,

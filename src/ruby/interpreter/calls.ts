@@ -1,6 +1,7 @@
 import * as N from '@ruby/prism/src/nodes.js';
+import { append } from '../core/string/text.js';
 import { RHash } from '../object/hash.js';
-import { RArray, RProc, RString, type RValue, symbol, UTF_8 } from '../object/objects.js';
+import { RArray, RProc, RString, type RValue, symbol } from '../object/objects.js';
 import { type Frame, Unwind } from '../runtime/frame.js';
 import { callMissing } from '../runtime/missing.js';
 import { asBlock, needBlock } from '../runtime/protocols.js';
@@ -124,12 +125,11 @@ function compileBinary(site: CallSite, receiver: Code, argument: Code): Code {
   return (frame) => {
     const target = receiver(frame);
     const added = argument(frame);
-    const areStrings = target instanceof RString && added instanceof RString && !target.klass && !target.frozen;
-    if (!areStrings || target.encoding !== UTF_8 || added.encoding !== UTF_8) return site.call(frame, target, [added]);
+    const isPlain = target instanceof RString && !target.klass && !target.frozen;
+    if (!isPlain || !(added instanceof RString)) return site.call(frame, target, [added]);
+    frame.at = site.span;
     target.modify(frame.vm);
-    frame.vm.checkSize(target.text.length + added.text.length);
-    target.text += added.text;
-    return target;
+    return append(frame.vm, target, added);
   };
 }
 

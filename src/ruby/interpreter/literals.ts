@@ -3,7 +3,19 @@ import { textFromBytes } from '../../base/bytes.js';
 import { compileRegex, type RubyRegex } from '../../text/regex.js';
 import { toInteger } from '../../values/numbers.js';
 import { Float, type Integer } from '../../values/value.js';
-import { BINARY, RArray, RRange, RRegexp, RString, type RValue, str, symbol, UTF_8 } from '../object/objects.js';
+import { append } from '../core/string/text.js';
+import {
+  BINARY,
+  RArray,
+  RRange,
+  RRegexp,
+  RString,
+  type RValue,
+  str,
+  symbol,
+  US_ASCII,
+  UTF_8,
+} from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
 import { toS } from '../runtime/protocols.js';
 import { compileHash, compileList } from './arguments.js';
@@ -39,9 +51,9 @@ export const literalRules = (): Rule[] => [
   }),
   rule(N.StringNode, compileString),
   rule(N.InterpolatedStringNode, (node, scope) => {
-    const text = compileParts(node.parts, scope);
+    const make = compileInterpolation(node.parts, scope);
     const isFrozen = node.isFrozen() && node.parts.every((part) => part instanceof N.StringNode);
-    return isFrozen ? (frame) => str(text(frame)).freeze() : (frame) => str(text(frame));
+    return isFrozen ? (frame) => make(frame).freeze() : make;
   }),
   rule(N.SymbolNode, (node) => constant(symbol(textOf(node.unescaped)))),
   rule(N.InterpolatedSymbolNode, (node, scope) => {
@@ -99,14 +111,30 @@ function compileString(node: N.StringNode): Code {
   return node.isFrozen() ? () => new RString(text, encoding).freeze() : () => new RString(text, encoding);
 }
 
-function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {
+function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: Frame) => RString {
   const parts = nodes.map((node) => (node instanceof N.StringNode ? textOf(node.unescaped) : scope.compile(node)));
+  // Ruby starts from the first value, and so from its encoding, where literal text comes only after it.
+  const startsFromValue = typeof parts[0] !== 'string' && parts.some((part) => typeof part === 'string');
   return (frame) => {
-    let text = '';
-    for (const part of parts) text += typeof part === 'string' ? part : toS(frame.vm, part(frame));
-    frame.vm.checkSize(text.length);
-    return text;
+    const { vm } = frame;
+    const result = new RString('');
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      const value = typeof part === 'string' ? part : part(frame);
+      const isForeign = value instanceof RString && value.encoding !== UTF_8 && value.encoding !== US_ASCII;
+      if (isForeign && i === 0 && startsFromValue) result.encoding = value.encoding;
+      if (isForeign) append(vm, result, value);
+      else if (result.encoding === UTF_8) result.text += typeof value === 'string' ? value : toS(vm, value);
+      else append(vm, result, str(typeof value === 'string' ? value : toS(vm, value)));
+    }
+    vm.checkSize(result.text.length);
+    return result;
   };
+}
+
+function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {
+  const make = compileInterpolation(nodes, scope);
+  return (frame) => make(frame).text;
 }
 
 function compileRegexp(node: RegexNode, scope: Scope, source: TextCode, isFixed: boolean): Code {

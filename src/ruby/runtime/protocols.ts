@@ -6,6 +6,7 @@ import { hashKey, RHash } from '../object/hash.js';
 import {
   NativeProc,
   RArray,
+  RException,
   RObject,
   RProc,
   RString,
@@ -81,12 +82,24 @@ type Kind<T> = abstract new (...args: never[]) => T;
 /** Converts by a method such as `to_ary`. Undefined where the value has none, or it gives nil. */
 export function tryConvert<T>(vm: VM, value: RValue, kind: Kind<T>, name: string, method: string): T | undefined {
   if (value instanceof kind) return value;
-  if (!vm.respondsTo(value, method, true)) return undefined;
-  const converted = vm.send(value, method);
+  const converted = vm.respondsTo(value, method, true) ? vm.send(value, method) : tryMissing(vm, value, method);
   if (converted instanceof kind) return converted;
   if (converted === null) return undefined;
   const from = vm.className(value);
   throw vm.error('TypeError', `can't convert ${from} to ${name} (${from}#${method} gives ${vm.className(converted)})`);
+}
+
+/** A `method_missing` that does not say what it answers is asked for conversions too. */
+function tryMissing(vm: VM, value: RValue, method: string): RValue {
+  const klass = vm.dispatchClass(value);
+  const isScripted = (name: string): boolean => klass.findMethod(name)?.body.span !== undefined;
+  if (!isScripted('method_missing') || isScripted('respond_to_missing?') || isScripted('respond_to?')) return null;
+  try {
+    return vm.send(value, method);
+  } catch (thrown) {
+    if (thrown instanceof RException && vm.isA(thrown, 'NoMethodError')) return null;
+    throw thrown;
+  }
 }
 
 export function tryString(vm: VM, value: RValue): RString | undefined {

@@ -82,8 +82,17 @@ export class VM {
     return callMissing(this, receiver, name, args, block, 'method');
   }
 
-  /** As `respond_to?` answers. */
+  /** As `respond_to?` answers, even where Ruby code redefined it. */
   respondsTo(receiver: RValue, name: string, includePrivate = false): boolean {
+    const own = this.dispatchClass(receiver).findMethod('respond_to?');
+    if (!own?.body.span) return this.hasMethod(receiver, name, includePrivate);
+    return truthy(
+      own.call(this, receiver, includePrivate && own.body.arity !== 1 ? [symbol(name), true] : [symbol(name)]),
+    );
+  }
+
+  /** What `Kernel#respond_to?` answers. */
+  hasMethod(receiver: RValue, name: string, includePrivate: boolean): boolean {
     const klass = this.dispatchClass(receiver);
     const method = klass.findMethod(name);
     if (method) return includePrivate || method.visibility === 'public';

@@ -1,6 +1,7 @@
 import {
   asInt,
   asText,
+  BINARY,
   type Definitions,
   keywords,
   MANY,
@@ -10,13 +11,14 @@ import {
   type RClass,
   type RHash,
   RObject,
-  type RString,
+  RString,
   type RValue,
   str,
   strings,
   strOrNil,
   takeKeywords,
   toS,
+  UTF_8,
   type VM,
 } from '../../api.js';
 import { systemError } from '../exception.js';
@@ -213,7 +215,7 @@ const fileStatics: Methods<RClass> = {
       return str(folder);
     },
   ],
-  extname: onPath((_vm, path) => str(extensionOf(path))),
+  extname: onPath((_vm, path) => new RString(extensionOf(path), extensionOf(path) === '' ? BINARY : UTF_8)),
   split: onPath((_vm, path) => strings([directoryName(path), baseName(path)])),
   path: onPath((_vm, path) => str(path)),
   'absolute_path?': onPath((_vm, path) => path.startsWith('/')),
