@@ -93,7 +93,7 @@ function fill(vm: VM, self: RArray, args: RValue[], block: RProc | undefined): v
     const start = index < 0 ? Math.max(index + length, 0) : index;
     span = [start, count === null ? length - start : asInt(vm, count)];
   }
-  if (span[1] > 0) grow(vm, self, span[0] + span[1]);
+  if (span[1] > 0 || from instanceof RRange) grow(vm, self, span[0] + span[1]);
   for (let at = span[0]; at < span[0] + span[1]; at++) self.items[at] = block ? block.call1(at) : value;
 }
 

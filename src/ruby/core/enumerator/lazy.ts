@@ -99,7 +99,8 @@ function drop(vm: VM, self: RValue, args: RValue[]): RLazy {
   });
 }
 
-function zip(vm: VM, self: RValue, others: RValue[]): RLazy {
+function zip(vm: VM, self: RValue, others: RValue[], block: RProc | undefined): RValue {
+  if (block) return vm.send(new REnumerator(self, 'each'), 'zip', others, block);
   const stage: Stage = (emit) => {
     const columns = others.map((other) => new REnumerator(other, 'each'));
     return (item) => emit(new RArray([item, ...columns.map((column) => nextOrNil(vm, column))]));
@@ -165,7 +166,13 @@ const lazyMethods: Methods = {
   take: [1, 1, take],
   drop: [1, 1, drop],
   zip: [0, MANY, zip],
-  'with_index each_with_index': [0, 1, withIndex],
+  with_index: [0, 1, withIndex],
+  each_with_index: [
+    0,
+    0,
+    (vm, self, args, block) =>
+      block ? vm.send(new REnumerator(self, 'each'), 'each_with_index', args, block) : withIndex(vm, self, args, block),
+  ],
   uniq: [
     0,
     0,

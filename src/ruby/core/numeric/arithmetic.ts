@@ -108,7 +108,10 @@ export const arithmeticMethods: Methods<Numeric> = {
   ),
   fdiv: operator(
     'fdiv',
-    (a, b) => new Float(b === 0 ? Number(a) / 0 : fractionToDouble(BigInt(b < 0 ? -a : a), BigInt(b < 0 ? -b : b))),
+    (a, b) =>
+      new Float(
+        a === 0 || b === 0 ? Number(a) / Number(b) : fractionToDouble(BigInt(b < 0 ? -a : a), BigInt(b < 0 ? -b : b)),
+      ),
     (a, b) => new Float(a / b),
   ),
   divmod: operator(
@@ -123,6 +126,11 @@ export const arithmeticMethods: Methods<Numeric> = {
   remainder: operator(
     'remainder',
     (a, b, vm) => toInteger(BigInt(a) % BigInt(nonZero(vm, b))),
-    (a, b, vm) => new Float(a % nonZero(vm, b)),
+    (a, b, vm) => {
+      // Ruby goes by way of the modulo, rounding errors and all.
+      const rest = floatModulo(a, nonZero(vm, b));
+      if (rest === 0 || a * b >= 0) return new Float(rest);
+      return new Float(Number.isFinite(b) ? rest - b : a);
+    },
   ),
 };
