@@ -123,14 +123,4 @@ export const arithmeticMethods: Methods<Numeric> = {
       return new RArray([truncate(finite(vm, quotient)), new Float(floatModulo(a, b))]);
     },
   ),
-  remainder: operator(
-    'remainder',
-    (a, b, vm) => toInteger(BigInt(a) % BigInt(nonZero(vm, b))),
-    (a, b, vm) => {
-      // Ruby goes by way of the modulo, rounding errors and all.
-      const rest = floatModulo(a, nonZero(vm, b));
-      if (rest === 0 || a * b >= 0) return new Float(rest);
-      return new Float(Number.isFinite(b) ? rest - b : a);
-    },
-  ),
 };

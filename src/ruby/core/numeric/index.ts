@@ -1,5 +1,4 @@
 import {
-  compare,
   type Definitions,
   equal,
   Float,
@@ -72,9 +71,10 @@ const numericMethods: Methods = {
     1,
     1,
     (vm, self, [other]) => {
-      const rest = modulo(vm, self, other);
+      const rest = vm.send(self, '%', [other]);
       const differInSign = isNegative(vm, self) !== isNegative(vm, other);
-      return differInSign && compare(vm, rest, 0) !== 0 ? vm.send(rest, '-', [other]) : rest;
+      if (!differInSign || equal(vm, rest, 0)) return rest;
+      return other instanceof Float && !Number.isFinite(other.value) ? self : vm.send(rest, '-', [other]);
     },
   ],
   fdiv: [1, 1, (vm, self, [other]) => vm.send(new Float(convertToDouble(vm, self)), '/', [other])],
