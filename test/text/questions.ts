@@ -188,6 +188,7 @@ const QUESTIONS = {
     ask('match', nested, pick(''), glued([...'aab'], 5, 0)),
     ask('match', advanced, pick(''), subject),
     ask('gsub', simpleRegex, subject, glued(words("x \\0 \\1 \\2 \\& \\` \\' \\\\ \\+ \\k<n> \\q \\"), 3)),
+    ask('split', pick(' '), pick(false), glued([...'a \t\0\v'], 5), pick(0, -1, 2)),
     ask('split', simpleRegex, fc.boolean(), subject, pick(0, 0, -1, 1, 2, 3)),
     ask('regex text', glued(['a', '/', '\\/', '\n', ' ', '(?i:b)', '(?mx-i:c)', '(?i)', '.'], 3), regexFlags),
   ],

@@ -19,6 +19,8 @@ export interface YamlParseOptions {
   readonly symbolizeNames?: boolean | undefined;
   /** The result where the text holds no document: null by default. */
   readonly fallback?: Value | undefined;
+  /** Told of each `!binary` string, which in Ruby has the encoding ASCII-8BIT whatever its bytes. */
+  readonly onBinary?: ((text: string) => void) | undefined;
   readonly limits?: Limits | undefined;
   /** The kind of the errors: `data` by default. */
   readonly kind?: ErrorKind | undefined;
@@ -92,7 +94,11 @@ export class Builder {
 
   private taggedScalar(text: string, tag: string): Value {
     if (tag === '!str' || tag === '!ruby/string') return text;
-    if (tag === '!binary') return textFromBytes(Buffer.from(text.replace(/[^\d+/=A-Za-z]/g, ''), 'base64'));
+    if (tag === '!binary') {
+      const decoded = textFromBytes(Buffer.from(text.replace(/[^\d+/=A-Za-z]/g, ''), 'base64'));
+      this.options.onBinary?.(decoded);
+      return decoded;
+    }
     if (tag === '!float') return new Float(VALUE_ADAPTER.toFloat(resolvePlain(text, this.need)));
     if (tag.startsWith('!ruby/sym')) {
       this.need('Symbol');

@@ -1,5 +1,17 @@
 import { percentDecode, percentEncode } from '../../text/percent.js';
-import { asText, type Library, type NativeMethod, RArray, RHash, type RValue, str, type VM } from '../api.js';
+import {
+  asString,
+  asText,
+  type Library,
+  type NativeMethod,
+  RArray,
+  RHash,
+  RString,
+  type RValue,
+  str,
+  UTF_8,
+  type VM,
+} from '../api.js';
 
 const ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": '#39' };
 const CHARACTERS: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -27,8 +39,13 @@ function parseQuery(vm: VM, _: RValue, [query]: RValue[]): RValue {
   return parameters;
 }
 
-function onText(convert: (text: string) => string, most = 1): NativeMethod {
-  return [1, most, (vm, _, [text]) => str(convert(asText(vm, text)))];
+/** The result has the argument's encoding, unless it was decoded from percent escapes. */
+function onText(convert: (text: string) => string, decodes = false): NativeMethod {
+  const body = (vm: VM, _: RValue, [given]: RValue[]): RValue => {
+    const { text, encoding } = asString(vm, given);
+    return new RString(convert(text), decodes ? UTF_8 : encoding);
+  };
+  return [1, decodes ? 2 : 1, body];
 }
 
 export const CGI_LIBRARY: Library = {
@@ -36,9 +53,9 @@ export const CGI_LIBRARY: Library = {
     'CGI::Util': {
       methods: {
         escape: onText((text) => percentEncode(text, /[^\w.~ -]+/g).replaceAll(' ', '+')),
-        unescape: onText(unescapeForm, 2),
+        unescape: onText(unescapeForm, true),
         escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~-]+/g)),
-        unescapeURIComponent: onText(percentDecode, 2),
+        unescapeURIComponent: onText(percentDecode, true),
         'escapeHTML escape_html h': onText((text) => text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`)),
         'unescapeHTML unescape_html': onText(unescapeHtml),
       },

@@ -45,6 +45,11 @@ export function asciiString(text: string): RString {
   return new RString(text, US_ASCII);
 }
 
+/** OpenSSL gives even plain text in the encoding ASCII-8BIT. */
+export function binaryString(text: string): RString {
+  return RString.fromBytes(Buffer.from(text));
+}
+
 /** `digest`, `hexdigest` and `base64digest`, from one way to get the bytes. */
 export function inEachEncoding<Self>(
   [least, most]: readonly [number, number],

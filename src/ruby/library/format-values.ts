@@ -42,6 +42,8 @@ export function isOn(options: RHash | undefined, name: string): boolean {
 export interface RevivalOptions {
   readonly freeze?: boolean;
   readonly symbolKeys?: boolean;
+  /** The strings that are binary although they are valid UTF-8. */
+  readonly binaries?: ReadonlySet<string>;
 }
 
 /** Makes fresh objects, of which those that an alias shared are still shared. */
@@ -54,7 +56,8 @@ export function toRubyData(vm: VM, data: Value, options: RevivalOptions = {}): R
   };
   const convert = (value: Value): RValue => {
     if (typeof value === 'string') {
-      return finish(isValidText(value) ? str(value) : new RString(asBinaryText(str(value).bytes()), BINARY));
+      const isText = isValidText(value) && !(options.binaries?.size && options.binaries.has(value));
+      return finish(isText ? str(value) : new RString(asBinaryText(str(value).bytes()), BINARY));
     }
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
     if (value instanceof RubySymbol) return symbol(value.name);

@@ -78,7 +78,7 @@ export function split(text: string, pattern: Pattern, limit = 0): string[] {
   if (text === '') return [];
   if (limit === 1) return [text];
   let fields: string[];
-  if (pattern === ' ') fields = splitOnMatches(text.replace(/^[\0\t-\r ]+/, ''), compileRegex('[\\0\\s]+'), limit);
+  if (pattern === ' ') fields = splitOnMatches(text.replace(/^[\t-\r ]+/, ''), compileRegex('\\s+'), limit);
   else if (typeof pattern === 'string' && pattern !== '' && limit <= 0) fields = text.split(pattern);
   else fields = splitOnMatches(text, regexOf(pattern), limit);
   if (limit === 0) while (fields.at(-1) === '') fields.pop();

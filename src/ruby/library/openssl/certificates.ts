@@ -13,7 +13,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { asciiString, bytesOf } from '../digest.js';
+import { binaryString, bytesOf } from '../digest.js';
 import { algorithmOf } from './digests.js';
 
 class Holder<T> extends RObject {
@@ -59,7 +59,7 @@ function exported(key: KeyObject, format: 'pem' | 'der', isTraditional = true): 
   const traditional = { rsa: 'pkcs1', ec: 'sec1' }[key.asymmetricKeyType as string];
   const type = (key.type === 'public' ? 'spki' : (isTraditional && traditional) || 'pkcs8') as 'spki';
   return format === 'pem'
-    ? asciiString(key.export({ type, format }).toString())
+    ? binaryString(key.export({ type, format }).toString())
     : RString.fromBytes(key.export({ type, format }));
 }
 
@@ -116,7 +116,7 @@ function utcTime(vm: VM, text: string): RValue {
 }
 
 const CERTIFICATE_METHODS: Methods<Holder<X509Certificate>> = {
-  'to_pem to_s': [0, 0, (_, { held }) => asciiString(held.toString())],
+  'to_pem to_s': [0, 0, (_, { held }) => binaryString(held.toString())],
   to_der: [0, 0, (_, { held }) => RString.fromBytes(held.raw)],
   subject: [0, 0, (vm, { held }) => new Holder(vm, 'OpenSSL::X509::Name', held.subject ?? '')],
   issuer: [0, 0, (vm, { held }) => new Holder(vm, 'OpenSSL::X509::Name', held.issuer ?? '')],
@@ -136,15 +136,18 @@ const CERTIFICATE_METHODS: Methods<Holder<X509Certificate>> = {
 
 const RFC2253 = 17_892_119;
 
+const distinguishedName = (lines: string): string => lines.split('\n').reverse().join(',');
+
 /** Node gives a name as one line for each part, escaped as in RFC 2253. */
 const NAME_METHODS: Methods<Holder<string>> = {
   to_s: [
     0,
     1,
     (vm, { held }, [format = null]) => {
-      if (format === RFC2253) return vm.send(new Holder(vm, 'OpenSSL::X509::Name', held), 'to_utf8');
-      if (format !== null || /[^\n -~]/.test(held)) throw vm.unsupported('OpenSSL::X509::Name#to_s in this format');
-      return str(
+      if ((format !== null && format !== RFC2253) || /[^\n -~]/.test(held))
+        throw vm.unsupported('OpenSSL::X509::Name#to_s in this format');
+      if (format === RFC2253) return binaryString(distinguishedName(held));
+      return binaryString(
         held
           .replace(/\\(.)/g, '$1')
           .replace(/[/+]/g, '\\$&')
@@ -152,7 +155,7 @@ const NAME_METHODS: Methods<Holder<string>> = {
       );
     },
   ],
-  to_utf8: [0, 0, (_, { held }) => str(held.split('\n').reverse().join(','))],
+  to_utf8: [0, 0, (_, { held }) => str(distinguishedName(held))],
   '== eql?': [1, 1, (_, { held }, [other]) => other instanceof Holder && other.held === held],
 };
 
@@ -167,7 +170,7 @@ const BIG_NUMBER_METHODS: Methods<Holder<Integer>> = {
       const hex = held.toString(16).replace(/^.(?=(..)*$)/, '0$&');
       if (base === 2) return RString.fromBytes(Buffer.from(hex, 'hex'));
       if (base !== 10 && base !== 16) throw vm.unsupported(`OpenSSL::BN#to_s(${asInt(vm, base)})`);
-      return str(base === 16 ? hex.toUpperCase() : toS(vm, held));
+      return binaryString(base === 16 ? hex.toUpperCase() : toS(vm, held));
     },
   ],
 };

@@ -14,7 +14,7 @@ import {
   takeKeywords,
   type VM,
 } from '../../api.js';
-import { bytesOf, DigestState, inEachEncoding, STREAM_METHODS } from '../digest.js';
+import { binaryString, bytesOf, DigestState, inEachEncoding, STREAM_METHODS } from '../digest.js';
 
 /** Node's name for a digest, given as OpenSSL's name or as an object. */
 export function algorithmOf(vm: VM, digest: RValue): string {
@@ -33,6 +33,10 @@ class HmacState extends DigestState {
   override finish(): Buffer {
     return createHmac(this.algorithm, this.key).update(Buffer.concat(this.chunks)).digest();
   }
+}
+
+function hmac(vm: VM, _: RValue, [digest, key, data]: RValue[]): Buffer {
+  return createHmac(algorithmOf(vm, digest), bytesOf(vm, key)).update(bytesOf(vm, data)).digest();
 }
 
 function start(vm: VM, self: DigestState, algorithm: string, data: RValue | undefined): null {
@@ -87,7 +91,7 @@ export const DIGEST_DEFINITIONS: Definitions = {
     allocate: () => new DigestState(''),
     methods: {
       initialize: [1, 2, (vm, self: DigestState, [name, data]) => start(vm, self, algorithmOf(vm, name), data)],
-      name: [0, 0, (_, self: DigestState) => str(self.algorithm.toUpperCase())],
+      name: [0, 0, (_, self: DigestState) => binaryString(self.algorithm.toUpperCase())],
     },
     statics: inEachEncoding<RClass>([2, 2], (vm, klass, args) => (vm.instantiate(klass, args) as DigestState).finish()),
     lacks: { constants: 'MD4 Digest' },
@@ -100,6 +104,7 @@ export const DIGEST_DEFINITIONS: Definitions = {
     methods: [
       ...STREAM_METHODS,
       {
+        'hexdigest to_s inspect': [0, 0, (_, self: HmacState) => binaryString(self.finish().toString('hex'))],
         initialize: [
           2,
           2,
@@ -108,12 +113,12 @@ export const DIGEST_DEFINITIONS: Definitions = {
             return start(vm, self, algorithmOf(vm, digest), null);
           },
         ],
-        inspect: [0, 0, (vm, self) => vm.send(self, 'hexdigest')],
       },
     ],
-    statics: inEachEncoding([3, 3], (vm, _, [digest, key, data]) =>
-      createHmac(algorithmOf(vm, digest), bytesOf(vm, key)).update(bytesOf(vm, data)).digest(),
-    ),
+    statics: {
+      ...inEachEncoding([3, 3], hmac),
+      hexdigest: [3, 3, (vm, self, args) => binaryString(hmac(vm, self, args).toString('hex'))],
+    },
   },
   'OpenSSL::KDF': {
     functions: {

@@ -37,23 +37,31 @@ const COMMON_KEYWORDS = ['filename', 'fallback', 'symbolize_names', 'freeze'];
 const SAFE_KEYWORDS = [...COMMON_KEYWORDS, 'permitted_classes', 'permitted_symbols', 'aliases'];
 const NO_DOCUMENT = new RubySymbol('no document');
 
+interface Parsed {
+  readonly settings: string;
+  readonly value: Value;
+  readonly binaries: ReadonlySet<string>;
+}
+
 // Hiera backends written in Ruby load the same files in every compile. Each caller gets a copy.
-const parsedTexts = new Map<string, { readonly settings: string; readonly value: Value }>();
+const parsedTexts = new Map<string, Parsed>();
 const CACHED_CHARACTERS = 32_000_000;
 let cachedCharacters = 0;
 
-function parseCached(filename: string, text: string, options: YamlParseOptions): Value {
+function parseCached(filename: string, text: string, options: YamlParseOptions): Parsed {
   const settings = `${options.permitted} ${options.aliases} ${options.symbolizeNames} ${options.limits?.yamlAliases} ${options.limits?.nesting}`;
   const known = parsedTexts.get(text);
-  if (known?.settings === settings) return known.value;
-  const value = parseYaml(new Source(filename, text), options);
+  if (known?.settings === settings) return known;
+  const binaries = new Set<string>();
+  const value = parseYaml(new Source(filename, text), { ...options, onBinary: (bytes) => binaries.add(bytes) });
+  const parsed = { settings, value, binaries };
   cachedCharacters += text.length;
   if (cachedCharacters > CACHED_CHARACTERS) {
     parsedTexts.clear();
     cachedCharacters = 0;
   }
-  parsedTexts.set(text, { settings, value });
-  return value;
+  parsedTexts.set(text, parsed);
+  return parsed;
 }
 
 function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
@@ -67,7 +75,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
     if (names('permitted_symbols')?.length) throw vm.unsupported('YAML option permitted_symbols');
     const filename = toS(vm, given?.option('filename') ?? (readsFile ? args[0] : null));
     const text = readsFile ? readWholeFile(vm, args[0]) : documentText(vm, args[0]);
-    const value = asPsychErrors(vm, filename, () =>
+    const { value, binaries } = asPsychErrors(vm, filename, () =>
       parseCached(filename, text, {
         permitted:
           strictness === 'unsafe' ? 'all' : (names('permitted_classes') ?? (strictness === 'load' ? ['Symbol'] : [])),
@@ -77,7 +85,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
         limits: vm.host.limits,
       }),
     );
-    if (value !== NO_DOCUMENT) return toRubyData(vm, value, { freeze: isOn(given, 'freeze') });
+    if (value !== NO_DOCUMENT) return toRubyData(vm, value, { freeze: isOn(given, 'freeze'), binaries });
     const fallback = given?.option('fallback');
     return fallback === undefined ? (strictness === 'unsafe' ? false : null) : fallback;
   };
