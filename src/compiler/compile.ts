@@ -8,7 +8,7 @@ import type { Catalog, CatalogResource } from '../catalog/catalog.js';
 import type { Settings } from '../environment/settings.js';
 import { strayJump } from '../evaluator/code.js';
 import type { Codebase, Site } from '../evaluator/loading/codebase.js';
-import { Run, type Stub } from '../evaluator/run.js';
+import { Run, type StepObserver, type Stub } from '../evaluator/run.js';
 import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import { checkReferenceTitles, publishResources } from '../resources/publish.js';
@@ -31,6 +31,7 @@ export interface CompileInput {
   readonly now: () => number;
   /** Told of every file that the compile depends on, whether or not a cache answered. */
   readonly onRead?: ReadObserver | undefined;
+  readonly onStep?: StepObserver | undefined;
 }
 
 export interface LogEntry extends Place {
@@ -73,7 +74,7 @@ export function withRun<T extends object>(
   work: (run: Run, site: Site) => T,
 ): Outcome<T> {
   const { files } = codebase.environment;
-  const { node, settings, stubs, queries, eyaml } = input;
+  const { node, settings, stubs, queries, eyaml, onStep } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
   const unwanted = QUIET_LEVELS.get(settings.get('log_level')) ?? ['debug', 'info'];
@@ -101,7 +102,7 @@ export function withRun<T extends object>(
   try {
     codebase.environment.readLayout();
     const site = codebase.site(input.code);
-    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml });
+    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml, onStep });
     files.onOutside = (path) =>
       run?.warnOnce(
         `outside ${path}`,

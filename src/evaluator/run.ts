@@ -11,7 +11,7 @@ import { Plugins } from '../plugins/index.js';
 import { DraftCatalog } from '../resources/draft.js';
 import { Origin } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
-import { type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
+import { type Expression, type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
 import type { Value } from '../values/value.js';
 import type { Codebase, Site } from './loading/codebase.js';
 import { Definitions } from './loading/definitions.js';
@@ -24,7 +24,11 @@ import { CallSite } from './views/call-site.js';
 /** Stands in for a function. Undefined lets the function itself answer. */
 export type Stub = (args: Value[]) => Value | undefined;
 
+/** Told of each statement that runs, and of each branch taken: by its position, with the implied last one for no match. */
+export type StepObserver = (node: Expression, branch?: number) => void;
+
 export interface RunSetup {
+  readonly onStep: StepObserver | undefined;
   readonly host: Host;
   readonly codebase: Codebase;
   readonly site: Site;
@@ -43,6 +47,7 @@ export class Run implements CompileContext {
   readonly settings: Settings;
   readonly nodeName: string;
   readonly queries: Queries | undefined;
+  readonly onStep: StepObserver | undefined;
   readonly draft: DraftCatalog;
   readonly top: Scope;
   /** The scope of each class and node whose body has started. */
@@ -65,6 +70,7 @@ export class Run implements CompileContext {
     this.settings = settings;
     this.nodeName = setup.nodeName;
     this.queries = setup.queries;
+    this.onStep = setup.onStep;
     this.draft = new DraftCatalog(host.limits, (error) => this.strictly(error));
     this.definitions = new Definitions(this);
     this.functions = new Functions(this, setup.stubs);

@@ -125,7 +125,11 @@ export function compileBlock(block: Block): Code {
   return (scope) => {
     statements ??= block.map(compileExpression);
     let value: Value = null;
-    for (let i = 0; i < statements.length; i++) value = statements[i](scope);
+    const { onStep } = scope.run;
+    for (let i = 0; i < statements.length; i++) {
+      onStep?.(block[i]);
+      value = statements[i](scope);
+    }
     return value;
   };
 }

@@ -1,5 +1,5 @@
 // A match made in a test or a branch is forgotten when the whole conditional ends.
-import type { Case, Conditional, Expression, Selector } from '../../syntax/index.js';
+import type { Block, Case, Conditional, Expression, Selector } from '../../syntax/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { isTruthy, type Value } from '../../values/value.js';
 import { type Code, failure, locate } from '../code.js';
@@ -9,26 +9,35 @@ import { matches } from './matching.js';
 
 export function compileConditional(node: Conditional): Code {
   const test = compileExpression(node.test);
-  const whenTrue = compileBlock(node.kind === 'if' ? node.body : node.otherwise);
-  const whenFalse = compileBlock(node.kind === 'if' ? node.otherwise : node.body);
+  const body = compileBranch(node, 0, node.body);
+  const otherwise = compileBranch(node, 1, node.otherwise);
+  const wanted = node.kind === 'if';
   return (scope) => {
     const { match } = scope;
-    const value = isTruthy(test(scope)) ? whenTrue(scope) : whenFalse(scope);
+    const value = isTruthy(test(scope)) === wanted ? body(scope) : otherwise(scope);
     scope.match = match;
     return value;
   };
 }
 
+function compileBranch(node: Expression, index: number, block: Block): Code {
+  const body = compileBlock(block);
+  return (scope) => {
+    scope.run.onStep?.(node, index);
+    return body(scope);
+  };
+}
+
 export function compileCase(node: Case): Code {
-  const branches = node.options.flatMap((option) => {
-    const body = compileBlock(option.body);
+  const branches = node.options.flatMap((option, i) => {
+    const body = compileBranch(node, i, option.body);
     return option.values.map((pattern): Branch => [pattern, body]);
   });
   return compileChoice(node, branches, () => null);
 }
 
 export function compileSelector(node: Selector): Code {
-  const branches = node.options.map((option): Branch => [option.match, compileBlock([option.value])]);
+  const branches = node.options.map((option, i): Branch => [option.match, compileBranch(node, i, [option.value])]);
   return compileChoice(node, branches, (value) => {
     throw failure(`No matching entry for selector parameter with value '${rubyToS(value)}'`, node.test);
   });
@@ -69,6 +78,7 @@ function compileChoice(node: Case | Selector, branches: Branch[], unmatched: (va
     const { match } = scope;
     const value = test(scope);
     const body = choose(value, scope);
+    if (!body) scope.run.onStep?.(node, node.options.length);
     const result = body ? body(scope) : unmatched(value);
     scope.match = match;
     return result;
