@@ -1,19 +1,29 @@
 import { asPupcError } from '../base/errors.js';
 import { reasonOf } from '../system/disk.js';
+import { setWorkerEntry } from '../system/pool.js';
+import { isPoolWorker, serveTasks } from '../system/worker.js';
 import { reportError } from './diagnostics.js';
 import { separateAllowedPrograms } from './options.js';
 import { createProgram } from './program.js';
+import { TASKS } from './tasks.js';
 
-// A reader that has left, as `head` does, needs no message. The output is still incomplete, so the status says so.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') process.stderr.write(`error: Cannot write the output: ${reasonOf(error)}\n`);
-  process.exit(1);
-});
-process.stderr.on('error', () => process.exit(1));
-
-createProgram()
-  .parseAsync(separateAllowedPrograms(process.argv))
-  .catch((thrown: unknown) => {
-    reportError(asPupcError(thrown));
-    process.exitCode = 1;
+function main(): void {
+  // A reader that has left, as `head` does, needs no message. The output is still incomplete, so the status says so.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.stderr.write(`error: Cannot write the output: ${reasonOf(error)}\n`);
+    process.exit(1);
   });
+  process.stderr.on('error', () => process.exit(1));
+
+  // Workers run this same bundle.
+  setWorkerEntry(__filename);
+  createProgram()
+    .parseAsync(separateAllowedPrograms(process.argv))
+    .catch((thrown: unknown) => {
+      reportError(asPupcError(thrown));
+      process.exitCode = 1;
+    });
+}
+
+if (isPoolWorker()) serveTasks(TASKS);
+else main();

@@ -4,11 +4,11 @@ import { asPupcError, PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
 import { catalogToJson, resourcesToJson } from '../catalog/json.js';
 import { generateJson, parseJson } from '../formats/index.js';
-import { Hash, type Value } from '../values/value.js';
+import { Hash, keyOf, type Value } from '../values/value.js';
 import type { CompileOutcome, LogEntry } from './compile.js';
 import type { Machine } from './machine.js';
 import { DEFAULT_NODE } from './nodes.js';
-import type { NodeOptions, ProjectOptions } from './options.js';
+import { hashOf, type NodeOptions, type ProjectOptions } from './options.js';
 import { Project, settingsOf, stubsOf } from './project.js';
 import { puppetMessage } from './puppet-message.js';
 
@@ -71,7 +71,8 @@ export class Batch {
       settings: request.hash('settings') ?? options.settings,
       stubs: request.hash('stubs') ?? options.stubs,
     };
-    const project = this.projectFor(options);
+    // A fleet's other nodes are compiled with the request's settings and stubs too.
+    const project = this.projectFor(options.inventory ? perRequest : options);
     const node: NodeOptions = {
       node: request.text('node'),
       facts: request.hash('facts'),
@@ -81,7 +82,7 @@ export class Batch {
       code: request.text('code'),
     };
     // A request may be for a node that the inventory does not hold. It then has no facts.
-    const isStranger = node.facts === undefined && !project.nodes.inventory?.node(node.node ?? DEFAULT_NODE);
+    const isStranger = node.facts === undefined && !project.nodes.isInInventory(node.node ?? DEFAULT_NODE);
     const described = project.requestFor({
       ...node,
       node: node.node ?? DEFAULT_NODE,
@@ -92,7 +93,8 @@ export class Batch {
 
   private projectFor(options: ProjectOptions): Project {
     const { directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet } = options;
-    const key = JSON.stringify([directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet]);
+    const fleet = inventory && [inventory, keyOf([hashOf(options.settings), hashOf(options.stubs)])];
+    const key = JSON.stringify([directory, environment, modulepath, hieraConfig, fleet, allowExec, allowNet]);
     const project = this.projects.get(key) ?? new Project(options, this.machine, { asEnvironment: true });
     this.projects.delete(key);
     if (this.projects.size >= PROJECTS_KEPT) this.projects.delete(this.projects.keys().next().value as string);

@@ -1,17 +1,12 @@
 // Gathers what is known of a node: its facts, and what its classifier says.
+
 import { bytesFromText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
 import { spellingHint } from '../base/spelling.js';
-import {
-  addLegacyFacts,
-  type Inventory,
-  osFacts,
-  parseClassification,
-  readFacts,
-  readInventory,
-} from '../inventory/index.js';
+import { addLegacyFacts, osFacts, parseClassification, readFacts } from '../inventory/index.js';
 import { fromPlain } from '../values/plain.js';
 import { deepCopy, Hash, type Value } from '../values/value.js';
+import type { FleetAccess, Member } from './fleet/access.js';
 import type { Machine } from './machine.js';
 import { hashOf, type NodeOptions, type ProjectOptions } from './options.js';
 import type { NodeData } from './top-scope.js';
@@ -28,23 +23,24 @@ interface KnownFacts {
 }
 
 export class Nodes {
-  private loaded: Inventory | undefined = undefined;
+  /** A node is compiled once in each round of settling, and its classifier need only run for the first. */
+  private readonly printed = new Map<string, string>();
 
   constructor(
     private readonly options: ProjectOptions,
     private readonly machine: Machine,
+    private readonly fleet: () => FleetAccess | undefined,
   ) {}
 
-  get inventory(): Inventory | undefined {
-    const { inventory, legacyFacts } = this.options;
-    if (inventory) this.loaded ??= readInventory(this.machine.files, inventory, { legacyFacts });
-    return this.loaded;
+  isInInventory(certname: string): boolean {
+    return this.fleet()?.member(certname) !== undefined;
   }
 
   describe(given: NodeOptions): NodeData {
-    const known = this.factsOf(given);
+    const named = given.node === undefined ? undefined : this.fleet()?.member(given.node);
+    const known = this.factsOf(given, named);
     const name = given.node ?? known.certname ?? DEFAULT_NODE;
-    const classified = this.classify(name);
+    const classified = this.classify(name, given.node === undefined ? this.fleet()?.member(name) : named);
     const classes = new Map([...(classified?.classes ?? []), ...classesOf(fromPlain(given.classes))]);
     return {
       name,
@@ -56,7 +52,7 @@ export class Nodes {
     };
   }
 
-  private factsOf({ node, facts, os }: NodeOptions): KnownFacts {
+  private factsOf({ node, facts, os }: NodeOptions, member: Member | undefined): KnownFacts {
     const { legacyFacts } = this.options;
     if (typeof facts === 'string') {
       const saved = readFacts(this.machine.files, facts, { legacyFacts, certname: node });
@@ -67,25 +63,20 @@ export class Nodes {
       if (legacyFacts) addLegacyFacts(hash);
       return { facts: hash };
     }
-    const { inventory } = this;
-    if (!inventory || node === undefined) return { facts: new Hash() };
-    const found = inventory.node(node);
-    if (found) return found;
-    const hint =
-      spellingHint(
-        node,
-        inventory.nodes.map(({ certname }) => certname),
-      ) ?? 'Give its facts with --facts or --os.';
+    if (member) return member.saved;
+    const fleet = this.fleet();
+    if (!fleet || node === undefined) return { facts: new Hash() };
+    const hint = spellingHint(node, fleet.certnames()) ?? 'Give its facts with --facts or --os.';
     throw new PupcError(`The inventory has no node '${node}'`, { kind: 'input', hint });
   }
 
-  private classify(name: string): Classification | undefined {
+  private classify(name: string, member: Member | undefined): Classification | undefined {
     const { enc, encCommand, environment } = this.options;
     const found = encCommand
       ? this.runClassifier(encCommand, name)
       : enc
         ? this.readClassifier(enc, name)
-        : this.inventory?.classification(name);
+        : member?.classification;
     if (environment === undefined && found?.environment !== undefined && found.environment !== 'production') {
       throw new PupcError(`The classifier puts ${name} in the environment '${found.environment}'`, {
         kind: 'input',
@@ -96,13 +87,9 @@ export class Nodes {
   }
 
   private runClassifier(command: string, name: string): Classification {
-    const { status, stdout, stderr } = this.machine.runTrusted({ argv: [...command.trim().split(/ +/), name] });
-    if (status !== 0) {
-      const message = `Failed to find ${name} via exec: Execution of '${command} ${name}' returned ${status}: ${stderr.trim()}`;
-      throw new PupcError(message, { kind: 'input' });
-    }
-    if (stdout.trim() === '') throw new PupcError(`The classifier printed nothing for ${name}`, { kind: 'input' });
-    return parseClassification(`the output of ${command}`, bytesFromText(stdout));
+    const text = this.printed.get(name) ?? runClassifier(this.machine, command, name);
+    this.printed.set(name, text);
+    return parseClassification(`the output of ${command}`, bytesFromText(text));
   }
 
   private readClassifier(saved: string, name: string): Classification {
@@ -117,6 +104,17 @@ export class Nodes {
       throw new PupcError(`There is no classifier output for ${name} at ${candidates[0]}`, { kind: 'input' });
     return parseClassification(path, bytes);
   }
+}
+
+/** What an external node classifier prints for a node. */
+export function runClassifier(machine: Machine, command: string, name: string): string {
+  const { status, stdout, stderr } = machine.runTrusted({ argv: [...command.trim().split(/ +/), name] });
+  if (status !== 0) {
+    const message = `Failed to find ${name} via exec: Execution of '${command} ${name}' returned ${status}: ${stderr.trim()}`;
+    throw new PupcError(message, { kind: 'input' });
+  }
+  if (stdout.trim() === '') throw new PupcError(`The classifier printed nothing for ${name}`, { kind: 'input' });
+  return stdout;
 }
 
 function nameInFacts(facts: Hash): string | undefined {

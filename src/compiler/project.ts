@@ -5,9 +5,13 @@ import type { Environment } from '../environment/environment.js';
 import { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
-import { FleetDatabase, type Queries } from '../inventory/index.js';
+import { type Asked, type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
 import { type CompileInput, type CompileOutcome, compileNode, type Outcome, withRun } from './compile.js';
+import type { FleetAccess, MemberRecord } from './fleet/access.js';
+import { type Attempt, FleetClient, failedRecord } from './fleet/client.js';
+import { Fleet } from './fleet/fleet.js';
+import { openSavedCatalogs } from './fleet/saved-catalogs.js';
 import { openEnvironment } from './layout.js';
 import type { Machine } from './machine.js';
 import { Nodes } from './nodes.js';
@@ -18,7 +22,10 @@ import type { NodeData } from './top-scope.js';
 export interface CompileRequest {
   readonly node: NodeData;
   readonly code?: CompileInput['code'];
+  /** Answers in place of the fleet. */
   readonly queries?: Queries | undefined;
+  /** Told of each question that the compile put to the fleet, with the digest of its final answer. */
+  readonly onAsk?: ((asked: Asked) => void) | undefined;
   readonly onRead?: ReadObserver | undefined;
   /** Each replaces the project's own. */
   readonly settings?: Settings | undefined;
@@ -30,6 +37,8 @@ export interface OpenOptions {
   readonly asEnvironment?: boolean;
   /** The folders that the code may read. The default is those that the options name. */
   readonly roots?: readonly string[];
+  /** The fleet, where another thread holds it. */
+  readonly fleet?: FleetAccess | undefined;
 }
 
 export function rootsOf({
@@ -68,16 +77,19 @@ export class Project {
   readonly nodes: Nodes;
   private readonly stubs: ReadonlyMap<string, Stub>;
   private codebase: Codebase;
-  private fleet: FleetDatabase | undefined = undefined;
+  private ownFleet: Fleet | undefined = undefined;
+  private ownClient: FleetClient | undefined = undefined;
+  /** Nodes that are just as the inventory describes them. */
+  private readonly members = new WeakSet<NodeData>();
 
   constructor(
     readonly options: ProjectOptions,
     readonly machine: Machine,
-    private readonly how: OpenOptions = {},
+    readonly how: OpenOptions = {},
   ) {
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.settings = settingsOf(options);
-    this.nodes = new Nodes(options, machine);
+    this.nodes = new Nodes(options, machine, () => this.client?.access);
     this.stubs = stubsOf(options);
     this.codebase = this.open();
   }
@@ -86,26 +98,84 @@ export class Project {
     return this.codebase.environment;
   }
 
-  get database(): FleetDatabase | undefined {
-    const { inventory } = this.nodes;
-    if (inventory)
-      this.fleet ??= new FleetDatabase(inventory, { environment: this.environment.name, now: this.machine.now() });
-    return this.fleet;
+  /** Undefined without an inventory, and in a worker. */
+  get fleet(): Fleet | undefined {
+    const { inventory, catalogs, legacyFacts } = this.options;
+    const { machine } = this;
+    if (!inventory || this.how.fleet) return undefined;
+    this.ownFleet ??= new Fleet({
+      inventory: readInventory(machine.files, inventory, { legacyFacts }),
+      defaults: { environment: this.options.environment ?? 'production', now: machine.now() },
+      saved: catalogs === undefined ? undefined : openSavedCatalogs(machine.files, catalogs),
+      compile: (certname) => this.compileMember(certname),
+    });
+    return this.ownFleet;
   }
 
   /** Throws where the node's facts or classification cannot be had. */
   requestFor(options: NodeOptions): CompileRequest {
     const node = this.nodes.describe(options);
-    return { node, code: options.code, queries: this.database?.queriesFor(node.name) };
+    if (Object.entries(options).every(([name, value]) => name === 'node' || value === undefined))
+      this.members.add(node);
+    return { node, code: options.code };
   }
 
+  /** A node that asks about other nodes' resources settles the fleet first. */
   compile(request: CompileRequest): CompileOutcome {
-    return this.inTime(request, (input) => compileNode(this.codebase, input));
+    const { node, code, settings, stubs } = request;
+    const isMember = this.members.has(node) && code === undefined && !settings && !stubs;
+    return this.inFleet(request, isMember, (input) => compileNode(this.codebase, input));
   }
 
   /** Does other work in a compile whose site manifest has not run yet, such as a lookup or a call. */
   run<T extends object>(request: CompileRequest, work: (run: Run, site: Site, input: CompileInput) => T): Outcome<T> {
-    return this.inTime(request, (input) => withRun(this.codebase, input, (run, site) => work(run, site, input)));
+    return this.inFleet(request, false, (input) =>
+      withRun(this.codebase, input, (run, site) => work(run, site, input)),
+    );
+  }
+
+  /** Compiles a node of the inventory for one round of settling. Never throws. */
+  compileMember(certname: string): MemberRecord {
+    try {
+      const attempt = this.attemptAt(this.requestFor({ node: certname }), (input) => compileNode(this.codebase, input));
+      return (this.client as FleetClient).recordOf(certname, attempt);
+    } catch (thrown) {
+      return failedRecord(thrown);
+    }
+  }
+
+  /** Holds work that is no compile, such as a query, to the same time limit. */
+  withinLimit<T>(what: string, work: () => T): T {
+    const done = this.machine.withTimeLimit(this.limits.seconds, () => ({ result: work() }));
+    if (!done) throw limitExceeded(this.limits, 'seconds', `${what} took too many seconds`);
+    return done.result;
+  }
+
+  private get client(): FleetClient | undefined {
+    const access = this.how.fleet ?? this.fleet;
+    if (access) this.ownClient ??= new FleetClient(access);
+    return this.ownClient;
+  }
+
+  private inFleet<T>(
+    request: CompileRequest,
+    isMember: boolean,
+    work: (input: CompileInput) => Outcome<T>,
+  ): Outcome<T> {
+    const { client } = this;
+    if (!client || request.queries) return this.inTime(request, work);
+    return client.settled(request.node.name, this.attemptAt(request, work), isMember, request.onAsk);
+  }
+
+  private attemptAt<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Attempt<T> {
+    const own = request.onRead;
+    return (queries, other) => {
+      const both: ReadObserver = (kind, path) => {
+        own?.(kind, path);
+        other?.(kind, path);
+      };
+      return this.inTime({ ...request, queries, onRead: own && other ? both : (own ?? other) }, work);
+    };
   }
 
   private inTime<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Outcome<T> {

@@ -41,13 +41,14 @@ export function succeeded<T>(outcome: Outcome<T>): T {
 
 /** @internal */
 export function withAbsolutePaths(options: ProjectOptions): ProjectOptions {
-  const { directory, modulepath, hieraConfig, inventory, enc, pathMap, allowRead } = options;
+  const { directory, modulepath, hieraConfig, inventory, catalogs, enc, pathMap, allowRead } = options;
   return {
     ...options,
     directory: directory && absolutePath(directory),
     modulepath: modulepath?.map(absolutePath),
     hieraConfig: hieraConfig && absolutePath(hieraConfig),
     inventory: inventory && absolutePath(inventory),
+    catalogs: catalogs && absolutePath(catalogs),
     enc: enc && absolutePath(enc),
     pathMap: pathMap && Object.fromEntries(Object.entries(pathMap).map(([from, to]) => [from, absolutePath(to)])),
     allowRead: allowRead?.map(absolutePath),

@@ -1,8 +1,6 @@
-import type { Command } from 'commander';
-import { catalogToJson } from '../../catalog/json.js';
-import { openProject } from '../../system/machine.js';
-import { serveBatch } from '../batch.js';
-import { reportLogs } from '../diagnostics.js';
+import { type Command, Option } from 'commander';
+import { PupcError } from '../../base/errors.js';
+import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
 import {
   addNodeOptions,
   addProjectOptions,
@@ -11,38 +9,39 @@ import {
   type ProjectFlags,
   projectOptionsOf,
 } from '../options.js';
-import { reportOutcome } from '../outcome.js';
 
-interface Flags extends ProjectFlags, NodeFlags {
+interface Flags extends ProjectFlags, NodeFlags, FleetFlags {
   batch?: boolean;
+  all?: boolean;
+  out?: string;
 }
 
 const EXAMPLES = `
 Examples:
   pupc compile --node web1.example.com --facts web1.json
   pupc compile --os debian-12 --class ntp
-  pupc compile -e 'notify { "hello": }'`;
+  pupc compile -e 'notify { "hello": }'
+  pupc compile --all --inventory facts --out catalogs
+  pupc compile --nodes 'web*' --shard 2/4 --inventory facts --out catalogs`;
 
 export function addCompile(program: Command): void {
-  const command = program.command('compile').description("Print a node's catalog as Puppet's JSON");
-  addProjectOptions(addNodeOptions(command))
+  const command = program.command('compile').description("Print a node's catalog as Puppet's JSON, or write a fleet's");
+  addFleetOptions(addProjectOptions(addNodeOptions(command)))
     .argument('[dir]', 'a control repository, an environment or a module (default: .)')
-    .option('--batch', 'answer JSON requests from stdin, one a line')
+    .option('--all', 'compile every node of the inventory')
+    .option('--out <dir>', 'the folder for each <certname>.json; without it, many nodes are only checked')
+    .addOption(
+      new Option('--batch', 'answer JSON requests from stdin, one a line').conflicts(['all', 'out', 'nodes', 'shard']),
+    )
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: Flags) => {
-      if (flags.batch) await serveBatch(projectOptionsOf(directory, flags));
-      else compileOne(directory ?? '.', flags);
+      if (flags.batch) return (await import('../batch.js')).serveBatch(projectOptionsOf(directory, flags));
+      const isMany = flags.all || flags.nodes || flags.shard;
+      if (isMany && (flags.node || flags.facts || flags.os)) {
+        const hint = 'Choose among the nodes of the inventory with --nodes.';
+        throw new PupcError('--node, --facts and --os describe one node, not many', { kind: 'input', hint });
+      }
+      const { compileMany, compileOne } = await import('../compile-task.js');
+      await (isMany ? compileMany : compileOne)(projectOptionsOf(directory ?? '.', flags), nodeOptionsOf(flags), flags);
     });
-}
-
-function compileOne(directory: string, flags: Flags): void {
-  const project = openProject(projectOptionsOf(directory, flags));
-  const compiled = reportOutcome(project.compile(project.requestFor(nodeOptionsOf(flags))));
-  if (!compiled) return;
-  const warn = (message: string): void => reportLogs([{ level: 'warning', message }]);
-  const json = catalogToJson(compiled.catalog, {
-    pretty: true,
-    warn: project.settings.strict === 'error' ? undefined : warn,
-  });
-  process.stdout.write(`${json}\n`);
 }

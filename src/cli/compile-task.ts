@@ -1,0 +1,82 @@
+import { asPupcError, PupcError } from '../base/errors.js';
+import { catalogToJson } from '../catalog/json.js';
+import { fleetCatalogToJson } from '../compiler/fleet/saved-catalogs.js';
+import type { Task } from '../compiler/fleet/task.js';
+import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
+import type { Project } from '../compiler/project.js';
+import { absolutePath } from '../system/disk.js';
+import { openProject } from '../system/machine.js';
+import { writeWhole } from '../system/output.js';
+import { reportError, reportLogs } from './diagnostics.js';
+import { runWithProgress, selectNodes } from './fleet.js';
+import type { FleetFlags } from './fleet-options.js';
+import { type NodeReport, reportSummary } from './summary.js';
+
+interface Flags extends FleetFlags {
+  readonly out?: string;
+}
+
+interface Setup {
+  readonly project: Project;
+  /** The folder for each `<certname>.json`. */
+  readonly out: string | undefined;
+  /** Whether the report holds the JSON. */
+  readonly print: boolean;
+}
+
+interface Report extends NodeReport {
+  readonly json?: string;
+}
+
+export const COMPILE: Task<Setup, NodeOptions, Report> = {
+  name: 'compile',
+  start:
+    ({ project, out, print }) =>
+    (node) => {
+      const request = project.requestFor(node);
+      const outcome = project.compile(request);
+      const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
+      const report = { certname: request.node.name, logs, secrets: outcome.secrets };
+      if (outcome.error) return { ...report, error: outcome.error };
+      const warn = (message: string): void => void logs.push({ level: 'warning', message });
+      const options = { pretty: true, warn: project.settings.strict === 'error' ? undefined : warn };
+      try {
+        const json = project.options.inventory
+          ? fleetCatalogToJson(outcome, options)
+          : catalogToJson(outcome.catalog, options);
+        if (out !== undefined) writeWhole(`${out}/${fileNameOf(report.certname)}`, `${json}\n`);
+        return print ? { ...report, json: `${json}\n` } : report;
+      } catch (thrown) {
+        return { ...report, error: asPupcError(thrown) };
+      }
+    },
+};
+
+function fileNameOf(certname: string): string {
+  if (/[/\\\0]/.test(certname)) throw new PupcError(`'${certname}' cannot be the name of a file`, { kind: 'input' });
+  return `${certname}.json`;
+}
+
+export async function compileOne(options: ProjectOptions, node: NodeOptions, flags: Flags): Promise<void> {
+  const out = flags.out && absolutePath(flags.out);
+  const setup = { project: openProject(options), out, print: !out };
+  const [{ value, error }] = await runWithProgress('Compiling', COMPILE, setup, [node], flags);
+  if (error) throw error;
+  reportLogs(value.logs ?? [], value.secrets);
+  if (value.json) process.stdout.write(value.json);
+  if (!value.error) return;
+  reportError(value.error, value.secrets);
+  process.exitCode = 1;
+}
+
+export async function compileMany(options: ProjectOptions, shared: NodeOptions, flags: Flags): Promise<void> {
+  const project = openProject(options);
+  const certnames = await selectNodes(project, flags);
+  const setup = { project, out: flags.out && absolutePath(flags.out), print: false };
+  const nodes = certnames.map((node) => ({ ...shared, node }));
+  const results = await runWithProgress('Compiling', COMPILE, setup, nodes, flags);
+  reportSummary(
+    'Compiled',
+    results.map(({ value, error }, index) => value ?? { certname: certnames[index], error }),
+  );
+}

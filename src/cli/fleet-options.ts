@@ -1,0 +1,34 @@
+// The options of commands that work on many nodes.
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Shard } from '../compiler/fleet/selection.js';
+import { positiveInteger, repeated } from './options.js';
+
+export interface JobFlags {
+  jobs?: number;
+  workerMemory?: number;
+}
+
+export interface FleetFlags extends JobFlags {
+  nodes?: string[];
+  shard?: Shard;
+}
+
+function shardOf(text: string): Shard {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (index < 1 || index > count) throw new InvalidArgumentError('It must look like 2/5, counting from 1.');
+  return { index, count };
+}
+
+export function addJobOptions(command: Command): Command {
+  return command
+    .option('-j, --jobs <n>', 'worker threads (default: one for each core, up to 8)', positiveInteger)
+    .option('--worker-memory <mb>', "each worker's heap (default: 2048)", positiveInteger);
+}
+
+export function addFleetOptions(command: Command): Command {
+  command
+    .optionsGroup('Many nodes:')
+    .option('--nodes <selector>', 'only the nodes that match a glob, a /regex/ or a query', repeated)
+    .option('--shard <i/n>', 'only part I of N, for a CI matrix', shardOf);
+  return addJobOptions(command).optionsGroup('Options:');
+}

@@ -1,0 +1,48 @@
+import type { Progress } from '../system/pool.js';
+
+const WIDTH = 24;
+const REDRAW_MS = 100;
+
+type Terminal = Pick<NodeJS.WriteStream, 'write'> & { readonly isTTY?: boolean; readonly columns?: number };
+
+/** One line that redraws itself on a terminal. Anywhere else it prints nothing. */
+export class ProgressBar {
+  private drawnAt = 0;
+  private isDrawn = false;
+
+  constructor(
+    private readonly label: string,
+    private readonly stream: Terminal = process.stderr,
+  ) {}
+
+  readonly update = ({ round, done, total }: Progress): void => {
+    const now = Date.now();
+    if (!this.stream.isTTY || process.env.TERM === 'dumb' || total < 2) return;
+    if (done < total && now - this.drawnAt < REDRAW_MS) return;
+    const filled = Math.floor((WIDTH * done) / total);
+    const label = round === undefined ? this.label : `Settling, round ${round}`;
+    const line = `${label} [${'#'.repeat(filled).padEnd(WIDTH, '.')}] ${done}/${total}`;
+    this.stream.write(`\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K`);
+    this.drawnAt = now;
+    this.isDrawn = true;
+  };
+
+  /** Call it before anything else is printed. */
+  clear(): void {
+    if (this.isDrawn) this.stream.write('\r\x1b[K');
+    this.isDrawn = false;
+  }
+}
+
+/** Shows a bar for as long as the work takes. */
+export async function withProgress<T>(
+  label: string,
+  work: (onProgress: (progress: Progress) => void) => Promise<T>,
+): Promise<T> {
+  const bar = new ProgressBar(label);
+  try {
+    return await work(bar.update);
+  } finally {
+    bar.clear();
+  }
+}

@@ -1,0 +1,80 @@
+// What many nodes logged and why they failed, each cause once.
+import type { PupcError } from '../base/errors.js';
+import { hideSecrets } from '../base/secrets.js';
+import type { LogEntry } from '../compiler/compile.js';
+import { counted, listOfNames } from '../compiler/fleet/names.js';
+import { colorsFor, printable, reportError, reportLogs } from './diagnostics.js';
+
+/** A compile's outcome, with its node's name, will do. */
+export interface NodeReport {
+  readonly certname: string;
+  readonly error?: PupcError | undefined;
+  readonly logs?: readonly LogEntry[] | undefined;
+  readonly secrets?: ReadonlySet<string> | undefined;
+}
+
+export interface Group<T> {
+  readonly first: T;
+  readonly certnames: string[];
+}
+
+/** Text that differs only by the node's name has one cause. */
+function withoutName(text: string, certname: string): string {
+  const hostname = certname.split('.')[0];
+  const marked = text.replaceAll(certname, '\0');
+  return marked.replace(/[\w-]+/g, (word) => (word === hostname ? '\0' : word));
+}
+
+function groupBy<T extends { certname: string }>(items: readonly T[], keyOf: (item: T) => unknown[]): Group<T>[] {
+  const groups = new Map<string, Group<T>>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    const group = groups.get(key) ?? { first: item, certnames: [] };
+    if (group.certnames.at(-1) !== item.certname) group.certnames.push(item.certname);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+/** The failed nodes by cause, the commonest first. */
+export function groupFailures<T extends NodeReport>(reports: readonly T[]): Group<T & { error: PupcError }>[] {
+  const failed = reports.filter((report): report is T & { error: PupcError } => report.error !== undefined);
+  return groupBy(failed, ({ certname, error }) => {
+    const { file, line } = error.location;
+    return [error.kind, withoutName(file ?? '', certname), line, withoutName(error.message, certname)];
+  }).sort((a, b) => b.certnames.length - a.certnames.length);
+}
+
+function reportNodes(certnames: readonly string[]): void {
+  const line = `  on ${counted(certnames.length, 'node')}: ${printable(listOfNames(certnames))}`;
+  process.stderr.write(`${colorsFor(process.stderr).dim(line)}\n`);
+}
+
+/** Prints the logs and the failures, sets the exit status, and ends with a line such as `Compiled 8 of 9 nodes`. */
+export function reportSummary(verb: string, reports: readonly NodeReport[]): void {
+  const logs = reports.flatMap(({ certname, logs = [], secrets = new Set<string>() }) =>
+    logs
+      .filter(({ level }) => level !== 'debug' && level !== 'info')
+      .map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
+  );
+  const logKey = (log: (typeof logs)[number]): unknown[] => [
+    log.file,
+    log.line,
+    withoutName(log.message, log.certname),
+  ];
+  for (const { first, certnames } of groupBy(logs, logKey)) {
+    reportLogs([first]);
+    reportNodes(certnames);
+  }
+  const causes = groupFailures(reports);
+  for (const { first, certnames } of causes) {
+    reportError(first.error, first.secrets);
+    reportNodes(certnames);
+    process.stderr.write('\n');
+  }
+  const failed = reports.filter(({ error }) => error).length;
+  const all = counted(reports.length, 'node');
+  const why = `${failed} failed, from ${counted(causes.length, 'cause')}`;
+  process.stderr.write(failed ? `${verb} ${reports.length - failed} of ${all}; ${why}.\n` : `${verb} ${all}.\n`);
+  if (failed) process.exitCode = 1;
+}

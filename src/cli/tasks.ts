@@ -1,0 +1,7 @@
+import type { TaskTable } from '../system/worker.js';
+
+/** Every task that a worker can run, under the task's own name. */
+export const TASKS: TaskTable = {
+  compile: async () => (await import('./compile-task.js')).COMPILE,
+  settle: async () => (await import('../system/pool.js')).SETTLE,
+};

@@ -1,0 +1,84 @@
+// Catalogs as `compile` writes them, and as `--catalogs` reads them back.
+import { PupcError } from '../../base/errors.js';
+import type { Files } from '../../base/files.js';
+import { Source } from '../../base/source.js';
+import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import {
+  type CatalogJsonOptions,
+  catalogFromJson,
+  catalogToJson,
+  resourceFromData,
+  resourcesToJson,
+} from '../../catalog/json.js';
+import { parseJson } from '../../formats/index.js';
+import {
+  decodeSavedText,
+  parseStoredCatalog,
+  readInventory,
+  type StoredCatalog,
+  storeCatalog,
+} from '../../inventory/index.js';
+import { Hash } from '../../values/value.js';
+import type { Compiled } from '../compile.js';
+import type { SavedCatalogs } from './fleet.js';
+
+const KEY = 'puppetdb';
+const KEY_LINE = `,\n  "${KEY}": `;
+
+/**
+ * Puppet's JSON, and under one more key what PuppetDB would store besides: the resources that the node only
+ * exports, and the names that resources have apart from their titles. Puppet ignores the key.
+ */
+export function fleetCatalogToJson({ catalog, exported }: Compiled, options: CatalogJsonOptions): string {
+  const json = catalogToJson(catalog, { ...options, pretty: true });
+  const aliased = [...catalog.resources, ...exported].filter(({ aliases }) => aliases?.length);
+  if (exported.length === 0 && aliased.length === 0) return json;
+  const aliases = JSON.stringify(Object.fromEntries(aliased.map((one) => [referenceOf(one), one.aliases])));
+  const exports = resourcesToJson(exported.map(withoutSensitive), { warn: () => {} });
+  return `${json.slice(0, json.lastIndexOf('\n'))}${KEY_LINE}{"exported":${exports},"aliases":${aliases}}\n}`;
+}
+
+function withoutSensitive(resource: CatalogResource): CatalogResource {
+  const parameters = new Map([...resource.parameters].filter(([name]) => !resource.sensitiveParameters.includes(name)));
+  return { ...resource, parameters, sensitiveParameters: [] };
+}
+
+function readCatalog(path: string, bytes: Uint8Array, certname: string): StoredCatalog {
+  const source = new Source(path, decodeSavedText(bytes));
+  const data = source.text.includes(`"${KEY}"`) ? parseJson(source, { kind: 'input', maxNesting: 0 }) : null;
+  const extra = data instanceof Hash && data.get('name') === certname ? data.get(KEY) : undefined;
+  if (!(extra instanceof Hash)) return parseStoredCatalog(path, bytes, certname);
+  const [exported, aliases] = [extra.get('exported'), extra.get('aliases')];
+  if (!Array.isArray(exported) || !(aliases instanceof Hash))
+    throw new PupcError(`The "${KEY}" key of ${path} is not as pupc writes it`, {
+      kind: 'input',
+      place: { file: path },
+    });
+  const withAliases = (resource: CatalogResource): CatalogResource => ({
+    ...resource,
+    aliases: [aliases.get(referenceOf(resource)) ?? []].flat().map(String),
+  });
+  const catalog = catalogFromJson(source);
+  return storeCatalog(
+    { ...catalog, resources: catalog.resources.map(withAliases) },
+    exported.map((resource, index) => withAliases(resourceFromData(resource, index))),
+  );
+}
+
+/** A folder of `<certname>.json`, a pulled inventory, or an archive from `puppet db export`. */
+export function openSavedCatalogs(files: Files, path: string): SavedCatalogs {
+  const kind = files.kind(path);
+  if (kind === undefined) {
+    const hint = 'Name the folder that an earlier `pupc compile --all --out DIR` wrote.';
+    throw new PupcError(`There are no catalogs at ${path}`, { kind: 'input', hint });
+  }
+  if (kind === 'file' || files.kind(`${path}/catalogs`) === 'directory') return readInventory(files, path);
+  const pathOf = (certname: string): string => `${path}/${certname}.json`;
+  return {
+    hasCatalog: (certname) => files.kind(pathOf(certname)) === 'file',
+    catalog(certname) {
+      const bytes = files.read(pathOf(certname));
+      return bytes && readCatalog(pathOf(certname), bytes, certname);
+    },
+  };
+}

@@ -1,0 +1,110 @@
+// The main thread's handle on one worker.
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { asPupcError, PupcError } from '../base/errors.js';
+import type { TaskResult } from '../compiler/fleet/task.js';
+import type { Call, CallAnswer, Job, WorkerData, WorkerMessage } from './pool-protocol.js';
+import { fromWire, toWire } from './wire.js';
+
+const STACK_MB = 64;
+
+export interface ThreadSetup {
+  /** The program that the worker runs. */
+  readonly entry: string;
+  readonly heapMb: number;
+  readonly task: string;
+  readonly setup: unknown;
+}
+
+/** Makes a worker's call on an object of the main thread. */
+export type Responder = (target: number, method: string, args: unknown[]) => unknown;
+
+interface Running {
+  readonly worker: Worker;
+  readonly answers: MessagePort;
+  readonly answered: Int32Array;
+}
+
+interface Pending {
+  readonly respond: Responder;
+  readonly resolve: (result: TaskResult<unknown>) => void;
+}
+
+/** Runs one job at a time. A worker that dies fails that job, and another takes its place for the next. */
+export class Thread {
+  private running: Running | undefined = undefined;
+  private pending: Pending | undefined = undefined;
+
+  constructor(private readonly setup: ThreadSetup) {}
+
+  perform(job: Job, respond: Responder): Promise<TaskResult<unknown>> {
+    return new Promise((resolve) => {
+      this.running ??= this.start();
+      this.pending = { respond, resolve };
+      this.running.worker.postMessage(toWire(job));
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.running?.worker.terminate();
+  }
+
+  private start(): Running {
+    const { entry, heapMb, task, setup } = this.setup;
+    const { port1, port2 } = new MessageChannel();
+    const answered = new Int32Array(new SharedArrayBuffer(4));
+    const worker = new Worker(entry, {
+      workerData: { pupcTask: task, setup, answers: port2, answered } satisfies WorkerData,
+      transferList: [port2],
+      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb },
+    });
+    const running = { worker, answers: port1, answered };
+    let death: NodeJS.ErrnoException | undefined;
+    worker.on('message', (message: WorkerMessage) => {
+      if ('call' in message) this.answer(running, message);
+      else this.finish(attempt(() => fromWire(message.result) as TaskResult<unknown>));
+    });
+    worker.on('error', (error) => {
+      death = error;
+    });
+    worker.on('exit', (status) => {
+      port1.close();
+      this.running = undefined;
+      const isOutOfMemory = death?.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      this.finish({
+        error: isOutOfMemory ? outOfMemory(heapMb) : asPupcError(death ?? `a worker exited with ${status}`),
+      });
+    });
+    return running;
+  }
+
+  private finish(result: TaskResult<unknown>): void {
+    const { pending } = this;
+    this.pending = undefined;
+    pending?.resolve(result);
+  }
+
+  private answer({ answers, answered }: Running, { call, target, method, args }: Call): void {
+    let result: unknown;
+    try {
+      result = toWire({ value: this.pending?.respond(target, method, fromWire(args) as unknown[]) });
+    } catch (thrown) {
+      result = toWire({ error: asPupcError(thrown) });
+    }
+    answers.postMessage({ call, result } satisfies CallAnswer);
+    Atomics.store(answered, 0, call);
+    Atomics.notify(answered, 0);
+  }
+}
+
+function attempt(read: () => TaskResult<unknown>): TaskResult<unknown> {
+  try {
+    return read();
+  } catch (thrown) {
+    return { error: asPupcError(thrown) };
+  }
+}
+
+function outOfMemory(heapMb: number): PupcError {
+  const hint = 'Raise it with --worker-memory MB.';
+  return new PupcError(`A worker ran out of memory (the limit is ${heapMb} MB)`, { kind: 'limit', hint });
+}
