@@ -10,7 +10,7 @@ import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { readSchema } from './resource-types/schema.js';
-import { atTheCall, type Runtime } from './runtime.js';
+import type { Runtime } from './runtime.js';
 import { startRuntime } from './start.js';
 import { render } from './templates.js';
 
@@ -81,11 +81,7 @@ export class Plugins {
 
   private loading<T>(load: (runtime: Runtime) => T): T {
     const { runtime } = this;
-    try {
-      return runtime.enter(this.topContext(), () => load(runtime));
-    } catch (thrown) {
-      throw atTheCall(thrown);
-    }
+    return runtime.enter(this.topContext(), () => load(runtime));
   }
 
   private get runtime(): Runtime {

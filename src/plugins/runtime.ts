@@ -1,7 +1,7 @@
 import { PupcError, unsupported } from '../base/errors.js';
 import type { Host } from '../base/host.js';
+import type { Place, Span } from '../base/source.js';
 import type { CallContext } from '../calls/context.js';
-import type { Jump } from '../calls/control.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import { type Image, RException, RString, toPupcError, VM } from '../ruby/index.js';
@@ -15,7 +15,8 @@ export interface World {
   readonly settings: Settings;
 }
 
-const placedInRuby = new WeakSet<PupcError>();
+/** Puppet reports what a function raised at the call in the manifest, and names the line of a template. */
+export type ErrorPlace = 'at the call' | 'in Ruby';
 
 /** A Ruby process with Puppet loaded. */
 export class Runtime extends VM {
@@ -40,60 +41,61 @@ export class Runtime extends VM {
   }
 
   /** Runs Ruby on behalf of Puppet code. Its changes are written back, and its exceptions become PupcErrors. */
-  enter<T>(caller: CallContext | undefined, body: () => T): T {
+  enter<T>(caller: CallContext | undefined, body: () => T, errorPlace: ErrorPlace = 'at the call'): T {
     const outerCaller = this.caller;
     const outerChanges = this.bridge.beginChanges();
     this.caller = caller;
+    let result: T;
+    // No `finally`: a Hiera backend throws for each key that it lacks, and every handler on the way costs a throw.
     try {
-      return body();
+      result = body();
     } catch (thrown) {
-      if (thrown instanceof PupcError) this.placeInRuby(thrown);
-      throw thrown instanceof RException ? this.leaving(thrown) : thrown;
-    } finally {
+      const failure = this.failure(thrown, errorPlace);
       this.caller = outerCaller;
       this.bridge.endChanges(outerChanges);
+      throw failure;
     }
+    this.caller = outerCaller;
+    this.bridge.endChanges(outerChanges);
+    return result;
   }
 
-  /** Gives an error of ours that has no place yet the line of Ruby that led to it. */
-  private placeInRuby(error: PupcError): void {
+  private failure(thrown: unknown, errorPlace: ErrorPlace): unknown {
+    if (thrown instanceof PupcError) return this.passing(thrown, errorPlace);
+    if (!(thrown instanceof RException)) return thrown;
+    const jump = this.bridge.jumpOf(thrown);
+    if (jump) return jump;
+    const error = toPupcError(this, thrown);
+    if (error === thrown.original) return this.passing(error, errorPlace);
+    const { span } = error;
+    error.span = undefined;
+    if (this.isA(thrown, 'Puppet::ParseError')) error.place = ownPlace(thrown);
+    return placed(error, span, errorPlace);
+  }
+
+  /** An error of ours that has no place yet gets the line of Ruby that led to it. */
+  private passing(error: PupcError, errorPlace: ErrorPlace): PupcError {
     const span = this.traces.get(error)?.[0]?.span;
     this.traces.delete(error);
-    if (!span || error.span) return;
-    error.span = span;
-    placedInRuby.add(error);
+    return error.span ? error : placed(error, span, errorPlace);
   }
+}
 
-  private leaving(exception: RException): PupcError | Jump {
-    const jump = this.bridge.jumpOf(exception);
-    if (jump) return jump;
-    const error = toPupcError(this, exception);
-    if (error === exception.original) {
-      this.placeInRuby(error);
-      return error;
-    }
-    placedInRuby.add(error);
-    const file = exception.getIvar('@file');
-    const line = exception.getIvar('@line');
-    if (this.isA(exception, 'Puppet::ParseError') && (file || line)) {
-      error.place = {
-        file: file instanceof RString ? file.text : undefined,
-        line: typeof line === 'number' ? line : undefined,
-      };
-    }
-    return error;
-  }
+function placed(error: PupcError, span: Span | undefined, errorPlace: ErrorPlace): PupcError {
+  if (errorPlace === 'in Ruby') error.span = span;
+  else if (span) error.notes.unshift({ message: 'Raised here', span });
+  return error;
+}
+
+/** Where a ParseError was given a file or a line. */
+function ownPlace(exception: RException): Place | undefined {
+  const file = exception.getIvar('@file');
+  const line = exception.getIvar('@line');
+  if (!file && !line) return undefined;
+  return { file: file instanceof RString ? file.text : undefined, line: typeof line === 'number' ? line : undefined };
 }
 
 /** Puppet's native methods run in no other kind of VM. */
 export function runtimeOf(vm: VM): Runtime {
   return vm as Runtime;
-}
-
-/** Puppet reports what a plugin raised at the call in the manifest. The Ruby line becomes a note. */
-export function atTheCall(thrown: unknown): unknown {
-  if (!(thrown instanceof PupcError) || thrown.isFatal || !thrown.span || !placedInRuby.delete(thrown)) return thrown;
-  thrown.notes.unshift({ message: 'Raised here', span: thrown.span });
-  thrown.span = undefined;
-  return thrown;
 }

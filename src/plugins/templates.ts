@@ -91,8 +91,6 @@ export const TEMPLATE_CLASSES: Definitions = {
 };
 
 export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): string {
-  return runtime.enter(context, () => {
-    const wrapper = new TemplateWrapper(runtime, context, path);
-    return renderTemplate(runtime, template, wrapper);
-  });
+  const wrapper = new TemplateWrapper(runtime, context, path);
+  return runtime.enter(context, () => renderTemplate(runtime, template, wrapper), 'in Ruby');
 }

@@ -6,6 +6,7 @@ import {
   type Methods,
   type NativeMethod,
   RArray,
+  type RProc,
   RString,
   type RValue,
   str,
@@ -34,13 +35,16 @@ function rubyLine(vm: VM): string {
   return `${file}:${line}`;
 }
 
+const isDebugging = (vm: VM): boolean => runtimeOf(vm).world.settings.get('log_level') === 'debug';
+
+/** The message may come as a block. */
+function debug(vm: VM, args: RValue[], message: RProc | undefined): null {
+  return vm.state(isDebugging) ? log(vm, 'debug', message ? message.call(args) : new RArray(args)) : null;
+}
+
 function levelMethod(level: LogLevel): NativeMethod {
-  // A debug message may come as a block, which runs only where debugging is on.
-  return [
-    level === 'debug' ? 0 : 1,
-    level === 'debug' ? MANY : 1,
-    (vm, _self, args) => (args.length > 0 ? log(vm, level, args[0]) : null),
-  ];
+  if (level === 'debug') return [0, MANY, (vm, _self, args, message) => debug(vm, args, message)];
+  return [1, 1, (vm, _self, [message]) => log(vm, level, message)];
 }
 
 /** `notice`, `warning` and the rest. */

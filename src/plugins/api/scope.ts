@@ -1,3 +1,4 @@
+import { placeOf } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import {
   asName,
@@ -166,6 +167,8 @@ const SOURCE_KINDS = { class: 'hostclass', define: 'definition', node: 'node' } 
 /** The class, define or node whose body a scope runs. */
 const sourceMethods: Methods<Scope> = {
   name: [0, 0, (_vm, { target }) => str(target.scope.sourceName)],
+  file: [0, 0, (_vm, { target }) => strOrNil(target.scope.sourceSpan && placeOf(target.scope.sourceSpan).file)],
+  line: [0, 0, (_vm, { target }) => (target.scope.sourceSpan && placeOf(target.scope.sourceSpan).line) ?? null],
   module_name: [0, 0, (_vm, { target }) => strOrNil(target.scope.moduleName)],
   type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],
 };

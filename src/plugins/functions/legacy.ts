@@ -31,7 +31,7 @@ import { callFunction, contextOf, scopeObject } from '../api/scope.js';
 import { watchArgument } from '../bridge/arguments.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';
 import { handle } from '../bridge/wrappers.js';
-import { atTheCall, type Runtime, runtimeOf } from '../runtime.js';
+import { type Runtime, runtimeOf } from '../runtime.js';
 import { type MethodDefinition, methodDefinitions } from './method-definitions.js';
 
 const LOADER = 'Puppet::Pops::Loader::RubyLegacyFunctionInstantiator';
@@ -128,19 +128,15 @@ class LegacyFunction implements PuppetFunction {
 
   call(context: CallContext, args: Value[]): Value {
     const { runtime, registered } = this;
-    try {
-      return runtime.enter(context, () => {
-        const converted = legacyArgumentsToRuby(runtime, args);
-        checkLegacyArity(this.name, registered.arity, args.length);
-        converted.forEach((value, index) => {
-          if (value instanceof RString) watchArgument(runtime, context, value, index, 'copied');
-        });
-        const result = runtime.send(scopeObject(runtime, context), this.method, [new RArray(converted)]);
-        return registered.isRvalue ? legacyResultToPuppet(runtime, result) : null;
+    return runtime.enter(context, () => {
+      const converted = legacyArgumentsToRuby(runtime, args);
+      checkLegacyArity(this.name, registered.arity, args.length);
+      converted.forEach((value, index) => {
+        if (value instanceof RString) watchArgument(runtime, context, value, index, 'copied');
       });
-    } catch (thrown) {
-      throw atTheCall(thrown);
-    }
+      const result = runtime.send(scopeObject(runtime, context), this.method, [new RArray(converted)]);
+      return registered.isRvalue ? legacyResultToPuppet(runtime, result) : null;
+    });
   }
 }
 

@@ -25,7 +25,7 @@ import type { Value } from '../../values/value.js';
 import { callFunction, contextOf, scopeObject } from '../api/scope.js';
 import { watchArgument } from '../bridge/arguments.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
-import { atTheCall, type Runtime, runtimeOf } from '../runtime.js';
+import { type Runtime, runtimeOf } from '../runtime.js';
 import { type Dispatch, readDispatch, readLocalTypes, untypedDispatch } from './signatures.js';
 
 const BASE = 'Puppet::Pops::Functions::Function';
@@ -131,23 +131,19 @@ class ModernFunction implements PuppetFunction {
     const { runtime, instance } = this;
     const { bridge } = runtime;
     const dispatch = this.hasOwnCall ? undefined : choose(this.definition, args, block);
-    try {
-      return runtime.enter(context, () => {
-        const converted = args.map((arg, index) => {
-          const value = bridge.toRuby(arg);
-          if (value instanceof RString) watchArgument(runtime, context, value, index, 'frozen');
-          return value;
-        });
-        const proc = bridge.blockToRuby(block);
-        return bridge.toPuppet(
-          dispatch
-            ? invoke(runtime, instance, dispatch, context, converted, proc)
-            : runtime.send(instance, 'call', [scopeObject(runtime, context), ...converted], proc),
-        );
+    return runtime.enter(context, () => {
+      const converted = args.map((arg, index) => {
+        const value = bridge.toRuby(arg);
+        if (value instanceof RString) watchArgument(runtime, context, value, index, 'frozen');
+        return value;
       });
-    } catch (thrown) {
-      throw atTheCall(thrown);
-    }
+      const proc = bridge.blockToRuby(block);
+      return bridge.toPuppet(
+        dispatch
+          ? invoke(runtime, instance, dispatch, context, converted, proc)
+          : runtime.send(instance, 'call', [scopeObject(runtime, context), ...converted], proc),
+      );
+    });
   }
 }
 

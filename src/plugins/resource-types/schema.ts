@@ -2,7 +2,7 @@ import { PupcError } from '../../base/errors.js';
 import type { ResourceSchema, TitlePattern } from '../../resources/schema.js';
 import { asArray, RProc, RRegexp, type RValue, splat, strOrNil, symbol, toS, truthy } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
-import { atTheCall, type Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime.js';
 import { type TypeModel, typeNamed } from './type.js';
 
 /** An entry of `title_patterns`: a regexp, then for each group a parameter and perhaps a proc that converts it. */
@@ -75,7 +75,7 @@ export function readSchema(runtime: Runtime, name: string, path: string): Resour
     });
   } catch (error) {
     if (!(error instanceof PupcError) || error.isFatal) throw error;
-    const { hint, notes } = atTheCall(error) as PupcError;
+    const { hint, notes } = error;
     throw new PupcError(`Could not autoload puppet/type/${name}: ${error.message}`, {
       rubyClass: 'Puppet::Error',
       hint,
