@@ -38,15 +38,25 @@ export interface PoolOptions<Input = unknown, Output = unknown> {
 }
 
 /** Runs the task on each input, settling any fleet that it needs. The results are in the order of the inputs. */
-export async function runTask<Setup, Input, Output>(
+export function runTask<Setup, Input, Output>(
   task: Task<Setup, Input, Output>,
   setup: Setup,
   inputs: readonly Input[],
   options: PoolOptions<Input, Output> = {},
 ): Promise<TaskResult<Output>[]> {
+  return withPool(task, setup, options, (run) => run(inputs));
+}
+
+/** For several batches of inputs, one after another, on the same warm workers. */
+export async function withPool<Setup, Input, Output, T>(
+  task: Task<Setup, Input, Output>,
+  setup: Setup,
+  options: PoolOptions<Input, Output>,
+  work: (run: (inputs: readonly Input[]) => Promise<TaskResult<Output>[]>) => Promise<T>,
+): Promise<T> {
   const pool = new Pool(task as Task<unknown, unknown, unknown>, setup, options as PoolOptions);
   try {
-    return (await pool.run(inputs)) as TaskResult<Output>[];
+    return await work((inputs) => pool.run(inputs) as Promise<TaskResult<Output>[]>);
   } finally {
     await pool.close();
   }
