@@ -3,5 +3,6 @@ import type { TaskTable } from '../system/worker.js';
 /** Every task that a worker can run, under the task's own name. */
 export const TASKS: TaskTable = {
   compile: async () => (await import('./compile-task.js')).COMPILE,
+  emit: async () => (await import('./emit-task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,
 };

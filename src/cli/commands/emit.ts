@@ -1,3 +1,81 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PupcError } from '../../base/errors.js';
+import { SKIP_KINDS, type SkipKind } from '../../emit/emitter.js';
+import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
+import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags, pair, repeated } from '../options.js';
 
-export function addEmit(_program: Command): void {}
+export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags {
+  out?: string;
+  tar?: string;
+  print?: string;
+  dryRun?: boolean;
+  all?: boolean;
+  catalog?: string;
+  only?: string[];
+  mount?: [name: string, folder: string][];
+  showSecrets?: boolean;
+  failOn?: SkipKind[];
+}
+
+const EXAMPLES = `
+Examples:
+  pupc emit --node web1.example.com --out root
+  pupc emit --node web1.example.com --print /etc/nginx/nginx.conf
+  pupc emit --all --inventory facts --only '/etc/systemd/**' --out trees
+  pupc emit --catalog web1.json --tar web1.tar`;
+
+function kindsOf(text: string, earlier: SkipKind[] = []): SkipKind[] {
+  const kinds = text.split(',') as SkipKind[];
+  if (kinds.every((kind) => SKIP_KINDS.includes(kind))) return [...earlier, ...kinds];
+  throw new InvalidArgumentError(`The kinds are ${SKIP_KINDS.join(', ')}.`);
+}
+
+export function addEmit(program: Command): void {
+  const command = program
+    .command('emit')
+    .description("Write the files and systemd units that a node's catalog describes")
+    .argument('[dir]', 'a control repository, an environment or a module (default: .)')
+    .option('--out <root>', 'the folder that stands for /')
+    .option('--tar <file>', 'write a reproducible archive, compressed if it is named .gz or .tgz')
+    .addOption(
+      new Option('--print <path>', 'write one file to stdout').conflicts([
+        'out',
+        'tar',
+        'dryRun',
+        'all',
+        'nodes',
+        'shard',
+        'only',
+      ]),
+    )
+    .option('--dry-run', 'list what would change, and write nothing')
+    .option('--all', 'every node of the inventory, a folder each')
+    .addOption(
+      new Option('--catalog <file>', 'use a saved catalog; DIR then only serves sources').conflicts([
+        'all',
+        'nodes',
+        'shard',
+        'execute',
+        'class',
+      ]),
+    )
+    .option('--only <glob>', 'keep only the paths that match', repeated)
+    .option('--mount <name=dir>', 'the folder behind puppet:///NAME/', pair)
+    .option('--show-secrets', 'write Sensitive content, not a placeholder')
+    .option('--fail-on <kinds>', `exit 1 if a resource is skipped as: ${SKIP_KINDS.join(', ')}`, kindsOf);
+  addFleetOptions(addProjectOptions(addNodeOptions(command)))
+    .addHelpText('after', EXAMPLES)
+    .action(async (directory: string | undefined, flags: EmitFlags) => {
+      if (!(flags.out || flags.tar || flags.print || flags.dryRun))
+        throw new PupcError('Say where the files go: --out ROOT, --tar FILE, --print PATH or --dry-run', {
+          kind: 'input',
+        });
+      const isMany = flags.all || flags.nodes || flags.shard;
+      if (isMany && (flags.node || flags.facts || flags.os)) {
+        const hint = 'Choose among the nodes of the inventory with --nodes.';
+        throw new PupcError('--node, --facts and --os describe one node, not many', { kind: 'input', hint });
+      }
+      const { emitMany, emitOne } = await import('../emit-run.js');
+      await (isMany ? emitMany : emitOne)(directory ?? '.', flags);
+    });
+}

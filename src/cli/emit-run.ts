@@ -1,0 +1,97 @@
+import { gzipSync } from 'node:zlib';
+import { PupcError } from '../base/errors.js';
+import { describeTally, sumOfTallies } from '../emit/tally.js';
+import { tarArchive } from '../emit/tar.js';
+import { absolutePath } from '../system/disk.js';
+import { openProject } from '../system/machine.js';
+import { writeWhole } from '../system/output.js';
+import { retireNodes } from '../system/tree-fleet.js';
+import type { EmitFlags } from './commands/emit.js';
+import { printable, reportError, reportLogs, showPath } from './diagnostics.js';
+import { EMIT, type EmitReport, type EmitSetup } from './emit-task.js';
+import { fleetOf, runWithProgress, selectNodes } from './fleet.js';
+import { nodeOptionsOf, projectOptionsOf } from './options.js';
+import { reportSummary } from './summary.js';
+
+export async function emitOne(directory: string, flags: EmitFlags): Promise<void> {
+  const setup = setupOf(directory, flags, false);
+  const [{ value, error }] = await runWithProgress('Emitting', EMIT, setup, [nodeOptionsOf(flags)], flags);
+  if (error) throw error;
+  reportLogs(value.logs ?? [], value.secrets);
+  if (value.error) {
+    reportError(value.error, value.secrets);
+    process.exitCode = 1;
+  } else if (flags.print !== undefined) process.stdout.write(value.bytes ?? '');
+  else finish([value], setup, flags);
+}
+
+export async function emitMany(directory: string, flags: EmitFlags): Promise<void> {
+  const setup = setupOf(directory, flags, true);
+  const certnames = await selectNodes(setup.project, flags);
+  const shared = nodeOptionsOf(flags);
+  const nodes = certnames.map((node) => ({ ...shared, node }));
+  const results = await runWithProgress('Emitting', EMIT, setup, nodes, flags);
+  const reports = results.map(({ value, error }, index): EmitReport => value ?? { certname: certnames[index], error });
+  const written = reports.filter(({ error }) => !error);
+  reportSummary(setup.dryRun ? 'Planned' : 'Emitted', reports);
+  if (setup.out !== undefined) {
+    const names = written.map(({ certname }) => certname);
+    for (const name of retireNodes(setup.out, names, fleetOf(setup.project).certnames(), setup.dryRun)) {
+      if (setup.dryRun) process.stdout.write(printable(`remove ${name}/\n`));
+      else process.stderr.write(printable(`Removed the files of ${name}, which has left the inventory.\n`));
+    }
+  }
+  // An archive that lacks a node must not replace a whole one.
+  const mayArchive = written.length === reports.length;
+  if (mayArchive || setup.out || setup.dryRun) finish(written, setup, { ...flags, ...(!mayArchive && { tar: '' }) });
+}
+
+function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
+  const mounts = Object.fromEntries((flags.mount ?? []).map(([name, folder]) => [name, absolutePath(folder)]));
+  return {
+    project: openProject(projectOptionsOf(directory, flags)),
+    tree: { mounts, only: flags.only, showSecrets: flags.showSecrets },
+    catalogFile: flags.catalog && absolutePath(flags.catalog),
+    out: flags.out ? absolutePath(flags.out) : undefined,
+    isMany,
+    tarSeconds: flags.tar ? archiveSeconds() : undefined,
+    print: flags.print,
+    dryRun: flags.dryRun ?? false,
+    failOn: flags.failOn ?? [],
+  };
+}
+
+function archiveSeconds(): number {
+  const given = process.env.SOURCE_DATE_EPOCH || '0';
+  if (/^\d+$/.test(given) && Number(given) < 2 ** 33) return Number(given);
+  throw new PupcError('SOURCE_DATE_EPOCH must be a number of seconds', { kind: 'input' });
+}
+
+function finish(reports: readonly EmitReport[], setup: EmitSetup, { tar }: EmitFlags): void {
+  const { out, isMany, dryRun } = setup;
+  const pathsThatAre = (change: 'created' | 'updated' | 'removed' | 'leftAlone'): string[] =>
+    reports.flatMap(
+      ({ certname, changes }) => changes?.[change].map((path) => (isMany ? certname + path : path)) ?? [],
+    );
+  const [created, updated, removed] = [pathsThatAre('created'), pathsThatAre('updated'), pathsThatAre('removed')];
+  if (dryRun) {
+    const lines = Object.entries({ create: created, update: updated, remove: removed }).flatMap(([verb, paths]) =>
+      paths.map((path) => `${verb} ${path.replaceAll('\n', '\\n')}\n`),
+    );
+    process.stdout.write(printable(lines.join('')));
+  } else if (tar) {
+    const archive = tarArchive(reports.flatMap(({ bytes }) => bytes ?? []));
+    writeWhole(absolutePath(tar), /\.t?gz$/.test(tar) ? gzipSync(archive) : archive);
+  }
+  const message = (path: string): string => `${path} was there before pupc, and keeps its own mode and owner`;
+  reportLogs(pathsThatAre('leftAlone').map((path) => ({ level: 'warning', message: message(path) })));
+  const lines = describeTally(sumOfTallies(reports.flatMap(({ tally }) => tally ?? [])));
+  const counts = `${created.length} created, ${updated.length} updated, ${removed.length} removed`;
+  if (dryRun) lines.push('Nothing was written.');
+  else {
+    const manifest = `${isMany ? 'NODE/' : ''}.pupc/manifest.json`;
+    const places = [out && `${showPath(out)} (${counts})`, tar].filter(Boolean);
+    lines.push(`Wrote ${places.join(' and ')}. The details are in ${manifest}.`);
+  }
+  process.stderr.write(printable(`${lines.join('\n')}\n`));
+}

@@ -1,0 +1,119 @@
+// One node's part of `pupc emit`, which may run in a worker.
+import { textFromBytes } from '../base/bytes.js';
+import { asPupcError, PupcError } from '../base/errors.js';
+import { Source } from '../base/source.js';
+import { referenceOf } from '../catalog/catalog.js';
+import { catalogFromJson } from '../catalog/json.js';
+import type { LogEntry, Outcome } from '../compiler/compile.js';
+import type { Task } from '../compiler/fleet/task.js';
+import type { NodeOptions } from '../compiler/options.js';
+import type { Project } from '../compiler/project.js';
+import type { SkipKind } from '../emit/emitter.js';
+import { manifestOf, manifestText } from '../emit/manifest.js';
+import type { TreeChanges } from '../emit/manifest-format.js';
+import type { Plan } from '../emit/plan.js';
+import { plannedFile } from '../emit/planned-file.js';
+import { type NodeCatalog, planForProject, type TreeOptions } from '../emit/project-plan.js';
+import { type Tally, tallyOf } from '../emit/tally.js';
+import { tarMembers } from '../emit/tar.js';
+import { nodeFolder } from '../system/tree-fleet.js';
+import { writeTree } from '../system/tree-writer.js';
+import type { NodeReport } from './summary.js';
+
+export interface EmitSetup {
+  readonly project: Project;
+  readonly tree: TreeOptions;
+  readonly catalogFile: string | undefined;
+  readonly out: string | undefined;
+  /** Each node has a folder of its name, in `out` and in the archive. */
+  readonly isMany: boolean;
+  /** The time of the archive's members, where one is wanted. */
+  readonly tarSeconds: number | undefined;
+  readonly print: string | undefined;
+  readonly dryRun: boolean;
+  readonly failOn: readonly SkipKind[];
+}
+
+export interface EmitReport extends NodeReport {
+  readonly tally?: Tally;
+  readonly changes?: TreeChanges | undefined;
+  /** The printed file, or the members of the archive. */
+  readonly bytes?: Uint8Array | undefined;
+}
+
+export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
+  name: 'emit',
+  start: (setup) => (node) => {
+    const { certname, ...outcome } = setup.catalogFile
+      ? saved(setup.project, setup.catalogFile, node)
+      : compiled(setup.project, node);
+    const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
+    const report = { certname, logs, secrets: outcome.secrets };
+    if (outcome.error) return { ...report, error: outcome.error };
+    try {
+      const plan = planForProject(setup.project, outcome, setup.tree);
+      if (setup.print !== undefined) return { ...report, bytes: printed(plan, setup.print, logs) };
+      logs.push(...warningsOf(plan, setup.failOn));
+      assertNoneSkipped(plan, setup.failOn);
+      return { ...report, tally: tallyOf(plan), ...deliver(plan, certname, setup) };
+    } catch (thrown) {
+      return { ...report, error: asPupcError(thrown) };
+    }
+  },
+};
+
+type Loaded = Outcome<NodeCatalog> & { readonly certname: string };
+
+function compiled(project: Project, node: NodeOptions): Loaded {
+  const request = project.requestFor(node);
+  return { ...project.compile(request), facts: request.node.facts, certname: request.node.name } as Loaded;
+}
+
+function saved(project: Project, path: string, node: NodeOptions): Loaded {
+  const bytes = project.machine.files.read(path);
+  if (!bytes) throw new PupcError(`There is no catalog at ${path}`, { kind: 'input' });
+  const catalog = catalogFromJson(new Source(path, textFromBytes(bytes)));
+  const name = node.node ?? catalog.name;
+  const hasFacts = node.facts || node.os || project.nodes.inventory?.node(name);
+  const facts = hasFacts ? project.nodes.describe({ ...node, node: name }).facts : undefined;
+  return { catalog, facts, certname: catalog.name, logs: [], secrets: new Set() };
+}
+
+function printed(plan: Plan, path: string, logs: LogEntry[]): Uint8Array {
+  const { content, redacted, partial } = plannedFile(plan, path);
+  if (redacted) logs.push({ level: 'warning', message: `${path} has placeholders for secrets (see --show-secrets)` });
+  if (partial)
+    logs.push({ level: 'warning', message: `${path} holds only the catalog's edits of a file from elsewhere` });
+  return content;
+}
+
+function warningsOf({ skipped, hide }: Plan, failOn: readonly SkipKind[]): LogEntry[] {
+  return skipped
+    .filter(({ kind, resource }) => failOn.includes(kind) || (kind === 'fails' && resource.type !== 'Concat_fragment'))
+    .map(({ resource, kind, reason }) => ({
+      level: 'warning',
+      message: hide(
+        `${referenceOf(resource)} ${kind === 'fails' ? 'would fail on the node' : 'is skipped'}: ${reason}`,
+      ),
+      file: resource.file || undefined,
+      line: resource.line,
+    }));
+}
+
+function assertNoneSkipped({ skipped }: Plan, failOn: readonly SkipKind[]): void {
+  const found = failOn.filter((wanted) => skipped.some(({ kind }) => kind === wanted));
+  if (found.length > 0)
+    throw new PupcError(`Resources were skipped, and --fail-on names their kind: ${found.join(', ')}`);
+}
+
+function deliver(plan: Plan, certname: string, setup: EmitSetup): Pick<EmitReport, 'changes' | 'bytes'> {
+  const { project, out, isMany, tarSeconds, dryRun } = setup;
+  const manifest = manifestOf(plan, project.options.directory);
+  const root = out !== undefined && isMany ? nodeFolder(out, certname) : out;
+  const changes = root
+    ? writeTree(root, plan.entries, manifest, dryRun)
+    : { created: dryRun ? [...plan.entries.keys()] : [], updated: [], removed: [], leftAlone: [] };
+  if (tarSeconds === undefined || dryRun) return { changes };
+  const folder = isMany ? nodeFolder(undefined, certname) : '';
+  return { changes, bytes: tarMembers(plan.entries.values(), manifestText(manifest), tarSeconds, folder) };
+}

@@ -1,0 +1,119 @@
+// From a catalog to a tree in memory. Nothing here touches a disk, but to read what a `source` names.
+import { PupcError } from '../base/errors.js';
+import type { Catalog, CatalogResource } from '../catalog/catalog.js';
+import { describeCycles, RelationshipGraph } from '../catalog/graph.js';
+import { Declared, secretsIn } from './declared.js';
+import type { Platform, TypeEmitter } from './emitter.js';
+import { type Entry, entriesOf } from './entries.js';
+import { DEFAULT_PLATFORM } from './platform.js';
+import { Redactor } from './redactor.js';
+import { Skip } from './skip.js';
+import { FileServer } from './sources.js';
+import { recordOwnership } from './systemd/tmpfiles.js';
+import { builtInEmitters } from './types/index.js';
+import { type Skipped, TreeWorkspace, type Wanted } from './workspace.js';
+
+export interface PlanOptions {
+  /** Without one, every `puppet:` source is skipped. */
+  readonly server?: FileServer | undefined;
+  readonly platform?: Platform | undefined;
+  readonly showSecrets?: boolean | undefined;
+  /** Text that the compile saw as Sensitive or decrypted, beside what the catalog marks. */
+  readonly secrets?: ReadonlySet<string> | undefined;
+  /** They win over the built-in ones. */
+  readonly emitters?: readonly TypeEmitter[] | undefined;
+  /** Asked once about each type that has no emitter. */
+  readonly discover?: ((type: string) => TypeEmitter | undefined) | undefined;
+}
+
+/** Every resource of the catalog but the containers is in an entry or in one of the lists. */
+export interface Plan {
+  readonly node: string;
+  readonly environment: string;
+  /** By path, a folder before what it holds. */
+  readonly entries: ReadonlyMap<string, Entry>;
+  readonly packages: readonly Wanted[];
+  readonly services: readonly Wanted[];
+  readonly skipped: readonly Skipped[];
+  /** Those that leave nothing on an empty machine, such as an absent file or an anchor. */
+  readonly withoutEffect: readonly CatalogResource[];
+  /** Takes the secrets out of a title or a reason. */
+  hide(text: string): string;
+}
+
+export function planTree(catalog: Catalog, options: PlanOptions = {}): Plan {
+  const { showSecrets = false, platform = DEFAULT_PLATFORM, server = new FileServer() } = options;
+  const redactor = new Redactor(showSecrets ? [] : [...(options.secrets ?? []), ...secretsIn(catalog.resources)]);
+  const order = orderOf(catalog, redactor);
+  const declared = new Map(catalog.resources.map((resource) => [resource, new Declared(resource, showSecrets)]));
+  const workspace = new TreeWorkspace(declared.values(), platform, server);
+  const emitterFor = emitterTable(options);
+  for (const last of [false, true]) {
+    for (const resource of order) {
+      const emitter = emitterFor(resource.type);
+      if ((emitter?.last ?? false) === last) apply(declared.get(resource) as Declared, emitter, workspace);
+    }
+  }
+  recordOwnership(workspace);
+  const { packages, services } = workspace.wanted;
+  const entries = entriesOf(workspace, redactor);
+  const accounted = new Set([...packages, ...services, ...workspace.skipped].map(({ resource }) => resource));
+  for (const { resources } of entries.values()) for (const resource of resources) accounted.add(resource);
+  return {
+    node: catalog.name,
+    environment: catalog.environment,
+    entries,
+    packages,
+    services,
+    skipped: workspace.skipped,
+    withoutEffect: order.filter((resource) => !accounted.has(resource)),
+    hide: (text) => redactor.hide(text),
+  };
+}
+
+/** An agent applies nothing of a catalog whose graph it cannot build. */
+function orderOf(catalog: Catalog, redactor: Redactor): CatalogResource[] {
+  const graph = new RelationshipGraph(catalog);
+  const cycles = graph.cycles();
+  if (cycles.length === 0) return graph.order();
+  const { file, line } = cycles[0].find((resource) => resource.line) ?? {};
+  throw new PupcError(redactor.hide(describeCycles(cycles)), { place: { file: file || undefined, line } });
+}
+
+function emitterTable({ emitters = [], discover }: PlanOptions): (type: string) => TypeEmitter | undefined {
+  const table = new Map<string, TypeEmitter | undefined>();
+  for (const emitter of [...builtInEmitters(), ...emitters]) table.set(emitter.type.toLowerCase(), emitter);
+  return (type) => {
+    const name = type.toLowerCase();
+    if (!table.has(name)) table.set(name, discover?.(name));
+    return table.get(name);
+  };
+}
+
+function apply(resource: Declared, emitter: TypeEmitter | undefined, workspace: TreeWorkspace): void {
+  workspace.begin(resource);
+  const skip = attempt(() => {
+    if (!emitter) throw new Skip('unsupported', `pupc has no emitter for the type ${resource.type.toLowerCase()}`);
+    resource.assertNamed();
+    if (resource.flag('noop')) workspace.note('noop', 'It has noop => true');
+    else emitter.emit(resource, workspace);
+  });
+  if (!skip) return;
+  workspace.note(skip.kind, skip.reason);
+  attempt(() => {
+    const path = emitter?.pathOf?.(resource);
+    if (path !== undefined) workspace.withhold(path);
+  });
+}
+
+function attempt(work: () => void): Skip | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof Skip) return thrown;
+    if (!(thrown instanceof PupcError) || thrown.kind === 'internal' || thrown.kind === 'limit') throw thrown;
+    if (thrown.kind === 'sandbox') return new Skip('source', `${thrown.message} (see --allow-read)`);
+    return new Skip(thrown.kind === 'unsupported' ? 'unsupported' : 'fails', thrown.message);
+  }
+}

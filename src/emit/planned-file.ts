@@ -1,0 +1,35 @@
+import { PupcError } from '../base/errors.js';
+import { referenceOf } from '../catalog/catalog.js';
+import { nameOf } from '../catalog/graph.js';
+import type { Entry } from './entries.js';
+import type { Plan } from './plan.js';
+import { Skip } from './skip.js';
+import { Tree } from './tree.js';
+
+/** The entry that a path of the machine leads to, through any links. */
+export function entryAt({ entries }: Plan, path: string): Entry | undefined {
+  const direct = entries.get(path);
+  if (direct && direct.kind !== 'link') return direct;
+  const links = new Tree();
+  for (const entry of entries.values()) if (entry.kind === 'link') links.put(entry.path, 'link').target = entry.target;
+  try {
+    return entries.get(links.resolve(path, true));
+  } catch (thrown) {
+    throw thrown instanceof Skip ? new PupcError(thrown.reason, { kind: 'input' }) : thrown;
+  }
+}
+
+/** Throws, with the reason, where the plan has no file at the path. */
+export function plannedFile(plan: Plan, path: string): Entry {
+  const entry = entryAt(plan, path);
+  if (entry?.kind === 'file') return entry;
+  const target = plan.entries.get(path)?.target;
+  const skip = plan.skipped.find(
+    ({ resource }) => nameOf(resource) === path || resource.parameters.get('path') === path,
+  );
+  let message = `The catalog makes no file at ${path}`;
+  if (entry) message = `${path} is a directory`;
+  else if (target !== undefined) message = `${path} is a link to ${target}, which the catalog does not make`;
+  else if (skip) message = plan.hide(`${referenceOf(skip.resource)} is skipped: ${skip.reason}`);
+  throw new PupcError(message, { kind: 'input', hint: '--dry-run lists every path.' });
+}

@@ -1,0 +1,48 @@
+import { PupcError } from '../base/errors.js';
+import { FileStore } from '../base/file-store.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Project } from '../compiler/project.js';
+import type { Hash } from '../values/value.js';
+import type { TypeEmitter } from './emitter.js';
+import { selectEntries } from './entries.js';
+import { type Plan, planTree } from './plan.js';
+import { platformOf } from './platform.js';
+import { FileServer, type Mount } from './sources.js';
+
+export interface TreeOptions {
+  /** The folder of each of the file server's other mounts, by name. */
+  readonly mounts?: Readonly<Record<string, string>> | undefined;
+  readonly showSecrets?: boolean | undefined;
+  /** Globs. Only the paths that match one are kept. */
+  readonly only?: readonly string[] | undefined;
+  readonly emitters?: readonly TypeEmitter[] | undefined;
+}
+
+export interface NodeCatalog {
+  readonly catalog: Catalog;
+  /** They say where files go, as of cron. Without them the node is taken for Debian with systemd. */
+  readonly facts?: Hash | undefined;
+  readonly secrets?: ReadonlySet<string> | undefined;
+}
+
+/** Plans a catalog with a project's modules as its file server. */
+export function planForProject(
+  project: Project,
+  { catalog, facts, secrets }: NodeCatalog,
+  options: TreeOptions = {},
+): Plan {
+  const { environment, machine, limits } = project;
+  const mounts = Object.entries(options.mounts ?? {}).map(([name, directory]): [string, Mount] => {
+    if (machine.files.kind(directory) !== 'directory')
+      throw new PupcError(`The mount '${name}' has no folder at ${directory}`, { kind: 'input' });
+    return [name, { directory, files: new FileStore(machine.files, { roots: [directory], limits }) }];
+  });
+  const plan = planTree(catalog, {
+    server: new FileServer(environment, new Map(mounts)),
+    platform: facts && platformOf(facts),
+    showSecrets: options.showSecrets,
+    secrets,
+    emitters: options.emitters,
+  });
+  return options.only?.length ? { ...plan, entries: selectEntries(plan.entries, options.only) } : plan;
+}

@@ -1,0 +1,70 @@
+import type { FileStore } from '../base/file-store.js';
+import type { Environment } from '../environment/environment.js';
+import type { FileView } from './emitter.js';
+import { FILE_MODE } from './modes.js';
+import { fail, Skip } from './skip.js';
+
+/** A folder that a file server offers as `puppet:///NAME`. */
+export interface Mount {
+  readonly files: FileStore;
+  readonly directory: string;
+}
+
+const MODULE_MOUNTS: ReadonlyMap<string, string> = new Map([
+  ['modules', 'files'],
+  ['scripts', 'scripts'],
+]);
+
+/** Answers `puppet:` URLs from an environment's modules and from other mounts, whichever server they name. */
+export class FileServer {
+  constructor(
+    private readonly environment?: Pick<Environment, 'files' | 'module'>,
+    private readonly mounts: ReadonlyMap<string, Mount> = new Map(),
+  ) {}
+
+  /** Undefined where the server would not have the file. */
+  find(url: string, followLinks: boolean): FileView | undefined {
+    const [mountName = '', ...names] = url
+      .replace(/^puppet:\/\/[^/]*/, '')
+      .split('/')
+      .filter(Boolean);
+    if (names.includes('..') || url.includes('\0')) fail(`Invalid relative path in ${url}`);
+    const mount = this.mounts.get(mountName);
+    if (mount) return viewOf(mount.files, [mount.directory, ...names].join('/'), followLinks, []);
+    const folder = MODULE_MOUNTS.get(mountName);
+    if (!folder) throw new Skip('source', `${url} is on the server's mount '${mountName}' (see --mount)`);
+    const module = this.environment?.module(names[0] ?? '');
+    if (!module || !this.environment) return undefined;
+    return viewOf(this.environment.files, [module.directory, folder, ...names.slice(1)].join('/'), followLinks, []);
+  }
+
+  /** True where the URL names a module that is not here, though the server may have it. */
+  lacksModuleOf(url: string): boolean {
+    const [, mount, name] = /^puppet:\/\/[^/]*\/+(modules|scripts)\/+([^/]+)/.exec(url) ?? [];
+    return name !== undefined && !this.mounts.has(mount) && !this.environment?.module(name);
+  }
+}
+
+function viewOf(files: FileStore, path: string, follow: boolean, above: readonly string[]): FileView | undefined {
+  const target = follow ? undefined : files.linkTarget(path);
+  if (target !== undefined) return { kind: 'link', mode: 0o777, target, content: () => '', children: () => [] };
+  files.assertReadable(path);
+  const kind = files.kind(path);
+  if (!kind) return undefined;
+  return {
+    kind,
+    get mode(): number {
+      return files.mode(path) ?? FILE_MODE;
+    },
+    target: undefined,
+    content: () => files.read(path) ?? '',
+    children: () => {
+      const real = files.realPath(path) ?? path;
+      if (above.includes(real)) fail(`Too many levels of symbolic links in ${path}`);
+      return (files.list(path) ?? []).flatMap((name): [string, FileView][] => {
+        const child = viewOf(files, `${path}/${name}`, follow, [...above, real]);
+        return child ? [[name, child]] : [];
+      });
+    },
+  };
+}

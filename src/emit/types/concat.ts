@@ -1,0 +1,102 @@
+import { textFromBytes } from '../../base/bytes.js';
+import { REDACTED } from '../../base/secrets.js';
+import { compareStrings } from '../../text/compare.js';
+import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
+import { fail } from '../skip.js';
+import { mergeFragments } from './concat-formats.js';
+import { existingSources, FilePlacing } from './file-placing.js';
+
+type SortKey = readonly (string | bigint)[];
+
+/** The fragments of each target, which claims them by its path, its title or its tag. */
+function assignFragments(workspace: Workspace): Map<DeclaredResource, DeclaredResource[]> {
+  const tagOf = (resource: DeclaredResource): string[] =>
+    resource.has('tag') ? [`tag ${resource.texts('tag').join('\0')}`] : [];
+  const fragments = new Map<DeclaredResource, DeclaredResource[]>();
+  const claims = new Map<string, DeclaredResource[]>();
+  for (const file of workspace.declared('concat_file')) {
+    fragments.set(file, []);
+    for (const claim of [`name ${file.name}`, `name ${file.title}`, ...tagOf(file)])
+      claims.set(claim, [...(claims.get(claim) ?? []), file]);
+  }
+  for (const fragment of workspace.declared('concat_fragment')) {
+    const names = [`name ${fragment.text('target')}`, ...tagOf(fragment)];
+    for (const file of new Set(names.flatMap((name) => claims.get(name) ?? []))) fragments.get(file)?.push(fragment);
+  }
+  return fragments;
+}
+
+export function concatEmitters(): TypeEmitter[] {
+  let fragments: Map<DeclaredResource, DeclaredResource[]> | undefined;
+  let claimed: Set<DeclaredResource> | undefined;
+  const file: TypeEmitter = {
+    type: 'concat_file',
+    pathOf: (resource) => resource.name,
+    emit(resource, workspace) {
+      fragments ??= assignFragments(workspace);
+      emitTarget(resource, fragments.get(resource) ?? [], workspace);
+    },
+  };
+  const fragment: TypeEmitter = {
+    type: 'concat_fragment',
+    emit(resource, workspace) {
+      fragments ??= assignFragments(workspace);
+      claimed ??= new Set([...fragments.values()].flat());
+      if (!claimed.has(resource))
+        workspace.note(
+          'missing',
+          `Target Concat_file with path or title '${resource.text('target')}' not found in the catalog`,
+        );
+    },
+  };
+  return [file, fragment];
+}
+
+function emitTarget(resource: DeclaredResource, fragments: readonly DeclaredResource[], workspace: Workspace): void {
+  const placing = new FilePlacing(resource, workspace);
+  if (resource.text('ensure') === 'absent') {
+    placing.remove(resource.name);
+    return;
+  }
+  const ordered = inOrder(fragments, resource.text('order') !== 'alpha');
+  for (const fragment of ordered) workspace.include(fragment);
+  const newline = workspace.platform.family === 'windows' ? '\r\n' : '\n';
+  const texts = ordered
+    .map((fragment) => textOf(fragment, workspace))
+    .map((text) => (resource.flag('ensure_newline') && !text.endsWith(newline) ? text + newline : text));
+  const format = resource.text('format') ?? 'plain';
+  let content = texts.join('');
+  if (format !== 'plain') {
+    const isSecret = fragments.some((fragment) => fragment.isHidden('content'));
+    content = isSecret ? `${REDACTED}\n` : mergeFragments(texts, format, resource.flag('force'));
+  }
+  if (content === '' && !resource.flag('create_empty_file', true)) placing.remove(resource.name);
+  else placing.file(resource.name, content);
+}
+
+function textOf(fragment: DeclaredResource, workspace: Workspace): string {
+  if (fragment.has('content') === fragment.has('source'))
+    fail(`Concat_fragment[${fragment.title}]: Set either 'source' or 'content'`);
+  if (fragment.has('content')) return fragment.text('content') ?? '';
+  const [source] = existingSources(fragment, workspace, true);
+  if (source.kind !== 'file') fail(`The source of Concat_fragment[${fragment.title}] is a directory`);
+  const content = source.content();
+  return typeof content === 'string' ? content : textFromBytes(content);
+}
+
+function inOrder(fragments: readonly DeclaredResource[], numeric: boolean): DeclaredResource[] {
+  const keyOf = (fragment: DeclaredResource): SortKey =>
+    [fragment.text('order') ?? '10', fragment.name].map((part) =>
+      numeric && /^\d+$/.test(part) ? BigInt(part) : part,
+    );
+  return fragments
+    .map((fragment) => ({ fragment, key: keyOf(fragment) }))
+    .sort((a, b) => compareParts(a.key[0], b.key[0]) || compareParts(a.key[1], b.key[1]))
+    .map(({ fragment }) => fragment);
+}
+
+function compareParts(a: string | bigint, b: string | bigint): number {
+  if (typeof a === 'string' && typeof b === 'string') return compareStrings(a, b);
+  if (typeof a === 'bigint' && typeof b === 'bigint') return Number(a - b);
+  return fail(`comparison of Array with Array failed: order => 'numeric' cannot sort '${a}' and '${b}'`);
+}

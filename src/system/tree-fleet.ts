@@ -1,0 +1,40 @@
+// A folder of trees, one for each node.
+import { PupcError } from '../base/errors.js';
+import { writeWhole } from './output.js';
+import { look } from './tree-survey.js';
+import { ownFolderOf, readOwnFile } from './tree-transaction.js';
+import { clearTree, onDisk } from './tree-writer.js';
+
+const FOLDER_NAME = /^[^./\\\0\n][^/\\\0\n]*$/;
+
+/** Without `out`, the name of the folder in an archive. */
+export function nodeFolder(out: string | undefined, certname: string): string {
+  if (!FOLDER_NAME.test(certname))
+    throw new PupcError(`'${certname}' cannot be the name of a folder`, { kind: 'input' });
+  if (out === undefined) return certname;
+  return onDisk(out, (root) => {
+    const folder = `${root}/${certname}`;
+    if (look(folder)?.isDirectory() === false) throw new PupcError(`${folder} is not a folder`, { kind: 'input' });
+    return folder;
+  });
+}
+
+/** Records the nodes that were written, and clears the trees of those that have left the inventory. Gives their names. */
+export function retireNodes(
+  out: string,
+  written: readonly string[],
+  inventory: readonly string[],
+  dryRun: boolean,
+): string[] {
+  return onDisk(out, (root) => {
+    const list = `${ownFolderOf(root)}/nodes`;
+    const earlier = (readOwnFile(list) ?? '').split('\n').filter(Boolean);
+    const known = new Set(inventory);
+    const gone = earlier.filter((name) => !known.has(name) && look(nodeFolder(root, name)));
+    if (dryRun) return gone;
+    for (const name of gone) clearTree(nodeFolder(root, name));
+    const kept = [...new Set([...earlier, ...written])].filter((name) => known.has(name)).sort();
+    if (kept.join() !== earlier.join()) writeWhole(list, kept.map((name) => `${name}\n`).join(''));
+    return gone;
+  });
+}

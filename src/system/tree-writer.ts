@@ -1,0 +1,172 @@
+import {
+  chmodSync,
+  lchownSync,
+  mkdirSync,
+  realpathSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { parse } from 'node:path';
+import { bytesFromText } from '../base/bytes.js';
+import { PupcError } from '../base/errors.js';
+import type { Entry } from '../emit/entries.js';
+import { MANIFEST_PATH, manifestText, ownedPaths } from '../emit/manifest.js';
+import type { Manifest, TreeChanges } from '../emit/manifest-format.js';
+import { reasonOf } from './disk.js';
+import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './tree-survey.js';
+import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './tree-transaction.js';
+
+const CONFLICTS_SHOWN = 10;
+
+/** Makes a folder hold the entries. It changes only what its manifest lists, and changes all of that or none. */
+export function writeTree(
+  folder: string,
+  entries: ReadonlyMap<string, Entry>,
+  manifest: Manifest,
+  dryRun = false,
+): TreeChanges {
+  return onDisk(folder, (root) => (dryRun ? previewTree(root, entries) : updateTree(root, entries, manifest)));
+}
+
+/** Removes what pupc wrote in a folder, and the folder too where nothing else is in it. */
+export function clearTree(folder: string): void {
+  onDisk(folder, (root) => {
+    updateTree(root, new Map(), undefined);
+    removeIfEmpty(root);
+  });
+}
+
+/** Runs work on the real path of a folder, and turns the system's errors into ours. */
+export function onDisk<T>(folder: string, work: (root: string) => T): T {
+  try {
+    const stats = statSync(folder, { throwIfNoEntry: false });
+    if (stats && !stats.isDirectory()) throw new PupcError(`${folder} is not a folder`, { kind: 'input' });
+    const root = stats ? realpathSync(folder) : folder;
+    if (root === parse(root).root)
+      throw new PupcError('pupc does not write into the root of the machine that it runs on', { kind: 'input' });
+    return work(root);
+  } catch (thrown) {
+    const { syscall, path } = thrown as NodeJS.ErrnoException;
+    if (!syscall) throw thrown;
+    throw new PupcError(`Cannot write ${path ?? folder}: ${reasonOf(thrown)}`, { kind: 'input' });
+  }
+}
+
+function surveyOf(root: string, entries: ReadonlyMap<string, Entry>, mayUnlock: boolean): TreeSurvey {
+  ownFolderOf(root);
+  const earlier = readOwnFile(root + MANIFEST_PATH);
+  return new TreeSurvey(
+    root,
+    entries,
+    earlier === undefined ? new Map() : ownedPaths(earlier, root + MANIFEST_PATH),
+    mayUnlock,
+  );
+}
+
+function assertNoConflicts(root: string, { conflicts }: TreeSurvey): void {
+  if (conflicts.length === 0) return;
+  const more = conflicts.length > CONFLICTS_SHOWN ? ` and ${conflicts.length - CONFLICTS_SHOWN} more` : '';
+  const paths = conflicts.slice(0, CONFLICTS_SHOWN).map((path) => root + path);
+  throw new PupcError(`Refusing to overwrite what pupc did not write: ${paths.join(', ')}${more}`, {
+    kind: 'input',
+    hint: 'Nothing was changed. Move it away, leave it out with --only, or write to an empty folder.',
+  });
+}
+
+function previewTree(root: string, entries: ReadonlyMap<string, Entry>): TreeChanges {
+  const survey = surveyOf(root, entries, false);
+  survey.run();
+  assertNoConflicts(root, survey);
+  return survey.changes;
+}
+
+function updateTree(root: string, entries: ReadonlyMap<string, Entry>, manifest: Manifest | undefined): TreeChanges {
+  const transaction = new TreeTransaction(root);
+  // Folders get their last mode at the very end, since it may forbid the work.
+  const folderModes = new Map<string, number>();
+  let survey: TreeSurvey | undefined;
+  try {
+    survey = surveyOf(root, entries, true);
+    const swaps = survey.run();
+    assertNoConflicts(root, survey);
+    for (const path of swaps) {
+      const entry = entries.get(path);
+      if (entry) build(root, entry, transaction.replace(path), entries, survey);
+      else transaction.remove(path);
+    }
+    if (manifest) {
+      const { borrowed } = survey;
+      const text = manifestText(borrowed.length > 0 ? { ...manifest, borrowed } : manifest);
+      if (text !== readOwnFile(root + MANIFEST_PATH)) writeFileSync(transaction.replace(MANIFEST_PATH), text);
+    } else transaction.remove(MANIFEST_PATH);
+    transaction.commit();
+    const borrowed = new Set(survey.borrowed);
+    for (const entry of entries.values()) {
+      if (entry.kind !== 'directory' || borrowed.has(entry.path)) continue;
+      const isStale = survey.staleFolders.has(entry.path);
+      if (isStale) setOwner(root + entry.path, entry);
+      if (isStale || (entry.mode & OWNER_ACCESS) !== OWNER_ACCESS) folderModes.set(entry.path, entry.mode);
+    }
+    return survey.changes;
+  } finally {
+    transaction.close();
+    removeIfEmpty(ownFolderOf(root));
+    const modes = new Map([...(survey?.unlocked ?? []), ...folderModes]);
+    for (const [path, mode] of [...modes].sort(([a], [b]) => b.length - a.length)) {
+      if (isFolderInside(root, path)) chmodSync(root + path, mode);
+    }
+  }
+}
+
+/** Nothing here opens what exists, so not even two names that differ only in case can lead through a link. */
+function build(
+  root: string,
+  entry: Entry,
+  place: string,
+  entries: ReadonlyMap<string, Entry>,
+  survey: TreeSurvey,
+): void {
+  const { path, kind, target = '' } = entry;
+  if (survey.unchangedFiles.has(path) && tryLink(root + path, place)) return;
+  if (kind === 'link') symlinkSync(bytesFromText(target), place);
+  else if (kind === 'file') writeFileSync(place, entry.content, { flag: 'wx', mode: 0o600 });
+  else mkdirSync(place);
+  setOwner(place, entry);
+  if (kind !== 'link') chmodSync(place, modeOnDisk(entry) | (kind === 'directory' ? OWNER_ACCESS : 0));
+  for (const child of survey.plannedIn(path)) {
+    build(root, entries.get(child) as Entry, place + child.slice(path.length), entries, survey);
+  }
+}
+
+function setOwner(place: string, entry: Entry): void {
+  const ids = idsOnDisk(entry);
+  if (!ids) return;
+  try {
+    lchownSync(place, ...ids);
+  } catch (thrown) {
+    // Root in a container may not have every number. The tmpfiles.d entry still stands.
+    if (!['EPERM', 'EINVAL'].includes((thrown as NodeJS.ErrnoException).code ?? '')) throw thrown;
+    if (entry.kind === 'file' && entry.mode & 0o6000) throw thrown;
+  }
+}
+
+function isFolderInside(root: string, path: string): boolean {
+  let place = root;
+  return path
+    .split('/')
+    .slice(1)
+    .every((name) => {
+      place += `/${name}`;
+      return look(place)?.isDirectory();
+    });
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, which stays.
+  }
+}
