@@ -1,17 +1,40 @@
 // Bundles src/ into dist/. Unbundled, importing Chevrotain alone costs half a second.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { lateImports } from './build/late-imports.js';
 
-await build({
-  absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+const root = fileURLToPath(new URL('..', import.meta.url));
+const IDENTITY = 'PUPC-BUILD-DIGEST';
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
   entryPoints: { pupc: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
+  write: false,
   bundle: true,
   platform: 'node',
   format: 'cjs',
   target: 'node20',
+  supported: { 'dynamic-import': false },
+  // Without comments the bundle is ASCII, which V8 reads and holds at a byte a character.
+  minifyWhitespace: !process.argv.includes('--readable'),
+  legalComments: 'none',
   mainFields: ['module', 'main'],
   loader: { '.wasm': 'base64' },
+  define: { PUPC_BUILD: JSON.stringify(IDENTITY) },
+  plugins: [lateImports(root)],
   logLevel: 'warning',
 });
+
+const identity = createHash('sha256').update(outputFiles[0].contents).digest('hex').slice(0, 16);
+mkdirSync(`${root}/dist`, { recursive: true });
+for (const name of readdirSync(`${root}/dist`)) if (name.endsWith('.v8')) rmSync(`${root}/dist/${name}`);
+for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENTITY, identity));
+
+// One compile of the example leaves V8's compiled code beside the bundle, for every later start.
+const warmUp = ['bin/pupc.js', 'compile', 'fixtures/example', '--node', 'proxy1.example.com'];
+spawnSync(process.execPath, warmUp, { cwd: root, stdio: 'ignore' });

@@ -17,6 +17,7 @@ export interface ProjectFlags {
   modulepath?: string[];
   hieraConfig?: string;
   inventory?: string;
+  catalogs?: string;
   enc?: string;
   strict?: boolean;
   setting?: Pairs;
@@ -66,6 +67,7 @@ export function addProjectOptions(command: Command): Command {
     .option('--modulepath <a:b>', "folders of modules, after the environment's own", repeated)
     .option('--hiera-config <file>', "the global layer's hiera.yaml")
     .option('--inventory <dir>', "a folder of the fleet's facts, for queries and exported resources")
+    .option('--catalogs <dir>', "other nodes' catalogs from an earlier run, in place of compiling them")
     .option('--enc <command-or-file>', 'a node classifier, its saved output, or a folder of <certname>.yaml')
     .addOption(new Option('--strict').hideHelp())
     .option('--no-strict', 'warn of unknown variables and the like, as Puppet 7 did')
@@ -152,6 +154,7 @@ export function projectOptionsOf(directory: string | undefined, flags: ProjectFl
     modulepath: flags.modulepath?.flatMap(splitPathList),
     hieraConfig: flags.hieraConfig,
     inventory: flags.inventory,
+    catalogs: flags.catalogs,
     enc: saved ? enc : undefined,
     encCommand: saved ? undefined : enc,
     strict: flags.strict,

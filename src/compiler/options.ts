@@ -26,6 +26,8 @@ export interface ProjectOptions {
   readonly hieraConfig?: string | undefined;
   /** A folder of facts files, or an archive from `puppet db export`. */
   readonly inventory?: string | undefined;
+  /** Other nodes' catalogs from an earlier run, in place of compiling them. */
+  readonly catalogs?: string | undefined;
   /** A classifier's saved output: a file, or a folder of `<certname>.yaml`. */
   readonly enc?: string | undefined;
   /** A classifier to run. It is split on spaces, and given the certname. */

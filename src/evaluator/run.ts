@@ -57,9 +57,9 @@ export class Run implements CompileContext {
   readonly types: Types;
   readonly resourceTypes: ResourceTypes;
   readonly lookups: Lookups;
-  readonly plugins: Plugins;
   /** The calls under way, outermost first. */
   readonly calls: Span[] = [];
+  private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();
 
   constructor(setup: RunSetup) {
@@ -81,7 +81,11 @@ export class Run implements CompileContext {
     this.top = new Scope(this, main, main.origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
     this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml: setup.eyaml, warnOnce });
-    this.plugins = new Plugins(codebase.plugins, () => new CallSite(this.top, undefined));
+  }
+
+  get plugins(): Plugins {
+    this.ruby ??= new Plugins(this.codebase.plugins, () => new CallSite(this.top, undefined));
+    return this.ruby;
   }
 
   callStack(): readonly Span[] {

@@ -28,7 +28,7 @@ function keepRecent<T>(table: Map<string, T>, key: string, make: () => T): T {
 /** What the compiles of one environment share. Nothing here depends on a node. */
 export class Codebase {
   readonly names: NameRules;
-  readonly plugins = new PluginCache();
+  private pluginCache: PluginCache | undefined = undefined;
   private readonly moduleTypes = new TypeTable();
   private readonly siteFiles = new Map<'site', Remembered<Site>>();
   private readonly siteTexts = new Map<string, Site>();
@@ -39,6 +39,11 @@ export class Codebase {
 
   constructor(readonly environment: Environment) {
     this.names = new NameRules(environment);
+  }
+
+  get plugins(): PluginCache {
+    this.pluginCache ??= new PluginCache();
+    return this.pluginCache;
   }
 
   /** `code` replaces the environment's manifest. */

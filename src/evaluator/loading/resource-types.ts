@@ -27,10 +27,10 @@ export class ResourceTypes {
   private findSchema(name: string): ResourceSchema | undefined {
     const core = findCoreSchema(name);
     if (core && !isBundledType(name)) return core;
-    const { codebase, host, plugins } = this.run;
+    const { codebase, host } = this.run;
     const fromModule = host.files.remember(codebase.schemas, name, () => {
       const file = codebase.names.resourceTypeFile(name);
-      return file && plugins.loadResourceType(name, file.path);
+      return file && this.run.plugins.loadResourceType(name, file.path);
     });
     return fromModule ?? core ?? fromBuiltinStdlib(this.run, stdlibResourceSchema, name);
   }

@@ -90,7 +90,7 @@ export class Types implements TypeResolver {
   private load(name: string): Type | undefined {
     const inline = this.inline.get(name);
     if (inline) return this.read(name, inline);
-    const { codebase, host, plugins, resourceTypes } = this.run;
+    const { codebase, host, resourceTypes } = this.run;
     const file = codebase.names.typeFile(name);
     const ownManifest = `/${name.split('::').slice(1).join('/')}.pp`;
     // A define wins over an alias of its name. Looking for one loads init.pp, so we look only where it is likely.
@@ -101,7 +101,7 @@ export class Types implements TypeResolver {
     const program = file && host.files.parsed(parseManifest, file.path);
     if (program) return this.read(name, singleDefinition(program, 'typeAlias', name));
     const rubyFile = codebase.names.dataTypeFile(name);
-    if (rubyFile) return this.loadRubyType(() => plugins.loadDataType(name, rubyFile.path));
+    if (rubyFile) return this.loadRubyType(() => this.run.plugins.loadDataType(name, rubyFile.path));
     const builtin = fromBuiltinStdlib(this.run, stdlibAliasSource, name);
     return builtin ? this.read(name, parseBuiltin(builtin).definitions[0] as TypeAlias) : undefined;
   }
