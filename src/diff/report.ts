@@ -1,0 +1,134 @@
+// What a diff found, as plain data with no secret in it. `Report` is also the JSON format.
+
+export const REPORT_VERSION = 1;
+
+export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+export type Action = 'added' | 'removed' | 'changed';
+
+export const NOTES = {
+  secret: 'a secret changed',
+  sensitivity: 'only whether it is Sensitive changed',
+  'line-ends': 'only line ends changed',
+  'white-space': 'only white space changed',
+  binary: 'binary content changed',
+  type: 'only its data type changed',
+  repeated: 'the same text is shown under another resource',
+} as const;
+
+export type Note = keyof typeof NOTES;
+
+export interface AttributeChange {
+  /** A parameter's name, then the keys that lead into its hash. */
+  readonly path: readonly string[];
+  /** Absent where that side has no value, or where `diff` or `note` stands for it. */
+  readonly old?: Json | undefined;
+  readonly new?: Json | undefined;
+  /** The hunks of a unified diff. */
+  readonly diff?: string | undefined;
+  readonly note?: Note | undefined;
+}
+
+export interface Change {
+  readonly action: Action;
+  readonly type: string;
+  readonly title: string;
+  /** True for what the node exports. */
+  readonly exported?: boolean | undefined;
+  /** Where it is declared, or was if it is removed. */
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+  readonly attributes: readonly AttributeChange[];
+  /** What the agent will refresh because of it, such as `Service[nginx]`. */
+  readonly restarts: readonly string[];
+}
+
+export const STATUSES = {
+  broken: 'newly broken',
+  'still-broken': 'broken on both sides',
+  changed: 'changed',
+  fixed: 'fixed',
+  unchanged: 'unchanged',
+} as const;
+
+export type Status = keyof typeof STATUSES;
+
+export interface Failure {
+  readonly message: string;
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+  readonly hint?: string | undefined;
+}
+
+export interface NodeSummary {
+  readonly name: string;
+  readonly status: Status;
+  /** The files that it read and that differ between the sides. */
+  readonly changedFiles: readonly string[];
+  /** Why it fails on the new side, or for a fixed node why it failed on the old. */
+  readonly failures?: readonly Failure[] | undefined;
+}
+
+export interface NodeResult extends NodeSummary {
+  readonly changes: readonly Change[];
+  /** Only where a peer's format asks for it. */
+  readonly detail?: NodeDetail | undefined;
+}
+
+/** Whole values, which a report of our own has no use for. */
+export interface NodeDetail {
+  readonly old: CatalogDetail;
+  readonly new: CatalogDetail;
+  readonly resources: readonly ResourceDetail[];
+}
+
+export interface CatalogDetail {
+  readonly environment: string;
+  readonly version: number | string;
+  readonly resources: number;
+}
+
+export interface ResourceDetail {
+  readonly change: Change;
+  /** Each has its `old` and `new`, however long. */
+  readonly attributes: readonly AttributeChange[];
+  readonly old?: WholeResource | undefined;
+  readonly new?: WholeResource | undefined;
+}
+
+export interface WholeResource {
+  /** The title, or a file's path. */
+  readonly name: string;
+  readonly tags: readonly string[];
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+  readonly parameters: { readonly [name: string]: Json };
+}
+
+/** The changes that exactly these nodes share. A node may be in several groups, a change is in one. */
+export interface Group {
+  readonly nodes: readonly string[];
+  readonly changedFiles: readonly string[];
+  readonly changes: readonly Change[];
+}
+
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface Report {
+  readonly version: typeof REPORT_VERSION;
+  readonly from: string;
+  readonly to: string;
+  readonly shard?: Shard | undefined;
+  readonly summary: Readonly<Record<Status, number>>;
+  readonly warnings: readonly string[];
+  readonly nodes: readonly NodeSummary[];
+  readonly groups: readonly Group[];
+}
+
+export function exitCodeOf({ summary }: Report): 0 | 1 | 2 {
+  if (summary.broken + summary['still-broken'] > 0) return 1;
+  return summary.changed + summary.fixed > 0 ? 2 : 0;
+}
