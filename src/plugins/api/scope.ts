@@ -48,8 +48,9 @@ export function callFunction(
 ): RValue {
   const { bridge } = runtimeOf(vm);
   const converted = bridge.argumentsToPuppet(args);
-  if (!context.findFunction(name)) throw vm.error('ArgumentError', describeUnknown(name));
-  return bridge.toRuby(context.call(name, converted, bridge.blockToPuppet(block)));
+  const found = context.findFunction(name);
+  if (!found) throw vm.error('ArgumentError', describeUnknown(name));
+  return bridge.toRuby(found.call(context, converted, bridge.blockToPuppet(block)));
 }
 
 function variableName(vm: VM, name: RValue): string {
