@@ -1,7 +1,10 @@
+import { Source } from '../base/source.js';
 import type { CallContext } from '../calls/context.js';
 import {
+  asText,
   type Definitions,
   type Methods,
+  parseTemplate,
   RObject,
   type RValue,
   renderTemplate,
@@ -14,7 +17,7 @@ import {
 } from '../ruby/index.js';
 import { isUndef } from '../types/index.js';
 import { SCOPE_LOGGING } from './api/logging.js';
-import { scopeObject } from './api/scope.js';
+import { contextOf, scopeObject } from './api/scope.js';
 import { type Runtime, runtimeOf } from './runtime.js';
 
 const WRAPPER = 'Puppet::Parser::TemplateWrapper';
@@ -34,7 +37,7 @@ class TemplateWrapper extends RObject {
   constructor(
     private readonly runtime: Runtime,
     readonly context: CallContext,
-    readonly path: string | undefined,
+    public path: string | undefined,
   ) {
     super(runtime.classNamed(WRAPPER));
   }
@@ -65,6 +68,29 @@ class TemplateWrapper extends RObject {
 const wrapperMethods: Methods<TemplateWrapper> = {
   scope: [0, 0, (vm, self) => (self.scope ??= scopeObject(vm, self.context))],
   file: [0, 0, (_vm, self) => strOrNil(self.path)],
+  'file=': [
+    1,
+    1,
+    (vm, self, [name]) => {
+      self.path = self.context.compile.environment.findTemplate(asText(vm, name));
+      if (self.path) return name;
+      throw vm.error('Puppet::ParseError', `Could not find template '${asText(vm, name)}'`);
+    },
+  ],
+  result: [
+    0,
+    1,
+    (vm, self, [text = null]) => {
+      const template =
+        text === null
+          ? vm.host.files.parsed(parseTemplate, self.path ?? '')
+          : parseTemplate(new Source('', asText(vm, text)));
+      if (!template) throw vm.error('Errno::ENOENT', `No such file or directory @ rb_sysopen - ${self.path}`);
+      // The scope's variables replace any instance variables of the same names that were set beforehand.
+      for (const name of self.context.scope.variables().keys()) self.ivars?.delete(asIvar(name));
+      return str(renderTemplate(vm, template, self));
+    },
+  ],
   'has_variable?': [1, 1, (vm, self, [name]) => (self.context.scope.find(toS(vm, name)) ?? null) !== null],
   classes: [0, 0, (_vm, self) => strings(self.context.catalog.classes())],
   all_tags: [0, 0, (_vm, self) => strings(self.context.catalog.tags())],
@@ -86,7 +112,10 @@ export const TEMPLATE_CLASSES: Definitions = {
     includes: ['Puppet::Util'],
     allocate: null,
     methods: [wrapperMethods, SCOPE_LOGGING],
-    lacks: { methods: 'file= result script_line', statics: 'new' },
+    statics: {
+      new: [1, 1, (vm, _self, [scope]) => new TemplateWrapper(runtimeOf(vm), contextOf(vm, scope), undefined)],
+    },
+    lacks: { methods: 'script_line' },
   },
 };
 

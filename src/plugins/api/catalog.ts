@@ -53,7 +53,7 @@ function referenceFrom(vm: VM, type: RValue, title: RValue): ResourceReference {
 
 export function findResource(vm: VM, { catalog }: CallContext, type: RValue, title: RValue): RValue {
   const reference = referenceFrom(vm, type, title);
-  const found = catalog.find(reference.type, reference.title);
+  const found = catalog.find(reference.type, reference.toString() === 'Class[main]' ? '' : reference.title);
   return found ? resourceObject(vm, found) : null;
 }
 

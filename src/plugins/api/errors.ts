@@ -28,7 +28,7 @@ const errorMethods: Methods<RException> = {
 const placedErrorMethods: Methods<RException> = {
   initialize: [
     1,
-    7,
+    5,
     (vm, self, [message, file = null, line = null, pos = null, original = null]) => {
       self.setIvar('@file', file instanceof RString && file.text === '' ? null : file);
       self.setIvar('@line', line);
@@ -73,7 +73,10 @@ export const ERROR_CLASSES: Definitions = {
   'Puppet::ParseError': placed,
   'Puppet::ResourceError': placed,
   'Puppet::DevError': placed,
-  'Puppet::ParseErrorWithIssue': { superclass: 'Puppet::ParseError', lacks: { statics: 'from_issue_and_stack' } },
+  'Puppet::ParseErrorWithIssue': {
+    superclass: 'Puppet::ParseError',
+    lacks: { statics: 'from_issue_and_stack', methods: 'issue_code basic_message arguments' },
+  },
   'Puppet::PreformattedError': { superclass: 'Puppet::ParseErrorWithIssue' },
   'Puppet::ExecutionFailure': plain,
   'Puppet::MissingCommand': plain,

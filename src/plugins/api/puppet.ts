@@ -76,8 +76,15 @@ const puppetStatics: Methods = {
   minor_version: [0, 0, () => str(VERSION.replace(/\.\d+$/, ''))],
   settings: [0, 0, (vm) => handle(vm, 'Puppet::Settings', undefined)],
   features: [0, 0, (vm) => handle(vm, 'Puppet::Util::Feature', undefined)],
+  run_mode: [0, 0, (vm) => handle(vm, 'Puppet::Util::RunMode', undefined)],
   runtime: [0, 0, (vm) => RHash.of({ facter: vm.moduleNamed('Facter') })],
   lookup: [1, 1, (vm, _self, [name], fallback) => lookUpBinding(vm, name, fallback)],
+};
+
+const runModeMethods: Methods = {
+  name: [0, 0, () => symbol('user')],
+  'user?': [0, 0, () => true],
+  'server? master? agent?': [0, 0, () => false],
 };
 
 /** What a server on Linux has. */
@@ -208,7 +215,7 @@ export const PUPPET_CLASSES: Definitions = {
     statics: [puppetStatics, settingMethods],
     constants: { PUPPETVERSION: () => str(VERSION) },
     lacks: {
-      statics: 'override push_context pop_context run_mode initialize_settings',
+      statics: 'override push_context pop_context initialize_settings',
       constants: REAL_CONSTANTS.Puppet,
     },
   },
@@ -232,6 +239,7 @@ export const PUPPET_CLASSES: Definitions = {
     lacks: { statics: 'stack' },
   },
   'Puppet::Settings': { superclass: 'Object', methods: [settingMethods, settingsMethods], lacks: { methods: '*' } },
+  'Puppet::Util::RunMode': { superclass: 'Object', methods: runModeMethods, lacks: { methods: '*', statics: '*' } },
   'Puppet::Util::Feature': { superclass: 'Object', methods: featureMethods },
   Facter: { statics: facterStatics, lacks: { statics: '*', constants: '*' } },
 };

@@ -10,7 +10,7 @@ export const REAL_CONSTANTS = {
   Util: `AbsolutePathPosix AbsolutePathWindows Autoload Backups CharacterEncoding ClassGen Colors CommandLine
     ConstantInflector DEFAULT_POSIX_MODE Diff ExecutionStub FileParsing FileType FileWatcher HttpProxy IniConfig
     InstanceLoader JsonLockfile Ldap Libuser Limits Lockfile Metric MonkeyPatches MultiMatch NetworkDevice POSIX Pidlock Plist Profiler
-    ProviderFeatures PsychSupport Puppetdb RFC_3986_URI_REGEX ResourceTemplate RetryAction RpmCompare RubyGems RunMode SELinux SUIDManager
+    ProviderFeatures PsychSupport Puppetdb RFC_3986_URI_REGEX ResourceTemplate RetryAction RpmCompare RubyGems SELinux SUIDManager
     SkipTags Storage SymbolicFileMode TagSet Tagging Terminal WatchedFile Watcher Windows`,
 };
 

@@ -155,7 +155,11 @@ const scopeMethods: Methods<Scope> = {
       return parent ? scopeObject(vm, parent) : null;
     },
   ],
-  parent_module_name: [0, 0, (_vm, { target }) => strOrNil(target.atParentScope()?.scope.moduleName)],
+  parent_module_name: [
+    0,
+    0,
+    (_vm, { target }) => strOrNil(target.atParentScope() && (target.atParentScope()?.scope.moduleName ?? '')),
+  ],
   'is_topscope?': [0, 0, (_vm, { target }) => target.atParentScope() === undefined],
   'is_nodescope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'node'],
   'is_classscope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'class'],
@@ -170,7 +174,7 @@ const sourceMethods: Methods<Scope> = {
   name: [0, 0, (_vm, { target }) => str(target.scope.sourceName)],
   file: [0, 0, (_vm, { target }) => strOrNil(target.scope.sourceSpan && placeOf(target.scope.sourceSpan).file)],
   line: [0, 0, (_vm, { target }) => (target.scope.sourceSpan && placeOf(target.scope.sourceSpan).line) ?? null],
-  module_name: [0, 0, (_vm, { target }) => strOrNil(target.scope.moduleName)],
+  module_name: [0, 0, (_vm, { target }) => str(target.scope.moduleName ?? '')],
   type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],
 };
 

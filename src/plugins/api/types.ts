@@ -24,7 +24,7 @@ import {
   unaliased,
 } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
-import { Float, type Value } from '../../values/value.js';
+import { Float, keyOf, type Value } from '../../values/value.js';
 import type { Handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { bridged, richMethods } from './values.js';
@@ -170,10 +170,11 @@ const converter: Methods<never> = {
     2,
     (vm, _self, [value, options]) => {
       const { bridge } = runtimeOf(vm);
-      if (options instanceof RHash && options.option('rich_data') === false) {
-        throw vm.unsupported('ToDataConverter without rich data');
-      }
-      return bridge.toRuby(toRichData(bridge.toPuppet(value)));
+      const given = bridge.toPuppet(value);
+      const data = toRichData(given);
+      const allowsRichData = options instanceof RHash && truthy(options.option('rich_data'));
+      if (allowsRichData || keyOf(data) === keyOf(given)) return bridge.toRuby(data);
+      throw vm.unsupported('ToDataConverter on rich values without `rich_data: true`');
     },
   ],
 };

@@ -77,7 +77,7 @@ const utilFunctions: Methods = {
   uri_query_encode: [
     1,
     1,
-    (vm, _self, [text]) => (text === null ? null : percentEncode(asString(vm, text), /[\w.*-]/)),
+    (vm, _self, [text]) => (text === null ? null : percentEncode(asString(vm, text), /[\w.*~-]/)),
   ],
   uri_unescape: [1, 1, (vm, _self, [text]) => vm.send(vm.constant('URI::DEFAULT_PARSER'), 'unescape', [text])],
   which: [

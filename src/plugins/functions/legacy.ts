@@ -97,9 +97,12 @@ function adoptBuiltin(vm: VM, name: string, isStubbed: boolean): void {
   // The built-in stdlib stands in for files of either API.
   if (!isCore && !isStubbed && (world.environment.module('stdlib') || !context.findFunction(name))) return;
   defineScopeMethod(vm, name, (scope, args) => {
-    if (!isRefused) return callFunction(vm, contextOf(vm, scope), name, args.items, undefined);
-    const message = `${name}() can only be called using the 4.x function API. See Scope#call_function`;
-    throw vm.error('Puppet::ParseError', message);
+    if (isRefused) {
+      const message = `${name}() can only be called using the 4.x function API. See Scope#call_function`;
+      throw vm.error('Puppet::ParseError', message);
+    }
+    const result = callFunction(vm, contextOf(vm, scope), name, args.items, undefined);
+    return isStatement ? null : result;
   });
   vm.state(newRegistry).set(name, { arity: -1, isRvalue: !isStatement });
 }
