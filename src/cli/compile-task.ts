@@ -1,3 +1,4 @@
+import { isSafeCertname } from '../inventory/index.js';
 import { asPupcError, PupcError } from '../base/errors.js';
 import { catalogToJson } from '../catalog/json.js';
 import { fleetCatalogToJson } from '../compiler/fleet/saved-catalogs.js';
@@ -53,7 +54,7 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
 };
 
 function fileNameOf(certname: string): string {
-  if (/[/\\\0]/.test(certname)) throw new PupcError(`'${certname}' cannot be the name of a file`, { kind: 'input' });
+  if (!isSafeCertname(certname)) throw new PupcError(`'${certname}' cannot be the name of a file`, { kind: 'input' });
   return `${certname}.json`;
 }
 
@@ -73,6 +74,8 @@ export async function compileMany(options: ProjectOptions, shared: NodeOptions, 
   const project = openProject(options);
   const certnames = await selectNodes(project, flags);
   const setup = { project, out: flags.out && absolutePath(flags.out), print: false };
+  // The saved catalogs are about to be written over.
+  if (setup.out && setup.out === project.options.catalogs) project.fleet?.readSaved();
   const nodes = certnames.map((node) => ({ ...shared, node }));
   const results = await runWithProgress('Compiling', COMPILE, setup, nodes, flags);
   reportSummary(

@@ -16,16 +16,20 @@ export class ProgressBar {
   ) {}
 
   readonly update = ({ round, done, total }: Progress): void => {
-    const now = Date.now();
-    if (!this.stream.isTTY || process.env.TERM === 'dumb' || total < 2) return;
-    if (done < total && now - this.drawnAt < REDRAW_MS) return;
+    if (total < 2) return;
     const filled = Math.floor((WIDTH * done) / total);
     const label = round === undefined ? this.label : `Settling, round ${round}`;
-    const line = `${label} [${'#'.repeat(filled).padEnd(WIDTH, '.')}] ${done}/${total}`;
+    this.show(`${label} [${'#'.repeat(filled).padEnd(WIDTH, '.')}] ${done}/${total}`, done === total);
+  };
+
+  /** For work whose size is not known. */
+  show(line: string, isUrgent = false): void {
+    const now = Date.now();
+    if (!this.stream.isTTY || process.env.TERM === 'dumb' || (!isUrgent && now - this.drawnAt < REDRAW_MS)) return;
     this.stream.write(`\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K`);
     this.drawnAt = now;
     this.isDrawn = true;
-  };
+  }
 
   /** Call it before anything else is printed. */
   clear(): void {

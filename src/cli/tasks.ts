@@ -2,6 +2,7 @@ import type { TaskTable } from '../system/worker.js';
 
 /** Every task that a worker can run, under the task's own name. */
 export const TASKS: TaskTable = {
+  classify: async () => (await import('./inventory-actions.js')).CLASSIFY,
   compile: async () => (await import('./compile-task.js')).COMPILE,
   emit: async () => (await import('./emit-task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,

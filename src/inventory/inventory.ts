@@ -74,7 +74,7 @@ export function readInventory(files: Files, path: string, options: FactsOptions 
     const name = basename(file.path);
     const extension = extname(name);
     if (!DATA_EXTENSIONS.has(extension.toLowerCase())) {
-      if (DOCUMENTS.test(name)) continue;
+      if (isDocument(name)) continue;
       const hint = 'Name it NODE.json or NODE.yaml, or move it out of the inventory.';
       throw notUsable(file.path, 'a facts file', 'its name does not end in .json, .yaml, .yml or .facts', hint);
     }
@@ -128,13 +128,22 @@ function* folderFiles(
   }
 }
 
+/** A README or the like. A node may well be called license.example.com. */
+export function isDocument(name: string): boolean {
+  return DOCUMENTS.test(name) && !DATA_EXTENSIONS.has(extname(name).toLowerCase());
+}
+
 function isSkipped(name: string): boolean {
   return name.startsWith('.') || name.endsWith('~') || UNUSED.test(name);
 }
 
 /** A certname becomes the name of an output file, so it must not lead anywhere else. */
+export function isSafeCertname(certname: string): boolean {
+  return !/[/\\\0-\x1f]|^\.{0,2}$/.test(certname);
+}
+
 function checkedName(certname: string, path: string): string {
-  if (!/[/\\\0-\x1f]|^\.\.?$/.test(certname)) return certname;
+  if (isSafeCertname(certname)) return certname;
   throw notUsable(path, 'a facts file', `${JSON.stringify(certname)} is not a valid node name`);
 }
 

@@ -140,7 +140,8 @@ export class Fleet implements FleetAccess {
     }
   }
 
-  private readSaved(): StoredCatalog[] {
+  /** They are read once, when first needed. */
+  readSaved(): StoredCatalog[] {
     this.savedCatalogs ??= this.certnames().flatMap((certname) => {
       const catalog = this.setup.saved?.catalog(certname);
       return catalog ? this.parts.share(catalog) : [];
