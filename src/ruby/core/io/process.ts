@@ -36,7 +36,8 @@ const CHILD_ID = 2;
 /** Runs a command given as `spawn` takes it, and sets `$?`. */
 export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult {
   const variables = args[0] instanceof RHash ? [...(args.shift() as RHash).entries()] : [];
-  const words = args.map((word) => asPath(vm, word instanceof RArray ? word.items[0] : word));
+  const words = args.map((word) => asPath(vm, word instanceof RArray ? (word.items[0] ?? null) : word));
+  if (words.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1+)');
   const argv = words.length === 1 && !(args[0] instanceof RArray) ? ['/bin/sh', '-c', words[0]] : words;
   const settings = variables.map(({ key, value }) => `${asText(vm, key)}=${toS(vm, value)}`);
   const folder = options?.option('chdir');

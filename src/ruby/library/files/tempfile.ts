@@ -22,7 +22,7 @@ function temporaryFolder(vm: VM): string {
 }
 
 function temporaryPath(vm: VM, name: RValue, folder: RValue | undefined): string {
-  const [prefix, suffix = null] = name instanceof RArray ? name.items : [name];
+  const [prefix = null, suffix = null] = name instanceof RArray ? name.items : [name];
   const unique = `pupc-${++vm.state(newCounter).made}`;
   return `${folder == null ? temporaryFolder(vm) : asPath(vm, folder)}/${toS(vm, prefix)}${unique}${toS(vm, suffix)}`;
 }
