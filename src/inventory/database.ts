@@ -8,6 +8,7 @@ import { catalogEntities, type ResourceRow } from './query/catalog-entities.js';
 import type { RowSet } from './query/condition.js';
 import { QueryRun } from './query/engine.js';
 import type { Entity } from './query/entity.js';
+import { placedInJson } from './query/errors.js';
 import { FactEntities, type FleetDefaults } from './query/fact-entities.js';
 import { jsonText } from './query/jsonb.js';
 import type { Asked, CollectedResource, CollectorFilter, Queries, Question } from './question.js';
@@ -95,7 +96,7 @@ export class FleetDatabase {
     const known = this.answers.get(key) ?? this.settled.answers.get(key);
     if (known) return known;
     const run = this.newRun();
-    const rows = run.rows(typeof query === 'string' ? parsePql(query) : query);
+    const rows = run.rows(typeof query === 'string' ? parsePql(query) : placedInJson(new Source('', text), query));
     const answer = { rows, usesCatalogs: run.usesCatalogs, digest: undefined };
     (run.usesCatalogs ? this.answers : this.settled.answers).set(key, answer);
     return answer;

@@ -1,6 +1,6 @@
 import { PupcError } from '../../base/errors.js';
-import type { Span } from '../../base/source.js';
-import type { Value } from '../../values/value.js';
+import type { Source, Span } from '../../base/source.js';
+import { Hash, type Value } from '../../values/value.js';
 
 // Queries run in PuppetDB's AST form, which is plain arrays. A parser notes here where each came from.
 const places = new WeakMap<readonly Value[], Span>();
@@ -8,6 +8,26 @@ const places = new WeakMap<readonly Value[], Span>();
 export function placed(span: Span, clause: Value[]): Value[] {
   places.set(clause, span);
   return clause;
+}
+
+/** Notes the place of each clause that has none yet in `source`, which is the query as JSON. */
+export function placedInJson(source: Source, query: Value[]): Value[] {
+  const spans: { source: Source; start: number; end: number }[] = [];
+  const open: typeof spans = [];
+  for (const { 0: token, index } of source.text.matchAll(/"(?:[^"\\]+|\\.)*"|[[\]]/gs)) {
+    if (token === '[') open.push(spans[spans.push({ source, start: index, end: index + 1 }) - 1]);
+    else if (token === ']') Object.assign(open.pop() ?? {}, { end: index + 1 });
+  }
+  let next = 0;
+  const visit = (value: Value): void => {
+    if (Array.isArray(value)) {
+      const span = spans[next++];
+      if (span && !places.has(value)) places.set(value, span);
+    }
+    if (Array.isArray(value) || value instanceof Hash) for (const part of value.values()) visit(part);
+  };
+  visit(query);
+  return query;
 }
 
 /** A mistake in a query, pointing at its clause where that came from text. */
