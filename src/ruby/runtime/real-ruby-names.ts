@@ -35,8 +35,8 @@ export const LACKING: Readonly<Record<string, Readonly<Record<string, readonly s
   '': {
     BasicObject: ['', '', 'BasicObject'],
     Kernel: [
-      'exec fork gem gem_original_require gets putc readline readlines select set_trace_func spawn syscall test trace_var trap untrace_var',
-      'exec fork gets putc readline readlines select set_trace_func spawn syscall test trace_var trap untrace_var',
+      'gem_original_require set_trace_func trace_var untrace_var',
+      'set_trace_func trace_var untrace_var',
       'RUBYGEMS_ACTIVATION_MONITOR',
     ],
     Object: [
@@ -59,7 +59,7 @@ export const LACKING: Readonly<Record<string, Readonly<Record<string, readonly s
     ],
     IO: [
       'advise autoclose= autoclose? binmode? close_on_exec= close_on_exec? each_codepoint fcntl fdatasync fileno internal_encoding ioctl lineno= pid pread pwrite read_nonblock reopen set_encoding_by_bom stat sysseek to_i ungetbyte ungetc write_nonblock',
-      'copy_stream for_fd pipe select sysopen try_convert',
+      'copy_stream for_fd pipe sysopen try_convert',
       'Buffer EAGAINWaitReadable EAGAINWaitWritable EINPROGRESSWaitReadable EINPROGRESSWaitWritable EWOULDBLOCKWaitReadable EWOULDBLOCKWaitWritable PRIORITY READABLE SEEK_DATA SEEK_HOLE WRITABLE WaitReadable WaitWritable',
     ],
     File: [
@@ -85,13 +85,13 @@ export const LACKING: Readonly<Record<string, Readonly<Record<string, readonly s
     ],
     Process: [
       'argv0 clock_getres daemon detach egid= euid= getpgid getpgrp getpriority getrlimit getsid gid= groups groups= initgroups kill maxgroups maxgroups= ppid setpgid setpgrp setpriority setproctitle setrlimit setsid times uid= wait wait2 waitall waitpid waitpid2',
-      '_fork argv0 clock_getres daemon detach egid= euid= exec fork getpgid getpgrp getpriority getrlimit getsid gid= groups groups= initgroups kill maxgroups maxgroups= ppid setpgid setpgrp setpriority setproctitle setrlimit setsid spawn times uid= wait wait2 waitall waitpid waitpid2',
+      '_fork argv0 clock_getres daemon detach egid= euid= getpgid getpgrp getpriority getrlimit getsid gid= groups groups= initgroups kill maxgroups maxgroups= ppid setpgid setpgrp setpriority setproctitle setrlimit setsid times uid= wait wait2 waitall waitpid waitpid2',
       'CLOCK_BOOTTIME CLOCK_BOOTTIME_ALARM CLOCK_MONOTONIC_COARSE CLOCK_MONOTONIC_RAW CLOCK_PROCESS_CPUTIME_ID CLOCK_REALTIME_ALARM CLOCK_REALTIME_COARSE CLOCK_TAI CLOCK_THREAD_CPUTIME_ID GID PRIO_PGRP PRIO_PROCESS PRIO_USER RLIMIT_AS RLIMIT_CORE RLIMIT_CPU RLIMIT_DATA RLIMIT_FSIZE RLIMIT_MEMLOCK RLIMIT_MSGQUEUE RLIMIT_NICE RLIMIT_NOFILE RLIMIT_NPROC RLIMIT_RSS RLIMIT_RTPRIO RLIMIT_RTTIME RLIMIT_SIGPENDING RLIMIT_STACK RLIM_INFINITY RLIM_SAVED_CUR RLIM_SAVED_MAX Sys Tms UID WNOHANG WUNTRACED Waiter',
     ],
     'Process::Status': ['& >> coredump? stopsig termsig', 'wait', ''],
     Thread: [
       'abort_on_exception abort_on_exception= add_trace_func backtrace backtrace_locations fetch group join kill name= native_thread_id pending_interrupt? priority priority= report_on_exception report_on_exception= run status stop? terminate thread_variables value wakeup',
-      'abort_on_exception abort_on_exception= fork handle_interrupt ignore_deadlock ignore_deadlock= kill list pending_interrupt? report_on_exception report_on_exception= start stop',
+      'abort_on_exception abort_on_exception= handle_interrupt ignore_deadlock ignore_deadlock= kill list pending_interrupt? report_on_exception report_on_exception= start stop',
       '',
     ],
     Monitor: ['mon_check_owner mon_locked? mon_owned? new_cond try_enter wait_for_cond', '', ''],
