@@ -75,6 +75,8 @@ export class Project {
   readonly limits: Limits;
   readonly settings: Settings;
   readonly nodes: Nodes;
+  /** How many compiles have run out of this thread's stack. */
+  overflows = 0;
   private readonly stubs: ReadonlyMap<string, Stub>;
   private codebase: Codebase;
   private ownFleet: Fleet | undefined = undefined;
@@ -181,6 +183,7 @@ export class Project {
   private inTime<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Outcome<T> {
     const { machine, limits } = this;
     const outcome = machine.withTimeLimit(limits.seconds, () => work(this.inputFor(request)));
+    if (outcome?.error?.message === 'stack level too deep') this.overflows++;
     if (outcome) return outcome;
     // What was cut off may have left a cache half filled.
     this.codebase = this.open();

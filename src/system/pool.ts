@@ -158,35 +158,43 @@ class Pool {
   }
 
   private performers(jobCount: number, mayStayHere: boolean): Performer[] {
-    const { jobs = Math.min(availableParallelism(), MOST_DEFAULT_JOBS), workerMemory } = this.options;
+    const { jobs = Math.min(availableParallelism(), MOST_DEFAULT_JOBS) } = this.options;
     const count = Math.min(jobs, jobCount);
-    const staysHere = count <= 1 && (this.threads.length === 0 || mayStayHere);
+    const staysHere = count <= 1 && (jobs === 1 || this.threads.length === 0 || mayStayHere);
     if (workerEntry === undefined || staysHere) return [(job, waitsFor) => this.performHere(job, waitsFor)];
-    const heapMb = workerMemory ?? DEFAULT_WORKER_MEMORY;
-    while (this.threads.length < count)
-      this.threads.push(new Thread({ entry: workerEntry, heapMb, task: this.task.name, setup: this.wiredSetup }));
-    return this.threads.map(
-      (thread) => (job, waitsFor) =>
-        thread.perform(job, (target, method, args) => {
-          const noteWaits = this.watchFleets(waitsFor);
-          const value = this.respond(this.targets[target], method, args);
-          noteWaits();
-          return value;
-        }),
-    );
+    return Array.from({ length: count }, (_, index) => (job, waitsFor) => this.performOn(index, job, waitsFor));
+  }
+
+  private performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
+    const heapMb = this.options.workerMemory ?? DEFAULT_WORKER_MEMORY;
+    this.threads[index] ??= new Thread({ entry: workerEntry as string, heapMb, task: this.task.name, setup: this.wiredSetup });
+    return this.threads[index].perform(job, (target, method, args) => {
+      const noteWaits = this.watchFleets(waitsFor);
+      const value = this.respond(this.targets[target], method, args);
+      noteWaits();
+      return value;
+    });
   }
 
   private async performHere(job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
+    const overflows = (): number => this.projects.reduce((sum, project) => sum + project.overflows, 0);
+    const before = overflows();
     const noteWaits = this.watchFleets(waitsFor);
-    try {
-      if ('certname' in job) return { value: this.projects[job.project].compileMember(job.certname) };
-      this.work ??= this.task.start(this.setup);
-      return { value: await this.work(job.input) };
-    } catch (thrown) {
-      return { error: asPupcError(thrown) };
-    } finally {
-      noteWaits();
-    }
+    const result = await this.workHere(job).then(
+      (value) => ({ value }),
+      (thrown: unknown) => ({ error: asPupcError(thrown) }),
+    );
+    noteWaits();
+    // The main thread's stack is too small for the deepest calls that are allowed, and cannot grow.
+    if (overflows() === before || workerEntry === undefined) return result;
+    waitsFor.clear();
+    return this.performOn(0, job, waitsFor);
+  }
+
+  private async workHere(job: Job): Promise<unknown> {
+    if ('certname' in job) return this.projects[job.project].compileMember(job.certname);
+    this.work ??= this.task.start(this.setup);
+    return this.work(job.input);
   }
 
   /** The fleets themselves say whether a job was put off, as the task may have caught what that threw. */

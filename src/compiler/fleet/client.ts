@@ -37,7 +37,8 @@ export class FleetClient {
     const briefing = this.settlement ? undefined : this.access.briefing(certname);
     const wantsRecord = isMember && briefing?.wantsRecord === true;
     let tried = this.attempt(certname, attempt, wantsRecord && briefing.wantsReads);
-    if (wantsRecord) this.access.record(certname, recordFrom(tried));
+    // A limit may be this thread's alone, so that compile is left to the first round.
+    if (wantsRecord && tried.outcome.error?.kind !== 'limit') this.access.record(certname, recordFrom(tried));
     const usesCatalogs = tried.asked.some((asked) => asked.usesCatalogs);
     if (usesCatalogs) {
       this.settlement ??= this.access.settlement();
