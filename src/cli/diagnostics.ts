@@ -58,9 +58,13 @@ function describeChain(chain: readonly Note[], colors: Colors): string[] {
   return [...steps.slice(0, MOST_STEPS - 3), `  ... ${steps.length - MOST_STEPS} more`, ...steps.slice(-3)];
 }
 
-export function formatError(error: PupcError, colors: Colors, secrets: ReadonlySet<string> = NO_SECRETS): string {
-  const label = error.kind === 'unsupported' ? 'unsupported' : 'error';
-  const lines = [`${colors.bold(colors.red(label))}: ${colors.bold(printable(error.message.trimEnd()))}`];
+export function formatError(
+  error: PupcError,
+  colors: Colors,
+  secrets: ReadonlySet<string> = NO_SECRETS,
+  label = colors.red(error.kind === 'unsupported' ? 'unsupported' : 'error'),
+): string {
+  const lines = [`${colors.bold(label)}: ${colors.bold(printable(error.message.trimEnd()))}`];
   if (error.span) lines.push(...excerpt(error.span, colors.red, colors));
   else if (error.place?.file) lines.push(` ${colors.blue('-->')} ${showPlace(error.place)}`);
   for (const { message, span } of error.notes) {

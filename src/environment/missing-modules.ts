@@ -5,8 +5,9 @@ import { shortModuleName } from './module.js';
 
 export interface MissingModule {
   readonly name: string;
-  /** The file that asks for it. */
+  /** The file that asks for it, in words and as a path. */
   readonly wantedBy: string;
+  readonly file: string;
 }
 
 const PUPPETFILE_MODULE = /^\s*mod\s*\(?\s*['"]([\w/-]+)['"]/gm;
@@ -19,26 +20,32 @@ function fixtureNames(text: string): string[] {
   });
 }
 
+/** The modules that the Puppetfile installs. One that it marks as local is the repository's own. */
+export function puppetfileModules({ directory, files }: Environment): string[] {
+  const entries = ((directory && files.readText(`${directory}/Puppetfile`)) ?? '').split(/^(?=\s*mod\b)/m);
+  return entries
+    .filter((entry) => !/^[^#\n]*\blocal\s*(=>|:)\s*true/m.test(entry))
+    .flatMap((entry) => [...entry.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)));
+}
+
 /** The modules that the Puppetfile, a `.fixtures.yml` or a `metadata.json` names and that are not on the path. */
 export function missingModules(environment: Environment): MissingModule[] {
   const { directory, files, modules } = environment;
-  const wanted = new Map<string, string>();
-  const want = (names: readonly string[], file: string): void => {
-    for (const name of names) if (!environment.module(name) && !wanted.has(name)) wanted.set(name, file);
+  const wanted = new Map<string, MissingModule>();
+  const want = (names: readonly string[], wantedBy: string, file: string): void => {
+    for (const name of names)
+      if (!environment.module(name) && !wanted.has(name)) wanted.set(name, { name, wantedBy, file });
   };
-  const puppetfile = directory && files.readText(`${directory}/Puppetfile`);
-  if (puppetfile)
-    want(
-      [...puppetfile.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)),
-      'the Puppetfile',
-    );
+  want(puppetfileModules(environment), 'the Puppetfile', `${directory}/Puppetfile`);
   for (const module of environment.namedModules) {
-    want(fixtureNames(files.readText(`${module.directory}/.fixtures.yml`) ?? ''), '.fixtures.yml');
+    const file = `${module.directory}/.fixtures.yml`;
+    want(fixtureNames(files.readText(file) ?? ''), '.fixtures.yml', file);
   }
   for (const module of modules) {
-    if (files.isReadable(module.directory)) want(module.dependencies, `${module.name}'s metadata.json`);
+    if (!files.isReadable(module.directory)) continue;
+    want(module.dependencies, `${module.name}'s metadata.json`, `${module.directory}/metadata.json`);
   }
-  return Array.from(wanted, ([name, wantedBy]) => ({ name, wantedBy }));
+  return [...wanted.values()];
 }
 
 /** For a class, type or function that was not found. `namesModule` says that its first segment must be a module. */
