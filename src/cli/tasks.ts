@@ -4,6 +4,7 @@ import type { TaskTable } from '../system/worker.js';
 export const TASKS: TaskTable = {
   classify: async () => (await import('./inventory-actions.js')).CLASSIFY,
   compile: async () => (await import('./compile-task.js')).COMPILE,
+  diff: async () => (await import('./diff/task.js')).DIFF,
   emit: async () => (await import('./emit-task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,
 };

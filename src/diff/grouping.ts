@@ -1,7 +1,16 @@
 // Puts the nodes that have the same change together.
 import { PupcError } from '../base/errors.js';
 import { compareStrings } from '../text/compare.js';
-import { type Change, type Group, type NodeResult, type NodeSummary, REPORT_VERSION, type Report, STATUSES, type Status } from './report.js';
+import {
+  type Change,
+  type Group,
+  type NodeResult,
+  type NodeSummary,
+  REPORT_VERSION,
+  type Report,
+  STATUSES,
+  type Status,
+} from './report.js';
 
 export type Heading = Pick<Report, 'from' | 'to' | 'shard' | 'warnings'>;
 
@@ -79,7 +88,9 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
     warnings,
     nodes,
     groups: [...groups]
-      .sort(([oneKey, one], [otherKey, other]) => other.nodes.length - one.nodes.length || compareStrings(oneKey, otherKey))
+      .sort(
+        ([oneKey, one], [otherKey, other]) => other.nodes.length - one.nodes.length || compareStrings(oneKey, otherKey),
+      )
       .map(([, group]) => group),
   };
 }
@@ -99,7 +110,8 @@ export function mergeReports(reports: readonly Report[]): Report {
   const [{ from, to, shard }] = reports;
   const other = reports.find((one) => one.from !== from || one.to !== to);
   if (other) throw refuse(`one compares ${from} with ${to}, and another ${other.from} with ${other.to}`);
-  if (reports.some((one) => one.shard?.count !== shard?.count)) throw refuse('they were split into different numbers of shards');
+  if (reports.some((one) => one.shard?.count !== shard?.count))
+    throw refuse('they were split into different numbers of shards');
   for (let index = 1; index <= (shard?.count ?? 0); index++)
     if (!reports.some((one) => one.shard?.index === index)) throw refuse(`shard ${index}/${shard?.count} is missing`);
   const nodes = reports.flatMap((one) => one.nodes);

@@ -17,7 +17,9 @@ export function shownValue(value: Value, redactor: Redactor): Json {
   if (isBinary(value)) return '(binary)';
   if (Array.isArray(value)) return value.map((item) => shownValue(item, redactor));
   if (value instanceof Hash)
-    return Object.fromEntries(Array.from(value, ([key, entry]) => [redactor.hide(String(key)), shownValue(entry, redactor)]));
+    return Object.fromEntries(
+      Array.from(value, ([key, entry]) => [redactor.hide(String(key)), shownValue(entry, redactor)]),
+    );
   const hidden = redactor.hide(String(value));
   if (hidden !== String(value)) return hidden;
   return value instanceof Float ? value.value : typeof value === 'number' ? value : hidden;
@@ -40,9 +42,12 @@ export function describeAttribute(difference: AttributeDifference, redactor: Red
     return { path, ...describeText(old as string | undefined, current as string | undefined, redactor) };
 
   const shown = both((value) => shownValue(value, redactor));
-  const [was, is] = [shown.old, shown.new].map((value) => (value === undefined ? '' : `${JSON.stringify(value, null, 2)}\n`));
+  const [was, is] = [shown.old, shown.new].map((value) =>
+    value === undefined ? '' : `${JSON.stringify(value, null, 2)}\n`,
+  );
   const holdsSecret = was.includes(REDACTED) || is.includes(REDACTED);
-  if (was === is) return { path, ...shown, note: holdsSecret ? 'secret' : was.includes('(binary)') ? 'binary' : 'type' };
+  if (was === is)
+    return { path, ...shown, note: holdsSecret ? 'secret' : was.includes('(binary)') ? 'binary' : 'type' };
   const [olds, news] = [linesOf(was), linesOf(is)];
   const edits = editsBetween(olds, news);
   const hidMore = hideCounterparts(olds, news, edits);

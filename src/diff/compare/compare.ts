@@ -3,7 +3,15 @@ import { shortenPath } from '../../base/paths.js';
 import { REDACTED } from '../../base/secrets.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { describeCycles } from '../../catalog/graph.js';
-import type { AttributeChange, CatalogDetail, Change, Failure, NodeDetail, ResourceDetail, WholeResource } from '../report.js';
+import type {
+  AttributeChange,
+  CatalogDetail,
+  Change,
+  Failure,
+  NodeDetail,
+  ResourceDetail,
+  WholeResource,
+} from '../report.js';
 import { describeAttribute, shownValue } from './attributes.js';
 import { type Comparable, identityOf, nameInDiff } from './comparable.js';
 import { CatalogPair, CONTAINED_IN, type Compared, type Difference, MISSING_SOURCE } from './differences.js';
@@ -67,7 +75,9 @@ export class CatalogComparer {
     const { action, resource, exported } = difference;
     const attributes = difference.attributes.map((attribute) => describeAttribute(attribute, redactor));
     const whole = (side: Compared | undefined): WholeResource | undefined =>
-      side && this.options.withDetail ? { ...wholeResource(side, redactor), ...this.placeOf(side.resource) } : undefined;
+      side && this.options.withDetail
+        ? { ...wholeResource(side, redactor), ...this.placeOf(side.resource) }
+        : undefined;
     const change: Change = {
       action,
       type: resource.type,
@@ -107,14 +117,22 @@ function wholeResource({ resource, parameters }: Compared, redactor: Redactor): 
   };
 }
 
-function detailOf({ catalog: { environment, version, resources } }: Comparable): CatalogDetail {
+export function detailOf({ catalog: { environment, version, resources } }: Comparable): CatalogDetail {
   return { environment, version, resources: resources.length };
 }
 
 /** A text passes through defined types on its way to a file. It is shown once, where it ends up. */
-function withoutRepeats(described: readonly ResourceDetail[], kept: readonly Difference[], pair: CatalogPair): Change[] {
-  const isPassing = kept.map(({ new: current, exported }) => !!current && !exported && pair.newOrder.graph.isContainer(current.resource));
-  const shown = new Set(described.flatMap(({ change }, at) => (isPassing[at] ? [] : change.attributes.map(({ diff }) => diff))));
+function withoutRepeats(
+  described: readonly ResourceDetail[],
+  kept: readonly Difference[],
+  pair: CatalogPair,
+): Change[] {
+  const isPassing = kept.map(
+    ({ new: current, exported }) => !!current && !exported && pair.newOrder.graph.isContainer(current.resource),
+  );
+  const shown = new Set(
+    described.flatMap(({ change }, at) => (isPassing[at] ? [] : change.attributes.map(({ diff }) => diff))),
+  );
   return described.map(({ change }, at) => {
     if (!isPassing[at]) return change;
     const attributes = change.attributes.map(
@@ -128,12 +146,15 @@ function restartedBy({ new: current, exported, attributes, action }: Difference,
   if (!current || exported) return [];
   const { graph } = pair.newOrder;
   const { resource } = current;
-  const acts = action === 'added' || attributes.some(({ path }) => !isRelationship(path[0]) && !NOT_ACTING.has(path[0]));
+  const acts =
+    action === 'added' || attributes.some(({ path }) => !isRelationship(path[0]) && !NOT_ACTING.has(path[0]));
   const isIdle = resource.type === 'Concat_fragment' || String(resource.parameters.get('refreshonly')) === 'true';
   if (!acts || isIdle || graph.isContainer(resource)) return [];
   return graph
     .refreshedBy(resource)
-    .filter(({ type, parameters }) => type === 'Service' && !['stopped', 'false'].includes(String(parameters.get('ensure'))))
+    .filter(
+      ({ type, parameters }) => type === 'Service' && !['stopped', 'false'].includes(String(parameters.get('ensure'))),
+    )
     .map(referenceOf)
     .sort();
 }

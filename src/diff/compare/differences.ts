@@ -3,7 +3,7 @@ import type { CatalogResource } from '../../catalog/catalog.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Action } from '../report.js';
 import { type Comparable, canonical, identityOf, isSame, withoutWrapping } from './comparable.js';
-import { assembledText } from './contents.js';
+import { assembleConcats } from './contents.js';
 import { isRelationship, Ordering } from './ordering.js';
 
 export interface AttributeDifference {
@@ -42,6 +42,7 @@ export const MISSING_SOURCE = 'source file';
 export class CatalogPair {
   readonly oldOrder: Ordering;
   readonly newOrder: Ordering;
+  private readonly assembled: ReadonlyMap<CatalogResource, Value>;
 
   constructor(
     readonly from: Comparable,
@@ -49,6 +50,7 @@ export class CatalogPair {
   ) {
     this.oldOrder = new Ordering(from.catalog);
     this.newOrder = new Ordering(to.catalog);
+    this.assembled = new Map([from, to].flatMap((side) => [...assembleConcats(side.catalog, this.sourcesOf(side))]));
   }
 
   differences(includeTags = false): Difference[] {
@@ -84,12 +86,14 @@ export class CatalogPair {
     includeTags: boolean,
   ): Difference | undefined {
     const resource = (newResource ?? oldResource) as CatalogResource;
-    const old = oldResource && this.compared(oldResource, this.from, this.oldOrder, exported);
-    const current = newResource && this.compared(newResource, this.to, this.newOrder, exported);
+    const old = oldResource && this.compared(oldResource, this.from);
+    const current = newResource && this.compared(newResource, this.to);
     const attributes: AttributeDifference[] = [];
     for (const name of new Set([...(current?.parameters.keys() ?? []), ...(old?.parameters.keys() ?? [])])) {
       const [was, is] = [old?.parameters.get(name), current?.parameters.get(name)];
-      const [wasSensitive, isSensitive] = [old, current].map((one) => !!one?.resource.sensitiveParameters.includes(name));
+      const [wasSensitive, isSensitive] = [old, current].map(
+        (one) => !!one?.resource.sensitiveParameters.includes(name),
+      );
       const whole = { path: [name], old: was, new: is, isSensitive: wasSensitive || isSensitive };
       if (!old || !current) attributes.push(whole);
       else if (!whole.isSensitive) {
@@ -120,7 +124,11 @@ export class CatalogPair {
     );
   }
 
-  private compared(resource: CatalogResource, side: Comparable, order: Ordering, exported: boolean): Compared {
+  private sourcesOf(side: Comparable): Comparable['sources'] {
+    return this.from.sources && this.to.sources && side.sources;
+  }
+
+  private compared(resource: CatalogResource, side: Comparable): Compared {
     const parameters = new Map<string, Value>();
     const isStructure = STRUCTURE.has(resource.type);
     for (const [name, value] of resource.parameters) {
@@ -131,20 +139,17 @@ export class CatalogPair {
         parameters.set(name, canonical(value));
     }
     if (resource.type === 'File') parameters.delete('path');
-    const areSourcesKnown = this.from.sources && this.to.sources;
-    const text = areSourcesKnown && side.sources?.get(resource);
-    if (text !== undefined && text !== null) parameters.set('content', text).delete('source');
-    else if (text === null) parameters.set(MISSING_SOURCE, 'missing');
-    if (resource.type === 'Concat_file' && !exported) {
-      const assembled = assembledText(resource, order.fragments, areSourcesKnown && side.sources);
-      if (assembled !== undefined) parameters.set('content', assembled);
-    }
+    const text = this.assembled.get(resource) ?? this.sourcesOf(side)?.get(resource);
+    if (text === null) parameters.set(MISSING_SOURCE, 'missing');
+    else if (text !== undefined) parameters.set('content', text).delete('source');
     return { resource, parameters };
   }
 }
 
 function isEquivalent(one: Value | undefined, other: Value | undefined): boolean {
-  return one === undefined || other === undefined ? one === other : isSame(withoutWrapping(one), withoutWrapping(other));
+  return one === undefined || other === undefined
+    ? one === other
+    : isSame(withoutWrapping(one), withoutWrapping(other));
 }
 
 /** Follows two hashes down to the keys that differ. */
@@ -157,4 +162,3 @@ function descend(difference: AttributeDifference, into: AttributeDifference[]): 
   for (const key of new Hash([...current, ...old]).keys())
     descend({ ...difference, path: [...path, String(key)], old: old.get(key), new: current.get(key) }, into);
 }
-

@@ -21,7 +21,8 @@ export function linesOf(text: string): string[] {
 export function editsBetween(olds: readonly string[], news: readonly string[]): Edit[] {
   let [start, oldEnd, newEnd] = [0, olds.length, news.length];
   while (start < oldEnd && start < newEnd && olds[start] === news[start]) start++;
-  while (start < oldEnd && start < newEnd && olds[oldEnd - 1] === news[newEnd - 1]) [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+  while (start < oldEnd && start < newEnd && olds[oldEnd - 1] === news[newEnd - 1])
+    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
   if (start === oldEnd && start === newEnd) return [];
   const parts =
     start < oldEnd &&
@@ -45,7 +46,9 @@ export function editsBetween(olds: readonly string[], news: readonly string[]): 
 /** The lines need not be those that the edits came from, so long as they are as many. */
 export function unifiedDiff(olds: readonly string[], news: readonly string[], edits: readonly Edit[]): string {
   const marked = (sign: string, lines: readonly string[]): string =>
-    lines.map((line) => (line.endsWith('\n') ? sign + line : `${sign}${line}\n\\ No newline at end of file\n`)).join('');
+    lines
+      .map((line) => (line.endsWith('\n') ? sign + line : `${sign}${line}\n\\ No newline at end of file\n`))
+      .join('');
   const range = (from: number, count: number): string => `${count === 0 ? from : from + 1},${count}`;
   let text = '';
   for (let next = 0; next < edits.length; ) {

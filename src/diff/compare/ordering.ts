@@ -10,14 +10,12 @@ export function isRelationship(parameter: string): boolean {
 }
 
 export class Ordering {
-  readonly fragments: readonly CatalogResource[];
   private readonly parents = new Map<string, string>();
   private built: RelationshipGraph | undefined = undefined;
   private written: Set<string> | undefined = undefined;
   private related: Set<CatalogResource> | undefined = undefined;
 
   constructor(private readonly catalog: Catalog) {
-    this.fragments = catalog.resources.filter(({ type }) => type === 'Concat_fragment');
     for (const { source, target } of catalog.edges) this.parents.set(target, (this.parents.get(target) ?? '') + source);
   }
 

@@ -41,6 +41,10 @@ export class Redactor {
     return shown + text.slice(at);
   }
 
+  isIn(text: string): boolean {
+    return this.secrets.size > 0 && this.rangesIn(text).length > 0;
+  }
+
   private rangesIn(text: string): Range[] {
     this.forms ??= this.findForms();
     const ranges: Range[] = [];
@@ -128,7 +132,11 @@ function encodedForms(secret: string): string[] {
   const digests = DIGESTS.map((name) => createHash(name).update(bytes).digest());
   // MySQL's password hash has no salt either.
   digests.push(createHash('sha1').update(digests[1]).digest());
-  return [...shifted, bytes.toString('hex'), ...digests.flatMap((one) => [one.toString('hex'), one.toString('base64')])];
+  return [
+    ...shifted,
+    bytes.toString('hex'),
+    ...digests.flatMap((one) => [one.toString('hex'), one.toString('base64')]),
+  ];
 }
 
 /** What the resources themselves mark as secret, which is all that a saved catalog can tell. */

@@ -1,0 +1,168 @@
+import { availableParallelism } from 'node:os';
+import { PupcError } from '../../base/errors.js';
+import { counted } from '../../compiler/fleet/names.js';
+import { isInShard } from '../../compiler/fleet/selection.js';
+import { CatalogComparer, type CompareOptions } from '../../diff/compare/compare.js';
+import { buildReport, mergeReports } from '../../diff/grouping.js';
+import { exitCodeOf, type NodeResult, type Report } from '../../diff/report.js';
+import { PEER_FORMATS, renderReport } from '../../diff/reports/formats.js';
+import { parseReport } from '../../diff/reports/json.js';
+import { FleetDiffer } from '../../diff/run/fleet-differ.js';
+import { NodeDiffer, type Pair } from '../../diff/run/node-differ.js';
+import { parseOverrides } from '../../diff/sides/fact-overrides.js';
+import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
+import { CodeSide, type Side } from '../../diff/sides/side.js';
+import { buildIdentity, cacheFolder } from '../../system/cache.js';
+import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
+import { writeWhole } from '../../system/output.js';
+import { withPool } from '../../system/pool.js';
+import type { DiffFlags } from '../commands/diff.js';
+import { colorsFor, printable, reportLogs } from '../diagnostics.js';
+import { nodeOptionsOf, projectOptionsOf } from '../options.js';
+import { withProgress } from '../progress.js';
+import { chooseNodes } from './selection.js';
+import { SideOpener, type SideRequest } from './sides.js';
+import { cacheOf, DIFF, type DiffSetup } from './task.js';
+
+const CACHE_DAYS = 30;
+/** A new worker parses all the code again, which pays only with about this many nodes to do. */
+const NODES_PER_WORKER = 40;
+const MOST_WORKERS = 8;
+
+export async function runDiff(directory: string | undefined, flags: DiffFlags): Promise<void> {
+  const results = flags.merge ? undefined : await compareSides(directory, flags);
+  const report = results?.report ?? mergeFiles(flags);
+  const colors = colorsFor({ isTTY: !flags.output && process.stdout.isTTY });
+  const text = renderReport(flags.format, report, results?.nodes ?? [], flags.color ?? colors.isColorSupported);
+  if (flags.output) writeWhole(absolutePath(flags.output), text);
+  else process.stdout.write(text);
+  // A report that goes to a file or a program may never be read.
+  if (flags.output || flags.format !== 'text') {
+    const failed = report.nodes.filter(({ status }) => status.endsWith('broken'));
+    for (const { name, failures = [] } of failed.slice(0, 10))
+      process.stderr.write(printable(`error: ${name}: ${failures.map(({ message }) => message).join('; ')}\n`));
+    if (failed.length > 10) process.stderr.write(`error: ${counted(failed.length - 10, 'more node')} failed\n`);
+    reportLogs(report.warnings.map((message) => ({ level: 'warning', message })));
+  }
+  process.exitCode = exitCodeOf(report);
+}
+
+function mergeFiles({ merge = [], format, from }: DiffFlags): Report {
+  if (from !== undefined) throw new PupcError('--merge takes reports, and no --from', { kind: 'input' });
+  if (PEER_FORMATS.includes(format))
+    throw new PupcError(`A merged report cannot be in the format ${format}`, { kind: 'input' });
+  return mergeReports(
+    merge.map((path) =>
+      parseReport(path, DISK.kind(absolutePath(path)) === 'file' ? DISK.read(absolutePath(path)) : undefined),
+    ),
+  );
+}
+
+async function compareSides(
+  directory: string | undefined,
+  flags: DiffFlags,
+): Promise<{ report: Report; nodes: NodeResult[] }> {
+  const requests = [requestOf('from', flags), requestOf('to', flags)] as const;
+  if (requests[0].named === undefined)
+    throw new PupcError('Say what to compare with', { kind: 'input', hint: 'Pass --from REF, as in --from main.' });
+  const options = projectOptionsOf(directory ?? flags.basedir ?? folderOfCode(flags.to) ?? '.', flags);
+  const compare = compareOptionsOf(flags, DISK.realPath(options.directory as string));
+  // This checks the rules before any work is done.
+  new CatalogComparer(compare);
+
+  const now = Date.now();
+  const opener = new SideOpener(options, now);
+  const sides = pairedIfSingle(opener.open(requests), flags);
+  const chosen = await chooseNodes(sides, flags);
+  if (flags.format === 'octocatalog' && chosen.length > 1 && !flags.quiet)
+    opener.notes.push("octocatalog-diff's format is for one node: each entry also has a `node` here");
+  if (!flags.quiet) reportLogs(opener.notes.map((message) => ({ level: 'notice', message })));
+  const [from, to] = sides.map((side) => (side instanceof CodeSide ? side : undefined));
+  for (const side of [from, to]) side?.choose(chosen);
+
+  const { shard } = flags;
+  const names = chosen.filter((name) => !shard || isInShard(name, shard));
+  const setup: DiffSetup = {
+    projects: [from, to],
+    disk: DISK,
+    now,
+    compare,
+    cacheFolder: flags.cache ? cacheFolder() : undefined,
+  };
+  const { nodes, differ } = await diffOnPool(sides, names, setup, flags);
+  cacheOf(setup)?.prune(CACHE_DAYS);
+  if (flags.stats)
+    process.stderr.write(`${counted(differ.compiles, 'compile')} for ${counted(names.length, 'node')}\n`);
+  const heading = { from: sides[0].label, to: sides[1].label, shard, warnings: differ.warnings };
+  return { report: buildReport(heading, nodes), nodes };
+}
+
+function diffOnPool(
+  sides: Pair<Side>,
+  names: readonly string[],
+  setup: DiffSetup,
+  flags: DiffFlags,
+): Promise<{ nodes: NodeResult[]; differ: FleetDiffer }> {
+  const here = new NodeDiffer(setup, cacheOf(setup));
+  const task: typeof DIFF = { ...DIFF, start: () => (job) => here.perform(job) };
+  return withProgress('Comparing', (onProgress) => {
+    const pool = { jobs: flags.jobs, workerMemory: flags.workerMemory, onProgress };
+    return withPool(task, setup, pool, async (run) => {
+      const sized: typeof run = (jobs) => {
+        pool.jobs =
+          flags.jobs ?? Math.min(Math.ceil(jobs.length / NODES_PER_WORKER), availableParallelism(), MOST_WORKERS);
+        return run(jobs);
+      };
+      const differ = new FleetDiffer(sides, { differ: here, run: sized }, flags.cache ? buildIdentity() : '');
+      return { nodes: await differ.diff(names), differ };
+    });
+  });
+}
+
+function requestOf(side: 'from' | 'to', flags: DiffFlags): SideRequest {
+  const facts = flags[`${side}Facts`] ?? flags[`${side}FactFile`] ?? flags.facts ?? flags.factFile;
+  const overrides = (kind: 'FactOverride' | 'EncOverride', both: string[] = []): ReturnType<typeof parseOverrides> =>
+    [...both, ...(flags[`${side}${kind}`] ?? [])].flatMap(parseOverrides);
+  return {
+    named: flags[`${side}Catalog`] ?? flags[side],
+    modulepath: flags[`${side}Modulepath`]?.flatMap(splitPathList).map(absolutePath),
+    adjustments: {
+      node: nodeOptionsOf({ ...flags, node: undefined, facts }),
+      facts: overrides('FactOverride', flags.factOverride),
+      parameters: overrides('EncOverride', flags.encOverride),
+    },
+  };
+}
+
+function compareOptionsOf(flags: DiffFlags, root: string | undefined): CompareOptions {
+  const listed = (lists: string[] | false | undefined): string[] => (lists || []).flatMap((list) => list.split(','));
+  return {
+    ignore: flags.ignore,
+    ignoreAttributes: flags.ignoreAttr,
+    ignoreTags: listed(flags.ignoreTags),
+    filters: [...listed(flags.filters), ...(flags.suppressAbsentFileDetails === false ? [] : ['AbsentFile'])],
+    includeTags: flags.includeTags,
+    withDetail: PEER_FORMATS.includes(flags.format),
+    root,
+  };
+}
+
+/** With two folders and no DIR, the new one is where the code is. */
+function folderOfCode(named: string | undefined): string | undefined {
+  const path = named ? absolutePath(named) : undefined;
+  return path && DISK.kind(path) === 'directory' && !findSavedCatalogs(DISK, path) ? path : undefined;
+}
+
+/** Two catalog files are compared whatever their nodes are called. */
+function pairedIfSingle([from, to]: Pair<Side>, flags: DiffFlags): Pair<Side> {
+  const areFiles = [flags.fromCatalog ?? flags.from, flags.toCatalog ?? flags.to].every(
+    (named) => named && DISK.kind(absolutePath(named)) === 'file',
+  );
+  if (!areFiles || from instanceof CodeSide || to instanceof CodeSide) return [from, to];
+  const name = flags.node ?? flags.hostname ?? [...to.catalogs.keys()][0];
+  const [old, current] = [from, to].map((side) => ({
+    ...side,
+    catalogs: new Map([[name, [...side.catalogs.values()][0]]]),
+  }));
+  return [old, current];
+}

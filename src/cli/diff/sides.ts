@@ -1,0 +1,207 @@
+// From what --from and --to say to the two sides.
+import { PupcError } from '../../base/errors.js';
+import { ParseCache } from '../../base/parse-cache.js';
+import { dirname, isWithin, shortenPath } from '../../base/paths.js';
+import { spellingHint } from '../../base/spelling.js';
+import { withConfigFile } from '../../compiler/config-file.js';
+import { listOfNames } from '../../compiler/fleet/names.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import type { Pair } from '../../diff/run/node-differ.js';
+import { isSameIn, type Mount, MountedFiles, movedTree, snapshotOf } from '../../diff/sides/mounted-files.js';
+import { assertPuppetfileIsFollowed, moduleFolderOf } from '../../diff/sides/puppetfile.js';
+import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
+import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
+import { type Inventory, readInventory } from '../../inventory/index.js';
+import { absolutePath, DISK } from '../../system/disk.js';
+import { GitRepository, type Untracked } from '../../system/git.js';
+import { CommitTree } from '../../system/git-tree.js';
+import { openProject, realMachine } from '../../system/machine.js';
+
+export interface SideRequest {
+  /** A ref or a path. Undefined for the working tree. */
+  readonly named: string | undefined;
+  /** Takes the place of the modules that git does not track. */
+  readonly modulepath: readonly string[] | undefined;
+  readonly adjustments: Adjustments;
+}
+
+/** Code, before it is opened. Without a mount it is the working tree. */
+interface View {
+  readonly label: string;
+  readonly mount?: Mount;
+}
+
+const SIGNS_OF_A_MODULE = ['.git', 'manifests', 'lib', 'metadata.json', 'functions', 'types'];
+
+export class SideOpener {
+  readonly notes: string[] = [];
+  private readonly disk = snapshotOf(DISK);
+  private readonly workingTree = new MountedFiles(this.disk);
+  private readonly parseCache = new ParseCache();
+  private readonly directory: string;
+  private found: GitRepository | string | undefined = undefined;
+  private listed: Untracked | undefined = undefined;
+
+  constructor(
+    private readonly options: ProjectOptions,
+    private readonly now: number,
+  ) {
+    const real = DISK.kind(options.directory as string) === 'directory' && DISK.realPath(options.directory as string);
+    if (!real) throw new PupcError(`There is no folder ${options.directory}`, { kind: 'input' });
+    this.directory = real;
+  }
+
+  open(requests: Pair<SideRequest>): Pair<Side> {
+    const hasWorkingTree = requests.some(({ named }) => named === undefined || this.isWorkingTree(named));
+    const sides: Side[] = [];
+    for (const request of requests) {
+      const view = this.viewOf(request, hasWorkingTree);
+      sides.push('catalogs' in view ? view : this.openCode(view, request, sides[0]));
+    }
+    const [from, to] = sides;
+    const [oldPath, newPath] = requests.map(({ modulepath }) => String(modulepath));
+    if (from instanceof CodeSide && to instanceof CodeSide && oldPath === newPath)
+      assertPuppetfileIsFollowed(from.machine.files as MountedFiles, to.machine.files as MountedFiles, this.directory);
+    return [from, to];
+  }
+
+  private get repository(): GitRepository | string {
+    this.found ??= GitRepository.around(this.directory);
+    return this.found;
+  }
+
+  private get untracked(): Untracked {
+    const { repository } = this;
+    this.listed ??= typeof repository === 'string' ? { ignored: [], others: [] } : repository.untracked();
+    return this.listed;
+  }
+
+  private isWorkingTree(named: string): boolean {
+    return DISK.realPath(absolutePath(named)) === this.directory;
+  }
+
+  private viewOf({ named, adjustments }: SideRequest, hasWorkingTree: boolean): View | SavedSide {
+    if (named === undefined || this.isWorkingTree(named)) return { label: 'the working tree' };
+    const { repository, disk, directory } = this;
+    const path = named === '' ? undefined : DISK.realPath(absolutePath(named));
+    const commit = typeof repository === 'string' ? undefined : repository.resolve(named);
+    if (path && commit) {
+      const hint = `Write ./${named} for the path, or ${named}~0 for the ref.`;
+      throw new PupcError(`'${named}' is both a path and a git ref`, { kind: 'input', hint });
+    }
+    const { modulepath = [], allowRead = [], pathMap = {}, hieraConfig, inventory, enc, catalogs } = this.options;
+    const given = [
+      ...modulepath,
+      ...allowRead,
+      ...Object.values(pathMap),
+      hieraConfig,
+      inventory,
+      enc,
+      catalogs,
+      adjustments.node.facts,
+    ].flatMap((one) => (typeof one === 'string' && DISK.realPath(one)) || []);
+    if (path) {
+      const saved = findSavedCatalogs(DISK, path);
+      if (saved) return { label: named, files: DISK, catalogs: saved };
+      const shared = [...this.sharedPaths(hasWorkingTree, given, directory), ...given];
+      return { label: named, mount: { root: directory, tree: movedTree(disk, path, directory), shared } };
+    }
+    if (!commit || typeof repository === 'string') throw this.unknown(named);
+    const tree = new CommitTree(repository, commit, disk);
+    const label = commit.startsWith(named) ? commit.slice(0, 10) : `${named} (${commit.slice(0, 10)})`;
+    return {
+      label,
+      mount: { root: repository.root, tree, shared: this.sharedPaths(hasWorkingTree, given, repository.root) },
+    };
+  }
+
+  /**
+   * What git does not track is the same on both sides. The exception is a new file among tracked ones: it is most
+   * likely a part of the change that has not been added yet, and sharing it would hide that.
+   */
+  private sharedPaths(hasWorkingTree: boolean, given: readonly string[], root: string): string[] {
+    const { directory, workingTree } = this;
+    const { ignored, others } = this.untracked;
+    const { inventory } = withConfigFile({ ...this.options, directory }, workingTree);
+    const isShared = (path: string): boolean =>
+      !hasWorkingTree ||
+      !isWithin(directory, path) ||
+      [...given, inventory].some((one) => one !== undefined && isWithin(path, one)) ||
+      (workingTree.kind(path) === 'directory' &&
+        (dirname(path) === directory || SIGNS_OF_A_MODULE.some((name) => workingTree.kind(`${path}/${name}`))));
+    const below = others.filter((path) => path !== root && isWithin(root, path));
+    const unshared = below.filter((path) => !isShared(path) && dirname(path) !== directory);
+    if (unshared.length > 0) {
+      const names = listOfNames(
+        unshared.map((path) => shortenPath(directory, path)),
+        3,
+      );
+      this.notes.push(`Neither tracked nor ignored by git, so new on the working tree's side: ${names}`);
+    }
+    return [...ignored, ...below.filter(isShared)];
+  }
+
+  private unknown(named: string): PupcError {
+    const { repository } = this;
+    const hint =
+      typeof repository === 'string'
+        ? `Refs cannot be looked up in ${this.directory}: ${repository}`
+        : (spellingHint(named, repository.refNames()) ?? 'A shallow clone may lack it: run git fetch first.');
+    return new PupcError(`'${named}' is not a git ref, a folder or a catalog file`, { kind: 'input', hint });
+  }
+
+  private openCode(
+    { label, mount }: View,
+    { modulepath, adjustments }: SideRequest,
+    other: Side | undefined,
+  ): CodeSide {
+    const { disk, directory } = this;
+    let files = new MountedFiles(disk, mount);
+    if (files.kind(directory) !== 'directory')
+      throw new PupcError(`${label} has no folder ${directory}`, { kind: 'input' });
+    let options = withConfigFile({ ...this.options, directory }, files);
+    if (modulepath) {
+      files = new MountedFiles(
+        disk,
+        mount && { ...mount, shared: [...mount.shared, ...modulepath] },
+        this.replacedBy(modulepath, files, options),
+      );
+      options = {
+        ...options,
+        modulepath: [...modulepath, ...(options.modulepath ?? []).filter((path) => files.kind(path))],
+      };
+    }
+    const machine = { ...realMachine(files, this.parseCache), now: () => this.now };
+    return new CodeSide(label, options, machine, inventoryOf(options, files, other), adjustments);
+  }
+
+  /** The installed modules, which would be found before those of a side's own module path. */
+  private replacedBy(modulepath: readonly string[], files: MountedFiles, options: ProjectOptions): Set<string> {
+    const { directory, workingTree } = this;
+    const folders = openProject(options, realMachine(files, this.parseCache)).environment.modulepath;
+    const { ignored, others } = this.untracked;
+    const installed = moduleFolderOf(files, directory);
+    const isOwn = (path: string): boolean => modulepath.some((own) => isWithin(path, own) || isWithin(own, path));
+    const untracked = [...ignored, ...others].filter(
+      (path) =>
+        files.isFromDisk(path) &&
+        isWithin(installed, path) &&
+        [path, dirname(path)].some((one) => folders.includes(one)),
+    );
+    const namesakes = modulepath.flatMap((own) => workingTree.list(own) ?? []).map((name) => `${installed}/${name}`);
+    return new Set([...untracked, ...namesakes].filter((path) => !isOwn(path)));
+  }
+}
+
+/** The other side's, where its files are the same: a thousand nodes' facts take a while to read. */
+function inventoryOf(
+  { inventory, legacyFacts }: ProjectOptions,
+  files: MountedFiles,
+  other: Side | undefined,
+): Inventory | undefined {
+  if (inventory === undefined) return undefined;
+  const isAlike =
+    other instanceof CodeSide && other.options.inventory === inventory && other.options.legacyFacts === legacyFacts;
+  if (isAlike && isSameIn(other.machine.files, files, inventory)) return other.inventory;
+  return readInventory(files, inventory, { legacyFacts });
+}

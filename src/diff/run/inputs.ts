@@ -1,0 +1,81 @@
+// What a compile read, and what those files hold on one side.
+import { createHash } from 'node:crypto';
+import { PupcError } from '../../base/errors.js';
+import type { FileStore, ReadKind, ReadObserver } from '../../base/file-store.js';
+
+/** The kind's first letter, then the path. */
+export type Read = string;
+
+export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
+  const hash = createHash('sha256');
+  for (const part of parts) hash.update(`${part.length}:`).update(part);
+  return hash.digest('hex');
+}
+
+export class ReadLog {
+  private readonly paths: Readonly<Record<ReadKind, Set<string>>> = {
+    kind: new Set(),
+    content: new Set(),
+    listing: new Set(),
+  };
+
+  readonly observer: ReadObserver = (kind, path) => void this.paths[kind].add(path);
+
+  /** In the order of their paths. A path's content says its kind too. */
+  reads(): Read[] {
+    const { kind, content, listing } = this.paths;
+    return [...new Set([...kind, ...content, ...listing])].sort().flatMap((path) => {
+      const opened = [...(content.has(path) ? [`c${path}`] : []), ...(listing.has(path) ? [`l${path}`] : [])];
+      return opened.length > 0 ? opened : `k${path}`;
+    });
+  }
+}
+
+export class Inputs {
+  private readonly states = new Map<Read, string>();
+
+  constructor(private readonly files: FileStore) {}
+
+  /** Equal on two sides, or in two runs, exactly when the read gives the same. */
+  stateOf(read: Read): string {
+    let state = this.states.get(read);
+    if (state === undefined) {
+      state = this.look(read[0], read.slice(1));
+      this.states.set(read, state);
+    }
+    return state;
+  }
+
+  private look(kind: string, path: string): string {
+    const { files } = this;
+    try {
+      const where = files.isReadable(path) ? `${files.kind(path)} ${files.realPath(path)}` : 'outside';
+      if (kind === 'k' || where === 'outside') return where;
+      if (kind === 'l') return digestOf(where, ...(files.list(path) ?? []));
+      return digestOf(where, String(files.mode(path)), this.linkTarget(path), files.read(path) ?? '');
+    } catch (thrown) {
+      if (thrown instanceof PupcError) return thrown.message;
+      throw thrown;
+    }
+  }
+
+  private linkTarget(path: string): string {
+    try {
+      return this.files.linkTarget(path) ?? '';
+    } catch (thrown) {
+      // A file may be readable while its folder is not.
+      if (thrown instanceof PupcError) return '';
+      throw thrown;
+    }
+  }
+}
+
+/** The paths that differ. A folder is left out where something in it is named. */
+export function changedPaths(reads: Iterable<Read>, one: Inputs, other: Inputs): string[] {
+  const changed = new Set<string>();
+  for (const read of reads) if (one.stateOf(read) !== other.stateOf(read)) changed.add(read.slice(1));
+  const folders = new Set(
+    [...changed].flatMap((path) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))),
+  );
+  return [...changed].filter((path) => !folders.has(path)).sort();
+}

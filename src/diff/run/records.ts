@@ -1,0 +1,151 @@
+// The cache of what each compile read and gave.
+//
+// A node's index lists a few ways in which it has compiled: the paths read and the questions asked. A record is found
+// by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's inputs,
+// the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { PupcError } from '../../base/errors.js';
+import type { Asked, Question, StoredCatalog } from '../../inventory/index.js';
+import type { CatalogDetail } from '../report.js';
+import { digestOf, type Inputs, type Read } from './inputs.js';
+
+export interface Store {
+  read(name: string): Uint8Array | undefined;
+  write(name: string, bytes: Uint8Array): unknown;
+}
+
+export interface CompileRecord {
+  /** Of all in the catalog that a diff compares. Undefined where the compile failed. */
+  readonly digest: string | undefined;
+  readonly failure: string | undefined;
+  readonly detail: CatalogDetail | undefined;
+  readonly asked: readonly Asked[];
+  /** As the fleet sees it: with its exported resources alone, unless `isWhole`. */
+  readonly catalog: StoredCatalog | undefined;
+  readonly isWhole: boolean;
+  /** Those that `catalog` may hold. */
+  readonly secrets: readonly string[];
+}
+
+/** One side's files and fleet. */
+export interface World {
+  readonly inputs: Inputs;
+  answer(question: Question): string;
+}
+
+interface Way {
+  readonly chunks: readonly string[];
+  readonly questions: readonly Question[];
+}
+
+const WAYS_KEPT = 8;
+/** Reads are kept in chunks of about this many, cut where the path alone says, so that nodes share most of them. */
+const CHUNK_SIZE = 64;
+const [NONCE_SIZE, TAG_SIZE] = [12, 16];
+
+export class Records {
+  private readonly chunks = new Map<string, readonly Read[] | undefined>();
+  private readonly chunkStates = new WeakMap<Inputs, Map<string, string | undefined>>();
+
+  constructor(private readonly store: Store) {}
+
+  /** `key` stands for pupc's build, the options and the node. */
+  recall(key: string, world: World, isWhole = false): CompileRecord | undefined {
+    for (const way of this.open<Way[]>(key) ?? []) {
+      const state = this.stateOf(key, way, world.inputs, (question) => world.answer(question));
+      const record = state && this.open<CompileRecord>(`${state} ${isWhole}`);
+      if (record) return record;
+    }
+    return undefined;
+  }
+
+  keep(key: string, inputs: Inputs, reads: readonly Read[], records: readonly CompileRecord[]): void {
+    const { asked } = records[0];
+    const way: Way = {
+      chunks: chunksOf(reads).map((chunk) => this.keepChunk(chunk)),
+      questions: asked.map(({ question }) => question),
+    };
+    const state = this.stateOf(key, way, inputs, (_, index) => asked[index].digest);
+    if (state === undefined) return;
+    for (const record of records) this.seal(`${state} ${record.isWhole}`, record);
+    const written = JSON.stringify(way);
+    const others = (this.open<Way[]>(key) ?? []).filter((other) => JSON.stringify(other) !== written);
+    this.seal(key, [way, ...others].slice(0, WAYS_KEPT));
+  }
+
+  private stateOf(
+    key: string,
+    way: Way,
+    inputs: Inputs,
+    answer: (question: Question, index: number) => string,
+  ): string | undefined {
+    const states = this.chunkStates.get(inputs) ?? new Map<string, string | undefined>();
+    this.chunkStates.set(inputs, states);
+    const parts = way.chunks.map((id) => {
+      const reads = states.has(id) ? undefined : this.chunk(id);
+      if (reads) states.set(id, digestOf(id, reads.map((read) => inputs.stateOf(read)).join('\0')));
+      return states.get(id);
+    });
+    if (parts.includes(undefined)) return undefined;
+    try {
+      return digestOf(key, parts.join(), JSON.stringify(way.questions), ...way.questions.map(answer));
+    } catch (thrown) {
+      if (thrown instanceof PupcError) return undefined;
+      throw thrown;
+    }
+  }
+
+  private chunk(id: string): readonly Read[] | undefined {
+    if (!this.chunks.has(id)) this.chunks.set(id, this.open<Read[]>(id));
+    return this.chunks.get(id);
+  }
+
+  private keepChunk(reads: readonly Read[]): string {
+    const id = digestOf(reads.join('\0'));
+    if (!this.chunk(id)) this.seal(id, reads);
+    this.chunks.set(id, reads);
+    return id;
+  }
+
+  private seal(secret: string, data: unknown): void {
+    const nonce = randomBytes(NONCE_SIZE);
+    const cipher = createCipheriv('aes-256-gcm', keyFor(secret), nonce);
+    const body = [cipher.update(deflateRawSync(JSON.stringify(data), { level: 1 })), cipher.final()];
+    this.store.write(nameFor(secret), Buffer.concat([nonce, cipher.getAuthTag(), ...body]));
+  }
+
+  private open<T>(secret: string): T | undefined {
+    const bytes = this.store.read(nameFor(secret));
+    if (!bytes) return undefined;
+    try {
+      const decipher = createDecipheriv('aes-256-gcm', keyFor(secret), bytes.subarray(0, NONCE_SIZE), {
+        authTagLength: TAG_SIZE,
+      });
+      decipher.setAuthTag(bytes.subarray(NONCE_SIZE, NONCE_SIZE + TAG_SIZE));
+      const body = Buffer.concat([decipher.update(bytes.subarray(NONCE_SIZE + TAG_SIZE)), decipher.final()]);
+      return JSON.parse(String(inflateRawSync(body)));
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function nameFor(secret: string): string {
+  return digestOf('name', secret).slice(0, 40);
+}
+
+function keyFor(secret: string): Buffer {
+  return Buffer.from(digestOf('key', secret), 'hex');
+}
+
+function chunksOf(reads: readonly Read[]): Read[][] {
+  const chunks: Read[][] = [[]];
+  for (const read of reads) {
+    let hash = 0;
+    for (let at = 0; at < read.length; at++) hash = Math.imul(hash ^ read.charCodeAt(at), 0x01000193);
+    if ((hash >>> 16) % CHUNK_SIZE === 0) chunks.push([]);
+    chunks[chunks.length - 1].push(read);
+  }
+  return chunks;
+}

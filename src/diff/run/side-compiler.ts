@@ -1,0 +1,172 @@
+// Compiles one side's nodes on one thread, and records what each compile rested on.
+import { createHash } from 'node:crypto';
+import { asPupcError, type PupcError } from '../../base/errors.js';
+import type { OutsideWorld } from '../../base/host.js';
+import type { Answered } from '../../compiler/fleet/access.js';
+import type { Machine } from '../../compiler/machine.js';
+import { Project } from '../../compiler/project.js';
+import type { NodeData } from '../../compiler/top-scope.js';
+import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
+import { keyOf, type Value } from '../../values/value.js';
+import { type Comparable, canonical } from '../compare/comparable.js';
+import { detailOf } from '../compare/compare.js';
+import { SourceReader } from '../compare/contents.js';
+import { Redactor, secretsIn } from '../compare/redactor.js';
+import type { SideFleet } from '../sides/side.js';
+import { Inputs, type Read, ReadLog } from './inputs.js';
+import type { CompileRecord, Records, World } from './records.js';
+
+export interface Order {
+  readonly node: NodeData;
+  readonly code: string | undefined;
+  /** Its key in the cache. */
+  readonly key: string;
+}
+
+export interface Compilation {
+  readonly result: Comparable | PupcError;
+  readonly secrets: readonly string[];
+  readonly reads: readonly Read[];
+  readonly record: CompileRecord;
+}
+
+/** A collector needs only what other nodes export. A query may be about any of their resources. */
+export function needsWholeCatalogs(asked: readonly Asked[]): boolean {
+  return asked.some(({ question, usesCatalogs }) => usesCatalogs && question.form !== 'collector');
+}
+
+export function usesCatalogs({ asked }: CompileRecord): boolean {
+  return asked.some((one) => one.usesCatalogs);
+}
+
+export class SideCompiler implements World {
+  readonly inputs: Inputs;
+  private readonly project: Project;
+  private sources: SourceReader;
+  /** Whether the compile at hand has used the clock, a command or the network, which no record can vouch for. */
+  private isVolatile = false;
+  /** Once one node has asked about whole catalogs, the fleet will want them all. */
+  private keepsWhole = false;
+
+  constructor(
+    private readonly original: Project,
+    now: number,
+    private readonly records: Records | undefined,
+  ) {
+    const { options, machine } = original;
+    const watched =
+      <Args extends unknown[], T>(use: (...args: Args) => T) =>
+      (...args: Args): T => {
+        this.isVolatile = true;
+        return use(...args);
+      };
+    const outside: Machine['outside'] = (permissions): OutsideWorld => {
+      const world = machine.outside(permissions);
+      return {
+        run: watched((command) => world.run(command)),
+        resolve: watched((question) => world.resolve(question)),
+        fetch: watched((request) => world.fetch(request)),
+      };
+    };
+    this.project = new Project({ ...options, inventory: undefined }, { ...machine, outside, now: watched(() => now) });
+    this.inputs = new Inputs(this.project.environment.files);
+    this.sources = new SourceReader(this.project.environment);
+  }
+
+  get fleet(): SideFleet | undefined {
+    return (this.original.how.fleet ?? this.original.fleet) as SideFleet | undefined;
+  }
+
+  answer(question: Asked['question']): string {
+    return this.fleet?.digestOf(question) ?? '';
+  }
+
+  /** With the answers that the fleet has now, settled or not. */
+  compile({ node, code, key }: Order, isWhole = false): Compilation {
+    const log = new ReadLog();
+    const heard = new Map<string, Asked>();
+    this.isVolatile = false;
+    const { settings } = this.original;
+    const outcome = this.project.compile({
+      node,
+      code,
+      settings,
+      queries: this.queries(node.name, heard),
+      onRead: log.observer,
+    });
+    const asked = [...heard.values()];
+    const resources = outcome.error ? [] : [...outcome.catalog.resources, ...outcome.exported];
+    const borrowed = asked.some((one) => one.usesCatalogs) ? (this.fleet?.sharedSecrets() ?? []) : [];
+    const secrets = [...new Set([...outcome.secrets, ...secretsIn(resources), ...borrowed])];
+    const redactor = new Redactor(secrets);
+    let result: Comparable | PupcError;
+    let digest: string | undefined;
+    try {
+      if (outcome.error) throw outcome.error;
+      const found = this.withSources(resources, log);
+      result = { catalog: outcome.catalog, exported: outcome.exported, sources: found.sources, secrets };
+      digest = this.records && digestOfCatalog(result, found.digest);
+    } catch (thrown) {
+      result = asPupcError(thrown);
+    }
+
+    const recordOf = (whole: boolean): CompileRecord => {
+      const base = { digest, asked, isWhole: whole };
+      if (!('catalog' in result))
+        return { ...base, failure: redactor.hide(result.message), detail: undefined, catalog: undefined, secrets: [] };
+      const shown = whole ? result.catalog : { ...result.catalog, resources: [], edges: [] };
+      const catalog = this.fleet && storeCatalog(shown, result.exported);
+      const holdsSecret = catalog?.resources.some(
+        ({ title, parameters }) => whole || redactor.isIn(`${title} ${parameters}`),
+      );
+      return { ...base, failure: undefined, detail: detailOf(result), catalog, secrets: holdsSecret ? secrets : [] };
+    };
+    this.keepsWhole ||= !!this.records && needsWholeCatalogs(asked);
+    const records = [false, ...(isWhole || this.keepsWhole ? [true] : [])].map(recordOf);
+    const reads = log.reads();
+    // A query that failed leaves no question behind, and a limit on time is no property of the inputs.
+    const isRepeatable = 'catalog' in result || !(result.isFatal || result.kind === 'query');
+    const asksSecret = asked.some(({ question }) => redactor.isIn(question.text));
+    if (isRepeatable && !this.isVolatile && !asksSecret) this.records?.keep(key, this.inputs, reads, records);
+    return { result, secrets, reads, record: records[isWhole ? 1 : 0] };
+  }
+
+  private withSources(resources: Parameters<SourceReader['read']>[0], log: ReadLog): ReturnType<SourceReader['read']> {
+    const { environment } = this.project;
+    if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
+    environment.files.observer = log.observer;
+    try {
+      return this.sources.read(resources);
+    } finally {
+      environment.files.observer = undefined;
+    }
+  }
+
+  private queries(certname: string, heard: Map<string, Asked>): Queries | undefined {
+    const { fleet } = this;
+    const noted = <Row>({ rows, asked }: Answered<Row>): Row[] => {
+      heard.set(asked.question.text, asked);
+      return rows;
+    };
+    return (
+      fleet && {
+        query: (query) => noted(fleet.query(query) as Answered<Value>),
+        exportedResources: (type, filter) => noted(fleet.collect(certname, type, filter)),
+      }
+    );
+  }
+}
+
+function digestOfCatalog({ catalog, exported = [] }: Comparable, sources: string): string {
+  const hash = createHash('sha256').update(sources);
+  for (const resources of [catalog.resources, exported]) {
+    for (const { type, title, tags, parameters, sensitiveParameters } of resources) {
+      let text = `\n${type} ${keyOf(title)} ${tags} ${sensitiveParameters}`;
+      for (const [name, value] of parameters) text += ` ${name}=${keyOf(canonical(value))}`;
+      // UTF-8 would make all bytes that are not text alike.
+      hash.update(text, 'utf16le');
+    }
+    hash.update('\0');
+  }
+  return hash.update(catalog.edges.map(({ source, target }) => source + target).join('\0')).digest('base64');
+}
