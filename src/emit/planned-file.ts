@@ -22,13 +22,14 @@ export function entryAt({ entries }: Plan, path: string): Entry | undefined {
 /** Throws, with the reason, where the plan has no file at the path. */
 export function plannedFile(plan: Plan, path: string): Entry {
   const entry = entryAt(plan, path);
-  if (entry?.kind === 'file') return entry;
+  const failed = plan.skipped.some(({ kind, resource }) => kind === 'fails' && resource === entry?.resources[0]);
+if (entry?.kind === 'file' && !failed) return entry;
   const target = plan.entries.get(path)?.target;
   const skip = plan.skipped.find(
     ({ resource }) => nameOf(resource) === path || resource.parameters.get('path') === path,
   );
   let message = `The catalog makes no file at ${path}`;
-  if (entry) message = `${path} is a directory`;
+  if (entry?.kind === 'directory') message = `${path} is a directory`;
   else if (target !== undefined) message = `${path} is a link to ${target}, which the catalog does not make`;
   else if (skip) message = plan.hide(`${referenceOf(skip.resource)} is skipped: ${skip.reason}`);
   throw new PupcError(message, { kind: 'input', hint: '--dry-run lists every path.' });

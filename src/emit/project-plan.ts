@@ -8,6 +8,7 @@ import { selectEntries } from './entries.js';
 import { type Plan, planTree } from './plan.js';
 import { platformOf } from './platform.js';
 import { FileServer, type Mount } from './sources.js';
+import { discoverIniType } from './types/ini-children.js';
 
 export interface TreeOptions {
   /** The folder of each of the file server's other mounts, by name. */
@@ -43,6 +44,7 @@ export function planForProject(
     showSecrets: options.showSecrets,
     secrets,
     emitters: options.emitters,
+discover: (type) => discoverIniType(type, environment),
   });
   return options.only?.length ? { ...plan, entries: selectEntries(plan.entries, options.only) } : plan;
 }

@@ -7,6 +7,8 @@ export interface IniStyle {
   readonly sectionSuffix?: string | undefined;
   readonly indentCharacter?: string | undefined;
   readonly indentWidth?: number | undefined;
+/** OpenStack's own writer puts no blank line before a new section. */
+readonly isDense?: boolean | undefined;
 }
 
 interface Section {
@@ -53,7 +55,7 @@ export class IniDocument {
     const { sectionPrefix = '[', sectionSuffix = ']' } = this.style;
     const section = { name, lines: [sectionPrefix + name + sectionSuffix] };
     const last = this.sections[this.sections.length - 1];
-    if (last.lines.length > 0) last.lines.push('');
+    if (last.lines.length > 0 && !this.style.isDense) last.lines.push('');
     this.sections.push(section);
     return section;
   }
@@ -69,11 +71,21 @@ export class IniDocument {
     }
     const added = [this.indentOf(section) + name + this.style.separator + value];
     if (lines.length === 0 && this.sections.length > 1) added.push('');
-    const comment = lines.findIndex((line) => line.includes(name) && this.commentedSetting.exec(line)?.[2] === name);
+    const comment = this.commentOn(section, name);
     lines.splice((comment < 0 ? lines.findLastIndex((line) => !isBlank(line)) : comment) + 1, 0, ...added);
   }
 
-  /** A heading with no line below it goes too. */
+  /** One line for each value, as in OpenStack's files. */
+setAll(sectionName: string, name: string, values: readonly string[]): void {
+const section = this.section(sectionName) ?? this.addSection(sectionName);
+const first = section.lines.findIndex((line) => this.sets(line, name));
+const comment = this.commentOn(section, name);
+const added = values.map((value) => this.indentOf(section) + name + this.style.separator + value);
+section.lines = section.lines.filter((line) => !this.sets(line, name));
+section.lines.splice(first >= 0 ? first : comment >= 0 ? comment + 1 : section.lines.length, 0, ...added);
+}
+
+/** A heading with no line below it goes too. */
   remove(sectionName: string, name: string): void {
     const section = this.section(sectionName);
     if (!section) return;
@@ -94,7 +106,11 @@ export class IniDocument {
     return line.includes(name) && this.setting.exec(line)?.[2] === name;
   }
 
-  private indentOf({ lines }: Section): string {
+  private commentOn({ lines }: Section, name: string): number {
+return lines.findIndex((line) => line.includes(name) && this.commentedSetting.exec(line)?.[2] === name);
+}
+
+private indentOf({ lines }: Section): string {
     const { indentCharacter = ' ', indentWidth } = this.style;
     const widths = lines.flatMap((line) => this.setting.exec(line)?.[1].length ?? []);
     return indentCharacter.repeat(indentWidth ?? (widths.length > 0 ? widths.reduce((a, b) => Math.min(a, b)) : 0));

@@ -9,6 +9,11 @@ const HEADER = `${HEADER_START}
 # HEADER: is definitely not recommended.
 `;
 
+/** Puppet makes such a file private. The usual path is there on any real machine, and keeps the usual mode. */
+export function attributesOfTarget(path: string, usualPath: string, workspace: Workspace): Attributes {
+  return path === usualPath || workspace.inspect(path, true) ? {} : { mode: 0o600 };
+}
+
 export type Fields = Readonly<Record<string, string | undefined>>;
 
 export interface RecordFormat {

@@ -89,8 +89,9 @@ export class FilePlacing {
   private attributes(current: number, isDirectory: boolean): Attributes {
     const { resource } = this;
     const mode = resource.text('mode');
-    return {
-      mode: mode === undefined ? current : applyMode(mode, current, isDirectory),
+    // Puppet applies a mode as it makes the file, and again to the result.
+const applied = mode === undefined ? current : applyMode(mode, applyMode(mode, current, isDirectory), isDirectory);
+return { mode: applied,
       owner: resource.text('owner'),
       group: resource.text('group'),
     };

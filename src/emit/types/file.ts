@@ -63,7 +63,8 @@ function emitFile(resource: DeclaredResource, workspace: Workspace, declaredPath
 }
 
 function contentOf(resource: DeclaredResource, workspace: Workspace): string {
-  const content = resource.text('content') ?? '';
+  // Unlike other properties, a list of contents ends as its last.
+const content = resource.texts('content').at(-1) ?? '';
   if (CHECKSUM.test(content)) workspace.skip('source', 'Its content is the checksum of a file in a filebucket');
   return content;
 }

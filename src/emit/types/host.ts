@@ -1,4 +1,4 @@
-import { RecordFiles, type RecordFormat } from '../editing/record-files.js';
+import { attributesOfTarget, RecordFiles, type RecordFormat } from '../editing/record-files.js';
 import type { TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
 
@@ -29,9 +29,10 @@ export function hostEmitter(): TypeEmitter {
       if ([name, ip ?? '', ...aliases].some((word) => /\s/.test(word)))
         fail('A host name or address cannot include whitespace');
       if (/[\r\n]/.test(comment ?? '')) fail('Comment cannot include newline');
-      const path = resource.text('target') ?? HOSTS_FILES.get(workspace.platform.family) ?? '/etc/hosts';
+      const usualPath = HOSTS_FILES.get(workspace.platform.family) ?? '/etc/hosts';
+const path = resource.text('target') ?? usualPath;
       const fields = { name, ip, comment, aliases: resource.has('host_aliases') ? aliases.join(' ') : undefined };
-      files.apply(resource, workspace, path, fields);
+      files.apply(resource, workspace, path, fields, attributesOfTarget(path, usualPath, workspace));
     },
   };
 }

@@ -17,7 +17,7 @@ export interface IniChange {
 export function changeIniFile(change: IniChange, workspace: Workspace): void {
   const { path, section, setting, value } = change;
   const text = workspace.read(path);
-  if (text === undefined && (change.isAbsent || !change.mayAddSection))
+  if (text === undefined && !change.mayAddSection)
     workspace.skip('missing', `It edits ${path}, which nothing before it makes`);
   const document = new IniDocument(text ?? '', change.style);
   const current = setting === undefined ? undefined : document.get(section, setting);

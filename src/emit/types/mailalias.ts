@@ -1,6 +1,8 @@
-import { RecordFiles, type RecordFormat } from '../editing/record-files.js';
+import { attributesOfTarget, RecordFiles, type RecordFormat } from '../editing/record-files.js';
 import type { TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
+
+const USUAL_PATH = '/etc/aliases';
 
 function listOf(recipients: readonly string[]): string {
   return recipients.map((recipient) => (/[^-+\w@.]/.test(recipient) ? `"${recipient}"` : recipient)).join(',');
@@ -25,7 +27,8 @@ export function mailaliasEmitter(): TypeEmitter {
     emit(resource, workspace) {
       const file = resource.text('file');
       const goal = resource.has('recipient') ? listOf(resource.texts('recipient')) : file && `:include: ${file}`;
-      files.apply(resource, workspace, resource.text('target') ?? '/etc/aliases', { name: resource.name, goal });
+      const path = resource.text('target') ?? USUAL_PATH;
+files.apply(resource, workspace, path, { name: resource.name, goal }, attributesOfTarget(path, USUAL_PATH, workspace));
     },
   };
 }

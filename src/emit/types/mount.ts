@@ -1,7 +1,9 @@
 import { withoutTrailingSlashes } from '../../catalog/graph-names.js';
-import { RecordFiles, type RecordFormat } from '../editing/record-files.js';
+import { attributesOfTarget, RecordFiles, type RecordFormat } from '../editing/record-files.js';
 import type { TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
+
+const USUAL_PATH = '/etc/fstab';
 
 const escaped = (text: string): string => text.replaceAll(' ', '\\040');
 
@@ -38,14 +40,16 @@ export function mountEmitter(): TypeEmitter {
       const device = resource.text('device');
       const [fstype, options] = [resource.text('fstype'), resource.text('options')];
       if (/\s/.test(`${fstype}${options}`)) fail('fstype and options must not contain whitespace');
-      files.apply(resource, workspace, resource.text('target') ?? '/etc/fstab', {
+      const path = resource.text('target') ?? USUAL_PATH;
+const fields = {
         device: device && escaped(device),
         name: escaped(withoutTrailingSlashes(resource.name)),
         fstype,
         options,
         dump: resource.text('dump') ?? '0',
         pass: resource.text('pass') ?? '0',
-      });
+};
+files.apply(resource, workspace, path, fields, attributesOfTarget(path, USUAL_PATH, workspace));
     },
   };
 }
