@@ -10,15 +10,17 @@ const EMPTY_MACHINE = `
   cd "$0"
   mkdir prepared changes work work2 lower root
   mount -t overlay lower -o lowerdir=/,upperdir=prepared,workdir=work lower
-  rm -rf lower/srv lower/etc/hosts lower/etc/fstab lower/etc/aliases lower/etc/systemd/system
-  mkdir -p lower/srv lower/etc/yum.repos.d lower/etc/systemd/system lower/var/spool/cron/crontabs
+  rm -rf lower/srv lower/etc/hosts lower/etc/fstab lower/etc/aliases
+  mkdir -p lower/srv lower/etc/yum.repos.d lower/var/spool/cron/crontabs
   touch lower/etc/hosts lower/etc/fstab lower/etc/aliases
   umount lower
   mount -t overlay root -o lowerdir=prepared:/,upperdir=changes,workdir=work2 root
   mount -t proc proc root/proc
   mount -t tmpfs run root/run
   mount --bind /dev root/dev`;
-const STATE = ['confdir', 'codedir', 'vardir', 'logdir', 'rundir', 'publicdir', 'ssldir'].map((name) => `--${name}=/run/${name}`);
+const STATE = ['confdir', 'codedir', 'vardir', 'logdir', 'rundir', 'publicdir', 'ssldir'].map(
+  (name) => `--${name}=/run/${name}`,
+);
 
 function describe(path) {
   const stats = lstatSync(path);
@@ -56,7 +58,9 @@ function record(modules, manifest) {
   rmdirSync(scratch);
   if (status !== 0) throw new Error(stderr);
   console.error(stderr.match(/^Error: (?!Facter).*/gm)?.join('\n') ?? `${manifest}: no errors`);
-  const failed = [...new Set(Array.from(stderr.matchAll(/^Error: \/Stage.*?\/(\w+\[[^\]]*\])(?:\/\w+)?: /gm), ([, name]) => name))];
+  const failed = [
+    ...new Set(Array.from(stderr.matchAll(/^Error: \/Stage.*?\/(\w+\[[^\]]*\])(?:\/\w+)?: /gm), ([, name]) => name)),
+  ];
   const lines = JSON.parse(stdout).map(([path, entry]) => `    ${JSON.stringify(path)}: ${JSON.stringify(entry)}`);
   const json = `{\n  "failed": ${JSON.stringify(failed.sort())},\n  "tree": {\n${lines.join(',\n')}\n  }\n}\n`;
   writeFileSync(manifest.replace(/\.pp$/, '.json'), json);
@@ -64,7 +68,11 @@ function record(modules, manifest) {
 
 const [first, ...rest] = process.argv.slice(2);
 if (first === '--describe') {
-  const paths = ['/etc', '/srv', '/usr', '/var/spool'].filter((folder) => lstatSync(rest[0] + folder, { throwIfNoEntry: false }));
-  const entries = paths.flatMap((folder) => [...pathsBelow(rest[0], folder)]).map((path) => [path, describe(rest[0] + path)]);
+  const paths = ['/etc', '/srv', '/usr', '/var/spool'].filter((folder) =>
+    lstatSync(rest[0] + folder, { throwIfNoEntry: false }),
+  );
+  const entries = paths
+    .flatMap((folder) => [...pathsBelow(rest[0], folder)])
+    .map((path) => [path, describe(rest[0] + path)]);
   console.log(JSON.stringify(entries));
 } else for (const manifest of rest) record(first, manifest);

@@ -23,7 +23,7 @@ export function entryAt({ entries }: Plan, path: string): Entry | undefined {
 export function plannedFile(plan: Plan, path: string): Entry {
   const entry = entryAt(plan, path);
   const failed = plan.skipped.some(({ kind, resource }) => kind === 'fails' && resource === entry?.resources[0]);
-if (entry?.kind === 'file' && !failed) return entry;
+  if (entry?.kind === 'file' && !failed) return entry;
   const target = plan.entries.get(path)?.target;
   const skip = plan.skipped.find(
     ({ resource }) => nameOf(resource) === path || resource.parameters.get('path') === path,

@@ -44,7 +44,7 @@ export function planForProject(
     showSecrets: options.showSecrets,
     secrets,
     emitters: options.emitters,
-discover: (type) => discoverIniType(type, environment),
+    discover: (type) => discoverIniType(type, environment),
   });
   return options.only?.length ? { ...plan, entries: selectEntries(plan.entries, options.only) } : plan;
 }

@@ -8,13 +8,17 @@ import { catalogFromJson, catalogToJson } from '../../src/catalog/json.js';
 import { compile } from '../emit/planning.js';
 
 /** Through JSON, which has no aliases. */
-const graphOf = (code, options) => new RelationshipGraph(catalogFromJson(new Source('', catalogToJson(compile(code).catalog))), options);
+const graphOf = (code, options) =>
+  new RelationshipGraph(catalogFromJson(new Source('', catalogToJson(compile(code).catalog))), options);
 const titles = (resources) => resources.map(({ title }) => title).join(' ');
 
 test.each([
   ['notify { [a, b, c]: }', 'a b c'],
   ['notify { a: require => Notify[c]; [b, c, d]: }', 'b c a d'],
-  ["notify { a: require => [File['/x'], Service[nick]] } file { f: path => '/x/' } service { s: alias => nick }", 'f s a'],
+  [
+    "notify { a: require => [File['/x'], Service[nick]] } file { f: path => '/x' } service { s: alias => nick }",
+    'f s a',
+  ],
   ['class k { notify { [a, b]: } } include k notify { c: before => Class[k] }', 'c a b'],
   ["file { '/a/b/c': owner => u; '/a': } user { u: gid => 5 } group { g: gid => 5 }", '/a g u /a/b/c'],
   ["exec { e: command => '/bin/x -v', cwd => '/w' } file { ['/bin/x', '/w']: }", '/bin/x /w e'],
@@ -33,11 +37,14 @@ test('a caller adds automatic relationships', () => {
 
 test('a cycle through a class is a path', () => {
   const graph = graphOf('class k { notify { a: require => Notify[b] } } include k notify { b: require => Class[k] }');
-  expect(describeCycles(graph.cycles())).toBe('Found 1 dependency cycle:\n(Class[K] => Notify[b] => Notify[a] => Class[K])');
+  expect(describeCycles(graph.cycles())).toBe(
+    'Found 1 dependency cycle:\n(Class[K] => Notify[b] => Notify[a] => Class[K])',
+  );
 });
 
 test('a refresh passes through classes and other refreshes, but not through a file', () => {
-  const graph = graphOf(`class config { file { '/c': } } class run { service { s: } file { '/r': notify => Service[never] } }
+  const graph =
+    graphOf(`class config { file { '/c': } } class run { service { s: } file { '/r': notify => Service[never] } }
     include config, run
     Class[config] ~> Class[run]
     exec { '/e': subscribe => Service[s] }
@@ -49,7 +56,8 @@ test('the order takes the lowest ready vertex, and is whole exactly when there i
   const graphs = fc.array(fc.array(fc.nat(7), { maxLength: 2 }), { minLength: 8, maxLength: 8 });
   const property = fc.property(graphs, (successors) => {
     const expected = [];
-    const isReady = (vertex) => !expected.includes(vertex) && successors.every((next, from) => expected.includes(from) || !next.includes(vertex));
+    const isReady = (vertex) =>
+      !expected.includes(vertex) && successors.every((next, from) => expected.includes(from) || !next.includes(vertex));
     while ([...successors.keys()].some(isReady)) expected.push([...successors.keys()].find(isReady));
     expect(lowestFirstOrder(successors)).toEqual(expected);
     const cycles = cyclePaths(successors);

@@ -1,42 +1,57 @@
-import * as fs from 'node:fs';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { describe, expect, test } from 'vitest';
 import { scratch } from '../cli/run.js';
 import { write } from './planning.js';
 
-// Renames fail on demand: once for a fault of the disk, and for good to leave what a kill would.
-const renames = vi.hoisted(() => ({ left: Number.POSITIVE_INFINITY, forGood: false }));
-vi.mock('node:fs', async (original) => {
-  const real = await original();
-  const renameSync = (from, to) => {
-    if (renames.left-- > 0) return real.renameSync(from, to);
-    if (!renames.forGood) renames.left = Number.POSITIVE_INFINITY;
-    throw Object.assign(new Error('ENOSPC: no space left on device, rename'), { syscall: 'rename' });
+/** Lets some renames pass. One failure then stands for a fault of the disk, and failures for good leave what a kill would. */
+function withFailingRenames(passing, forGood, work) {
+  const real = fs.renameSync;
+  let count = 0;
+  fs.renameSync = (from, to) => {
+    const fails = forGood ? count++ >= passing : count++ === passing;
+    if (fails) throw Object.assign(new Error('ENOSPC: no space left on device, rename'), { syscall: 'rename' });
+    real(from, to);
   };
-  return { ...real, renameSync };
-});
-afterEach(() => Object.assign(renames, { left: Number.POSITIVE_INFINITY, forGood: false }));
+  syncBuiltinESMExports();
+  try {
+    work();
+  } finally {
+    fs.renameSync = real;
+    syncBuiltinESMExports();
+  }
+}
 
 function contents(root, folder = '') {
   const entries = fs.readdirSync(root + folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (entry.isSymbolicLink()) return [[path, `-> ${fs.readlinkSync(root + path)}`]];
-    return entry.isDirectory() ? [[path, '/'], ...Object.entries(contents(root, path))] : [[path, fs.readFileSync(root + path, 'utf8')]];
+    return entry.isDirectory()
+      ? [[path, '/'], ...Object.entries(contents(root, path))]
+      : [[path, fs.readFileSync(root + path, 'utf8')]];
   });
   return Object.fromEntries(entries);
 }
 
-const withoutManifest = (root) => Object.fromEntries(Object.entries(contents(root)).filter(([path]) => !path.startsWith('/.pupc')));
+const withoutManifest = (root) =>
+  Object.fromEntries(Object.entries(contents(root)).filter(([path]) => !path.startsWith('/.pupc')));
 const modeOf = (path) => fs.statSync(path).mode & 0o7777;
 
-const FIRST = "file { '/etc/a': content => '1'; '/etc/same': content => 's'; '/etc/d/x': content => 'x'; '/opt/old': content => 'o'; '/var/l': target => '/a' }";
-const SECOND = "file { '/etc/a': content => '2'; '/etc/same': content => 's'; '/etc/d': content => 'd'; '/srv/new': content => 'n'; '/var/l/f': content => 'f' }";
+const FIRST =
+  "file { '/etc/a': content => '1'; '/etc/same': content => 's'; '/etc/d/x': content => 'x'; '/opt/old': content => 'o'; '/var/l': target => '/a' }";
+const SECOND =
+  "file { '/etc/a': content => '2'; '/etc/same': content => 's'; '/etc/d': content => 'd'; '/srv/new': content => 'n'; '/var/l/f': content => 'f' }";
 
 describe.skipIf(process.platform === 'win32')('writing a tree', () => {
   test('a second run updates, removes, and keeps what is the same', () => {
     const root = `${scratch()}/root`;
     write(FIRST, root);
     const { ino } = fs.statSync(`${root}/etc/same`);
-    const expected = { created: ['/srv', '/srv/new', '/var/l/f'], updated: ['/etc/a', '/etc/d', '/var/l'], removed: ['/etc/d/x', '/opt/old', '/opt'] };
+    const expected = {
+      created: ['/srv', '/srv/new', '/var/l/f'],
+      updated: ['/etc/a', '/etc/d', '/var/l'],
+      removed: ['/etc/d/x', '/opt/old', '/opt'],
+    };
     const before = contents(root);
     expect(write(SECOND, root, {}, true)).toMatchObject(expected);
     expect(contents(root)).toEqual(before);
@@ -50,7 +65,8 @@ describe.skipIf(process.platform === 'win32')('writing a tree', () => {
 
   test('modes are exact, and a read-only folder can still be updated', () => {
     const root = scratch();
-    const code = (text, mode) => `file { '/d': ensure => directory, mode => '${mode}'; '/d/f': content => '${text}', mode => '0440' }`;
+    const code = (text, mode) =>
+      `file { '/d': ensure => directory, mode => '${mode}'; '/d/f': content => '${text}', mode => '0440' }`;
     write(code('1', '0555'), root);
     write(code('2', '0555'), root);
     expect([modeOf(`${root}/d`), modeOf(`${root}/d/f`), contents(root)['/d/f']]).toEqual([0o555, 0o440, '2']);
@@ -71,7 +87,13 @@ describe.skipIf(process.platform === 'win32')('writing a tree', () => {
     expect(write(`${FIRST} file { '/var': ensure => directory }`, root).leftAlone).toEqual(['/var']);
     fs.writeFileSync(`${root}/opt/note`, 'n');
     write('notify { a: }', root);
-    expect(withoutManifest(root)).toEqual({ '/etc': '/', '/etc/mine': 'm', '/opt': '/', '/opt/note': 'n', '/var': '/' });
+    expect(withoutManifest(root)).toEqual({
+      '/etc': '/',
+      '/etc/mine': 'm',
+      '/opt': '/',
+      '/opt/note': 'n',
+      '/var': '/',
+    });
     expect(modeOf(`${root}/var`)).toBe(0o700);
   });
 
@@ -83,7 +105,10 @@ describe.skipIf(process.platform === 'win32')('writing a tree', () => {
 
   test('no link leads a write or a removal outside', () => {
     const [root, outside] = [scratch(), scratch({ old: 'theirs' })];
-    write(`file { '/l': target => '${outside}'; '/l/x': content => 'x'; '/up': target => '../../..'; '/up/y': content => 'y' }`, root);
+    write(
+      `file { '/l': target => '${outside}'; '/l/x': content => 'x'; '/up': target => '../../..'; '/up/y': content => 'y' }`,
+      root,
+    );
     expect(contents(root)).toMatchObject({ [`${outside}/x`]: 'x', '/y': 'y' });
     write(FIRST, root);
     fs.rmSync(`${root}/opt`, { recursive: true });
@@ -105,8 +130,7 @@ describe.skipIf(process.platform === 'win32')('writing a tree', () => {
     const root = scratch();
     write(FIRST, root);
     const before = contents(root);
-    renames.left = count;
-    expect(() => write(SECOND, root)).toThrow('no space left on device');
+    expect(() => withFailingRenames(count, false, () => write(SECOND, root))).toThrow('no space left on device');
     expect(contents(root)).toEqual(before);
   });
 
@@ -114,9 +138,7 @@ describe.skipIf(process.platform === 'win32')('writing a tree', () => {
     const root = scratch();
     write(FIRST, root);
     const before = contents(root);
-    Object.assign(renames, { left: count, forGood: true });
-    expect(() => write(SECOND, root)).toThrow();
-    renames.left = Number.POSITIVE_INFINITY;
+    expect(() => withFailingRenames(count, true, () => write(SECOND, root))).toThrow();
     expect(write(FIRST, root)).toMatchObject({ created: [], updated: [], removed: [] });
     expect(contents(root)).toEqual(before);
   });

@@ -96,7 +96,11 @@ describe('secrets', () => {
 
   test('are written when asked for', () => {
     const planned = plan(code, { showSecrets: true });
-    expect(['/copy', '/joined', '/app.ini'].map((path) => textAt(planned, path))).toEqual(['ab', 'open\nhunter2', 'key = ab\n']);
+    expect(['/copy', '/joined', '/app.ini'].map((path) => textAt(planned, path))).toEqual([
+      'ab',
+      'open\nhunter2',
+      'key = ab\n',
+    ]);
     expect([...planned.entries.values()].some(({ redacted }) => redacted)).toBe(false);
   });
 });
@@ -104,7 +108,9 @@ describe('secrets', () => {
 test.each(['files', 'concat', 'lines'])("%s.pp gives the same from a catalog's JSON", (name) => {
   const { catalog } = compile(readFileSync(`fixtures/emit/applied/${name}.pp`, 'utf8'));
   const reread = catalogFromJson(new Source('', catalogToJson(catalog)));
-  const [direct, saved] = [catalog, reread].map((one) => manifestOf(planForProject(project, { catalog: one }), undefined));
+  const [direct, saved] = [catalog, reread].map((one) =>
+    manifestOf(planForProject(project, { catalog: one }), undefined),
+  );
   expect(saved).toEqual(direct);
 });
 
@@ -144,15 +150,22 @@ test('whatever the paths and links, every node is normalised and lies in a folde
 
 test('a mount serves its folder', () => {
   const mounts = { private: absolutePath('fixtures/emit/modules/assets/files') };
-  expect(textAt(plan("file { '/a': source => 'puppet://server/private/hello.txt' }", { mounts }), '/a')).toBe('hello\n');
+  expect(textAt(plan("file { '/a': source => 'puppet://server/private/hello.txt' }", { mounts }), '/a')).toBe(
+    'hello\n',
+  );
 });
 
 test.each([
   [['/etc/*.conf'], ['/etc', '/etc/a.conf']],
   [['*.conf'], ['/etc', '/etc/a.conf', '/etc/d', '/etc/d/b.conf']],
-  [['/etc/d', '/opt/**'], ['/etc', '/etc/d', '/etc/d/b.conf', '/opt', '/opt/c']],
+  [
+    ['/etc/d', '/opt/**'],
+    ['/etc', '/etc/d', '/etc/d/b.conf', '/opt', '/opt/c'],
+  ],
 ])('only %j', (only, paths) => {
-  expect([...plan("file { ['/etc/a.conf', '/etc/d/b.conf', '/opt/c']: ensure => file }", { only }).entries.keys()]).toEqual(paths);
+  expect([
+    ...plan("file { ['/etc/a.conf', '/etc/d/b.conf', '/opt/c']: ensure => file }", { only }).entries.keys(),
+  ]).toEqual(paths);
 });
 
 test('cron and authorized keys land where the system keeps them', () => {
@@ -167,9 +180,13 @@ test('cron and authorized keys land where the system keeps them', () => {
 test('the library takes an emitter for another type', () => {
   const selboolean = {
     type: 'selboolean',
-    emit: (resource, workspace) => workspace.write(`/booleans/${resource.name}`, resource.text('value'), { mode: 0o600 }),
+    emit: (resource, workspace) =>
+      workspace.write(`/booleans/${resource.name}`, resource.text('value'), { mode: 0o600 }),
   };
-  const tree = emit({ code: "selboolean { 'a': value => on } file { '/b': target => 'booleans' }", emitters: [selboolean] });
+  const tree = emit({
+    code: "selboolean { 'a': value => on } file { '/b': target => 'booleans' }",
+    emitters: [selboolean],
+  });
   expect(tree.text('/b/a')).toBe('on');
   expect(tree.manifest.paths.at(-1)).toMatchObject({ path: '/booleans/a', mode: '0600', resource: 'Selboolean[a]' });
 });

@@ -5,7 +5,10 @@ import { absolutePath } from '../../src/system/disk.js';
 import { openProject } from '../../src/system/machine.js';
 import { writeTree } from '../../src/system/tree-writer.js';
 
-export const project = openProject({ directory: absolutePath('fixtures/emit'), modulepath: [absolutePath('fixtures/emit/types')] });
+export const project = openProject({
+  directory: absolutePath('fixtures/emit'),
+  modulepath: [absolutePath('fixtures/emit/types')],
+});
 
 export function compile(code, node = {}) {
   const request = project.requestFor({ code, ...node });

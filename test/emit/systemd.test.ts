@@ -17,8 +17,7 @@ function linksIn(root) {
   return paths.map((path) => `${path.slice(root.length)} -> ${readlinkSync(path)}`);
 }
 
-const SERVICES = readFileSync('fixtures/emit/applied/services.pp', 'utf8');
-const UNITS = SERVICES.slice(0, SERVICES.indexOf('\nservice {'));
+const UNITS = readFileSync('fixtures/emit/units.pp', 'utf8');
 const ACCOUNTS = `
   group { 'app': gid => 900, members => ['bob'] }
   user { 'ann': uid => 1500, gid => 'app', comment => 'Ann "A" 100%', groups => ['adm'], shell => '/bin/bash', password => 'x' }
@@ -29,7 +28,14 @@ const ACCOUNTS = `
 
 test('the links are those of systemctl --root', (context) => {
   const [ours, theirs] = [scratch(), scratch()];
-  const names = ['plain.service', 'vendor.service', 'worker@a.service', 'console@.service', 'changed.service', 'linked.service'];
+  const names = [
+    'plain.service',
+    'vendor.service',
+    'worker@a.service',
+    'console@.service',
+    'changed.service',
+    'linked.service',
+  ];
   write(`${UNITS} service { ${JSON.stringify(names)}: enable => true; 'hidden': enable => mask }`, ours);
   write(UNITS, theirs);
   run(context, 'systemctl', `--root=${theirs}`, 'enable', ...names);
@@ -39,15 +45,21 @@ test('the links are those of systemctl --root', (context) => {
 
 test("a package's unit goes in a preset, which systemctl follows", (context) => {
   const unit = '[Service]\nExecStart=/bin/true\n[Install]\nWantedBy=multi-user.target\n';
-  const root = scratch(Object.fromEntries(['on', 'off', 'each@'].map((name) => [`usr/lib/systemd/system/${name}.service`, unit])));
+  const root = scratch(
+    Object.fromEntries(['on', 'off', 'each@'].map((name) => [`usr/lib/systemd/system/${name}.service`, unit])),
+  );
   write("service { ['on', 'each@a', 'each@b']: enable => true; 'off': enable => false }", root);
   run(context, 'systemctl', `--root=${root}`, 'preset-all');
-  expect(readdirSync(`${root}/etc/systemd/system/multi-user.target.wants`)).toEqual(['each@a.service', 'each@b.service', 'on.service']);
+  expect(readdirSync(`${root}/etc/systemd/system/multi-user.target.wants`)).toEqual([
+    'each@a.service',
+    'each@b.service',
+    'on.service',
+  ]);
 });
 
 test('systemd-analyze verify accepts a timer with its service', (context) => {
   const root = scratch();
-  const service = "file { '/etc/systemd/system/vendor.service': content => \"[Service]\\nExecStart=/bin/sh\\n\" }";
+  const service = 'file { \'/etc/systemd/system/vendor.service\': content => "[Service]\\nExecStart=/bin/sh\\n" }';
   write(`${UNITS} ${service} service { 'vendor.timer': enable => true }`, root);
   expect(run(context, 'systemd-analyze', 'verify', `${root}/etc/systemd/system/vendor.timer`)).not.toContain('vendor');
 });

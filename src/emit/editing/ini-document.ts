@@ -7,8 +7,8 @@ export interface IniStyle {
   readonly sectionSuffix?: string | undefined;
   readonly indentCharacter?: string | undefined;
   readonly indentWidth?: number | undefined;
-/** OpenStack's own writer puts no blank line before a new section. */
-readonly isDense?: boolean | undefined;
+  /** OpenStack's own writer puts no blank line before a new section. */
+  readonly isDense?: boolean | undefined;
 }
 
 interface Section {
@@ -76,16 +76,16 @@ export class IniDocument {
   }
 
   /** One line for each value, as in OpenStack's files. */
-setAll(sectionName: string, name: string, values: readonly string[]): void {
-const section = this.section(sectionName) ?? this.addSection(sectionName);
-const first = section.lines.findIndex((line) => this.sets(line, name));
-const comment = this.commentOn(section, name);
-const added = values.map((value) => this.indentOf(section) + name + this.style.separator + value);
-section.lines = section.lines.filter((line) => !this.sets(line, name));
-section.lines.splice(first >= 0 ? first : comment >= 0 ? comment + 1 : section.lines.length, 0, ...added);
-}
+  setAll(sectionName: string, name: string, values: readonly string[]): void {
+    const section = this.section(sectionName) ?? this.addSection(sectionName);
+    const first = section.lines.findIndex((line) => this.sets(line, name));
+    const comment = this.commentOn(section, name);
+    const added = values.map((value) => this.indentOf(section) + name + this.style.separator + value);
+    section.lines = section.lines.filter((line) => !this.sets(line, name));
+    section.lines.splice(first >= 0 ? first : comment >= 0 ? comment + 1 : section.lines.length, 0, ...added);
+  }
 
-/** A heading with no line below it goes too. */
+  /** A heading with no line below it goes too. */
   remove(sectionName: string, name: string): void {
     const section = this.section(sectionName);
     if (!section) return;
@@ -107,10 +107,10 @@ section.lines.splice(first >= 0 ? first : comment >= 0 ? comment + 1 : section.l
   }
 
   private commentOn({ lines }: Section, name: string): number {
-return lines.findIndex((line) => line.includes(name) && this.commentedSetting.exec(line)?.[2] === name);
-}
+    return lines.findIndex((line) => line.includes(name) && this.commentedSetting.exec(line)?.[2] === name);
+  }
 
-private indentOf({ lines }: Section): string {
+  private indentOf({ lines }: Section): string {
     const { indentCharacter = ' ', indentWidth } = this.style;
     const widths = lines.flatMap((line) => this.setting.exec(line)?.[1].length ?? []);
     return indentCharacter.repeat(indentWidth ?? (widths.length > 0 ? widths.reduce((a, b) => Math.min(a, b)) : 0));

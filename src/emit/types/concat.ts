@@ -59,27 +59,27 @@ function emitTarget(resource: DeclaredResource, fragments: readonly DeclaredReso
     return;
   }
   try {
-const content = contentOf(resource, fragments, workspace);
-if (content === '' && !resource.flag('create_empty_file', true)) placing.remove(resource.name);
-else placing.file(resource.name, content);
-} catch (thrown) {
-// An agent that cannot join the fragments still makes the file.
-if (thrown instanceof Skip && thrown.kind === 'fails') placing.anyFile(resource.name);
-throw thrown;
-}
+    const content = contentOf(resource, fragments, workspace);
+    if (content === '' && !resource.flag('create_empty_file', true)) placing.remove(resource.name);
+    else placing.file(resource.name, content);
+  } catch (thrown) {
+    // An agent that cannot join the fragments still makes the file.
+    if (thrown instanceof Skip && thrown.kind === 'fails') placing.anyFile(resource.name);
+    throw thrown;
+  }
 }
 
 function contentOf(resource: DeclaredResource, fragments: readonly DeclaredResource[], workspace: Workspace): string {
-for (const fragment of fragments) workspace.include(fragment);
-const ordered = inOrder(fragments, resource.text('order') !== 'alpha');
+  for (const fragment of fragments) workspace.include(fragment);
+  const ordered = inOrder(fragments, resource.text('order') !== 'alpha');
   const newline = workspace.platform.family === 'windows' ? '\r\n' : '\n';
   const texts = ordered
     .map((fragment) => textOf(fragment, workspace))
     .map((text) => (resource.flag('ensure_newline') && !text.endsWith(newline) ? text + newline : text));
   const format = resource.text('format') ?? 'plain';
-if (format === 'plain') return texts.join('');
-const isSecret = fragments.some((fragment) => fragment.isHidden('content'));
-return isSecret ? `${REDACTED}\n` : mergeFragments(texts, format, resource.flag('force'));
+  if (format === 'plain') return texts.join('');
+  const isSecret = fragments.some((fragment) => fragment.isHidden('content'));
+  return isSecret ? `${REDACTED}\n` : mergeFragments(texts, format, resource.flag('force'));
 }
 
 function textOf(fragment: DeclaredResource, workspace: Workspace): string {

@@ -90,10 +90,7 @@ export class FilePlacing {
     const { resource } = this;
     const mode = resource.text('mode');
     // Puppet applies a mode as it makes the file, and again to the result.
-const applied = mode === undefined ? current : applyMode(mode, applyMode(mode, current, isDirectory), isDirectory);
-return { mode: applied,
-      owner: resource.text('owner'),
-      group: resource.text('group'),
-    };
+    const applied = mode === undefined ? current : applyMode(mode, applyMode(mode, current, isDirectory), isDirectory);
+    return { mode: applied, owner: resource.text('owner'), group: resource.text('group') };
   }
 }

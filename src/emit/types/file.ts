@@ -64,7 +64,7 @@ function emitFile(resource: DeclaredResource, workspace: Workspace, declaredPath
 
 function contentOf(resource: DeclaredResource, workspace: Workspace): string {
   // Unlike other properties, a list of contents ends as its last.
-const content = resource.texts('content').at(-1) ?? '';
+  const content = resource.texts('content').at(-1) ?? '';
   if (CHECKSUM.test(content)) workspace.skip('source', 'Its content is the checksum of a file in a filebucket');
   return content;
 }

@@ -30,7 +30,7 @@ export function hostEmitter(): TypeEmitter {
         fail('A host name or address cannot include whitespace');
       if (/[\r\n]/.test(comment ?? '')) fail('Comment cannot include newline');
       const usualPath = HOSTS_FILES.get(workspace.platform.family) ?? '/etc/hosts';
-const path = resource.text('target') ?? usualPath;
+      const path = resource.text('target') ?? usualPath;
       const fields = { name, ip, comment, aliases: resource.has('host_aliases') ? aliases.join(' ') : undefined };
       files.apply(resource, workspace, path, fields, attributesOfTarget(path, usualPath, workspace));
     },

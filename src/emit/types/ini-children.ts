@@ -25,7 +25,11 @@ const FIXED_PATH = /def self\.file_path '([^'\\#]+)' end /;
 const FIXED_SEPARATOR = /def separator '([^'\\#]+)' end /;
 
 function codeOf(ruby: string): string {
-  return ruby.replace(/^\s*#.*/gm, '').replace(/\s+/g, ' ').replaceAll('"', "'").trim();
+  return ruby
+    .replace(/^\s*#.*/gm, '')
+    .replace(/\s+/g, ' ')
+    .replaceAll('"', "'")
+    .trim();
 }
 
 function recognise(provider: string, definition: string): IniType | undefined {
@@ -33,7 +37,10 @@ function recognise(provider: string, definition: string): IniType | undefined {
   const parent = `${parentType}/${parentName}`;
   const isOpenStack = parentType === 'openstack_config';
   const path = FIXED_PATH.exec(body)?.[1];
-  const unknown = [SECTION, SETTING, FILE_PATH, FIXED_PATH, FIXED_SEPARATOR].reduce<string>((rest, known) => rest.replace(known, ''), body);
+  const unknown = [SECTION, SETTING, FILE_PATH, FIXED_PATH, FIXED_SEPARATOR].reduce<string>(
+    (rest, known) => rest.replace(known, ''),
+    body,
+  );
   const splitsName = isOpenStack || (body.includes(SECTION) && body.includes(SETTING));
   if (!KNOWN_PARENTS.includes(parent) || path === undefined || unknown !== '' || !splitsName) return undefined;
   const defaultOf = (name: string): string | undefined =>

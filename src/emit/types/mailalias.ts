@@ -28,7 +28,13 @@ export function mailaliasEmitter(): TypeEmitter {
       const file = resource.text('file');
       const goal = resource.has('recipient') ? listOf(resource.texts('recipient')) : file && `:include: ${file}`;
       const path = resource.text('target') ?? USUAL_PATH;
-files.apply(resource, workspace, path, { name: resource.name, goal }, attributesOfTarget(path, USUAL_PATH, workspace));
+      files.apply(
+        resource,
+        workspace,
+        path,
+        { name: resource.name, goal },
+        attributesOfTarget(path, USUAL_PATH, workspace),
+      );
     },
   };
 }

@@ -41,15 +41,15 @@ export function mountEmitter(): TypeEmitter {
       const [fstype, options] = [resource.text('fstype'), resource.text('options')];
       if (/\s/.test(`${fstype}${options}`)) fail('fstype and options must not contain whitespace');
       const path = resource.text('target') ?? USUAL_PATH;
-const fields = {
+      const fields = {
         device: device && escaped(device),
         name: escaped(withoutTrailingSlashes(resource.name)),
         fstype,
         options,
         dump: resource.text('dump') ?? '0',
         pass: resource.text('pass') ?? '0',
-};
-files.apply(resource, workspace, path, fields, attributesOfTarget(path, USUAL_PATH, workspace));
+      };
+      files.apply(resource, workspace, path, fields, attributesOfTarget(path, USUAL_PATH, workspace));
     },
   };
 }
