@@ -72,7 +72,7 @@ async function compareSides(
 
   const now = Date.now();
   const opener = new SideOpener(options, now);
-  const sides = pairedIfSingle(opener.open(requests), flags);
+  const sides = pairedIfSingle(await opener.open(requests), flags);
   const chosen = await chooseNodes(sides, flags);
   if (flags.format === 'octocatalog' && chosen.length > 1 && !flags.quiet)
     opener.notes.push("octocatalog-diff's format is for one node: each entry also has a `node` here");

@@ -7,7 +7,14 @@ import { withConfigFile } from '../../compiler/config-file.js';
 import { listOfNames } from '../../compiler/fleet/names.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import type { Pair } from '../../diff/run/node-differ.js';
-import { isSameIn, type Mount, MountedFiles, movedTree, snapshotOf } from '../../diff/sides/mounted-files.js';
+import {
+  isSameIn,
+  type Mount,
+  MountedFiles,
+  movedTree,
+  type Overlays,
+  snapshotOf,
+} from '../../diff/sides/mounted-files.js';
 import { assertPuppetfileIsFollowed, moduleFolderOf } from '../../diff/sides/puppetfile.js';
 import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
@@ -51,13 +58,12 @@ export class SideOpener {
     this.directory = real;
   }
 
-  open(requests: Pair<SideRequest>): Pair<Side> {
+  async open(requests: Pair<SideRequest>): Promise<Pair<Side>> {
     const hasWorkingTree = requests.some(({ named }) => named === undefined || this.isWorkingTree(named));
+    const views = requests.map((request) => this.viewOf(request, hasWorkingTree));
     const sides: Side[] = [];
-    for (const request of requests) {
-      const view = this.viewOf(request, hasWorkingTree);
-      sides.push('catalogs' in view ? view : this.openCode(view, request, sides[0]));
-    }
+    for (const [index, view] of views.entries())
+      sides.push('catalogs' in view ? view : this.openCode(view, requests[index], sides[0]));
     const [from, to] = sides;
     const [oldPath, newPath] = requests.map(({ modulepath }) => String(modulepath));
     if (from instanceof CodeSide && to instanceof CodeSide && oldPath === newPath)
@@ -176,7 +182,7 @@ export class SideOpener {
   }
 
   /** The installed modules, which would be found before those of a side's own module path. */
-  private replacedBy(modulepath: readonly string[], files: MountedFiles, options: ProjectOptions): Set<string> {
+  private replacedBy(modulepath: readonly string[], files: MountedFiles, options: ProjectOptions): Overlays {
     const { directory, workingTree } = this;
     const folders = openProject(options, realMachine(files, this.parseCache)).environment.modulepath;
     const { ignored, others } = this.untracked;
@@ -189,7 +195,7 @@ export class SideOpener {
         [path, dirname(path)].some((one) => folders.includes(one)),
     );
     const namesakes = modulepath.flatMap((own) => workingTree.list(own) ?? []).map((name) => `${installed}/${name}`);
-    return new Set([...untracked, ...namesakes].filter((path) => !isOwn(path)));
+    return new Map([...untracked, ...namesakes].filter((path) => !isOwn(path)).map((path) => [path, undefined]));
   }
 }
 

@@ -20,7 +20,10 @@ export interface Mount {
   readonly shared: Iterable<string>;
 }
 
+export type Overlays = ReadonlyMap<string, Tree | undefined>;
+
 const MOST_LINKS = 40;
+const NOTHING: Tree = { entry: () => undefined, names: () => [], read: () => undefined, mode: () => undefined };
 
 function memoized<T>(compute: (path: string) => T): (path: string) => T {
   const known = new Map<string, T>();
@@ -63,20 +66,22 @@ export function movedTree(disk: Tree, folder: string, root: string): Tree {
 
 export class MountedFiles implements Files {
   private readonly shared = new Set<string>();
-  /** For each folder on the way to something shared, the next step. */
+  /** For each folder on the way to something shared or overlaid, the next step. */
   private readonly leadsTo = new Map<string, Set<string>>();
   private readonly resolved = new Map<string, string | undefined>();
 
-  /** `hidden` paths do not exist. */
+  /** An overlay takes the place of all that is at its path. Without a tree, the path does not exist. */
   constructor(
     private readonly disk: Tree,
     private readonly mount?: Mount,
-    private readonly hidden: ReadonlySet<string> = new Set(),
+    private readonly overlays: Overlays = new Map(),
   ) {
     for (const path of mount?.shared ?? []) {
       if (!mount || !isWithin(mount.root, path) || mount.tree.entry(path)) continue;
       this.shared.add(path);
-      for (let step = path; step !== mount.root; step = dirname(step))
+    }
+    for (const path of [...this.shared, ...[...overlays].flatMap(([path, tree]) => (tree ? path : []))]) {
+      for (let step = path; dirname(step) !== step; step = dirname(step))
         this.leadsTo.set(dirname(step), (this.leadsTo.get(dirname(step)) ?? new Set<string>()).add(basename(step)));
     }
   }
@@ -95,7 +100,7 @@ export class MountedFiles implements Files {
     const real = this.realPath(path);
     if (real === undefined || this.kind(real) !== 'directory') return undefined;
     const names = new Set([...this.treeOf(real).names(real), ...(this.leadsTo.get(real) ?? [])]);
-    return [...names].filter((name) => !this.hidden.has(`${real}/${name}`)).sort();
+    return [...names].filter((name) => this.treeOf(`${real}/${name}`) !== NOTHING).sort();
   }
 
   realPath(path: string): string | undefined {
@@ -130,12 +135,14 @@ export class MountedFiles implements Files {
   }
 
   private entry(path: string): TreeEntry | undefined {
-    if (this.hidden.has(path)) return undefined;
-    return this.treeOf(path).entry(path) ?? (this.leadsTo.has(path) ? { kind: 'directory' } : undefined);
+    const tree = this.treeOf(path);
+    return tree.entry(path) ?? (tree !== NOTHING && this.leadsTo.has(path) ? { kind: 'directory' } : undefined);
   }
 
   private treeOf(path: string): Tree {
-    const { mount, disk, shared } = this;
+    const { mount, disk, shared, overlays } = this;
+    for (let step = path; overlays.size > 0 && dirname(step) !== step; step = dirname(step))
+      if (overlays.has(step)) return overlays.get(step) ?? NOTHING;
     if (!mount || !isWithin(mount.root, path)) return disk;
     for (let step = path; step !== mount.root; step = dirname(step)) if (shared.has(step)) return disk;
     return mount.tree;
