@@ -1,8 +1,9 @@
 // What an agent checks between receiving a catalog and applying it.
-import { PupcError } from '../../base/errors.js';
+import { asPupcError, PupcError } from '../../base/errors.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../../catalog/graph.js';
 import type { Run } from '../../evaluator/run.js';
+import { SimulatedAgent } from './agent.js';
 import { resolveDeferred } from './deferred.js';
 
 export { resolveDeferred };
@@ -16,15 +17,26 @@ export interface Validation {
   readonly cycles: readonly (readonly CatalogResource[])[];
 }
 
-/** Takes a catalog whose deferred values are resolved, while its run is still under way. */
-export function validateCatalog(_run: Run, catalog: Catalog): Validation {
-  const graph = new RelationshipGraph(catalog);
-  return { error: undefined, graph, cycles: graph.cycles() };
+export interface ValidationOptions {
+  /** An agent takes `/a//b` and `/a/b` for one file. rspec-puppet turns that off, and so does the default. */
+  readonly normalizePaths?: boolean;
+}
+
+/** Takes a catalog whose deferred values are resolved, while its run is still under way. Never throws. */
+export function validateCatalog(run: Run, catalog: Catalog, options: ValidationOptions = {}): Validation {
+  try {
+    const agent = new SimulatedAgent(run, options.normalizePaths ?? false);
+    for (const resource of catalog.resources) agent.accept(resource);
+    const graph = new RelationshipGraph(catalog, { automatic: (resource) => agent.relationshipsOf(resource) });
+    return { error: undefined, graph, cycles: graph.cycles() };
+  } catch (thrown) {
+    return { error: asPupcError(thrown), graph: new RelationshipGraph(catalog), cycles: [] };
+  }
 }
 
 /** Throws what would stop an agent. */
 export function assertValid(run: Run, catalog: Catalog): void {
-  const { error, cycles } = validateCatalog(run, resolveDeferred(run, catalog));
+  const { error, cycles } = validateCatalog(run, resolveDeferred(run, catalog), { normalizePaths: true });
   if (error) throw error;
   if (cycles.length === 0) return;
   const placed = cycles[0].find(({ file }) => file !== undefined);
