@@ -28,6 +28,10 @@ const LEGACY_FACTS: ReadonlyMap<string, string> = new Map([
   ['os.release.major', 'operatingsystemmajrelease'],
 ]);
 
+function hasSameAttributes({ attributes }: ResourceSchema, other: ResourceSchema): boolean {
+  return attributes.size === other.attributes.size && [...attributes].every((name) => other.attributes.has(name));
+}
+
 /** Takes in a catalog's resources one by one, as the node's agent would. */
 export class SimulatedAgent implements Agent, AgentView {
   readonly context: CallContext;
@@ -58,6 +62,10 @@ export class SimulatedAgent implements Agent, AgentView {
     this.claim(resource, [resource.title]);
     for (const alias of textsOf(resource.parameters.get('alias'))) this.claim(resource, [alias]);
     if (schema?.isomorphic && key.some((part) => part !== null)) this.claim(resource, this.munged(resource, key));
+  }
+
+  isOfRubyType(resource: CatalogResource): boolean {
+    return this.ofRubyTypes.has(resource);
   }
 
   /** Those that a module's own type adds. */
@@ -108,9 +116,11 @@ export class SimulatedAgent implements Agent, AgentView {
   }
 
   private check(resource: CatalogResource, schema: ResourceSchema): Refusal | Value[] {
-    if (schema === findCoreSchema(schema.name) || schema === stdlibResourceSchema(schema.name)) {
+    // A module that brings one of the agent's bundled types is that type's upstream, whose providers need a machine.
+    const builtIn = findCoreSchema(schema.name) ?? (schema === stdlibResourceSchema(schema.name) ? schema : undefined);
+    if (builtIn && (builtIn === schema || hasSameAttributes(builtIn, schema))) {
       const parameters = this.parametersOf(resource);
-      return checkCoreResource({ reference: referenceOf(resource), schema, parameters }, this);
+      return checkCoreResource({ reference: referenceOf(resource), schema: builtIn, parameters }, this);
     }
     this.ofRubyTypes.add(resource);
     return this.ruby.check(resource);

@@ -26,7 +26,7 @@ import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { Sensitive } from '../../values/rich.js';
 import { deepCopy, type Value } from '../../values/value.js';
 import { defineType, modelOf, type TypeModel, typeNamed } from '../resource-types/type.js';
-import { atTheCall, type Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime.js';
 import { startRuntime } from '../start.js';
 import { ATTRIBUTE_INSTANCES } from './attributes.js';
 import { newFaultyAttributes, SOURCE_CLASS, store, TYPE_INSTANCES } from './instances.js';
@@ -103,7 +103,7 @@ export class RubyTypes {
     try {
       return this.enter(() => {
         try {
-          const object = vm.send(this.modelFor(resource).klass, 'new', [this.sourceOf(resource)]) as RObject;
+          const object = this.instantiate(resource);
           this.keep(resource, object);
           return vm.bridge.toPuppet(vm.send(object, 'uniqueness_key')) as Value[];
         } catch (thrown) {
@@ -169,10 +169,20 @@ export class RubyTypes {
   }
 
   private enter<T>(body: () => T): T {
+    return this.vm.enter(this.view.context, body);
+  }
+
+  /** An agent loads all of a type's providers first. That is put off until the type's code misses one of their names. */
+  private instantiate(resource: CatalogResource): RObject {
+    const { vm } = this;
+    const { klass } = this.modelFor(resource);
+    const make = (): RObject => vm.send(klass, 'new', [this.sourceOf(resource)]) as RObject;
     try {
-      return this.vm.enter(this.view.context, body);
+      return make();
     } catch (thrown) {
-      throw atTheCall(thrown);
+      if (!(thrown instanceof RException) || !toS(vm, thrown).includes('uninitialized constant')) throw thrown;
+      vm.send(klass, 'defaultprovider');
+      return make();
     }
   }
 

@@ -64,6 +64,8 @@ function together({ get, text }: Subject): string | false {
   const checksum = text('checksum') || 'sha256';
   if ([isSet('content'), hasSource, isSet('target') || isTarget].filter(Boolean).length > 1)
     return 'You cannot specify more than one of content, source, target';
+  if (isSet('content') && !/^((md5|sha1|sha256)(lite)?|sha224|sha384|sha512|none|[cm]time)$/.test(checksum))
+    return `undefined method \`${checksum}' for the checksum of the content`;
   if (!hasSource && text('recurse') === 'remote') return 'You cannot specify a remote recursion without a source';
   if (hasSource && checksum === 'none') return "You cannot specify source when using checksum 'none'";
   if (isSet('content') && /^(none|[cm]time)$/.test(checksum))

@@ -2,6 +2,7 @@
 import { unsupported } from '../../base/errors.js';
 import { oncePer } from '../../base/once-per.js';
 import { rubyToS } from '../../values/printing.js';
+import { RubySymbol } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { coreProperties } from '../core-schemas.js';
 import type { ResourceSchema } from '../schema.js';
@@ -71,7 +72,7 @@ const planOf = oncePer((schema: ResourceSchema) => {
     const check = checks.get(name);
     return check ? [{ name, check, isProperty: properties.includes(name) }] : [];
   });
-  const needs = byName(Object.fromEntries(Object.entries(rules.features ?? {}).map((pair) => pair.toReversed())));
+  const needs = byName(Object.fromEntries(Object.entries(rules.features ?? {}).map(([feature, names]) => [names, feature])));
   return { steps, needs, together: rules.together };
 });
 
@@ -116,7 +117,7 @@ export function checkCoreResource(candidate: Candidate, agent: Agent): Refusal |
   if (complaint) return { message: `Validation of ${reference} failed: ${complaint}` };
   return schema.keyAttributes
     .toSorted()
-    .map((name) => (name === 'provider' ? subject.provider.name : (subject.get(name) ?? null)));
+    .map((name) => (name === 'provider' ? new RubySymbol(subject.provider.name) : (subject.get(name) ?? null)));
 }
 
 const logLevel = oneOf('debug info notice warning err alert emerg crit verbose');
