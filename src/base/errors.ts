@@ -80,7 +80,9 @@ export function unsupported(message: string, details: ErrorDetails = {}): PupcEr
 export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  if (/^Maximum call stack/.test(message)) return new PupcError('stack level too deep', { kind: 'limit' });
+  // Compiling a regex takes stack too, and that failure has words of its own.
+  if (message.startsWith('Maximum call stack') || message.endsWith(': Stack overflow'))
+    return new PupcError('stack level too deep', { kind: 'limit' });
   if (/^Invalid (string|array) length/.test(message)) return new PupcError('A value is too large', { kind: 'limit' });
   const error = new PupcError(`Internal error: ${message}`, {
     kind: 'internal',

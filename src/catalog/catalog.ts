@@ -20,6 +20,8 @@ export interface CatalogResource {
   readonly sensitiveParameters: readonly string[];
   /** The other names that a reference may use: `alias` values and the namevar. Not part of Puppet's JSON. */
   readonly aliases?: readonly string[];
+  /** Its type has several namevars, as `package` has. Not part of Puppet's JSON. */
+  readonly hasCompositeKey?: boolean;
 }
 
 /** Containment, between two references such as `Class[Ntp]`. */

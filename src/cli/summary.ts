@@ -20,15 +20,21 @@ export interface Group<T> {
 
 /** Text that differs only by the node's name has one cause. */
 function withoutName(text: string, certname: string): string {
-  const hostname = certname.split('.')[0];
-  const marked = text.replaceAll(certname, '\0');
-  return marked.replace(/[\w-]+/g, (word) => (word === hostname ? '\0' : word));
+  const names = [certname, certname.split('.')[0]].map((name) => name.replace(/\W/g, '\\$&'));
+  return text.replace(new RegExp(`(?<![a-z\\d])(?:${names.join('|')})(?![a-z\\d])`, 'gi'), '\0');
 }
 
-function groupBy<T extends { certname: string }>(items: readonly T[], keyOf: (item: T) => unknown[]): Group<T>[] {
+function groupBy<T extends { certname: string }>(items: readonly T[], textOf: (item: T) => string): Group<T>[] {
+  const texts = items.map(textOf);
+  // A text that two nodes share does not come from the name of either, even where it holds one.
+  const authors = new Map<string, string | undefined>();
+  for (const [index, { certname }] of items.entries()) {
+    const isOwn = !authors.has(texts[index]) || authors.get(texts[index]) === certname;
+    authors.set(texts[index], isOwn ? certname : undefined);
+  }
   const groups = new Map<string, Group<T>>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
+  for (const [index, item] of items.entries()) {
+    const key = authors.get(texts[index]) ? withoutName(texts[index], item.certname) : texts[index];
     const group = groups.get(key) ?? { first: item, certnames: [] };
     if (group.certnames.at(-1) !== item.certname) group.certnames.push(item.certname);
     groups.set(key, group);
@@ -39,9 +45,9 @@ function groupBy<T extends { certname: string }>(items: readonly T[], keyOf: (it
 /** The failed nodes by cause, the commonest first. */
 export function groupFailures<T extends NodeReport>(reports: readonly T[]): Group<T & { error: PupcError }>[] {
   const failed = reports.filter((report): report is T & { error: PupcError } => report.error !== undefined);
-  return groupBy(failed, ({ certname, error }) => {
+  return groupBy(failed, ({ error }) => {
     const { file, line } = error.location;
-    return [error.kind, withoutName(file ?? '', certname), line, withoutName(error.message, certname)];
+    return [error.kind, file, line, error.message].join('\n');
   }).sort((a, b) => b.certnames.length - a.certnames.length);
 }
 
@@ -57,12 +63,7 @@ export function reportSummary(verb: string, reports: readonly NodeReport[]): voi
       .filter(({ level }) => level !== 'debug' && level !== 'info')
       .map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
   );
-  const logKey = (log: (typeof logs)[number]): unknown[] => [
-    log.file,
-    log.line,
-    withoutName(log.message, log.certname),
-  ];
-  for (const { first, certnames } of groupBy(logs, logKey)) {
+  for (const { first, certnames } of groupBy(logs, (log) => [log.level, log.file, log.line, log.message].join('\n'))) {
     reportLogs([first]);
     reportNodes(certnames);
   }

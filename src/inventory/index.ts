@@ -3,10 +3,23 @@ export { type Classification, parseClassification } from './files/classification
 export { type FactsOptions, parseFacts, readFacts, type SavedFacts } from './files/facts.js';
 export { addLegacyFacts } from './files/legacy-facts.js';
 export { decodeSavedText, parseSavedData } from './files/saved-text.js';
-export { Inventory, type InventoryFile, type InventoryNode, isDocument, isSafeCertname, readInventory } from './inventory.js';
+export {
+  Inventory,
+  type InventoryFile,
+  type InventoryNode,
+  isDocument,
+  isSafeCertname,
+  readInventory,
+} from './inventory.js';
 export { parseAnyQuery } from './languages/any-query.js';
 export { parseNodeQuery } from './languages/node-query.js';
 export { hasOsFacts, osFacts, osNames } from './os-facts/index.js';
 export type { FleetDefaults } from './query/fact-entities.js';
 export type { Asked, CollectedResource, CollectorFilter, Queries, Question } from './question.js';
-export { parseStoredCatalog, type StoredCatalog, type StoredResource, storeCatalog } from './stored-catalog.js';
+export {
+  parseStoredCatalog,
+  type StoredCatalog,
+  type StoredResource,
+  storeCatalog,
+  storedAliases,
+} from './stored-catalog.js';

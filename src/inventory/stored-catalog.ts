@@ -67,17 +67,25 @@ export function parametersOf({ parameters }: StoredResource): Hash {
   return parseJson(new Source('', parameters), { maxNesting: 0, allowNan: true }) as Hash;
 }
 
+/** The list that PuppetDB puts in place of `alias`. Undefined where it leaves that parameter as it is. */
+export function storedAliases(resource: CatalogResource): Value[] | undefined {
+  const { type, title, parameters, aliases, hasCompositeKey, sensitiveParameters } = resource;
+  // The title of the two `main` resources is a symbol, so their name counts as another.
+  if (title === 'main' && parameters.get('name') === title && (type === 'Class' || type === 'Stage')) return [title];
+  if (!aliases || hasCompositeKey || sensitiveParameters.includes('alias')) return undefined;
+  const written = flatten([stringified(parameters.get('alias') ?? [])]).filter((alias) => alias !== null);
+  const all = [...written, ...aliases.filter((alias) => !written.includes(alias))];
+  return all.length > 0 ? all : undefined;
+}
+
 function storeResource(resource: CatalogResource): StoredResource {
   const { type, title, tags, exported, file, line, sensitiveParameters } = resource;
   const parameters = new Hash();
   for (const [name, value] of resource.parameters) {
     if (!sensitiveParameters.includes(name)) parameters.set(name, stringified(value));
   }
-  // The title of the two `main` resources is a symbol, so their name counts as another.
-  const isMain = title === 'main' && parameters.get('name') === title && (type === 'Class' || type === 'Stage');
-  const written = flatten([parameters.get('alias') ?? []]).filter((alias) => alias !== null);
-  const implied = (isMain ? [title] : (resource.aliases ?? [])).filter((alias) => !written.includes(alias));
-  if (written.length + implied.length > 0) parameters.set('alias', [...written, ...implied]);
+  const aliases = storedAliases(resource);
+  if (aliases) parameters.set('alias', aliases);
   for (const name of UNORDERED) {
     const value = parameters.get(name);
     if (Array.isArray(value)) value.sort((a, b) => compareStrings(rubyToS(a), rubyToS(b)));

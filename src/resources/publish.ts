@@ -85,6 +85,7 @@ function publish(resource: Resource, aliases: readonly string[], binaryTexts: Re
     parameters,
     sensitiveParameters,
     aliases,
+    hasCompositeKey: (resource.schema?.keyAttributes.length ?? 1) > 1,
   };
 }
 

@@ -117,7 +117,8 @@ export class PuppetDbClient {
       const reason = `answered ${status}${said.trim() && `: ${said.trim().slice(0, 300)}`}`;
       if (PASSING_STATUSES.has(status))
         throw new Setback(reason, /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : undefined);
-      const redirect = status >= 300 && status < 400 ? 'Redirects are not followed: give the final address.' : undefined;
+      const redirect =
+        status >= 300 && status < 400 ? 'Redirects are not followed: give the final address.' : undefined;
       throw input(`${this.name} ${reason}`, status === 401 || status === 403 ? CREDENTIALS_HINT : redirect);
     }
     const notPuppetDb = (): PupcError => input(`${this.name} does not answer as PuppetDB does`);
@@ -181,7 +182,10 @@ function secureContextOf({ ca, cert, key }: Connection): SecureContext {
   try {
     return createSecureContext({ ca: pem(ca), cert: pem(cert), key: pem(key) });
   } catch (thrown) {
-    throw input(`Cannot use the certificate and key: ${tlsReason(thrown as Error)}`, 'Both must be PEM files.');
+    throw input(
+      `Cannot use the certificate and key: ${tlsReason(thrown as Error)}`,
+      'They must be PEM files, and belong together.',
+    );
   }
 }
 

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Source } from '../../src/base/source.js';
 import { Project } from '../../src/compiler/project.js';
 import { generateJson, parseJson } from '../../src/formats/index.js';
-import { FleetDatabase, storeCatalog } from '../../src/inventory/index.js';
 import { realMachine } from '../../src/system/machine.js';
 import { Hash } from '../../src/values/value.js';
 
@@ -14,23 +13,12 @@ const ANSWERS = readFileSync(`${FOLDER}/answers.jsonl`, 'utf8')
   .split('\n')
   .map((line) => Object.fromEntries(parseJson(new Source('', line))));
 
-const project = new Project({ directory: `${FOLDER}/environment`, inventory: `${FOLDER}/facts` }, realMachine());
-let database = new FleetDatabase(project.nodes.inventory, { environment: 'production', now: Date.UTC(2024, 0, 1) });
+const machine = { ...realMachine(), now: () => Date.UTC(2024, 0, 1) };
+const project = new Project({ directory: `${FOLDER}/environment`, inventory: `${FOLDER}/facts` }, machine);
 
 function compile(node, code?) {
-  return project.compile({ ...project.requestFor({ node, code }), queries: database.queriesFor(node) });
+  return project.compile(project.requestFor({ node, code }));
 }
-
-beforeAll(() => {
-  for (const _round of [1, 2]) {
-    const catalogs = database.inventory.nodes.map(({ certname }) => {
-      const { error, catalog, exported } = compile(certname);
-      if (error) throw error;
-      return storeCatalog(catalog, exported);
-    });
-    database = database.withCatalogs(() => catalogs);
-  }
-});
 
 /** A known difference: PuppetDB also has the containment of resources that a node exports and does not collect. */
 const isKept = (row) => !(row instanceof Hash && /^(probe|seen)-/.test(row.get('target_title')));

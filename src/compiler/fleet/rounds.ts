@@ -8,14 +8,18 @@ const SPARE_ROUNDS = 10;
 const LONGEST_CHAIN = 90;
 const QUESTIONS_SHOWN = 3;
 
-/** Each node whose answer has changed, with the first question that has a new one. */
-export type Stale = ReadonlyMap<string, Question>;
+/** Each node whose answer has changed, with the questions that have a new one. */
+export type Stale = ReadonlyMap<string, readonly Question[]>;
 
 export function staleNodes(askedBy: ReadonlyMap<string, readonly Asked[]>, database: FleetDatabase): Stale {
-  const stale = new Map<string, Question>();
+  const stale = new Map<string, Question[]>();
   for (const [certname, asked] of askedBy) {
-    const changed = asked.find(({ question, digest }) => hasChanged(question, digest, database));
-    if (changed) stale.set(certname, changed.question);
+    const changed = asked.filter(({ question, digest }) => hasChanged(question, digest, database));
+    if (changed.length > 0)
+      stale.set(
+        certname,
+        changed.map(({ question }) => question),
+      );
   }
   return stale;
 }
@@ -32,30 +36,36 @@ function hasChanged(question: Question, digest: string, database: FleetDatabase)
 
 /** Knows a fleet that will never settle: it is back where it was, or has had more rounds than news needs to cross it. */
 export class RoundCounter {
-  rounds = 1;
-  private readonly seen = new Set<string>();
+  private readonly history: Stale[] = [];
+  /** The place in the history of each set of answers. */
+  private readonly seen = new Map<string, number>();
 
   constructor(private readonly size: number) {}
+
+  get rounds(): number {
+    return this.history.length + 1;
+  }
 
   /** Counts another round, or gives the reason to stop. */
   next(askedBy: ReadonlyMap<string, readonly Asked[]>, stale: Stale): PupcError | undefined {
     const hash = createHash('sha256');
     for (const [certname, asked] of askedBy) hash.update([certname, ...asked.map(({ digest }) => digest)].join('\0'));
     const state = hash.digest('base64');
-    if (this.seen.has(state)) return neverSettles(stale, 'go round in a circle');
-    if (this.rounds >= SPARE_ROUNDS + Math.min(this.size, LONGEST_CHAIN))
-      return neverSettles(stale, `are still changing after ${this.rounds} rounds`);
-    this.seen.add(state);
-    this.rounds++;
+    const { history, rounds } = this;
+    if (this.seen.has(state)) return neverSettles(history.slice(this.seen.get(state)), 'go round in a circle');
+    if (rounds >= SPARE_ROUNDS + Math.min(this.size, LONGEST_CHAIN))
+      return neverSettles(history.slice(rounds >> 1), `are still changing after ${rounds} rounds`);
+    this.seen.set(state, history.push(stale) - 1);
     return undefined;
   }
 }
 
-function neverSettles(stale: Stale, how: string): PupcError {
-  const questions = [...new Set(Array.from(stale.values(), describeQuestion))];
-  const shown = listOfNames(questions, QUESTIONS_SHOWN);
+/** Nodes may take turns to change, so the error draws on several rounds. */
+function neverSettles(rounds: readonly Stale[], how: string): PupcError {
+  const nodes = listOfNames([...new Set(rounds.flatMap((stale) => [...stale.keys()]))].sort());
+  const questions = new Set(rounds.flatMap((stale) => [...stale.values()].flat().map(describeQuestion)));
   return new PupcError(
-    `The fleet never settles: the answers that ${listOfNames([...stale.keys()])} get to ${shown} ${how}`,
+    `The fleet never settles: on ${nodes}, the answers to ${listOfNames([...questions], QUESTIONS_SHOWN)} ${how}`,
     {
       kind: 'query',
       hint: 'These nodes declare resources that depend on the answer, and the answer depends on those resources. Make one of the two depend on facts or data instead.',

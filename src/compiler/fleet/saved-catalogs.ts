@@ -10,13 +10,14 @@ import {
   resourceFromData,
   resourcesToJson,
 } from '../../catalog/json.js';
-import { parseJson } from '../../formats/index.js';
+import { generateJson, parseJson } from '../../formats/index.js';
 import {
   decodeSavedText,
   parseStoredCatalog,
   readInventory,
   type StoredCatalog,
   storeCatalog,
+  storedAliases,
 } from '../../inventory/index.js';
 import { Hash } from '../../values/value.js';
 import type { Compiled } from '../compile.js';
@@ -31,9 +32,13 @@ const KEY_LINE = `,\n  "${KEY}": `;
  */
 export function fleetCatalogToJson({ catalog, exported }: Compiled, options: CatalogJsonOptions): string {
   const json = catalogToJson(catalog, { ...options, pretty: true });
-  const aliased = [...catalog.resources, ...exported].filter(({ aliases }) => aliases?.length);
-  if (exported.length === 0 && aliased.length === 0) return json;
-  const aliases = JSON.stringify(Object.fromEntries(aliased.map((one) => [referenceOf(one), one.aliases])));
+  const aliased = new Hash();
+  for (const resource of [...catalog.resources, ...exported]) {
+    const names = resource.aliases?.length ? storedAliases(resource) : undefined;
+    if (names) aliased.set(referenceOf(resource), names);
+  }
+  if (exported.length === 0 && aliased.size === 0) return json;
+  const aliases = generateJson(aliased);
   const exports = resourcesToJson(exported.map(withoutSensitive), { warn: () => {} });
   return `${json.slice(0, json.lastIndexOf('\n'))}${KEY_LINE}{"exported":${exports},"aliases":${aliases}}\n}`;
 }
@@ -54,10 +59,10 @@ function readCatalog(path: string, bytes: Uint8Array, certname: string): StoredC
       kind: 'input',
       place: { file: path },
     });
-  const withAliases = (resource: CatalogResource): CatalogResource => ({
-    ...resource,
-    aliases: [aliases.get(referenceOf(resource)) ?? []].flat().map(String),
-  });
+  const withAliases = (resource: CatalogResource): CatalogResource => {
+    const names = aliases.get(referenceOf(resource));
+    return names ? { ...resource, parameters: new Map(resource.parameters).set('alias', names) } : resource;
+  };
   const catalog = catalogFromJson(source);
   return storeCatalog(
     { ...catalog, resources: catalog.resources.map(withAliases) },

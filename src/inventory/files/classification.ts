@@ -13,7 +13,8 @@ const WHAT = "a node classifier's output";
 
 /** Reads the YAML or JSON that a classifier printed. `path` names it in errors. */
 export function parseClassification(path: string, bytes: Uint8Array): Classification {
-  const data = parseSavedData(path, bytes, WHAT) ?? new Hash();
+  // Puppet reads it as YAML, which may start with a brace as JSON does.
+  const data = parseSavedData(path, bytes, WHAT, false) ?? new Hash();
   if (!(data instanceof Hash)) throw notUsable(path, WHAT, 'it holds no hash');
   const asHash = (value: Value | undefined, what: string): Hash => {
     if (value instanceof Hash) return value;

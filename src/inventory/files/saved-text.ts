@@ -20,13 +20,13 @@ export function decodeSavedText(bytes: Uint8Array): string {
 }
 
 /** JSON or YAML, by the extension or else by the look of it. Symbols and times become strings. */
-export function parseSavedData(path: string, bytes: Uint8Array, what: string): Value {
+export function parseSavedData(path: string, bytes: Uint8Array, what: string, mayGuess = true): Value {
   const text = decodeSavedText(bytes);
   if (text.trim() === '') throw notUsable(path, what, 'it is empty');
   const extension = extname(path).toLowerCase();
   const isJson = extension === '.json' || extension === '.facts';
   const isYaml = extension === '.yaml' || extension === '.yml';
-  if (isJson || (!isYaml && !YAML_START.test(text) && JSON_START.test(text))) {
+  if (isJson || (mayGuess && !isYaml && !YAML_START.test(text) && JSON_START.test(text))) {
     return parseJson(new Source(path, from(JSON_START, text)), { kind: 'input' });
   }
   return plain(parseYaml(new Source(path, from(YAML_START, text)), { plainData: true, kind: 'input' }));

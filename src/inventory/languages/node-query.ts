@@ -191,6 +191,10 @@ export class NodeQueryParser extends QueryParser {
     }));
     return this.ACTION(() => {
       if (test) return this.compared(first, path, test.operator, test.value);
+      if (path.some(({ value }) => typeof value !== 'string')) {
+        const details = { span: this.spanOf(first, this.LA(0)), hint: 'Quote a number in a part of a certname.' };
+        throw new PupcError('no implicit conversion of Integer into String', { kind: 'query', ...details });
+      }
       // The module escapes each step and then the whole, so that a quoted name with a dot matches nothing.
       return ['~', 'certname', escapeRegex(path.map(asPattern).join('.'))];
     });
