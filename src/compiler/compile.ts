@@ -3,6 +3,7 @@ import { asPupcError, type PupcError } from '../base/errors.js';
 import type { ReadObserver } from '../base/file-store.js';
 import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
 import type { Limits } from '../base/limits.js';
+import type { Profiler } from '../base/profiler.js';
 import { type Place, placeOf, type Source } from '../base/source.js';
 import type { Catalog, CatalogResource } from '../catalog/catalog.js';
 import type { Settings } from '../environment/settings.js';
@@ -11,7 +12,7 @@ import type { Codebase, Site } from '../evaluator/loading/codebase.js';
 import { Run, type StepObserver, type Stub } from '../evaluator/run.js';
 import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
-import { checkReferenceTitles, publishResources } from '../resources/publish.js';
+import { publishResources } from '../resources/publish.js';
 import { evaluateNode, prepare } from './phases.js';
 import type { NodeData } from './top-scope.js';
 
@@ -31,6 +32,7 @@ export interface CompileInput {
   readonly now: () => number;
   /** Told of every file that the compile depends on, whether or not a cache answered. */
   readonly onRead?: ReadObserver | undefined;
+  readonly profiler?: Profiler | undefined;
   readonly onStep?: StepObserver | undefined;
 }
 
@@ -74,7 +76,7 @@ export function withRun<T extends object>(
   work: (run: Run, site: Site) => T,
 ): Outcome<T> {
   const { files } = codebase.environment;
-  const { node, settings, stubs, queries, eyaml, onStep } = input;
+  const { node, settings, stubs, queries, eyaml, onStep, profiler } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
   const unwanted = QUIET_LEVELS.get(settings.get('log_level')) ?? ['debug', 'info'];
@@ -102,7 +104,7 @@ export function withRun<T extends object>(
   try {
     codebase.environment.readLayout();
     const site = codebase.site(input.code);
-    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml, onStep });
+    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml, onStep, profiler });
     files.onOutside = (path) =>
       run?.warnOnce(
         `outside ${path}`,
@@ -122,8 +124,7 @@ export function withRun<T extends object>(
 
 export function publish(run: Run, { seed }: CompileInput): Compiled {
   const { draft, environment, nodeName } = run;
-  checkReferenceTitles(draft, (type) => run.resourceTypes.find(type)?.schema);
-  const { resources, edges, exported } = publishResources(draft);
+  const { resources, edges, exported } = publishResources(draft, (type) => run.resourceTypes.find(type)?.schema);
   const catalog: Catalog = {
     name: nodeName,
     environment: environment.name,

@@ -1,4 +1,5 @@
 // One compile, phase by phase, in Puppet's order.
+
 import { asPupcError, PupcError } from '../base/errors.js';
 import { oncePer } from '../base/once-per.js';
 import { Source } from '../base/source.js';
@@ -10,6 +11,7 @@ import { chooseNode, nodesOf } from '../evaluator/loading/nodes.js';
 import type { Run } from '../evaluator/run.js';
 import type { Scope } from '../evaluator/scope.js';
 import { bindVariable } from '../evaluator/variables.js';
+import { CollectorIndex } from '../resources/collector-index.js';
 import { findCoreSchema } from '../resources/core-schemas.js';
 import { finishCatalog } from '../resources/finish.js';
 import { parameterOf } from '../resources/parameter.js';
@@ -95,8 +97,9 @@ function declareClassified(scope: Scope, { classes = new Map() }: NodeData): voi
 /** Collectors and defines take turns until neither has anything new. */
 function evaluateLazyResources({ draft }: Run): void {
   for (let round = 0; round <= MOST_ROUNDS; round++) {
+    const index = new CollectorIndex(draft.table);
     let collected = false;
-    for (const collector of draft.collectors) collected = collector.collect(draft) || collected;
+    for (const collector of draft.collectors) collected = collector.collect(draft, index) || collected;
     const due = draft.takeUnevaluated();
     for (const resource of due) evaluateDue(resource);
     if (!collected && due.length === 0) return;

@@ -9,6 +9,8 @@ export const PUPPET_VERSION = '8.10.0';
 export interface NodeData {
   readonly name: string;
   readonly facts: Hash;
+  /** As rspec-puppet gives them: with none of the agent's own, and with undef left as it is. */
+  readonly verbatimFacts?: boolean | undefined;
   readonly trustedExtensions?: Hash | undefined;
   readonly trustedExternal?: Hash | undefined;
   /** A classifier's classes, each with its parameters. */
@@ -19,8 +21,11 @@ export interface NodeData {
 }
 
 export function fillTopScope({ top, environment }: Run, node: NodeData): void {
-  const facts = Hash.of({ clientcert: node.name, clientversion: PUPPET_VERSION, clientnoop: false });
-  for (const [name, value] of node.facts) facts.set(String(name), cleanFact(value));
+  const facts = Hash.of(
+    node.verbatimFacts ? {} : { clientcert: node.name, clientversion: PUPPET_VERSION, clientnoop: false },
+  );
+  for (const [name, value] of node.facts)
+    facts.set(String(name), node.verbatimFacts ? deepCopy(value) : cleanFact(value));
   const serverFacts = Hash.of({ serverversion: PUPPET_VERSION, servername: 'puppet', serverip: '127.0.0.1' });
   for (const [name, value] of node.serverFacts ?? []) serverFacts.set(name, value);
 

@@ -93,7 +93,17 @@ export class Definition implements ResourceImplementation, ResourceCode {
   }
 
   evaluate(resource: Resource): void {
+    const { profiler } = this.run;
+    if (!profiler) this.evaluateBody(resource);
+    else
+      profiler.measure(resource.kind === 'defined_type' ? 'define' : 'class', this.name, () =>
+        this.evaluateBody(resource),
+      );
+  }
+
+  private evaluateBody(resource: Resource): void {
     const { run } = this;
+    run.accumulator.expose();
     const inherited = this.evaluateParent();
     const scope = new Scope(run, resource, this.origin, inherited ?? (resource.declarer as Scope), inherited);
     if (this.node.kind !== 'defineDefinition') run.draft.addClass(this.name);
@@ -142,16 +152,16 @@ export class Definition implements ResourceImplementation, ResourceCode {
 
     parameters.reserve(scope);
     let fits = true;
-    for (const [key, { value }] of resource.parameters) {
+    resource.parameters.forEach(({ value }, key) => {
       if (key !== 'name' && key !== 'title') variables.set(key, value);
       if (!names.has(key) && key !== 'name' && !METAPARAMETERS.has(key)) fits = false;
-    }
+    });
     const described = this.describeParameters();
     for (let i = 0; i < described.length; i++) {
       const { name: key, type, optional } = described[i];
       let value: Value | undefined = variables.get(key);
       if (optional && (value === undefined || value === null)) {
-        value = toResourceValue(parameters.evaluateDefault(i, resource.reference, scope));
+        value = toResourceValue(parameters.evaluateDefault(i, resource, scope));
         resource.set(key, value);
         variables.set(key, value);
       }
@@ -164,10 +174,13 @@ export class Definition implements ResourceImplementation, ResourceCode {
 
   /** Automatic parameter lookup. An undef in the data does not replace a default. */
   private lookUpParameters(resource: Resource, scope: Scope, { declared }: ParameterList): void {
+    const { lookups, profiler } = this.run;
     const hieraHost = new ScopeForHiera(scope, resource.declaredAt);
     for (const { name, defaultValue } of declared) {
       if ((resource.get(name) ?? null) !== null) continue;
-      const value = this.run.lookups.classParameter(this.name, name, hieraHost);
+      const value = profiler
+        ? profiler.measure('lookup', `${this.name}::${name}`, () => lookups.classParameter(this.name, name, hieraHost))
+        : lookups.classParameter(this.name, name, hieraHost);
       if (value !== undefined && (value !== null || !defaultValue)) resource.set(name, value);
     }
   }

@@ -43,6 +43,7 @@ export function renderEppFile(scope: Scope, name: string, given: Hash | undefine
 }
 
 export function renderEppText(scope: Scope, text: string, given: Hash | undefined, call: Span | undefined): Value {
+  scope.run.accumulator.expose();
   const parse = (): EppTemplate =>
     scope.run.codebase.inlineTemplate(text, () => parseEpp(new Source('inlined-epp-text', text)));
   return render(parsing('inline_epp', call, parse), argumentsOf(given, scope), scope);

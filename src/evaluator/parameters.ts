@@ -1,3 +1,4 @@
+import type { Resource } from '../resources/resource.js';
 import type { Parameter } from '../syntax/index.js';
 import type { StructMember } from '../types/index.js';
 import { ANY } from '../types/index.js';
@@ -48,7 +49,7 @@ export class ParameterList {
     for (const { name } of this.declared) frame.variables.set(name, undefined);
   }
 
-  evaluateDefault(index: number, callee: string, scope: Scope): Value {
+  evaluateDefault(index: number, callee: string | Resource, scope: Scope): Value {
     const { frame, match } = scope;
     frame.pending = { callee, parameter: this.declared[index].name };
     try {

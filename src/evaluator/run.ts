@@ -1,6 +1,7 @@
 import type { PupcError } from '../base/errors.js';
 import type { Host } from '../base/host.js';
 import { limitExceeded } from '../base/limits.js';
+import type { Profiler } from '../base/profiler.js';
 import type { Span } from '../base/source.js';
 import type { CompileContext } from '../calls/context.js';
 import type { Environment } from '../environment/environment.js';
@@ -13,6 +14,7 @@ import { Origin } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import { type Expression, type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
 import type { Value } from '../values/value.js';
+import { Accumulator } from './expressions/accumulation.js';
 import type { Codebase, Site } from './loading/codebase.js';
 import { Definitions } from './loading/definitions.js';
 import { Functions } from './loading/functions.js';
@@ -28,6 +30,7 @@ export type Stub = (args: Value[]) => Value | undefined;
 export type StepObserver = (node: Expression, branch?: number) => void;
 
 export interface RunSetup {
+  readonly profiler: Profiler | undefined;
   readonly onStep: StepObserver | undefined;
   readonly host: Host;
   readonly codebase: Codebase;
@@ -47,6 +50,7 @@ export class Run implements CompileContext {
   readonly settings: Settings;
   readonly nodeName: string;
   readonly queries: Queries | undefined;
+  readonly profiler: Profiler | undefined;
   readonly onStep: StepObserver | undefined;
   readonly draft: DraftCatalog;
   readonly top: Scope;
@@ -59,6 +63,7 @@ export class Run implements CompileContext {
   readonly lookups: Lookups;
   /** The calls under way, outermost first. */
   readonly calls: Span[] = [];
+  readonly accumulator = new Accumulator();
   private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();
 
@@ -71,6 +76,7 @@ export class Run implements CompileContext {
     this.nodeName = setup.nodeName;
     this.queries = setup.queries;
     this.onStep = setup.onStep;
+    this.profiler = setup.profiler;
     this.draft = new DraftCatalog(host.limits, (error) => this.strictly(error));
     this.definitions = new Definitions(this);
     this.functions = new Functions(this, setup.stubs);

@@ -10,7 +10,7 @@ export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(['facts', 'truste
 
 /** The parameter whose default is being evaluated. */
 export interface PendingDefault {
-  readonly callee: string;
+  readonly callee: string | Resource;
   readonly parameter: string;
 }
 

@@ -3,17 +3,31 @@ import type { CollectorFilter } from '../inventory/index.js';
 import { puppetEquals } from '../values/equality.js';
 import { rubyToS } from '../values/printing.js';
 import { isNumeric } from '../values/value.js';
+import type { CollectorIndex } from './collector-index.js';
 import type { Resource } from './resource.js';
-import type { ResourceTable } from './table.js';
 
 /** The resources that match now, in the order of their declaration. */
-export type CollectorQuery = (table: ResourceTable) => Resource[];
+export type CollectorQuery = (index: CollectorIndex) => Resource[];
 
 type Test = (resource: Resource) => boolean;
 
 export function prepareQuery(type: string, filter: CollectorFilter | undefined): CollectorQuery {
   const test = filter ? testOf(filter) : (): boolean => true;
-  return (table) => table.ofType(type).filter(test);
+  return (index) => {
+    const resources = index.table.ofType(type);
+    const positions = filter && candidatesOf(filter, type, index);
+    return (positions ? positions.map((position) => resources[position]) : resources).filter(test);
+  };
+}
+
+function candidatesOf(filter: CollectorFilter, type: string, index: CollectorIndex): readonly number[] | undefined {
+  if (!('left' in filter)) {
+    const { operator, attribute, value } = filter;
+    return operator === '==' && typeof value === 'string' ? index.candidates(type, attribute, value) : undefined;
+  }
+  const [left, right] = [filter.left, filter.right].map((side) => candidatesOf(side, type, index));
+  if (filter.operator === 'or') return left && right && [...new Set([...left, ...right])].sort((a, b) => a - b);
+  return left && right && right.length < left.length ? right : (left ?? right);
 }
 
 function testOf(filter: CollectorFilter): Test {

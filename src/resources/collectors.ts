@@ -3,6 +3,7 @@ import type { Span } from '../base/source.js';
 import type { CollectedResource, CollectorFilter } from '../inventory/index.js';
 import { ResourceReference } from '../values/reference.js';
 import { Rich } from '../values/value.js';
+import type { CollectorIndex } from './collector-index.js';
 import { type CollectorQuery, prepareQuery } from './collector-query.js';
 import type { DraftCatalog } from './draft.js';
 import { applyOverride, type Override } from './overrides.js';
@@ -21,20 +22,20 @@ export abstract class Collector extends Rich {
   }
 
   /** True where it found something new. */
-  collect(draft: DraftCatalog): boolean {
+  collect(draft: DraftCatalog, index: CollectorIndex): boolean {
     const before = this.collected.size;
-    for (const resource of this.find(draft)) {
+    for (const resource of this.find(draft, index)) {
       resource.virtual = false;
-      this.amend(resource, draft);
+      this.amend(resource, draft, index);
       this.collected.add(resource);
     }
     return this.collected.size > before;
   }
 
   /** What it has not collected yet. */
-  protected abstract find(draft: DraftCatalog): Resource[];
+  protected abstract find(draft: DraftCatalog, index: CollectorIndex): Resource[];
 
-  protected amend(_resource: Resource, _draft: DraftCatalog): void {}
+  protected amend(_resource: Resource, _draft: DraftCatalog, _index: CollectorIndex): void {}
 }
 
 /** `realize(File['/a'])`. */
@@ -87,11 +88,11 @@ export class CatalogCollector extends Collector {
     this.query = prepareQuery(expression.implementation.type, expression.filter);
   }
 
-  protected find(draft: DraftCatalog): Resource[] {
-    return this.query(draft.table).filter((resource) => !this.collected.has(resource));
+  protected find(_draft: DraftCatalog, index: CollectorIndex): Resource[] {
+    return this.query(index).filter((resource) => !this.collected.has(resource));
   }
 
-  protected override amend(resource: Resource, draft: DraftCatalog): void {
+  protected override amend(resource: Resource, draft: DraftCatalog, index: CollectorIndex): void {
     const { override, declarer } = this.expression;
     if (!override) return;
     override.origin.overridesAll = true;
@@ -101,6 +102,7 @@ export class CatalogCollector extends Collector {
       if (!parameters.has(name)) parameters.set(name, parameter);
     }
     applyOverride(resource, { ...override, parameters }, draft.strictly);
+    for (const name of parameters.keys()) index.forget(name);
   }
 
   toString(): string {
@@ -119,9 +121,9 @@ export class ExportedCollector extends CatalogCollector {
     super(expression);
   }
 
-  protected override find(draft: DraftCatalog): Resource[] {
+  protected override find(draft: DraftCatalog, index: CollectorIndex): Resource[] {
     if (!this.askFleet) return [];
-    const found = super.find(draft).filter((resource) => resource.exported);
+    const found = super.find(draft, index).filter((resource) => resource.exported);
     if (this.hasAsked) return found;
     this.hasAsked = true;
     for (const exported of this.askFleet()) {

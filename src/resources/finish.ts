@@ -34,10 +34,10 @@ function validate(resource: Resource): void {
     if (!resource.validated) resource.code?.validate(resource);
     return;
   }
-  for (const [name, { span }] of resource.parameters) {
+  for (const name of resource.parameters.keys()) {
     if (resource.accepts(name)) continue;
     throw new PupcError(`no parameter named '${name}' on ${resource.reference}`, {
-      span: span ?? resource.span,
+      span: resource.parameters.get(name)?.span ?? resource.span,
       place: resource.place,
       hint: spellingHint(name, [...schema.attributes, ...METAPARAMETERS]),
     });

@@ -22,29 +22,15 @@ export interface PublishedResources {
 
 const NO_NAMES: readonly string[] = [];
 
-/** Puppet takes apart the title of each reference that a parameter holds, and that can fail. */
-export function checkReferenceTitles(
-  draft: DraftCatalog,
-  schemaOf: (type: string) => ResourceSchema | undefined,
-): void {
-  for (const { parameters, virtual, exported } of draft.table.all) {
-    if (virtual && !exported) continue;
-    for (const [name, { value }] of parameters) {
-      if (typeof value !== 'object' || RELATIONSHIP_PARAMETERS.has(name)) continue;
-      for (const item of flatten([value])) {
-        if (item instanceof ResourceReference && item.type !== 'Class') parseTitle(schemaOf(item.type), item.title);
-      }
-    }
-  }
-}
+type SchemaFinder = (type: string) => ResourceSchema | undefined;
 
-export function publishResources(draft: DraftCatalog): PublishedResources {
+export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): PublishedResources {
   const aliases = draft.table.aliases();
   const resources: CatalogResource[] = [];
   const exported: CatalogResource[] = [];
   for (const resource of draft.table.all) {
     if (resource.virtual && !resource.exported) continue;
-    const published = publish(resource, aliases.get(resource) ?? NO_NAMES, draft.binaryTexts);
+    const published = publish(resource, aliases.get(resource) ?? NO_NAMES, draft.binaryTexts, schemaOf);
     if (!resource.virtual) resources.push(published);
     if (resource.exported) exported.push(published);
   }
@@ -56,23 +42,37 @@ export function publishResources(draft: DraftCatalog): PublishedResources {
   return { resources, edges, exported };
 }
 
-function publish(resource: Resource, aliases: readonly string[], binaryTexts: ReadonlySet<string>): CatalogResource {
+function publish(
+  resource: Resource,
+  aliases: readonly string[],
+  binaryTexts: ReadonlySet<string>,
+  schemaOf: SchemaFinder,
+): CatalogResource {
   const { type, title, namevar, span } = resource;
-  const parameters = new Map(resource.fromTitle);
+  const parameters = new Map<string, Value>();
+  // The two `main` resources have a symbol for a title in Puppet, which no name equals.
+  const isMain = title === 'main' && !resource.declarer;
+  if (
+    resource.schema?.titlePatterns ||
+    isMain ||
+    resource.givenTitle !== title ||
+    resource.parameters.has(namevar) ||
+    resource.parameters.has('name')
+  ) {
+    for (const [name, value] of resource.fromTitle) parameters.set(name, value);
+  }
   let sensitiveParameters = NO_NAMES;
-  for (const [written, parameter] of resource.parameters) {
+  resource.parameters.forEach((parameter, written) => {
     let { value } = parameter;
     if (value instanceof Sensitive) {
       sensitiveParameters = [...sensitiveParameters, written];
       value = value.value;
     }
-    if (value === null) continue;
+    if (value === null) return;
     if (binaryTexts.size > 0 && !isLiteral(parameter)) value = withBinaries(value, binaryTexts);
     const name = written === 'name' ? namevar : written.toLowerCase();
-    parameters.set(name, typeof value === 'object' ? publishValue(written, value) : value);
-  }
-  // The two `main` resources have a symbol for a title in Puppet, which no name equals.
-  const isMain = title === 'main' && !resource.declarer;
+    parameters.set(name, typeof value === 'object' ? publishValue(written, value, schemaOf) : value);
+  });
   if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
   return {
     type,
@@ -102,11 +102,18 @@ function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
 }
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */
-function publishValue(name: string, value: Value): Value {
-  if (!Array.isArray(value)) return withTextReferences(value);
-  const items = flatten(value);
-  if (RELATIONSHIP_PARAMETERS.has(name)) return items.filter((item) => item !== null).map(withTextReferences);
-  return withTextReferences(items.some((item) => item instanceof ResourceReference) ? items : value);
+function publishValue(name: string, value: Value, schemaOf: SchemaFinder): Value {
+  if (RELATIONSHIP_PARAMETERS.has(name) && Array.isArray(value)) {
+    return flatten(value)
+      .filter((item) => item !== null)
+      .map(withTextReferences);
+  }
+  if (!holdsReference(value)) return value;
+  const items = flatten([value]);
+  const references = items.filter((item) => item instanceof ResourceReference);
+  // Puppet takes apart the title of each reference, and that can fail.
+  for (const { type, title } of references) if (type !== 'Class') parseTitle(schemaOf(type), title);
+  return withTextReferences(references.length > 0 && Array.isArray(value) ? items : value);
 }
 
 function withTextReferences(value: Value): Value {
@@ -120,6 +127,7 @@ function holdsReference(value: Value): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.some(holdsReference);
   if (!(value instanceof Hash)) return value instanceof ResourceReference;
-  for (const [key, entry] of value) if (holdsReference(key) || holdsReference(entry)) return true;
+  for (const entry of value.values()) if (holdsReference(entry)) return true;
+  for (const key of value.keys()) if (holdsReference(key)) return true;
   return false;
 }

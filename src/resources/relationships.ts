@@ -6,6 +6,7 @@ import { ResourceReference } from '../values/reference.js';
 import { flatten, type Value } from '../values/value.js';
 import { Collector, parseReference } from './collectors.js';
 import type { DraftCatalog } from './draft.js';
+import type { Parameter } from './parameter.js';
 import type { Resource } from './resource.js';
 
 export const RELATIONSHIP_PARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);
@@ -60,8 +61,9 @@ function expandSource(operand: Operand): ResourceReference[] {
 export function checkReferences(draft: DraftCatalog): void {
   for (const resource of draft.table.all) {
     if (resource.virtual) continue;
-    for (const [name, { value, span }] of resource.parameters) {
+    for (const name of resource.parameters.keys()) {
       if (!RELATIONSHIP_PARAMETERS.has(name)) continue;
+      const { value, span } = resource.parameters.get(name) as Parameter;
       for (const item of flatten([value])) {
         if (item === null) continue;
         const reference = item instanceof ResourceReference ? item : parseReference(rubyToS(item), span);

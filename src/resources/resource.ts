@@ -79,6 +79,10 @@ export class Resource implements ResourceView {
     return `${this.type}[${this.title}]`;
   }
 
+  toString(): string {
+    return this.reference;
+  }
+
   get place(): Place {
     return lineOf(this.span);
   }
@@ -98,7 +102,9 @@ export class Resource implements ResourceView {
 
   /** Sets the declared parameters, the automatic tags, and the defaults in force at the declaration. */
   declare(parameters: Parameters | undefined): this {
-    if (parameters) for (const [name, parameter] of parameters) this.assign(name, parameter);
+    parameters?.forEach((parameter, name) => {
+      this.assign(name, parameter);
+    });
     this.tagSet.addIfValid(this.type);
     if (this.givenTitle === this.title) this.tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);

@@ -37,6 +37,8 @@ export class ResourceTable {
     this.addAliases(resource);
     const { schema, title } = resource;
     if (schema && !schema.isomorphic) return;
+    const isKnownByTitleAlone = !schema && !resource.parameters.has('name');
+    if (isKnownByTitleAlone) return;
     const key = uniquenessKey(schema, title, resource.fromTitle, (name) => resource.get(name));
     const isTitle = key.length === 1 && key[0] === title;
     if (!isTitle && key.some((part) => part !== null)) this.alias(resource, key);

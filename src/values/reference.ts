@@ -36,6 +36,17 @@ export class ResourceReference extends Rich {
 export function capitalizeName(name: string): string {
   const first = name.charCodeAt(0);
   if (first >= 65 && first <= 90) return name;
+  if (capitalized.size > MOST_NAMES_KEPT) capitalized.clear();
+  const known = capitalized.get(name) ?? capitalizeEach(name);
+  capitalized.set(name, known);
+  return known;
+}
+
+// Every reference and every class goes through here, and a site has few names.
+const capitalized = new Map<string, string>();
+const MOST_NAMES_KEPT = 20_000;
+
+function capitalizeEach(name: string): string {
   return name
     .split('::')
     .map((segment) => segment.charAt(0).toUpperCase() + segment.slice(1).toLowerCase())

@@ -20,6 +20,7 @@ import { Binary } from '../../values/rich.js';
 import { Float, Hash, type Integer, type Numeric, type Value } from '../../values/value.js';
 import { type Code, failure, locate, located } from '../code.js';
 import type { Scope } from '../scope.js';
+import { addsToMemo } from './accumulation.js';
 import { compileExpression } from './compile.js';
 import { coerceNumber } from './numbers.js';
 
@@ -38,19 +39,27 @@ export function compileNegation(node: Negate): Code {
 export function compileArithmetic(node: Arithmetic): Code {
   const leftCode = compileExpression(node.left);
   const rightCode = compileExpression(node.right);
+  const step = addsToMemo(node) ? accumulate : combine;
   return (scope) => {
     const left = leftCode(scope);
     const right = rightCode(scope);
     try {
-      return combine(node, left, right, scope) ?? calculate(node, left, right, scope);
+      return step(node, left, right, scope) ?? calculate(node, left, right, scope);
     } catch (thrown) {
       throw locate(thrown, node);
     }
   };
 }
 
+function accumulate(node: Arithmetic, left: Value, right: Value, scope: Scope): Value | undefined {
+  const { accumulator } = scope.run;
+  const result = combine(node, left, right, scope, accumulator.owns(left));
+  if (result !== undefined) accumulator.take(result);
+  return result;
+}
+
 /** The operators on collections, URIs and binaries. Undefined where the operands must be numbers. */
-function combine(node: Arithmetic, left: Value, right: Value, scope: Scope): Value | undefined {
+function combine(node: Arithmetic, left: Value, right: Value, scope: Scope, inPlace = false): Value | undefined {
   const { operator } = node;
   if (Array.isArray(left)) {
     if (operator === '-') return withoutItems(left, itemsOf(right));
@@ -58,12 +67,14 @@ function combine(node: Arithmetic, left: Value, right: Value, scope: Scope): Val
     const added = operator === '+' ? itemsOf(right) : [right];
     const { limits } = scope.run.host;
     if (left.length + added.length > limits.valueSize) throw limitExceeded(limits, 'valueSize', 'An array is too long');
-    return left.concat(added);
+    if (!inPlace) return left.concat(added);
+    for (const item of added) left.push(item);
+    return left;
   }
   if (left instanceof Hash) {
     if (operator === '<<') throw notApplicable(node, left);
     if (operator !== '+' && operator !== '-') return undefined;
-    const result = new Hash(left);
+    const result = inPlace ? left : new Hash(left);
     if (operator === '+') for (const [key, value] of entriesOf(right)) result.set(key, value);
     else for (const key of right instanceof Hash ? right.keys() : itemsOf(right)) result.delete(key);
     return result;

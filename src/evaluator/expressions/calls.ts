@@ -1,3 +1,5 @@
+import type { Activity } from '../../base/profiler.js';
+import { findBuiltin } from '../../functions/index.js';
 import { LookupContext } from '../../hiera/index.js';
 import type { Call, Lambda, MethodCall } from '../../syntax/index.js';
 import { callMember } from '../../types/index.js';
@@ -7,6 +9,7 @@ import { Closure, Routine } from '../closures.js';
 import { type Code, failure, locate } from '../code.js';
 import type { Scope } from '../scope.js';
 import { CallSite } from '../views/call-site.js';
+import { markAdditionsToMemo } from './accumulation.js';
 import { compileList } from './collections.js';
 
 export function compileCall(node: Call): Code {
@@ -20,14 +23,25 @@ export function compileCall(node: Call): Code {
   }
   const name = callee.kind === 'name' ? callee.value : 'new';
   const args = compileList(callee.kind === 'name' ? node.args : [callee, ...node.args]);
-  const lambda = compileLambda(node.lambda);
-  return (scope) => invoke(node, name, args(scope), lambda?.(scope), scope);
+  return compileInvocation(node, name, args);
 }
 
 export function compileMethodCall(node: MethodCall): Code {
-  const args = compileList([node.receiver, ...node.args]);
+  return compileInvocation(node, node.name, compileList([node.receiver, ...node.args]));
+}
+
+function compileInvocation(node: Call | MethodCall, name: string, args: Code<Value[]>): Code {
   const lambda = compileLambda(node.lambda);
-  return (scope) => invoke(node, node.name, args(scope), lambda?.(scope), scope);
+  if (name !== 'reduce' || !node.lambda || !markAdditionsToMemo(node.lambda)) {
+    return (scope) => invoke(node, name, args(scope), lambda?.(scope), scope);
+  }
+  return (scope) => {
+    const given = args(scope);
+    const reduce = (): Value => invoke(node, name, given, lambda?.(scope), scope);
+    const { functions, accumulator } = scope.run;
+    const isPuppets = !(given[0] instanceof Rich) && functions.find(name) === findBuiltin(name);
+    return accumulator.during(isPuppets, reduce);
+  };
 }
 
 function compileLambda(node: Lambda | undefined): Code<Callable> | undefined {
@@ -55,10 +69,18 @@ function invoke(
     }
     const found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
-    return found.call(new CallSite(scope, node), args, block);
+    const site = new CallSite(scope, node);
+    if (!run.profiler || block) return found.call(site, args, block);
+    return run.profiler.measure(...activityOf(name, args), () => found.call(site, args, block));
   } catch (thrown) {
     throw locate(thrown, node);
   } finally {
     if (run.calls.length > depth) run.calls.pop();
   }
+}
+
+function activityOf(name: string, [first]: Value[]): [Activity, string] {
+  if (typeof first !== 'string') return ['function', name];
+  if (name === 'template' || name === 'epp') return ['template', first];
+  return /^(lookup|hiera|hiera_array|hiera_hash)$/.test(name) ? ['lookup', first] : ['function', name];
 }

@@ -1,6 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
-import type { Span } from '../../base/source.js';
+import type { Source, Span } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import { missingModuleHint } from '../../environment/missing-modules.js';
@@ -17,6 +17,8 @@ import { singleDefinition } from './single-definition.js';
 /** The functions of one compile. */
 export class Functions {
   private readonly known = new Map<string, PuppetFunction>();
+  /** For a name that several modules have: what each calling file gets. */
+  private readonly contested = new Map<string, Map<Source | undefined, PuppetFunction>>();
   private readonly inline = new Map<string, LanguageFunction>();
   private readonly byPath = new Map<string, PuppetFunction>();
 
@@ -34,17 +36,21 @@ export class Functions {
     }
     this.inline.set(name, new LanguageFunction(definition, this.run));
     this.known.clear();
+    this.contested.clear();
   }
 
   /** `caller` matters only where several modules have a function of the name. */
   find(written: string, caller?: Span): PuppetFunction | undefined {
     const known = this.known.get(written);
     if (known) return known;
+    const chosen = this.contested.get(written)?.get(caller?.source);
+    if (chosen) return chosen;
     const name = written.replace(/^::/, '').toLowerCase();
     const stub = this.stubs?.get(name);
     const found = stub ? this.stubbed(name, stub) : this.load(name, caller);
     const isContested = found && !findBuiltin(name) && this.run.codebase.functionFiles(name).length > 1;
-    if (found && !isContested) this.known.set(written, found);
+    if (isContested) this.contested.set(written, (this.contested.get(written) ?? new Map()).set(caller?.source, found));
+    else if (found) this.known.set(written, found);
     return found;
   }
 

@@ -31,7 +31,9 @@ export class CatalogFromScope implements CatalogView {
 
   declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
     const given = new Map<string, Parameter>();
-    for (const [name, value] of parameters) given.set(rubyToS(name), parameterOf(value, this.scope.origin));
+    parameters.forEach((value, name) => {
+      given.set(rubyToS(name), parameterOf(value, this.scope.origin));
+    });
     const call = this.run.calls.at(-1);
     const span = call?.source.path === '' ? { ...call, source: namedUnknown(call.source) } : call;
     return declareResources(this.scope, type, titles, given, form, span);

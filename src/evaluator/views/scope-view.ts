@@ -12,6 +12,12 @@ export class VariablesOfScope implements ScopeView {
     private readonly span: Span | undefined,
   ) {}
 
+  /** The scope, for a read that may keep what it finds. */
+  private get exposed(): Scope {
+    this.scope.run.accumulator.expose();
+    return this.scope;
+  }
+
   get moduleName(): string | undefined {
     return this.scope.origin.moduleName || undefined;
   }
@@ -35,11 +41,11 @@ export class VariablesOfScope implements ScopeView {
 
   find(name: string): Value | undefined {
     if (/^\d+$/.test(name) && !this.scope.match) return this.scope.matchGroup(Number(name)) ?? undefined;
-    return findVariable(this.scope, name);
+    return findVariable(this.exposed, name);
   }
 
   findLocal(name: string): Value | undefined {
-    return this.scope.find(name) ?? undefined;
+    return this.exposed.find(name) ?? undefined;
   }
 
   get(name: string): Value {
@@ -60,7 +66,7 @@ export class VariablesOfScope implements ScopeView {
   }
 
   variables(): Map<string, Value> {
-    return visibleVariables(this.scope);
+    return visibleVariables(this.exposed);
   }
 
   defaultsFor(type: string): ReadonlyMap<string, Value> {
