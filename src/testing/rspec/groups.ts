@@ -80,6 +80,7 @@ export function declareGroup(
   const group = new Group(klass, parent, id, block?.span ?? vm.span, described, description, full, metadata);
   world.byClass.set(klass, group);
   (parent?.children ?? world.groups).push(group);
+  world.onGroup?.(group);
   for (const { filter, apply } of world.extensions) {
     const fits = (candidate: Group | undefined): boolean =>
       candidate !== undefined && (filter.size === 0 || fitsAny(vm, candidate, filter));

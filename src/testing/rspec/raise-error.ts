@@ -67,11 +67,8 @@ export class RaiseError extends Matcher {
     return true;
   }
 
-  /** Any other error than the one named goes on. */
   override doesNotMatch(actual: RValue): boolean {
-    if (this.matches(actual) || !(actual instanceof RProc)) return false;
-    if (this.raised) throw this.raised;
-    return true;
+    return !this.matches(actual) && actual instanceof RProc;
   }
 
   override failure(isNegated: boolean): string {

@@ -107,6 +107,8 @@ export class World {
   readonly exclusions = new RHash();
   readonly inclusions = new RHash();
   readonly exitBlocks: RProc[] = [];
+  /** Told of each new group before its body runs. */
+  onGroup: ((group: Group) => void) | undefined = undefined;
   current: Instance | undefined = undefined;
   isExiting = false;
 }

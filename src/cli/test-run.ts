@@ -1,0 +1,176 @@
+// `pupc test`: finds the specs, spreads them over threads, and reports.
+import { availableParallelism } from 'node:os';
+import { asPupcError } from '../base/errors.js';
+import { FileStore } from '../base/file-store.js';
+import { dirname } from '../base/paths.js';
+import { withConfigFile } from '../compiler/config-file.js';
+import type { TaskResult } from '../compiler/fleet/task.js';
+import { rootsOf } from '../compiler/project.js';
+import { absolutePath, DISK } from '../system/disk.js';
+import { writeWhole } from '../system/output.js';
+import { withPool } from '../system/pool.js';
+import { FolderWatcher } from '../system/watch.js';
+import { Dependencies } from '../testing/changes.js';
+import { type Discovered, discover, type SpecFile } from '../testing/discovery.js';
+import { failureOfError } from '../testing/failures.js';
+import { factsFolderOf, findInstalledFacterdb } from '../testing/gems/fact-source.js';
+import { jsonReport, junitReport } from '../testing/report/machine-formats.js';
+import { Report } from '../testing/report/report.js';
+import { LiveText, NO_COLORS, summaryText } from '../testing/report/text.js';
+import type { FileResult } from '../testing/results.js';
+import type { RunSetup } from '../testing/runner.js';
+import type { TestFlags } from './commands/test.js';
+import { colorsFor, reportError, reportLogs } from './diagnostics.js';
+import { projectOptionsOf } from './options.js';
+import { TEST, type TestJob } from './test-task.js';
+
+/** The variables by which people steer these suites. They hold no secrets, so the sandbox lets them in. */
+const SUITE_VARIABLES = ['SPEC_FACTS_OS', 'SPEC_FACTS_STRICT', 'STRICT_VARIABLES'];
+const ONCEOVER_PARTS = 8;
+const NO_COVERAGE = { declared: [], touched: [], filtered: [], demand: undefined };
+
+type RunJobs = (jobs: readonly TestJob[]) => Promise<unknown>;
+
+/** Thrown to stop the pool from handing out more files. */
+class Stop {}
+
+/** DIR may be left out before the files. */
+function separate(first: string | undefined, rest: string[]): [directory: string, files: string[]] {
+  if (first === undefined) return ['.', rest];
+  const path = absolutePath(first);
+  const isInsideSpec = /(^|\/)spec(\/|$)/.test(first) && !DISK.kind(`${path}/spec`) && !DISK.kind(`${path}/manifests`);
+  if (DISK.kind(path) === 'directory' ? !isInsideSpec : !/\.(rb|yaml)\b/.test(first)) return [first, rest];
+  const isBelowHere = path.startsWith(`${absolutePath('.')}/`) && DISK.kind(absolutePath('environment.conf'));
+  const cut = path.lastIndexOf('/spec/') >>> 0;
+  const directory = isBelowHere ? '.' : path.endsWith('/spec') ? dirname(path) : path.slice(0, cut);
+  return [directory, [first, ...rest].map(absolutePath)];
+}
+
+function facterdbFor(directory: string, given: string | undefined): string | undefined {
+  if (given === undefined) return findInstalledFacterdb(DISK, directory, process.env);
+  return given === 'builtin' ? undefined : factsFolderOf(DISK, absolutePath(given));
+}
+
+function resultOf({ value, error }: TaskResult<FileResult>, { path, suite }: SpecFile): FileResult {
+  if (!error) return value;
+  const errors = [failureOfError(error)];
+  return { file: path, suite: suite.directory, examples: [], errors, warnings: [], coverage: NO_COVERAGE, compiles: 0, reads: [path] };
+}
+
+const hasFailed = ({ errors, examples }: FileResult): boolean => errors.length > 0 || examples.some(({ failure }) => failure);
+const keyOf = ({ path, part }: SpecFile): string => `${path} ${part?.index}`;
+
+class TestRun {
+  readonly setup: RunSetup;
+  private readonly directory: string;
+  private results = new Map<string, FileResult>();
+  private queue: SpecFile[] = [];
+  private live: LiveText | undefined = undefined;
+  private round = 0;
+
+  constructor(
+    directory: string,
+    private readonly named: readonly string[],
+    private readonly flags: TestFlags,
+  ) {
+    const env = [...SUITE_VARIABLES, ...(flags.env ?? [])];
+    const options = withConfigFile(projectOptionsOf(directory, { ...flags, env }), DISK);
+    this.directory = absolutePath(directory);
+    this.setup = {
+      options,
+      facterdb: facterdbFor(this.directory, flags.facterdb),
+      names: flags.example,
+      tags: flags.tag,
+      failFast: flags.failFast ? 1 : undefined,
+      recordsReads: flags.watch,
+    };
+  }
+
+  discover(): Discovered {
+    const { shard } = this.flags;
+    const files = new FileStore(DISK, { roots: rootsOf(this.setup.options) });
+    const found = discover(files, this.directory, this.named, Math.max(ONCEOVER_PARTS, shard?.count ?? 0));
+    return shard ? { ...found, specs: found.specs.filter((_spec, i) => i % shard.count === shard.index - 1) } : found;
+  }
+
+  /** Files are shown in their order, whichever thread is done first. */
+  readonly onResult = (outcome: TaskResult<FileResult>, { spec }: TestJob): void => {
+    const result = resultOf(outcome, spec);
+    this.results.set(keyOf(spec), result);
+    while (this.queue.length > 0 && this.results.has(keyOf(this.queue[0]))) this.show(this.queue.shift() as SpecFile);
+    if (this.flags.failFast && hasFailed(result)) throw new Stop();
+  };
+
+  async run({ specs, notRun, warnings }: Discovered, runJobs: RunJobs): Promise<ReadonlyMap<string, FileResult>> {
+    const { format, out } = this.flags;
+    const startedAt = performance.now();
+    const isText = format === 'progress' || format === 'documentation';
+    const colors = colorsFor(process.stdout);
+    this.live = out ? new LiveText('progress', colors) : isText ? new LiveText(format, colors) : undefined;
+    this.results = new Map();
+    this.queue = [...specs];
+    const round = this.round++;
+    await runJobs(this.ordered(specs).map((spec) => ({ spec, round }))).catch((thrown: unknown) => {
+      if (!(thrown instanceof Stop)) throw thrown;
+    });
+    for (const spec of this.queue.splice(0)) this.show(spec);
+    const results = specs.flatMap((spec) => this.results.get(keyOf(spec)) ?? []);
+    const report = new Report(this.directory, results, notRun, (performance.now() - startedAt) / 1000);
+    if (this.live && (out || format === 'progress')) process.stdout.write('\n');
+    const messages = new Set([...warnings, ...results.flatMap((result) => result.warnings)]);
+    reportLogs(Array.from(messages, (message) => ({ level: 'warning', message })));
+    if (out) writeWhole(absolutePath(out), this.whole(report));
+    process.stdout.write(this.live ? summaryText(report, colors, !!this.flags.coverage) : this.whole(report));
+    process.exitCode = report.hasPassed ? 0 : 1;
+    return this.results;
+  }
+
+  /** The longest files go first, so that no thread is left alone with one at the end. */
+  private ordered(specs: readonly SpecFile[]): SpecFile[] {
+    if (this.flags.failFast || (this.flags.jobs ?? availableParallelism()) === 1) return [...specs];
+    const sizes = new Map(specs.map((spec) => [spec, DISK.read(spec.path)?.length ?? 0]));
+    const longest = new Set(specs.toSorted((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0)).slice(0, 4));
+    return [...longest, ...specs.filter((spec) => !longest.has(spec))];
+  }
+
+  private show(spec: SpecFile): void {
+    if (this.live) process.stdout.write(this.live.of(this.results.get(keyOf(spec))?.examples ?? []));
+  }
+
+  private whole(report: Report): string {
+    const { format, coverage = false } = this.flags;
+    if (format === 'json') return jsonReport(report, coverage);
+    if (format === 'junit') return junitReport(report);
+    const live = new LiveText(format, NO_COLORS);
+    return `${report.results.map(({ examples }) => live.of(examples)).join('')}\n${summaryText(report, NO_COLORS, coverage)}`;
+  }
+}
+
+async function watch(run: TestRun, first: Discovered, runJobs: RunJobs): Promise<never> {
+  const watcher = new FolderWatcher();
+  const known = new Map<string, Dependencies>();
+  for (let due = first; ; ) {
+    for (const { suite } of due.specs) watcher.add(`${suite.directory}/spec`);
+    if (due === first || due.specs.length > 0) {
+      for (const [key, { reads }] of await run.run(due, runJobs)) known.set(key, new Dependencies(DISK, reads));
+      for (const folder of new Set([...known.values()].flatMap(({ folders }) => [...folders]))) watcher.add(folder);
+      process.stderr.write('\nWatching for changes. Press Ctrl-C to stop.\n');
+    }
+    const changes = [...(await watcher.changes())];
+    const isDue = (spec: SpecFile): boolean => changes.some((path) => known.get(keyOf(spec))?.isAffectedBy(path) ?? true);
+    due = { specs: [], notRun: [], warnings: [] };
+    try {
+      due = { ...due, specs: run.discover().specs.filter(isDue) };
+    } catch (thrown) {
+      reportError(asPupcError(thrown));
+    }
+  }
+}
+
+export async function runTests(first: string | undefined, rest: string[], flags: TestFlags): Promise<void> {
+  const run = new TestRun(...separate(first, rest), flags);
+  const found = run.discover();
+  await withPool(TEST, run.setup, { jobs: flags.jobs, onResult: run.onResult }, async (runJobs) => {
+    await (flags.watch ? watch(run, found, runJobs) : run.run(found, runJobs));
+  });
+}

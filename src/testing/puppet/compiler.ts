@@ -1,0 +1,138 @@
+// Compiles for specs: each distinct catalog once, apart from the spec's own Ruby.
+import type { PupcError } from '../../base/errors.js';
+import type { FileStore, ReadObserver } from '../../base/file-store.js';
+import { type Outcome, publish } from '../../compiler/compile.js';
+import { moduleNameOf } from '../../compiler/layout.js';
+import type { Machine } from '../../compiler/machine.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import { evaluateNode } from '../../compiler/phases.js';
+import { type CompileRequest, Project } from '../../compiler/project.js';
+import { resolveDeferred } from '../../compiler/validate/index.js';
+import type { Run } from '../../evaluator/run.js';
+import { SpecCatalog } from './catalog.js';
+import type { Suite } from './session.js';
+
+/** Each kept catalog holds its whole compile, for the checks that only some examples ask for. */
+const MOST_KEPT_RESOURCES = 12_000;
+const LEAST_WEIGHT = 60;
+const MOST_KEPT_TEXTS = 2000;
+
+export interface Catalogs {
+  readonly catalog: SpecCatalog;
+  readonly exported: SpecCatalog;
+}
+
+interface Kept {
+  readonly outcome: Outcome<Catalogs>;
+  readonly weight: number;
+  readonly reads: ReadonlySet<string>;
+}
+
+/** Errors of Deferred calls, which Puppet raises after the compile and so does not reword. */
+export const lateErrors = new WeakSet<PupcError>();
+
+export class SpecCompiler {
+  compiles = 0;
+  /** Collects the paths that compiles depend on, where it is set. */
+  reads: Set<string> | undefined = undefined;
+  private readonly projects = new Map<string, Project>();
+  private readonly kept = new Map<string, Kept>();
+  private readonly textIds = new Map<string, number>();
+  private nextTextId = 0;
+  private weight = 0;
+
+  constructor(
+    readonly options: ProjectOptions,
+    private readonly machine: Machine,
+    private readonly roots: readonly string[],
+    readonly files: FileStore,
+  ) {}
+
+  /** A short stand-in for long text that many keys hold. */
+  idOf(text: string): number {
+    if (this.textIds.size > MOST_KEPT_TEXTS) this.textIds.clear();
+    if (!this.textIds.has(text)) this.textIds.set(text, this.nextTextId++);
+    return this.textIds.get(text) as number;
+  }
+
+  /** A suite's own module is found even where no link in its fixtures names it. */
+  project(suite: Suite, environment: string, folders: readonly string[]): Project {
+    const key = [suite.directory, environment, ...folders].join('\0');
+    let project = this.projects.get(key);
+    if (!project) {
+      const { options, files, machine, roots } = this;
+      const modulepath = [...folders, ...suite.modulepath, ...(options.modulepath ?? [])].filter(
+        (folder) => files.kind(folder) === 'directory',
+      );
+      const directory = moduleNameOf(files, suite.directory) === undefined ? undefined : suite.directory;
+      project = new Project({ ...options, directory, environment, modulepath }, machine, { roots });
+      this.projects.set(key, project);
+    }
+    return project;
+  }
+
+  /** `key` stands for all that the request will hold. */
+  compile(key: string, project: Project, request: () => CompileRequest): Outcome<Catalogs> {
+    let kept = this.kept.get(key);
+    if (!kept) {
+      const reads = new Set<string>();
+      const outcome = this.compileAnew(project, { ...request(), onRead: this.observerFor(reads) });
+      kept = { outcome, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
+      this.weight += kept.weight;
+    }
+    this.kept.delete(key);
+    this.makeRoom();
+    this.kept.set(key, kept);
+    for (const path of kept.reads) this.reads?.add(path);
+    return kept.outcome;
+  }
+
+  /** A finished compile, in whose top scope functions can be called. */
+  start(project: Project, request: CompileRequest): Outcome<{ run: Run; catalog: () => SpecCatalog }> {
+    this.compiles++;
+    return project.run({ ...request, onRead: this.observerFor(this.reads) }, (run, site, input) => {
+      evaluateNode(run, site, input.node);
+      return { run, catalog: () => new SpecCatalog(run, publish(run, input).catalog) };
+    });
+  }
+
+  /** For what reads files after its compile has returned: validation, and calls of functions. */
+  observing<T>({ host: { files } }: Run, work: () => T): T {
+    const { observer } = files;
+    files.observer = this.observerFor(this.reads);
+    try {
+      return work();
+    } finally {
+      files.observer = observer;
+    }
+  }
+
+  private observerFor(reads: Set<string> | undefined): ReadObserver | undefined {
+    return this.reads && ((_kind, path) => reads?.add(path));
+  }
+
+  private compileAnew(project: Project, request: CompileRequest): Outcome<Catalogs> {
+    this.compiles++;
+    return project.run(request, (run, site, input) => {
+      evaluateNode(run, site, input.node);
+      const { catalog, exported } = publish(run, input);
+      try {
+        return {
+          catalog: new SpecCatalog(run, resolveDeferred(run, catalog)),
+          exported: new SpecCatalog(run, resolveDeferred(run, { ...catalog, resources: exported, edges: [] })),
+        };
+      } catch (thrown) {
+        lateErrors.add(thrown as PupcError);
+        throw thrown;
+      }
+    });
+  }
+
+  private makeRoom(): void {
+    for (const [key, { weight }] of this.kept) {
+      if (this.weight <= MOST_KEPT_RESOURCES) return;
+      this.kept.delete(key);
+      this.weight -= weight;
+    }
+  }
+}

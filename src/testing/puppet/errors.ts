@@ -1,0 +1,29 @@
+// A compile's errors as the exceptions that a spec would rescue.
+import type { PupcError } from '../../base/errors.js';
+import { describePlace } from '../../base/source.js';
+import { puppetMessage } from '../../compiler/puppet-message.js';
+import { RClass, type RException, type VM } from '../../ruby/index.js';
+
+function exception(vm: VM, error: PupcError, className: string, message: string): RException | PupcError {
+  if (error.isFatal) return error;
+  const klass = vm.builtins.find(className) ?? vm.findConstant(className);
+  const raised = vm.error(klass instanceof RClass ? klass : 'StandardError', message);
+  raised.original = error;
+  return raised;
+}
+
+export function compileError(vm: VM, error: PupcError, nodeName: string, environment: string): RException | PupcError {
+  const message = puppetMessage(error, nodeName);
+  if (message.startsWith('Evaluation Error')) return exception(vm, error, 'Puppet::PreformattedError', message);
+  if (error.kind !== 'syntax') return exception(vm, error, 'Puppet::Error', message);
+  return exception(vm, error, 'Puppet::ParseErrorWithIssue', `Could not parse for environment ${environment}: ${message}`);
+}
+
+/** For what is raised outside a compile. Only Puppet code that was under way adds to the message. */
+export function callError(vm: VM, error: PupcError): RException | PupcError {
+  if (error.evaluating) {
+    return exception(vm, error, 'Puppet::PreformattedError', puppetMessage(error, '').replace(/ on node $/, ''));
+  }
+  const place = error.place && describePlace(error.place);
+  return exception(vm, error, error.rubyClass, place ? `${error.message} ${place}` : error.message);
+}

@@ -1,0 +1,84 @@
+// What specs and their helpers call on Puppet itself, where that must reach the compile.
+import { placeOf } from '../../base/source.js';
+import type { Stub } from '../../evaluator/run.js';
+import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
+import { runtimeOf } from '../../plugins/runtime.js';
+import {
+  asName,
+  type Definitions,
+  MANY,
+  type Methods,
+  needBlock,
+  RArray,
+  RHash,
+  RObject,
+  type RValue,
+  symbol,
+  type VM,
+} from '../../ruby/index.js';
+import { sessionOf } from './session.js';
+
+let definitions = 0;
+
+function readSetting(vm: VM, name: string): RValue {
+  const { bridge, world } = runtimeOf(vm);
+  const standard = name === 'strict' ? symbol(world.settings.strict) : bridge.toRuby(world.settings.get(name) ?? null);
+  return sessionOf(vm).settings.get(name) ?? standard;
+}
+
+const settingMethods: Methods = {
+  '[]': [1, 1, (vm, _self, [name]) => readSetting(vm, asName(vm, name))],
+  '[]=': [
+    2,
+    2,
+    (vm, _self, [given, value]) => {
+      const name = asName(vm, given);
+      if (runtimeOf(vm).world.settings.get(name) === undefined) {
+        throw vm.error('ArgumentError', `Attempt to assign a value to unknown setting ${name}`);
+      }
+      sessionOf(vm).settings.set(name, value);
+      return value;
+    },
+  ],
+};
+
+const legacyFunctions: Methods = {
+  newfunction: [
+    1,
+    2,
+    (vm, _self, [name, options], block) => {
+      const runtime = runtimeOf(vm);
+      const body = needBlock(vm, block);
+      const isRvalue = options instanceof RHash && options.option('type') === symbol('rvalue');
+      const scope = new RObject(vm.classNamed('RSpec::Puppet::StubScope'));
+      const stub: Stub = (args) =>
+        runtime.enter(undefined, () => {
+          const result = body.callAs(scope, [new RArray(legacyArgumentsToRuby(runtime, args))]);
+          return isRvalue ? legacyResultToPuppet(runtime, result) : null;
+        });
+      // rspec-puppet would reuse a catalog even across different definitions. The place tells them apart here.
+      const identity = body.span ? `${sessionOf(vm).file} ${JSON.stringify(placeOf(body.span))}` : String(definitions++);
+      sessionOf(vm).functions.set(asName(vm, name), { stub, identity });
+      return null;
+    },
+  ],
+};
+
+const refused = (what: string): Methods[string] => [
+  0,
+  MANY,
+  (vm) => {
+    throw vm.unsupported(`${what} in a spec, which no compile would see`);
+  },
+];
+
+const ignored: Methods[string] = [0, MANY, () => null];
+
+export const PUPPET_API_CLASSES: Definitions = {
+  Puppet: { statics: settingMethods },
+  'Puppet::Settings': { methods: settingMethods },
+  'Puppet::Parser::Functions': { statics: legacyFunctions },
+  'Puppet::Util::Log': { statics: { 'level= newdestination close_all': ignored } },
+  'RSpec::Puppet::StubScope': { superclass: 'Object', lacks: { methods: '*' } },
+  Facter: { statics: { 'clear clear_messages reset': ignored, add: refused('Facter.add') } },
+};

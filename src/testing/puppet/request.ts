@@ -1,0 +1,152 @@
+// From an example's `let`s and the configuration to a compile's request.
+import { resolvePath } from '../../base/paths.js';
+import { namedValues } from '../../compiler/options.js';
+import { type CompileRequest, type Project, stubsOf } from '../../compiler/project.js';
+import { type NodeData, PUPPET_VERSION } from '../../compiler/top-scope.js';
+import { Settings } from '../../environment/settings.js';
+import { runtimeOf } from '../../plugins/runtime.js';
+import { inspect, RArray, RHash, RObject, RString, RSymbol, type RValue, toS, truthy, type VM } from '../../ruby/index.js';
+import { Hash, type Value } from '../../values/value.js';
+import type { Instance } from '../rspec/world.js';
+import { configured, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
+import { sessionOf } from './session.js';
+
+/** rspec-puppet takes the name of the machine that it runs on. */
+const DEFAULT_NODE = 'testhost.example.com';
+const NULL_DEVICE = '/dev/null';
+
+/** Each is the configured value, and the example's own. */
+const NODE_INPUTS = [
+  ['default_facts', 'facts'],
+  ['default_node_params', 'node_params'],
+  ['default_trusted_facts', 'trusted_facts'],
+  ['default_trusted_external_data', 'trusted_external_data'],
+] as const;
+
+const UNSUPPORTED_SETTINGS = ['disable_module_hiera', 'use_fixture_spec_hiera'];
+
+export interface Prepared {
+  readonly project: Project;
+  readonly nodeName: string;
+  /** The same for two examples exactly when they ask for the same catalog. */
+  readonly key: string;
+  request(): CompileRequest;
+}
+
+/** Every example needs this of its facts, so it is kept cheap. */
+function fingerprint(vm: VM, value: RValue | undefined): string {
+  if (value instanceof RString) return `${value.text.length}"${value.text}`;
+  if (value instanceof RSymbol) return `${value.name.length}:${value.name}`;
+  let text = '';
+  if (value instanceof RHash) {
+    for (const entry of value.entries()) text += fingerprint(vm, entry.key) + fingerprint(vm, entry.value);
+  } else if (value instanceof RArray) for (const item of value.items) text += fingerprint(vm, item);
+  else if (value instanceof RObject) text = inspect(vm, value) + inspect(vm, value.getIvar('@value') ?? null);
+  else return `${value};`;
+  return `${value instanceof RHash ? '{' : '['}${text}]`;
+}
+
+function withTextKeys(vm: VM, value: RValue): Value {
+  if (value instanceof RString) return value.text;
+  if (value instanceof RArray) return value.items.map((item) => withTextKeys(vm, item));
+  if (!(value instanceof RHash)) return runtimeOf(vm).bridge.toPuppet(value);
+  const hash = new Hash();
+  for (const entry of value.entries()) hash.set(toS(vm, entry.key), withTextKeys(vm, entry.value));
+  return hash;
+}
+
+function hashFrom(vm: VM, value: RValue | undefined): Hash {
+  if (value === undefined) return new Hash();
+  if (value instanceof RHash) return withTextKeys(vm, value) as Hash;
+  throw vm.error('TypeError', `no implicit conversion of ${value === null ? 'nil' : vm.className(value)} into Hash`);
+}
+
+/** Facts that follow from the node's name fill gaps in the defaults. With `let(:node)` they also win over all others. */
+function factsFor(vm: VM, name: string, environment: string, defaults: Hash, own: Hash, isNamed: boolean): Hash {
+  const dot = name.indexOf('.');
+  const naming = Hash.of({ hostname: name.split('.')[0], fqdn: name, domain: name.slice(dot + 1) });
+  const flat = new Hash(naming).set('clientcert', name);
+  if (toS(vm, configured(vm, 'facter_implementation')) === 'facter') {
+    flat.set('ipaddress6', 'FE80:0000:0000:0000:AAAA:AAAA:AAAA');
+  }
+  const facts = defaults;
+  const addNames = (overwrites: boolean): void => {
+    const networking = facts.get('networking') ?? new Hash();
+    facts.set('networking', networking);
+    for (const [target, source] of [[facts, flat], [networking, naming]]) {
+      if (!(target instanceof Hash)) throw vm.error('NoMethodError', "undefined method `merge!' for the networking fact");
+      for (const [key, value] of source as Hash) if (overwrites || target.get(key) == null) target.set(key, value);
+    }
+  };
+  addNames(false);
+  facts.set('clientversion', PUPPET_VERSION).set('environment', environment);
+  for (const [key, value] of own) facts.set(key, value);
+  if (isNamed && truthy(configured(vm, 'derive_node_facts_from_nodename'))) addNames(true);
+  return new Hash(Array.from(facts, ([key, value]) => [String(key).toLowerCase(), value]));
+}
+
+function settingsFor(vm: VM, instance: Instance, environment: string): Map<string, Value> {
+  const { suite, settings: assigned, compiler } = sessionOf(vm);
+  const setting = (name: string): RValue => given(vm, instance, name) ?? configured(vm, name);
+  const settings = new Map<string, Value>([
+    ['environment', environment],
+    ['strict_variables', truthy(setting('strict_variables'))],
+    ['hiera_config', toS(vm, setting('hiera_config'))],
+  ]);
+  for (const [name, value] of assigned) {
+    settings.set(name, value instanceof RSymbol ? value.name : withTextKeys(vm, value));
+  }
+  const { hieraConfig, strict, settings: fromCaller } = compiler.options;
+  const path = String(settings.get('hiera_config'));
+  if (path !== NULL_DEVICE && path !== '') settings.set('hiera_config', resolvePath(suite.directory, path));
+  else if (hieraConfig) settings.set('hiera_config', hieraConfig);
+  else settings.delete('hiera_config');
+  if (strict === false) settings.set('strict', 'warning').set('strict_variables', false);
+  return new Map([...settings, ...namedValues(fromCaller)]);
+}
+
+export function moduleFolders(vm: VM): string[] {
+  const { directory } = sessionOf(vm).suite;
+  const path = configured(vm, 'module_path');
+  const folders = path === null ? ['spec/fixtures/modules'] : toS(vm, path).split(/(?<!^[A-Za-z]|:[A-Za-z]):|;/);
+  return folders.filter((folder) => folder !== '').map((folder) => resolvePath(directory, folder));
+}
+
+export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RValue = null): Prepared {
+  const { compiler, suite, functions } = sessionOf(vm);
+  const refused = UNSUPPORTED_SETTINGS.find((name) => truthy(configured(vm, name)));
+  if (refused) throw vm.unsupported(`rspec-puppet setting ${refused}`);
+  if ((configured(vm, 'fixture_hiera_configs') as RHash).size > 0) {
+    throw vm.unsupported('rspec-puppet setting fixture_hiera_configs');
+  }
+  const node = given(vm, instance, 'node');
+  const unnamed = kind === 'host' || kind === 'type_alias' ? describedName(instance).toLowerCase() : DEFAULT_NODE;
+  const name = node === undefined ? unnamed : toS(vm, node);
+  const environment = toS(vm, vm.send(instance, 'environment'));
+  const inputs = NODE_INPUTS.map(([standard, own]) => [configured(vm, standard), given(vm, instance, own)] as const);
+  const code = manifestFor(vm, instance, kind, value);
+  const settings = settingsFor(vm, instance, environment);
+  const folders = moduleFolders(vm);
+  const project = compiler.project(suite, environment, folders);
+
+  const describeNode = (): NodeData => {
+    const [facts, ...others] = inputs.map((pair) => pair.map((input) => hashFrom(vm, input)));
+    const [parameters, trustedExtensions, trustedExternal] = others.map(([standard, own]) => new Hash([...standard, ...own]));
+    const allFacts = factsFor(vm, name, environment, facts[0], facts[1], node !== undefined);
+    return { name, facts: allFacts, verbatimFacts: true, parameters, trustedExtensions, trustedExternal };
+  };
+  const switches = ['derive_node_facts_from_nodename', 'facter_implementation'].map((key) => configured(vm, key));
+  const parts = [...inputs.flat(), ...switches, node].map((input) => compiler.idOf(fingerprint(vm, input)));
+  const stubbed = Array.from(functions.values(), ({ identity }) => identity);
+  return {
+    project,
+    nodeName: name,
+    key: [suite.directory, ...folders, name, ...parts, ...settings, ...stubbed, code].join('\0'),
+    request: () => ({
+      node: describeNode(),
+      code,
+      settings: new Settings(settings),
+      stubs: new Map([...Array.from(functions, ([key, { stub }]) => [key, stub] as const), ...stubsOf(compiler.options)]),
+    }),
+  };
+}

@@ -1,0 +1,39 @@
+// What the Ruby of one spec file knows of the run around it.
+import type { Stub } from '../../evaluator/run.js';
+import type { RValue, VM } from '../../ruby/index.js';
+import type { FactSource } from '../gems/fact-source.js';
+import type { SpecCompiler } from './compiler.js';
+import { CoverageTally } from './resource-coverage.js';
+
+export interface Suite {
+  /** The folder that holds `spec`. It is Ruby's working folder. */
+  readonly directory: string;
+  /** The module path of the control repository around it, if any. */
+  readonly modulepath: readonly string[];
+}
+
+export class Session {
+  readonly coverage = new CoverageTally();
+  /** What `Puppet[:name] =` has set. It lasts to the end of an example. */
+  readonly settings = new Map<string, RValue>();
+  /** Functions that the spec has defined in Ruby, each with text that tells its definition from another. */
+  readonly functions = new Map<string, { readonly stub: Stub; readonly identity: string }>();
+  readonly secrets = new Set<ReadonlySet<string>>();
+
+  constructor(
+    readonly suite: Suite,
+    readonly file: string,
+    readonly compiler: SpecCompiler,
+    readonly facts: FactSource,
+  ) {}
+}
+
+const sessions = new WeakMap<VM, Session>();
+
+export function attachSession(vm: VM, session: Session): void {
+  sessions.set(vm, session);
+}
+
+export function sessionOf(vm: VM): Session {
+  return sessions.get(vm) as Session;
+}

@@ -1,0 +1,130 @@
+// Runs spec files one after another, sharing parsed code and catalogs between them. Each thread has one.
+import { FileStore } from '../base/file-store.js';
+import { DEFAULT_LIMITS, limitExceeded } from '../base/limits.js';
+import type { Machine } from '../compiler/machine.js';
+import type { ProjectOptions } from '../compiler/options.js';
+import { rootsOf } from '../compiler/project.js';
+import { loadFile } from '../ruby/index.js';
+import { type SpecFile, specFilesBeside } from './discovery.js';
+import { failureOfError } from './failures.js';
+import { FileRun } from './file-run.js';
+import { FactSource } from './gems/fact-source.js';
+import { declareOnceover } from './onceover/examples.js';
+import { SpecCompiler } from './puppet/compiler.js';
+import { Session } from './puppet/session.js';
+import type { FileResult } from './results.js';
+import type { Selection } from './rspec/selection.js';
+
+/** A watchdog costs a thread, so one serves all the examples that start within this time. */
+const WATCHDOG_MS = 1000;
+
+export interface RunSetup extends Pick<Selection, 'names' | 'tags'> {
+  readonly options: ProjectOptions;
+  /** The `facts` folder of a facterdb. */
+  readonly facterdb?: string | undefined;
+  /** A file stops after so many failures. */
+  readonly failFast?: number | undefined;
+  readonly recordsReads?: boolean | undefined;
+}
+
+export class SpecRunner {
+  private readonly facts: FactSource;
+  private compiler: SpecCompiler;
+
+  constructor(
+    private readonly setup: RunSetup,
+    private readonly machine: Machine,
+  ) {
+    this.facts = new FactSource(machine.files, setup.facterdb);
+    this.compiler = this.newCompiler();
+  }
+
+  run(spec: SpecFile): FileResult {
+    const { compiler, setup } = this;
+    const reads = new Set<string>();
+    const before = compiler.compiles;
+    compiler.reads = setup.recordsReads ? reads : undefined;
+    compiler.files.observer = compiler.reads && ((_kind, path) => reads.add(path));
+    let run = this.newRun(spec);
+    const steps = this.steps(spec, run, (retry) => {
+      run = retry;
+    });
+    if (!this.inTime(steps)) this.giveUp(run);
+    const { examples, errors, warnings, session } = run;
+    return {
+      file: spec.path,
+      suite: spec.suite.directory,
+      examples,
+      errors,
+      warnings: [...warnings],
+      coverage: session.coverage.result(),
+      compiles: compiler.compiles - before,
+      reads: [...reads],
+    };
+  }
+
+  private *steps(spec: SpecFile, first: FileRun, onRetry: (run: FileRun) => void): Generator<void> {
+    const { names, tags, failFast = Number.POSITIVE_INFINITY } = this.setup;
+    let run = first;
+    if (!this.load(run, spec, [])) {
+      // RSpec loads a suite into one Ruby, so a file may lean on what an earlier one defined.
+      const earlier = spec.part ? [] : specFilesBeside(this.compiler.files, spec).filter((path) => path < spec.path);
+      const mayLean = /^(NameError|NoMethodError|ArgumentError)$/.test(run.errors[0].className);
+      if (!mayLean || earlier.length === 0) return;
+      run = this.newRun(spec);
+      if (!this.load(run, spec, earlier)) return;
+      onRetry(run);
+    }
+    let failures = 0;
+    for (const { status } of run.run({ lines: spec.lines, ids: spec.ids, names, tags })) {
+      if (status === 'failed' && ++failures >= failFast) return;
+      yield;
+    }
+  }
+
+  private load(run: FileRun, spec: SpecFile, others: readonly string[]): boolean {
+    return run.attempt(() => {
+      if (spec.part) return declareOnceover(run.vm, spec.path, spec.part);
+      run.prepare(others);
+      loadFile(run.vm, spec.path);
+    });
+  }
+
+  private get limits(): typeof DEFAULT_LIMITS {
+    return { ...DEFAULT_LIMITS, ...this.setup.options.limits };
+  }
+
+  private inTime(steps: Generator<void>): boolean {
+    for (;;) {
+      const progress = this.machine.withTimeLimit(this.limits.seconds + WATCHDOG_MS / 1000, () => {
+        const until = performance.now() + WATCHDOG_MS;
+        let step = steps.next();
+        while (!step.done && performance.now() < until) step = steps.next();
+        return step;
+      });
+      if (!progress || progress.done) return progress !== undefined;
+    }
+  }
+
+  /** What was cut off may have left a cache half filled. */
+  private giveUp(run: FileRun): void {
+    const { current } = run;
+    const error = limitExceeded(this.limits, 'seconds', 'The spec took too many seconds, and the rest of its file did not run');
+    if (current) run.record({ example: current, status: 'failed', description: current.description, thrown: error });
+    else run.errors.push(failureOfError(error));
+    this.compiler = this.newCompiler();
+  }
+
+  private newRun({ suite, path }: SpecFile): FileRun {
+    return new FileRun(new Session(suite, path, this.compiler, this.facts), this.machine);
+  }
+
+  private newCompiler(): SpecCompiler {
+    const { machine, limits } = this;
+    const { options } = this.setup;
+    const roots = rootsOf(options);
+    const pathMap = Object.entries(options.pathMap ?? {});
+    const files = new FileStore(machine.files, { roots, pathMap, parseCache: machine.parseCache, limits });
+    return new SpecCompiler(options, { ...machine, withTimeLimit: (_seconds, work) => work() }, roots, files);
+  }
+}
