@@ -54,10 +54,20 @@ function facterdbFor(directory: string, given: string | undefined): string | und
 function resultOf({ value, error }: TaskResult<FileResult>, { path, suite }: SpecFile): FileResult {
   if (!error) return value;
   const errors = [failureOfError(error)];
-  return { file: path, suite: suite.directory, examples: [], errors, warnings: [], coverage: NO_COVERAGE, compiles: 0, reads: [path] };
+  return {
+    file: path,
+    suite: suite.directory,
+    examples: [],
+    errors,
+    warnings: [],
+    coverage: NO_COVERAGE,
+    compiles: 0,
+    reads: [path],
+  };
 }
 
-const hasFailed = ({ errors, examples }: FileResult): boolean => errors.length > 0 || examples.some(({ failure }) => failure);
+const hasFailed = ({ errors, examples }: FileResult): boolean =>
+  errors.length > 0 || examples.some(({ failure }) => failure);
 const keyOf = ({ path, part }: SpecFile): string => `${path} ${part?.index}`;
 
 class TestRun {
@@ -157,7 +167,8 @@ async function watch(run: TestRun, first: Discovered, runJobs: RunJobs): Promise
       process.stderr.write('\nWatching for changes. Press Ctrl-C to stop.\n');
     }
     const changes = [...(await watcher.changes())];
-    const isDue = (spec: SpecFile): boolean => changes.some((path) => known.get(keyOf(spec))?.isAffectedBy(path) ?? true);
+    const isDue = (spec: SpecFile): boolean =>
+      changes.some((path) => known.get(keyOf(spec))?.isAffectedBy(path) ?? true);
     due = { specs: [], notRun: [], warnings: [] };
     try {
       due = { ...due, specs: run.discover().specs.filter(isDue) };

@@ -84,7 +84,7 @@ export class Plugins {
     return runtime.enter(this.topContext(), () => load(runtime));
   }
 
-  private get runtime(): Runtime {
+  get runtime(): Runtime {
     if (!this.started) {
       const { compile, scope } = this.topContext();
       this.started = startRuntime(compile);

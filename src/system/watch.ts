@@ -15,7 +15,10 @@ export class FolderWatcher {
     if (this.watchers.has(folder)) return;
     try {
       const watcher = watch(folder, (_event, name) => this.note(name ? `${folder}/${name}` : folder));
-      this.watchers.set(folder, watcher.on('error', () => this.note(folder)));
+      this.watchers.set(
+        folder,
+        watcher.on('error', () => this.note(folder)),
+      );
     } catch (thrown) {
       if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes((thrown as NodeJS.ErrnoException).code ?? '')) throw thrown;
     }

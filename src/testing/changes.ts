@@ -28,7 +28,9 @@ export class Dependencies {
   isAffectedBy(path: string): boolean {
     if (this.paths.has(path)) return true;
     const [listing, name] = [this.listings.get(dirname(path)), basename(path)];
-    return listing !== undefined && !EDITOR_DEBRIS.test(name) && listing.has(name) !== (this.files.kind(path) !== undefined);
+    return (
+      listing !== undefined && !EDITOR_DEBRIS.test(name) && listing.has(name) !== (this.files.kind(path) !== undefined)
+    );
   }
 
   /** A path that does not exist stands for the first folder on its way that is missing. */

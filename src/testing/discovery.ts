@@ -31,7 +31,8 @@ function allSpecsOf(files: FileStore, directory: string): string[] {
   const folders = files.kind(`${directory}/spec`) === 'directory' ? (files.list(`${directory}/spec`) ?? []) : [];
   return folders
     .flatMap((name) => {
-      if (name === 'fixtures' || files.kind(`${directory}/spec/${name}`) !== 'directory') return name.endsWith('_spec.rb') ? [name] : [];
+      if (name === 'fixtures' || files.kind(`${directory}/spec/${name}`) !== 'directory')
+        return name.endsWith('_spec.rb') ? [name] : [];
       return glob(files, '**/*_spec.rb', { base: `${directory}/spec/${name}` }).map((path) => `${name}/${path}`);
     })
     .map((path) => `${directory}/spec/${path}`)
@@ -49,7 +50,9 @@ export function specFilesBeside(files: FileStore, { suite: { directory } }: Spec
 /** The modules that a Puppetfile brings in are other people's, and so are their specs. */
 function borrowedModules(files: FileStore, directory: string): Set<string> {
   const lists = (files.list(directory) ?? []).filter((name) => /^Puppetfile(\.(?!lock).*)?$/.test(name));
-  const lines = lists.flatMap((name) => [...(files.readText(`${directory}/${name}`) ?? '').matchAll(/^\s*mod\s+['"]([^'"]+)['"](.*)/gm)]);
+  const lines = lists.flatMap((name) => [
+    ...(files.readText(`${directory}/${name}`) ?? '').matchAll(/^\s*mod\s+['"]([^'"]+)['"](.*)/gm),
+  ]);
   return new Set(lines.filter(([, , rest]) => !/\blocal\b/.test(rest)).map(([, name]) => name.replace(/^.*[-/]/, '')));
 }
 
@@ -84,7 +87,12 @@ function parseTarget(files: FileStore, directory: string, text: string): Target 
 }
 
 /** `named` holds files and folders relative to the directory, each perhaps with `:LINE` or `[ID]`. */
-export function discover(files: FileStore, directory: string, named: readonly string[], onceoverParts: number): Discovered {
+export function discover(
+  files: FileStore,
+  directory: string,
+  named: readonly string[],
+  onceoverParts: number,
+): Discovered {
   if (files.kind(directory) !== 'directory') throw new PupcError(`There is no folder ${directory}`, { kind: 'input' });
   const targets = named.map((text) => parseTarget(files, directory, text));
   const specs: SpecFile[] = [];
@@ -101,13 +109,20 @@ export function discover(files: FileStore, directory: string, named: readonly st
       const isWhole = chosen.some(({ lines, ids }) => lines.length + ids.length === 0);
       const [lines, ids] = isWhole ? [[], []] : [chosen.flatMap((t) => t.lines), chosen.flatMap((t) => t.ids)];
       if (path === matrix) {
-        for (let index = 0; index < onceoverParts; index++) specs.push({ path, suite, ids, part: { index, count: onceoverParts } });
+        for (let index = 0; index < onceoverParts; index++)
+          specs.push({ path, suite, ids, part: { index, count: onceoverParts } });
       } else if (isRunnable(files, suite.directory, path)) specs.push({ path, suite, lines, ids });
       else notRun.push(path);
     }
     if (specs.length > before) warnings.push(...linksOutside(files, suite));
   }
-  const idle = targets.find((target) => ![...specs.map(({ path }) => path), ...notRun].some((path) => isWithin(target.path, path)));
-  if (idle) throw new PupcError(`There are no specs in ${idle.path}`, { kind: 'input', hint: 'Specs are named *_spec.rb, and lie below a spec folder.' });
+  const idle = targets.find(
+    (target) => ![...specs.map(({ path }) => path), ...notRun].some((path) => isWithin(target.path, path)),
+  );
+  if (idle)
+    throw new PupcError(`There are no specs in ${idle.path}`, {
+      kind: 'input',
+      hint: 'Specs are named *_spec.rb, and lie below a spec folder.',
+    });
   return { specs, notRun, warnings };
 }

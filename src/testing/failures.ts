@@ -25,14 +25,29 @@ function notesOf(error: PupcError | undefined): Note[] {
 
 /** For an error that stopped a whole file. */
 export function failureOfError(error: PupcError, fallback?: Span): Failure {
-  return describe(error.isFatal ? `pupc: ${error.kind}` : error.rubyClass, error.message, [fallback], { error }, new Set());
+  return describe(
+    error.isFatal ? `pupc: ${error.kind}` : error.rubyClass,
+    error.message,
+    [fallback],
+    { error },
+    new Set(),
+  );
 }
 
 export function failureOf(vm: VM, thrown: unknown, fallback: Span | undefined, secrets: ReadonlySet<string>): Failure {
   if (thrown instanceof RException) {
     const { message, hint } = toPupcError(vm, thrown);
-    const explanation = explanations.get(thrown) ?? { error: thrown.original, hints: hint && !thrown.original ? [hint] : [] };
-    return describe(vm.className(thrown), message, [...(thrown.trace ?? []).map(({ span }) => span), fallback], explanation, secrets);
+    const explanation = explanations.get(thrown) ?? {
+      error: thrown.original,
+      hints: hint && !thrown.original ? [hint] : [],
+    };
+    return describe(
+      vm.className(thrown),
+      message,
+      [...(thrown.trace ?? []).map(({ span }) => span), fallback],
+      explanation,
+      secrets,
+    );
   }
   const error = asPupcError(thrown instanceof Error ? thrown : 'a jump left the example');
   const spans = [...(vm.traces.get(error) ?? []).map(({ span }) => span), fallback];
@@ -49,7 +64,9 @@ function describe(
   const hide = (text: string): string => hideSecrets(text, secrets);
   const frames = trace.flatMap((span) => excerptOf({ message: '', span }));
   const at = frames.find(({ file }) => file?.endsWith('_spec.rb')) ?? frames[0];
-  const excerpts = [...notes, ...notesOf(error)].flatMap(excerptOf).filter(({ file, line }) => file !== at?.file || line !== at?.line);
+  const excerpts = [...notes, ...notesOf(error)]
+    .flatMap(excerptOf)
+    .filter(({ file, line }) => file !== at?.file || line !== at?.line);
   const stack = error?.cause instanceof Error && process.env.PUPC_DEBUG ? [String(error.cause.stack)] : [];
   return {
     className,
@@ -57,7 +74,11 @@ function describe(
     at,
     backtrace: [...new Set(frames.map(({ file, line }) => `${file}:${line}`))],
     excerpts: excerpts.slice(0, MOST_EXCERPTS).map((excerpt) => ({ ...excerpt, text: hide(excerpt.text) })),
-    differences: differences.map(({ label, expected, actual }) => ({ label, expected: hide(expected), actual: hide(actual) })),
+    differences: differences.map(({ label, expected, actual }) => ({
+      label,
+      expected: hide(expected),
+      actual: hide(actual),
+    })),
     hints: [...hints, ...(error?.hint ? [error.hint] : []), ...stack].map(hide),
   };
 }

@@ -109,7 +109,11 @@ export class SpecRunner {
   /** What was cut off may have left a cache half filled. */
   private giveUp(run: FileRun): void {
     const { current } = run;
-    const error = limitExceeded(this.limits, 'seconds', 'The spec took too many seconds, and the rest of its file did not run');
+    const error = limitExceeded(
+      this.limits,
+      'seconds',
+      'The spec took too many seconds, and the rest of its file did not run',
+    );
     if (current) run.record({ example: current, status: 'failed', description: current.description, thrown: error });
     else run.errors.push(failureOfError(error));
     this.compiler = this.newCompiler();

@@ -1,5 +1,15 @@
 // The deep_merge gem's methods on Hash. All of them change the receiver.
-import { asHash, type Library, type NativeMethod, RArray, RHash, RString, type RValue, truthy, type VM } from '../../ruby/index.js';
+import {
+  asHash,
+  type Library,
+  type NativeMethod,
+  RArray,
+  RHash,
+  RString,
+  type RValue,
+  truthy,
+  type VM,
+} from '../../ruby/index.js';
 
 export function deepMerge(vm: VM, target: RValue | undefined, source: RValue, overwrites: boolean): RValue {
   if (source === null) return target ?? null;
@@ -35,5 +45,7 @@ function merger(overwrites: boolean): NativeMethod {
 }
 
 export const DEEP_MERGE: Library = {
-  definitions: { Hash: { methods: { 'deep_merge! deeper_merge!': merger(true), 'deep_merge deeper_merge': merger(false) } } },
+  definitions: {
+    Hash: { methods: { 'deep_merge! deeper_merge!': merger(true), 'deep_merge deeper_merge': merger(false) } },
+  },
 };

@@ -32,7 +32,9 @@ export interface FactSet {
 }
 
 function factAt(facts: Hash, path: string, legacyName: string): string {
-  const found = path.split('.').reduce<Value | undefined>((at, key) => (at instanceof Hash ? at.get(key) : undefined), facts);
+  const found = path
+    .split('.')
+    .reduce<Value | undefined>((at, key) => (at instanceof Hash ? at.get(key) : undefined), facts);
   return String(found ?? facts.get(legacyName) ?? '');
 }
 
@@ -62,7 +64,11 @@ export function factsFolderOf(files: Files, folder: string): string {
 }
 
 /** The newest facterdb gem in the usual places. */
-export function findInstalledFacterdb(files: Files, directory: string, variables: Readonly<Record<string, string | undefined>>): string | undefined {
+export function findInstalledFacterdb(
+  files: Files,
+  directory: string,
+  variables: Readonly<Record<string, string | undefined>>,
+): string | undefined {
   const { GEM_HOME, GEM_PATH = '', HOME } = variables;
   const homes = [
     `${directory}/{vendor/bundle,.vendor,.bundle}/ruby/*`,
@@ -120,10 +126,14 @@ export class FactSource {
 
   private fromFacterdb(folder: string, wanted: Wanted): Hash | undefined {
     const newest = wanted.facterVersion.split('.').slice(0, 2).join('.');
-    const versions = (this.files.list(folder) ?? []).filter((name) => /^\d+\.\d+$/.test(name) && versioncmp(name, newest) <= 0);
+    const versions = (this.files.list(folder) ?? []).filter(
+      (name) => /^\d+\.\d+$/.test(name) && versioncmp(name, newest) <= 0,
+    );
     const start = wanted.system.toLowerCase();
     for (const version of versions.sort((a, b) => versioncmp(b, a))) {
-      const names = (this.files.list(`${folder}/${version}`) ?? []).filter((name) => name.startsWith(start) && name.endsWith('.facts'));
+      const names = (this.files.list(`${folder}/${version}`) ?? []).filter(
+        (name) => name.startsWith(start) && name.endsWith('.facts'),
+      );
       for (const name of names.reverse()) {
         const facts = this.read(`${folder}/${version}/${name}`);
         if (fits(facts, wanted)) return facts;
@@ -135,7 +145,9 @@ export class FactSource {
   private read(path: string): Hash {
     let facts = this.parsed.get(path);
     if (!facts) {
-      const value = parseJson(new Source(path, textFromBytes(this.files.read(path) ?? new Uint8Array())), { kind: 'input' });
+      const value = parseJson(new Source(path, textFromBytes(this.files.read(path) ?? new Uint8Array())), {
+        kind: 'input',
+      });
       facts = value instanceof Hash ? value : new Hash();
       this.parsed.set(path, facts);
     }

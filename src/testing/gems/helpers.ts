@@ -64,14 +64,21 @@ const fixtureHelpers: Methods = {
   my_fixture_dir: [0, 0, (vm) => ownFixture(vm)],
   my_fixture: [1, 1, (vm, _self, [name]) => ownFixture(vm, name)],
   my_fixture_read: [1, 1, (vm, _self, [name]) => vm.send(vm.constant('File'), 'read', [ownFixture(vm, name)])],
-  my_fixtures: [0, 1, (vm, _self, [pattern], block) => vm.send(vm.constant('Dir'), 'glob', [ownFixture(vm, pattern ?? str('*'))], block)],
+  my_fixtures: [
+    0,
+    1,
+    (vm, _self, [pattern], block) => vm.send(vm.constant('Dir'), 'glob', [ownFixture(vm, pattern ?? str('*'))], block),
+  ],
 };
 
 export const PUPPETLABS_BASE: Library = {
   definitions: {
     PuppetlabsSpec: { constants: { FIXTURE_DIR: () => str('spec/fixtures') }, lacks: { constants: '*' } },
     'PuppetlabsSpec::Fixtures': { methods: fixtureHelpers },
-    'PuppetlabsSpec::Files': { statics: { cleanup: [0, 0, () => null] }, lacks: { methods: 'tmpfile tmpdir make_absolute' } },
+    'PuppetlabsSpec::Files': {
+      statics: { cleanup: [0, 0, () => null] },
+      lacks: { methods: 'tmpfile tmpdir make_absolute' },
+    },
     'RSpec::Core::ExampleGroup': { methods: fixtureHelpers, statics: fixtureHelpers },
   },
 };
@@ -85,7 +92,10 @@ export const PUPPETLABS_MODULE: Library = {
 function overrideFacts(vm: VM, facts: RHash, overrides: RHash, isNested: boolean): RHash {
   for (const { key: given, value } of overrides.entries()) {
     const key = isNested ? str(toS(vm, given)) : given;
-    facts.set(key, value instanceof RHash ? overrideFacts(vm, asHash(vm, facts.get(key) ?? new RHash()), value, true) : value);
+    facts.set(
+      key,
+      value instanceof RHash ? overrideFacts(vm, asHash(vm, facts.get(key) ?? new RHash()), value, true) : value,
+    );
   }
   return facts;
 }
@@ -133,7 +143,8 @@ export const VOXPUPULI_FACTS: Library = {
         override_facts: [
           1,
           2,
-          (vm, _self, [facts, overrides]) => overrideFacts(vm, asHash(vm, deepCopy(facts)), asHash(vm, overrides ?? new RHash()), false),
+          (vm, _self, [facts, overrides]) =>
+            overrideFacts(vm, asHash(vm, deepCopy(facts)), asHash(vm, overrides ?? new RHash()), false),
         ],
         'add_mocked_facts!': [0, 0, (vm) => addDependencyFacts(vm, metadataOf(vm))],
         add_facts_for_metadata: [1, 1, (vm, _self, [metadata]) => addDependencyFacts(vm, metadata)],
@@ -152,7 +163,12 @@ export const VOXPUPULI: Library = {
   },
 };
 
-const OPENSTACK_FACTS = { os_service_default: '<SERVICE DEFAULT>', os_workers: 2, os_workers_heat_engine: 2, os_workers_keystone: 4 };
+const OPENSTACK_FACTS = {
+  os_service_default: '<SERVICE DEFAULT>',
+  os_workers: 2,
+  os_workers_heat_engine: 2,
+  os_workers_keystone: 4,
+};
 const OPENSTACK_SYSTEMS = { CentOS: '9', Ubuntu: '24.04', Debian: '13' };
 
 const plain = (value: string | number): RValue => (typeof value === 'string' ? str(value) : value);
@@ -160,7 +176,9 @@ const plain = (value: string | number): RValue => (typeof value === 'string' ? s
 /** The gem's list follows each OpenStack release, as does the module's own. */
 function openstackSystems(vm: VM): RValue {
   const hasMetadata = vm.host.files.kind(`${sessionOf(vm).suite.directory}/metadata.json`);
-  const listed = splat(vm, (hasMetadata && metadataOf(vm).getText('operatingsystem_support')) || null).map((entry) => asHash(vm, entry));
+  const listed = splat(vm, (hasMetadata && metadataOf(vm).getText('operatingsystem_support')) || null).map((entry) =>
+    asHash(vm, entry),
+  );
   return new RArray(
     Object.entries(OPENSTACK_SYSTEMS).map(([system, release]) => {
       const own = listed.find((entry) => toS(vm, entry.getText('operatingsystem') ?? null) === system);
@@ -180,7 +198,11 @@ export const OPENSTACK: Library = {
           1,
           (vm, _self, [extra]) => {
             const facts = Object.entries({ ...OPENSTACK_FACTS, puppetversion: PUPPET_VERSION, concat_basedir: '/dne' });
-            return vm.send(new RHash(facts.map(([name, value]) => [symbol(name), plain(value)])), 'merge', extra ? [extra] : []);
+            return vm.send(
+              new RHash(facts.map(([name, value]) => [symbol(name), plain(value)])),
+              'merge',
+              extra ? [extra] : [],
+            );
           },
         ],
         get_supported_os: [0, 0, openstackSystems],

@@ -22,15 +22,26 @@ const ALREADY_THERE = `rspec rspec/core rspec/expectations rspec/matchers rspec/
   facterdb mocha mocha/api bundler bundler/setup rubygems pry hiera puppetlabs_spec_helper/puppetlabs_spec/puppet_internals`;
 
 function gemTable(): Map<string, Library> {
-  const named = (names: string, library: Library): [string, Library][] => names.split(/\s+/).map((name) => [name, library]);
-  const below = (gem: string, files: string): string => files.split(' ').map((file) => `${gem}/${file}`).join(' ');
+  const named = (names: string, library: Library): [string, Library][] =>
+    names.split(/\s+/).map((name) => [name, library]);
+  const below = (gem: string, files: string): string =>
+    files
+      .split(' ')
+      .map((file) => `${gem}/${file}`)
+      .join(' ');
   return new Map([
     ...named(ALREADY_THERE, {}),
-    ...named('simplecov simplecov-console simplecov-rcov simplecov-cobertura simplecov-lcov codecov coveralls', COVERAGE_GEMS),
+    ...named(
+      'simplecov simplecov-console simplecov-rcov simplecov-cobertura simplecov-lcov codecov coveralls',
+      COVERAGE_GEMS,
+    ),
     ...named('deep_merge deep_merge/rails_compat', DEEP_MERGE),
     ...named('rspec-puppet-facts', RSPEC_PUPPET_FACTS),
     ...named(
-      below('puppetlabs_spec_helper', 'puppet_spec_helper puppetlabs_spec_helper puppetlabs_spec/files puppetlabs_spec/fixtures'),
+      below(
+        'puppetlabs_spec_helper',
+        'puppet_spec_helper puppetlabs_spec_helper puppetlabs_spec/files puppetlabs_spec/fixtures',
+      ),
       PUPPETLABS_BASE,
     ),
     ...named('puppetlabs_spec_helper/module_spec_helper', PUPPETLABS_MODULE),
@@ -56,5 +67,9 @@ export function installGems(vm: VM): void {
     gem.load?.(vm);
     return true;
   };
-  vm.classes.object.defineNative<RValue>('require', [1, 1, (_vm, self, [feature]) => require(self, feature, toS(vm, feature))], 'private');
+  vm.classes.object.defineNative<RValue>(
+    'require',
+    [1, 1, (_vm, self, [feature]) => require(self, feature, toS(vm, feature))],
+    'private',
+  );
 }

@@ -24,7 +24,8 @@ import type { FactSet, Wanted } from './fact-source.js';
 
 /** The Facter that comes with Puppet 8.10. */
 const FACTER_VERSION = '4.10.0';
-const READS_LEGACY_FACT = /facts\[\s*(:|['"])(osfamily|operatingsystem|lsb|fqdn|hostname|domain|ipaddress|architecture)/;
+const READS_LEGACY_FACT =
+  /facts\[\s*(:|['"])(osfamily|operatingsystem|lsb|fqdn|hostname|domain|ipaddress|architecture)/;
 
 interface CustomFact {
   readonly value: RValue;
@@ -45,7 +46,8 @@ export function factKey(vm: VM, name: string): RValue {
 
 export function metadataOf(vm: VM): RHash {
   const text = vm.host.files.readText(`${sessionOf(vm).suite.directory}/metadata.json`);
-  if (text === undefined) throw vm.error('StandardError', "Can't find metadata.json, which lists the supported systems");
+  if (text === undefined)
+    throw vm.error('StandardError', "Can't find metadata.json, which lists the supported systems");
   return asHash(vm, vm.send(vm.constant('JSON'), 'parse', [str(text)]));
 }
 
@@ -55,7 +57,9 @@ function wantedSets(vm: VM, options: RHash): Wanted[] {
   if (!systems) throw vm.error('StandardError', 'Unknown operatingsystem support in the metadata file!');
   const facterVersion = toS(vm, options.option('facterversion') ?? configured(vm, 'default_facter_version'));
   const withLegacyFacts =
-    !!compiler.options.legacyFacts || /^[123]\./.test(facterVersion) || READS_LEGACY_FACT.test(vm.host.files.readText(file) ?? '');
+    !!compiler.options.legacyFacts ||
+    /^[123]\./.test(facterVersion) ||
+    READS_LEGACY_FACT.test(vm.host.files.readText(file) ?? '');
   const texts = (value: RValue): string[] => splat(vm, value).map((item) => toS(vm, item));
   const models = texts(options.option('hardwaremodels') ?? str('x86_64'));
   return splat(vm, systems).flatMap((entry) => {
@@ -69,7 +73,12 @@ function wantedSets(vm: VM, options: RHash): Wanted[] {
 
 function factsOf(vm: VM, { name: system, facts: stored }: FactSet): RHash {
   const facts = new RHash(Array.from(stored, ([name, value]) => [factKey(vm, String(name)), toRuby(vm, value)]));
-  const common = { rubysitedir: '/usr/local/lib/site_ruby/3.1.0', rubyversion: '3.1.2', puppetversion: PUPPET_VERSION, augeasversion: '1.14.1' };
+  const common = {
+    rubysitedir: '/usr/local/lib/site_ruby/3.1.0',
+    rubyversion: '3.1.2',
+    puppetversion: PUPPET_VERSION,
+    augeasversion: '1.14.1',
+  };
   for (const [name, value] of Object.entries(common)) facts.set(factKey(vm, name), str(value));
   for (const [name, { value, options }] of vm.state(newCustomFacts)) {
     const lists = (option: string): boolean | undefined => {

@@ -54,8 +54,12 @@ class Onceover {
   }
 
   private allClasses(): string[] {
-    const manifests = this.environment.modules.flatMap(({ directory }) => this.filesIn(`${directory}/manifests`, '**/*.pp'));
-    return manifests.flatMap((path) => /^class (\w+(?:::\w+)*)/m.exec(this.vm.host.files.readText(path) ?? '')?.[1] ?? []);
+    const manifests = this.environment.modules.flatMap(({ directory }) =>
+      this.filesIn(`${directory}/manifests`, '**/*.pp'),
+    );
+    return manifests.flatMap(
+      (path) => /^class (\w+(?:::\w+)*)/m.exec(this.vm.host.files.readText(path) ?? '')?.[1] ?? [],
+    );
   }
 
   private configure(): void {
@@ -75,7 +79,11 @@ class Onceover {
   private factsOf(node: string): NodeFacts {
     const folders = [...listOf(this.option('facts_dirs')), 'spec/factsets'];
     const paths = [...listOf(this.option('facts_files')), ...folders.map((folder) => `${folder}/${node}.json`)];
-    return factsOfNode(this.vm.host, node, paths.map((path) => resolvePath(this.root, path)));
+    return factsOfNode(
+      this.vm.host,
+      node,
+      paths.map((path) => resolvePath(this.root, path)),
+    );
   }
 
   private declareEntry({ className, node, tags }: MatrixEntry, conditions: string): void {
@@ -104,7 +112,9 @@ class Onceover {
   private addSnippets(group: Group): void {
     for (const position of ['before', 'after'] as const) {
       for (const code of listOf(this.config.get(position))) {
-        const block = new SelfProc((self) => evaluate(this.vm, new Source(`${this.path} (${position})`, code), { self }));
+        const block = new SelfProc((self) =>
+          evaluate(this.vm, new Source(`${this.path} (${position})`, code), { self }),
+        );
         group.hooks.push({ position, scope: 'example', filter: new RHash(), block });
       }
     }

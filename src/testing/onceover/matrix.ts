@@ -17,7 +17,8 @@ export function tableOf(value: Value | undefined): Hash {
   return value instanceof Hash ? value : new Hash();
 }
 
-const patternOf = (name: string): RegExp | undefined => (/^\/.*\/$/.test(name) ? new RegExp(name.slice(1, -1)) : undefined);
+const patternOf = (name: string): RegExp | undefined =>
+  /^\/.*\/$/.test(name) ? new RegExp(name.slice(1, -1)) : undefined;
 
 /** Classes or nodes, and the groups of them. */
 class Names {
@@ -66,7 +67,11 @@ export function readMatrix(config: Hash, allClasses: () => readonly string[]): M
     for (const node of nodes.resolve(machines)) {
       for (const className of classes.resolve(settings.get('classes'))) {
         const key = `${node}\0${className}`;
-        entries.set(key, { className, node, tags: [...(entries.get(key)?.tags ?? []), ...listOf(settings.get('tags'))] });
+        entries.set(key, {
+          className,
+          node,
+          tags: [...(entries.get(key)?.tags ?? []), ...listOf(settings.get('tags'))],
+        });
       }
     }
   }

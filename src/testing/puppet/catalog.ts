@@ -62,7 +62,8 @@ export class SpecCatalog {
     const parameters = new Map([...(declared?.fromTitle ?? []), ...resource.parameters]);
     for (const [name, { value }] of declared?.parameters ?? []) {
       const items = flatten([value]).filter((item) => item !== null);
-      if (items.some((item) => item instanceof ResourceReference)) parameters.set(name, Array.isArray(value) ? items : value);
+      if (items.some((item) => item instanceof ResourceReference))
+        parameters.set(name, Array.isArray(value) ? items : value);
     }
     this.parameterTables.set(resource, parameters);
     return parameters;

@@ -96,7 +96,10 @@ export class Contain extends Matcher {
     const [, verb, name] = /^(with|only_with|without)(?:_(.*))?$/.exec(word) ?? [];
     if (!verb) return false;
     if (name === undefined && verb !== 'without' && argument !== null) vm.send(argument, 'to_a');
-    const pairs = name === undefined ? splat(vm, argument).map((pair) => (pair instanceof RArray ? pair.items : [pair])) : [[str(name), argument]];
+    const pairs =
+      name === undefined
+        ? splat(vm, argument).map((pair) => (pair instanceof RArray ? pair.items : [pair]))
+        : [[str(name), argument]];
     for (const [key, value = null] of pairs) {
       this.parameters.push({ name: toS(vm, key), value, shouldMatch: verb !== 'without' });
     }
@@ -152,7 +155,8 @@ export class Contain extends Matcher {
 
   private findIn(catalog: SpecCatalog): CatalogResource | undefined {
     const { vm, type, title } = this;
-    if (title === null) throw vm.error('ArgumentError', `No title provided and "${type}" is not a valid resource reference`);
+    if (title === null)
+      throw vm.error('ArgumentError', `No title provided and "${type}" is not a valid resource reference`);
     return catalog.find(new ResourceReference(type, toS(vm, title)));
   }
 
@@ -172,8 +176,16 @@ export class Contain extends Matcher {
       const actual = expected instanceof RArray && !(found instanceof RArray) ? new RArray([found]) : found;
       if (expected === null ? actual === null : fits(vm, expected, actual, shouldMatch)) continue;
       this.faults.push(this.describeMismatch({ name, value: expected, shouldMatch }, actual));
-      this.notes.push({ message: value === null ? 'declared at' : `${name} is set at`, span: catalog.spanOf(resource, name) });
-      if (shouldMatch && expected !== null && found !== null && !(expected instanceof RRegexp || expected instanceof RProc)) {
+      this.notes.push({
+        message: value === null ? 'declared at' : `${name} is set at`,
+        span: catalog.spanOf(resource, name),
+      });
+      if (
+        shouldMatch &&
+        expected !== null &&
+        found !== null &&
+        !(expected instanceof RRegexp || expected instanceof RProc)
+      ) {
         this.differences.push({ label: name, expected: forDiff(vm, expected), actual: forDiff(vm, actual) });
       }
     }
@@ -210,7 +222,8 @@ export class Contain extends Matcher {
     const titles = [...catalog.ofType(type).keys()];
     const near = nearestWords(title, titles).map((other) => `${type}[${other}]`);
     const namesakes = catalog.resources.filter((resource) => resource.title === title).map(referenceOf);
-    if (near.length + namesakes.length > 0) return `Nearest: ${[...near, ...namesakes].slice(0, MOST_TITLES_LISTED).join(', ')}`;
+    if (near.length + namesakes.length > 0)
+      return `Nearest: ${[...near, ...namesakes].slice(0, MOST_TITLES_LISTED).join(', ')}`;
     if (titles.length === 0) return `The catalog has no ${type} at all.`;
     const shared = (other: string): number => [...other].findIndex((letter, i) => letter !== title[i]) >>> 0;
     const listed = titles.sort((a, b) => shared(b) - shared(a)).slice(0, MOST_TITLES_LISTED);

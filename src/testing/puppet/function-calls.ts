@@ -6,7 +6,19 @@ import type { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
 import { Handle } from '../../plugins/bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
-import { RArray, RClass, RException, RHash, RModule, type RProc, RString, type RValue, str, toS, type VM } from '../../ruby/index.js';
+import {
+  RArray,
+  RClass,
+  RException,
+  RHash,
+  RModule,
+  type RProc,
+  RString,
+  type RValue,
+  str,
+  toS,
+  type VM,
+} from '../../ruby/index.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
 import { messageOf } from '../rspec/raise-error.js';
 import type { Instance } from '../rspec/world.js';
@@ -25,7 +37,10 @@ const STAND_INS: ReadonlyMap<string | undefined, string> = new Map([
 /** An exception of one Ruby, for another. */
 function translated(from: VM, to: VM, thrown: unknown): unknown {
   if (!(thrown instanceof RException) || thrown.klass?.vm !== from) return thrown;
-  const names = from.classOf(thrown).ancestors().flatMap((module) => (module instanceof RClass ? (module.name ?? []) : []));
+  const names = from
+    .classOf(thrown)
+    .ancestors()
+    .flatMap((module) => (module instanceof RClass ? (module.name ?? []) : []));
   const name = names.find((candidate) => to.builtins.has(candidate)) ?? 'Exception';
   return to.error(name, toS(from, messageOf(from, thrown)));
 }
@@ -68,7 +83,10 @@ export class FunctionCalls {
     for (const mock of mocksOf(this.instance)) if (isSharedWithPuppet(mock)) this.mirror(mock);
     // The bridge keeps what it has converted, and the function may change what it is given.
     const values = bridge.argumentsToPuppet(args.map(copyOf));
-    return toRuby(vm, this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))));
+    return toRuby(
+      vm,
+      this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))),
+    );
   }
 
   guarded<T>(work: () => T): T {
@@ -76,7 +94,9 @@ export class FunctionCalls {
       return sessionOf(this.vm).compiler.observing(this.run, work);
     } catch (thrown) {
       const error = strayJump(thrown);
-      throw error instanceof Error ? callError(this.vm, error instanceof PupcError ? error : asPupcError(error)) : error;
+      throw error instanceof Error
+        ? callError(this.vm, error instanceof PupcError ? error : asPupcError(error))
+        : error;
     }
   }
 
@@ -94,7 +114,9 @@ export class FunctionCalls {
       (_runtime, self, args, block) => {
         const original = (passed: RValue[], given: RProc | undefined): RValue =>
           crossing(runtime, vm, () =>
-            before ? before.call(runtime, self, passed, given) : runtime.send(self, 'method_missing', [str(mock.name), ...passed]),
+            before
+              ? before.call(runtime, self, passed, given)
+              : runtime.send(self, 'method_missing', [str(mock.name), ...passed]),
           );
         return crossing(vm, runtime, () => mock.answer(args, block, original));
       },
@@ -106,13 +128,16 @@ export class FunctionCalls {
     if (standsFor) return runtime.classNamed(standsFor);
     const twin = target instanceof RModule && target.name ? runtime.findConstant(target.name) : undefined;
     if (twin instanceof RModule) return runtime.singletonClass(twin);
-    throw this.vm.unsupported(`mock of \`${name}\` on ${target instanceof RModule ? target.name : this.vm.className(target)}`);
+    throw this.vm.unsupported(
+      `mock of \`${name}\` on ${target instanceof RModule ? target.name : this.vm.className(target)}`,
+    );
   }
 }
 
 function copyOf(value: RValue): RValue {
   if (value instanceof RArray) return new RArray(value.items.map(copyOf));
-  if (value instanceof RHash) return new RHash(Array.from(value.entries(), (entry) => [entry.key, copyOf(entry.value)]));
+  if (value instanceof RHash)
+    return new RHash(Array.from(value.entries(), (entry) => [entry.key, copyOf(entry.value)]));
   return value instanceof RString ? value.copy() : value;
 }
 

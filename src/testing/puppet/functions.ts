@@ -86,7 +86,8 @@ class RunMatcher extends Matcher {
     const { vm, result, error, raised } = this;
     let wanted = 'run successfully';
     if (result !== undefined) wanted = `returned ${inspect(vm, result)}`;
-    else if (error) wanted = `raised ${inspect(vm, error.klass)}${truthy(error.message) ? ` matching ${inspect(vm, error.message)}` : ''}`;
+    else if (error)
+      wanted = `raised ${inspect(vm, error.klass)}${truthy(error.message) ? ` matching ${inspect(vm, error.message)}` : ''}`;
     if (isNegated) return `expected ${this.call} to not have ${wanted}`;
     const got = raised
       ? `${result === undefined ? '' : 'raising '}${vm.className(raised)}(${toS(vm, messageOf(vm, raised))})`
@@ -141,8 +142,20 @@ const wrapperMethods: Methods<Handle<Named>> = {
 };
 
 const scopeMethods: Methods<Handle<FunctionCalls>> = {
-  call_function: [2, 2, (vm, { target }, [name, args], block) => target.call(toS(vm, name), asArray(vm, args).items, block)],
-  'lookupvar []': [1, 1, (vm, { target }, [name]) => toRuby(vm, target.guarded(() => target.site.scope.get(toS(vm, name))))],
+  call_function: [
+    2,
+    2,
+    (vm, { target }, [name, args], block) => target.call(toS(vm, name), asArray(vm, args).items, block),
+  ],
+  'lookupvar []': [
+    1,
+    1,
+    (vm, { target }, [name]) =>
+      toRuby(
+        vm,
+        target.guarded(() => target.site.scope.get(toS(vm, name))),
+      ),
+  ],
   'setvar []=': [
     2,
     2,

@@ -54,7 +54,8 @@ function compileFor(vm: VM, instance: Instance, kind: SubjectKind, value?: RValu
   const outcome = compiler.compile(key, project, request);
   if (outcome.secrets.size > 0) secrets.add(outcome.secrets);
   const { error } = outcome;
-  if (error) throw lateErrors.has(error) ? callError(vm, error) : compileError(vm, error, nodeName, project.environment.name);
+  if (error)
+    throw lateErrors.has(error) ? callError(vm, error) : compileError(vm, error, nodeName, project.environment.name);
   const name = describedName(instance).toLowerCase();
   const title = kind === 'define' ? toS(vm, vm.send(instance, 'title')) : name;
   coverage.filtered.add(String(new ResourceReference(kind === 'define' ? name : kind, title)));
@@ -96,7 +97,8 @@ const supportMethods: Methods<Instance> = {
   ref: [
     2,
     2,
-    (vm, _self, [type, title]) => vm.instantiate('RSpec::Puppet::RawString', [str(`${toS(vm, type)}['${toS(vm, title)}']`)]),
+    (vm, _self, [type, title]) =>
+      vm.instantiate('RSpec::Puppet::RawString', [str(`${toS(vm, type)}['${toS(vm, title)}']`)]),
   ],
 };
 
@@ -125,7 +127,8 @@ const coverageStatics: Methods = {
     (vm, _self, [type, pattern]) => {
       const start = `${capitalizeName(toS(vm, type))}[`;
       sessionOf(vm).coverage.patterns.push(
-        (text) => text.startsWith(start) && truthy(runtimeOf(vm).send(pattern, 'match?', [str(text.slice(start.length, -1))])),
+        (text) =>
+          text.startsWith(start) && truthy(runtimeOf(vm).send(pattern, 'match?', [str(text.slice(start.length, -1))])),
       );
       return null;
     },
@@ -134,7 +137,10 @@ const coverageStatics: Methods = {
 
 const GROUP_CLASSES: Definitions = {
   'RSpec::Puppet': { lacks: { constants: '*', statics: '*' } },
-  [SUPPORT]: { methods: supportMethods, lacks: { methods: 'adapter load_catalogue build_catalog facts_hash compiler' } },
+  [SUPPORT]: {
+    methods: supportMethods,
+    lacks: { methods: 'adapter load_catalogue build_catalog facts_hash compiler' },
+  },
   [MATCHERS]: { methods: MANIFEST_MATCHERS },
   'RSpec::Puppet::ClassExampleGroup': { includes: [MATCHERS, SUPPORT], methods: catalogMethods('class') },
   'RSpec::Puppet::DefineExampleGroup': { includes: [MATCHERS, SUPPORT], methods: catalogMethods('define') },
@@ -148,14 +154,20 @@ function addSettings(vm: VM): void {
   const add = (names: string, standard: () => RValue): void => {
     for (const name of names.split(/\s+/)) addSetting(vm, name, standard());
   };
-  add('module_path manifest manifest_dir template_dir config adapter platform ordering parser trusted_node_data', () => null);
+  add(
+    'module_path manifest manifest_dir template_dir config adapter platform ordering parser trusted_node_data',
+    () => null,
+  );
   add('environmentpath confdir hiera_config vendormoduledir basemodulepath', () => str('/dev/null'));
   add(
     'default_facts default_node_params default_trusted_facts default_trusted_external_data fixture_hiera_configs',
     () => new RHash(),
   );
   add('stringify_facts setup_fixtures derive_node_facts_from_nodename fallback_to_default_hiera', () => true);
-  add('strict_variables enable_pathname_stubbing disable_module_hiera use_fixture_spec_hiera trusted_server_facts', () => false);
+  add(
+    'strict_variables enable_pathname_stubbing disable_module_hiera use_fixture_spec_hiera trusted_server_facts',
+    () => false,
+  );
   add('facter_implementation', () => symbol('facter'));
 }
 
@@ -169,7 +181,8 @@ function includeKind(vm: VM, { metadata, span, klass }: Group): void {
 }
 
 export function installRspecPuppet(vm: VM): void {
-  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, FUNCTION_CLASSES, PUPPET_API_CLASSES]) vm.define(definitions);
+  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, FUNCTION_CLASSES, PUPPET_API_CLASSES])
+    vm.define(definitions);
   addSettings(vm);
   const world = worldOf(vm);
   world.onGroup = (group) => includeKind(vm, group);
@@ -178,7 +191,8 @@ export function installRspecPuppet(vm: VM): void {
   const readEarly = new SelfProc((self) => {
     const instance = self as Instance;
     instance.cleanups.push(() => sessionOf(vm).settings.clear());
-    if (vm.isA(self, support)) for (const name of ['hiera_config', 'environment', 'node', 'facts']) given(vm, instance, name);
+    if (vm.isA(self, support))
+      for (const name of ['hiera_config', 'environment', 'node', 'facts']) given(vm, instance, name);
     return null;
   });
   world.hooks.push({ position: 'before', scope: 'example', filter: new RHash(), block: readEarly });

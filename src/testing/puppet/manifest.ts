@@ -74,6 +74,11 @@ function siteManifest(vm: VM): string {
 export function manifestFor(vm: VM, instance: Instance, kind: SubjectKind, value: RValue): string {
   const before = condition(vm, instance, 'pre_condition');
   if (kind === 'function') return before || siteManifest(vm) || '\n';
-  const parts = [siteManifest(vm), before, declaration(vm, instance, kind, value), condition(vm, instance, 'post_condition')];
+  const parts = [
+    siteManifest(vm),
+    before,
+    declaration(vm, instance, kind, value),
+    condition(vm, instance, 'post_condition'),
+  ];
   return parts.filter((part) => part !== undefined).join('\n') || '\n';
 }

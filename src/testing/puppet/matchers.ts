@@ -81,7 +81,9 @@ class Compile extends Matcher {
   override explain(): Explanation {
     const [path] = this.cycles;
     if (!path) return explanationOf(this.raised);
-    return { notes: [...new Set(path)].map((step) => ({ message: referenceOf(step), span: this.catalog?.spanOf(step) })) };
+    return {
+      notes: [...new Set(path)].map((step) => ({ message: referenceOf(step), span: this.catalog?.spanOf(step) })),
+    };
   }
 }
 
@@ -114,13 +116,17 @@ class Count extends Matcher {
   }
 
   override failure(isNegated: boolean): string {
-    const outcome = isNegated ? `not ${this.description()} but it does` : `${this.description()} but it contains ${this.found.length}`;
+    const outcome = isNegated
+      ? `not ${this.description()} but it does`
+      : `${this.description()} but it contains ${this.found.length}`;
     return `expected that the catalogue would ${outcome}`;
   }
 
   override explain(): Explanation {
     const { found } = this;
-    return { hints: found.length > 0 ? [`Counted: ${found.slice(0, 20).join(', ')}${found.length > 20 ? ', ...' : ''}`] : [] };
+    return {
+      hints: found.length > 0 ? [`Counted: ${found.slice(0, 20).join(', ')}${found.length > 20 ? ', ...' : ''}`] : [],
+    };
   }
 }
 

@@ -70,7 +70,8 @@ const catalogMethods: Methods<Handle<SpecCatalog>> = {
     (vm, { target: catalog }, [type, title]) => {
       const reference =
         title == null ? ResourceReference.parse(toS(vm, type)) : new ResourceReference(toS(vm, type), toS(vm, title));
-      if (!reference) throw vm.error('ArgumentError', `No title provided and ${inspect(vm, type)} is not a valid resource reference`);
+      if (!reference)
+        throw vm.error('ArgumentError', `No title provided and ${inspect(vm, type)} is not a valid resource reference`);
       const resource = catalog.find(reference);
       return resource ? handle(vm, RESOURCE, { catalog, resource }) : null;
     },

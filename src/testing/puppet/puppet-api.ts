@@ -57,7 +57,9 @@ const legacyFunctions: Methods = {
           return isRvalue ? legacyResultToPuppet(runtime, result) : null;
         });
       // rspec-puppet would reuse a catalog even across different definitions. The place tells them apart here.
-      const identity = body.span ? `${sessionOf(vm).file} ${JSON.stringify(placeOf(body.span))}` : String(definitions++);
+      const identity = body.span
+        ? `${sessionOf(vm).file} ${JSON.stringify(placeOf(body.span))}`
+        : String(definitions++);
       sessionOf(vm).functions.set(asName(vm, name), { stub, identity });
       return null;
     },

@@ -5,7 +5,18 @@ import { type CompileRequest, type Project, stubsOf } from '../../compiler/proje
 import { type NodeData, PUPPET_VERSION } from '../../compiler/top-scope.js';
 import { Settings } from '../../environment/settings.js';
 import { runtimeOf } from '../../plugins/runtime.js';
-import { inspect, RArray, RHash, RObject, RString, RSymbol, type RValue, toS, truthy, type VM } from '../../ruby/index.js';
+import {
+  inspect,
+  RArray,
+  RHash,
+  RObject,
+  RString,
+  RSymbol,
+  type RValue,
+  toS,
+  truthy,
+  type VM,
+} from '../../ruby/index.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Instance } from '../rspec/world.js';
 import { configured, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
@@ -73,8 +84,12 @@ function factsFor(vm: VM, name: string, environment: string, defaults: Hash, own
   const addNames = (overwrites: boolean): void => {
     const networking = facts.get('networking') ?? new Hash();
     facts.set('networking', networking);
-    for (const [target, source] of [[facts, flat], [networking, naming]]) {
-      if (!(target instanceof Hash)) throw vm.error('NoMethodError', "undefined method `merge!' for the networking fact");
+    for (const [target, source] of [
+      [facts, flat],
+      [networking, naming],
+    ]) {
+      if (!(target instanceof Hash))
+        throw vm.error('NoMethodError', "undefined method `merge!' for the networking fact");
       for (const [key, value] of source as Hash) if (overwrites || target.get(key) == null) target.set(key, value);
     }
   };
@@ -131,7 +146,9 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
 
   const describeNode = (): NodeData => {
     const [facts, ...others] = inputs.map((pair) => pair.map((input) => hashFrom(vm, input)));
-    const [parameters, trustedExtensions, trustedExternal] = others.map(([standard, own]) => new Hash([...standard, ...own]));
+    const [parameters, trustedExtensions, trustedExternal] = others.map(
+      ([standard, own]) => new Hash([...standard, ...own]),
+    );
     const allFacts = factsFor(vm, name, environment, facts[0], facts[1], node !== undefined);
     return { name, facts: allFacts, verbatimFacts: true, parameters, trustedExtensions, trustedExternal };
   };
@@ -146,7 +163,10 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
       node: describeNode(),
       code,
       settings: new Settings(settings),
-      stubs: new Map([...Array.from(functions, ([key, { stub }]) => [key, stub] as const), ...stubsOf(compiler.options)]),
+      stubs: new Map([
+        ...Array.from(functions, ([key, { stub }]) => [key, stub] as const),
+        ...stubsOf(compiler.options),
+      ]),
     }),
   };
 }

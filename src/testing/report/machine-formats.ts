@@ -8,7 +8,9 @@ const detailsOf = (report: Report, failure: Failure): string => failureLines(rep
 
 export function jsonReport(report: Report, showsCoverage: boolean): string {
   const { examples, failures, pending, errors } = report.counts;
-  const messages = report.errors.map(([file, error]) => `An error occurred in ${report.path(file)}.\n${detailsOf(report, error)}`);
+  const messages = report.errors.map(
+    ([file, error]) => `An error occurred in ${report.path(file)}.\n${detailsOf(report, error)}`,
+  );
   const exampleOf = (entry: Entry): object => ({
     id: `${report.path(entry.specFile)}[${entry.id}]`,
     description: report.descriptionOf(entry),
@@ -18,7 +20,11 @@ export function jsonReport(report: Report, showsCoverage: boolean): string {
     line_number: entry.line,
     run_time: Number(entry.seconds.toFixed(6)),
     pending_message: entry.pendingMessage ?? null,
-    exception: entry.failure && { class: entry.failure.className, message: entry.failure.message, backtrace: entry.failure.backtrace },
+    exception: entry.failure && {
+      class: entry.failure.className,
+      message: entry.failure.message,
+      backtrace: entry.failure.backtrace,
+    },
   });
   const summary = {
     duration: report.seconds,
@@ -39,13 +45,15 @@ export function jsonReport(report: Report, showsCoverage: boolean): string {
 }
 
 function escaped(text: string): string {
-  return printable(text.toWellFormed())
+  return printable(Buffer.from(text).toString())
     .replace(/[\ufffe\uffff]/g, '\ufffd')
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function element(name: string, attributes: Record<string, string | number>, content = ''): string {
-  const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(String(value)).replaceAll('\n', '&#10;')}"`);
+  const pairs = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${escaped(String(value)).replaceAll('\n', '&#10;')}"`,
+  );
   return `<${name}${pairs.join('')}${content ? `>${content}</${name}>` : '/>'}`;
 }
 
@@ -65,6 +73,13 @@ export function junitReport(report: Report): string {
     }),
     ...report.errors.map(([file, error]) => testCase(file, 'outside of examples', 0, problem('error', error))),
   ];
-  const totals = { name: 'rspec', tests: examples + errors, skipped: pending, failures, errors, time: report.seconds.toFixed(6) };
+  const totals = {
+    name: 'rspec',
+    tests: examples + errors,
+    skipped: pending,
+    failures,
+    errors,
+    time: report.seconds.toFixed(6),
+  };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuite', totals, `${cases.join('')}\n`)}\n`;
 }

@@ -35,12 +35,18 @@ export class Report {
     this.entries = results.flatMap(({ file, examples }) => examples.map((example) => ({ ...example, specFile: file })));
     this.errors = results.flatMap(({ file, errors }) => errors.map((error) => [file, error] as const));
     this.coverage = totalCoverage(results.map(({ coverage }) => coverage));
-    if (this.entries.length > 0) for (const suite of new Set(results.map(({ suite }) => suite))) this.addCoverageExample(suite);
+    if (this.entries.length > 0)
+      for (const suite of new Set(results.map(({ suite }) => suite))) this.addCoverageExample(suite);
   }
 
   get counts(): Counts {
     const count = (status: string): number => this.entries.filter((entry) => entry.status === status).length;
-    return { examples: this.entries.length, failures: count('failed'), pending: count('pending'), errors: this.errors.length };
+    return {
+      examples: this.entries.length,
+      failures: count('failed'),
+      pending: count('pending'),
+      errors: this.errors.length,
+    };
   }
 
   get hasPassed(): boolean {

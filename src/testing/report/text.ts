@@ -14,7 +14,10 @@ const MARKS: Readonly<Record<Status, string>> = { passed: '.', failed: 'F', pend
 
 /** Text from the code under test must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text.replace(
+    /[\0-\x08\x0b-\x1f\x7f-\x9f]/g,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
 }
 
 const paint = (colors: Colors, status: Status, text: string): string =>
@@ -25,25 +28,38 @@ const indent = (lines: readonly string[], by: number): string[] =>
 
 function diffLines({ label, expected, actual }: Difference, colors: Colors): string[] {
   if (expected === actual) return [];
-  const [before, after] = [expected, actual].map((text) => (expected.endsWith('\n') && actual.endsWith('\n') ? text : `${text}\n`));
+  const [before, after] = [expected, actual].map((text) =>
+    expected.endsWith('\n') && actual.endsWith('\n') ? text : `${text}\n`,
+  );
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: MOST_EDITS });
   const lines = (patch?.hunks ?? []).flatMap((hunk, i) => [...(i > 0 ? [' ...'] : []), ...hunk.lines]);
-  const tint = (line: string): string => ({ '-': colors.red, '+': colors.green })[line[0]]?.(line) ?? line;
+  const tint = (line: string): string =>
+    line[0] === '-' ? colors.red(line) : line[0] === '+' ? colors.green(line) : line;
   const cut = lines.length > MOST_DIFF_LINES ? [` ... ${lines.length - MOST_DIFF_LINES} more lines`] : [];
-  return [`Diff of ${printable(label)} (- expected, + actual):`, ...[...lines.slice(0, MOST_DIFF_LINES).map(printable).map(tint), ...cut]];
+  return [
+    `Diff of ${printable(label)} (- expected, + actual):`,
+    ...[...lines.slice(0, MOST_DIFF_LINES).map(printable).map(tint), ...cut],
+  ];
 }
 
 export function failureLines(report: Report, failure: Failure, colors: Colors): string[] {
   const { className, at, excerpts, differences, hints } = failure;
-  const place = ({ file, line }: Excerpt): string => printable(file ? `${report.path(file)}:${line}` : `line ${line} of the example's code`);
+  const place = ({ file, line }: Excerpt): string =>
+    printable(file ? `${report.path(file)}:${line}` : `line ${line} of the example's code`);
   const whole = failure.message.replace(/^\n+|\s+$/g, '');
   const message = whole.length > LONGEST_MESSAGE ? `${whole.slice(0, LONGEST_MESSAGE)}...` : whole;
   const heading = className.startsWith('RSpec::Expectations') ? [] : [`${printable(className)}:`];
   return [
     ...(at ? [`Failure/Error: ${printable(at.text)}`] : []),
-    ...indent([...heading, ...printable(message).split('\n')].map((line) => line && colors.red(line)), 2),
+    ...indent(
+      [...heading, ...printable(message).split('\n')].map((line) => line && colors.red(line)),
+      2,
+    ),
     ...differences.flatMap((difference) => diffLines(difference, colors)),
-    ...excerpts.flatMap((excerpt) => [colors.cyan(`${printable(excerpt.label)} ${place(excerpt)}`), `  ${printable(excerpt.text)}`]),
+    ...excerpts.flatMap((excerpt) => [
+      colors.cyan(`${printable(excerpt.label)} ${place(excerpt)}`),
+      `  ${printable(excerpt.text)}`,
+    ]),
     ...hints.map((hint) => `${colors.green('hint')}: ${printable(hint)}`),
     ...(at ? [colors.cyan(`# ${place(at)}`)] : []),
   ];
@@ -66,8 +82,13 @@ export class LiveText {
       const ids = id.split(':');
       const shared = groups.findIndex((_group, depth) => open[depth] !== ids[depth]);
       open = ids.slice(0, -1);
-      const headings = shared < 0 ? [] : groups.slice(shared).map((text, i) => '  '.repeat(shared + i) + printable(text));
-      const suffix = { passed: '', pending: ` (PENDING: ${pendingMessage})`, failed: ` (FAILED - ${this.failures + 1})` }[status];
+      const headings =
+        shared < 0 ? [] : groups.slice(shared).map((text, i) => '  '.repeat(shared + i) + printable(text));
+      const suffix = {
+        passed: '',
+        pending: ` (PENDING: ${pendingMessage})`,
+        failed: ` (FAILED - ${this.failures + 1})`,
+      }[status];
       if (status === 'failed') this.failures++;
       const text = paint(colors, status, `${description || `example at line ${line}`}${suffix}`);
       return [...(shared === 0 ? [''] : []), ...headings, '  '.repeat(groups.length) + text];
@@ -91,13 +112,20 @@ export function notRunLines(report: Report): string[] {
   const { notRun } = report;
   if (notRun.length === 0) return [];
   const heading = `Not run: ${plural(notRun.length, 'file')} of specs for providers, facts, other Ruby or real machines`;
-  return [heading, ...indent(notRun.map((path) => printable(report.path(path))), 2)];
+  return [
+    heading,
+    ...indent(
+      notRun.map((path) => printable(report.path(path))),
+      2,
+    ),
+  ];
 }
 
 /** A line may hold several examples, so each is named by its id unless it is alone there. */
 function rerunLines(report: Report, failed: readonly Entry[], colors: Colors): string[] {
   const perLine = new Map<string, number>();
-  for (const { file, line } of report.entries) perLine.set(`${file}:${line}`, (perLine.get(`${file}:${line}`) ?? 0) + 1);
+  for (const { file, line } of report.entries)
+    perLine.set(`${file}:${line}`, (perLine.get(`${file}:${line}`) ?? 0) + 1);
   return failed.map(({ specFile, file, line, id, fullDescription }) => {
     const isAlone = file === specFile && line > 0 && perLine.get(`${file}:${line}`) === 1;
     const target = isAlone ? `${report.path(file)}:${line}` : `'${report.path(specFile)}[${id}]'`;
@@ -106,7 +134,9 @@ function rerunLines(report: Report, failed: readonly Entry[], colors: Colors): s
 }
 
 export function summaryText(report: Report, colors: Colors, showsCoverage: boolean): string {
-  const [failed, pending] = (['failed', 'pending'] as const).map((status) => report.entries.filter((entry) => entry.status === status));
+  const [failed, pending] = (['failed', 'pending'] as const).map((status) =>
+    report.entries.filter((entry) => entry.status === status),
+  );
   const numbered = (title: string, entries: readonly Entry[], details: (entry: Entry) => string[]): string[][] =>
     entries.map((entry, i) => [
       ...(i === 0 ? [title, ''] : []),
@@ -115,7 +145,10 @@ export function summaryText(report: Report, colors: Colors, showsCoverage: boole
     ]);
   const compiles = report.results.reduce((sum, result) => sum + result.compiles, 0);
   const sections = [
-    ...report.errors.map(([file, error]) => [`An error occurred outside of examples in ${report.path(file)}.`, ...failureLines(report, error, colors)]),
+    ...report.errors.map(([file, error]) => [
+      `An error occurred outside of examples in ${report.path(file)}.`,
+      ...failureLines(report, error, colors),
+    ]),
     ...numbered('Pending:', pending, ({ pendingMessage, file, line }) =>
       [`# ${pendingMessage}`, `# ${report.path(file)}:${line}`].map((text) => colors.cyan(printable(text))),
     ),

@@ -131,7 +131,11 @@ const customMethods: Methods<CustomMatcher> = {
   expected: [0, 0, (_vm, { expected }) => (expected.length === 1 ? expected[0] : new RArray([...expected]))],
   expected_as_array: [0, 0, (_vm, { expected }) => new RArray([...expected])],
   block_arg: [0, 0, (_vm, { block }) => block ?? null],
-  description: [0, 0, (vm, { name, expected }) => str(`${name.replaceAll('_', ' ')} ${listOf(vm, expected)}`.trimEnd())],
+  description: [
+    0,
+    0,
+    (vm, { name, expected }) => str(`${name.replaceAll('_', ' ')} ${listOf(vm, expected)}`.trimEnd()),
+  ],
   failure_message: expectedTo('to'),
   failure_message_when_negated: expectedTo('not to'),
   method_missing: [

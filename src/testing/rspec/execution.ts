@@ -66,7 +66,8 @@ function runWithHooks(vm: VM, instance: Instance, example: Example, errors: unkn
       for (const { block } of select('before', layers)) block.callAs(instance, [object]);
       example.block?.callAs(instance, [object]);
     });
-    for (const { block } of select('after', layers.toReversed())) attempt(errors, () => block.callAs(instance, [object]));
+    for (const { block } of select('after', layers.toReversed()))
+      attempt(errors, () => block.callAs(instance, [object]));
     for (const cleanup of instance.cleanups.toReversed()) attempt(errors, cleanup);
   };
   for (const { block } of select('around', layers).reverse()) {
@@ -106,7 +107,12 @@ function runExample(vm: VM, example: Example, variables: Variables): Verdict {
   if (pendingMessage === undefined) return { example, status: 'passed', description };
   if (errors.length > 0) return { example, status: 'pending', description, pendingMessage };
   const message = `Expected example to fail since it is pending, but it passed: ${pendingMessage}`;
-  return { example, status: 'failed', description, thrown: vm.error('RSpec::Core::Pending::PendingExampleFixedError', message) };
+  return {
+    example,
+    status: 'failed',
+    description,
+    thrown: vm.error('RSpec::Core::Pending::PendingExampleFixedError', message),
+  };
 }
 
 export function examplesIn(group: Group): Example[] {

@@ -47,7 +47,10 @@ function expectation(isNegated: boolean): NativeMethod<Handle<Target>> {
     2,
     (vm, self, args, block) => {
       if (args[0] != null) return verify(vm, self.target, isNegated, args, block);
-      throw vm.error('ArgumentError', 'The expect syntax does not support operator matchers, so you must pass a matcher');
+      throw vm.error(
+        'ArgumentError',
+        'The expect syntax does not support operator matchers, so you must pass a matcher',
+      );
     },
   ];
 }
@@ -72,7 +75,8 @@ const operatorMethods: Methods<Handle<{ actual: RValue; isNegated: boolean }>> =
       1,
       1,
       (vm, { target: { actual, isNegated } }, [expected]) => {
-        if (operator[0] === '!') throw vm.error('RuntimeError', `RSpec does not support \`should ${operator} expected\``);
+        if (operator[0] === '!')
+          throw vm.error('RuntimeError', `RSpec does not support \`should ${operator} expected\``);
         const holds = (value: RValue): boolean => truthy(vm.send(value, operator, [expected]));
         const matcher =
           operator === '=~' && vm.isA(actual, 'Array')

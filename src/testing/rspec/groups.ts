@@ -182,7 +182,10 @@ export const DECLARATIONS: Methods = {
       const block = needBlock(vm, given);
       const filter = takeMetadata(args, args[0] instanceof RHash ? 0 : 1);
       if (args.length > 0) (groupOf(vm, self) ?? world).shared.set(sharedKey(args[0]), block);
-      if (filter.size > 0 && world.settings.get('shared_context_metadata_behavior') !== symbol('apply_to_host_groups')) {
+      if (
+        filter.size > 0 &&
+        world.settings.get('shared_context_metadata_behavior') !== symbol('apply_to_host_groups')
+      ) {
         world.extensions.push({ filter, apply: ({ klass }) => block.callAs(klass, [], klass) });
       }
       return null;

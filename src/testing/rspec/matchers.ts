@@ -97,7 +97,9 @@ class Interval extends Matcher {
   protected test(actual: RValue): boolean {
     const { vm, bounds, isExclusive } = this;
     if (!bounds) throw vm.error('ArgumentError', 'You must set an expected value using #of: be_within(x).of(y)');
-    return asks(vm, actual, isExclusive ? '>' : '>=', bounds[0]) && asks(vm, actual, isExclusive ? '<' : '<=', bounds[1]);
+    return (
+      asks(vm, actual, isExclusive ? '>' : '>=', bounds[0]) && asks(vm, actual, isExclusive ? '<' : '<=', bounds[1])
+    );
   }
 
   override refine(name: string, [middle]: RValue[]): boolean {
@@ -131,7 +133,8 @@ class Change extends Matcher {
     const before = vm.send(this.read(), 'dup');
     vm.send(actual, 'call');
     const after = this.read();
-    const got = (word: string): RValue => (word === 'by' ? vm.send(after, '-', [before]) : word === 'to' ? after : before);
+    const got = (word: string): RValue =>
+      word === 'by' ? vm.send(after, '-', [before]) : word === 'to' ? after : before;
     const hasChanged = this.wanted.has('by') || !equal(vm, before, after);
     return hasChanged && [...this.wanted].every(([word, value]) => valuesMatch(vm, value, got(word)));
   }
@@ -191,7 +194,8 @@ function sameMembers(vm: VM, expected: RValue[]): Matcher {
 
 function edge(word: 'start' | 'end'): NativeMethod {
   return checking(1, MANY, `${word} with`, (vm, actual, expected) => {
-    if (actual instanceof RString) return expected[0] instanceof RString && asks(vm, actual, `${word}_with?`, expected[0]);
+    if (actual instanceof RString)
+      return expected[0] instanceof RString && asks(vm, actual, `${word}_with?`, expected[0]);
     if (!(actual instanceof RArray)) return false;
     const { items } = actual;
     const part = word === 'start' ? items.slice(0, expected.length) : items.slice(-expected.length);
@@ -260,11 +264,16 @@ const builtIn: Methods = {
     'be an instance of',
     (vm, actual, [klass]) => vm.classOf(actual) === klass,
   ),
-  'match match_regex a_string_matching matching an_object_matching': checking(1, 1, 'match', (vm, actual, [expected]) => {
-    if (valuesMatch(vm, expected, actual)) return true;
-    const isText = expected instanceof RString || expected instanceof RRegexp;
-    return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
-  }),
+  'match match_regex a_string_matching matching an_object_matching': checking(
+    1,
+    1,
+    'match',
+    (vm, actual, [expected]) => {
+      if (valuesMatch(vm, expected, actual)) return true;
+      const isText = expected instanceof RString || expected instanceof RRegexp;
+      return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
+    },
+  ),
   'include including a_string_including a_collection_including a_hash_including hash_including array_including': [
     1,
     MANY,
@@ -280,7 +289,12 @@ const builtIn: Methods = {
     (vm, _self, names) => {
       const each = (wanted: boolean) => (actual: RValue) =>
         names.every((name) => vm.respondsTo(actual, asName(vm, name)) === wanted);
-      return new Check(vm, () => `respond to ${names.map((name) => `#${toS(vm, name)}`).join(', ')}`, each(true), each(false));
+      return new Check(
+        vm,
+        () => `respond to ${names.map((name) => `#${toS(vm, name)}`).join(', ')}`,
+        each(true),
+        each(false),
+      );
     },
   ],
   'satisfy satisfying': checking(0, 1, 'satisfy block', (vm, actual, _args, block) =>
@@ -299,9 +313,14 @@ const builtIn: Methods = {
       const matcher = asMatcher(vm, given);
       const holds = (actual: RValue): boolean =>
         vm.isA(actual, 'Enumerable') && splat(vm, actual).every((item) => matcher.copy().matches(item));
-      return new Check(vm, () => `all ${matcher.description()}`, holds, () => {
-        throw vm.error('NotImplementedError', '`expect().not_to all( matcher )` is not supported.');
-      });
+      return new Check(
+        vm,
+        () => `all ${matcher.description()}`,
+        holds,
+        () => {
+          throw vm.error('NotImplementedError', '`expect().not_to all( matcher )` is not supported.');
+        },
+      );
     },
   ],
   'have_attributes an_object_having_attributes': [
@@ -350,11 +369,17 @@ export const MATCHER_CLASSES: Definitions = {
     methods: builtIn,
     statics: { 'is_a_matcher?': [1, 1, (vm, _self, [value]) => isMatcher(vm, value)] },
     lacks: {
-      methods: 'output throw_symbol yield_control yield_with_args yield_with_no_args yield_successive_args be_valid_type',
+      methods:
+        'output throw_symbol yield_control yield_with_args yield_with_no_args yield_successive_args be_valid_type',
       constants: '*',
     },
   },
   'RSpec::Matchers::Composable': { methods: COMPOSING, privateMethods: composableMethods },
-  [MATCHER]: { superclass: 'Object', includes: ['RSpec::Matchers::Composable'], methods: MATCHER_METHODS, allocate: null },
+  [MATCHER]: {
+    superclass: 'Object',
+    includes: ['RSpec::Matchers::Composable'],
+    methods: MATCHER_METHODS,
+    allocate: null,
+  },
   'RSpec::Matchers::BuiltIn::Be': { superclass: MATCHER, methods: comparisons },
 };

@@ -45,7 +45,10 @@ export class MockedMethod {
     this.calls.push([...args]);
     if (rule) return rule.invoke(args, block, original);
     const { vm, target, name } = this;
-    throw vm.error(MOCK_ERROR, `${inspect(vm, target)} received :${name} with unexpected arguments: ${listOf(vm, args)}`);
+    throw vm.error(
+      MOCK_ERROR,
+      `${inspect(vm, target)} received :${name} with unexpected arguments: ${listOf(vm, args)}`,
+    );
   }
 
   /** Puts it on a class, and gives what takes it off again. */

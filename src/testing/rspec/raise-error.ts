@@ -33,7 +33,7 @@ export function explanationOf(exception: RException | undefined): Explanation {
 }
 
 export class RaiseError extends Matcher {
-  private readonly klass: RValue;
+  private readonly errorClass: RValue;
   private message: RValue;
   private raised: RException | undefined = undefined;
 
@@ -44,7 +44,7 @@ export class RaiseError extends Matcher {
   ) {
     super(vm);
     const isMessage = first instanceof RString || first instanceof RRegexp;
-    this.klass = isMessage || first == null ? vm.classNamed('Exception') : first;
+    this.errorClass = isMessage || first == null ? vm.classNamed('Exception') : first;
     this.message = isMessage ? first : second;
   }
 
@@ -61,7 +61,7 @@ export class RaiseError extends Matcher {
     if (!(actual instanceof RProc)) return false;
     const raised = rescued(vm, () => actual.call([]));
     this.raised = raised;
-    if (!raised || !valuesMatch(vm, this.klass, raised)) return false;
+    if (!raised || !valuesMatch(vm, this.errorClass, raised)) return false;
     if (message !== null && !valuesMatch(vm, message, messageOf(vm, raised))) return false;
     (this.inspector ?? block)?.call([raised]);
     return true;
@@ -88,7 +88,7 @@ export class RaiseError extends Matcher {
   }
 
   private wanted(): string {
-    const { vm, klass, message } = this;
+    const { vm, errorClass: klass, message } = this;
     if (!truthy(message)) return show(vm, klass);
     return `${show(vm, klass)} with ${message instanceof RRegexp ? 'message matching ' : ''}${inspect(vm, message)}`;
   }

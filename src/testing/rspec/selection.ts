@@ -28,7 +28,11 @@ function isSwitchedOff({ metadata }: Example): boolean {
   return (condition !== undefined && !truthy(condition)) || truthy(metadata.option('unless'));
 }
 
-export function selectExamples(vm: VM, file: string, { lines = [], ids = [], names = [], tags = [] }: Selection): Example[] {
+export function selectExamples(
+  vm: VM,
+  file: string,
+  { lines = [], ids = [], names = [], tags = [] }: Selection,
+): Example[] {
   const world = worldOf(vm);
   let examples = world.groups.flatMap(examplesIn).filter((example) => !isSwitchedOff(example));
   const around = (example: Example): Declared[] => [...example.group.lineage, example];
