@@ -74,7 +74,7 @@ function saved(project: Project, path: string, node: NodeOptions): Loaded {
   if (!bytes) throw new PupcError(`There is no catalog at ${path}`, { kind: 'input' });
   const catalog = catalogFromJson(new Source(path, textFromBytes(bytes)));
   const name = node.node ?? catalog.name;
-  const hasFacts = node.facts || node.os || project.fleet?.member(name);
+  const hasFacts = node.facts || node.os || project.nodes.isInInventory(name);
   const facts = hasFacts ? project.nodes.describe({ ...node, node: name }).facts : undefined;
   return { catalog, facts, certname: catalog.name, logs: [], secrets: new Set() };
 }
