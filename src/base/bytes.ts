@@ -31,7 +31,7 @@ export function bytesFromText(text: string): Buffer {
 
 /** False where the text holds bytes that are not UTF-8. */
 export function isValidText(text: string): boolean {
-  return !RAW_BYTE.test(text);
+  return text.isWellFormed() || !RAW_BYTE.test(text);
 }
 
 /** The length of the valid UTF-8 sequence at an offset, or 0. */

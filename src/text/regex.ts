@@ -2,12 +2,12 @@ export type { Offsets } from './regex/matcher.js';
 export {
   allMatches,
   expandReplacement,
+  firstMatch,
   gsub,
   type Pattern,
   type Replacement,
-  regexOf,
   replaceMatches,
   split,
   sub,
 } from './regex/operations.js';
-export { compileRegex, escapeRegex, RegexMatch, RubyRegex } from './regex/ruby-regex.js';
+export { compileRegex, escapeRegex, RegexMatch, RubyRegex, regexOf } from './regex/ruby-regex.js';

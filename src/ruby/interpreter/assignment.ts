@@ -4,7 +4,8 @@ import type { Frame } from '../runtime/frame.js';
 import { tryArray } from '../runtime/protocols.js';
 import { compileList } from './arguments.js';
 import { CallSite } from './call-site.js';
-import { binaryOperator, compileReceiver, styleOf } from './calls.js';
+import { compileReceiver, styleOf } from './calls.js';
+import { binaryOperator } from './operators.js';
 import { type Assign, type Code, type Rule, rule, type Scope } from './scope.js';
 import {
   classVariable,
@@ -71,7 +72,7 @@ export function assignmentRules(): Rule[] {
     types.map((type, i) => [type, (node, scope) => compile(node, scope, FORMS[i])]);
   return [
     ...variables.flatMap(([kind, plain, ...updates]): Rule[] => [
-      [plain, (node, scope) => assigning(kind(node, scope).write, scope.compile((node as Written).value))],
+      [plain, (node, scope) => compileWrite(kind, node, scope)],
       ...byForm(updates, (node, scope, form) =>
         updateVariable(kind(node, scope), compileUpdate(node, scope, form), form),
       ),
@@ -81,6 +82,19 @@ export function assignmentRules(): Rule[] {
     rule(N.MultiWriteNode, (node, scope) => assigning(compileDestructuring(node, scope), scope.compile(node.value))),
     rule(N.ShareableConstantNode, (node, scope) => scope.compile(node.write)),
   ];
+}
+
+function compileWrite(kind: VariableKind, node: Written, scope: Scope): Code {
+  const { write } = kind(node as never, scope);
+  const code = scope.compile(node.value);
+  if (!(node instanceof N.LocalVariableWriteNode)) return assigning(write, code);
+  const [depth, slot] = scope.locate(node.name, node.depth);
+  if (depth > 0) return assigning(write, code);
+  return (frame) => {
+    const value = code(frame);
+    frame.locals[slot] = value;
+    return value;
+  };
 }
 
 function assigning(write: Assign, code: Code): Code {

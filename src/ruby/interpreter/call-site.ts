@@ -1,10 +1,11 @@
 import type { Span } from '../../base/source.js';
-import type { Method } from '../object/method.js';
+import { type Method, NativeBody } from '../object/method.js';
 import type { RClass } from '../object/module.js';
 import type { RProc, RValue } from '../object/objects.js';
 import { type InlineCache, noteFilled } from '../runtime/caches.js';
 import type { Frame } from '../runtime/frame.js';
 import { callMissing } from '../runtime/missing.js';
+import type { VM } from '../runtime/vm.js';
 
 /** `self` has no receiver or `self` for one, and `variable` is a bare name. */
 export type CallStyle = 'public' | 'self' | 'variable';
@@ -13,6 +14,7 @@ export class CallSite implements InlineCache {
   private klass: RClass | undefined = undefined;
   private method: Method | undefined = undefined;
   private version = -1;
+  private isBuiltIn = false;
 
   constructor(
     readonly name: string,
@@ -36,10 +38,16 @@ export class CallSite implements InlineCache {
       this.klass = klass;
       this.method = method;
       this.version = vm.methodVersion;
+      this.isBuiltIn = method.body instanceof NativeBody && method.name === this.name;
     } else if (method.visibility === 'private' || !vm.isA(frame.self, method.owner)) {
       return callMissing(vm, receiver, this.name, args, block, method.visibility);
     }
     return method.body.invoke(vm, receiver, args, block, method);
+  }
+
+  /** True where the site's last call, on the same class, reached the built-in method, which a shortcut may then stand in for. */
+  reachesBuiltIn(vm: VM, klass: RClass): boolean {
+    return this.isBuiltIn && klass === this.klass && vm.methodVersion === this.version;
   }
 
   forget(): void {

@@ -1,7 +1,6 @@
 import * as N from '@ruby/prism/src/nodes.js';
-import { append } from '../core/string/text.js';
 import { RHash } from '../object/hash.js';
-import { RArray, RProc, RString, type RValue, symbol } from '../object/objects.js';
+import { RArray, RProc, type RValue, symbol } from '../object/objects.js';
 import { type Frame, Unwind } from '../runtime/frame.js';
 import { callMissing } from '../runtime/missing.js';
 import { asBlock, needBlock } from '../runtime/protocols.js';
@@ -16,6 +15,7 @@ import {
   splatPart,
 } from './arguments.js';
 import { CallSite, type CallStyle } from './call-site.js';
+import { compileBinary, compileUnary } from './operators.js';
 import { BlockProc, Routine } from './routine.js';
 import { type Code, type Rule, rule, Scope } from './scope.js';
 
@@ -73,63 +73,6 @@ function compileCall(node: N.CallNode, scope: Scope): Code {
   return (frame) => {
     const target = receiver(frame);
     return isSafe && target === null ? null : invoke(frame, target, list(frame), undefined);
-  };
-}
-
-function compileUnary(site: CallSite, receiver: Code, node: N.Node | null): Code {
-  if (site.name === 'freeze' && node instanceof N.StringNode) return (frame) => (receiver(frame) as RString).freeze();
-  if (site.name === '!') {
-    return (frame) => {
-      const value = receiver(frame);
-      return value === null || typeof value === 'boolean' ? !value : site.call(frame, value, []);
-    };
-  }
-  return (frame) => site.call(frame, receiver(frame), []);
-}
-
-// As in Ruby's own VM, these don't look for a redefinition on Integer.
-const INTEGER_OPERATORS: ReadonlyMap<string, (a: number, b: number) => number | boolean> = new Map<
-  string,
-  (a: number, b: number) => number | boolean
->([
-  ['+', (a, b) => a + b],
-  ['-', (a, b) => a - b],
-  ['*', (a, b) => a * b + 0],
-  ['<', (a, b) => a < b],
-  ['<=', (a, b) => a <= b],
-  ['>', (a, b) => a > b],
-  ['>=', (a, b) => a >= b],
-  ['==', (a, b) => a === b],
-  ['!=', (a, b) => a !== b],
-]);
-
-export function binaryOperator(site: CallSite): (frame: Frame, left: RValue, right: RValue) => RValue {
-  const operate = INTEGER_OPERATORS.get(site.name);
-  if (!operate) return (frame, left, right) => site.call(frame, left, [right]);
-  return (frame, left, right) => {
-    if (typeof left === 'number' && typeof right === 'number') {
-      const result = operate(left, right);
-      if (typeof result === 'boolean' || Number.isSafeInteger(result)) return result;
-    }
-    return site.call(frame, left, [right]);
-  };
-}
-
-function compileBinary(site: CallSite, receiver: Code, argument: Code): Code {
-  if (INTEGER_OPERATORS.has(site.name)) {
-    const operate = binaryOperator(site);
-    return (frame) => operate(frame, receiver(frame), argument(frame));
-  }
-  if (site.name !== '<<') return (frame) => site.call(frame, receiver(frame), [argument(frame)]);
-  // A template is mostly appends.
-  return (frame) => {
-    const target = receiver(frame);
-    const added = argument(frame);
-    const isPlain = target instanceof RString && !target.klass && !target.frozen;
-    if (!isPlain || !(added instanceof RString)) return site.call(frame, target, [added]);
-    frame.at = site.span;
-    target.modify(frame.vm);
-    return append(frame.vm, target, added);
   };
 }
 

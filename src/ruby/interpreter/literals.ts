@@ -133,6 +133,10 @@ function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: F
 }
 
 function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {
+  if (nodes.length === 1) {
+    const only = scope.compile(nodes[0]);
+    return (frame) => toS(frame.vm, only(frame));
+  }
   const make = compileInterpolation(nodes, scope);
   return (frame) => make(frame).text;
 }
@@ -145,9 +149,11 @@ function compileRegexp(node: RegexNode, scope: Scope, source: TextCode, isFixed:
     if (!regex || !isFixed) {
       const text = source(frame);
       frame.at = span;
-      regex = compileRegex(text, flags);
+      if (text !== regex?.source) regex = compileRegex(text, flags);
     }
-    return new RRegexp(regex).freeze();
+    const regexp = new RRegexp(regex);
+    regexp.frozen = true;
+    return regexp;
   };
 }
 

@@ -112,6 +112,7 @@ export class Scope implements FrameCode {
   newLocals(): RValue[] {
     const { length } = this.names;
     if (length <= 2) return length === 0 ? [] : length === 1 ? [null] : [null, null];
+    if (length <= 4) return length === 3 ? [null, null, null] : [null, null, null, null];
     if (this.blankLocals.length !== length) this.blankLocals = this.names.map(() => null);
     return this.blankLocals.slice();
   }

@@ -159,7 +159,7 @@ export class RRegexp extends RObject {
   }
 
   override defaultClass(vm: VM): RClass {
-    return vm.classNamed('Regexp');
+    return vm.classes.regexp;
   }
 }
 

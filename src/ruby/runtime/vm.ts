@@ -9,6 +9,7 @@ import {
   RException,
   RObject,
   type RProc,
+  RString,
   RSymbol,
   type RValue,
   str,
@@ -32,6 +33,7 @@ interface CoreClasses {
   readonly hash: RClass;
   readonly integer: RClass;
   readonly nil: RClass;
+  readonly regexp: RClass;
 }
 
 /** One Ruby process: its classes, globals and stack. It is cheap to make, and shares only what is read-only. */
@@ -67,6 +69,7 @@ export class VM {
       hash: this.classNamed('Hash'),
       integer: this.classNamed('Integer'),
       nil: this.classNamed('NilClass'),
+      regexp: this.classNamed('Regexp'),
     };
     this.main = new RObject(this.classes.object);
     const nesting = new Nesting(this.classes.object, undefined);
@@ -126,6 +129,8 @@ export class VM {
 
   /** Where a search for a method starts: the singleton class, if there is one. */
   dispatchClass(value: RValue): RClass {
+    // Asked apart, the commonest receiver meets no megamorphic load.
+    if (value instanceof RString) return value.klass ?? this.classes.string;
     if (value instanceof RObject) return value.klass ?? value.defaultClass(this);
     if (typeof value === 'number') return this.classes.integer;
     if (value === null) return this.classes.nil;

@@ -1,4 +1,4 @@
-import { childrenOf, type RegexNode, type Repeat } from './tree.js';
+import { childrenOf, LINE_START, type RegexNode, type Repeat } from './tree.js';
 
 /**
  * How far JavaScript's engine agrees with Onigmo on a pattern. It clears captures at each round of a loop,
@@ -39,14 +39,15 @@ function canBeEmpty(node: RegexNode): boolean {
 }
 
 /**
- * `flags` are JavaScript's. V8 takes milliseconds to compile a Unicode property, as in `\b` or `[[:alpha:]]`,
- * so text that is all ASCII gets a form of the pattern without them.
+ * `flags` are JavaScript's. Plain text gets simpler forms of the pattern. V8 takes milliseconds to compile a Unicode
+ * property, as in `\b` or `[[:alpha:]]`, and it tries Ruby's `^` at every offset but its own at only one.
  */
 export class NativeForm {
   private readonly source: string;
   private readonly hasProperties: boolean;
-  private general: RegExp | undefined = undefined;
-  private ascii: RegExp | undefined = undefined;
+  private readonly startsAtLine: boolean;
+  /** By the sum of `ALL_ASCII` and `ONE_LINE`. */
+  private readonly forms: (RegExp | undefined)[] = [undefined, undefined, undefined, undefined];
 
   constructor(
     root: RegexNode,
@@ -54,25 +55,34 @@ export class NativeForm {
   ) {
     this.source = javascriptSource(root);
     this.hasProperties = this.source.includes('\\p{');
+    this.startsAtLine = this.source.startsWith(LINE_START);
   }
 
   for(text: string, lastIndex: number): RegExp {
-    let native: RegExp;
-    if (this.hasProperties && text.length <= LONGEST_CHECKED_TEXT && !/[^\0-\x7f]/.test(text)) {
-      this.ascii ??= new RegExp(
-        this.source.replace(/\\p\{(\w+)\}/g, (written, name) => ASCII_MEMBERS.get(name) ?? written),
-        this.flags,
-      );
-      native = this.ascii;
-    } else {
-      this.general ??= new RegExp(this.source, this.flags);
-      native = this.general;
+    let traits = 0;
+    if (text.length <= LONGEST_CHECKED_TEXT) {
+      if (this.hasProperties && !NOT_ASCII.test(text)) traits += ALL_ASCII;
+      if (this.startsAtLine && !text.includes('\n')) traits += ONE_LINE;
     }
+    const native = this.forms[traits] ?? this.make(traits);
     native.lastIndex = lastIndex;
+    return native;
+  }
+
+  private make(traits: number): RegExp {
+    let { source } = this;
+    if (traits & ONE_LINE) source = `^${source.slice(LINE_START.length)}`;
+    if (traits & ALL_ASCII)
+      source = source.replace(/\\p\{(\w+)\}/g, (written, name) => ASCII_MEMBERS.get(name) ?? written);
+    const native = new RegExp(source, this.flags);
+    this.forms[traits] = native;
     return native;
   }
 }
 
+const ALL_ASCII = 1;
+const ONE_LINE = 2;
+const NOT_ASCII = /[^\0-\x7f]/;
 const LONGEST_CHECKED_TEXT = 4096;
 const ASCII_MEMBERS: ReadonlyMap<string, string> = new Map([
   ['Alpha', 'A-Za-z'],

@@ -1,6 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 import { nextCharacter } from './matcher.js';
-import { compileRegex, escapeRegex, type RegexMatch, type RubyRegex } from './ruby-regex.js';
+import { compileRegex, RegexMatch, type RubyRegex, regexOf } from './ruby-regex.js';
 
 /** A string stands for itself. */
 export type Pattern = RubyRegex | string;
@@ -8,23 +8,26 @@ export type Pattern = RubyRegex | string;
 /** Text in which `\0`, `\1`, `\k<name>` and the like are expanded, or a function whose result is used as it is. */
 export type Replacement = string | ((match: RegexMatch) => string);
 
-export function regexOf(pattern: Pattern): RubyRegex {
-  return typeof pattern === 'string' ? compileRegex(escapeRegex(pattern)) : pattern;
+/** The first match that starts at or after `from`. */
+export function firstMatch(text: string, pattern: Pattern, from = 0): RegexMatch | undefined {
+  // `indexOf` would find a raw byte in the second half of a surrogate pair, and an empty string past the end.
+  if (typeof pattern !== 'string' || !(pattern.charCodeAt(0) < 0xdc00)) return regexOf(pattern).match(text, from);
+  const start = text.indexOf(pattern, from);
+  return start < 0 ? undefined : new RegexMatch(pattern, text, [pattern], start, undefined);
 }
 
 /** Every match, as `scan` and `gsub` find them. */
 export function allMatches(text: string, pattern: Pattern): RegexMatch[] {
-  const regex = regexOf(pattern);
   const matches: RegexMatch[] = [];
-  for (let match = regex.match(text); match; ) {
+  for (let match = firstMatch(text, pattern); match; ) {
     matches.push(match);
-    match = regex.match(text, match.end > match.start ? match.end : nextCharacter(text, match.end));
+    match = firstMatch(text, pattern, match.end > match.start ? match.end : nextCharacter(text, match.end));
   }
   return matches;
 }
 
 export function sub(text: string, pattern: Pattern, replacement: Replacement): string {
-  const match = regexOf(pattern).match(text);
+  const match = firstMatch(text, pattern);
   return match ? replaceMatches(text, [match], replacement) : text;
 }
 
@@ -44,7 +47,7 @@ export function replaceMatches(text: string, matches: readonly RegexMatch[], rep
 }
 
 export function expandReplacement(template: string, match: RegexMatch): string {
-  if (!template.includes('\\')) return template;
+  if (!mayHaveReference(template)) return template;
   return template.replace(/\\(?:([\d&`'\\+])|k<([^>]*)(>?))/g, (_, symbol: string | undefined, name: string, close) => {
     switch (symbol) {
       case undefined:
@@ -64,6 +67,13 @@ export function expandReplacement(template: string, match: RegexMatch): string {
         return match.names.size > 0 ? '' : (match.groups[Number(symbol)] ?? '');
     }
   });
+}
+
+function mayHaveReference(template: string): boolean {
+  for (let at = template.indexOf('\\'); at >= 0; at = template.indexOf('\\', at + 1)) {
+    if ("0123456789&`'\\+k".includes(template.charAt(at + 1))) return true;
+  }
+  return false;
 }
 
 function namedGroup(match: RegexMatch, name: string, isClosed: boolean): string {

@@ -1,6 +1,6 @@
 import { itemSource, readCharacterClass } from './character-class.js';
 import { NeedsLibrary, PatternReader, WORD_MEMBERS } from './pattern-reader.js';
-import { childrenOf, type RegexNode, type RegexTree, type Target } from './tree.js';
+import { childrenOf, LINE_START, type RegexNode, type RegexTree, type Target } from './tree.js';
 
 interface Options {
   readonly foldCase: boolean;
@@ -130,7 +130,7 @@ class Parser {
       case '.':
         return { kind: 'character', source: options.dotAll ? '[^]' : '[^\\n]' };
       case '^':
-        return { kind: 'anchor', source: '(?:^|(?<=\\n)(?!$))' };
+        return { kind: 'anchor', source: LINE_START };
       case '$':
         return { kind: 'anchor', source: '(?=\\n|$)' };
       case '[':

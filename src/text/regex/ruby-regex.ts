@@ -15,6 +15,7 @@ export class RubyRegex {
   private anchored: NativeForm | undefined = undefined;
   private indexed: NativeForm | undefined = undefined;
   private program: readonly Step[] | undefined = undefined;
+  private printed: string | undefined = undefined;
 
   constructor(
     readonly source: string,
@@ -60,6 +61,11 @@ export class RubyRegex {
 
   /** Ruby's `Regexp#to_s`, which absorbs an option group around the whole pattern. */
   toString(): string {
+    this.printed ??= this.print();
+    return this.printed;
+  }
+
+  private print(): string {
     let { source, flags } = this;
     const apply = (on: string, off: string): string =>
       normalFlags([...(flags + on)].filter((f) => !off.includes(f)).join(''));
@@ -86,7 +92,7 @@ export class RubyRegex {
     const found = native.exec(text);
     if (!found) return undefined;
     if (this.agreement !== 'fully') return this.backtrack(text, found.index, found.index);
-    return new RegexMatch(this, text, found, found.index, found.indices);
+    return new RegexMatch(this, text, found, found.index, this.converted && found.indices);
   }
 
   private backtrack(text: string, from: number, latest: number): RegexMatch | undefined {
@@ -117,7 +123,8 @@ export class RegexMatch {
   readonly end: number;
 
   constructor(
-    readonly regex: RubyRegex,
+    /** A string stands for itself. */
+    private readonly pattern: RubyRegex | string,
     readonly text: string,
     /** The whole match, then each group; undefined for one that took no part. */
     readonly groups: readonly (string | undefined)[],
@@ -125,6 +132,10 @@ export class RegexMatch {
     private knownOffsets: Captures | undefined,
   ) {
     this.end = start + (groups[0] as string).length;
+  }
+
+  get regex(): RubyRegex {
+    return regexOf(this.pattern);
   }
 
   get offsets(): Captures {
@@ -145,11 +156,14 @@ export class RegexMatch {
 
 const OPTIONS = /^\(\?([mix]*)-?([mix]*)([:)])/;
 const CACHE_SIZE = 20_000;
-const cache = new Map<string, RubyRegex>();
+// A source that is its own key has its hash already, while a joined key is copied and hashed on every call.
+const unflagged = new Map<string, RubyRegex>();
+const flagged = new Map<string, RubyRegex>();
 
 /** `flags` holds any of `i`, `m` and `x`. An invalid pattern throws, with the Ruby class `RegexpError`. */
 export function compileRegex(source: string, flags = ''): RubyRegex {
-  const key = `${flags}/${source}`;
+  const cache = flags === '' ? unflagged : flagged;
+  const key = flags === '' ? source : `${flags}/${source}`;
   let regex = cache.get(key);
   if (!regex) {
     if (cache.size >= CACHE_SIZE) cache.clear();
@@ -157,6 +171,11 @@ export function compileRegex(source: string, flags = ''): RubyRegex {
     cache.set(key, regex);
   }
   return regex;
+}
+
+/** A string stands for itself. */
+export function regexOf(pattern: RubyRegex | string): RubyRegex {
+  return typeof pattern === 'string' ? compileRegex(escapeRegex(pattern)) : pattern;
 }
 
 /** Ruby's `Regexp.escape`. */

@@ -33,3 +33,6 @@ export interface RegexTree {
 export function childrenOf(node: RegexNode): readonly RegexNode[] {
   return 'parts' in node ? node.parts : 'body' in node ? [node.body] : [];
 }
+
+/** Ruby's `^` in JavaScript. */
+export const LINE_START = '(?:^|(?<=\\n)(?!$))';

@@ -12,7 +12,7 @@ import {
   type RClass,
   RHash,
   RRegexp,
-  type RString,
+  RString,
   RSymbol,
   type RValue,
   str,
@@ -43,6 +43,7 @@ function hasFixedEncoding({ regex }: RRegexp): boolean {
 }
 
 function match(vm: VM, self: RRegexp, value: RValue, from: RValue = 0): RMatch | undefined {
+  if (value instanceof RString && from === 0) return search(vm, self, value);
   const subject = value === null ? undefined : asSubject(vm, value);
   const start = subject && offsetOf(subject.text, asInt(vm, from));
   if (subject && start !== undefined) return search(vm, self, subject, start);
@@ -62,8 +63,8 @@ const methods: Methods<RRegexp> = {
   '=~': [
     1,
     1,
-    (vm, self, [value]) => {
-      const found = match(vm, self, value)?.match;
+    (vm, self, args) => {
+      const found = match(vm, self, args[0])?.match;
       return found ? indexAt(found.text, found.start) : null;
     },
   ],
@@ -76,8 +77,8 @@ const methods: Methods<RRegexp> = {
   match: [
     1,
     2,
-    (vm, self, [value, from], block) => {
-      const found = match(vm, self, value, from);
+    (vm, self, args, block) => {
+      const found = match(vm, self, args[0], args[1]);
       return found && block ? block.call1(found) : (found ?? null);
     },
   ],

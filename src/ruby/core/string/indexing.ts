@@ -93,6 +93,7 @@ export const indexingMethods: Methods<RString> = {
     1,
     2,
     (vm, self, args) => {
+      if (args[0] === 0 && args.length === 1 && self.text.charCodeAt(0) < 0xd800) return like(self, self.text[0]);
       const found = locateExisting(vm, self, args);
       return found ? like(self, self.text.slice(found[0], found[1])) : null;
     },

@@ -1,10 +1,12 @@
+import { isValidText } from '../../../base/bytes.js';
 import {
   allMatches,
   compileRegex,
   expandReplacement,
+  firstMatch,
   type Pattern,
   type RegexMatch,
-  regexOf,
+  replaceMatches,
   split,
 } from '../../../text/regex.js';
 import {
@@ -49,7 +51,7 @@ function asRegexp(vm: VM, value: RValue): RValue {
 function matchesIn(vm: VM, self: RString, pattern: Pattern, isGlobal: boolean): RegexMatch[] {
   const text = typeof pattern === 'string' ? self.text : validText(vm, self);
   if (isGlobal) return allMatches(text, pattern);
-  const match = regexOf(pattern).match(text);
+  const match = firstMatch(text, pattern);
   return match ? [match] : [];
 }
 
@@ -64,6 +66,18 @@ function substitute(
   const replacement = args.length < 2 || args[1] instanceof RHash ? args[1] : asString(vm, args[1]);
   const matches = matchesIn(vm, self, asPattern(vm, self, args[0]), isGlobal);
   const { text } = self;
+  if (
+    replacement instanceof RString &&
+    replacement.encoding === self.encoding &&
+    isValidText(text) &&
+    isValidText(replacement.text)
+  ) {
+    // With one encoding and no raw bytes, the pieces need only be joined.
+    if (!remember(vm, matches.at(-1), self)) return undefined;
+    const replaced = replaceMatches(text, matches, replacement.text);
+    vm.checkSize(replaced.length);
+    return like(self, replaced);
+  }
   const result = like(self, '');
   let copied = 0;
   for (const match of matches) {
