@@ -49,7 +49,7 @@ export class FileStore implements Files {
   private readonly roots: readonly string[] | undefined;
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
-  private readonly limits: Limits;
+  readonly limits: Limits;
 
   constructor(
     private readonly files: Files,
@@ -106,7 +106,7 @@ export class FileStore implements Files {
     if (text === undefined) return undefined;
     const entry = this.entry(path);
     entry.parsed ??= new Map();
-    if (!entry.parsed.has(parser)) entry.parsed.set(parser, this.parseCache.parse(parser, path, text));
+    if (!entry.parsed.has(parser)) entry.parsed.set(parser, this.parseCache.parse(parser, path, text, this.limits));
     return entry.parsed.get(parser) as T;
   }
 

@@ -1,4 +1,5 @@
 import { PupcError } from './errors.js';
+import { watchMemory } from './memory.js';
 
 export interface Limits {
   /** Bytes in one file. */
@@ -34,4 +35,10 @@ export function limitExceeded(limits: Limits, name: keyof Limits, what: string):
     kind: 'limit',
     hint: `Raise it with --limit ${option}=N.`,
   });
+}
+
+/** For a string, array or hash of a size that the code chose. `what` names it, as in "A string". */
+export function checkValueSize(limits: Limits, size: number, what: string): void {
+  if (size > limits.valueSize) throw limitExceeded(limits, 'valueSize', `${what} is too large`);
+  watchMemory(size);
 }

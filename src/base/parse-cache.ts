@@ -1,3 +1,4 @@
+import type { Limits } from './limits.js';
 import { Source } from './source.js';
 
 /** Turns one file into a read-only result that owes nothing to any other file. Its identity keys the cache. */
@@ -15,13 +16,13 @@ const VERSIONS_KEPT = 2;
 export class ParseCache {
   private readonly byParser = new Map<FileParser<unknown>, Map<string, Parsed[]>>();
 
-  parse<T>(parser: FileParser<T>, path: string, text: string): T {
+  parse<T>(parser: FileParser<T>, path: string, text: string, limits?: Limits): T {
     const byPath = this.byParser.get(parser) ?? new Map<string, Parsed[]>();
     this.byParser.set(parser, byPath);
     const versions = byPath.get(path) ?? [];
     const known = versions.find((version) => version.text === text);
     if (known) return known.result as T;
-    const result = parser(new Source(path, text));
+    const result = parser(new Source(path, text, limits));
     byPath.set(path, [{ text, result }, ...versions].slice(0, VERSIONS_KEPT));
     return result;
   }

@@ -1,3 +1,5 @@
+import { DEFAULT_LIMITS, type Limits } from './limits.js';
+
 /** A place as Puppet reports it. Lines and columns count from 1. */
 export interface Place {
   readonly file?: string | undefined;
@@ -20,6 +22,8 @@ export class Source {
     /** Empty for code that came from no file. */
     readonly path: string,
     readonly text: string,
+    /** What its parser must keep within. */
+    readonly limits: Limits = DEFAULT_LIMITS,
   ) {}
 
   lineAt(offset: number): number {

@@ -2,7 +2,7 @@ import seedrandom from 'seedrandom';
 import { asPupcError, type PupcError } from '../base/errors.js';
 import type { ReadObserver } from '../base/file-store.js';
 import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
-import type { Limits } from '../base/limits.js';
+import { type Limits, limitExceeded } from '../base/limits.js';
 import type { Profiler } from '../base/profiler.js';
 import { type Place, placeOf, type Source } from '../base/source.js';
 import type { Catalog, CatalogResource } from '../catalog/catalog.js';
@@ -61,6 +61,18 @@ const QUIET_LEVELS: ReadonlyMap<unknown, readonly LogLevel[]> = new Map([
   ['info', ['debug']],
 ]);
 
+/** Where each codebase's innermost compile stands. A compile that is cut off leaves its entry behind. */
+const underWay = new WeakMap<Codebase, Run | undefined>();
+
+/** For a compile of this codebase that has just been cut off. */
+export function outOfTime(codebase: Codebase, limits: Limits, nodeName: string): PupcError {
+  const error = limitExceeded(limits, 'seconds', `Compiling ${nodeName} took too many seconds`);
+  const run = underWay.get(codebase);
+  error.span =
+    run?.matching ?? run?.calls.at(-1) ?? run?.draft.table.all.findLast(({ evaluated }) => evaluated)?.declaredAt;
+  return error;
+}
+
 /** Never throws: a failure is the outcome's `error`. */
 export function compileNode(codebase: Codebase, input: CompileInput): CompileOutcome {
   return withRun(codebase, input, (run, site) => {
@@ -100,11 +112,13 @@ export function withRun<T extends object>(
   };
   // A compile may start another in mid-way, to learn what other nodes export.
   const { observer, onOutside } = files;
+  const outer = underWay.get(codebase);
   files.observer = input.onRead;
   try {
     codebase.environment.readLayout();
     const site = codebase.site(input.code);
     run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml, onStep, profiler });
+    underWay.set(codebase, run);
     files.onOutside = (path) =>
       run?.warnOnce(
         `outside ${path}`,
@@ -117,6 +131,7 @@ export function withRun<T extends object>(
   } catch (thrown) {
     return { error: asPupcError(strayJump(thrown)), logs, secrets };
   } finally {
+    underWay.set(codebase, outer);
     files.observer = observer;
     files.onOutside = onOutside;
   }

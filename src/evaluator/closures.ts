@@ -1,4 +1,5 @@
 // Lambdas, and functions written in Puppet.
+import { watchMemory } from '../base/memory.js';
 import { oncePer } from '../base/once-per.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import { Jump } from '../calls/control.js';
@@ -12,6 +13,8 @@ import { ParameterList } from './parameters.js';
 import type { Run } from './run.js';
 import { Frame, RESERVED_VARIABLES, type Scope } from './scope.js';
 import { checkNotReserved } from './variables.js';
+
+const ENTRIES_PER_CALL = 100;
 
 const signatureOf = oncePer((parameters: readonly CallableParameter[]) => Signature.ofParameters(parameters));
 
@@ -55,6 +58,7 @@ export class Routine {
   /** Runs in a new frame of the scope. Arguments beyond the parameters are dropped. */
   call(scope: Scope, args: Value[]): Value {
     const { frame, match } = scope;
+    watchMemory(ENTRIES_PER_CALL);
     scope.frame = new Frame(frame);
     let result: Value;
     try {

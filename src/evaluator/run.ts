@@ -63,6 +63,8 @@ export class Run implements CompileContext {
   readonly lookups: Lookups;
   /** The calls under way, outermost first. */
   readonly calls: Span[] = [];
+  /** The match under way, for the error where it never ends. */
+  matching: Span | undefined = undefined;
   readonly accumulator = new Accumulator();
   private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();

@@ -1,5 +1,5 @@
 import { PupcError } from '../base/errors.js';
-import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
+import type { Limits } from '../base/limits.js';
 import { Source, type Span } from '../base/source.js';
 import { scanSource } from './lexer/scanner.js';
 import { type Parsed, PuppetParser } from './parser/parser.js';
@@ -15,16 +15,16 @@ const LITERAL_CHECKS: LiteralChecks = {
 };
 
 /** Parses and validates, and throws on any error. */
-export function parseManifest(source: Source, limits: Limits = DEFAULT_LIMITS): Program {
+export function parseManifest(source: Source, limits: Limits = source.limits): Program {
   return parse(source, (reader) => reader.readManifest(source, scanSource(source, 'puppet', limits), limits));
 }
 
-export function parseEpp(source: Source, limits: Limits = DEFAULT_LIMITS): EppTemplate {
+export function parseEpp(source: Source, limits: Limits = source.limits): EppTemplate {
   return parse(source, (reader) => reader.readTemplate(source, scanSource(source, 'epp', limits), limits));
 }
 
 /** Text that is one expression, such as a type. */
-export function parseExpression(source: Source, limits: Limits = DEFAULT_LIMITS): Expression {
+export function parseExpression(source: Source, limits: Limits = source.limits): Expression {
   const program = parseManifest(source, limits);
   if (program.body.length === 1) return program.body[0];
   throw new PupcError('Expected one expression', { kind: 'syntax', span: program.body[1] ?? program });

@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import { limitExceeded } from '../../base/limits.js';
+import { checkValueSize } from '../../base/limits.js';
 import { type Arithmetic, labelOfNode, type Negate } from '../../syntax/index.js';
 import { TimeValue, arithmetic as timeArithmetic, Uri } from '../../types/scalars/index.js';
 import { rubyEquals } from '../../values/equality.js';
@@ -65,8 +65,7 @@ function combine(node: Arithmetic, left: Value, right: Value, scope: Scope, inPl
     if (operator === '-') return withoutItems(left, itemsOf(right));
     if (operator !== '+' && operator !== '<<') return undefined;
     const added = operator === '+' ? itemsOf(right) : [right];
-    const { limits } = scope.run.host;
-    if (left.length + added.length > limits.valueSize) throw limitExceeded(limits, 'valueSize', 'An array is too long');
+    checkValueSize(scope.run.host.limits, left.length + added.length, 'An array');
     if (!inPlace) return left.concat(added);
     for (const item of added) left.push(item);
     return left;
@@ -77,6 +76,7 @@ function combine(node: Arithmetic, left: Value, right: Value, scope: Scope, inPl
     const result = inPlace ? left : new Hash(left);
     if (operator === '+') for (const [key, value] of entriesOf(right)) result.set(key, value);
     else for (const key of right instanceof Hash ? right.keys() : itemsOf(right)) result.delete(key);
+    checkValueSize(scope.run.host.limits, result.size, 'A hash');
     return result;
   }
   if (operator !== '+') return undefined;

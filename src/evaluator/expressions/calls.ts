@@ -1,3 +1,4 @@
+import { checkValueSize } from '../../base/limits.js';
 import type { Activity } from '../../base/profiler.js';
 import { findBuiltin } from '../../functions/index.js';
 import { LookupContext } from '../../hiera/index.js';
@@ -70,8 +71,13 @@ function invoke(
     const found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
-    if (!run.profiler || block) return found.call(site, args, block);
-    return run.profiler.measure(...activityOf(name, args), () => found.call(site, args, block));
+    const result =
+      run.profiler && !block
+        ? run.profiler.measure(...activityOf(name, args), () => found.call(site, args, block))
+        : found.call(site, args, block);
+    if (typeof result === 'string' || Array.isArray(result))
+      checkValueSize(run.host.limits, result.length, 'The result');
+    return result;
   } catch (thrown) {
     throw locate(thrown, node);
   } finally {

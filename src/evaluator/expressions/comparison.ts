@@ -51,7 +51,12 @@ export function compileMatch(node: Match): Code {
     if (pattern instanceof Type) return pattern.isInstance(left) === wanted;
     if (pattern instanceof SemVerRange) return rangeIncludes(pattern, left) === wanted;
     const regexp = asRegexp(pattern, node);
-    if (typeof left === 'string') return matchRegexp(regexp, left, scope) === wanted;
+    if (typeof left === 'string') {
+      scope.run.matching = node;
+      const isMatch = matchRegexp(regexp, left, scope);
+      scope.run.matching = undefined;
+      return isMatch === wanted;
+    }
     throw failure(`Left match operand must result in a String value. Got ${withArticle(labelOf(left))}.`, node.left);
   });
 }

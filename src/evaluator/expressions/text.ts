@@ -1,4 +1,4 @@
-import { limitExceeded } from '../../base/limits.js';
+import { checkValueSize } from '../../base/limits.js';
 import {
   checkHeredocSyntax,
   type Heredoc,
@@ -16,8 +16,11 @@ export function compileInterpolation(node: Interpolation): Code<string> {
   return (scope) => {
     let text = '';
     for (let i = 0; i < parts.length; i++) text += interpolate(parts[i](scope));
-    const { limits } = scope.run.host;
-    if (text.length > limits.valueSize) throw locate(limitExceeded(limits, 'valueSize', 'A string is too long'), node);
+    try {
+      checkValueSize(scope.run.host.limits, text.length, 'A string');
+    } catch (thrown) {
+      throw locate(thrown, node);
+    }
     return text;
   };
 }

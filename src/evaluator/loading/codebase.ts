@@ -50,7 +50,10 @@ export class Codebase {
   site(code: string | Source | undefined): Site {
     const { environment } = this;
     if (code instanceof Source) return this.siteOf([parseManifest(code)]);
-    if (code) return keepRecent(this.siteTexts, code, () => this.siteOf([parseManifest(new Source('', code))]));
+    if (code)
+      return keepRecent(this.siteTexts, code, () =>
+        this.siteOf([parseManifest(new Source('', code, environment.files.limits))]),
+      );
     return environment.files.remember(this.siteFiles, 'site', () =>
       this.siteOf(
         environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? []),

@@ -1,5 +1,5 @@
 import { unsupported } from '../../base/errors.js';
-import { DEFAULT_LIMITS, limitExceeded } from '../../base/limits.js';
+import { limitExceeded } from '../../base/limits.js';
 import type { Source, Span } from '../../base/source.js';
 import { parseFloatText, parseInteger } from '../../text/numbers.js';
 import { Float, type Value } from '../../values/value.js';
@@ -61,8 +61,8 @@ class HoconParser {
   private collection(path: readonly string[]): HoconNode | undefined {
     const opener = this.take(/[[{]/y);
     if (!opener) return undefined;
-    if (++this.depth > DEFAULT_LIMITS.nesting)
-      throw limitExceeded(DEFAULT_LIMITS, 'nesting', 'HOCON is nested too deeply');
+    if (++this.depth > this.source.limits.nesting)
+      throw limitExceeded(this.source.limits, 'nesting', 'HOCON is nested too deeply');
     const items: HoconNode[] = [];
     if (opener === '[') this.eachEntry(']', () => items.push(this.value(path)));
     const node: HoconNode = opener === '[' ? { kind: 'list', items } : this.fields(path, '}');

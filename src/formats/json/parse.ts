@@ -1,6 +1,6 @@
 import { textFromBytes } from '../../base/bytes.js';
 import { type ErrorKind, PupcError } from '../../base/errors.js';
-import { DEFAULT_LIMITS, limitExceeded } from '../../base/limits.js';
+import { limitExceeded } from '../../base/limits.js';
 import type { Source } from '../../base/source.js';
 import { toInteger } from '../../values/numbers.js';
 import { Float, Hash, type Value } from '../../values/value.js';
@@ -142,7 +142,8 @@ class JsonParser {
   private open(depth: number, closer: number): boolean {
     const allowed = this.options.maxNesting ?? 100;
     if (allowed > 0 && depth > allowed) this.fail(`nesting of ${depth} is too deep`, 'JSON::NestingError');
-    if (depth > DEFAULT_LIMITS.nesting) throw limitExceeded(DEFAULT_LIMITS, 'nesting', 'JSON is nested too deeply');
+    if (depth > this.source.limits.nesting)
+      throw limitExceeded(this.source.limits, 'nesting', 'JSON is nested too deeply');
     this.at++;
     if (this.skipSpace() !== closer) return true;
     this.at++;

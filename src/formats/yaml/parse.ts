@@ -1,6 +1,6 @@
 import { isValidText } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
-import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../../base/limits.js';
+import { type Limits, limitExceeded } from '../../base/limits.js';
 import type { Source, Span } from '../../base/source.js';
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
@@ -63,7 +63,7 @@ class YamlParser {
     this.cursor = new Cursor(source, options.kind ?? 'data');
     this.scanner = new Scanner(this.cursor);
     this.builder = new Builder(source, options);
-    this.limits = options.limits ?? DEFAULT_LIMITS;
+    this.limits = options.limits ?? source.limits;
     const { text } = source;
     if (UNPRINTABLE.test(text)) this.cursor.fail('control characters are not allowed', '', 0, text.search(UNPRINTABLE));
     if (!isValidText(text)) {
