@@ -32,9 +32,10 @@ export class BuiltInRelationships {
   constructor(
     private readonly resources: readonly CatalogResource[],
     private readonly names: ResourceNames,
+    private readonly generated: boolean,
   ) {
     for (const resource of resources) {
-      if (resource.type === 'Concat_file') this.concatTargets.set(nameOf(resource), resource);
+      if (generated && resource.type === 'Concat_file') this.concatTargets.set(nameOf(resource), resource);
       if (resource.type !== 'Group') continue;
       const [id] = textsOf(resource.parameters.get('gid'));
       if (id !== undefined && !this.groupsById.has(id)) this.groupsById.set(id, resource.title);
@@ -48,6 +49,7 @@ export class BuiltInRelationships {
 
   of(resource: CatalogResource): AutomaticRelationship[] {
     const given = (...names: string[]): string[] => names.flatMap((name) => textsOf(resource.parameters.get(name)));
+    if (resource.type === 'Concat_file' && !this.generated) return [];
     switch (resource.type) {
       case 'File':
       case 'Concat_file':
@@ -99,7 +101,7 @@ export class BuiltInRelationships {
   private filesBelow(mountPoint: string): AutomaticRelationship[] {
     const prefix = `${withoutTrailingSlashes(mountPoint)}/`;
     return this.resources
-      .filter((resource) => resource.type === 'File' || resource.type === 'Concat_file')
+      .filter((resource) => resource.type === 'File' || (this.generated && resource.type === 'Concat_file'))
       .map(nameOf)
       .filter((path) => path.startsWith(prefix))
       .map((name) => ({ kind: 'before', type: 'File', name }));

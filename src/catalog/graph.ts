@@ -25,6 +25,8 @@ export interface DanglingReference {
 export interface GraphOptions {
   /** More automatic relationships, such as those of a module's own types. */
   readonly automatic?: AutomaticRule | undefined;
+  /** False leaves out the `File` that concat generates for a target, as rspec-puppet's `compile` does. */
+  readonly generated?: boolean | undefined;
 }
 
 const KINDS: readonly RelationshipKind[] = ['require', 'subscribe', 'before', 'notify'];
@@ -67,7 +69,7 @@ export class RelationshipGraph {
       this.addContainment(resource);
       this.addWritten(resource);
     }
-    const builtIn = new BuiltInRelationships(resources, this.names);
+    const builtIn = new BuiltInRelationships(resources, this.names, options.generated ?? true);
     for (const resource of resources) {
       for (const { kind, type, name } of [...builtIn.of(resource), ...(options.automatic?.(resource) ?? [])]) {
         const other = builtIn.find(type, name);

@@ -35,6 +35,12 @@ test('a caller adds automatic relationships', () => {
   expect(graph.precedes(graph.resolve('Notify[b]'), graph.resolve('Notify[a]'))).toBe(true);
 });
 
+test('without generated resources, a concat target is no file', () => {
+  expect(
+    titles(graphOf("file_line { l: path => '/c' } concat_file { c: path => '/c' }", { generated: false }).order()),
+  ).toBe('l c');
+});
+
 test('a cycle through a class is a path', () => {
   const graph = graphOf('class k { notify { a: require => Notify[b] } } include k notify { b: require => Class[k] }');
   expect(describeCycles(graph.cycles())).toBe(

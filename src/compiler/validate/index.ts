@@ -27,7 +27,10 @@ export function validateCatalog(run: Run, catalog: Catalog, options: ValidationO
   try {
     const agent = new SimulatedAgent(run, options.normalizePaths ?? false);
     for (const resource of catalog.resources) agent.accept(resource);
-    const graph = new RelationshipGraph(catalog, { automatic: (resource) => agent.relationshipsOf(resource) });
+    const graph = new RelationshipGraph(catalog, {
+      generated: false,
+      automatic: (resource) => agent.relationshipsOf(resource),
+    });
     return { error: undefined, graph, cycles: graph.cycles() };
   } catch (thrown) {
     return { error: asPupcError(thrown), graph: new RelationshipGraph(catalog), cycles: [] };
