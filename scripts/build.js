@@ -1,20 +1,23 @@
 // Bundles src/ into dist/. Unbundled, importing Chevrotain alone costs half a second.
+
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { lateImports } from './build/late-imports.js';
+import { noticesFor } from './build/notices.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const IDENTITY = 'PUPC-BUILD-DIGEST';
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: { pupc: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   write: false,
+  metafile: true,
   bundle: true,
   platform: 'node',
   format: 'cjs',
@@ -34,6 +37,8 @@ const identity = createHash('sha256').update(outputFiles[0].contents).digest('he
 mkdirSync(`${root}/dist`, { recursive: true });
 for (const name of readdirSync(`${root}/dist`)) if (name.endsWith('.v8')) rmSync(`${root}/dist/${name}`);
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENTITY, identity));
+
+writeFileSync(`${root}/dist/NOTICES.md`, noticesFor(root, Object.keys(metafile.inputs)));
 
 // One compile of the example leaves V8's compiled code beside the bundle, for every later start.
 const warmUp = ['bin/pupc.js', 'compile', 'fixtures/example', '--node', 'proxy1.example.com'];
