@@ -1,20 +1,24 @@
-import { isSafeCertname } from '../inventory/index.js';
 import { asPupcError, PupcError } from '../base/errors.js';
+import { Profiler } from '../base/profiler.js';
+import { hideSecrets } from '../base/secrets.js';
 import { catalogToJson } from '../catalog/json.js';
 import { fleetCatalogToJson } from '../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../compiler/fleet/task.js';
 import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
 import type { Project } from '../compiler/project.js';
+import { isSafeCertname } from '../inventory/index.js';
 import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
-import { writeWhole } from '../system/output.js';
+import { makeFolder, writeWhole } from '../system/output.js';
 import { reportError, reportLogs } from './diagnostics.js';
 import { runWithProgress, selectNodes } from './fleet.js';
 import type { FleetFlags } from './fleet-options.js';
+import { formatProfile } from './profile.js';
 import { type NodeReport, reportSummary } from './summary.js';
 
 interface Flags extends FleetFlags {
   readonly out?: string;
+  readonly profile?: boolean;
 }
 
 interface Setup {
@@ -23,21 +27,25 @@ interface Setup {
   readonly out: string | undefined;
   /** Whether the report holds the JSON. */
   readonly print: boolean;
+  readonly profile?: boolean | undefined;
 }
 
 interface Report extends NodeReport {
   readonly json?: string;
+  readonly costs?: string | undefined;
 }
 
 export const COMPILE: Task<Setup, NodeOptions, Report> = {
   name: 'compile',
   start:
-    ({ project, out, print }) =>
+    ({ project, out, print, profile }) =>
     (node) => {
       const request = project.requestFor(node);
-      const outcome = project.compile(request);
+      const profiler = profile ? new Profiler(() => performance.now()) : undefined;
+      const outcome = project.compile({ ...request, profiler });
+      const costs = profiler && hideSecrets(formatProfile(profiler), outcome.secrets);
       const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
-      const report = { certname: request.node.name, logs, secrets: outcome.secrets };
+      const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
       if (outcome.error) return { ...report, error: outcome.error };
       const warn = (message: string): void => void logs.push({ level: 'warning', message });
       const options = { pretty: true, warn: project.settings.strict === 'error' ? undefined : warn };
@@ -60,11 +68,12 @@ function fileNameOf(certname: string): string {
 
 export async function compileOne(options: ProjectOptions, node: NodeOptions, flags: Flags): Promise<void> {
   const out = flags.out && absolutePath(flags.out);
-  const setup = { project: openProject(options), out, print: !out };
+  const setup = { project: openProject(options), out, print: !out, profile: flags.profile };
   const [{ value, error }] = await runWithProgress('Compiling', COMPILE, setup, [node], flags);
   if (error) throw error;
   reportLogs(value.logs ?? [], value.secrets);
   if (value.json) process.stdout.write(value.json);
+  if (value.costs) process.stderr.write(value.costs);
   if (!value.error) return;
   reportError(value.error, value.secrets);
   process.exitCode = 1;
@@ -76,6 +85,8 @@ export async function compileMany(options: ProjectOptions, shared: NodeOptions, 
   const setup = { project, out: flags.out && absolutePath(flags.out), print: false };
   // The saved catalogs are about to be written over.
   if (setup.out && setup.out === project.options.catalogs) project.fleet?.readSaved();
+  // Even for a shard with no nodes, as CI will look for it.
+  if (setup.out) makeFolder(setup.out);
   const nodes = certnames.map((node) => ({ ...shared, node }));
   const results = await runWithProgress('Compiling', COMPILE, setup, nodes, flags);
   reportSummary(

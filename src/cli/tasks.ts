@@ -7,4 +7,5 @@ export const TASKS: TaskTable = {
   diff: async () => (await import('./diff/task.js')).DIFF,
   emit: async () => (await import('./emit-task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,
+  test: async () => (await import('./test-task.js')).TEST,
 };

@@ -7,7 +7,7 @@ import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
 import { type Asked, type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
-import { type CompileInput, type CompileOutcome, compileNode, type Outcome, withRun } from './compile.js';
+import { type CompileInput, type CompileOutcome, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
 import type { FleetAccess, MemberRecord } from './fleet/access.js';
 import { type Attempt, FleetClient, failedRecord } from './fleet/client.js';
 import { Fleet } from './fleet/fleet.js';
@@ -27,6 +27,8 @@ export interface CompileRequest {
   /** Told of each question that the compile put to the fleet, with the digest of its final answer. */
   readonly onAsk?: ((asked: Asked) => void) | undefined;
   readonly onRead?: ReadObserver | undefined;
+  readonly profiler?: CompileInput['profiler'];
+  readonly onStep?: CompileInput['onStep'];
   /** Each replaces the project's own. */
   readonly settings?: Settings | undefined;
   readonly stubs?: ReadonlyMap<string, Stub> | undefined;
@@ -185,9 +187,9 @@ export class Project {
     const outcome = machine.withTimeLimit(limits.seconds, () => work(this.inputFor(request)));
     if (outcome?.error?.message === 'stack level too deep') this.overflows++;
     if (outcome) return outcome;
+    const error = outOfTime(this.codebase, limits, request.node.name);
     // What was cut off may have left a cache half filled.
     this.codebase = this.open();
-    const error = limitExceeded(limits, 'seconds', `Compiling ${request.node.name} took too many seconds`);
     return { error, logs: [], secrets: new Set() };
   }
 

@@ -19,3 +19,11 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
     throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
   }
 }
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (thrown) {
+    throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
+  }
+}

@@ -139,3 +139,21 @@ test.skipIf(process.platform === 'win32').each(Object.keys(CI_EXAMPLES))('the sh
   expect(Object.keys(contents(`${cwd}/out`))).toHaveLength(5);
   expect(contents(`${cwd}/out`)).toEqual(contents(`${cwd}/.catalogs`));
 });
+
+test('--profile names classes, templates and lookups', () => {
+  const { run } = fleet('include m', {
+    'modules/m/manifests/init.pp': "class m { notice(epp('m/t.epp'), lookup('some::key', undef, undef, 1)) }",
+    'modules/m/templates/t.epp': 'text',
+  });
+  const { status, stderr } = run('compile', '--node', 'a', '--profile');
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/Classes\n.* m\n[\s\S]*t\.epp[\s\S]*some::key/)]);
+});
+
+test('a shard with no nodes still makes its folder', () => {
+  const { cwd, run } = fleet('');
+  expect(run('compile', '--shard', '1/1000', '--out', 'out')).toMatchObject({
+    status: 0,
+    stderr: 'Compiled 0 nodes.\n',
+  });
+  expect(readdirSync(`${cwd}/out`)).toEqual([]);
+});

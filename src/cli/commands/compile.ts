@@ -14,6 +14,7 @@ interface Flags extends ProjectFlags, NodeFlags, FleetFlags {
   batch?: boolean;
   all?: boolean;
   out?: string;
+  profile?: boolean;
 }
 
 const EXAMPLES = `
@@ -30,6 +31,14 @@ export function addCompile(program: Command): void {
     .argument('[dir]', 'a control repository, an environment or a module (default: .)')
     .option('--all', 'compile every node of the inventory')
     .option('--out <dir>', 'the folder for each <certname>.json; without it, many nodes are only checked')
+    .addOption(
+      new Option('--profile', "show where one node's compile spends its time").conflicts([
+        'all',
+        'nodes',
+        'shard',
+        'batch',
+      ]),
+    )
     .addOption(
       new Option('--batch', 'answer JSON requests from stdin, one a line').conflicts(['all', 'out', 'nodes', 'shard']),
     )
