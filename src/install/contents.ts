@@ -1,0 +1,66 @@
+// A module's files, and the single file that holds them in the cache.
+import { createHash } from 'node:crypto';
+import { dirname } from '../base/paths.js';
+import { mistake } from './wanted.js';
+
+/** Lies in each installed module, and says what was put there. */
+export const RECEIPT = '.pupc-install.json';
+
+export type ItemKind = 'file' | 'program' | 'link' | 'folder';
+
+export interface Item {
+  /** From the module's folder. */
+  readonly path: string;
+  readonly kind: ItemKind;
+  /** For a link, its target. */
+  readonly bytes: Buffer;
+}
+
+export function sha256(bytes: Uint8Array | string): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** Gives items that can be written below a folder without touching anything else, or throws. */
+export function confined(items: readonly Item[]): Item[] {
+  const byPath = new Map<string, Item>();
+  for (const item of items) {
+    const steps = item.path.split('/').filter((step) => step !== '' && step !== '.');
+    if (/^([/\\]|[A-Za-z]:)|(^|[/\\])\.\.([/\\]|$)|\0/.test(item.path))
+      throw mistake(`Its entry '${item.path}' leads out of the module's folder`);
+    // A repository's settings can name programs for git to run.
+    if (steps.length === 0 || steps.some((step) => /^\.git$/i.test(step) || step === RECEIPT)) continue;
+    byPath.set(steps.join('/'), { ...item, path: steps.join('/') });
+  }
+  for (const path of byPath.keys()) {
+    for (let above = dirname(path); above !== '.'; above = dirname(above))
+      if ((byPath.get(above)?.kind ?? 'folder') !== 'folder')
+        throw mistake(`Its entry '${path}' goes through '${above}', which is not a folder`);
+  }
+  return [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function itemsBelow(items: readonly Item[], folder: string): Item[] {
+  if (folder === '.') return [...items];
+  return items.flatMap((item) =>
+    item.path.startsWith(`${folder}/`) ? { ...item, path: item.path.slice(folder.length + 1) } : [],
+  );
+}
+
+export function isInSpec(path: string): boolean {
+  return path === 'spec' || path.startsWith('spec/');
+}
+
+/** A line of JSON that lists the items, and then their bytes. */
+export function pack(items: readonly Item[]): Buffer {
+  const index = JSON.stringify(items.map(({ path, kind, bytes }) => [path, kind, bytes.length]));
+  return Buffer.concat([Buffer.from(`${index}\n`), ...items.map(({ bytes }) => bytes)]);
+}
+
+export function unpack(packed: Buffer): Item[] {
+  let end = packed.indexOf('\n') + 1;
+  const index: [string, ItemKind, number][] = JSON.parse(packed.toString('utf8', 0, end));
+  return index.map(([path, kind, size]) => {
+    end += size;
+    return { path, kind, bytes: packed.subarray(end - size, end) };
+  });
+}
