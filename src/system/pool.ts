@@ -167,7 +167,12 @@ class Pool {
 
   private performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
     const heapMb = this.options.workerMemory ?? DEFAULT_WORKER_MEMORY;
-    this.threads[index] ??= new Thread({ entry: workerEntry as string, heapMb, task: this.task.name, setup: this.wiredSetup });
+    this.threads[index] ??= new Thread({
+      entry: workerEntry as string,
+      heapMb,
+      task: this.task.name,
+      setup: this.wiredSetup,
+    });
     return this.threads[index].perform(job, (target, method, args) => {
       const noteWaits = this.watchFleets(waitsFor);
       const value = this.respond(this.targets[target], method, args);

@@ -120,7 +120,10 @@ async function download(
       save(`catalogs/${certname}.json`, row);
     }
   }
-  writeFileSync(`${draft}/${MARKER}`, 'The next `pupc inventory pull` replaces the facts and catalogs in this folder.\n');
+  writeFileSync(
+    `${draft}/${MARKER}`,
+    'The next `pupc inventory pull` replaces the facts and catalogs in this folder.\n',
+  );
   return pulled;
 }
 

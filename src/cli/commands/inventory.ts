@@ -44,7 +44,10 @@ export function addInventory(program: Command): void {
     .option('--inventory <dir>', "a folder of the fleet's facts")
     .option('--nodes <selector>', 'only the nodes that match a glob, a /regex/ or a query', repeated);
   addJobOptions(classify)
-    .addHelpText('after', '\nExample:\n  pupc inventory classify --enc /etc/puppetlabs/puppet/node.rb --inventory facts')
+    .addHelpText(
+      'after',
+      '\nExample:\n  pupc inventory classify --enc /etc/puppetlabs/puppet/node.rb --inventory facts',
+    )
     .action(async (directory: string, flags: ClassifyFlags) =>
       (await import('../inventory-actions.js')).classify(directory, flags),
     );
