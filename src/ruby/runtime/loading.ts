@@ -1,5 +1,6 @@
 import { isAbsolutePath, joinPath } from '../../base/paths.js';
 import type { Source } from '../../base/source.js';
+import { diskOf } from '../core/io/disk.js';
 import { Program } from '../interpreter/program.js';
 import type { Library } from '../object/definition.js';
 import type { RModule } from '../object/module.js';
@@ -66,10 +67,12 @@ export function requireFeature(vm: VM, feature: string): boolean {
 
 export function findOnLoadPath(vm: VM, file: string): string | undefined {
   const { files } = vm.host;
-  const paths = isAbsolutePath(file)
-    ? [joinPath(file)]
-    : loadPath(vm).items.map((folder) => joinPath(toS(vm, folder), file));
-  return paths.find((path) => isAbsolutePath(path) && files.isReadable(path) && files.kind(path) === 'file');
+  const disk = diskOf(vm);
+  const paths =
+    isAbsolutePath(file) || /^\.\.?\//.test(file)
+      ? [disk.absolute(file)]
+      : loadPath(vm).items.map((folder) => disk.absolute(joinPath(toS(vm, folder), file)));
+  return paths.find((path) => files.isReadable(path) && files.kind(path) === 'file');
 }
 
 export function loadError(vm: VM, feature: string): RException {

@@ -52,14 +52,15 @@ export function metadataOf(vm: VM): RHash {
 }
 
 function wantedSets(vm: VM, options: RHash): Wanted[] {
-  const { compiler, file } = sessionOf(vm);
+  const { compiler, file, suite } = sessionOf(vm);
   const systems = options.option('supported_os') ?? metadataOf(vm).getText('operatingsystem_support');
   if (!systems) throw vm.error('StandardError', 'Unknown operatingsystem support in the metadata file!');
   const facterVersion = toS(vm, options.option('facterversion') ?? configured(vm, 'default_facter_version'));
+  const specs = [file, ...['spec_helper', 'spec_helper_local'].map((name) => `${suite.directory}/spec/${name}.rb`)];
   const withLegacyFacts =
     !!compiler.options.legacyFacts ||
     /^[123]\./.test(facterVersion) ||
-    READS_LEGACY_FACT.test(vm.host.files.readText(file) ?? '');
+    specs.some((path) => READS_LEGACY_FACT.test(vm.host.files.readText(path) ?? ''));
   const texts = (value: RValue): string[] => splat(vm, value).map((item) => toS(vm, item));
   const models = texts(options.option('hardwaremodels') ?? str('x86_64'));
   return splat(vm, systems).flatMap((entry) => {

@@ -3,7 +3,7 @@ import type { Span } from '../../base/source.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { type Validation, validateCatalog } from '../../compiler/validate/index.js';
 import type { Run } from '../../evaluator/run.js';
-import { namevarOf } from '../../resources/identity.js';
+import { namevarOf, parseTitle, uniquenessKey } from '../../resources/identity.js';
 import type { Resource } from '../../resources/resource.js';
 import { ResourceReference } from '../../values/reference.js';
 import { flatten, type Value } from '../../values/value.js';
@@ -33,13 +33,24 @@ export class SpecCatalog {
     return this.related;
   }
 
-  /** By title, alias or namevar. */
+  /** By title or `alias`. Unlike a manifest, a spec cannot name a resource by its namevar. */
   find({ type, title }: Pick<ResourceReference, 'type' | 'title'>): CatalogResource | undefined {
     const named = this.ofType(type);
     const found = named.get(title);
     if (found || named.size === 0) return found;
     const declared = this.run.draft.table.find(type, title);
-    return declared && named.get(declared.title);
+    const candidate = declared && named.get(declared.title);
+    if (!candidate) return undefined;
+    const { schema } = declared;
+    const key = uniquenessKey(schema, title, parseTitle(schema, title), () => undefined);
+    const names = flatten([candidate.title, candidate.parameters.get('alias') ?? []]);
+    return names.includes(title) || (key.length === 1 && names.includes(key[0])) ? candidate : undefined;
+  }
+
+  /** The value of the namevar that comes first in the alphabet. */
+  keyOf(resource: CatalogResource): Value {
+    const parameters = this.parametersOf(resource);
+    return uniquenessKey(this.declarationOf(resource)?.schema, resource.title, parameters, () => undefined)[0];
   }
 
   /** By title. */

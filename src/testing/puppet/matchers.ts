@@ -41,10 +41,12 @@ class Compile extends Matcher {
   private raised: RException | undefined = undefined;
   private catalog: SpecCatalog | undefined = undefined;
   private cycles: readonly (readonly CatalogResource[])[] = [];
+  private checksReferences = false;
+  private missing: string | undefined = undefined;
 
-  /** Puppet itself refuses a relationship to a missing resource, which leaves `with_all_deps` nothing to add. */
   override refine(name: string, [expected]: RValue[]): boolean {
     if (name === 'and_raise_error') this.expected = expected ?? null;
+    if (name === 'with_all_deps') this.checksReferences = true;
     return name === 'and_raise_error' || name === 'with_all_deps';
   }
 
@@ -62,9 +64,10 @@ class Compile extends Matcher {
       if (error) throw callError(vm, error);
       this.catalog = catalog;
       this.cycles = cycles;
+      this.missing = this.checksReferences ? catalog.relationships.findInexactReference() : undefined;
     });
     if (this.raised) return expected !== null && messageFits(vm, expected, this.raised);
-    return expected === null && this.cycles.length === 0;
+    return expected === null && this.cycles.length === 0 && this.missing === undefined;
   }
 
   override failure(isNegated: boolean): string {
@@ -74,6 +77,7 @@ class Compile extends Matcher {
       return `expected that the catalogue would ${outcome}`;
     }
     if (raised) return `error during compilation: ${toS(vm, messageOf(vm, raised))}`;
+    if (this.missing) return `expected that the catalogue would include ${this.missing}`;
     if (cycles.length === 0) return `expected that the catalogue would ${this.description()}`;
     return `dependency cycles found: ${cycles.map((path) => `(${path.map(referenceOf).join(' => ')})\n`).join('; ')}`;
   }

@@ -1,17 +1,20 @@
 // What `that_requires` and its kin count as a relationship. This is looser than the agent's graph: any container of
 // either resource may hold it, but a chain counts only while it keeps to one parameter.
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
-import type { RelationshipKind } from '../../catalog/graph.js';
-import { ResourceReference } from '../../values/reference.js';
+import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
+import { automaticRelationships } from '../../compiler/validate/index.js';
+import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { flatten } from '../../values/value.js';
-import { automaticRelationships } from './automatic.js';
 import type { SpecCatalog } from './catalog.js';
 
 /** A name that an automatic relationship gives counts even where no resource has it. */
 type Target = CatalogResource | string;
 
+const KINDS: readonly RelationshipKind[] = ['require', 'subscribe', 'notify', 'before'];
+
 export class Relationships {
   private readonly containers = new Map<string, string[]>();
+  private readonly automatic = new Map<CatalogResource, readonly AutomaticRelationship[]>();
   private readonly steps = new Map<RelationshipKind, Map<CatalogResource, Target[]>>();
 
   constructor(private readonly catalog: SpecCatalog) {
@@ -25,8 +28,25 @@ export class Relationships {
     if (!reference) return undefined;
     const { catalog } = this;
     const isNamed = (resource: CatalogResource): boolean =>
-      catalog.parametersOf(resource).get(catalog.firstKeyOf(resource) ?? '') === reference.title;
+      resource.kind === 'compilable_type' && catalog.keyOf(resource) === reference.title;
     return catalog.find(reference) ?? [...catalog.ofType(reference.type).values()].find(isNamed);
+  }
+
+  /** `with_all_deps` is stricter than Puppet: a reference must spell a title, a lone alias or a namevar exactly. */
+  findInexactReference(): string | undefined {
+    const { catalog } = this;
+    for (const resource of catalog.resources) {
+      if (!KINDS.some((kind) => resource.parameters.has(kind))) continue;
+      for (const value of flatten(KINDS.map((kind) => catalog.parametersOf(resource).get(kind) ?? null))) {
+        if (!(value instanceof ResourceReference)) continue;
+        const others = catalog.ofType(value.type);
+        const isNamed = (other: CatalogResource): boolean =>
+          other.parameters.get('alias') === value.title || catalog.keyOf(other) === value.title;
+        if (others.has(value.title) || [...others.values()].some(isNamed)) continue;
+        return `${value} used at ${resource.file ?? ''}:${resource.line ?? ''} in ${referenceOf(resource)}`;
+      }
+    }
+    return undefined;
   }
 
   precedes(first: CatalogResource, second: CatalogResource): boolean {
@@ -72,13 +92,20 @@ export class Relationships {
     return reached;
   }
 
+  private automaticOf(resource: CatalogResource): readonly AutomaticRelationship[] {
+    if (resource.kind !== 'compilable_type') return [];
+    const edges = this.automatic.get(resource) ?? automaticRelationships(this.catalog.run, this.catalog.catalog, resource);
+    this.automatic.set(resource, edges);
+    return edges;
+  }
+
   private stepsFrom(resource: CatalogResource, kind: RelationshipKind): Target[] {
     const table = this.steps.get(kind) ?? new Map<CatalogResource, Target[]>();
     this.steps.set(kind, table);
     let steps = table.get(resource);
     if (!steps) {
       const written = flatten([resource.parameters.get(kind) ?? []]).map(String);
-      const automatic = automaticRelationships(this.catalog, resource, kind);
+      const automatic = this.automaticOf(resource).flatMap((edge) => (edge.kind === kind ? `${capitalizeName(edge.type)}[${edge.name}]` : []));
       steps = [...written, ...automatic].map((text) => this.resolve(text) ?? text);
       table.set(resource, steps);
     }

@@ -31,6 +31,8 @@ const HARMLESS_SETTINGS = `color color_mode colour tty formatter default_formatt
   max_displayed_failure_line_count failure_exit_code success_color failure_color pending_color`;
 const HARMLESS_CALLS = `add_formatter disable_monkey_patching! raise_errors_for_deprecations! raise_on_warning=
   filter_gems_from_backtrace expose_current_running_example_as`;
+const HARMLESS_OPTIONS = `syntax= verify_partial_doubles= verify_doubled_constant_names= max_formatted_output_length=
+  on_potential_false_positives= include_chain_clauses_in_custom_matcher_descriptions= allow_message_expectations_on_nil=`;
 
 const newConfiguration = (vm: VM): RObject => {
   for (const name of HARMLESS_SETTINGS.split(/\s+/)) addSetting(vm, name, null);
@@ -156,8 +158,7 @@ export const CONFIGURATION_CLASSES: Definitions = {
     superclass: 'Object',
     methods: {
       framework_name: [0, 0, () => symbol('rspec')],
-      [`syntax= verify_partial_doubles= verify_doubled_constant_names= max_formatted_output_length= on_potential_false_positives= include_chain_clauses_in_custom_matcher_descriptions= allow_message_expectations_on_nil=`]:
-        [1, 1, () => null],
+      [HARMLESS_OPTIONS.replace(/\s+/g, ' ')]: [1, 1, () => null],
     },
     lacks: { methods: '*' },
   },

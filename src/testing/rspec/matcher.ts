@@ -141,7 +141,7 @@ export function asMatcher(vm: VM, value: RValue): Matcher {
   return value instanceof Matcher ? value : new ForeignMatcher(vm, value);
 }
 
-export function isMatcher(vm: VM, value: RValue): boolean {
+export function isMatcher(value: RValue): boolean {
   if (value instanceof Matcher) return true;
   return value instanceof RObject && !!value.klass && !!value.klass.findMethod('matches?');
 }
@@ -182,7 +182,7 @@ class Compound extends Matcher {
 const LONGEST_SHOWN = 200;
 
 export function show(vm: VM, value: RValue): string {
-  if (isMatcher(vm, value)) return `(${asMatcher(vm, value).description()})`;
+  if (isMatcher(value)) return `(${asMatcher(vm, value).description()})`;
   const text = inspect(vm, value);
   return text.length > LONGEST_SHOWN ? `${text.slice(0, 99)}...${text.slice(-99)}` : text;
 }

@@ -367,7 +367,7 @@ const composableMethods: Methods = {
 export const MATCHER_CLASSES: Definitions = {
   'RSpec::Matchers': {
     methods: builtIn,
-    statics: { 'is_a_matcher?': [1, 1, (vm, _self, [value]) => isMatcher(vm, value)] },
+    statics: { 'is_a_matcher?': [1, 1, (_vm, _self, [value]) => isMatcher(value)] },
     lacks: {
       methods:
         'output throw_symbol yield_control yield_with_args yield_with_no_args yield_successive_args be_valid_type',
