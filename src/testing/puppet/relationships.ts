@@ -2,7 +2,8 @@
 // either resource may hold it, but a chain counts only while it keeps to one parameter.
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
-import { automaticRelationships } from '../../compiler/validate/index.js';
+import { BuiltInRelationships } from '../../catalog/automatic.js';
+import { ResourceNames } from '../../catalog/graph-names.js';
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { flatten } from '../../values/value.js';
 import type { SpecCatalog } from './catalog.js';
@@ -94,7 +95,7 @@ export class Relationships {
 
   private automaticOf(resource: CatalogResource): readonly AutomaticRelationship[] {
     if (resource.kind !== 'compilable_type') return [];
-    const edges = this.automatic.get(resource) ?? automaticRelationships(this.catalog.run, this.catalog.catalog, resource);
+    const edges = this.automatic.get(resource) ?? new BuiltInRelationships(this.catalog.resources, new ResourceNames(this.catalog.resources)).of(resource);
     this.automatic.set(resource, edges);
     return edges;
   }
