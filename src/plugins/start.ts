@@ -21,6 +21,11 @@ import { RESOURCE_TYPE_CLASSES } from './resource-types/type.js';
 import { Runtime, type World } from './runtime.js';
 import { TEMPLATE_CLASSES } from './templates.js';
 
+/** Providers require it as they load, and use it only on an agent. */
+const UNUSED_CSV: Library = {
+  definitions: { CSV: { superclass: 'Object', lacks: { methods: '*', statics: '*', constants: '*' } } },
+};
+
 let image: Image | undefined;
 
 function puppetImage(): Image {
@@ -47,7 +52,7 @@ function puppetImage(): Image {
       RESOURCE_API_CLASSES,
       PROVIDER_CLASSES,
     ],
-    libraries: Object.fromEntries(files.map((name) => [name, alreadyThere])),
+    libraries: { ...Object.fromEntries(files.map((name) => [name, alreadyThere])), csv: UNUSED_CSV },
     preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...files],
     lacksFeature: isOnPuppetServer,
   });

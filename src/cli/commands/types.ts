@@ -1,3 +1,35 @@
 import type { Command } from 'commander';
+import { Hash } from '../../values/value.js';
+import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
-export function addTypes(_program: Command): void {}
+interface Flags extends ProjectFlags {
+  out?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  pupc types --out test/puppet.d.ts`;
+
+export function addTypes(program: Command): void {
+  const command = program.command('types').description('Write TypeScript declarations for classes, defines and type aliases');
+  addProjectOptions(command)
+    .argument('[dir]', 'a control repository, an environment or a module', '.')
+    .option('--out <file>', 'write them to this file, which should end in .d.ts')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(directory: string, flags: Flags): Promise<void> {
+  const { openProject } = await import('../../system/machine.js');
+  const { absolutePath } = await import('../../system/disk.js');
+  const { writeWhole } = await import('../../system/output.js');
+  const { declarationsOf } = await import('../../testing/kit/declarations.js');
+  const { reportOutcome } = await import('../outcome.js');
+  // Signatures depend on no node, so neither the inventory nor a classifier is asked.
+  const project = openProject(projectOptionsOf(directory, flags));
+  const node = { name: 'node.example.com', facts: new Hash() };
+  const written = reportOutcome(project.run({ node }, (compile, site) => ({ text: declarationsOf(compile, site) })));
+  if (!written) return;
+  if (flags.out === undefined) process.stdout.write(written.text);
+  else writeWhole(absolutePath(flags.out), written.text);
+}

@@ -64,8 +64,10 @@ export class SimulatedAgent implements Agent, AgentView {
     if (schema?.isomorphic && key.some((part) => part !== null)) this.claim(resource, this.munged(resource, key));
   }
 
-  isOfRubyType(resource: CatalogResource): boolean {
-    return this.ofRubyTypes.has(resource);
+  /** Takes a resource in unchecked, so that the types of others can find it. */
+  assume(resource: CatalogResource): void {
+    this.resources.push(resource);
+    for (const name of [resource.title, ...(resource.aliases ?? [])]) this.names.set(`${resource.type}\0${name}`, resource);
   }
 
   /** Those that a module's own type adds. */

@@ -1,5 +1,7 @@
 // What an agent checks between receiving a catalog and applying it.
 import { asPupcError, PupcError } from '../../base/errors.js';
+import { type AutomaticRelationship, BuiltInRelationships } from '../../catalog/automatic.js';
+import { ResourceNames } from '../../catalog/graph-names.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../../catalog/graph.js';
 import type { Run } from '../../evaluator/run.js';
@@ -22,7 +24,7 @@ export interface ValidationOptions {
   readonly normalizePaths?: boolean;
 }
 
-/** Takes a catalog whose deferred values are resolved, while its run is still under way. Never throws. */
+/** Takes a catalog whose deferred values are resolved. Any run for the same node will do. Never throws. */
 export function validateCatalog(run: Run, catalog: Catalog, options: ValidationOptions = {}): Validation {
   try {
     const agent = new SimulatedAgent(run, options.normalizePaths ?? false);
@@ -35,6 +37,16 @@ export function validateCatalog(run: Run, catalog: Catalog, options: ValidationO
   } catch (thrown) {
     return { error: asPupcError(thrown), graph: new RelationshipGraph(catalog), cycles: [] };
   }
+}
+
+/** What one resource's type would add, with names that may not be in the catalog. Throws where the type refuses it. */
+export function automaticRelationships(run: Run, catalog: Catalog, resource: CatalogResource): AutomaticRelationship[] {
+  const { resources } = catalog;
+  const agent = new SimulatedAgent(run, false);
+  for (const other of resources) if (other !== resource) agent.assume(other);
+  agent.accept(resource);
+  const builtIn = resource.type === 'Concat_file' ? [] : new BuiltInRelationships(resources, new ResourceNames(resources)).of(resource);
+  return [...builtIn, ...agent.relationshipsOf(resource)];
 }
 
 /** Throws what would stop an agent. */

@@ -132,9 +132,9 @@ export class RubyTypes {
         found.push({ kind: kind.slice(4) as RelationshipKind, type: target, titles: titles.callAs(object, [object]) });
       }
       return found.flatMap(({ kind, type, titles }) =>
-        (titles instanceof RArray ? titles.items : [titles]).filter(truthy).flatMap((title) => {
-          const other = this.resourceOf.get(title) ?? this.view.find(capitalizeName(type), toS(vm, title));
-          return other ? [{ kind, type: other.type, name: other.title }] : [];
+        (titles instanceof RArray ? titles.items : [titles]).filter(truthy).map((title) => {
+          const other = this.resourceOf.get(title);
+          return { kind, type: other?.type ?? capitalizeName(type), name: other?.title ?? toS(vm, title) };
         }),
       );
     });
