@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { lateImports } from './build/late-imports.js';
@@ -13,7 +14,7 @@ const IDENTITY = 'PUPC-BUILD-DIGEST';
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { pupc: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { pupc: 'src/cli/main.ts', library: 'scripts/build/library.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   write: false,
@@ -39,6 +40,12 @@ for (const name of readdirSync(`${root}/dist`)) if (name.endsWith('.v8')) rmSync
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENTITY, identity));
 
 writeFileSync(`${root}/dist/NOTICES.md`, noticesFor(root, Object.keys(metafile.inputs)));
+
+// The entry points share one bundle, so that both throw the same CompileError. Node finds names only in this form.
+for (const [entry, exported] of Object.entries(createRequire(import.meta.url)('../dist/library.cjs'))) {
+  const lines = Object.keys(exported).map((name) => `exports.${name} = library.${name};\n`);
+  writeFileSync(`${root}/dist/${entry}.cjs`, `const library = require('./library.cjs').${entry};\n${lines.join('')}`);
+}
 
 // One compile of the example leaves V8's compiled code beside the bundle, for every later start.
 const warmUp = ['bin/pupc.js', 'compile', 'fixtures/example', '--node', 'proxy1.example.com'];

@@ -17,7 +17,7 @@ const files = new MemoryFiles({
 }
 `,
   '/m/manifests/unused.pp': 'class m::unused {\n  unless true { fail() }\n}\n',
-  '/m/manifests/broken.pp': '\nclass {',
+  '/m/manifests/broken.pp': '\nclass m::broken { ] }',
   '/m/templates/note.epp': 'big',
   '/m/examples/init.pp': 'include m',
   '/m/spec/fixtures/modules/other/manifests/init.pp': 'class other {}',

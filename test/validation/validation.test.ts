@@ -13,7 +13,7 @@ const project = openProject({ modulepath: [resolve('fixtures/validation/modules'
 function afterCompile(node, work) {
   return project.run(project.requestFor({ os: 'debian-12', ...node }), (run, site, input) => {
     evaluateNode(run, site, input.node);
-    return { ...work(run, publish(run, input).catalog) };
+    return work(run, publish(run, input).catalog);
   });
 }
 
@@ -26,7 +26,9 @@ test.each(parse(readFileSync('fixtures/validation/cases.yaml', 'utf8')))('$code'
   expect(error?.message.replace(/ ?\(line: \d+\)/g, '') ?? (cycles.length > 0 ? 'cycle' : 'valid')).toBe(verdict);
   if (!automatic) return;
   const added = graph.relationships.filter((one) => one.automatic);
-  expect(added.map(({ source, target }) => `${referenceOf(source)} -> ${referenceOf(target)}`).sort()).toEqual(automatic);
+  expect(added.map(({ source, target }) => `${referenceOf(source)} -> ${referenceOf(target)}`).sort()).toEqual(
+    automatic,
+  );
 });
 
 test('a cycle is shown as a path', () => {
@@ -37,7 +39,9 @@ test('a cycle is shown as a path', () => {
 
 test("paths and providers are those of the node's system", () => {
   const facts = { os: { family: 'windows', name: 'windows' } };
-  expect(failureOf({ os: undefined, facts, code: "file { 'C:/a': } service { 'a': enable => manual }" })).toBeUndefined();
+  expect(
+    failureOf({ os: undefined, facts, code: "file { 'C:/a': } service { 'a': enable => manual }" }),
+  ).toBeUndefined();
   expect(failureOf({ os: undefined, facts, code: "file { '/a': }" })?.message).toMatch('must be fully qualified');
   expect(failureOf({ code: "service { 'a': enable => manual }" })?.message).toMatch('Provider systemd must have');
 });

@@ -1,9 +1,9 @@
 // What an agent checks between receiving a catalog and applying it.
 import { asPupcError, PupcError } from '../../base/errors.js';
 import { type AutomaticRelationship, BuiltInRelationships } from '../../catalog/automatic.js';
-import { ResourceNames } from '../../catalog/graph-names.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../../catalog/graph.js';
+import { ResourceNames } from '../../catalog/graph-names.js';
 import type { Run } from '../../evaluator/run.js';
 import { SimulatedAgent } from './agent.js';
 import { resolveDeferred } from './deferred.js';
@@ -45,15 +45,15 @@ export function automaticRelationships(run: Run, catalog: Catalog, resource: Cat
   const agent = new SimulatedAgent(run, false);
   for (const other of resources) if (other !== resource) agent.assume(other);
   agent.accept(resource);
-  const builtIn = resource.type === 'Concat_file' ? [] : new BuiltInRelationships(resources, new ResourceNames(resources)).of(resource);
+  const builtIn = new BuiltInRelationships(resources, new ResourceNames(resources), false).of(resource);
   return [...builtIn, ...agent.relationshipsOf(resource)];
 }
 
 /** Throws what would stop an agent. */
-export function assertValid(run: Run, catalog: Catalog): void {
-  const { error, cycles } = validateCatalog(run, resolveDeferred(run, catalog), { normalizePaths: true });
+export function assertValid(run: Run, catalog: Catalog): RelationshipGraph {
+  const { error, graph, cycles } = validateCatalog(run, resolveDeferred(run, catalog), { normalizePaths: true });
   if (error) throw error;
-  if (cycles.length === 0) return;
+  if (cycles.length === 0) return graph;
   const placed = cycles[0].find(({ file }) => file !== undefined);
   throw new PupcError(describeCycles(cycles), { place: { file: placed?.file, line: placed?.line } });
 }

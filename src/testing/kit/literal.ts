@@ -12,7 +12,7 @@ export function literal(value: unknown): string {
   if (typeof value === 'string') return `'${value.replace(/['\\]/g, '\\$&')}'`;
   if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
   if (typeof value === 'number' && Number.isFinite(value))
-    return Number.isSafeInteger(value) ? String(value) : `Float('${value}')`;
+    return Number.isSafeInteger(value) ? String(value) : value.toExponential().replace('e+', 'e');
   if (value instanceof Code) return `(${value.text})`;
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   const kind = Object.prototype.toString.call(value).slice(8, -1);
