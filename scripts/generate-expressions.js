@@ -44,6 +44,9 @@ const LEAVES = {
   ],
 };
 
+// Puppet runs out of memory on a vast shift.
+const SHIFTS = ['0', '1', '3', '-2', '62', '64', '2.5', "'1'"];
+
 const FORMS = {
   number: [
     'number + number',
@@ -51,8 +54,8 @@ const FORMS = {
     'number * number',
     'number / number',
     'number % number',
-    'number << number',
-    'number >> number',
+    '(number << shift)',
+    '(number >> shift)',
     '- number',
     'list.size',
     'text.length',
@@ -110,7 +113,9 @@ function expression(wanted, depth) {
   if (depth === 0 || !FORMS[kind] || random() < 0.2)
     return LEAVES[kind] ? `(${pick(LEAVES[kind])})` : expression('any', 0);
   const hole = /(?<![.\w])(number|text|flag|list|hash|pattern|any)\b/g;
-  const text = pick(FORMS[kind]).replace(hole, (inner) => expression(inner, depth - 1));
+  const text = pick(FORMS[kind])
+    .replace('shift', pick(SHIFTS))
+    .replace(hole, (inner) => expression(inner, depth - 1));
   // Leaving the parentheses out tries precedence.
   return random() < 0.8 ? `(${text})` : text;
 }
