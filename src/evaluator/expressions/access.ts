@@ -1,4 +1,4 @@
-import type { PupcError } from '../../base/errors.js';
+import { PupcError } from '../../base/errors.js';
 import type { Access, Expression } from '../../syntax/index.js';
 import { characterCount } from '../../text/compare.js';
 import {
@@ -9,10 +9,11 @@ import {
   ResourceType,
   typeFromReference,
 } from '../../types/index.js';
+import { addIntegers, MIN_INTEGER, subtractIntegers } from '../../values/numbers.js';
 import { labelOf, rubyToS, withArticle } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Binary, Type } from '../../values/rich.js';
-import { flatten, Hash, isInteger, type Value } from '../../values/value.js';
+import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
 import { referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
@@ -70,10 +71,12 @@ function missingKeyHint({ keys: [key] }: Access): string | undefined {
 }
 
 /** The bounds of `[start, count]`. A negative start counts from the end, and a negative count ends there. */
-function sliceBounds(length: number, start: number, count: number): [from: number, to: number] {
-  const from = start < 0 ? length + start : start;
-  const to = count < 0 ? length + count + 1 : from + count;
-  return [Math.max(from, 0), Math.max(to, 0)];
+function sliceBounds(length: number, start: Integer, count: Integer): [from: number, to: number] {
+  const from = start < 0 ? addIntegers(length, start) : start;
+  const to = count < 0 ? addIntegers(length + 1, count) : addIntegers(from, count);
+  if (subtractIntegers(to, from < 0 ? 0 : from) < MIN_INTEGER)
+    throw new PupcError("bignum too big to convert into `long'");
+  return [Math.max(Number(from), 0), Math.max(Number(to), 0)];
 }
 
 function checkArity(what: string, keys: Value[], node: Access): void {
@@ -86,17 +89,19 @@ function accessArray(items: Value[], keys: Value[], node: Access, scope: Scope):
   const [start, count] = keys.map((key, i) => {
     const span = node.keys[i] ?? node;
     const index = coerceNumber(key, scope, span);
-    if (isInteger(index)) return Number(index);
+    if (isInteger(index)) return index;
     throw failure(`An Array[] cannot use ${generalTypeOf(index)} where Integer is expected`, span);
   });
-  return count === undefined ? (items.at(start) ?? null) : items.slice(...sliceBounds(items.length, start, count));
+  return count === undefined
+    ? (items.at(Number(start)) ?? null)
+    : items.slice(...sliceBounds(items.length, start, count));
 }
 
 function accessString(text: string, keys: Value[], node: Access): string {
   checkArity('String', keys, node);
   const [start, count = 1] = keys.map((key, i) => {
     const index = readNumber(key) ?? key;
-    if (isInteger(index)) return Number(index);
+    if (isInteger(index)) return index;
     const given = withArticle(generalTypeOf(index));
     const message = `A substring operation does not accept ${given} as a character index. Expected an Integer`;
     throw failure(message, node.keys[i] ?? node);
