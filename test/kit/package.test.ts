@@ -26,3 +26,12 @@ test('the right tests pass under node:test', () => {
   expect(stdout).toContain('# pass 3');
   expect(status).toBe(0);
 });
+
+test('the bundle runs in a context with its own global object, as Jest gives it', () => {
+  const script = `
+    const { readFileSync } = require('node:fs');
+    const globals = { Buffer, TextDecoder, TextEncoder, Uint8Array, process, require, module: { exports: {} } };
+    require('node:vm').runInNewContext(readFileSync('dist/library.cjs', 'utf8'), globals);
+    console.log(globals.module.exports.testing.openTestProject().compileCode("notify { 'a': }").snapshot());`;
+  expect(node(['-'], script).stdout.trim()).toBe('Notify[a]');
+});

@@ -1,4 +1,4 @@
-// Each throws Node's own AssertionError, which every test runner shows with a diff.
+// Each throws Node's own AssertionError, which every test runner knows.
 import { AssertionError } from 'node:assert';
 import { types } from 'node:util';
 import { describePlace } from '../../base/source.js';
