@@ -1,0 +1,145 @@
+// Compiles a fleet with pupc and with Puppet, checks that the catalogs agree, and prints how their speeds compare.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { assertAgree } from './compile/agreement.js';
+import { PUPC, startPupc, startPuppet, startPuppetServer } from './compile/compilers.js';
+import { generateFleet } from './compile/fleet.js';
+
+const USAGE = `npm run bench -- [DIR] [OPTIONS]
+
+DIR is a directory environment. Without it, a fleet is generated.
+  --inventory DIR  a file <certname>.json of facts for each node (default: DIR/inventory)
+  --nodes N        how many nodes to compile (default: 60, and 2000 for --memory and --workers)
+  --server         compare with Debian's puppetserver instead of the puppet on the PATH
+  --warm-up N      compiles before --server starts to measure, on both sides (default: 300)
+  --memory         follow pupc's memory through the compiles, with no peer (Linux)
+  --workers        compare two workers with one, with no peer`;
+
+const flag = { type: 'boolean' };
+const text = { type: 'string' };
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { inventory: text, nodes: text, 'warm-up': text, server: flag, memory: flag, workers: flag, help: flag },
+});
+
+function count(name, usual) {
+  const value = Number(options[name] ?? usual);
+  if (!Number.isInteger(value) || value < 2) throw new Error(`--${name} takes a whole number, at least 2.`);
+  return value;
+}
+
+function prepare(scratch) {
+  const nodes = count('nodes', options.memory || options.workers ? 2000 : 60);
+  const environment = join(scratch, 'environments/production');
+  mkdirSync(join(scratch, 'environments'));
+  if (positionals[0]) symlinkSync(resolve(positionals[0]), environment);
+  else generateFleet(environment, nodes);
+  const inventory = resolve(options.inventory ?? join(environment, 'inventory'));
+  const files = readdirSync(inventory).filter((name) => name.endsWith('.json'));
+  if (files.length < 2) throw new Error(`${inventory} needs the facts of at least two nodes, as <certname>.json.`);
+  const requests = files
+    .sort()
+    .slice(0, nodes)
+    .map((file) => {
+      const node = basename(file, '.json');
+      const facts = JSON.parse(readFileSync(join(inventory, file), 'utf8'));
+      return { node, environment, facts: { clientcert: node, ...(facts.values ?? facts) } };
+    });
+  return { scratch, environment, inventory, nodes, requests };
+}
+
+async function using(start, fleet, work) {
+  const compiler = await start(fleet);
+  try {
+    return await work(compiler);
+  } finally {
+    await compiler.stop();
+  }
+}
+
+/** Times are milliseconds since `started`. The steady rate is that of the second half. */
+async function timeAll(compiler, requests, started) {
+  const replies = [];
+  const at = [];
+  for (const request of requests) {
+    replies.push(await compiler.compile(request));
+    at.push(performance.now() - started);
+  }
+  const middle = (at.length - 1) >> 1;
+  return { replies, cold: at[0], whole: at.at(-1), steady: (at.at(-1) - at[middle]) / (at.length - 1 - middle) };
+}
+
+function fromStart(start, fleet) {
+  const started = performance.now();
+  return using(start, fleet, (compiler) => timeAll(compiler, fleet.requests, started));
+}
+
+function whenWarm(start, fleet) {
+  const { requests } = fleet;
+  return using(start, fleet, async (compiler) => {
+    for (let done = 0; done < count('warm-up', 300); done++) await compiler.compile(requests[done % requests.length]);
+    execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', '0', String(compiler.pid)]);
+    const { replies, whole } = await timeAll(compiler, requests, performance.now());
+    return { replies, warm: whole / requests.length };
+  });
+}
+
+async function compare(fleet, peer, start, measure) {
+  const { replies: ourReplies, ...ours } = await measure(startPupc, fleet);
+  const { replies, ...theirs } = await measure(start, fleet);
+  for (const [index, { node }] of fleet.requests.entries()) assertAgree(node, peer, ourReplies[index], replies[index]);
+  const resources = replies.reduce((sum, reply) => sum + JSON.parse(reply).catalog.resources.length, 0);
+  console.log(`${replies.length} catalogs agree, of ${Math.round(resources / replies.length)} resources on average.`);
+  for (const [name, time] of Object.entries(ours)) {
+    const ratio = (theirs[name] / time).toFixed(1);
+    console.log(`${name}: ${peer} ${theirs[name].toFixed(0)} ms, pupc ${time.toFixed(1)} ms, ${ratio} times as fast`);
+  }
+}
+
+function followMemory(fleet) {
+  const { nodes, requests } = fleet;
+  return using(startPupc, fleet, async (compiler) => {
+    for (let done = 1; done <= nodes; done++) {
+      const request = requests[done % requests.length];
+      const { error } = JSON.parse(await compiler.compile(request));
+      if (error) throw new Error(`pupc failed on ${request.node}: ${error.message}`);
+      if (done % Math.ceil(nodes / 8) !== 0) continue;
+      const status = readFileSync(`/proc/${compiler.pid}/status`, 'utf8');
+      const megabytes = (field) => status.match(new RegExp(`${field}:\\s*(\\d+)`))[1] >> 10;
+      console.log(`after ${done} compiles: ${megabytes('VmRSS')} MB resident, peak ${megabytes('VmHWM')} MB`);
+    }
+  });
+}
+
+function compareWorkers({ scratch, environment, inventory }) {
+  const [one, two] = ['1', '2'].map((jobs) => {
+    const args = ['compile', environment, '--all', '--inventory', inventory, '--jobs', jobs];
+    const started = performance.now();
+    execFileSync(process.execPath, [PUPC, ...args, '--out', join(scratch, 'catalogs')], { stdio: 'inherit' });
+    return (performance.now() - started) / 1000;
+  });
+  console.log(`one worker ${one.toFixed(1)} s, two ${two.toFixed(1)} s, ${(one / two).toFixed(2)} times the rate`);
+}
+
+async function run(scratch) {
+  if (options.help) return console.log(USAGE);
+  const fleet = prepare(scratch);
+  console.log(`Node ${process.version} on ${cpus().length} x ${cpus()[0].model}`);
+  if (options.memory) return followMemory(fleet);
+  if (options.workers) return compareWorkers(fleet);
+  if (options.server) return compare(fleet, 'Puppet Server', startPuppetServer, whenWarm);
+  return compare(fleet, 'Puppet', startPuppet, fromStart);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'pupc-bench-'));
+try {
+  await run(scratch);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
