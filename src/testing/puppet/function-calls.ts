@@ -1,62 +1,30 @@
 // The compile in which one example calls functions.
-import { asPupcError, PupcError } from '../../base/errors.js';
+import { asPupcError } from '../../base/errors.js';
 import type { PuppetFunction } from '../../calls/context.js';
+import type { LogEntry } from '../../compiler/compile.js';
 import { strayJump } from '../../evaluator/code.js';
 import type { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
-import { Handle } from '../../plugins/bridge/wrappers.js';
-import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
-import {
-  RArray,
-  RClass,
-  RException,
-  RHash,
-  RModule,
-  type RProc,
-  RString,
-  type RValue,
-  str,
-  toS,
-  type VM,
-} from '../../ruby/index.js';
+import { runtimeOf } from '../../plugins/runtime.js';
+import { type RProc, type RValue, str, type VM } from '../../ruby/index.js';
+import { deepCopy } from '../gems/deep-merge.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
-import { messageOf } from '../rspec/raise-error.js';
 import type { Instance } from '../rspec/world.js';
 import type { SpecCatalog } from './catalog.js';
 import { callError, compileError } from './errors.js';
+import { applyMockedFacts, mirror } from './mirror.js';
 import { toRuby } from './objects.js';
 import { prepare } from './request.js';
 import { sessionOf } from './session.js';
 
-/** The classes of the compile's Ruby that the spec's stand-ins speak for. */
-const STAND_INS: ReadonlyMap<string | undefined, string> = new Map([
-  ['RSpec::Puppet::Scope', 'Puppet::Parser::Scope'],
-  ['RSpec::Puppet::Function', 'Puppet::Functions::Function'],
-]);
-
-/** An exception of one Ruby, for another. */
-function translated(from: VM, to: VM, thrown: unknown): unknown {
-  if (!(thrown instanceof RException) || thrown.klass?.vm !== from) return thrown;
-  const names = from
-    .classOf(thrown)
-    .ancestors()
-    .flatMap((module) => (module instanceof RClass ? (module.name ?? []) : []));
-  const name = names.find((candidate) => to.builtins.has(candidate)) ?? 'Exception';
-  return to.error(name, toS(from, messageOf(from, thrown)));
-}
-
-function crossing<T>(from: VM, to: VM, work: () => T): T {
-  try {
-    return work();
-  } catch (thrown) {
-    throw translated(from, to, thrown);
-  }
-}
+/** The end of what `deprecation_warning` and `warn_once` log, which in Puppet goes through `Puppet.warning`. */
+const PLACED_WARNING = /\n {3}\((location|file|line)/;
 
 export class FunctionCalls {
   readonly site: CallSite;
   readonly catalog: () => SpecCatalog;
   private readonly run: Run;
+  private readonly logs: readonly LogEntry[];
   private readonly mirrored = new Set<MockedMethod>();
 
   constructor(
@@ -68,6 +36,7 @@ export class FunctionCalls {
     if (outcome.error) throw compileError(vm, outcome.error, nodeName, project.environment.name);
     sessionOf(vm).secrets.add(outcome.secrets);
     this.run = outcome.run;
+    this.logs = outcome.logs;
     this.catalog = outcome.catalog;
     this.site = new CallSite(this.run.top, undefined);
   }
@@ -77,16 +46,18 @@ export class FunctionCalls {
   }
 
   call(name: string, args: RValue[], block?: RProc): RValue {
-    const { vm, site } = this;
+    const { vm, site, logs } = this;
     const { bridge } = runtimeOf(vm);
     this.find(name);
-    for (const mock of mocksOf(this.instance)) if (isSharedWithPuppet(mock)) this.mirror(mock);
+    this.catchUp();
     // The bridge keeps what it has converted, and the function may change what it is given.
-    const values = bridge.argumentsToPuppet(args.map(copyOf));
-    return toRuby(
-      vm,
-      this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))),
-    );
+    const values = bridge.argumentsToPuppet(args.map(deepCopy));
+    const logged = logs.length;
+    try {
+      return toRuby(vm, this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))));
+    } finally {
+      this.reportWarnings(logs.slice(logged));
+    }
   }
 
   guarded<T>(work: () => T): T {
@@ -94,51 +65,29 @@ export class FunctionCalls {
       return sessionOf(this.vm).compiler.observing(this.run, work);
     } catch (thrown) {
       const error = strayJump(thrown);
-      throw error instanceof Error
-        ? callError(this.vm, error instanceof PupcError ? error : asPupcError(error))
-        : error;
+      throw error instanceof Error ? callError(this.vm, asPupcError(error)) : error;
     }
   }
 
-  /** Puts a mock of the spec's Ruby into the compile's own. */
-  private mirror(mock: MockedMethod): void {
-    if (this.mirrored.has(mock)) return;
-    this.mirrored.add(mock);
-    const { vm } = this;
-    const { runtime } = this.run.plugins;
-    const holder = this.holderOf(runtime, mock);
-    const before = holder.findMethod(mock.name);
-    holder.defineNative<RValue>(mock.name, [
-      0,
-      Number.POSITIVE_INFINITY,
-      (_runtime, self, args, block) => {
-        const original = (passed: RValue[], given: RProc | undefined): RValue =>
-          crossing(runtime, vm, () =>
-            before
-              ? before.call(runtime, self, passed, given)
-              : runtime.send(self, 'method_missing', [str(mock.name), ...passed]),
-          );
-        return crossing(vm, runtime, () => mock.answer(args, block, original));
-      },
-    ]);
+  /** Brings the compile's Ruby up to date with what the spec has done to its own. */
+  private catchUp(): void {
+    const { vm, run } = this;
+    const session = sessionOf(vm);
+    const { runtime } = run.plugins;
+    if (session.seed !== undefined) runtime.send(runtime.main, 'srand', [session.seed]);
+    session.seed = undefined;
+    for (const mock of mocksOf(this.instance).filter(isSharedWithPuppet)) {
+      if (!this.mirrored.has(mock)) mirror(vm, run, mock);
+      this.mirrored.add(mock);
+      applyMockedFacts(vm, run, mock);
+    }
   }
 
-  private holderOf(runtime: Runtime, { target, name }: MockedMethod): RModule {
-    const standsFor = target instanceof Handle ? STAND_INS.get(target.klass?.real.name) : undefined;
-    if (standsFor) return runtime.classNamed(standsFor);
-    const twin = target instanceof RModule && target.name ? runtime.findConstant(target.name) : undefined;
-    if (twin instanceof RModule) return runtime.singletonClass(twin);
-    throw this.vm.unsupported(
-      `mock of \`${name}\` on ${target instanceof RModule ? target.name : this.vm.className(target)}`,
-    );
+  private reportWarnings(logs: readonly LogEntry[]): void {
+    const puppet = this.vm.moduleNamed('Puppet');
+    const mock = mocksOf(this.instance).find(({ target, name }) => target === puppet && name === 'warning');
+    for (const { message } of logs) if (PLACED_WARNING.test(message)) mock?.answer([str(message)], undefined, () => null);
   }
-}
-
-function copyOf(value: RValue): RValue {
-  if (value instanceof RArray) return new RArray(value.items.map(copyOf));
-  if (value instanceof RHash)
-    return new RHash(Array.from(value.entries(), (entry) => [entry.key, copyOf(entry.value)]));
-  return value instanceof RString ? value.copy() : value;
 }
 
 const started = new WeakMap<Instance, FunctionCalls>();

@@ -27,6 +27,7 @@ import type { Instance } from '../rspec/world.js';
 import { callsOf, type FunctionCalls } from './function-calls.js';
 import { describedName } from './manifest.js';
 import { manifestMatcher, messageFits } from './matchers.js';
+import { OPEN_URI, SCOPE } from './mirror.js';
 import { catalogObject, toRuby } from './objects.js';
 
 const WRAPPER = 'RSpec::Puppet::FunctionExampleGroup::V4FunctionWrapper';
@@ -35,6 +36,7 @@ interface Named {
   readonly calls: FunctionCalls;
   readonly name: string;
   readonly func: RValue;
+  readonly scope: RValue;
 }
 
 class RunMatcher extends Matcher {
@@ -114,17 +116,23 @@ function memoized(self: Instance, name: string, make: () => RValue): RValue {
   return value;
 }
 
+function scopeOf(vm: VM, self: Instance): RValue {
+  return memoized(self, ' scope', () => handle(vm, SCOPE, callsOf(vm, self)));
+}
+
 function findFunction(vm: VM, self: Instance, name: string): RValue {
   const calls = callsOf(vm, self);
   if (!calls.find(name)) return null;
-  return handle<Named>(vm, WRAPPER, { calls, name, func: handle(vm, 'RSpec::Puppet::Function', { calls, name }) });
+  const scope = scopeOf(vm, self);
+  const func = handle<Named>(vm, 'RSpec::Puppet::Function', { calls, name, scope, func: null });
+  return handle<Named>(vm, WRAPPER, { calls, name, scope, func });
 }
 
 export const FUNCTION_GROUP_METHODS: Methods<Instance> = {
   subject: [0, 0, (vm, self) => memoized(self, ' subject', () => findFunction(vm, self, describedName(self)))],
   find_function: [0, 1, (vm, self, [name]) => findFunction(vm, self, name ? toS(vm, name) : describedName(self))],
   call_function: [1, MANY, (vm, self, [name, ...args], block) => callsOf(vm, self).call(toS(vm, name), args, block)],
-  scope: [0, 0, (vm, self) => memoized(self, ' scope', () => handle(vm, 'RSpec::Puppet::Scope', callsOf(vm, self)))],
+  scope: [0, 0, scopeOf],
   catalogue: [0, 0, (vm, self) => catalogObject(vm, callsOf(vm, self).guarded(callsOf(vm, self).catalog))],
   method_missing: [
     1,
@@ -141,7 +149,20 @@ const wrapperMethods: Methods<Handle<Named>> = {
   func: [0, 0, (_vm, { target }) => target.func],
 };
 
+const functionMethods: Methods<Handle<Named>> = {
+  call: wrapperMethods.call,
+  closure_scope: [0, 0, (_vm, { target }) => target.scope],
+};
+
 const scopeMethods: Methods<Handle<FunctionCalls>> = {
+  source: [
+    0,
+    0,
+    (vm, self) => {
+      self.setIvar('@source', self.getIvar('@source') ?? handle(vm, 'RSpec::Puppet::Source', undefined));
+      return self.getIvar('@source') ?? null;
+    },
+  ],
   call_function: [
     2,
     2,
@@ -177,6 +198,8 @@ const scopeMethods: Methods<Handle<FunctionCalls>> = {
 
 export const FUNCTION_CLASSES: Definitions = {
   [WRAPPER]: { superclass: 'Object', methods: wrapperMethods },
-  'RSpec::Puppet::Function': { superclass: 'Object', methods: { call: wrapperMethods.call }, lacks: { methods: '*' } },
-  'RSpec::Puppet::Scope': { superclass: 'Object', methods: scopeMethods },
+  'RSpec::Puppet::Function': { superclass: 'Object', methods: functionMethods, lacks: { methods: '*' } },
+  'RSpec::Puppet::Source': { superclass: 'Object', lacks: { methods: '*' } },
+  ...OPEN_URI,
+  [SCOPE]: { superclass: 'Object', methods: scopeMethods },
 };

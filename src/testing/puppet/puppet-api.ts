@@ -1,4 +1,5 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
+import { glob } from '../../base/glob.js';
 import { placeOf } from '../../base/source.js';
 import type { Stub } from '../../evaluator/run.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
@@ -12,7 +13,10 @@ import {
   RArray,
   RHash,
   RObject,
+  type RModule,
   type RValue,
+  requireFeature,
+  str,
   symbol,
   type VM,
 } from '../../ruby/index.js';
@@ -76,7 +80,39 @@ const refused = (what: string): Methods[string] => [
 
 const ignored: Methods[string] = [0, MANY, () => null];
 
+const seeding: Methods = {
+  srand: [
+    0,
+    1,
+    (vm, _self, args) => {
+      sessionOf(vm).seed = args[0];
+      return vm.send(vm.constant('Random'), 'srand', args);
+    },
+  ],
+};
+
+/** In one Ruby for a whole suite, some earlier file or compile has loaded a module's helpers. */
+const helperLoading: Methods<RModule> = {
+  const_missing: [
+    1,
+    1,
+    (vm, self, [given]) => {
+      const name = asName(vm, given);
+      const folder = name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+      const pattern = `${sessionOf(vm).suite.directory}/lib/puppet_x/${folder}{.rb,/**/*.rb}`;
+      for (const path of glob(vm.host.files, pattern)) requireFeature(vm, path);
+      const found = self.constants?.get(name);
+      if (found === undefined) throw vm.error('NameError', `uninitialized constant PuppetX::${name}`);
+      return found;
+    },
+  ],
+};
+
 export const PUPPET_API_CLASSES: Definitions = {
+  Object: { privateMethods: seeding },
+  PuppetX: { statics: helperLoading },
+  // Specs ask for this to learn whether `crypt` knows bcrypt, as pupc's does.
+  Etc: { constants: { CS_GNU_LIBC_VERSION: () => 2 }, statics: { confstr: [1, 1, () => str('glibc 2.36')] } },
   Puppet: { statics: settingMethods },
   'Puppet::Settings': { methods: settingMethods },
   'Puppet::Parser::Functions': { statics: legacyFunctions },

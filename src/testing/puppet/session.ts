@@ -19,6 +19,8 @@ export class Session {
   /** Functions that the spec has defined in Ruby, each with text that tells its definition from another. */
   readonly functions = new Map<string, { readonly stub: Stub; readonly identity: string }>();
   readonly secrets = new Set<ReadonlySet<string>>();
+  /** What the spec gave `srand`, until a function is called. */
+  seed: RValue | undefined = undefined;
 
   constructor(
     readonly suite: Suite,
