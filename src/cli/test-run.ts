@@ -11,6 +11,7 @@ import { writeWhole } from '../system/output.js';
 import { withPool } from '../system/pool.js';
 import { FolderWatcher } from '../system/watch.js';
 import { Dependencies } from '../testing/changes.js';
+import { coverageOf, summarize, toLcov } from '../testing/coverage/index.js';
 import { type Discovered, discover, type SpecFile } from '../testing/discovery.js';
 import { failureOfError } from '../testing/failures.js';
 import { factsFolderOf, findInstalledFacterdb } from '../testing/gems/fact-source.js';
@@ -20,7 +21,7 @@ import { LiveText, NO_COLORS, summaryText } from '../testing/report/text.js';
 import type { FileResult } from '../testing/results.js';
 import type { RunSetup } from '../testing/runner.js';
 import type { TestFlags } from './commands/test.js';
-import { colorsFor, reportError, reportLogs } from './diagnostics.js';
+import { colorsFor, reportError, reportLogs, showPath } from './diagnostics.js';
 import { projectOptionsOf } from './options.js';
 import { TEST, type TestJob } from './test-task.js';
 
@@ -61,6 +62,7 @@ function resultOf({ value, error }: TaskResult<FileResult>, { path, suite }: Spe
     errors,
     warnings: [],
     coverage: NO_COVERAGE,
+    steps: [],
     compiles: 0,
     reads: [path],
   };
@@ -92,6 +94,7 @@ class TestRun {
       names: flags.example,
       tags: flags.tag,
       failFast: flags.failFast ? 1 : undefined,
+      countsSteps: flags.coverage,
       recordsReads: flags.watch,
     };
   }
@@ -131,6 +134,7 @@ class TestRun {
     reportLogs(Array.from(messages, (message) => ({ level: 'warning', message })));
     if (out) writeWhole(absolutePath(out), this.whole(report));
     process.stdout.write(this.live ? summaryText(report, colors, !!this.flags.coverage) : this.whole(report));
+    if (this.flags.coverage) this.writeLcov(results);
     process.exitCode = report.hasPassed ? 0 : 1;
     return this.results;
   }
@@ -141,6 +145,16 @@ class TestRun {
     const sizes = new Map(specs.map((spec) => [spec, DISK.read(spec.path)?.length ?? 0]));
     const longest = new Set(specs.toSorted((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0)).slice(0, 4));
     return [...longest, ...specs.filter((spec) => !longest.has(spec))];
+  }
+
+  private writeLcov(results: readonly FileResult[]): void {
+    const steps = results.flatMap((result) => result.steps);
+    const covered = [...new Set(results.map(({ suite }) => suite))].flatMap((suite) => coverageOf(DISK, suite, steps));
+    const path = this.flags.lcov ? absolutePath(this.flags.lcov) : `${this.directory}/coverage/lcov.info`;
+    writeWhole(path, toLcov(covered, this.directory));
+    const { lines, branches } = summarize(covered);
+    const counts = `${lines.hit} of ${lines.found} lines and ${branches.hit} of ${branches.found} branches`;
+    (this.live ? process.stdout : process.stderr).write(`\nThe specs ran ${counts}: see ${showPath(path)}\n`);
   }
 
   private show(spec: SpecFile): void {

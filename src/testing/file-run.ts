@@ -101,7 +101,7 @@ export class FileRun {
       description,
       fullDescription: `${group.fullDescription} ${description}`,
       file: span?.source.path ?? this.session.file,
-      line: span?.source.lineAt(span.start) ?? 0,
+      line: span?.source.lineAt(span.start) ?? 1,
       status,
       seconds: (performance.now() - this.startedAt) / 1000,
       pendingMessage,

@@ -1,4 +1,5 @@
 // What a run of specs gives, as plain data that can leave a worker thread.
+import type { StepCount } from './coverage/index.js';
 
 /** A line of source that explains a failure. */
 export interface Excerpt {
@@ -60,6 +61,8 @@ export interface FileResult {
   readonly errors: readonly Failure[];
   readonly warnings: readonly string[];
   readonly coverage: ResourceCoverage;
+  /** The statements and branches that ran, where the caller asked for them. */
+  readonly steps: readonly StepCount[];
   readonly compiles: number;
   /** The paths that the result depends on, where the caller asked for them. */
   readonly reads: readonly string[];

@@ -5,6 +5,7 @@ import type { Machine } from '../compiler/machine.js';
 import type { ProjectOptions } from '../compiler/options.js';
 import { rootsOf } from '../compiler/project.js';
 import { loadFile } from '../ruby/index.js';
+import { StepCounter } from './coverage/index.js';
 import { type SpecFile, specFilesBeside } from './discovery.js';
 import { failureOfError } from './failures.js';
 import { FileRun } from './file-run.js';
@@ -24,6 +25,7 @@ export interface RunSetup extends Pick<Selection, 'names' | 'tags'> {
   readonly facterdb?: string | undefined;
   /** A file stops after so many failures. */
   readonly failFast?: number | undefined;
+  readonly countsSteps?: boolean | undefined;
   readonly recordsReads?: boolean | undefined;
 }
 
@@ -45,6 +47,7 @@ export class SpecRunner {
     const before = compiler.compiles;
     compiler.reads = setup.recordsReads ? reads : undefined;
     compiler.files.observer = compiler.reads && ((_kind, path) => reads.add(path));
+    if (setup.countsSteps) compiler.steps ??= new StepCounter();
     let run = this.newRun(spec);
     const steps = this.steps(spec, run, (retry) => {
       run = retry;
@@ -58,6 +61,7 @@ export class SpecRunner {
       errors,
       warnings: [...warnings],
       coverage: session.coverage.result(),
+      steps: compiler.steps?.take() ?? [],
       compiles: compiler.compiles - before,
       reads: [...reads],
     };

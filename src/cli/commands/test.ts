@@ -12,6 +12,7 @@ export interface TestFlags extends ProjectFlags {
   shard?: { index: number; count: number };
   facterdb?: string;
   coverage?: boolean;
+  lcov?: string;
   watch?: boolean;
   jobs?: number;
 }
@@ -44,7 +45,12 @@ export function addTest(program: Command): void {
     .option('--fail-fast', 'stop at the first failure')
     .option('--shard <i/n>', 'run one share of the files', shard)
     .option('--facterdb <dir>', "a facterdb for on_supported_os, or `builtin` for pupc's own facts")
-    .option('--coverage', 'report the resources that no example names')
+    .option('--coverage', 'report the resources that no example names, and write line coverage')
+    .addOption(
+      new Option('--lcov <file>', 'where line coverage goes (default: DIR/coverage/lcov.info)').implies({
+        coverage: true,
+      }),
+    )
     .option('-w, --watch', 'run again the files that a change affects')
     .option('-j, --jobs <n>', 'the most threads to use (default: one for each core)', positiveInteger);
   addProjectOptions(command).action(async (directory: string | undefined, files: string[], flags: TestFlags) => {

@@ -19,6 +19,8 @@ export class SpecCatalog {
   constructor(
     readonly run: Run,
     readonly catalog: Catalog,
+    /** True for the compiler's own catalog, which specs of functions see. */
+    private readonly knowsNamevars = false,
   ) {
     this.resources = catalog.resources;
   }
@@ -40,7 +42,7 @@ export class SpecCatalog {
     if (found || named.size === 0) return found;
     const declared = this.run.draft.table.find(type, title);
     const candidate = declared && named.get(declared.title);
-    if (!candidate) return undefined;
+    if (!candidate || this.knowsNamevars) return candidate;
     const { schema } = declared;
     const key = uniquenessKey(schema, title, parseTitle(schema, title), () => undefined);
     const names = flatten([candidate.title, candidate.parameters.get('alias') ?? []]);

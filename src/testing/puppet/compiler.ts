@@ -9,6 +9,7 @@ import { evaluateNode } from '../../compiler/phases.js';
 import { type CompileRequest, Project } from '../../compiler/project.js';
 import { resolveDeferred } from '../../compiler/validate/index.js';
 import type { Run } from '../../evaluator/run.js';
+import type { StepCounter } from '../coverage/index.js';
 import { SpecCatalog } from './catalog.js';
 import type { Suite } from './session.js';
 
@@ -35,6 +36,7 @@ export class SpecCompiler {
   compiles = 0;
   /** Collects the paths that compiles depend on, where it is set. */
   reads: Set<string> | undefined = undefined;
+  steps: StepCounter | undefined = undefined;
   private readonly projects = new Map<string, Project>();
   private readonly kept = new Map<string, Kept>();
   private readonly textIds = new Map<string, number>();
@@ -76,7 +78,11 @@ export class SpecCompiler {
     let kept = this.kept.get(key);
     if (!kept) {
       const reads = new Set<string>();
-      const outcome = this.compileAnew(project, { ...request(), onRead: this.observerFor(reads) });
+      const outcome = this.compileAnew(project, {
+        ...request(),
+        onRead: this.observerFor(reads),
+        onStep: this.steps?.onStep,
+      });
       kept = { outcome, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
       this.weight += kept.weight;
     }
@@ -90,10 +96,13 @@ export class SpecCompiler {
   /** A finished compile, in whose top scope functions can be called. */
   start(project: Project, request: CompileRequest): Outcome<{ run: Run; catalog: () => SpecCatalog }> {
     this.compiles++;
-    return project.run({ ...request, onRead: this.observerFor(this.reads) }, (run, site, input) => {
-      evaluateNode(run, site, input.node);
-      return { run, catalog: () => new SpecCatalog(run, publish(run, input).catalog) };
-    });
+    return project.run(
+      { ...request, onRead: this.observerFor(this.reads), onStep: this.steps?.onStep },
+      (run, site, input) => {
+        evaluateNode(run, site, input.node);
+        return { run, catalog: () => new SpecCatalog(run, publish(run, input).catalog, true) };
+      },
+    );
   }
 
   /** For what reads files after its compile has returned: validation, and calls of functions. */

@@ -32,3 +32,8 @@ export function callError(vm: VM, error: PupcError): RException | PupcError {
   const place = error.place && describePlace(error.place);
   return exception(vm, error, error.rubyClass, place ? `${error.message} ${place}` : error.message);
 }
+
+/** For a resource that its type refuses. */
+export function validationError(vm: VM, error: PupcError): RException | PupcError {
+  return exception(vm, error, error.rubyClass, `${error.message} ${describePlace(error.location)}`.trimEnd());
+}

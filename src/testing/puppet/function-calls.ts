@@ -54,7 +54,10 @@ export class FunctionCalls {
     const values = bridge.argumentsToPuppet(args.map(deepCopy));
     const logged = logs.length;
     try {
-      return toRuby(vm, this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))));
+      return toRuby(
+        vm,
+        this.guarded(() => site.call(name, values, bridge.blockToPuppet(block))),
+      );
     } finally {
       this.reportWarnings(logs.slice(logged));
     }
@@ -86,7 +89,8 @@ export class FunctionCalls {
   private reportWarnings(logs: readonly LogEntry[]): void {
     const puppet = this.vm.moduleNamed('Puppet');
     const mock = mocksOf(this.instance).find(({ target, name }) => target === puppet && name === 'warning');
-    for (const { message } of logs) if (PLACED_WARNING.test(message)) mock?.answer([str(message)], undefined, () => null);
+    for (const { message } of logs)
+      if (PLACED_WARNING.test(message)) mock?.answer([str(message)], undefined, () => null);
   }
 }
 

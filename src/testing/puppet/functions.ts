@@ -22,8 +22,9 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { asMatcher, type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
+import { isSharedWithPuppet, mocksOf } from '../rspec/mocks.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
-import type { Instance } from '../rspec/world.js';
+import { type Instance, worldOf } from '../rspec/world.js';
 import { callsOf, type FunctionCalls } from './function-calls.js';
 import { describedName } from './manifest.js';
 import { manifestMatcher, messageFits } from './matchers.js';
@@ -31,6 +32,7 @@ import { OPEN_URI, SCOPE } from './mirror.js';
 import { catalogObject, toRuby } from './objects.js';
 
 const WRAPPER = 'RSpec::Puppet::FunctionExampleGroup::V4FunctionWrapper';
+const MOCK_HINT = "A module's Ruby sees this example's mocks, but Puppet's built-in functions do not.";
 
 interface Named {
   readonly calls: FunctionCalls;
@@ -99,8 +101,13 @@ class RunMatcher extends Matcher {
 
   override explain(): Explanation {
     const { vm, result, raised } = this;
-    if (raised || result === undefined) return explanationOf(raised);
-    return { differences: [{ label: 'result', expected: forDiff(vm, result), actual: forDiff(vm, this.returned) }] };
+    const { current } = worldOf(vm);
+    const hints = current && mocksOf(current).some(isSharedWithPuppet) ? [MOCK_HINT] : [];
+    if (raised || result === undefined) return { ...explanationOf(raised), hints };
+    return {
+      hints,
+      differences: [{ label: 'result', expected: forDiff(vm, result), actual: forDiff(vm, this.returned) }],
+    };
   }
 
   private get call(): string {

@@ -20,7 +20,7 @@ import { missingMatcher } from '../rspec/matchers.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
 import type { SpecCatalog } from './catalog.js';
 import { Contain, typeNamed } from './contain.js';
-import { callError } from './errors.js';
+import { validationError } from './errors.js';
 import { catalogFrom } from './objects.js';
 import { sessionOf } from './session.js';
 
@@ -61,7 +61,7 @@ class Compile extends Matcher {
     this.raised = puppetErrorOf(vm, () => {
       const catalog = catalogFrom(vm, subject);
       const { error, cycles } = sessionOf(vm).compiler.observing(catalog.run, () => catalog.validation);
-      if (error) throw callError(vm, error);
+      if (error) throw validationError(vm, error);
       this.catalog = catalog;
       this.cycles = cycles;
       this.missing = this.checksReferences ? catalog.relationships.findInexactReference() : undefined;

@@ -43,6 +43,11 @@ function crossing<T>(from: VM, to: VM, work: () => T): T {
   }
 }
 
+/** A URI equals only one of the same Ruby. */
+function comparable(from: VM, to: VM, value: RValue): RValue {
+  return from.isA(value, 'URI::Generic') ? to.send(to.constant('URI'), 'parse', [str(toS(from, value))]) : value;
+}
+
 function supplyOpenUri(runtime: VM): void {
   const { object } = runtime.classes;
   const standard = object.findMethod('require');
@@ -72,7 +77,11 @@ export function mirror(vm: VM, run: Run, mock: MockedMethod): void {
         ? before.call(runtime, self, passed, given)
         : runtime.send(self, 'method_missing', [symbol(mock.name), ...passed], given);
     return crossing(vm, runtime, () =>
-      mock.answer(args, block, (passed, given) => crossing(runtime, vm, () => original(passed, given))),
+      mock.answer(
+        args.map((arg) => comparable(runtime, vm, arg)),
+        block,
+        (passed, given) => crossing(runtime, vm, () => original(passed, given)),
+      ),
     );
   };
   holder.defineNative(mock.name, [0, MANY, answer]);

@@ -2,8 +2,7 @@
 // either resource may hold it, but a chain counts only while it keeps to one parameter.
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
-import { BuiltInRelationships } from '../../catalog/automatic.js';
-import { ResourceNames } from '../../catalog/graph-names.js';
+import { automaticRelationships } from '../../compiler/validate/index.js';
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { flatten } from '../../values/value.js';
 import type { SpecCatalog } from './catalog.js';
@@ -95,7 +94,8 @@ export class Relationships {
 
   private automaticOf(resource: CatalogResource): readonly AutomaticRelationship[] {
     if (resource.kind !== 'compilable_type') return [];
-    const edges = this.automatic.get(resource) ?? new BuiltInRelationships(this.catalog.resources, new ResourceNames(this.catalog.resources)).of(resource);
+    const edges =
+      this.automatic.get(resource) ?? automaticRelationships(this.catalog.run, this.catalog.catalog, resource);
     this.automatic.set(resource, edges);
     return edges;
   }
@@ -106,7 +106,9 @@ export class Relationships {
     let steps = table.get(resource);
     if (!steps) {
       const written = flatten([resource.parameters.get(kind) ?? []]).map(String);
-      const automatic = this.automaticOf(resource).flatMap((edge) => (edge.kind === kind ? `${capitalizeName(edge.type)}[${edge.name}]` : []));
+      const automatic = this.automaticOf(resource).flatMap((edge) =>
+        edge.kind === kind ? `${capitalizeName(edge.type)}[${edge.name}]` : [],
+      );
       steps = [...written, ...automatic].map((text) => this.resolve(text) ?? text);
       table.set(resource, steps);
     }

@@ -28,20 +28,24 @@ interface Target {
 function verify(vm: VM, target: Target, isNegated: boolean, [given, message]: RValue[], block?: RProc): RValue {
   if (given instanceof Receive) return given.install(target.actual, isNegated ? 'never' : 'expected', block);
   const instance = worldOf(vm).current;
-  if (instance) instance.lastExpectation = { matcher: given, isNegated };
+  const expectation = { matcher: given, isNegated };
+  if (instance) instance.lastExpectation = expectation;
   const matcher = asMatcher(vm, given);
   if (target.isBlock && !matcher.takesBlocks) {
     const advice = 'You must pass an argument rather than a block to `expect` to use the provided matcher';
     throw vm.error(NOT_MET, `${advice} (${matcher.description()})`);
   }
-  if (isNegated ? matcher.doesNotMatch(target.actual, block) : matcher.matches(target.actual, block)) return true;
+  const isMet = isNegated ? matcher.doesNotMatch(target.actual, block) : matcher.matches(target.actual, block);
+  // The block of `raise_error` may hold expectations of its own.
+  if (instance) instance.lastExpectation = expectation;
+  if (isMet) return true;
   const custom = message instanceof RProc ? message.call([]) : message;
   const exception = vm.error(NOT_MET, custom ? toS(vm, custom) : matcher.failure(isNegated));
   explanations.set(exception, matcher.explain());
   throw exception;
 }
 
-function expectation(isNegated: boolean): NativeMethod<Handle<Target>> {
+function expecting(isNegated: boolean): NativeMethod<Handle<Target>> {
   return [
     0,
     2,
@@ -119,7 +123,7 @@ export const EXPECTATION_CLASSES: Definitions = {
   'RSpec::Expectations': { lacks: { statics: '*', constants: '*' } },
   'RSpec::Expectations::ExpectationTarget': {
     superclass: 'Object',
-    methods: { to: expectation(false), 'not_to to_not': expectation(true) },
+    methods: { to: expecting(false), 'not_to to_not': expecting(true) },
   },
   [NOT_MET]: { superclass: 'Exception' },
   'RSpec::Matchers::BuiltIn::OperatorMatcher': { superclass: 'Object', methods: operatorMethods },

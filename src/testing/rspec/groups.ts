@@ -118,7 +118,10 @@ export function defineMemoized(group: Group, name: string, block: RProc): void {
       }
       let value = self.memos.get(name);
       if (value === undefined) {
-        value = block instanceof SelfProc ? block.callAs(self) : body.invoke(vm, self, body.arity === 1 ? [exampleObject(vm, self.example)] : [], undefined, method);
+        value =
+          block instanceof SelfProc
+            ? block.callAs(self)
+            : body.invoke(vm, self, body.arity === 1 ? [exampleObject(vm, self.example)] : [], undefined, method);
         self.memos.set(name, value);
       }
       return value;

@@ -33,6 +33,7 @@ export function explanationOf(exception: RException | undefined): Explanation {
 }
 
 export class RaiseError extends Matcher {
+  /** A class, or a pattern for the message. */
   private readonly errorClass: RValue;
   private message: RValue;
   private raised: RException | undefined = undefined;
@@ -43,7 +44,7 @@ export class RaiseError extends Matcher {
     private readonly inspector: RProc | undefined,
   ) {
     super(vm);
-    const isMessage = first instanceof RString || first instanceof RRegexp;
+    const isMessage = first instanceof RString;
     this.errorClass = isMessage || first == null ? vm.classNamed('Exception') : first;
     this.message = isMessage ? first : second;
   }
@@ -61,7 +62,8 @@ export class RaiseError extends Matcher {
     if (!(actual instanceof RProc)) return false;
     const raised = rescued(vm, () => actual.call([]));
     this.raised = raised;
-    if (!raised || !valuesMatch(vm, this.errorClass, raised)) return false;
+    if (!raised || ![raised, messageOf(vm, raised)].some((part) => valuesMatch(vm, this.errorClass, part)))
+      return false;
     if (message !== null && !valuesMatch(vm, message, messageOf(vm, raised))) return false;
     (this.inspector ?? block)?.call([raised]);
     return true;
