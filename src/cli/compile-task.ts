@@ -6,6 +6,7 @@ import { fleetCatalogToJson } from '../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../compiler/fleet/task.js';
 import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
 import type { Project } from '../compiler/project.js';
+import { compileValidated } from '../compiler/validate/index.js';
 import { isSafeCertname } from '../inventory/index.js';
 import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
@@ -19,6 +20,7 @@ import { type NodeReport, reportSummary } from './summary.js';
 interface Flags extends FleetFlags {
   readonly out?: string;
   readonly profile?: boolean;
+  readonly validate?: boolean;
 }
 
 interface Setup {
@@ -28,6 +30,7 @@ interface Setup {
   /** Whether the report holds the JSON. */
   readonly print: boolean;
   readonly profile?: boolean | undefined;
+  readonly validate?: boolean | undefined;
 }
 
 interface Report extends NodeReport {
@@ -38,11 +41,13 @@ interface Report extends NodeReport {
 export const COMPILE: Task<Setup, NodeOptions, Report> = {
   name: 'compile',
   start:
-    ({ project, out, print, profile }) =>
+    ({ project, out, print, profile, validate }) =>
     (node) => {
       const request = project.requestFor(node);
       const profiler = profile ? new Profiler(() => performance.now()) : undefined;
-      const outcome = project.compile({ ...request, profiler });
+      const outcome = validate
+        ? compileValidated(project, { ...request, profiler })
+        : project.compile({ ...request, profiler });
       const costs = profiler && hideSecrets(formatProfile(profiler), outcome.secrets);
       const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
       const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
@@ -68,7 +73,7 @@ function fileNameOf(certname: string): string {
 
 export async function compileOne(options: ProjectOptions, node: NodeOptions, flags: Flags): Promise<void> {
   const out = flags.out && absolutePath(flags.out);
-  const setup = { project: openProject(options), out, print: !out, profile: flags.profile };
+  const setup = { project: openProject(options), out, print: !out, profile: flags.profile, validate: flags.validate };
   const [{ value, error }] = await runWithProgress('Compiling', COMPILE, setup, [node], flags);
   if (error) throw error;
   reportLogs(value.logs ?? [], value.secrets);
@@ -82,7 +87,7 @@ export async function compileOne(options: ProjectOptions, node: NodeOptions, fla
 export async function compileMany(options: ProjectOptions, shared: NodeOptions, flags: Flags): Promise<void> {
   const project = openProject(options);
   const certnames = await selectNodes(project, flags);
-  const setup = { project, out: flags.out && absolutePath(flags.out), print: false };
+  const setup = { project, out: flags.out && absolutePath(flags.out), print: false, validate: flags.validate };
   // The saved catalogs are about to be written over.
   if (setup.out && setup.out === project.options.catalogs) project.fleet?.readSaved();
   // Even for a shard with no nodes, as CI will look for it.

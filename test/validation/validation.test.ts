@@ -5,7 +5,12 @@ import { parse } from 'yaml';
 import { referenceOf } from '../../src/catalog/catalog.js';
 import { publish } from '../../src/compiler/compile.js';
 import { evaluateNode } from '../../src/compiler/phases.js';
-import { assertValid, resolveDeferred, validateCatalog } from '../../src/compiler/validate/index.js';
+import {
+  assertValid,
+  automaticRelationships,
+  resolveDeferred,
+  validateCatalog,
+} from '../../src/compiler/validate/index.js';
 import { openProject } from '../../src/system/machine.js';
 
 const project = openProject({ modulepath: [resolve('fixtures/validation/modules')] });
@@ -54,4 +59,19 @@ test("the built-in stdlib's file_line is checked", () => {
 
 test('a type whose rules are not known does not pass', () => {
   expect(failureOf({ code: "zone { 'a': }" })?.kind).toBe('unsupported');
+});
+
+test("one resource's automatic relationships keep names that the catalog lacks", () => {
+  const code = "gadget { 'a': config => '/a' } package { 'gadget-a': } file { 'refused': }";
+  const { found } = afterCompile({ code }, (run, catalog) => ({
+    found: automaticRelationships(
+      run,
+      catalog,
+      catalog.resources.find(({ type }) => type === 'Gadget'),
+    ),
+  }));
+  expect(found).toEqual([
+    { kind: 'require', type: 'File', name: '/a' },
+    { kind: 'require', type: 'Package', name: 'gadget-a' },
+  ]);
 });

@@ -15,6 +15,7 @@ interface Flags extends ProjectFlags, NodeFlags, FleetFlags {
   all?: boolean;
   out?: string;
   profile?: boolean;
+  validate?: boolean;
 }
 
 const EXAMPLES = `
@@ -31,6 +32,9 @@ export function addCompile(program: Command): void {
     .argument('[dir]', 'a control repository, an environment or a module (default: .)')
     .option('--all', 'compile every node of the inventory')
     .option('--out <dir>', 'the folder for each <certname>.json; without it, many nodes are only checked')
+    .addOption(
+      new Option('--validate', "also make an agent's checks: the types' own rules, and cycles").conflicts('batch'),
+    )
     .addOption(
       new Option('--profile', "show where one node's compile spends its time").conflicts([
         'all',

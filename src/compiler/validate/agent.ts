@@ -50,14 +50,21 @@ export class SimulatedAgent implements Agent, AgentView {
     this.isWindows = [this.fact('os.family'), this.fact('os.name')].includes('windows');
   }
 
-  /** Throws where the resource is refused. */
-  accept(resource: CatalogResource): void {
+  /** Gives the values of the namevars, or throws where the resource's type refuses it. */
+  examine(resource: CatalogResource): Value[] {
     const schema = this.schemaOf(resource);
     const reference = referenceOf(resource);
     const key = schema ? this.check(resource, schema) : [];
     if (!Array.isArray(key)) throw this.placed(resource, key);
     const refusal = checkMetaparameters(reference, resource.parameters, schema?.attributes);
     if (refusal) throw this.placed(resource, refusal);
+    return key;
+  }
+
+  /** Also throws where the resource is one that is already there. */
+  accept(resource: CatalogResource): void {
+    const key = this.examine(resource);
+    const schema = this.schemaOf(resource);
     this.resources.push(resource);
     this.claim(resource, [resource.title]);
     for (const alias of textsOf(resource.parameters.get('alias'))) this.claim(resource, [alias]);
@@ -67,7 +74,8 @@ export class SimulatedAgent implements Agent, AgentView {
   /** Takes a resource in unchecked, so that the types of others can find it. */
   assume(resource: CatalogResource): void {
     this.resources.push(resource);
-    for (const name of [resource.title, ...(resource.aliases ?? [])]) this.names.set(`${resource.type}\0${name}`, resource);
+    for (const name of [resource.title, ...(resource.aliases ?? [])])
+      this.names.set(`${resource.type}\0${name}`, resource);
   }
 
   /** Those that a module's own type adds. */

@@ -1,10 +1,14 @@
 // What an agent checks between receiving a catalog and applying it.
 import { asPupcError, PupcError } from '../../base/errors.js';
+import { oncePer } from '../../base/once-per.js';
 import { type AutomaticRelationship, BuiltInRelationships } from '../../catalog/automatic.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../../catalog/graph.js';
 import { ResourceNames } from '../../catalog/graph-names.js';
 import type { Run } from '../../evaluator/run.js';
+import { type CompileOutcome, publish } from '../compile.js';
+import { evaluateNode } from '../phases.js';
+import type { CompileRequest, Project } from '../project.js';
 import { SimulatedAgent } from './agent.js';
 import { resolveDeferred } from './deferred.js';
 
@@ -39,14 +43,19 @@ export function validateCatalog(run: Run, catalog: Catalog, options: ValidationO
   }
 }
 
+const surroundingsOf = oncePer((run: Run) =>
+  oncePer(({ resources }: Catalog) => {
+    const agent = new SimulatedAgent(run, false);
+    for (const resource of resources) agent.assume(resource);
+    return { agent, builtIn: new BuiltInRelationships(resources, new ResourceNames(resources), false) };
+  }),
+);
+
 /** What one resource's type would add, with names that may not be in the catalog. Throws where the type refuses it. */
 export function automaticRelationships(run: Run, catalog: Catalog, resource: CatalogResource): AutomaticRelationship[] {
-  const { resources } = catalog;
-  const agent = new SimulatedAgent(run, false);
-  for (const other of resources) if (other !== resource) agent.assume(other);
-  agent.accept(resource);
-  const builtIn = new BuiltInRelationships(resources, new ResourceNames(resources), false).of(resource);
-  return [...builtIn, ...agent.relationshipsOf(resource)];
+  const { agent, builtIn } = surroundingsOf(run)(catalog);
+  agent.examine(resource);
+  return [...builtIn.of(resource), ...agent.relationshipsOf(resource)];
 }
 
 /** Throws what would stop an agent. */
@@ -56,4 +65,20 @@ export function assertValid(run: Run, catalog: Catalog): RelationshipGraph {
   if (cycles.length === 0) return graph;
   const placed = cycles[0].find(({ file }) => file !== undefined);
   throw new PupcError(describeCycles(cycles), { place: { file: placed?.file, line: placed?.line } });
+}
+
+/** Validates once the compile is over, so that a refusal does not cost the fleet this node's exports. */
+export function compileValidated(project: Project, request: CompileRequest): CompileOutcome {
+  const outcome = project.run(request, (run, site, input) => {
+    evaluateNode(run, site, input.node);
+    return { ...publish(run, input), run };
+  });
+  if (outcome.error) return outcome;
+  const { run, ...compiled } = outcome;
+  try {
+    project.withinLimit(`Validating ${request.node.name}`, () => assertValid(run, compiled.catalog));
+    return compiled;
+  } catch (thrown) {
+    return { error: asPupcError(thrown), logs: outcome.logs, secrets: outcome.secrets };
+  }
 }
