@@ -9,6 +9,7 @@ import { parseJson } from '../formats/index.js';
 import { withAbsolutePaths } from '../library/project.js';
 import { absolutePath, DISK, splitPathList } from '../system/disk.js';
 import { Hash, type Value } from '../values/value.js';
+import { recordUntilExit } from './recording.js';
 
 type Pairs = [name: string, value: string][];
 
@@ -30,6 +31,8 @@ export interface ProjectFlags {
   allowExec?: boolean;
   allowProgram?: string[];
   allowNet?: boolean;
+  record?: string;
+  replay?: string;
   allowRead?: string[];
   env?: string[];
   limit?: Pairs;
@@ -82,6 +85,8 @@ export function addProjectOptions(command: Command): Command {
     .option('--allow-exec', 'let the code run commands; --allow-exec=PATH allows one program')
     .addOption(new Option('--allow-program <path>').argParser(repeated).hideHelp())
     .option('--allow-net', 'let the code use DNS and HTTP')
+    .option('--record <file>', 'save the answers of commands, DNS and HTTP')
+    .addOption(new Option('--replay <file>', 'answer commands, DNS and HTTP from such a file').conflicts('record'))
     .option('--allow-read <dir>', 'let the code read another folder', repeated)
     .option('--env <name[=value]>', "a variable for Ruby's ENV", repeated)
     .option('--limit <name=n>', `change a limit: ${[...LIMIT_NAMES.keys()].join(', ')}`, pair)
@@ -147,6 +152,7 @@ function variableOf(text: string): [string, string][] {
 
 export function projectOptionsOf(directory: string | undefined, flags: ProjectFlags): ProjectOptions {
   const { enc } = flags;
+  if (flags.record !== undefined) recordUntilExit(absolutePath(flags.record));
   const saved = enc !== undefined && isSavedOutput(enc);
   return withAbsolutePaths({
     directory,
@@ -167,6 +173,8 @@ export function projectOptionsOf(directory: string | undefined, flags: ProjectFl
     pathMap: flags.pathMap && Object.fromEntries(flags.pathMap),
     allowExec: flags.allowExec ?? flags.allowProgram,
     allowNet: flags.allowNet,
+    record: flags.record,
+    replay: flags.replay,
     allowRead: flags.allowRead,
     env: flags.env && Object.fromEntries(flags.env.flatMap(variableOf)),
     limits: flags.limit && limitsOf(flags.limit),

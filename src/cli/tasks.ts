@@ -8,4 +8,5 @@ export const TASKS: TaskTable = {
   emit: async () => (await import('./emit-task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,
   test: async () => (await import('./test-task.js')).TEST,
+  verify: async () => (await import('./verify-run.js')).VERIFY,
 };

@@ -4,7 +4,7 @@ import type { ReadObserver } from '../base/file-store.js';
 import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
 import { type Limits, limitExceeded } from '../base/limits.js';
 import type { Profiler } from '../base/profiler.js';
-import { type Place, placeOf, type Source } from '../base/source.js';
+import { type Place, placeOf, type Source, textOf } from '../base/source.js';
 import type { Catalog, CatalogResource } from '../catalog/catalog.js';
 import type { Settings } from '../environment/settings.js';
 import { strayJump } from '../evaluator/code.js';
@@ -39,6 +39,8 @@ export interface CompileInput {
 export interface LogEntry extends Place {
   readonly level: LogLevel;
   readonly message: string;
+  /** It says that a value rests on state which the server has and pupc does not. */
+  readonly isInvented?: true;
 }
 
 interface Trace {
@@ -108,6 +110,12 @@ export function withRun<T extends object>(
       if (!unwanted.includes(level)) logs.push({ level, message, ...(span && placeOf(span)) });
     },
     noteSecret: (text) => secrets.add(text),
+    noteInvented: (path) => {
+      const span = run?.calls.at(-1);
+      const name = (span && /([\w:]+)\s*\(/.exec(textOf(span))?.[1]) ?? 'this call';
+      const message = `The value of ${name} is invented: it found no ${path} and wrote one, where a server would keep the file`;
+      logs.push({ level: 'warning', message, isInvented: true, ...(span && placeOf(span)) });
+    },
     noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
   // A compile may start another in mid-way, to learn what other nodes export.

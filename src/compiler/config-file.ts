@@ -1,4 +1,5 @@
 // pupc.yaml: the options that describe the code. It comes with the code, so it can grant nothing.
+
 import { PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
 import { isWithin, resolvePath } from '../base/paths.js';
@@ -8,6 +9,7 @@ import { parseYaml, yamlKeySpans } from '../formats/index.js';
 import { decodeSavedText } from '../inventory/index.js';
 import { Hash, type Value } from '../values/value.js';
 import { hashOf, type ProjectOptions } from './options.js';
+import { stubsOf } from './stubs.js';
 
 export const CONFIG_FILE = 'pupc.yaml';
 const CONFIG_VERSION = 1;
@@ -25,13 +27,16 @@ const KEYS: ReadonlyMap<string, [option: keyof ProjectOptions, shape: Shape]> = 
   ['server_facts', ['serverFacts', 'hash']],
   ['legacy_facts', ['legacyFacts', 'flag']],
   ['stubs', ['stubs', 'hash']],
+  ['stub_calls', ['stubCalls', 'hash']],
+  ['stub_backends', ['stubBackends', 'hash']],
+  ['replay', ['replay', 'path']],
   ['seed', ['seed', 'text']],
   ['eyaml_placeholders', ['eyamlPlaceholders', 'flag']],
   ['eyaml_overrides', ['eyamlOverrides', 'hash']],
   ['path_map', ['pathMap', 'pathMap']],
 ]);
 
-const CALLERS_OWN = /^(allow_\w+|env|enc_command|limits?)$/;
+const CALLERS_OWN = /^(allow_\w+|env|enc_command|record|limits?)$/;
 
 /** The caller's options over those of the folder's pupc.yaml. Hashes merge by key. */
 export function withConfigFile(options: ProjectOptions, files: Files): ProjectOptions {
@@ -87,6 +92,11 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
     const converted = value === null ? null : convert(value, known[1], pathOf);
     if (converted === undefined) throw mistake(`'${name}' must be ${SHAPE_NAMES[known[1]]}`);
     if (converted !== null) options[known[0]] = converted;
+    try {
+      if (name.startsWith('stub_')) stubsOf({ [known[0]]: options[known[0]] });
+    } catch (thrown) {
+      throw mistake((thrown as Error).message);
+    }
   }
   return options;
 }

@@ -3,7 +3,7 @@ import type { Command, CommandResult, OutsideWorld } from '../base/host.js';
 import type { ParseCache } from '../base/parse-cache.js';
 import type { ProjectOptions } from './options.js';
 
-export type Permissions = Pick<ProjectOptions, 'allowExec' | 'allowNet' | 'env'>;
+export type Permissions = Pick<ProjectOptions, 'allowExec' | 'allowNet' | 'env' | 'record' | 'replay' | 'directory'>;
 
 /** What a project needs of the machine that it runs on. `system/` has the real one. */
 export interface Machine {

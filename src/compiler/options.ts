@@ -41,6 +41,14 @@ export interface ProjectOptions {
   readonly legacyFacts?: boolean | undefined;
   /** Results that stand in for functions, by name. */
   readonly stubs?: PlainHash | undefined;
+  /** By function, lists of `{ with, returns }` or `{ starts_with, returns }`: results for certain arguments. */
+  readonly stubCalls?: PlainHash | undefined;
+  /** By Hiera backend, the data that stands in for it, or a list of `{ at, data }` for its locations. */
+  readonly stubBackends?: PlainHash | undefined;
+  /** A file to which the answers of commands, DNS and HTTP are added. */
+  readonly record?: string | undefined;
+  /** Such a file, to answer in their place. */
+  readonly replay?: string | undefined;
   /** Varies what Puppet leaves to chance. */
   readonly seed?: string | undefined;
   /** Gives placeholders for eyaml values, so that no key is needed. */

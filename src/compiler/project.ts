@@ -16,6 +16,7 @@ import { openEnvironment } from './layout.js';
 import type { Machine } from './machine.js';
 import { Nodes } from './nodes.js';
 import { hashOf, type NodeOptions, namedValues, type ProjectOptions } from './options.js';
+import { stubsOf } from './stubs.js';
 import type { NodeData } from './top-scope.js';
 
 /** What differs between the compiles of one project. */
@@ -68,9 +69,7 @@ export function settingsOf(options: ProjectOptions): Settings {
   return new Settings(new Map([...given, ...namedValues(options.settings)]));
 }
 
-export function stubsOf(options: ProjectOptions): Map<string, Stub> {
-  return new Map(Array.from(namedValues(options.stubs), ([name, result]) => [name.replace(/^::/, ''), () => result]));
-}
+export { stubsOf };
 
 /** A body of Puppet code with its options, ready to compile any number of nodes. It reads each file once. */
 export class Project {

@@ -49,6 +49,8 @@ export function withAbsolutePaths(options: ProjectOptions): ProjectOptions {
     hieraConfig: hieraConfig && absolutePath(hieraConfig),
     inventory: inventory && absolutePath(inventory),
     catalogs: catalogs && absolutePath(catalogs),
+    record: options.record && absolutePath(options.record),
+    replay: options.replay && absolutePath(options.replay),
     enc: enc && absolutePath(enc),
     pathMap: pathMap && Object.fromEntries(Object.entries(pathMap).map(([from, to]) => [from, absolutePath(to)])),
     allowRead: allowRead?.map(absolutePath),

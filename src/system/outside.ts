@@ -2,10 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { bytesFromText, textFromBytes } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
+import type { Files } from '../base/files.js';
 import type { Command, CommandResult, DnsRecord, HttpResponse, OutsideWorld } from '../base/host.js';
 import { NO_OUTSIDE_WORLD } from '../base/sealed-host.js';
-import type { Permissions } from '../compiler/machine.js';
-import { reasonOf } from './disk.js';
+import type { Machine, Permissions } from '../compiler/machine.js';
+import { DISK, reasonOf } from './disk.js';
+import { allowedCommand, programOf } from './programs.js';
+import { type Recording, readRecording, recorded, replayed } from './recording.js';
 
 const MOST_OUTPUT = 256 * 1024 * 1024;
 
@@ -67,14 +70,41 @@ const NETWORK: Pick<OutsideWorld, 'resolve' | 'fetch'> = {
   },
 };
 
-export function outsideWorld({ allowExec, allowNet, env }: Permissions): OutsideWorld {
-  const mayRun = (program: string): boolean =>
-    allowExec === true || (Array.isArray(allowExec) && allowExec.includes(program));
+function allowedWorld({ allowExec, allowNet, env }: Permissions): OutsideWorld {
   const { resolve, fetch } = allowNet ? NETWORK : NO_OUTSIDE_WORLD;
   return {
-    run: (command) =>
-      mayRun(command.argv[0]) ? runCommand(command, { PATH: process.env.PATH, ...env }) : NO_OUTSIDE_WORLD.run(command),
+    run(command): CommandResult {
+      const allowed = allowExec === true ? command : allowExec && allowedCommand(command, allowExec);
+      if (!allowed) return NO_OUTSIDE_WORLD.run({ argv: [programOf(command)] });
+      return runCommand(allowed, { PATH: process.env.PATH, ...env });
+    },
     resolve,
     fetch,
+  };
+}
+
+/** A recording is read once, from the files of the code where it is among them. */
+export function outsideOf(files: Files): Machine['outside'] {
+  const recordings = new Map<string, Recording>();
+  const once = (key: string, read: () => Recording): Recording => {
+    if (!recordings.has(key)) recordings.set(key, read());
+    return recordings.get(key) as Recording;
+  };
+  return (permissions) => {
+    const { record, replay, directory } = permissions;
+    const world = allowedWorld(permissions);
+    if (record !== undefined)
+      return recorded(
+        world,
+        record,
+        once(`to ${record}`, () => new Map()),
+        directory,
+      );
+    if (replay === undefined) return world;
+    return replayed(
+      world,
+      () => once(`from ${replay}`, () => readRecording(files.kind(replay) ? files : DISK, replay)),
+      directory,
+    );
   };
 }

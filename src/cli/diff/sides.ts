@@ -15,7 +15,7 @@ import {
   type Overlays,
   snapshotOf,
 } from '../../diff/sides/mounted-files.js';
-import { assertPuppetfileIsFollowed, moduleFolderOf } from '../../diff/sides/puppetfile.js';
+import { moduleFolderOf, puppetfileOf } from '../../diff/sides/puppetfile.js';
 import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
 import { type Inventory, readInventory } from '../../inventory/index.js';
@@ -61,14 +61,46 @@ export class SideOpener {
   async open(requests: Pair<SideRequest>): Promise<Pair<Side>> {
     const hasWorkingTree = requests.some(({ named }) => named === undefined || this.isWorkingTree(named));
     const views = requests.map((request) => this.viewOf(request, hasWorkingTree));
+    const modules = await this.modulesOf(views, requests);
     const sides: Side[] = [];
     for (const [index, view] of views.entries())
-      sides.push('catalogs' in view ? view : this.openCode(view, requests[index], sides[0]));
-    const [from, to] = sides;
-    const [oldPath, newPath] = requests.map(({ modulepath }) => String(modulepath));
-    if (from instanceof CodeSide && to instanceof CodeSide && oldPath === newPath)
-      assertPuppetfileIsFollowed(from.machine.files as MountedFiles, to.machine.files as MountedFiles, this.directory);
-    return [from, to];
+      sides.push('catalogs' in view ? view : this.openCode(view, requests[index], sides[0], modules?.get(view)));
+    return [sides[0], sides[1]];
+  }
+
+  /** What each side's Puppetfile names. Undefined where the modules are taken as they are installed. */
+  private async modulesOf(
+    views: readonly (View | SavedSide)[],
+    requests: Pair<SideRequest>,
+  ): Promise<Map<View, Overlays> | undefined> {
+    const { directory, disk, notes } = this;
+    const code = views.flatMap((view, index) =>
+      'catalogs' in view ? [] : { view, files: new MountedFiles(disk, view.mount), ...requests[index] },
+    );
+    const texts = code.map(({ files }) => puppetfileOf(files, directory));
+    if (texts.every((text) => text === '')) return undefined;
+    const { namedModules, overlaysOfModules } = await import('../../system/modules-sides.js');
+    const { branchOf } = await import('../../system/modules-git.js');
+    const isTracked = (folder: string): boolean =>
+      ![...this.untracked.ignored, ...this.untracked.others].some((path) => isWithin(path, folder));
+    const own = code.filter(({ modulepath }) => !modulepath);
+    const sides = own.map(({ view, files, named }) => ({
+      label: view.label,
+      files,
+      controlBranch: () => branchOf(directory, view.mount ? named : undefined),
+      isOwn: (folder: string) => (view.mount ? !files.isFromDisk(folder) : isTracked(folder)),
+    }));
+    const options = { ...this.options, directory, note: (message: string) => notes.push(message) };
+    let named: ReturnType<typeof namedModules>[];
+    try {
+      named = sides.map((side) => namedModules(side, options));
+    } catch (thrown) {
+      if (own.length > 1 && texts[0] !== texts[1]) throw thrown;
+      notes.push(`The modules are taken as they are installed. ${(thrown as Error).message}`);
+      return undefined;
+    }
+    const overlays = await overlaysOfModules(sides, named, options);
+    return new Map(own.map(({ view }, index) => [view, overlays[index]]));
   }
 
   private get repository(): GitRepository | string {
@@ -160,9 +192,10 @@ export class SideOpener {
     { label, mount }: View,
     { modulepath, adjustments }: SideRequest,
     other: Side | undefined,
+    modules: Overlays | undefined,
   ): CodeSide {
     const { disk, directory } = this;
-    let files = new MountedFiles(disk, mount);
+    let files = new MountedFiles(disk, mount, modules);
     if (files.kind(directory) !== 'directory')
       throw new PupcError(`${label} has no folder ${directory}`, { kind: 'input' });
     let options = withConfigFile({ ...this.options, directory }, files);

@@ -10,6 +10,8 @@ interface Entry {
 }
 
 const NULL_DEVICE = '/dev/null';
+/** Where `Tempfile` and `Dir.mktmpdir` look for a free name. */
+const TEMPORARY = /^\/tmp\/[^/]+$/;
 
 /** The host's files with one VM's changes laid over them. Nothing that Ruby writes leaves memory. */
 export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
@@ -18,6 +20,8 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   private readonly changes = new Map<string, Entry | null>();
   /** Folders whose whole content is in `changes`, even outside the sandbox. */
   private readonly ownFolders = new Set<string>();
+  /** What the code has asked about, and not found. */
+  private readonly missed = new Set<string>();
 
   constructor(private readonly vm: VM) {}
 
@@ -27,6 +31,18 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   /** Nothing exists outside the sandbox. */
   kind(path: string): FileKind | undefined {
+    const kind = this.kindOf(path);
+    if (!kind && !this.isChanged(path)) this.missed.add(this.absolute(path));
+    return kind;
+  }
+
+  /** For a path that is about to be written: the code has not asked whether it exists, so that needs no warning. */
+  private kindToWrite(path: string): FileKind | undefined {
+    const isKnown = path === '/' || this.isChanged(path) || this.vm.host.files.isReadable(this.absolute(path));
+    return isKnown ? this.kindOf(path) : undefined;
+  }
+
+  private kindOf(path: string): FileKind | undefined {
     if (path === '') return undefined;
     if (path === '/') return 'directory';
     const entry = this.changes.get(this.absolute(path));
@@ -57,17 +73,18 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   open(path: string, truncates: boolean, mode = 0o644): RString {
     const absolute = this.absolute(path);
     if (absolute === NULL_DEVICE) return new RString('');
-    const kind = this.kind(path);
+    const kind = this.kindToWrite(path);
     if (kind === 'directory') throw systemError(this.vm, 'EISDIR', path, 'rb_sysopen');
     this.assertParent(path, 'rb_sysopen');
     const content = kind ? this.read(path) : new RString('');
+    if (this.missed.delete(absolute) && !TEMPORARY.test(absolute)) this.vm.host.noteInvented?.(absolute);
     if (truncates) content.text = '';
     this.changes.set(absolute, { content, mode: kind ? this.mode(path) : mode });
     return content;
   }
 
   makeFolder(path: string, mode = 0o755): void {
-    if (this.kind(path)) throw systemError(this.vm, 'EEXIST', path, 'dir_s_mkdir');
+    if (this.kindToWrite(path)) throw systemError(this.vm, 'EEXIST', path, 'dir_s_mkdir');
     this.assertParent(path, 'dir_s_mkdir');
     this.changes.set(this.absolute(path), { content: undefined, mode });
     this.ownFolders.add(this.absolute(path));
@@ -75,9 +92,9 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   makeFolders(path: string): void {
     const absolute = this.absolute(path);
-    if (this.kind(absolute) === 'directory') return;
+    if (this.kindToWrite(absolute) === 'directory') return;
     const parent = dirname(absolute);
-    if (parent !== absolute && this.kind(parent) !== 'directory') {
+    if (parent !== absolute && this.kindToWrite(parent) !== 'directory') {
       this.makeFolders(parent);
       this.ownFolders.delete(parent);
     }
