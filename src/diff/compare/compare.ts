@@ -1,5 +1,4 @@
 // Compares two catalogs of one node. This is the way in for whatever else compares catalogs.
-import { shortenPath } from '../../base/paths.js';
 import { REDACTED } from '../../base/secrets.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { describeCycles } from '../../catalog/graph.js';
@@ -12,6 +11,7 @@ import type {
   ResourceDetail,
   WholeResource,
 } from '../report.js';
+import { shownPath } from '../shown-path.js';
 import { describeAttribute, shownValue } from './attributes.js';
 import { type Comparable, identityOf, nameInDiff } from './comparable.js';
 import { CatalogPair, CONTAINED_IN, type Compared, type Difference, MISSING_SOURCE } from './differences.js';
@@ -91,8 +91,7 @@ export class CatalogComparer {
   }
 
   private placeOf({ file, line }: CatalogResource): Pick<Change, 'file' | 'line'> {
-    const { root } = this.options;
-    return { file: file && root ? shortenPath(root, file) : file, line };
+    return { file: file && shownPath(this.options.root, file), line };
   }
 }
 

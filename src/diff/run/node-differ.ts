@@ -1,13 +1,13 @@
 // The work on one node, which any thread can do.
 import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
-import { shortenPath } from '../../base/paths.js';
 import { placeOf } from '../../base/source.js';
 import type { Project } from '../../compiler/project.js';
 import type { Comparable } from '../compare/comparable.js';
 import { CatalogComparer, type CompareOptions } from '../compare/compare.js';
 import { Redactor } from '../compare/redactor.js';
 import type { Change, Failure, NodeResult } from '../report.js';
+import { shownPath } from '../shown-path.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
 import { changedPaths } from './inputs.js';
 import { type CompileRecord, Records, type Store } from './records.js';
@@ -94,7 +94,7 @@ export class NodeDiffer {
     const shown = (text: string): string => redactor.hide(text).replaceAll(`${root}/`, '');
     return {
       message: shown(error.message.trimEnd()),
-      file: file ? shortenPath(root, file) : undefined,
+      file: file ? shownPath(root, file) : undefined,
       line,
       hint: error.hint && shown(error.hint),
     };
@@ -150,7 +150,7 @@ export class NodeDiffer {
     const [old, current] = this.sides;
     const paths = old && current ? changedPaths([...from.reads, ...to.reads], old.inputs, current.inputs) : [];
     if (changedFacts) paths.push(changedFacts);
-    return paths.map((path) => shortenPath(this.setup.compare.root ?? '/', path));
+    return paths.map((path) => shownPath(this.setup.compare.root, path));
   }
 
   private obtain(side: number, origin: Origin): Obtained & { readonly record?: CompileRecord } {
