@@ -22,7 +22,12 @@ const FILES = {
 function repository() {
   const cwd = scratch(FILES);
   const cache = scratch();
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=pupc', '-c', 'user.email=pupc@example.com', '-c', 'commit.gpgsign=false', ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
+  const git = (...args) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=pupc', '-c', 'user.email=pupc@example.com', '-c', 'commit.gpgsign=false', ...args],
+      { cwd, encoding: 'utf8', stdio: 'pipe' },
+    );
   symlinkSync('real', `${cwd}/site/app/files/link`);
   git('init', '--initial-branch=main');
   git('add', '.');
@@ -53,7 +58,8 @@ describe('pupc diff', { timeout: 120_000 }, () => {
     const refs = diff('-f', 'HEAD~1', '-t', 'HEAD', '--jobs', '2');
     expect(refs.stdout).toMatch(/These 2 nodes[^~]*~ File\[\/link\][^~]*- +real\n +\+ +other/);
     expect(diff('-f', 'HEAD~1', '-t', 'HEAD', '--no-cache').stdout).toBe(refs.stdout);
-    for (const name of readdirSync(`${cache}/diff`)) expect(readFileSync(`${cache}/diff/${name}`, 'latin1')).not.toContain('example');
+    for (const name of readdirSync(`${cache}/diff`))
+      expect(readFileSync(`${cache}/diff/${name}`, 'latin1')).not.toContain('example');
     expect(diff('-f', 'HEAD')).toMatchObject({ status: 1, stdout: expect.stringContaining('newly broken') });
   });
 
@@ -75,26 +81,54 @@ describe('pupc diff', { timeout: 120_000 }, () => {
   test('takes folders, catalogs and overridden facts as sides', () => {
     const { cwd, write, diff } = repository();
     const [copy, catalogs] = [scratch(), scratch()];
-    cpSync(cwd, copy, { recursive: true, verbatimSymlinks: true, filter: (path) => !/\/(\.git|modules|inventory)$/.test(path) });
+    cpSync(cwd, copy, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => !/\/(\.git|modules|inventory)$/.test(path),
+    });
     pupc(['compile', '--all', '--out', catalogs, '--jobs', '1'], { cwd });
     expect(diff('-f', catalogs).status).toBe(0);
-    expect(diff('-f', '.', '-n', 'a.example.com', '--to-fact-override', 'cores=(fixnum)8').stdout).toContain('+ Notify[cores 8]');
+    expect(diff('-f', '.', '-n', 'a.example.com', '--to-fact-override', 'cores=(fixnum)8').stdout).toContain(
+      '+ Notify[cores 8]',
+    );
     write('data/common.yaml', 'port: 81');
     expect(diff('-f', copy).stdout).toContain('2 nodes: 2 changed');
     const { stdout } = diff('-f', `${catalogs}/b.example.com.json`, '--format', 'octocatalog');
     expect(JSON.parse(stdout).diff).toMatchObject([
-      { diff_type: '~', type: 'File', title: '/app', structure: ['parameters', 'content'], old_value: '80', new_value: '81', new_line: 1 },
+      {
+        diff_type: '~',
+        type: 'File',
+        title: '/app',
+        structure: ['parameters', 'content'],
+        old_value: '80',
+        new_value: '81',
+        new_line: 1,
+      },
     ]);
-    const files = diff('-f', `${catalogs}/a.example.com.json`, '-t', `${catalogs}/b.example.com.json`, '--format', 'catalog-diff');
-    expect(JSON.parse(files.stdout)['b.example.com']).toMatchObject({ only_in_old: ['notify[cores 1]'], node_differences: 2 });
+    const files = diff(
+      '-f',
+      `${catalogs}/a.example.com.json`,
+      '-t',
+      `${catalogs}/b.example.com.json`,
+      '--format',
+      'catalog-diff',
+    );
+    expect(JSON.parse(files.stdout)['b.example.com']).toMatchObject({
+      only_in_old: ['notify[cores 1]'],
+      node_differences: 2,
+    });
   });
 
   test('merges the reports of shards', () => {
     const { write, diff } = repository();
     const out = scratch();
     write('data/common.yaml', 'port: 81');
-    for (const index of [1, 2]) diff('-f', 'main', '--shard', `${index}/2`, '--format', 'json', '-o', `${out}/${index}.json`);
-    expect(diff('--merge', `${out}/1.json`, `${out}/2.json`)).toMatchObject({ status: 2, stdout: diff('-f', 'main').stdout });
+    for (const index of [1, 2])
+      diff('-f', 'main', '--shard', `${index}/2`, '--format', 'json', '-o', `${out}/${index}.json`);
+    expect(diff('--merge', `${out}/1.json`, `${out}/2.json`)).toMatchObject({
+      status: 2,
+      stdout: diff('-f', 'main').stdout,
+    });
   });
 
   test("reads a submodule at each side's own commit", () => {

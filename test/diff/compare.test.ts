@@ -28,36 +28,111 @@ const moved = (a, b, rest) => `class a { ${a} } class b { ${b} } include a, b ${
 test.each([
   ['lines and tags', "notify { 'a': }", "\n\nnotify { 'a': tag => 'x' }", []],
   ['a one-element array', "exec { '/a': path => '/bin' }", "exec { '/a': path => ['/bin'] }", []],
-  ['the order of references', `${TWO} notify { 'c': require => Notify['a', 'b'] }`, `${TWO} notify { 'c': require => Notify['b', 'a'] }`, []],
-  ['a relationship written from its other end', `${TWO} Notify['a'] -> Notify['b']`, "notify { 'a': ; 'b': require => Notify['a'] }", []],
+  [
+    'the order of references',
+    `${TWO} notify { 'c': require => Notify['a', 'b'] }`,
+    `${TWO} notify { 'c': require => Notify['b', 'a'] }`,
+    [],
+  ],
+  [
+    'a relationship written from its other end',
+    `${TWO} Notify['a'] -> Notify['b']`,
+    "notify { 'a': ; 'b': require => Notify['a'] }",
+    [],
+  ],
   ["a file's title", "file { '/a': }", "file { 'a': path => '/a' }", []],
   ['source for the same content', "file { '/a': content => 'x' }", withFiles(SOURCED, { 'files/a': 'x' }), []],
   ['a move between classes in no order', moved("notify { 'x': }", '', ''), moved('', "notify { 'x': }", ''), []],
-  ['a move between ordered classes', moved("notify { 'x': }", '', "Class['a'] -> Class['b']"), moved('', "notify { 'x': }", "Class['a'] -> Class['b']"), ['changed Notify[x] contained in']],
-  ['a relationship of classes', moved('', '', ''), moved('', '', "Class['a'] -> Class['b']"), ['changed Class[A] before']],
+  [
+    'a move between ordered classes',
+    moved("notify { 'x': }", '', "Class['a'] -> Class['b']"),
+    moved('', "notify { 'x': }", "Class['a'] -> Class['b']"),
+    ['changed Notify[x] contained in'],
+  ],
+  [
+    'a relationship of classes',
+    moved('', '', ''),
+    moved('', '', "Class['a'] -> Class['b']"),
+    ['changed Class[A] before'],
+  ],
   ['added and removed', "notify { 'a': }", "notify { 'b': }", ['removed Notify[a]', 'added Notify[b]']],
-  ['a refresh in place of an order', `${TWO} Notify['a'] -> Notify['b']`, `${TWO} Notify['a'] ~> Notify['b']`, ['changed Notify[a] notify']],
-  ['the order of an array', "exec { '/a': path => ['/b', '/c'] }", "exec { '/a': path => ['/c', '/b'] }", ['changed Exec[/a] path']],
-  ['a key of a hash', "notify { 'a': message => {a => 1, b => 2} }", "notify { 'a': message => {b => 3, a => 1} }", ['changed Notify[a] message.b']],
+  [
+    'a refresh in place of an order',
+    `${TWO} Notify['a'] -> Notify['b']`,
+    `${TWO} Notify['a'] ~> Notify['b']`,
+    ['changed Notify[a] notify,before'],
+  ],
+  [
+    'the order of an array',
+    "exec { '/a': path => ['/b', '/c'] }",
+    "exec { '/a': path => ['/c', '/b'] }",
+    ['changed Exec[/a] path'],
+  ],
+  [
+    'a key of a hash',
+    "notify { 'a': message => {a => 1, b => 2} }",
+    "notify { 'a': message => {b => 3, a => 1} }",
+    ['changed Notify[a] message.b'],
+  ],
   ['a data type', "notify { 'a': message => 1 }", "notify { 'a': message => 1.0 }", ['changed Notify[a] message:type']],
-  ['line ends', 'file { "/a": content => "a\\nb\\n" }', 'file { "/a": content => "a\\r\\nb\\r\\n" }', ['changed File[/a] content:line-ends']],
-  ['white space', 'file { "/a": content => "a b\\n" }', 'file { "/a": content => "a\\tb\\n" }', ['changed File[/a] content:white-space']],
-  ['a binary source', withFiles(SOURCED, { 'files/a': Uint8Array.of(255, 1) }), withFiles(SOURCED, { 'files/a': Uint8Array.of(255, 2) }), ['changed File[/a] content:binary']],
-  ['a folder of sources', withFiles(RECURSIVE, { 'files/d/e/f': '1', 'files/d/x.bak': '1' }), withFiles(RECURSIVE, { 'files/d/e/f': '2', 'files/d/g': '' }), ['changed File[/a] content.e/f,content.g']],
-  ['a concat target', withFiles(fragments(1), CONCAT), withFiles(fragments(3), CONCAT), ['changed Concat_file[/c] content', 'changed Concat_fragment[a] order']],
+  [
+    'line ends',
+    'file { "/a": content => "a\\nb\\n" }',
+    'file { "/a": content => "a\\r\\nb\\r\\n" }',
+    ['changed File[/a] content:line-ends'],
+  ],
+  [
+    'white space',
+    'file { "/a": content => "a b\\n" }',
+    'file { "/a": content => "a\\tb\\n" }',
+    ['changed File[/a] content:white-space'],
+  ],
+  [
+    'a binary source',
+    withFiles(SOURCED, { 'files/a': Uint8Array.of(255, 1) }),
+    withFiles(SOURCED, { 'files/a': Uint8Array.of(255, 2) }),
+    ['changed File[/a] content:binary'],
+  ],
+  [
+    'a folder of sources',
+    withFiles(RECURSIVE, { 'files/d/e/f': '1', 'files/d/x.bak': '1' }),
+    withFiles(RECURSIVE, { 'files/d/e/f': '2', 'files/d/g': '' }),
+    ['changed File[/a] content.e/f,content.g'],
+  ],
+  [
+    'a concat target',
+    withFiles(fragments(1), CONCAT),
+    withFiles(fragments(3), CONCAT),
+    ['changed Concat_file[/c] content', 'changed Concat_fragment[a] order'],
+  ],
   ['an export', "@@host { 'a': ip => '192.0.2.1' }", "@@host { 'a': ip => '192.0.2.2' }", ['changed @@Host[a] ip']],
-  ['a deferred call', "notify { 'a': message => Deferred('upcase', ['a']) }", "notify { 'a': message => Deferred('upcase', ['b']) }", ['changed Notify[a] message.arguments']],
+  [
+    'a deferred call',
+    "notify { 'a': message => Deferred('upcase', ['a']) }",
+    "notify { 'a': message => Deferred('upcase', ['b']) }",
+    ['changed Notify[a] message.arguments'],
+  ],
 ])('%s', async (_, from, to, expected) => {
   expect(outline(await diff(from, to))).toEqual(expected);
 });
 
 test('a change names its line, the files read and the services that it restarts', async () => {
   const site = "class c { file { '/a': content => template('m/a.erb') } }\ninclude c\nClass['c'] ~> service { 's': }";
-  const { report } = await diff(withFiles(site, { 'templates/a.erb': '1\n', x: '' }), withFiles(site, { 'templates/a.erb': '2\n' }));
+  const { report } = await diff(
+    withFiles(site, { 'templates/a.erb': '1\n', x: '' }),
+    withFiles(site, { 'templates/a.erb': '2\n' }),
+  );
   expect(report.groups).toMatchObject([
     {
       changedFiles: ['modules/m/templates/a.erb'],
-      changes: [{ file: 'manifests/site.pp', line: 1, restarts: ['Service[s]'], attributes: [{ diff: '@@ -1,1 +1,1 @@\n-1\n+2\n' }] }],
+      changes: [
+        {
+          file: 'manifests/site.pp',
+          line: 1,
+          restarts: ['Service[s]'],
+          attributes: [{ diff: '@@ -1,1 +1,1 @@\n-1\n+2\n' }],
+        },
+      ],
     },
   ]);
 });
@@ -66,7 +141,13 @@ test.each([
   ['broken', '', "fail('no')", 1, /no/],
   ['still-broken', "fail('a')", "fail('b')", 1, /b/],
   ['fixed', "fail('a')", '', 2, /a/],
-  ['broken', "file { ['/a', '/a/b']: }", "file { '/a/b': } -> notify { 'n': } -> file { '/a': }", 1, /dependency cycle/],
+  [
+    'broken',
+    "file { ['/a', '/a/b']: }",
+    "file { '/a/b': } -> notify { 'n': } -> file { '/a': }",
+    1,
+    /dependency cycle/,
+  ],
   ['broken', withFiles(SOURCED, { 'files/a': '' }), withFiles(SOURCED, { 'files/b': '' }), 1, /Could not retrieve/],
 ])('a node is %s', async (status, from, to, code, message) => {
   const { report } = await diff(from, to);
@@ -82,13 +163,18 @@ test("nodes share a change that differs by their names, and keep one that names 
 });
 
 describe('secrets', () => {
-  const SECRETS = ['hunter2', 'it\'s "a" \\ pass&word é', 'line one of a key\n  line two of a key\n', `${'long words '.repeat(12)}end`];
+  const SECRETS = [
+    'hunter2',
+    'it\'s "a" \\ pass&word é',
+    'line one of a key\n  line two of a key\n',
+    `${'long words '.repeat(12)}end`,
+  ];
   const WAYS = [
     '"pre ${s} post\\n"',
     'stdlib::to_yaml({a => {token => $s}})',
     'stdlib::to_json_pretty({token => $s})',
     'base64("encode", "user:${s}")',
-    'uriescape($s)',
+    'inline_template("<%= ERB::Util.url_encode(@s) %>")',
     'md5($s)',
     'sha256($s)',
     'upcase($s)',
@@ -104,7 +190,9 @@ describe('secrets', () => {
       expect(changes).toHaveLength(1);
       const shown = JSON.stringify(nodes[0].detail.resources[0].attributes.map((one) => [one.old, one.new, one.diff]));
       const words = shown.replaceAll('\\n', ' ').match(/[A-Za-z0-9]{3,}/g);
-      expect(words.filter((word) => !['redacted', 'pre', 'post', 'token', 'null', 'newline', 'end', 'file'].includes(word))).toEqual([]);
+      expect(
+        words.filter((word) => !['redacted', 'pre', 'post', 'token', 'null', 'newline', 'end', 'file'].includes(word)),
+      ).toEqual([]);
       for (const format of ['text', 'json', 'html', 'markdown', 'octocatalog', 'catalog-diff'])
         expect(renderReport(format, report, nodes, false)).not.toContain(secret);
     }
@@ -131,7 +219,10 @@ describe('secrets', () => {
   test('hiding keeps the lines of a text', () => {
     const text = fc.string({ unit: fc.constantFrom(...'ab \n\r"'), maxLength: 40 });
     const keepsLines = (shown, secret) => linesOf(new Redactor([secret]).hide(shown)).length === linesOf(shown).length;
-    fc.assert(fc.property(text, text, (around, secret) => keepsLines(around + secret + around, secret)), { seed: 1 });
+    fc.assert(
+      fc.property(text, text, (around, secret) => keepsLines(around + secret + around, secret)),
+      { seed: 1 },
+    );
   });
 });
 

@@ -15,7 +15,9 @@ const ALL = ['path', 'owner', 'mode', 'content', 'group', '/tmp/gone', '/tmp/new
 
 async function ignoredWith(options) {
   const { changes } = await diff(OLD, NEW, options);
-  const left = changes.flatMap(({ action, title, attributes }) => (action === 'changed' ? attributes.map(({ path }) => path[0]) : title));
+  const left = changes.flatMap(({ action, title, attributes }) =>
+    action === 'changed' ? attributes.map(({ path }) => path[0]) : title,
+  );
   return ALL.filter((name) => !left.includes(name)).join(' ');
 }
 
@@ -48,11 +50,17 @@ test.each([
 });
 
 test('attributes and tags', async () => {
-  expect(await ignoredWith({ ignoreAttributes: ['owner,parameters::mode'], ignoreTags: ['quiet'] })).toBe('owner mode /tmp/new');
+  expect(await ignoredWith({ ignoreAttributes: ['owner,parameters::mode'], ignoreTags: ['quiet'] })).toBe(
+    'owner mode /tmp/new',
+  );
 });
 
 test.each([
-  ['JSON', "file { '/a.json': content => '{\"a\":1,\"b\":2}' }", "file { '/a.json': content => '{\"b\": 2, \"a\": 1}' }"],
+  [
+    'JSON',
+    'file { \'/a.json\': content => \'{"a":1,"b":2}\' }',
+    'file { \'/a.json\': content => \'{"b": 2, "a": 1}\' }',
+  ],
   ['YAML', "file { '/a.yml': content => 'a: [1]' }", 'file { "/a.yml": content => "---\\na:\\n- 1\\n" }'],
   ['AbsentFile', "file { '/a': ensure => absent, owner => 'a' }", "file { '/a': ensure => absent }"],
   ['EquivalentArrayNoDatatypes', "notify { 'a': message => [1, 2] }", "notify { 'a': message => ['1', '2'] }"],
@@ -61,13 +69,45 @@ test.each([
   expect(outline(await diff(from, to, { filters: [filter] }))).toEqual([]);
 });
 
-test.each(['', 'File', 'File[', 'File[]', 'File[a]::', 'File[a]::p=~>(', 'File[a]::p=s>x', 'File[a]::p=>'])('%j is refused', (rule) => {
-  expect(() => parseIgnore(rule)).toThrow(/^--ignore /);
-});
+test.each(['', 'File', 'File[', 'File[]', 'File[a]::', 'File[a]::p=~>(', 'File[a]::p=s>x', 'File[a]::p=>'])(
+  '%j is refused',
+  (rule) => {
+    expect(() => parseIgnore(rule)).toThrow(/^--ignore /);
+  },
+);
 
 test('any text is a rule that can be applied, or a mistake that says so', () => {
-  const pieces = ['File', 'File[', '*[*]', '*', '[', ']', '::', '\\f', 'parameters', 'p', '+', '-', '~', '!', ',', '=>', '=+>', '=~>', '=&>', '=s>', '=', '(', '\\', '\n', ' ', 'é'];
-  const text = fc.tuple(fc.constantFrom('', 'File[*]', '*[/a]p'), fc.string({ unit: fc.constantFrom(...pieces) })).map((parts) => parts.join(''));
+  const pieces = [
+    'File',
+    'File[',
+    '*[*]',
+    '*',
+    '[',
+    ']',
+    '::',
+    '\\f',
+    'parameters',
+    'p',
+    '+',
+    '-',
+    '~',
+    '!',
+    ',',
+    '=>',
+    '=+>',
+    '=~>',
+    '=&>',
+    '=s>',
+    '=',
+    '(',
+    '\\',
+    '\n',
+    ' ',
+    'é',
+  ];
+  const text = fc
+    .tuple(fc.constantFrom('', 'File[*]', '*[/a]p'), fc.string({ unit: fc.constantFrom(...pieces) }))
+    .map((parts) => parts.join(''));
   const attributes = [{ path: ['p'], old: 'a\n', new: [1] }];
   const difference = { action: 'changed', resource: { type: 'File', title: '/a', parameters: new Map() }, attributes };
   const property = fc.property(text, fc.constantFrom(parseIgnore, parseIgnoreAttribute), (rule, parse) => {

@@ -18,7 +18,10 @@ const change = (title, diff = '@@ -1,1 +1,1 @@\n-a\n+b\n', type = 'File') => ({
 });
 const node = (name, changes) => ({ name, status: 'changed', changedFiles: [], changes });
 const hostile = buildReport(HEADING, [
-  node('web1', [change(HOSTILE, `@@ -0,0 +1,3 @@\n+${HOSTILE.replaceAll('\n', '\n+')}\n`), change('x', undefined, 'Exec')]),
+  node('web1', [
+    change(HOSTILE, `@@ -0,0 +1,3 @@\n+${HOSTILE.replaceAll('\n', '\n+')}\n`),
+    change('x', undefined, 'Exec'),
+  ]),
   node('db1', [change('/db')]),
 ]);
 
@@ -33,16 +36,31 @@ test('titles and content stay text', () => {
 test('Markdown stays under the limit of a comment, and says what it left out', () => {
   const long = `@@ -0,0 +1,500 @@\n${'+ünïcödé line\n'.repeat(500)}`;
   const markdownOf = (count) =>
-    renderReport('markdown', buildReport(HEADING, [node('n', Array.from({ length: count }, (_, at) => change(`/f${at}`, long)))]), [], false);
+    renderReport(
+      'markdown',
+      buildReport(HEADING, [
+        node(
+          'n',
+          Array.from({ length: count }, (_, at) => change(`/f${at}`, long)),
+        ),
+      ]),
+      [],
+      false,
+    );
   expect(markdownOf(20)).toMatch(/Left out to fit a comment: \d+ lines\./);
   expect(markdownOf(3000)).toMatch(/Left out to fit a comment: \d+ lines, \d+ changes\./);
   expect(Buffer.byteLength(markdownOf(3000))).toBeLessThan(65_536);
 });
 
 test('shards merge into the report of one run, and only all of them do', () => {
-  const nodes = ['a1.x', 'a2.x', 'b1.x', 'b2.x', 'b3.x'].map((name) => node(name, [change(`/${name}`), change(`/${name[0]}`)]));
+  const nodes = ['a1.x', 'a2.x', 'b1.x', 'b2.x', 'b3.x'].map((name) =>
+    node(name, [change(`/${name}`), change(`/${name[0]}`)]),
+  );
   const shards = [[0, 3], [1], [2, 4]].map((picked, at) => {
-    const report = buildReport({ ...HEADING, shard: { index: at + 1, count: 3 } }, picked.map((index) => nodes[index]));
+    const report = buildReport(
+      { ...HEADING, shard: { index: at + 1, count: 3 } },
+      picked.map((index) => nodes[index]),
+    );
     return parseReport('shard.json', Buffer.from(JSON.stringify(report)));
   });
   expect(mergeReports(shards)).toEqual(buildReport(HEADING, nodes));
@@ -70,7 +88,10 @@ test.skipIf(!hasChromium)('the page searches and regroups in Chromium', { timeou
       document.title = seen.join('; ') + '; images: ' + page.images.length;
     }</script>`,
   );
-  const flags = 'headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync allow-file-access-from-files dump-dom'.split(' ');
+  const flags =
+    'headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync allow-file-access-from-files dump-dom'.split(
+      ' ',
+    );
   if (process.getuid?.() === 0) flags.push('no-sandbox');
   const args = [...flags.map((flag) => `--${flag}`), `--user-data-dir=${folder}/profile`, `file://${folder}/user.html`];
   expect(/<title>(.*?)<\/title>/.exec(spawnSync('chromium', args, { encoding: 'utf8' }).stdout)?.[1]).toBe(

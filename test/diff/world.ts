@@ -23,7 +23,11 @@ function sideOf(label, tree, names) {
   const files = new MemoryFiles(Object.fromEntries(all.map(([path, content]) => [`/code/${path}`, content])));
   const options = { directory: '/code', inventory: '/code/inventory' };
   const inventory = readInventory(files, options.inventory);
-  const side = new CodeSide(label, options, realMachine(files, parseCache), inventory, { node: {}, facts: [], parameters: [] });
+  const side = new CodeSide(label, options, realMachine(files, parseCache), inventory, {
+    node: {},
+    facts: [],
+    parameters: [],
+  });
   side.choose(names);
   return side;
 }
@@ -32,7 +36,11 @@ function sideOf(label, tree, names) {
 export async function diff(from, to, { store, names = NODES.slice(0, 1), ...options } = {}) {
   const sides = [sideOf('old', from, names), sideOf('new', to, names)];
   const differ = new NodeDiffer({ projects: sides, now: 0, compare: { root: '/code', ...options } }, store);
-  const fleet = new FleetDiffer(sides, { differ, run: async (jobs) => jobs.map((job) => ({ value: differ.perform(job) })) }, 'build');
+  const fleet = new FleetDiffer(
+    sides,
+    { differ, run: async (jobs) => jobs.map((job) => ({ value: differ.perform(job) })) },
+    'build',
+  );
   const nodes = await fleet.diff(names);
   const report = buildReport({ from: 'old', to: 'new', warnings: fleet.warnings }, nodes);
   return { report, nodes, compiles: fleet.compiles, changes: report.groups.flatMap(({ changes }) => changes) };
@@ -41,7 +49,8 @@ export async function diff(from, to, { store, names = NODES.slice(0, 1), ...opti
 /** Each change as `action Type[title] attribute,attribute`. */
 export function outline({ changes }) {
   return changes.map(({ action, exported, type, title, attributes }) => {
-    const names = action === 'changed' ? ` ${attributes.map(({ path, note }) => path.join('.') + (note ? `:${note}` : ''))}` : '';
+    const names =
+      action === 'changed' ? ` ${attributes.map(({ path, note }) => path.join('.') + (note ? `:${note}` : ''))}` : '';
     return `${action} ${exported ? '@@' : ''}${type}[${title}]${names}`;
   });
 }

@@ -93,7 +93,10 @@ async function compareSides(
   cacheOf(setup)?.prune(CACHE_DAYS);
   if (flags.stats)
     process.stderr.write(`${counted(differ.compiles, 'compile')} for ${counted(names.length, 'node')}\n`);
-  const heading = { from: sides[0].label, to: sides[1].label, shard, warnings: differ.warnings };
+  const [oldLabel, newLabel] = requests.map(({ named = '.' }, at) =>
+    named !== '.' && DISK.kind(absolutePath(named)) ? named : sides[at].label,
+  );
+  const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings };
   return { report: buildReport(heading, nodes), nodes };
 }
 
