@@ -76,6 +76,11 @@ export function unsupported(message: string, details: ErrorDetails = {}): PupcEr
   return new PupcError(message, { ...details, kind: 'unsupported' });
 }
 
+/** What Ruby code would rescue as an `ArgumentError`. */
+export function argumentError(message: string, details: ErrorDetails = {}): PupcError {
+  return new PupcError(message, { ...details, rubyClass: 'ArgumentError' });
+}
+
 /** Anything but our own error is a fault of ours, save for an exhausted stack or string. */
 export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;

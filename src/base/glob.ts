@@ -17,10 +17,6 @@ type Step = string | Matcher | typeof ANY_DEPTH;
 const ANY_DEPTH = Symbol('**');
 const WILDCARD = /^(?:[^\\*?[]|\\.)*[*?[]/s;
 
-export function hasGlobSyntax(pattern: string): boolean {
-  return /[*?[{\\]/.test(pattern);
-}
-
 /** Files and folders that match. A pattern that ends in a slash gives folders only, each with its slash. */
 export function glob(files: Tree, pattern: string, options: GlobOptions = {}): string[] {
   return expandBraces(pattern).flatMap((alternative) => {

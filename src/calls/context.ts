@@ -138,6 +138,4 @@ export interface CatalogView {
   tags(): readonly string[];
   /** Whether a class, define or resource type of this name can be loaded. */
   hasDefinition(kind: DefinitionKind, name: string): boolean;
-  /** Whether the class's body has started. */
-  isEvaluated(className: string): boolean;
 }

@@ -1,4 +1,5 @@
 // How a built-in function is declared. One declaration gives the checks, the mismatch message and the reference page.
+import { argumentError } from '../base/errors.js';
 import type { Callable } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { CallContext } from './context.js';
@@ -56,4 +57,15 @@ export function legacyBuiltin(
   run: (args: Value[], context: CallContext) => Value,
 ): Builtin {
   return { name, summary, overloads: [{ signature: 'Any *$args', run }], legacyArity: arity };
+}
+
+/** An overload that is there only to explain a wrong call. */
+export function refusal(name: string, signature: string, explain: (args: Value[]) => string): Overload {
+  return {
+    signature,
+    refuses: true,
+    run: (args) => {
+      throw argumentError(`'${name}' ${explain(args)}`);
+    },
+  };
 }

@@ -1,5 +1,5 @@
 // What Puppet does to the arguments and result of a function of the 3.x API.
-import { PupcError } from '../base/errors.js';
+import { argumentError, PupcError } from '../base/errors.js';
 import { ClassType, isUndef, PuppetIterator, ResourceType } from '../types/index.js';
 import { MAX_INTEGER, MIN_INTEGER } from '../values/numbers.js';
 import { ResourceReference } from '../values/reference.js';
@@ -13,9 +13,7 @@ export function checkLegacyArity(name: string, arity: number, given: number): vo
   const least = -arity - 1;
   if (arity >= 0 ? given === arity : given >= least) return;
   const wanted = arity >= 0 ? arity : `minimum ${least}`;
-  throw new PupcError(`${name}(): Wrong number of arguments given (${given} for ${wanted})`, {
-    rubyClass: 'ArgumentError',
-  });
+  throw argumentError(`${name}(): Wrong number of arguments given (${given} for ${wanted})`);
 }
 
 /** As `toResourceValue`, but undef at the top becomes an empty string, and rich scalars become text. */
@@ -48,9 +46,7 @@ function referenceTo(typeName: string, title: string | undefined): ResourceRefer
   const type = withoutRoot(typeName).toLowerCase();
   if (type !== 'class') return new ResourceReference(type, title ?? '');
   if (title !== undefined) return new ResourceReference(type, withoutRoot(title));
-  throw new PupcError('No title provided and "class" is not a valid resource reference', {
-    rubyClass: 'ArgumentError',
-  });
+  throw argumentError('No title provided and "class" is not a valid resource reference');
 }
 
 function withoutRoot(name: string): string {

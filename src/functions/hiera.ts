@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import { argumentError, PupcError } from '../base/errors.js';
 import type { CallContext } from '../calls/context.js';
 import { type Builtin, blockOverload, builtin, overload } from '../calls/declare.js';
 import {
@@ -158,7 +158,7 @@ const DATA_BACKENDS = Array.from(DATA_FUNCTIONS, ([name, format]) =>
       if (options.size === 1 && path && typeof path === 'string') {
         return deepCopy(readDataFile(context.compile.lookups.setup, format, path));
       }
-      throw new PupcError(`'${name}' ${NEEDS_PATH} when using this data_hash function`, { rubyClass: 'ArgumentError' });
+      throw argumentError(`'${name}' ${NEEDS_PATH} when using this data_hash function`);
     }),
   ),
 );

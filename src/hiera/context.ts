@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import { argumentError, PupcError } from '../base/errors.js';
 import { iterableOf } from '../types/index.js';
 import type { Callable } from '../values/rich.js';
 import { Hash, Rich, type Value } from '../values/value.js';
@@ -77,9 +77,7 @@ export class LookupContext extends Rich {
     const [least, most, run] = MEMBERS[name];
     if (args.length >= least && args.length <= most) return run(this, args, block);
     const expected = most === 0 ? 'no arguments' : `${most} argument${most === 1 ? '' : 's'}`;
-    throw new PupcError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`, {
-      rubyClass: 'ArgumentError',
-    });
+    throw argumentError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`);
   }
 
   private assertAttached(method: string): void {

@@ -3,7 +3,7 @@ import { compileRegex, gsub } from '../text/regex.js';
 import { rubyCompare, rubyEquals, uniqueValues } from '../values/equality.js';
 import { rubyClassName } from '../values/printing.js';
 import { Hash, isTruthy, type Value } from '../values/value.js';
-import { argumentError } from './errors.js';
+import { dataArgumentError } from './errors.js';
 
 export class DeepMerge {
   private readonly prefix: string | undefined;
@@ -19,9 +19,9 @@ export class DeepMerge {
 
   /** `high` comes from the level that has priority. */
   merge(high: Value, low: Value): Value {
-    if (this.prefix === '') throw argumentError('knockout_prefix cannot be an empty string in deep_merge!');
+    if (this.prefix === '') throw dataArgumentError('knockout_prefix cannot be an empty string in deep_merge!');
     if (this.prefix && this.preserves) {
-      throw argumentError('overwrite_unmergeable must be true if knockout_prefix is specified in deep_merge!');
+      throw dataArgumentError('overwrite_unmergeable must be true if knockout_prefix is specified in deep_merge!');
     }
     return this.values(high, low);
   }
@@ -117,7 +117,7 @@ function removeEqual(entries: Value[], unwanted: Value): void {
 function compareForSort(a: Value, b: Value): number {
   const order = rubyCompare(a, b);
   if (order !== undefined) return order;
-  throw argumentError(`comparison of ${rubyClassName(b)} with ${rubyClassName(a)} failed`, {
+  throw dataArgumentError(`comparison of ${rubyClassName(b)} with ${rubyClassName(a)} failed`, {
     hint: 'sort_merged_arrays needs arrays whose entries have an order.',
   });
 }

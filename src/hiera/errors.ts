@@ -21,7 +21,7 @@ export class HieraIssue extends PupcError {
   }
 }
 
-export function argumentError(message: string, details: ErrorDetails = {}): PupcError {
+export function dataArgumentError(message: string, details: ErrorDetails = {}): PupcError {
   return new PupcError(message, { kind: 'data', rubyClass: 'ArgumentError', ...details });
 }
 

@@ -5,7 +5,7 @@ import type { Source } from '../base/source.js';
 import { rubyInspect, rubyToS } from '../values/printing.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
 import type { HieraConfig, LevelConfig } from './config/config.js';
-import { argumentError } from './errors.js';
+import { dataArgumentError } from './errors.js';
 import { Interpolator, readVariable } from './interpolation.js';
 import { dig, type LookupKey, parseKey } from './key.js';
 import type { Search } from './search.js';
@@ -134,7 +134,9 @@ export class LocationResolver extends Interpolator {
     if (value === null || value === '') return [];
     const entries = typeof value === 'string' ? [value] : value instanceof Hash ? [...value] : value;
     if (!Array.isArray(entries)) {
-      throw argumentError(`mapped_paths needs '${collection}' to be an array or a string, got ${rubyInspect(value)}`);
+      throw dataArgumentError(
+        `mapped_paths needs '${collection}' to be an array or a string, got ${rubyInspect(value)}`,
+      );
     }
     const locations = entries.map((entry) => {
       this.mapped = [name, entry];
@@ -146,7 +148,7 @@ export class LocationResolver extends Interpolator {
 
   private uri(pattern: string): Location {
     const written = this.string(pattern);
-    if (!URI_CHARACTERS.test(written)) throw argumentError(`bad URI(is not URI?): ${rubyInspect(written)}`);
+    if (!URI_CHARACTERS.test(written)) throw dataArgumentError(`bad URI(is not URI?): ${rubyInspect(written)}`);
     const target = written.replace(/^[a-z][a-z0-9+.-]*:/i, (scheme) => scheme.toLowerCase());
     return { kind: 'uri', target, pattern, exists: true };
   }

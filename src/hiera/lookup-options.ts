@@ -1,7 +1,7 @@
 import { compileRegex, type RubyRegex } from '../text/regex.js';
 import { parseType, type TypeContext } from '../types/index.js';
 import { Hash, type Value } from '../values/value.js';
-import { argumentError, isRescuable, lookupError } from './errors.js';
+import { dataArgumentError, isRescuable, lookupError } from './errors.js';
 
 /** The value of `lookup_options`, ready to be asked for one key after another. */
 export class OptionsTable {
@@ -9,7 +9,7 @@ export class OptionsTable {
 
   constructor(readonly entries: Hash | undefined) {
     for (const [key, options] of entries ?? []) {
-      if (typeof key !== 'string') throw argumentError(`A key of lookup_options must be a string, got ${key}`);
+      if (typeof key !== 'string') throw dataArgumentError(`A key of lookup_options must be a string, got ${key}`);
       if (key.startsWith('^')) this.patterns.push([compileRegex(key), options]);
     }
   }

@@ -3,7 +3,7 @@ import { uniqueValues } from '../values/equality.js';
 import { rubyToS } from '../values/printing.js';
 import { deepCopy, flatten, Hash, isTruthy, type Value } from '../values/value.js';
 import { DeepMerge } from './deep-merge.js';
-import { argumentError } from './errors.js';
+import { dataArgumentError } from './errors.js';
 import { assertFixedType } from './fixed-types.js';
 
 export type StrategyName = 'first' | 'unique' | 'hash' | 'deep';
@@ -104,7 +104,7 @@ export function strategyOf(merge: Value | undefined): Strategy {
   if (!isTruthy(merge)) return FIRST;
   const name = (merge instanceof Hash ? merge.get('strategy') : merge) ?? null;
   if (name === null) {
-    throw argumentError(
+    throw dataArgumentError(
       "The hash given as 'merge' must contain the name of a strategy in string form for the key 'strategy'",
     );
   }
@@ -118,7 +118,7 @@ export function strategyOf(merge: Value | undefined): Strategy {
   if (name === 'deep' || name === 'unconstrained_deep' || name === 'reverse_deep') {
     return new Deep(options ?? new Hash(), name === 'reverse_deep');
   }
-  throw argumentError(`Unknown merge strategy: '${rubyToS(name)}'`, {
+  throw dataArgumentError(`Unknown merge strategy: '${rubyToS(name)}'`, {
     hint: spellingHint(rubyToS(name), ['first', 'unique', 'hash', 'deep']) ?? 'Use first, unique, hash or deep.',
   });
 }

@@ -1,5 +1,5 @@
 // Object types whose functions and derived attributes are written in Ruby: Puppet::DataTypes.create_type.
-import { PupcError } from '../base/errors.js';
+import { argumentError } from '../base/errors.js';
 import { Source } from '../base/source.js';
 import {
   asText,
@@ -105,7 +105,7 @@ export function loadDataType(runtime: Runtime, name: string, path: string): Type
     type instanceof ObjectType
       ? `produced mis-matched name, expected '${name}', got ${type.label}`
       : 'did not produce a data type when evaluated';
-  throw new PupcError(`The code loaded from ${path} ${reason}`, { rubyClass: 'ArgumentError' });
+  throw argumentError(`The code loaded from ${path} ${reason}`);
 }
 
 function setOnce<K extends keyof Draft>(vm: VM, draft: Draft, part: K, value: Draft[K]): null {

@@ -1,5 +1,5 @@
 // The `a-z` and `^abc` selectors of Ruby's tr, delete, squeeze and count.
-import { PupcError } from '../base/errors.js';
+import { argumentError } from '../base/errors.js';
 
 interface Selector {
   readonly isNegated: boolean;
@@ -28,7 +28,7 @@ function parseSelector(text: string, mayNegate: boolean): Selector {
     }
     if (last < first) {
       const shown = first < 0x80 ? ` "${String.fromCodePoint(first, HYPHEN, last)}"` : '';
-      throw new PupcError(`invalid range${shown} in string transliteration`, { rubyClass: 'ArgumentError' });
+      throw argumentError(`invalid range${shown} in string transliteration`);
     }
     ranges.push([first, last]);
   }

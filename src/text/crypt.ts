@@ -1,5 +1,5 @@
 import { bytesFromText } from '../base/bytes.js';
-import { PupcError, unsupported } from '../base/errors.js';
+import { argumentError, unsupported } from '../base/errors.js';
 import { bcrypt } from './crypt/bcrypt.js';
 import { desCrypt } from './crypt/des.js';
 import { md5Crypt, shaCrypt } from './crypt/digests.js';
@@ -9,9 +9,9 @@ const LONGEST_PASSWORD = 511;
 /** Ruby's `String#crypt` on libxcrypt. */
 export function crypt(password: string, setting: string): string {
   if (Buffer.byteLength(setting) < 2 || setting.slice(0, 2).includes('\0')) {
-    throw new PupcError('salt too short (need >=2 bytes)', { rubyClass: 'ArgumentError' });
+    throw argumentError('salt too short (need >=2 bytes)');
   }
-  if (password.includes('\0')) throw new PupcError('string contains null byte', { rubyClass: 'ArgumentError' });
+  if (password.includes('\0')) throw argumentError('string contains null byte');
   const key = bytesFromText(password);
   const isAcceptable = key.length <= LONGEST_PASSWORD && !/[^"-~]|[*:;\\]/.test(setting);
   // libxcrypt answers a bad setting with a token that no hash can equal.

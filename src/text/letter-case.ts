@@ -34,14 +34,6 @@ export function foldCase(text: string): string {
   );
 }
 
-export function upcaseAscii(text: string): string {
-  return text.replace(/[a-z]+/g, upcase);
-}
-
-export function downcaseAscii(text: string): string {
-  return text.replace(/[A-Z]+/g, downcase);
-}
-
 function titleCase(character: string): string {
   const point = character.codePointAt(0) as number;
   if (point < 0x80) return upcase(character);

@@ -1,6 +1,6 @@
 // Ruby's readings of numbers in text. An integer is a number while that is safe, and a bigint beyond.
 import { bytesFromText } from '../base/bytes.js';
-import { PupcError } from '../base/errors.js';
+import { argumentError } from '../base/errors.js';
 import { asBinaryText } from './binary.js';
 import { inspectString } from './inspect.js';
 
@@ -54,13 +54,13 @@ function refuse(kind: string, text: string): never {
   const message = text.includes('\0')
     ? nullByte
     : `invalid value for ${kind}(): ${inspectString(kind === 'Float' ? asBinaryText(bytesFromText(text)) : text)}`;
-  throw new PupcError(message, { rubyClass: 'ArgumentError' });
+  throw argumentError(message);
 }
 
 function readInteger(text: string, wanted: number, strict: boolean): number | bigint | undefined {
   if ((wanted === 10 || wanted === 0) && /^[1-9]\d{0,14}$/.test(text)) return Number(text);
   if (wanted === 1 || Math.abs(wanted) > 36) {
-    throw new PupcError(`invalid radix ${Math.abs(wanted)}`, { rubyClass: 'ArgumentError' });
+    throw argumentError(`invalid radix ${Math.abs(wanted)}`);
   }
   const [lead, sign, letter] = /^[\t-\r ]*([-+]?)(?=0([bodx])|)/i.exec(text) as RegExpExecArray;
   const prefixed = letter ? PREFIX_RADIXES[letter.toLowerCase()] : undefined;

@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import { argumentError } from '../base/errors.js';
 import { inspectString } from './inspect.js';
 
 /** Ruby's `Shellwords.escape`. */
@@ -18,7 +18,7 @@ export function shellSplit(line: string): string[] {
   let word: string | undefined;
   const pieces = /([\t-\r ]+)|'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|\\([^\n])|(['"])|[^\t-\r \\'"]+|\\\n?/g;
   for (const [piece, space, single, double, escaped, stray] of line.matchAll(pieces)) {
-    if (stray) throw new PupcError(`Unmatched quote: ${inspectString(line)}`, { rubyClass: 'ArgumentError' });
+    if (stray) throw argumentError(`Unmatched quote: ${inspectString(line)}`);
     if (!space) word = (word ?? '') + (single ?? double?.replace(/\\([$`"\\\n])/g, '$1') ?? escaped ?? piece);
     else if (word !== undefined) {
       words.push(word);

@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import { argumentError } from '../base/errors.js';
 import { compareIgnoringCase, compareStrings, equalsIgnoringCase } from '../text/compare.js';
 import { compareNumbers } from './numbers.js';
 import { DEFAULT, RubySymbol } from './rich.js';
@@ -57,7 +57,7 @@ export function puppetCompare(a: Value, b: Value): number {
 
 /** The evaluator puts "Comparison of: A < B, is not possible. Caused by '...'." around the reason. */
 function refuse(reason: string): never {
-  throw new PupcError(reason, { rubyClass: 'ArgumentError' });
+  throw argumentError(reason);
 }
 
 /** Ruby's `<=>`: undefined where the two have no order. */

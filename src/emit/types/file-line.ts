@@ -1,5 +1,6 @@
 import { compileRegex } from '../../text/regex.js';
-import { chomp, joinLines, linesOf } from '../editing/lines.js';
+import { chomp } from '../../text/trimming.js';
+import { joinLines, linesOf } from '../editing/lines.js';
 import type { DeclaredResource, TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
 

@@ -67,8 +67,4 @@ export class CatalogFromScope implements CatalogView {
     if (kind === 'class') return name === '' || definitions.findClass(name) !== undefined;
     return (kind === 'define' ? definitions.findDefine(name) : resourceTypes.find(name)?.schema) !== undefined;
   }
-
-  isEvaluated(className: string): boolean {
-    return this.run.classScopes.has(className.replace(/^::/, '').toLowerCase());
-  }
 }

@@ -1,8 +1,9 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError } from '../../base/errors.js';
 import { inspectString } from '../../text/inspect.js';
 import { rubyCompare } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
+import { noMethod } from '../../values/ruby-errors.js';
 import { Hash, type Value } from '../../values/value.js';
 
 /** What stdlib's `to_toml` writes: keys are sorted, and values are as Ruby inspects them. */
@@ -32,29 +33,25 @@ function isSetting(value: Value): boolean {
 }
 
 function asTable(value: Value): Hash {
-  return value instanceof Hash ? value : missingMethod('keys', value);
+  if (!(value instanceof Hash)) throw noMethod('keys', value);
+  return value;
 }
 
 function compareKeys(a: Value, b: Value): number {
   const order = rubyCompare(a, b);
   if (order !== undefined) return order;
   const other = typeof a === 'string' ? 'String' : rubyInspect(a);
-  throw new PupcError(`comparison of ${rubyClassName(b)} with ${other} failed`, { rubyClass: 'ArgumentError' });
+  throw argumentError(`comparison of ${rubyClassName(b)} with ${other} failed`);
 }
 
 function keyText(key: Value): string {
   const text = rubyToS(key);
   if (/(?:^|\n(?!$))[\w-]*(?=\n|$)/.test(text)) return text;
-  return typeof key === 'string' ? `"${key.replaceAll('"', '\\"')}"` : missingMethod('gsub', key);
+  if (typeof key !== 'string') throw noMethod('gsub', key);
+  return `"${key.replaceAll('"', '\\"')}"`;
 }
 
 function valueText(value: Value): string {
   if (typeof value === 'string') return inspectString(value).replace(/\\(?=#[$@{])/g, '');
   return value instanceof Regexp ? inspectString(value.inspect()) : rubyInspect(value);
-}
-
-function missingMethod(name: string, value: Value): never {
-  throw new PupcError(`undefined method \`${name}' for ${rubyInspect(value)}:${rubyClassName(value)}`, {
-    rubyClass: 'NoMethodError',
-  });
 }

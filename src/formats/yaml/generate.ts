@@ -1,5 +1,5 @@
 import { bytesFromText, isValidText } from '../../base/bytes.js';
-import { PupcError, unsupported } from '../../base/errors.js';
+import { argumentError, PupcError, unsupported } from '../../base/errors.js';
 import { asBinaryText } from '../../text/binary.js';
 import { characterCount } from '../../text/compare.js';
 import { compileRegex } from '../../text/regex.js';
@@ -42,9 +42,7 @@ export function yamlOptionsFrom(options: Hash): YamlGenerateOptions {
 export function generateYaml(value: Value, options: YamlGenerateOptions = {}): string {
   const { lineWidth, indentation = 2, header } = options;
   if (lineWidth !== undefined && lineWidth < -1) {
-    throw new PupcError(`Invalid line_width ${lineWidth}, must be non-negative or -1 for unlimited.`, {
-      rubyClass: 'ArgumentError',
-    });
+    throw argumentError(`Invalid line_width ${lineWidth}, must be non-negative or -1 for unlimited.`);
   }
   const step = indentation > 1 && indentation < 10 ? indentation : 2;
   const unlimited = Number.POSITIVE_INFINITY;

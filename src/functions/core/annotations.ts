@@ -1,3 +1,4 @@
+import { argumentError } from '../../base/errors.js';
 import type { CallContext, CompileContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { unaliased } from '../../types/index.js';
@@ -5,7 +6,6 @@ import { objectFromHash } from '../../types/objects/instance.js';
 import type { ObjectType } from '../../types/objects/object-type.js';
 import { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
-import { argumentError } from './errors.js';
 
 /** Kept by compile, because an annotated type outlives the compile that annotated it. */
 const annotationsByCompile = new WeakMap<CompileContext, Map<Value, Hash>>();

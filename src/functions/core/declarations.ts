@@ -1,13 +1,14 @@
 // The functions that add to the catalog, or ask about it.
-import { PupcError } from '../../base/errors.js';
+
+import { argumentError, PupcError } from '../../base/errors.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { ClassType, known, ResourceType } from '../../types/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
+import { noConversion, noMethod } from '../../values/ruby-errors.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
-import { argumentError, noConversion, noMethod } from './errors.js';
 
 function writtenClassName(value: Value): string {
   if (value === null) throw argumentError('Cannot use undef as a class name');

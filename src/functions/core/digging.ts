@@ -1,13 +1,12 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
-import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { type Builtin, builtin, overload, refusal } from '../../calls/declare.js';
 import { parseKey } from '../../hiera/key.js';
 import { builtinObject } from '../../types/build/builtins.js';
 import { inferType, ObjectInstance } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Callable, Type } from '../../values/rich.js';
 import { Hash, isInteger, type Value } from '../../values/value.js';
-import { refusal } from './errors.js';
 
 /** `get` hands this to its lambda as an Error value. */
 class DeadEnd extends PupcError {

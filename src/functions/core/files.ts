@@ -1,12 +1,12 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { dirname, isAbsolutePath } from '../../base/paths.js';
 import type { CallContext, CompileContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { rubyToS } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { flatten, type Value } from '../../values/value.js';
 import { joinValues } from './collections.js';
-import { argumentError, asString, noMethod } from './errors.js';
 
 export type Folder = 'files' | 'templates';
 

@@ -1,3 +1,4 @@
+import { argumentError } from '../../base/errors.js';
 import { Jump } from '../../calls/control.js';
 import { type Builtin, blockOverload, builtin, type Overload, overload } from '../../calls/declare.js';
 import { characterCount } from '../../text/compare.js';
@@ -7,7 +8,6 @@ import { rubyClassName } from '../../values/printing.js';
 import type { Regexp } from '../../values/regexp.js';
 import type { Callable } from '../../values/rich.js';
 import { Hash, type Integer, isTruthy, type Value } from '../../values/value.js';
-import { argumentError } from './errors.js';
 
 export function iteratorOf(name: string, value: Value): PuppetIterator {
   const iterator = iterableOf(value);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
+import { argumentError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { downcase } from '../../text/letter-case.js';
@@ -7,9 +8,9 @@ import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { leadingFloat, leadingInteger, parseFloatText } from '../../text/numbers.js';
 import { absolute, wholeNumber } from '../../types/conversion/numbers.js';
 import { toDouble, toInteger } from '../../values/numbers.js';
+import { noMethod } from '../../values/ruby-errors.js';
 import { Float, Hash, type Integer, isInteger, isTruthy, type Numeric, type Value } from '../../values/value.js';
 import { joinValues } from './collections.js';
-import { argumentError, noMethod } from './errors.js';
 
 function warnOfString(name: string, target: string, { compile }: CallContext): void {
   compile.warnOnce(

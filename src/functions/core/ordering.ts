@@ -1,5 +1,6 @@
+import { argumentError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
-import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { type Builtin, builtin, overload, refusal } from '../../calls/declare.js';
 import { compareIgnoringCase, compareStrings } from '../../text/compare.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { mergeSort } from '../../types/format/merge-sort.js';
@@ -8,8 +9,8 @@ import { rubyCompare } from '../../values/equality.js';
 import { toDouble } from '../../values/numbers.js';
 import { labelOf, rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Callable } from '../../values/rich.js';
+import { noMethod } from '../../values/ruby-errors.js';
 import { Float, isNumeric, type Value } from '../../values/value.js';
-import { argumentError, noMethod, refusal } from './errors.js';
 
 type Order = (a: Value, b: Value) => number;
 

@@ -1,3 +1,4 @@
+import { argumentError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { compileRegex, gsub, type Pattern, type Replacement, type RubyRegex, split, sub } from '../../text/regex.js';
@@ -7,7 +8,6 @@ import { rubyClassName } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Sensitive, Type } from '../../values/rich.js';
 import type { Hash, Value } from '../../values/value.js';
-import { argumentError } from './errors.js';
 
 type Target = string | string[];
 

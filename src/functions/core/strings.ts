@@ -7,8 +7,8 @@ import { scanf } from '../../text/scanf.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../text/trimming.js';
 import { type Timespan, Timestamp } from '../../types/scalars/index.js';
 import { rubySprintf } from '../../values/printing.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { Float, flatten, Hash, type Value } from '../../values/value.js';
-import { asString, noMethod } from './errors.js';
 import { iteratorOf } from './iteration.js';
 
 type Change = (text: string) => string;

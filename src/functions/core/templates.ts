@@ -2,8 +2,8 @@ import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { returning } from '../../calls/dispatch.js';
+import { asString } from '../../values/ruby-errors.js';
 import type { Hash, Value } from '../../values/value.js';
-import { asString } from './errors.js';
 import { pathOf } from './files.js';
 
 /** Puppet reports a failure in ERB at the call. The line of the template stays as a note. */

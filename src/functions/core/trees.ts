@@ -1,3 +1,4 @@
+import { argumentError } from '../../base/errors.js';
 import { type Builtin, blockOverload, builtin, overload } from '../../calls/declare.js';
 import {
   ANY,
@@ -10,8 +11,8 @@ import {
   VariantType,
 } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
+import { noMethod } from '../../values/ruby-errors.js';
 import { Hash, type Value } from '../../values/value.js';
-import { argumentError, noMethod } from './errors.js';
 import { untilBreak } from './iteration.js';
 
 type Visit = [path: Value[], value: Value];

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import type { Builtin } from '../../calls/declare.js';
 import { countCharacters } from '../../text/character-sets.js';
 import { eachStringUpTo } from '../../text/successor.js';
@@ -6,8 +6,8 @@ import { rubyEquals } from '../../values/equality.js';
 import { addIntegers } from '../../values/numbers.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
-import { argumentError, asString, noMethod } from '../core/errors.js';
 import {
   ANY_NUMBER,
   type Complain,

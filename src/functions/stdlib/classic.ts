@@ -1,12 +1,13 @@
 // stdlib's functions of the 3.x API check their own arguments, and otherwise fail as Ruby does.
+
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, legacyBuiltin } from '../../calls/declare.js';
 import { leadingInteger } from '../../text/numbers.js';
 import { truncate } from '../../values/numbers.js';
 import { Sensitive } from '../../values/rich.js';
+import { noMethod } from '../../values/ruby-errors.js';
 import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
-import { noMethod } from '../core/errors.js';
 
 /** How many arguments a function takes, and its own words for a wrong number, with `#` for the number given. */
 export type Count = readonly [least: number, most: number, complaint: string];

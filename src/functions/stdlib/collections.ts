@@ -1,5 +1,6 @@
 // Functions on hashes, and those that take a hash or an array alike.
-import { PupcError } from '../../base/errors.js';
+
+import { argumentError, PupcError } from '../../base/errors.js';
 import { type Builtin, blockOverload, builtin, overload } from '../../calls/declare.js';
 import { compileRegex, gsub, type RubyRegex } from '../../text/regex.js';
 import { iterableOf, type PuppetIterator } from '../../types/index.js';
@@ -7,8 +8,8 @@ import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Callable } from '../../values/rich.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { Hash, isTruthy, type Value } from '../../values/value.js';
-import { argumentError, asString, noMethod } from '../core/errors.js';
 import { untilBreak } from '../core/iteration.js';
 import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED } from './classic.js';
 

@@ -5,8 +5,8 @@ import { inferType } from '../../types/index.js';
 import { compareNumbers } from '../../values/numbers.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Type } from '../../values/rich.js';
+import { asString } from '../../values/ruby-errors.js';
 import { Float, flatten, Hash, isInteger, isNumeric, isTruthy, type Value } from '../../values/value.js';
-import { asString } from '../core/errors.js';
 import { classic, integerOf, isDigits, ONE, ONE_OR_MORE } from './classic.js';
 
 const SIZE_PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];

@@ -3,8 +3,8 @@ import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { parseInteger } from '../../text/numbers.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { rubyEquals } from '../../values/equality.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { Hash, type Value } from '../../values/value.js';
-import { asString, noMethod } from '../core/errors.js';
 import { classic, ONE } from './classic.js';
 
 const INTERFACE_FIELDS = new Map([

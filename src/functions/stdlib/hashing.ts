@@ -1,4 +1,5 @@
 // Digests, password hashes, and the random values that are seeded by one.
+
 import {
   createHash,
   createPrivateKey,
@@ -8,15 +9,15 @@ import {
   X509Certificate,
 } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { crypt } from '../../text/crypt.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+import { asString } from '../../values/ruby-errors.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
-import { argumentError, asString } from '../core/errors.js';
 import { ANY_NUMBER, classic, unwrapped } from './classic.js';
 import { requiredFact } from './facts.js';
 

@@ -1,12 +1,12 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { capitalize } from '../../text/letter-case.js';
 import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
+import { noConversion, noMethod } from '../../values/ruby-errors.js';
 import { flatten, Hash, isTruthy, type Value } from '../../values/value.js';
-import { argumentError, noConversion, noMethod } from '../core/errors.js';
 import { ANY_NUMBER, classic } from './classic.js';
 
 function referenceOf(value: Value): ResourceReference {

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { resolvePath } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
@@ -16,8 +16,8 @@ import {
 import { workingDirectoryOf } from '../../hiera/index.js';
 import { toRichData } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { deepCopy, Hash, isTruthy, type Value } from '../../values/value.js';
-import { argumentError, asString, noMethod } from '../core/errors.js';
 import { ANY_NUMBER, classic } from './classic.js';
 import { deprecate } from './deprecation.js';
 

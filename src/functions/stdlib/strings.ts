@@ -1,13 +1,13 @@
 import { bytesFromText, textFromBytes } from '../../base/bytes.js';
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { squeeze } from '../../text/character-sets.js';
 import { swapcase } from '../../text/letter-case.js';
 import { escapeRegex } from '../../text/regex.js';
 import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
+import { asString, noMethod } from '../../values/ruby-errors.js';
 import { isTruthy, type Value } from '../../values/value.js';
-import { argumentError, asString, noMethod } from '../core/errors.js';
 import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE } from './classic.js';
 
 const XML_ENTITIES: Readonly<Record<string, string>> = {

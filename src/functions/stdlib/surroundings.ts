@@ -1,4 +1,5 @@
 // Functions that ask about the environment, or about the machine that compiles.
+
 import { PupcError, unsupported } from '../../base/errors.js';
 import { glob } from '../../base/glob.js';
 import type { CallContext } from '../../calls/context.js';
@@ -7,8 +8,8 @@ import type { Module } from '../../environment/module.js';
 import { workingDirectoryOf } from '../../hiera/index.js';
 import { Deferred } from '../../types/index.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
+import { asString } from '../../values/ruby-errors.js';
 import { deepCopy, Hash, isTruthy, type Value } from '../../values/value.js';
-import { asString } from '../core/errors.js';
 import { ANY_NUMBER, classic, ONE } from './classic.js';
 
 function moduleNamed(name: Value, { compile: { environment } }: CallContext): Module {

@@ -1,6 +1,6 @@
+import { argumentError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import type { Value } from '../../values/value.js';
-import { argumentError } from '../core/errors.js';
 import { aliasDefinitions } from './aliases.js';
 
 const RESOURCE_KINDS = "Optional[Enum['directory', 'link', 'mounted', 'service', 'file', 'package']]";

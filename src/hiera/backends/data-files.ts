@@ -6,7 +6,7 @@ import { parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../formats/in
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
-import { argumentError, isRescuable, lookupError } from '../errors.js';
+import { dataArgumentError, isRescuable, lookupError } from '../errors.js';
 import type { LookupSetup } from '../host.js';
 
 export type DataFormat = 'yaml' | 'json' | 'hocon';
@@ -68,7 +68,7 @@ export function readDataFile({ host, settings }: LookupSetup, format: DataFormat
 }
 
 export function unreadableFile(files: FileStore, path: string): Error {
-  return argumentError(`${files.kind(path) ? 'Is a directory' : 'No such file or directory'} - ${path}`);
+  return dataArgumentError(`${files.kind(path) ? 'Is a directory' : 'No such file or directory'} - ${path}`);
 }
 
 function wholeSource(source: Source): Source {

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
 import { resolvePath } from '../../base/paths.js';
+import { chomp } from '../../text/trimming.js';
 import { deepCopy, flatten, Hash, type Value } from '../../values/value.js';
 import type { LookupContext } from '../context.js';
-import { argumentError, lookupError } from '../errors.js';
+import { dataArgumentError, lookupError } from '../errors.js';
 import { type LookupSetup, workingDirectoryOf } from '../host.js';
 import { keySpan, NEEDS_PATH, readDataFile } from './data-files.js';
 import { openEnvelope } from './pkcs7.js';
@@ -22,7 +23,7 @@ export function eyamlLookupKey(
 ): Value | undefined {
   const path = options.get('path');
   if (typeof path !== 'string') {
-    throw argumentError(`'eyaml_lookup_key': ${NEEDS_PATH} when using this lookup_key function`);
+    throw dataArgumentError(`'eyaml_lookup_key': ${NEEDS_PATH} when using this lookup_key function`);
   }
   let data = context.entries.get(null);
   if (data === undefined) {
@@ -98,10 +99,6 @@ class Decryption {
     if (text === undefined) throw new Error(`No such file or directory @ rb_sysopen - ${written}`);
     return text;
   }
-}
-
-function chomp(text: string): string {
-  return text.replace(/(?:\r\n|\n|\r)$/, '');
 }
 
 function stringsIn(value: Value): string[] {

@@ -3,7 +3,7 @@ import { describeTypeMismatch, inferType, isAssignable } from '../../types/index
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import type { HieraConfig, LevelConfig } from '../config/config.js';
 import { type BackendServices, KEY_NOT_FOUND, LookupContext } from '../context.js';
-import { argumentError, HieraIssue, isRescuable, lookupError } from '../errors.js';
+import { dataArgumentError, HieraIssue, isRescuable, lookupError } from '../errors.js';
 import { assertFixedType, fixedType } from '../fixed-types.js';
 import type { BackendFunction } from '../host.js';
 import { Interpolator } from '../interpolation.js';
@@ -81,7 +81,7 @@ export class DataSource {
     let data: Value | undefined;
     if (format) {
       if (this.location?.kind !== 'path' || this.level.options.size > 0) {
-        throw argumentError(`'${spec.backend}' ${NEEDS_PATH} when using this data_hash function`, {
+        throw dataArgumentError(`'${spec.backend}' ${NEEDS_PATH} when using this data_hash function`, {
           hint: `${spec.backend} takes a path and no other options: see the level '${spec.name}'.`,
         });
       }

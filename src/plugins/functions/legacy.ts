@@ -1,5 +1,5 @@
 // Puppet's 3.x function API: Puppet::Parser::Functions.newfunction, and `function_name` on a scope.
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { placeOf } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
@@ -154,7 +154,7 @@ function illegalDefinition(path: string, { name, span }: MethodDefinition): Pupc
 /** To be called inside `Runtime.enter`. */
 export function loadLegacyFunction(runtime: Runtime, name: string, path: string): PuppetFunction {
   const refuse = (reason: string, lead = ''): PupcError =>
-    new PupcError(`${lead}The code loaded from ${path} ${reason}`, { rubyClass: 'ArgumentError' });
+    argumentError(`${lead}The code loaded from ${path} ${reason}`);
   const registry = runtime.state(newRegistry);
   if (!runtime.host.files.readText(path)?.includes('newfunction')) {
     throw refuse("does not seem to be a Puppet 3x API function - no 'newfunction' call.");

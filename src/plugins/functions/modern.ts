@@ -1,5 +1,5 @@
 // Puppet's 4.x function API: Puppet::Functions.create_function.
-import { PupcError } from '../../base/errors.js';
+import { argumentError, type PupcError } from '../../base/errors.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import {
   asArray,
@@ -149,8 +149,7 @@ class ModernFunction implements PuppetFunction {
 
 /** To be called inside `Runtime.enter`. */
 export function loadModernFunction(runtime: Runtime, name: string, path: string): PuppetFunction {
-  const refuse = (reason: string): PupcError =>
-    new PupcError(`The code loaded from ${path} ${reason}`, { rubyClass: 'ArgumentError' });
+  const refuse = (reason: string): PupcError => argumentError(`The code loaded from ${path} ${reason}`);
   if (!runtime.host.files.readText(path)?.includes('Puppet::Functions.create_function')) {
     throw refuse('does not seem to be a Puppet 4x API function - no create_function call.');
   }

@@ -1,5 +1,5 @@
 // Puppet's type parser: a name, and perhaps literal parameters, as in an alias or a function's signature.
-import { PupcError, unsupported } from '../../base/errors.js';
+import { argumentError, PupcError, unsupported } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
@@ -204,8 +204,8 @@ function resourceFrom(type: Value, title: Value | undefined, resolver: TypeResol
   }
   const text = title === undefined || title === null ? undefined : `${title}`;
   if (type instanceof ResourceType) return new ResourceType(type.resourceType, text);
-  if (typeof type !== 'string') throw make.argumentError(`The type name cannot be a ${rubyClassName(type)}`);
+  if (typeof type !== 'string') throw argumentError(`The type name cannot be a ${rubyClassName(type)}`);
   const name = capitalizeSegments(type);
-  if (!make.TYPE_NAME.test(name)) throw make.argumentError(`Illegal type name '${name}'`);
+  if (!make.TYPE_NAME.test(name)) throw argumentError(`Illegal type name '${name}'`);
   return new ResourceType(name, text);
 }

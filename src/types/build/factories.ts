@@ -1,5 +1,5 @@
 // What the `[]` operator and the type parser have in common: from parameter values to a type.
-import { PupcError } from '../../base/errors.js';
+import { argumentError } from '../../base/errors.js';
 import { toDouble } from '../../values/numbers.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
@@ -18,10 +18,6 @@ import { FloatType, IntegerType, NON_EMPTY_STRING, PatternType, RegexpType, Stri
 import { UNIT } from '../model/simple.js';
 import { SemVerRange, Timespan, Timestamp, type TimeValue, Uri } from '../scalars/index.js';
 import { internalType } from './parse.js';
-
-export function argumentError(message: string): PupcError {
-  return new PupcError(message, { rubyClass: 'ArgumentError' });
-}
 
 /** Where Puppet does not check for a type, a string names a Ruby class and another value stands for its own type. */
 export function asType(value: Value): Type {

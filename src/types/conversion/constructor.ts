@@ -1,10 +1,9 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import type { Value } from '../../values/value.js';
 import { inferType } from '../algebra/inference.js';
 import { parseSignature, withLocalTypes } from '../build/parse.js';
 import type { TypeContext, TypeResolver } from '../context.js';
 import { signatureMismatch } from '../mismatch/index.js';
-import { argumentError } from '../scalars/argument-error.js';
 import { findSignature, type Signature } from '../signatures/signature.js';
 
 export interface Form {

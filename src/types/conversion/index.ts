@@ -1,11 +1,11 @@
 // The `new` function.
+import { argumentError } from '../../base/errors.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import type { TypeContext } from '../context.js';
 import { assertInstance } from '../mismatch/index.js';
 import { type KnownType, type TypeKind, unaliased } from '../model/known.js';
 import { newObject, objectSignatures } from '../objects/instance.js';
-import { argumentError } from '../scalars/argument-error.js';
 import type { Signature } from '../signatures/signature.js';
 import { type Constructor, construct, form, parsed } from './constructor.js';
 import { NEW_BINARY } from './to-binary.js';

@@ -1,7 +1,7 @@
 import { bytesFromText, isValidText } from '../../base/bytes.js';
+import { argumentError } from '../../base/errors.js';
 import { Binary } from '../../values/rich.js';
 import type { Hash } from '../../values/value.js';
-import { argumentError } from '../scalars/argument-error.js';
 import { type Constructor, form } from './constructor.js';
 
 export function decodeStrictBase64(text: string): Buffer {

@@ -1,8 +1,8 @@
+import { argumentError } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import { iterableOf } from '../iteration.js';
-import { argumentError } from '../scalars/argument-error.js';
 import { type Constructor, cannotConvert, conversionError, form } from './constructor.js';
 
 type Pair = [Value, Value];

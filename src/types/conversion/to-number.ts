@@ -1,3 +1,4 @@
+import { argumentError } from '../../base/errors.js';
 import { inspectString } from '../../text/inspect.js';
 import { parseFloatText, parseInteger } from '../../text/numbers.js';
 import { toDouble } from '../../values/numbers.js';
@@ -6,7 +7,6 @@ import { DEFAULT, type Type } from '../../values/rich.js';
 import { Float, type Hash, type Integer, isNumeric, type Numeric, type Value } from '../../values/value.js';
 import type { TypeResolver } from '../context.js';
 import { assertInstance } from '../mismatch/index.js';
-import { argumentError } from '../scalars/argument-error.js';
 import { TimeValue } from '../scalars/time-value.js';
 import { type Constructor, cannotConvert, conversionError, form } from './constructor.js';
 import { absolute, wholeNumber } from './numbers.js';

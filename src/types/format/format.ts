@@ -1,6 +1,5 @@
-import type { PupcError } from '../../base/errors.js';
+import { argumentError, type PupcError } from '../../base/errors.js';
 import type { Type } from '../../values/rich.js';
-import { argumentError } from '../scalars/argument-error.js';
 
 export const FORMAT_PATTERN = '^%([\\s\\[+#0{<(|-]*)([1-9][0-9]*)?(?:\\.([0-9]+))?([a-zA-Z])$';
 const FORMAT = new RegExp(FORMAT_PATTERN, 'm');

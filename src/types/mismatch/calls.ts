@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, type PupcError } from '../../base/errors.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
@@ -30,7 +30,7 @@ export function signatureMismatch(
   const blockType = types[types.length - 1] instanceof CallableType ? types.pop() : undefined;
   const label = name === 'lambda' ? 'block' : `'${name}'`;
   const message = describeRejections(label, signatures, rejectionsOf(signatures, types, blockType));
-  return new PupcError(message, { rubyClass: 'ArgumentError' });
+  return argumentError(message);
 }
 
 function rejectionsOf(signatures: readonly Signature[], types: readonly Type[], block: Type | undefined): Mismatch[][] {

@@ -61,12 +61,6 @@ export function describeParameterMismatch(
   return listFaults(subject, [...unknown.map((name) => remark([], `has no parameter named '${name}'`)), ...faults]);
 }
 
-/** For a parameter's default value. Puppet names only its general type. */
-export function describeDefaultMismatch(subject: string, name: string, type: Type, value: Value): string | undefined {
-  const actual = misfitOf(type, value);
-  return actual && listFaults(subject, compareParameter(name, type, generalize(actual)));
-}
-
 function misfitOf(type: Type, value: Value): Type | undefined {
   return type.isInstance(value) ? undefined : inferType(value, 'detailed');
 }

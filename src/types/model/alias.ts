@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError } from '../../base/errors.js';
 import type { Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { printExpanded } from '../algebra/printing.js';
@@ -73,9 +73,7 @@ export class TypeAlias extends DataType {
 
   private withoutItself(target: Type): Type {
     if (!isRealType(target, new Set([this]))) {
-      throw new PupcError(`Type alias '${this.name}' cannot be resolved to a real type`, {
-        rubyClass: 'ArgumentError',
-      });
+      throw argumentError(`Type alias '${this.name}' cannot be resolved to a real type`);
     }
     if (!(target instanceof VariantType)) return target;
     const real = target.types.filter((type) => isRealType(type, new Set([this])));

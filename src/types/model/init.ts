@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError } from '../../base/errors.js';
 import type { Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
@@ -77,7 +77,7 @@ export class InitType extends DataType {
   private findAccepted(type: Type): Accepted {
     const isWrapper = ['Init', 'Optional', 'NotUndef'].includes(known(type).kind);
     const signatures = isWrapper ? undefined : constructorSignatures(type);
-    if (!signatures) throw refusal(`Creation of new instance of type '${type}' is not supported`);
+    if (!signatures) throw argumentError(`Creation of new instance of type '${type}' is not supported`);
     const tuples = signatures.map(({ tuple }) => tuple);
     const extra = this.args.map((arg) => inferType(arg, 'detailed'));
     const singles = tuples.filter((tuple) =>
@@ -86,7 +86,7 @@ export class InitType extends DataType {
         : isAssignable(tuple, new TupleType([tuple.typeAt(0), ...extra])),
     );
     if (extra.length > 0 && singles.length === 0) {
-      throw refusal(
+      throw argumentError(
         `The type '${this}' does not represent a valid set of parameters for ${nameOfType(generalize(type))}.new()`,
       );
     }
@@ -95,8 +95,4 @@ export class InitType extends DataType {
       lists: variantOf(extra.length > 0 ? [] : tuples.filter((tuple) => !singles.includes(tuple))),
     };
   }
-}
-
-function refusal(message: string): PupcError {
-  return new PupcError(message, { rubyClass: 'ArgumentError' });
 }

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, type PupcError } from '../../base/errors.js';
 import { asciiLowerCase, characterCount, compareStrings } from '../../text/compare.js';
 import { formatFloat } from '../../text/float.js';
 import { Regexp } from '../../values/regexp.js';
@@ -7,7 +7,7 @@ import { DataType } from './data-type.js';
 
 export function reversedRange(from: string, to: string): PupcError {
   // The parenthesis is unclosed in Puppet too.
-  return new PupcError(`'from' must be less or equal to 'to'. Got (${from}, ${to}`, { rubyClass: 'ArgumentError' });
+  return argumentError(`'from' must be less or equal to 'to'. Got (${from}, ${to}`);
 }
 
 export class BooleanType extends DataType {

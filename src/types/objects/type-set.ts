@@ -1,9 +1,9 @@
+import { argumentError } from '../../base/errors.js';
 import type { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { nameOfType, printExpanded } from '../algebra/printing.js';
 import { builtinType } from '../build/builtins.js';
 import { readDefinition } from '../build/by-name.js';
-import { argumentError } from '../build/factories.js';
 import { internalType } from '../build/parse.js';
 import type { TypeResolver } from '../context.js';
 import { assertInstance } from '../mismatch/index.js';

@@ -1,7 +1,7 @@
 // Version ranges in the dialect of the semantic_puppet gem, which is close to npm's.
+import { argumentError } from '../../base/errors.js';
 import { addIntegers, toInteger } from '../../values/numbers.js';
 import { type Integer, Rich } from '../../values/value.js';
-import { argumentError } from './argument-error.js';
 import { compareVersions, parsePrerelease, QUALIFIERS_PATTERN, SemVer } from './semver.js';
 import {
   admits,

@@ -1,6 +1,6 @@
+import { argumentError } from '../../base/errors.js';
 import { toInteger } from '../../values/numbers.js';
 import { type Integer, Rich, type Value } from '../../values/value.js';
-import { argumentError } from './argument-error.js';
 
 const IDENTIFIERS = '[0-9A-Za-z-]+(?:\\.[0-9A-Za-z-]+)*';
 export const QUALIFIERS_PATTERN = `(?:-(${IDENTIFIERS}))?(?:\\+(${IDENTIFIERS}))?`;

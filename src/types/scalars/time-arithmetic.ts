@@ -1,7 +1,6 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { divideIntegers, moduloIntegers, toDouble, toInteger } from '../../values/numbers.js';
 import { Float, type Numeric, type Value } from '../../values/value.js';
-import { argumentError } from './argument-error.js';
 import { nanosecondsOf, TimeValue, wholePart } from './time-value.js';
 import { Timespan } from './timespan.js';
 import { Timestamp } from './timestamp.js';

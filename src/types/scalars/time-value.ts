@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { compareNumbers, divideIntegers, toInteger } from '../../values/numbers.js';
 import { Float, type Integer, isInteger, type Numeric, Rich, type Value } from '../../values/value.js';
 
@@ -42,4 +42,10 @@ export function nanosecondsOf(seconds: Numeric): bigint {
 export function wholePart(value: number): bigint {
   if (!Number.isFinite(value)) throw new PupcError(String(value), { rubyClass: 'FloatDomainError' });
   return BigInt(Math.trunc(value));
+}
+
+/** The error for text that fits none of the formats tried. */
+export function unparsable(text: string, formats: string | readonly string[]): PupcError {
+  const tried = typeof formats === 'string' ? `format '${formats}'` : `any of the formats ${formats.join(', ')}`;
+  return argumentError(`Unable to parse '${text}' using ${tried}`);
 }

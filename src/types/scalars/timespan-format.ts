@@ -1,5 +1,5 @@
 // The formats of a Timespan: %D %H %M %S %L %N. The largest unit in a format takes the total.
-import { argumentError } from './argument-error.js';
+import { argumentError } from '../../base/errors.js';
 import { SECOND } from './time-value.js';
 
 interface Unit {

@@ -1,6 +1,5 @@
 import { type Hash, type Integer, isTruthy, type Numeric } from '../../values/value.js';
-import { unparsable } from './argument-error.js';
-import { nanosecondsOf, TimeValue } from './time-value.js';
+import { nanosecondsOf, TimeValue, unparsable } from './time-value.js';
 import { formatTimespan, parseTimespan } from './timespan-format.js';
 
 const DEFAULT_FORMATS = [

@@ -1,11 +1,10 @@
-import { PupcError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { strftime } from '../../text/strftime.js';
 import { daysFromCivil, SECONDS_PER_DAY } from '../../text/time/calendar.js';
 import type { TimeFields } from '../../text/time/fields.js';
 import { strptime } from '../../text/time/strptime.js';
 import type { Hash, Numeric } from '../../values/value.js';
-import { argumentError, unparsable } from './argument-error.js';
-import { nanosecondsOf, SECOND, TimeValue } from './time-value.js';
+import { nanosecondsOf, SECOND, TimeValue, unparsable } from './time-value.js';
 
 const ZONELESS_FORMATS = ['%FT%T.%N', '%FT%T', '%F %T.%N', '%F %T', '%F'];
 const DEFAULT_FORMATS = [...ZONELESS_FORMATS.map((format) => `${format} %Z`), ...ZONELESS_FORMATS];

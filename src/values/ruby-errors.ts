@@ -1,0 +1,20 @@
+// The errors that Ruby itself raises when code that checks nothing is given the wrong kind of value.
+import { PupcError } from '../base/errors.js';
+import { rubyClassName, rubyInspect } from './printing.js';
+import type { Value } from './value.js';
+
+export function noMethod(name: string, receiver: Value): PupcError {
+  return new PupcError(`undefined method \`${name}' for ${rubyInspect(receiver)}:${rubyClassName(receiver)}`, {
+    rubyClass: 'NoMethodError',
+  });
+}
+
+export function noConversion(value: Value, wanted: string): PupcError {
+  const given = value === null || typeof value === 'boolean' ? rubyInspect(value) : rubyClassName(value);
+  return new PupcError(`no implicit conversion of ${given} into ${wanted}`, { rubyClass: 'TypeError' });
+}
+
+export function asString(value: Value): string {
+  if (typeof value !== 'string') throw noConversion(value, 'String');
+  return value;
+}
