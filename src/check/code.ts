@@ -36,6 +36,10 @@ export function checkNamedFile(pass: Pass, run: Run, path: string, folder: CodeF
   const failure = folder === 'manifests' ? failureOfLoading(run, name) : undefined;
   const program = checkManifest(pass, run, path, module);
   if (!program) return;
+  if (folder !== 'manifests' && program.body.length === 0) {
+    const message = `This file is empty, so any use of '${name}' fails`;
+    return pass.findings.add('invalid-definition', message, { file: path, line: 1 }, { severity: 'warning' });
+  }
   pass.findings.attempt('invalid-definition', { file: path, line: 1 }, () => {
     if (folder === 'manifests') checkModuleManifest(program, name);
     else singleDefinition(program, folder === 'types' ? 'typeAlias' : 'functionDefinition', name.toLowerCase());

@@ -1,4 +1,5 @@
 // Hiera's configuration, and every data file that some node could read.
+import { asPupcError } from '../base/errors.js';
 import type { FileStore } from '../base/file-store.js';
 import { expandBraces } from '../base/glob.js';
 import { resolvePath } from '../base/paths.js';
@@ -106,7 +107,16 @@ export class DataCheck {
   check(run: Run, { path, format, holdsKeys, moduleName }: DataFile): void {
     const { findings } = this;
     const { files } = run.host;
-    const data = findings.attempt('syntax', { file: path }, () => files.parsed(DATA_PARSERS[format], path), false);
+    const read = (): Value | undefined => {
+      try {
+        return files.parsed(DATA_PARSERS[format], path);
+      } catch (thrown) {
+        // Another backend may allow classes, such as Regexp, that Hiera's own refuses.
+        if (!holdsKeys && asPupcError(thrown).message.includes('Tried to load unspecified class')) return undefined;
+        throw thrown;
+      }
+    };
+    const data = findings.attempt('syntax', { file: path }, read, false);
     if (!holdsKeys || data === undefined) return;
     const placeOfKey = (key: string): Place => {
       const span = keySpan(files, path, key);
@@ -132,7 +142,8 @@ export class DataCheck {
     const definition = className && quietly(() => run.definitions.findClass(className));
     if (!definition || definition.name !== className) return;
     const parameter = quietly(() => definition.describeParameters())?.find((one) => one.name === name);
-    if (!parameter || (value === null && parameter.optional)) return;
+    // An undef low in a hierarchy is a common way to say that a higher level must set the key.
+    if (!parameter || value === null) return;
     const message = mismatchOf(`Class[${definition.title}]`, parameter, value);
     if (!message || isComputed(value) || this.options.some((table) => table.optionsFor(key))) return;
     this.findings.add('wrong-data-type', message, placeOfKey(key), { notes: declaredAt(definition, name) });

@@ -7,7 +7,7 @@ import { missingModuleHint } from '../../environment/missing-modules.js';
 import type { FunctionFile } from '../../environment/name-rules.js';
 import { builtinNames, findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
-import { type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
+import { checkModuleManifest, type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
 import { deepCopy } from '../../values/value.js';
 import { LanguageFunction } from '../closures.js';
 import type { Run, Stub } from '../run.js';
@@ -96,11 +96,12 @@ export class Functions {
     return files[0];
   }
 
-  private loadFile(name: string, { path, api }: FunctionFile): PuppetFunction {
+  private loadFile(name: string, { path, api, module }: FunctionFile): PuppetFunction {
     const { run } = this;
     if (api !== 'puppet') return run.plugins.loadFunction(name, path, api);
     const program = run.host.files.parsed(parseManifest, path) as Program;
     run.reportSyntaxWarnings(program.warnings);
+    if (module) checkModuleManifest(program, name);
     return new LanguageFunction(singleDefinition(program, 'functionDefinition', name), run);
   }
 }
