@@ -1,9 +1,13 @@
 // What Puppet does to the arguments and result of a function of the 3.x API.
+
 import { argumentError, PupcError } from '../base/errors.js';
-import { ClassType, isUndef, PuppetIterator, ResourceType } from '../types/index.js';
+import { withoutRoot } from '../syntax/names.js';
+import { ClassType, PuppetIterator, ResourceType } from '../types/index.js';
+import { mapHash } from '../values/nested.js';
 import { MAX_INTEGER, MIN_INTEGER } from '../values/numbers.js';
 import { ResourceReference } from '../values/reference.js';
 import { Regexp } from '../values/regexp.js';
+import { isUndef } from '../values/rich.js';
 import { Hash, Rich, type Value } from '../values/value.js';
 
 const PASSED_AS_TEXT: readonly string[] = ['SemVer', 'SemVerRange', 'Binary', 'Timespan', 'Timestamp'];
@@ -49,10 +53,6 @@ function referenceTo(typeName: string, title: string | undefined): ResourceRefer
   throw argumentError('No title provided and "class" is not a valid resource reference');
 }
 
-function withoutRoot(name: string): string {
-  return name.startsWith('::') ? name.slice(2) : name;
-}
-
 function checkedInteger(value: bigint): bigint {
   if (value >= MIN_INTEGER && value <= MAX_INTEGER) return value;
   const end = value > 0 ? 'max' : 'min';
@@ -67,10 +67,4 @@ export function fromLegacyResult(value: Value): Value {
   if (Array.isArray(value)) return value.map(fromLegacyResult);
   if (value instanceof Hash) return mapHash(value, fromLegacyResult);
   return isUndef(value) ? null : value;
-}
-
-function mapHash(hash: Hash, convert: (value: Value) => Value): Hash {
-  const copy = new Hash();
-  for (const [key, value] of hash) copy.set(convert(key), convert(value));
-  return copy;
 }

@@ -1,3 +1,4 @@
+import { plainName } from '../syntax/names.js';
 import { ResourceReference } from '../values/reference.js';
 import { flatten, type Value } from '../values/value.js';
 import type { CatalogResource } from './catalog.js';
@@ -44,7 +45,7 @@ export class ResourceNames {
   /** The type is capitalised, as in `Apache::Vhost`. */
   find(type: string, name: string): CatalogResource | undefined {
     const named = this.byType.get(type);
-    if (type === 'Class') return named?.get(name.replace(/^::/, '').toLowerCase() || 'main');
+    if (type === 'Class') return named?.get(plainName(name) || 'main');
     return named?.get(name) ?? (type === 'File' ? named?.get(withoutTrailingSlashes(name)) : undefined);
   }
 

@@ -1,3 +1,4 @@
+import { appendTo } from '../base/tables.js';
 import { type AutomaticRule, BuiltInRelationships, type RelationshipKind } from './automatic.js';
 import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
 import { ResourceNames, textsOf } from './graph-names.js';
@@ -61,8 +62,8 @@ export class RelationshipGraph {
     for (const edge of catalog.edges) {
       const [container, content] = [this.resolve(edge.source), this.resolve(edge.target)];
       if (!container || !content) continue;
-      append(this.contents, container, content);
-      append(this.containers, content, container);
+      appendTo(this.contents, container, content);
+      appendTo(this.containers, content, container);
     }
     for (const resource of resources) this.addVertices(resource);
     for (const resource of resources) {
@@ -209,10 +210,4 @@ export class RelationshipGraph {
 export function describeCycles(cycles: readonly (readonly CatalogResource[])[]): string {
   const paths = cycles.map((path) => `(${path.map(referenceOf).join(' => ')})`);
   return `Found ${cycles.length} dependency cycle${cycles.length === 1 ? '' : 's'}:\n${paths.join('\n')}`;
-}
-
-function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

@@ -2,6 +2,7 @@
 
 import { asPupcError, PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
+import { recentEntryOf } from '../base/tables.js';
 import { catalogToJson, resourcesToJson } from '../catalog/json.js';
 import { generateJson, parseJson } from '../formats/index.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
@@ -95,11 +96,12 @@ export class Batch {
     const { directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet } = options;
     const fleet = inventory && [inventory, keyOf([hashOf(options.settings), hashOf(options.stubs)])];
     const key = JSON.stringify([directory, environment, modulepath, hieraConfig, fleet, allowExec, allowNet]);
-    const project = this.projects.get(key) ?? new Project(options, this.machine, { asEnvironment: true });
-    this.projects.delete(key);
-    if (this.projects.size >= PROJECTS_KEPT) this.projects.delete(this.projects.keys().next().value as string);
-    this.projects.set(key, project);
-    return project;
+    return recentEntryOf(
+      this.projects,
+      PROJECTS_KEPT,
+      key,
+      () => new Project(options, this.machine, { asEnvironment: true }),
+    );
   }
 }
 

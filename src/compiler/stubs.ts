@@ -1,7 +1,9 @@
 // What stands in for functions and Hiera backends, from the three options that say so.
+
 import { PupcError } from '../base/errors.js';
 import type { Stub } from '../evaluator/run.js';
 import { KEY_NOT_FOUND, LookupContext } from '../hiera/index.js';
+import { withoutRoot } from '../syntax/names.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
 import { namedValues, type ProjectOptions } from './options.js';
 
@@ -61,7 +63,7 @@ export function backendStub(name: string, given: Value): Stub {
 export function stubsOf(options: ProjectOptions): Map<string, Stub> {
   const stubs = new Map<string, Stub>();
   const add = (written: string, stub: Stub): void => {
-    const name = written.replace(/^::/, '');
+    const name = withoutRoot(written);
     const fallback = stubs.get(name);
     stubs.set(name, (args) => {
       const result = stub(args);

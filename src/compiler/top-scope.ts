@@ -1,6 +1,8 @@
 // The variables that exist before any code runs.
+
 import type { Run } from '../evaluator/run.js';
 import { bindVariable } from '../evaluator/variables.js';
+import { mapLeaves } from '../values/nested.js';
 import { deepCopy, Hash, Rich, type Value } from '../values/value.js';
 
 export const PUPPET_VERSION = '8.10.0';
@@ -56,8 +58,5 @@ function trustedData({ name, trustedExtensions, trustedExternal }: NodeData): Ha
 
 /** Puppet turns whatever JSON has no type for into text, and that includes null. */
 function cleanFact(value: Value): Value {
-  if (value === null) return '';
-  if (Array.isArray(value)) return value.map(cleanFact);
-  if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [cleanFact(key), cleanFact(entry)]));
-  return value instanceof Rich ? value.toString() : value;
+  return mapLeaves(value, (leaf) => (leaf instanceof Rich ? leaf.toString() : (leaf ?? '')));
 }

@@ -3,6 +3,7 @@ import { REDACTED } from '../base/secrets.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/graph.js';
 import { toRichData } from '../types/index.js';
+import { unwrapAll } from '../values/nested.js';
 import { type Plain, toPlain } from '../values/plain.js';
 import { rubyToS } from '../values/printing.js';
 import { Binary, Sensitive } from '../values/rich.js';
@@ -26,12 +27,6 @@ function textOf(value: Value): string {
   if (typeof value === 'string') return value;
   if (value instanceof Sensitive) return textOf(value.value);
   return value instanceof Binary ? textFromBytes(value.bytes) : rubyToS(value);
-}
-
-function unwrapped(value: Value): Value {
-  if (value instanceof Sensitive) return unwrapped(value.value);
-  if (Array.isArray(value)) return value.map(unwrapped);
-  return value instanceof Hash ? new Hash(Array.from(value, ([key, item]) => [key, unwrapped(item)])) : value;
 }
 
 /** The texts that a catalog itself marks as Sensitive. */
@@ -106,7 +101,7 @@ export class Declared implements DeclaredResource {
     if (value === undefined) return undefined;
     if (holds(value, isDeferred))
       throw new Skip('deferred', `The '${parameter}' of ${this.type}[${this.title}] is Deferred to the agent`);
-    if (!this.isHidden(parameter)) return unwrapped(value);
+    if (!this.isHidden(parameter)) return unwrapAll(value);
     this.gavePlaceholder = true;
     return parameter === 'content' ? `${REDACTED}\n` : REDACTED;
   }

@@ -1,5 +1,7 @@
 // Which file holds the class, function, type alias or resource type of a given name.
+
 import type { Remembered } from '../base/file-store.js';
+import { appendTo } from '../base/tables.js';
 import { type Environment, filesBelow } from './environment.js';
 import type { Module } from './module.js';
 
@@ -148,7 +150,7 @@ export class NameRules {
         for (const file of files.list(`${module.directory}/${folder}`) ?? []) {
           if (!file.endsWith('.rb')) continue;
           const name = file.slice(0, -3);
-          index.set(name, [...(index.get(name) ?? []), module]);
+          appendTo(index, name, module);
         }
       }
       return index;

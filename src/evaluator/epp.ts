@@ -3,6 +3,7 @@ import { oncePer } from '../base/once-per.js';
 import { describePlace, Source, type Span } from '../base/source.js';
 import { Jump } from '../calls/control.js';
 import { type EppTemplate, parseEpp } from '../syntax/index.js';
+import { withoutRoot } from '../syntax/names.js';
 import { describeParameterMismatch } from '../types/index.js';
 import { interpolate, rubyToS } from '../values/printing.js';
 import { Sensitive } from '../values/rich.js';
@@ -70,7 +71,7 @@ function argumentsOf(given: Hash | undefined, caller: Scope): Map<string, Value>
   const args = new Map<string, Value>();
   for (const [key, value] of given ?? []) {
     const name = rubyToS(key);
-    if (name.includes('::')) bindVariable(caller, name.replace(/^::/, ''), value);
+    if (name.includes('::')) bindVariable(caller, withoutRoot(name), value);
     else args.set(name, value);
   }
   return args;

@@ -1,6 +1,7 @@
 import { PupcError } from '../base/errors.js';
 import { limitExceeded } from '../base/limits.js';
 import type { Source } from '../base/source.js';
+import { withoutRoot } from '../syntax/names.js';
 import { rubyToS } from '../values/printing.js';
 import { deepCopy, Hash, type Value } from '../values/value.js';
 import { HieraIssue } from './errors.js';
@@ -109,7 +110,7 @@ export class Interpolator {
     const { setup } = this.search.session;
     const { strict } = setup.settings;
     if (strict === 'off' || ALWAYS_DEFINED.test(written)) return;
-    const bare = written.replace(/^::/, '');
+    const bare = withoutRoot(written);
     const reason = bare.includes('::') ? this.search.scope.whyUndefined(bare) : '';
     const qualified = reason ? bare : `::${bare}`;
     const name = written.includes('::') && !this.search.hasLegacyScope ? qualified : written;

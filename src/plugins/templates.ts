@@ -15,7 +15,7 @@ import {
   toS,
   type VM,
 } from '../ruby/index.js';
-import { isUndef } from '../types/index.js';
+import { isUndef } from '../values/rich.js';
 import { SCOPE_LOGGING } from './api/logging.js';
 import { contextOf, scopeObject } from './api/scope.js';
 import { type Runtime, runtimeOf } from './runtime.js';

@@ -1,5 +1,6 @@
 import { PupcError } from '../base/errors.js';
 import { type Limits, limitExceeded } from '../base/limits.js';
+import { appendTo } from '../base/tables.js';
 import type { ResourceReference } from '../values/reference.js';
 import { isTruthy } from '../values/value.js';
 import type { Collector } from './collectors.js';
@@ -63,7 +64,7 @@ export class DraftCatalog {
     const resource = this.find(reference);
     const key = reference.toString();
     if (resource) applyOverride(resource, override, this.strictly);
-    else this.earlyOverrides.set(key, [...(this.earlyOverrides.get(key) ?? []), override]);
+    else appendTo(this.earlyOverrides, key, override);
   }
 
   /** The classes and define instances that are due, in the order of their declaration. */

@@ -3,6 +3,7 @@
 import { bytesFromText } from '../base/bytes.js';
 import { type CatalogResource, type Edge, referenceOf } from '../catalog/catalog.js';
 import type { AttributeOperation } from '../syntax/index.js';
+import { mapHash, mapLeafValues } from '../values/nested.js';
 import { ResourceReference } from '../values/reference.js';
 import { Binary, Sensitive } from '../values/rich.js';
 import { flatten, Hash, type Value } from '../values/value.js';
@@ -95,10 +96,9 @@ function isLiteral({ span }: Parameter): boolean {
 }
 
 function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
-  if (typeof value === 'string') return texts.has(value) && value !== '' ? new Binary(bytesFromText(value)) : value;
-  if (Array.isArray(value)) return value.map((item) => withBinaries(item, texts));
-  if (!(value instanceof Hash)) return value;
-  return new Hash(Array.from(value, ([key, entry]) => [key, withBinaries(entry, texts)]));
+  return mapLeafValues(value, (leaf) =>
+    typeof leaf === 'string' && leaf !== '' && texts.has(leaf) ? new Binary(bytesFromText(leaf)) : leaf,
+  );
 }
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */
@@ -120,7 +120,7 @@ function withTextReferences(value: Value): Value {
   if (!holdsReference(value)) return value;
   if (Array.isArray(value)) return value.map(withTextReferences);
   if (!(value instanceof Hash)) return String(value);
-  return new Hash(Array.from(value, ([key, entry]) => [withTextReferences(key), withTextReferences(entry)]));
+  return mapHash(value, withTextReferences);
 }
 
 function holdsReference(value: Value): boolean {

@@ -1,5 +1,6 @@
 import { PupcError } from '../base/errors.js';
 import { describePlace } from '../base/source.js';
+import { appendTo } from '../base/tables.js';
 import { rubyInspect } from '../values/printing.js';
 import { flatten, keyOf, type Value } from '../values/value.js';
 import { parseTitle, uniquenessKey } from './identity.js';
@@ -70,8 +71,7 @@ export class ResourceTable {
     for (const { byName, resources } of this.types.values()) {
       if (byName.size === resources.length) continue;
       for (const [name, resource] of byName) {
-        if (name !== resource.title && name[0] !== '\0')
-          aliases.set(resource, [...(aliases.get(resource) ?? []), name]);
+        if (name !== resource.title && name[0] !== '\0') appendTo(aliases, resource, name);
       }
     }
     return aliases;

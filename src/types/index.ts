@@ -22,7 +22,7 @@ export { CallableType, typeOfCallable } from './model/callable.js';
 export { ClassType, ResourceType } from './model/catalog.js';
 export * from './model/collections.js';
 export { InitType } from './model/init.js';
-export { capitalizeSegments, type KnownType, known, type TypeKind, unaliased } from './model/known.js';
+export { type KnownType, known, type TypeKind, unaliased } from './model/known.js';
 export * from './model/reflective.js';
 export * from './model/rich-scalars.js';
 export * from './model/scalars.js';

@@ -1,7 +1,7 @@
 import { argumentError } from '../base/errors.js';
 import { compareIgnoringCase, compareStrings, equalsIgnoringCase } from '../text/compare.js';
 import { compareNumbers } from './numbers.js';
-import { DEFAULT, RubySymbol } from './rich.js';
+import { DEFAULT, isUndef, RubySymbol } from './rich.js';
 import { Float, Hash, isNumeric, Rich, type Value } from './value.js';
 
 /** Puppet's `==`: strings ignore ASCII case at any depth, though hash keys don't. */
@@ -15,10 +15,6 @@ export function puppetEquals(a: Value, b: Value): boolean {
     return true;
   }
   return isUndef(a) ? isUndef(b) : rubyEquals(a, b);
-}
-
-function isUndef(value: Value): boolean {
-  return value === null || (value instanceof RubySymbol && value.name === 'undef');
 }
 
 /** Ruby's `==`. */

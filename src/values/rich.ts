@@ -110,3 +110,8 @@ export abstract class Callable extends Rich {
 
   abstract call(args: Value[]): Value;
 }
+
+/** Ruby code may hand back the symbol `:undef` for undef. */
+export function isUndef(value: Value): boolean {
+  return value === null || (value instanceof RubySymbol && value.name === 'undef');
+}

@@ -6,8 +6,9 @@ import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
 import { openProject } from '../../system/machine.js';
 import { toRichData } from '../../types/index.js';
+import { mapLeafValues, unwrapAll } from '../../values/nested.js';
 import { Sensitive } from '../../values/rich.js';
-import { Hash, type Value } from '../../values/value.js';
+import type { Value } from '../../values/value.js';
 import { printable, showPath } from '../diagnostics.js';
 import {
   addNodeOptions,
@@ -53,7 +54,7 @@ function run(key: string, directory: string, flags: Flags): void {
   const outcome = lookUp(project, project.requestFor(nodeOptionsOf(flags)), key, flags);
   const explanation = reportOutcome(outcome)?.explanation;
   if (!explanation) return;
-  const shown = (value: Value): Value => conceal(value, flags.showSecrets ? undefined : outcome.secrets);
+  const shown = (value: Value): Value => (flags.showSecrets ? unwrapAll(value) : conceal(value, outcome.secrets));
   if (flags.explain) {
     const showValue = (value: Value): string => generateJson(toRichData(shown(value)));
     process.stdout.write(`${printable(renderExplanation(explanation, { showPath, showValue }).trimEnd())}\n`);
@@ -67,10 +68,10 @@ function run(key: string, directory: string, flags: Flags): void {
   process.stdout.write(flags.format === 'json' ? `${generateJson(data, { pretty: true })}\n` : generateYaml(data));
 }
 
-/** Without a set of secrets, Sensitive values are unwrapped. */
-function conceal(value: Value, secrets: ReadonlySet<string> | undefined): Value {
-  if (value instanceof Sensitive) return secrets ? value.toString() : conceal(value.value, secrets);
-  if (typeof value === 'string' && secrets) return secrets.has(value) ? REDACTED : hideSecrets(value, secrets);
-  if (Array.isArray(value)) return value.map((item) => conceal(item, secrets));
-  return value instanceof Hash ? new Hash(Array.from(value, ([key, entry]) => [key, conceal(entry, secrets)])) : value;
+function conceal(value: Value, secrets: ReadonlySet<string>): Value {
+  return mapLeafValues(value, (leaf) => {
+    if (leaf instanceof Sensitive) return leaf.toString();
+    if (typeof leaf !== 'string') return leaf;
+    return secrets.has(leaf) ? REDACTED : hideSecrets(leaf, secrets);
+  });
 }

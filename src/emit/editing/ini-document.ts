@@ -1,5 +1,6 @@
 import { escapeRegex } from '../../text/regex.js';
-import { joinLines, linesOf } from './lines.js';
+import { splitLines } from '../../text/trimming.js';
+import { joinLines } from './lines.js';
 
 export interface IniStyle {
   readonly separator: string;
@@ -35,7 +36,7 @@ export class IniDocument {
     this.setting = new RegExp(`^(\\s*)([^#;\\s]|[^#;\\s].*?${nameAndValue}`);
     this.commentedSetting = new RegExp(`^(\\s*)[#;]+\\s*(.*?${nameAndValue}`);
     const heading = new RegExp(`^\\s*${escapeRegex(sectionPrefix)}(.*)${escapeRegex(sectionSuffix)}\\s*$`);
-    for (const line of linesOf(text)) {
+    for (const line of splitLines(text)) {
       const name = heading.exec(line)?.[1];
       if (name === undefined) this.sections[this.sections.length - 1].lines.push(line);
       else this.sections.push({ name, lines: [line] });

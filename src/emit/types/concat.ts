@@ -1,5 +1,6 @@
 import { textFromBytes } from '../../base/bytes.js';
 import { REDACTED } from '../../base/secrets.js';
+import { appendTo } from '../../base/tables.js';
 import { compareStrings } from '../../text/compare.js';
 import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
 import { fail, Skip } from '../skip.js';
@@ -16,8 +17,7 @@ function assignFragments(workspace: Workspace): Map<DeclaredResource, DeclaredRe
   const claims = new Map<string, DeclaredResource[]>();
   for (const file of workspace.declared('concat_file')) {
     fragments.set(file, []);
-    for (const claim of [`name ${file.name}`, `name ${file.title}`, ...tagOf(file)])
-      claims.set(claim, [...(claims.get(claim) ?? []), file]);
+    for (const claim of [`name ${file.name}`, `name ${file.title}`, ...tagOf(file)]) appendTo(claims, claim, file);
   }
   for (const fragment of workspace.declared('concat_fragment')) {
     const names = [`name ${fragment.text('target')}`, ...tagOf(fragment)];

@@ -1,6 +1,6 @@
 import { compileRegex } from '../../text/regex.js';
-import { chomp } from '../../text/trimming.js';
-import { joinLines, linesOf } from '../editing/lines.js';
+import { chomp, splitLines } from '../../text/trimming.js';
+import { joinLines } from '../editing/lines.js';
 import type { DeclaredResource, TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
 
@@ -12,7 +12,7 @@ export const FILE_LINE: TypeEmitter = {
     if (!/^utf-?8$/i.test(resource.text('encoding') ?? 'UTF-8') && /[^\0-\x7f]/.test(text + resource.text('line')))
       workspace.skip('unsupported', 'Its text is not ASCII, and its encoding is not UTF-8');
     const edit = resource.text('ensure') === 'absent' ? withoutLine : withLine;
-    const edited = edit(linesOf(text), resource);
+    const edited = edit(splitLines(text), resource);
     if (edited !== undefined) workspace.edit(path, edited);
   },
 };

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { appendTo } from '../../base/tables.js';
 import type { DeclaredResource, FileView, Workspace } from '../emitter.js';
 import { childPath } from '../paths.js';
 import type { FilePlacing } from './file-placing.js';
@@ -39,7 +40,7 @@ export class FileRecursion {
     if (depth > this.depthLimit) return;
     const offered = new Map<string, FileView[]>();
     for (const [child, view] of sources.flatMap((source) => this.childrenOf(path, source))) {
-      offered.set(child, [...(offered.get(child) ?? []), view]);
+      appendTo(offered, child, view);
     }
     const existing = this.resource.flag('recurse') ? this.workspace.inspect(path) : undefined;
     for (const [child, { kind }] of existing ? this.childrenOf(path, existing) : []) {

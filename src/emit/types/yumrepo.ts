@@ -1,5 +1,5 @@
 import { basename } from '../../base/paths.js';
-import { linesOf } from '../editing/lines.js';
+import { splitLines } from '../../text/trimming.js';
 import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
 import { FILE_MODE } from '../modes.js';
 
@@ -48,7 +48,7 @@ function tidied(section: string): string {
 
 function withProperties(section: string, resource: DeclaredResource): string {
   const entries: string[] = [];
-  for (const line of linesOf(section.endsWith('\n') ? section : `${section}\n`)) {
+  for (const line of splitLines(section.endsWith('\n') ? section : `${section}\n`)) {
     if (/^[ \t]+\S/.test(line)) entries[entries.length - 1] += line;
     else entries.push(line);
   }

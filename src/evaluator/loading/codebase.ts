@@ -1,5 +1,6 @@
 import type { Remembered } from '../../base/file-store.js';
 import { Source } from '../../base/source.js';
+import { recentEntryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
 import { type CodeFile, type FunctionFile, NameRules } from '../../environment/name-rules.js';
 import { PluginCache } from '../../plugins/index.js';
@@ -16,14 +17,6 @@ export interface Site {
 
 // Code that a caller passes as text differs from one compile to the next, so only the latest is kept.
 const TEXTS_KEPT = 200;
-
-function keepRecent<T>(table: Map<string, T>, key: string, make: () => T): T {
-  const value = table.get(key) ?? make();
-  table.delete(key);
-  if (table.size >= TEXTS_KEPT) table.delete(table.keys().next().value as string);
-  table.set(key, value);
-  return value;
-}
 
 /** What the compiles of one environment share. Nothing here depends on a node. */
 export class Codebase {
@@ -51,7 +44,7 @@ export class Codebase {
     const { environment } = this;
     if (code instanceof Source) return this.siteOf([parseManifest(code)]);
     if (code)
-      return keepRecent(this.siteTexts, code, () =>
+      return recentEntryOf(this.siteTexts, TEXTS_KEPT, code, () =>
         this.siteOf([parseManifest(new Source('', code, environment.files.limits))]),
       );
     return environment.files.remember(this.siteFiles, 'site', () =>
@@ -62,7 +55,7 @@ export class Codebase {
   }
 
   inlineTemplate(text: string, parse: () => EppTemplate): EppTemplate {
-    return keepRecent(this.inlineTemplates, text, parse);
+    return recentEntryOf(this.inlineTemplates, TEXTS_KEPT, text, parse);
   }
 
   manifestFiles(name: string): readonly CodeFile[] {

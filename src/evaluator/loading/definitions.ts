@@ -10,15 +10,12 @@ import {
   type Program,
   parseManifest,
 } from '../../syntax/index.js';
+import { plainName } from '../../syntax/names.js';
 import { Definition } from '../definition.js';
 import type { Run } from '../run.js';
 import { fromBuiltinStdlib, parseBuiltin } from './builtin-stdlib.js';
 
 const checkedPrograms = new WeakSet<Program>();
-
-function normalize(name: string): string {
-  return (name.startsWith('::') ? name.slice(2) : name).toLowerCase();
-}
 
 /** The classes and defines that one compile has loaded. */
 export class Definitions {
@@ -28,11 +25,11 @@ export class Definitions {
   constructor(private readonly run: Run) {}
 
   findClass(name: string): Definition | undefined {
-    return this.find(normalize(name), 'classDefinition');
+    return this.find(plainName(name), 'classDefinition');
   }
 
   findDefine(name: string): Definition | undefined {
-    return this.find(normalize(name), 'defineDefinition');
+    return this.find(plainName(name), 'defineDefinition');
   }
 
   isLoaded(name: string): boolean {
@@ -55,7 +52,7 @@ export class Definitions {
   }
 
   private register(node: ClassDefinition | DefineDefinition, moduleName: string): void {
-    const name = normalize(node.name);
+    const name = plainName(node.name);
     const definition = new Definition(this.run, node, name, moduleName);
     const earlier = this.byName.get(name);
     if (earlier) throw redefinition(name, node, earlier);

@@ -1,20 +1,22 @@
 // What to try when a name is not found.
+
 import { spellingHint } from '../../base/spelling.js';
 import { filesBelow } from '../../environment/environment.js';
 import { missingModuleHint } from '../../environment/missing-modules.js';
 import { coreTypeNames } from '../../resources/core-schemas.js';
+import { plainName } from '../../syntax/names.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Run } from '../run.js';
 
 export function hintForClass(run: Run, written: string): string | undefined {
-  const name = written.replace(/^::/, '').toLowerCase();
+  const name = plainName(written);
   if (run.definitions.findDefine(name)) return `'${name}' is a define: declare it as ${name} { 'title': }.`;
   const candidates = [...run.codebase.names.manifestNames(name.split('::')[0]), ...run.definitions.loadedNames()];
   return spellingHint(name, candidates) ?? missingModuleHint(run.environment, name, true);
 }
 
 export function hintForType(run: Run, written: string): string | undefined {
-  const name = written.replace(/^::/, '').toLowerCase();
+  const name = plainName(written);
   if (run.definitions.findClass(name)) return `'${name}' is a class: use include ${name}, or Class['${name}'].`;
   const names = [...run.codebase.names.typeNamesNear(name), ...run.definitions.loadedNames(), ...coreTypeNames()];
   const candidates = /^(::)?[A-Z]/.test(written) ? [...names.map(capitalizeName), ...COMMON_DATA_TYPES] : names;

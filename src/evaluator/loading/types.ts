@@ -2,6 +2,7 @@ import { PupcError } from '../../base/errors.js';
 import type { Span } from '../../base/source.js';
 import { stdlibAliasSource } from '../../functions/stdlib/index.js';
 import { parseManifest, type TypeAlias } from '../../syntax/index.js';
+import { plainName } from '../../syntax/names.js';
 import { builtinType, defineType, ResourceType, type TypeResolver, typeFromReference } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import type { Run } from '../run.js';
@@ -52,7 +53,7 @@ export class Types implements TypeResolver {
   resolveType(written: string): Type | undefined {
     const known = this.known.get(written);
     if (known) return known;
-    const name = written.replace(/^::/, '').toLowerCase();
+    const name = plainName(written);
     const unfinished = this.reading.get(name);
     if (unfinished) {
       this.metCycle = true;

@@ -4,6 +4,7 @@ import type { CatalogView, Declaration, DefinitionKind, ResourceView } from '../
 import { Realization } from '../../resources/collectors.js';
 import { type Parameter, parameterOf } from '../../resources/parameter.js';
 import type { Resource } from '../../resources/resource.js';
+import { plainName } from '../../syntax/names.js';
 import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { declareResources, findClassOrFail, includeClasses } from '../declare.js';
@@ -44,10 +45,8 @@ export class CatalogFromScope implements CatalogView {
   }
 
   find(type: string, title: string): ResourceView | undefined {
-    const name = type.replace(/^::/, '').toLowerCase();
-    return this.run.draft.find(
-      new ResourceReference(name, name === 'class' ? title.replace(/^::/, '').toLowerCase() : title),
-    );
+    const name = plainName(type);
+    return this.run.draft.find(new ResourceReference(name, name === 'class' ? plainName(title) : title));
   }
 
   resources(): readonly ResourceView[] {

@@ -3,6 +3,7 @@
 import { argumentError, PupcError } from '../../base/errors.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { plainName } from '../../syntax/names.js';
 import { ClassType, known, ResourceType } from '../../types/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
@@ -29,7 +30,7 @@ function writtenClassName(value: Value): string {
 }
 
 export function classNamesOf(args: readonly Value[]): string[] {
-  return flatten(args).map((value) => writtenClassName(value).replace(/^::/, '').toLowerCase());
+  return flatten(args).map((value) => plainName(writtenClassName(value)));
 }
 
 function including(

@@ -1,9 +1,9 @@
 import { argumentError } from '../../base/errors.js';
+import { mergeSort } from '../../base/merge-sort.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload, refusal } from '../../calls/declare.js';
 import { compareIgnoringCase, compareStrings } from '../../text/compare.js';
 import { versioncmp } from '../../text/versioncmp.js';
-import { mergeSort } from '../../types/format/merge-sort.js';
 import { SemVer, TimeValue } from '../../types/scalars/index.js';
 import { rubyCompare } from '../../values/equality.js';
 import { toDouble } from '../../values/numbers.js';

@@ -6,9 +6,10 @@ import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { scanf } from '../../text/scanf.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../text/trimming.js';
 import { type Timespan, Timestamp } from '../../types/scalars/index.js';
+import { mapLeaves } from '../../values/nested.js';
 import { rubySprintf } from '../../values/printing.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
-import { Float, flatten, Hash, type Value } from '../../values/value.js';
+import { Float, flatten, type Value } from '../../values/value.js';
 import { iteratorOf } from './iteration.js';
 
 type Change = (text: string) => string;
@@ -29,11 +30,7 @@ function flatChange(name: string, summary: string, change: Change): Builtin {
 
 /** Changes every string at any depth, keys included. */
 function deepChange(name: string, summary: string, change: Change): Builtin {
-  const apply = (value: Value): Value => {
-    if (typeof value === 'string') return change(value);
-    if (Array.isArray(value)) return value.map(apply);
-    return value instanceof Hash ? new Hash(Array.from(value, ([key, entry]) => [apply(key), apply(entry)])) : value;
-  };
+  const apply = (value: Value): Value => mapLeaves(value, (leaf) => (typeof leaf === 'string' ? change(leaf) : leaf));
   const overloads = ['Numeric', 'String', 'Array[StringData]', 'Hash[StringData, StringData]'].map((type) =>
     overload<[Value]>(`${type} $arg`, ([value]) => apply(value)),
   );

@@ -13,6 +13,7 @@ import { argumentError, PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { crc32 } from '../../text/crc32.js';
 import { crypt } from '../../text/crypt.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
@@ -45,16 +46,6 @@ function digest(algorithm: string, ...parts: (string | Buffer)[]): Buffer {
 
 function seededBy(algorithm: string, text: string): MersenneTwister {
   return new MersenneTwister(BigInt(`0x${digest(algorithm, text).toString('hex')}`));
-}
-
-/** Written out, since Node has `zlib.crc32` only from 20.15. */
-function crc32(bytes: Buffer): number {
-  let sum = ~0;
-  for (const byte of bytes) {
-    sum ^= byte;
-    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
-  }
-  return ~sum >>> 0;
 }
 
 function randomString({ compile }: CallContext, length: Integer, characterAt: (position: number) => string): string {

@@ -1,6 +1,7 @@
 import { bytesFromText, textFromBytes } from '../../base/bytes.js';
-import { argumentError, PupcError } from '../../base/errors.js';
+import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64, encodeBase64Lines } from '../../text/base64.js';
 import { squeeze } from '../../text/character-sets.js';
 import { swapcase } from '../../text/letter-case.js';
 import { escapeRegex } from '../../text/regex.js';
@@ -52,27 +53,15 @@ function edgeTest(name: string, summary: string, parameter: string, method: 'sta
   );
 }
 
-function encodeBase64(text: string, method: string): string {
+function toBase64(text: string, method: string): string {
+  if (method === 'default') return encodeBase64Lines(bytesFromText(text));
   const encoded = bytesFromText(text).toString('base64');
-  if (method === 'default') return encoded.replace(/.{1,60}/g, '$&\n');
   return method === 'strict' ? encoded : encoded.replaceAll('+', '-').replaceAll('/', '_');
 }
 
-function decodeBase64(text: string, method: string): string {
-  if (method === 'default') {
-    // Ruby passes over foreign characters, and stops at the first padding that ends a group.
-    const clean = text.replace(/[^A-Za-z0-9+/=]/g, '');
-    const groups = /^(?:=*[^=]=*[^=][^=]{2})*=*(?:[^=]=*[^=]{0,2})?/.exec(clean)?.[0] ?? '';
-    return textFromBytes(Buffer.from(groups.replaceAll('=', ''), 'base64'));
-  }
-  let standard = text;
-  if (method === 'urlsafe') {
-    standard = text.replaceAll('-', '+').replaceAll('_', '/');
-    if (!standard.endsWith('=')) standard = standard.padEnd(Math.ceil(standard.length / 4) * 4, '=');
-  }
-  const bytes = Buffer.from(standard, 'base64');
-  if (bytes.toString('base64') !== standard) throw argumentError('invalid base64');
-  return textFromBytes(bytes);
+function fromBase64(text: string, method: string): string {
+  if (method === 'default') return textFromBytes(decodeBase64(text));
+  return textFromBytes(method === 'urlsafe' ? decodeUrlSafeBase64(text) : decodeStrictBase64(text));
 }
 
 /** Ruby's `File.basename`. */
@@ -144,8 +133,8 @@ export const STRING_FUNCTIONS: Builtin[] = [
       if (method !== 'default' && method !== 'strict' && method !== 'urlsafe') {
         throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
       }
-      if (action === 'encode') return encodeBase64(text, method);
-      const decoded = decodeBase64(text, method);
+      if (action === 'encode') return toBase64(text, method);
+      const decoded = fromBase64(text, method);
       if (decoded !== '') compile.host.noteBinary(decoded);
       return decoded;
     },

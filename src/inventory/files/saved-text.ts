@@ -1,9 +1,11 @@
 // Data files as people save them: redirected by PowerShell, edited on Windows, or with warnings above the data.
+
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { extname } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
 import { parseJson, parseYaml } from '../../formats/index.js';
+import { mapLeaves } from '../../values/nested.js';
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
 
@@ -45,10 +47,9 @@ function from(start: RegExp, text: string): string {
 }
 
 function plain(value: Value): Value {
-  if (Array.isArray(value)) return value.map(plain);
-  if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [plain(key), plain(entry)]));
-  if (value instanceof RubySymbol) return value.name;
-  return value instanceof Rich ? value.toString() : value;
+  return mapLeaves(value, (leaf) =>
+    leaf instanceof RubySymbol ? leaf.name : leaf instanceof Rich ? leaf.toString() : leaf,
+  );
 }
 
 export function textAt(hash: Hash, key: string): string | undefined {

@@ -1,3 +1,4 @@
+import { encodeBase64Lines } from '../../text/base64.js';
 import { asText, type Library, type RValue, str, takeKeywords, truthy, type VM } from '../api.js';
 import { asciiString, bytesOf } from './digest.js';
 
@@ -20,16 +21,7 @@ export const BASE64_LIBRARY: Library = {
   definitions: {
     Base64: {
       functions: {
-        encode64: [
-          1,
-          1,
-          (vm, _, [data]) =>
-            asciiString(
-              bytesOf(vm, data)
-                .toString('base64')
-                .replace(/.{1,60}/g, '$&\n'),
-            ),
-        ],
+        encode64: [1, 1, (vm, _, [data]) => asciiString(encodeBase64Lines(bytesOf(vm, data)))],
         strict_encode64: [1, 1, (vm, _, [data]) => asciiString(bytesOf(vm, data).toString('base64'))],
         urlsafe_encode64: [1, 2, urlSafeEncode],
         decode64: [1, 1, (vm, _, [text]) => vm.send(text, 'unpack1', [str('m')])],

@@ -1,17 +1,10 @@
 // Compression is left out: Node's zlib gives other bytes than Ruby's for the same input.
+
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { limitExceeded } from '../../base/limits.js';
+import { crc32 } from '../../text/crc32.js';
 import { asInt, type Library, type NativeMethod, RString, type RValue, type VM } from '../api.js';
 import { bytesOf } from './digest.js';
-
-function crc32(bytes: Buffer, start: number): number {
-  let crc = ~start;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return ~crc >>> 0;
-}
 
 function adler32(bytes: Buffer, start: number): number {
   let low = start & 0xffff;

@@ -1,5 +1,7 @@
 // String#unpack. Bytes travel as Latin-1 strings, one character for each.
+
 import { unsupported } from '../../base/errors.js';
+import { decodeBase64, decodeStrictBase64 } from '../base64.js';
 import { type Directive, FLOAT_LETTERS, packError, parseTemplate, SIGNED_LETTERS } from './template.js';
 
 /** A bigint is an Integer, and a number a Float. */
@@ -32,7 +34,8 @@ class Unpacker {
     else if ('bBhH'.includes(letter)) this.readDigits(letter, count === '*' ? this.left * 8 : size);
     else if (letter === 'U') for (let n = size; n > 0 && this.left > 0; n--) this.readCodePoint();
     else if (letter === 'w') for (let n = size; n > 0 && this.left > 0; n--) this.readCompressed();
-    else if (letter === 'm') this.add(decodeBase64(this.take(this.left), count === 0));
+    else if (letter === 'm')
+      this.add((count === 0 ? decodeStrictBase64 : decodeBase64)(this.take(this.left)).toString('latin1'));
     else if (letter === 'u') this.add(uudecode(this.take(this.left)));
     else if (letter === 'M') this.readQuotedPrintable();
     else if ('xX@'.includes(letter)) {
@@ -125,21 +128,6 @@ class Unpacker {
       .replace(/=(?:\r?\n|(..))/g, (_, hex?: string) => (hex ? String.fromCharCode(Number.parseInt(hex, 16)) : ''));
     this.add(decoded + text.slice(end), !/[\x80-\xff]/.test(decoded + text));
   }
-}
-
-function decodeBase64(text: string, isStrict: boolean): string {
-  if (isStrict) {
-    const decoded = Buffer.from(text, 'base64');
-    if (decoded.toString('base64') !== text) throw packError('invalid base64');
-    return decoded.toString('latin1');
-  }
-  // Padding ends the data only where it may stand: after two or three characters of a group.
-  let digits = '';
-  for (const run of text.replace(/[^A-Za-z0-9+/=]/g, '').split('=')) {
-    digits += run;
-    if (digits.length % 4 >= 2) break;
-  }
-  return Buffer.from(digits, 'base64').toString('latin1');
 }
 
 function uudecode(text: string): string {

@@ -1,5 +1,6 @@
 import { toRegExp } from 'oniguruma-to-es';
 import { PupcError, unsupported } from '../../base/errors.js';
+import { appendTo } from '../../base/tables.js';
 
 /** For `\X`, rare properties and the like. The result is global or sticky, and has indices. */
 export function convertWithLibrary(source: string, flags: string): RegExp {
@@ -24,7 +25,7 @@ export function groupNames(source: string): Map<string, number[]> {
   let count = 0;
   for (const found of source.matchAll(/\\[\s\S]|\(\?(?:<([^=!>][^>]*)>|'([^']+)')/g)) {
     const name = found[1] ?? found[2];
-    if (name) names.set(name, [...(names.get(name) ?? []), ++count]);
+    if (name) appendTo(names, name, ++count);
   }
   return names;
 }

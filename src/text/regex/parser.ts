@@ -1,3 +1,4 @@
+import { appendTo } from '../../base/tables.js';
 import { itemSource, readCharacterClass } from './character-class.js';
 import { NeedsLibrary, PatternReader, WORD_MEMBERS } from './pattern-reader.js';
 import { childrenOf, LINE_START, type RegexNode, type RegexTree, type Target } from './tree.js';
@@ -195,7 +196,7 @@ class Parser {
     const name = named[1] ?? named[2];
     if (name === '') reader.fail('group name is empty');
     if (/^[\d-]/.test(name)) reader.fail(`invalid group name <${name}>`);
-    this.names.set(name, [...(this.names.get(name) ?? []), this.groupCount + 1]);
+    appendTo(this.names, name, this.groupCount + 1);
     return this.capture(options);
   }
 

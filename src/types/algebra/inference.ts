@@ -1,7 +1,7 @@
 import { rubyClassName } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
-import { Binary, Callable, DEFAULT, Sensitive, Type } from '../../values/rich.js';
+import { Binary, Callable, DEFAULT, isUndef, Sensitive, Type } from '../../values/rich.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import { builtinType } from '../build/builtins.js';
 import { PuppetIterator } from '../iteration.js';
@@ -11,7 +11,7 @@ import { ArrayType, EMPTY_ARRAY, EMPTY_HASH, HashType, StructType, TupleType } f
 import { IteratorType, RuntimeType, TypeType } from '../model/reflective.js';
 import { SemVerType, TimeType, UriType } from '../model/rich-scalars.js';
 import { BooleanType, EnumType, exactly, FloatType, RegexpType, StringType } from '../model/scalars.js';
-import { BINARY, DEFAULT_TYPE, isUndef, SEMVER_RANGE, UNDEF } from '../model/simple.js';
+import { BINARY, DEFAULT_TYPE, SEMVER_RANGE, UNDEF } from '../model/simple.js';
 import { SensitiveType, variantOf } from '../model/wrappers.js';
 import { ObjectInstance } from '../objects/instance.js';
 import { ObjectType } from '../objects/object-type.js';

@@ -1,12 +1,14 @@
 // Every type class imports this file, so it may import none of them but as a type.
+
 import { formatFloat } from '../../text/float.js';
+import { capitalizeName } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { RubySymbol, Type } from '../../values/rich.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
 import type { TypeAlias } from '../model/alias.js';
 import type { CallableType } from '../model/callable.js';
 import type { StructMember } from '../model/collections.js';
-import { capitalizeSegments, type KnownType, known } from '../model/known.js';
+import { type KnownType, known } from '../model/known.js';
 import type { IntegerType } from '../model/scalars.js';
 import type { ObjectInstance } from '../objects/instance.js';
 import type { ObjectType } from '../objects/object-type.js';
@@ -110,7 +112,7 @@ class Printer {
       case 'ObjectExtension':
         return withParameters(nameOfType(type), this.all(type.initParameters()));
       case 'Resource':
-        return withParameters(capitalizeSegments(type.resourceType ?? 'Resource'), this.given(type.title));
+        return withParameters(capitalizeName(type.resourceType ?? 'Resource'), this.given(type.title));
       default:
         return withParameters(type.kind, this.parameters(type));
     }

@@ -1,6 +1,8 @@
 // Puppet's type parser: a name, and perhaps literal parameters, as in an alias or a function's signature.
+
 import { argumentError, PupcError, unsupported } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
+import { capitalizeName } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { generalize } from '../algebra/generalize.js';
@@ -9,7 +11,7 @@ import { TypeReference } from '../model/alias.js';
 import { ClassType, ResourceType } from '../model/catalog.js';
 import { ArrayType, CollectionType, HashType, TupleType } from '../model/collections.js';
 import { InitType } from '../model/init.js';
-import { capitalizeSegments, known } from '../model/known.js';
+import { known } from '../model/known.js';
 import { IterableType, IteratorType, TypeType } from '../model/reflective.js';
 import { BooleanType, EnumType, IntegerType, RegexpType, StringType } from '../model/scalars.js';
 import { DEFAULT_TYPE } from '../model/simple.js';
@@ -205,7 +207,7 @@ function resourceFrom(type: Value, title: Value | undefined, resolver: TypeResol
   const text = title === undefined || title === null ? undefined : `${title}`;
   if (type instanceof ResourceType) return new ResourceType(type.resourceType, text);
   if (typeof type !== 'string') throw argumentError(`The type name cannot be a ${rubyClassName(type)}`);
-  const name = capitalizeSegments(type);
+  const name = capitalizeName(type);
   if (!make.TYPE_NAME.test(name)) throw argumentError(`Illegal type name '${name}'`);
   return new ResourceType(name, text);
 }

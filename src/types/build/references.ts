@@ -1,10 +1,11 @@
 // `File['/a']` and `Class['a']`.
+
 import type { Span } from '../../base/source.js';
+import { capitalizeName } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
 import { inferType } from '../algebra/inference.js';
 import { ClassType, ResourceType } from '../model/catalog.js';
-import { capitalizeSegments } from '../model/known.js';
 import { TYPE_NAME } from './factories.js';
 import { capitalizedLabel, Keys } from './keys.js';
 
@@ -48,7 +49,7 @@ function typeNameFrom(keys: Keys): string {
     const got = inferType(key, 'generalized');
     throw keys.error(`First argument to Resource[] must be a resource type or a String. Got ${got}.`, 0);
   }
-  const name = typeof key === 'string' ? capitalizeSegments(key) : (key.resourceType ?? '');
+  const name = typeof key === 'string' ? capitalizeName(key) : (key.resourceType ?? '');
   if (TYPE_NAME.test(name)) return name;
   throw keys.error(`Illegal type reference. The given name '${name}' does not conform to the naming rule`, 0);
 }

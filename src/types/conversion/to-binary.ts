@@ -1,14 +1,9 @@
 import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { argumentError } from '../../base/errors.js';
+import { decodeStrictBase64 } from '../../text/base64.js';
 import { Binary } from '../../values/rich.js';
 import type { Hash } from '../../values/value.js';
 import { type Constructor, form } from './constructor.js';
-
-export function decodeStrictBase64(text: string): Buffer {
-  const bytes = Buffer.from(text, 'base64');
-  if (bytes.toString('base64') !== text) throw argumentError('invalid base64');
-  return bytes;
-}
 
 function decode(text: string, format: string): Buffer {
   if (format === '%B') return decodeStrictBase64(text);

@@ -1,4 +1,5 @@
 // Which format each value gets: the caller's map laid over the defaults.
+import { mergeSort } from '../../base/merge-sort.js';
 import { compareStrings } from '../../text/compare.js';
 import type { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
@@ -9,7 +10,6 @@ import { known, type TypeKind } from '../model/known.js';
 import { ANY } from '../model/simple.js';
 import { ObjectInstance } from '../objects/instance.js';
 import { type Format, type FormatMap, parseFormat } from './format.js';
-import { mergeSort } from './merge-sort.js';
 
 interface Defaults {
   readonly top: FormatMap;

@@ -60,5 +60,3 @@ export function unaliased(type: Type): KnownType {
   while (current.kind === 'TypeAlias') current = known(current.target);
   return current;
 }
-
-export { capitalizeName as capitalizeSegments } from '../../values/reference.js';

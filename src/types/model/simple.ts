@@ -1,4 +1,4 @@
-import { Binary, DEFAULT, RubySymbol } from '../../values/rich.js';
+import { Binary, DEFAULT, isUndef } from '../../values/rich.js';
 import { Float, Rich, type Value } from '../../values/value.js';
 import { DataType } from './data-type.js';
 
@@ -22,11 +22,6 @@ export class SimpleType extends DataType {
   ) {
     super();
   }
-}
-
-/** Ruby code may pass the symbol `:undef`, which counts as undef. */
-export function isUndef(value: Value): boolean {
-  return value === null || (value instanceof RubySymbol && value.name === 'undef');
 }
 
 function isScalarData(value: Value): boolean {

@@ -1,7 +1,7 @@
-import { Sensitive, type Type } from '../../values/rich.js';
+import { isUndef, Sensitive, type Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { DataType } from './data-type.js';
-import { ANY, isUndef } from './simple.js';
+import { ANY } from './simple.js';
 
 export class VariantType extends DataType {
   readonly kind = 'Variant';

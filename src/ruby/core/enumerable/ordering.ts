@@ -1,3 +1,4 @@
+import { mergeSort } from '../../../base/merge-sort.js';
 import { compareStrings } from '../../../text/compare.js';
 import { compare, type Methods, RArray, type RProc, RString, type RValue, signOf, type VM } from '../../api.js';
 import { enumeratorFor, sizeOfReceiver, yielding } from '../enumerator/enumerator.js';
@@ -8,21 +9,6 @@ type Order<Item> = (a: Item, b: Item) => number;
 interface Keyed {
   readonly item: RValue;
   readonly key: RValue;
-}
-
-/**
- * Ruby sorts with glibc's stable merge sort. Comparing the same pairs in the same order
- * gives the same result for an inconsistent block, and the same pair in an error.
- */
-function mergeSort<Item>(items: Item[], order: Order<Item>): Item[] {
-  if (items.length < 2) return items;
-  const left = mergeSort(items.slice(0, items.length >> 1), order);
-  const right = mergeSort(items.slice(items.length >> 1), order);
-  for (let i = 0, j = 0; i + j < items.length; ) {
-    const takesLeft = j === right.length || (i < left.length && order(left[i], right[j]) <= 0);
-    items[i + j] = takesLeft ? left[i++] : right[j++];
-  }
-  return items;
 }
 
 function orderOf(vm: VM, block: RProc | undefined): Order<RValue> {
@@ -94,8 +80,8 @@ function leading<Item>(items: readonly Item[], sign: number, count: number, orde
     if ((bar === undefined || ranking(item, bar) < 0) && best.push(item) === count * 4) prune();
   }
   prune();
-  mergeSort(best, order);
-  return sign > 0 ? best.reverse() : best;
+  const sorted = mergeSort(best, order);
+  return sign > 0 ? sorted.reverse() : sorted;
 }
 
 function asSize(vm: VM, count: RValue): number {
