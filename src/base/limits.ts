@@ -6,7 +6,7 @@ export interface Limits {
   readonly fileSize: number;
   /** Depth of brackets and blocks in source text and data. */
   readonly nesting: number;
-  /** Functions, lambdas, classes, templates and Ruby methods under way at once. */
+  /** Calls of functions under way at once. Ruby, whose frames are smaller, may have twice as many methods and blocks. */
   readonly callDepth: number;
   /** Resources in one catalog. */
   readonly resources: number;
@@ -21,7 +21,8 @@ export interface Limits {
 export const DEFAULT_LIMITS: Limits = {
   fileSize: 64 * 1024 * 1024,
   nesting: 500,
-  callDepth: 1000,
+  // Puppet's own stack ends at about 220 calls, and that of Node's main thread at about 550.
+  callDepth: 350,
   resources: 200_000,
   valueSize: 20_000_000,
   yamlAliases: 2_000_000,

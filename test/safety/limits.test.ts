@@ -28,6 +28,22 @@ test('each limit gives a located error, and the batch goes on', async () => {
   expect(await misses(rows, { flags })).toEqual([]);
 });
 
+test('the main thread has stack for as many calls as the limit allows', async () => {
+  const classes = Array.from({ length: 400 }, (_, i) => `class c${i} { include c${i + 1} }`);
+  const endless = [
+    'function f($n) { if $n > 0 { 1 + f($n + 1) } } f(1)',
+    'function f($n) { if $n > 0 { [1].map |$x| { 1 + f($n + 1) }[0] } } f(1)',
+    "function f() { inline_epp('<%= f() %>') } f()",
+    `function f() { inline_template('<%= scope.call_function("f", []) %>') } f()`,
+    `${classes.join('\n')} include c0`,
+    ruby('(def f(n) = n > 0 ? 1 + f(n + 1) : 0; f(1))'),
+    ruby('(def f(n) = n > 0 ? [1].map { 1 + f(n + 1) }.first : 0; f(1))'),
+  ];
+  const rows = endless.map((code) => [{ code }, located('nested too deeply \\(the limit is 350\\)')]);
+  const deepest = 'function f($n) { if $n < 349 { f($n + 1) } else { $n } } notice(f(1))';
+  expect(await misses([...rows, [{ code: deepest }, /^349$/]])).toEqual([]);
+});
+
 test('the time limit stops a runaway regex and an endless loop', async () => {
   const rows = [
     [{ code: `\nnotice('${'a'.repeat(60)}!' =~ /^(?:a+)+$/)` }, /^limit: .*too many seconds.*line: 2/],

@@ -26,6 +26,9 @@ import { findResource, parameterObjects, resourceObject } from './catalog.js';
 import { SCOPE_LOGGING } from './logging.js';
 import { environmentObject } from './modules.js';
 
+/** The way back into Puppet code takes as much stack as this many Ruby frames, and counts so against the limit. */
+const FRAMES_TO_PUPPET = 3;
+
 const SCOPE = 'Puppet::Parser::Scope';
 
 type Scope = Handle<CallContext>;
@@ -50,7 +53,12 @@ export function callFunction(
   const converted = bridge.argumentsToPuppet(args);
   const found = context.findFunction(name);
   if (!found) throw vm.error('ArgumentError', describeUnknown(name));
-  return bridge.toRuby(found.call(context, converted, bridge.blockToPuppet(block)));
+  vm.depth += FRAMES_TO_PUPPET;
+  try {
+    return bridge.toRuby(found.call(context, converted, bridge.blockToPuppet(block)));
+  } finally {
+    vm.depth -= FRAMES_TO_PUPPET;
+  }
 }
 
 function variableName(vm: VM, name: RValue): string {

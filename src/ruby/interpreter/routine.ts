@@ -20,7 +20,7 @@ export const REDO = 4;
 /** Runs code as the innermost frame, after binding its arguments if it has any. */
 export function runFrame(frame: Frame, code: Code, signature?: Signature, args?: RValue[], block?: RProc): RValue {
   const { vm } = frame;
-  if (vm.depth >= vm.host.limits.callDepth) {
+  if (vm.depth >= 2 * vm.host.limits.callDepth) {
     throw limitExceeded(vm.host.limits, 'callDepth', 'stack level too deep: Ruby calls are nested too deeply');
   }
   const caller = vm.frame;

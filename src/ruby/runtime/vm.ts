@@ -1,6 +1,6 @@
 import { PupcError, unsupported } from '../../base/errors.js';
 import type { Host } from '../../base/host.js';
-import { limitExceeded } from '../../base/limits.js';
+import { checkValueSize } from '../../base/limits.js';
 import type { Span } from '../../base/source.js';
 import { Float } from '../../values/value.js';
 import type { Definitions } from '../object/definition.js';
@@ -272,8 +272,7 @@ export class VM {
 
   /** Call it before making a string or an array of a size that the code chose. */
   checkSize(size: number): void {
-    const { limits } = this.host;
-    if (size > limits.valueSize) throw limitExceeded(limits, 'valueSize', 'A Ruby value is too large');
+    checkValueSize(this.host.limits, size, 'A Ruby value');
   }
 
   /** The call under way in Ruby code. */
