@@ -8,6 +8,7 @@ const LATE_GROUPS = [
   /^src\/functions\/stdlib\//,
   /^src\/(inventory|compiler\/fleet)\//,
   /^src\/formats\//,
+  /^src\/compiler\/validate\//,
   /^src\/(emit|diff|install)\//,
   /^src\/system\/(pool|worker|wire|cache|git)/,
 ];
