@@ -23,13 +23,17 @@ import type { TestCatalog, TestOptions } from './testing.js';
 function stubsFor(project: Project, given: TestOptions['stubs'] = {}): Map<string, Stub> {
   const stubs = stubsOf(project.options);
   for (const [name, stub] of Object.entries(given)) {
-    stubs.set(name.replace(/^::/, ''), (args) => fromPlain(typeof stub === 'function' ? stub(...args.map(toPlain)) : stub));
+    stubs.set(name.replace(/^::/, ''), (args) =>
+      fromPlain(typeof stub === 'function' ? stub(...args.map(toPlain)) : stub),
+    );
   }
   return stubs;
 }
 
 function resultsOnly(stubs: TestOptions['stubs'] = {}): Record<string, Plain> {
-  return Object.fromEntries(Object.entries(stubs).filter((entry): entry is [string, Plain] => typeof entry[1] !== 'function'));
+  return Object.fromEntries(
+    Object.entries(stubs).filter((entry): entry is [string, Plain] => typeof entry[1] !== 'function'),
+  );
 }
 
 function machineFolders({ options, environment }: Project): Map<string, string> {
@@ -63,7 +67,8 @@ export class TestCompiler {
     const outcome = project.run({ ...request, stubs: stubsFor(project, options.stubs) }, (run, site, input) => {
       evaluateNode(run, site, input.node);
       const compiled = publish(run, input);
-      const graph = options.validate === false ? new RelationshipGraph(compiled.catalog) : assertValid(run, compiled.catalog);
+      const graph =
+        options.validate === false ? new RelationshipGraph(compiled.catalog) : assertValid(run, compiled.catalog);
       return { ...compiled, graph };
     });
     return testCatalog(project, outcome, request.node.facts);
@@ -97,7 +102,11 @@ export class TestCompiler {
   }
 }
 
-function testCatalog(project: Project, outcome: Outcome<Compiled & { graph: RelationshipGraph }>, facts: Hash): TestCatalog {
+function testCatalog(
+  project: Project,
+  outcome: Outcome<Compiled & { graph: RelationshipGraph }>,
+  facts: Hash,
+): TestCatalog {
   const { catalog, exported, graph } = succeeded(outcome);
   const { secrets, logs } = outcome;
   const scrubber = new Scrubber(secrets, machineFolders(project));
@@ -111,7 +120,8 @@ function testCatalog(project: Project, outcome: Outcome<Compiled & { graph: Rela
     assertRefreshes: (changed, refreshed) => assertions.refreshes(changed, refreshed),
     snapshot: () => snapshotOf(catalog, exported, scrubber),
     fileText(path, { showSecrets = false } = {}) {
-      const plan = plans.get(showSecrets) ?? publicly(() => planForProject(project, { catalog, facts, secrets }, { showSecrets }));
+      const plan =
+        plans.get(showSecrets) ?? publicly(() => planForProject(project, { catalog, facts, secrets }, { showSecrets }));
       plans.set(showSecrets, plan);
       const entry = publicly(() => entryAt(plan, path));
       if (entry?.kind === 'file') return entry.content.toString();

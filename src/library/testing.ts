@@ -47,13 +47,16 @@ export function sensitive<const T extends Value>(value: T): SensitiveValue<T> {
 }
 
 /** What a test may give, for one compile or as a default for all of a project's. */
-export interface TestOptions extends Pick<NodeOptions, 'node' | 'facts' | 'os' | 'factOverrides' | 'trustedExtensions'> {
+export interface TestOptions
+  extends Pick<NodeOptions, 'node' | 'facts' | 'os' | 'factOverrides' | 'trustedExtensions'> {
   /** Hiera data that comes before all the project's own. */
   readonly hiera?: PlainHash | undefined;
   /** By function: its result, or a JavaScript function that is given the arguments. */
   readonly stubs?: Readonly<Record<string, Plain | ((...args: Plain[]) => Plain)>> | undefined;
   /** The fleet that queries and collectors see, by certname, in place of the project's inventory. */
-  readonly nodes?: Readonly<Record<string, Pick<NodeOptions, 'os' | 'classes'> & { readonly facts?: PlainHash }>> | undefined;
+  readonly nodes?:
+    | Readonly<Record<string, Pick<NodeOptions, 'os' | 'classes'> & { readonly facts?: PlainHash }>>
+    | undefined;
   /** Puppet code that runs before the class or define. */
   readonly preCondition?: string | undefined;
   /** False leaves out what an agent would check: the types' own rules, deferred calls and cycles. */

@@ -11,7 +11,9 @@ Examples:
   pupc types --out test/puppet.d.ts`;
 
 export function addTypes(program: Command): void {
-  const command = program.command('types').description('Write TypeScript declarations for classes, defines and type aliases');
+  const command = program
+    .command('types')
+    .description('Write TypeScript declarations for classes, defines and type aliases');
   addProjectOptions(command)
     .argument('[dir]', 'a control repository, an environment or a module', '.')
     .option('--out <file>', 'write them to this file, which should end in .d.ts')

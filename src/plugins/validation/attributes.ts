@@ -1,4 +1,6 @@
 // Instances of Puppet::Parameter and Puppet::Property: what happens when a value is set.
+
+import { isFileMode } from '../../resources/validation/file.js';
 import {
   type Definitions,
   inspect,
@@ -19,12 +21,15 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { isFileMode } from '../../resources/validation/file.js';
 import { accessors } from '../api/accessors.js';
 import { allowedValues } from '../resource-types/attribute.js';
 
 /** Turns what a body raises into another exception. Where `convert` gives none, the first goes on. */
-export function rescuing<T>(vm: VM, body: () => T, convert: (raised: RException, message: string) => RException | undefined): T {
+export function rescuing<T>(
+  vm: VM,
+  body: () => T,
+  convert: (raised: RException, message: string) => RException | undefined,
+): T {
   try {
     return body();
   } catch (thrown) {
@@ -86,7 +91,11 @@ const parameterMethods: Methods<RObject> = {
   validate: [1, 1, (vm, self, [value]) => validate(vm, self, value)],
   munge: [1, 1, (vm, self, [value]) => munge(vm, self, value)],
   unmunge: [1, 1, (vm, self, args) => vm.send(self, 'unsafe_unmunge', args)],
-  value: [0, 0, (vm, self) => (ivar(self, '@value') === null ? null : vm.send(self, 'unmunge', [ivar(self, '@value')]))],
+  value: [
+    0,
+    0,
+    (vm, self) => (ivar(self, '@value') === null ? null : vm.send(self, 'unmunge', [ivar(self, '@value')])),
+  ],
   'value=': [
     1,
     1,
@@ -104,7 +113,9 @@ function should(vm: VM, self: RObject): RValue {
   const values = ivar(self, '@should');
   if (!(values instanceof RArray)) return null;
   const unmunged = (value: RValue): RValue => vm.send(self, 'unmunge', [value]);
-  return truthy(vm.send(self, 'match_all?')) ? new RArray(values.items.map(unmunged)) : unmunged(values.items[0] ?? null);
+  return truthy(vm.send(self, 'match_all?'))
+    ? new RArray(values.items.map(unmunged))
+    : unmunged(values.items[0] ?? null);
 }
 
 const newValueFeatures = (): Map<RClass, Map<string, RValue>> => new Map();
@@ -233,7 +244,11 @@ function normalizeMode(vm: VM, mode: RValue): RValue {
 const modeMethods: Methods = {
   normalize_symbolic_mode: [1, 1, (vm, _self, [mode]) => normalizeMode(vm, mode)],
   'valid_symbolic_mode?': [1, 1, (vm, _self, [mode]) => isFileMode(toS(vm, normalizeMode(vm, mode)))],
-  display_mode: [1, 1, (vm, _self, [mode]) => (OCTAL_MODE.test(toS(vm, mode)) ? str(toS(vm, mode).padStart(4, '0')) : mode)],
+  display_mode: [
+    1,
+    1,
+    (vm, _self, [mode]) => (OCTAL_MODE.test(toS(vm, mode)) ? str(toS(vm, mode).padStart(4, '0')) : mode),
+  ],
 };
 
 export const ATTRIBUTE_INSTANCES: Definitions = {

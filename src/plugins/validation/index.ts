@@ -159,7 +159,9 @@ export class RubyTypes {
   lookUp(type: RValue, title: RValue | undefined): RValue {
     const { vm } = this;
     const name = toS(vm, vm.isA(type, 'Class') ? vm.send(type, 'name') : type);
-    const reference = truthy(title) ? new ResourceReference(name, toS(vm, title ?? null)) : ResourceReference.parse(name);
+    const reference = truthy(title)
+      ? new ResourceReference(name, toS(vm, title ?? null))
+      : ResourceReference.parse(name);
     const found = reference && this.view.find(reference.type, reference.title);
     return found ? this.objectFor(found) : null;
   }

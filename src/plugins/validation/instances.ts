@@ -5,7 +5,6 @@ import {
   type Definitions,
   inspect,
   keywords,
-  symbolProc,
   MANY,
   type Methods,
   needBlock,
@@ -18,6 +17,7 @@ import {
   splat,
   str,
   symbol,
+  symbolProc,
   toS,
   truthy,
   type VM,
@@ -35,7 +35,8 @@ const newMetaparameters = (): Map<string, RClass> => new Map();
 
 const typeOf = (vm: VM, self: RObject): TypeModel => modelOf(vm, vm.classOf(self));
 const table = (self: RObject): RHash => ivar(self, '@parameters') as RHash;
-const attribute = (self: RObject, name: string): RObject | undefined => table(self).get(symbol(name)) as RObject | undefined;
+const attribute = (self: RObject, name: string): RObject | undefined =>
+  table(self).get(symbol(name)) as RObject | undefined;
 const isProperty = (vm: VM, one: RValue | undefined): boolean => one !== undefined && vm.isA(one, 'Puppet::Property');
 
 function attributeClass(vm: VM, model: TypeModel, name: string): RClass | undefined {
@@ -61,7 +62,9 @@ function providerOf(vm: VM, self: RObject): RValue {
   const model = typeOf(vm, self);
   if (self.getIvar('@provider') === undefined && model.parameters.has('provider')) {
     const named = attribute(self, 'provider');
-    const klass = named ? loadProvider(vm, model, toS(vm, ivar(named, '@value'))) : vm.send(model.klass, 'defaultprovider');
+    const klass = named
+      ? loadProvider(vm, model, toS(vm, ivar(named, '@value')))
+      : vm.send(model.klass, 'defaultprovider');
     self.setIvar('@provider', klass && vm.send(klass, 'new', [self]));
   }
   return ivar(self, '@provider');
@@ -184,7 +187,8 @@ function initialize(vm: VM, self: RObject, source: RValue): null {
     self.setIvar('@title', title);
     self.setIvar('@catalog', given.delete(symbol('catalog')) ?? null);
     given.set(symbol(namevar), given.delete(symbol('name')) ?? given.option(namevar) ?? title);
-  } else for (const name of ['title', 'catalog', 'file', 'line', 'tags']) self.setIvar(`@${name}`, vm.send(source, name));
+  } else
+    for (const name of ['title', 'catalog', 'file', 'line', 'tags']) self.setIvar(`@${name}`, vm.send(source, name));
   self.setIvar('@parameters', new RHash());
   self.setIvar('@original_parameters', given);
   if (model.definition) setDeclared(vm, self, model, given);
@@ -222,9 +226,17 @@ const instanceMethods: Methods<RObject> = {
   set_default: [1, 1, (vm, self, [name]) => setDefault(vm, self, asName(vm, name))],
   parameter: [1, 1, (vm, self, [name]) => attribute(self, asName(vm, name)) ?? null],
   parameters: [0, 0, (_vm, self) => table(self).copy()],
-  property: [1, 1, (vm, self, [name]) => properties(vm, self).find((one) => one === attribute(self, asName(vm, name))) ?? null],
+  property: [
+    1,
+    1,
+    (vm, self, [name]) => properties(vm, self).find((one) => one === attribute(self, asName(vm, name))) ?? null,
+  ],
   properties: [0, 0, (vm, self) => new RArray(properties(vm, self))],
-  eachproperty: [0, 0, (vm, self, _args, body) => vm.send(new RArray(properties(vm, self)), 'each', [], needBlock(vm, body))],
+  eachproperty: [
+    0,
+    0,
+    (vm, self, _args, body) => vm.send(new RArray(properties(vm, self)), 'each', [], needBlock(vm, body)),
+  ],
   'propertydefined?': [1, 1, (vm, self, [name]) => attribute(self, asName(vm, name)) !== undefined],
   to_hash: [0, 0, toHash],
   name: [0, 0, (vm, self) => vm.send(self, '[]', [symbol('name')])],
@@ -234,7 +246,12 @@ const instanceMethods: Methods<RObject> = {
   uniqueness_key: [
     0,
     0,
-    (vm, self) => new RArray(keyAttributes(typeOf(vm, self)).sort().map((name) => vm.send(self, '[]', [symbol(name)]))),
+    (vm, self) =>
+      new RArray(
+        keyAttributes(typeOf(vm, self))
+          .sort()
+          .map((name) => vm.send(self, '[]', [symbol(name)])),
+      ),
   ],
   provider: [0, 0, providerOf],
   'provider=': [1, 1, (vm, self, [name]) => setProvider(vm, self, name)],
@@ -242,12 +259,18 @@ const instanceMethods: Methods<RObject> = {
     0,
     0,
     (vm, self) =>
-      properties(vm, self).some((one) => truthy(vm.send(one, 'should')) && !truthy(ivar(vm.classOf(one), '@unmanaged'))),
+      properties(vm, self).some(
+        (one) => truthy(vm.send(one, 'should')) && !truthy(ivar(vm.classOf(one), '@unmanaged')),
+      ),
   ],
   'deleting?': [0, 0, (vm, self) => should(vm, self, 'ensure') === symbol('absent')],
   'noop noop?': [0, 0, (vm, self) => toS(vm, get(vm, self, symbol('noop'))) === 'true'],
   'virtual? exported? purging?': [0, 0, () => false],
-  'tagged?': [0, MANY, (vm, self, tags) => tags.some((tag) => truthy(vm.send(ivar(self, '@tags'), 'include?', [str(toS(vm, tag))])))],
+  'tagged?': [
+    0,
+    MANY,
+    (vm, self, tags) => tags.some((tag) => truthy(vm.send(ivar(self, '@tags'), 'include?', [str(toS(vm, tag))]))),
+  ],
   tag: [0, MANY, (vm, self, tags) => ivar(self, '@tags') && vm.send(ivar(self, '@tags'), 'push', tags)],
 };
 

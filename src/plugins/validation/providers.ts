@@ -87,7 +87,8 @@ function holds(vm: VM, conditions: RHash): boolean {
   });
 }
 
-const isSuitable = (vm: VM, provider: RValue): boolean => declared(vm, provider).confines.every((one) => holds(vm, one));
+const isSuitable = (vm: VM, provider: RValue): boolean =>
+  declared(vm, provider).confines.every((one) => holds(vm, one));
 
 /** A provider that names itself the default wins, by its count of conditions, and then the most derived. */
 function rank(vm: VM, provider: RClass): number {
@@ -111,7 +112,9 @@ export function providerExists(vm: VM, model: TypeModel, name: string): boolean 
 const isPuppetsOwn = (type: string): boolean => findCoreSchema(type) !== undefined && !isBundledType(type);
 
 export function loadProvider(vm: VM, model: TypeModel, name: string): RClass | null {
-  for (const [coreName, core] of model.providers.size === 0 && isPuppetsOwn(model.name) ? coreProviders(model.name) : []) {
+  for (const [coreName, core] of model.providers.size === 0 && isPuppetsOwn(model.name)
+    ? coreProviders(model.name)
+    : []) {
     declared(vm, vm.send(model.klass, 'provide', [symbol(coreName)])).core = core;
   }
   return vm.send(model.klass, 'provider', [symbol(name)]) as RClass | null;
@@ -134,7 +137,9 @@ function recording(list: 'confines' | 'defaults' | 'notDefaults'): NativeMethod<
 function featureQueries(classOf: (vm: VM, self: RObject) => RClass): Methods<RObject> {
   const typeFeature = (vm: VM, self: RObject, method: RValue): string | undefined => {
     const [type, name] = [ivar(classOf(vm, self), '@resource_type'), asName(vm, method)];
-    return type && name.endsWith('?') && modelOf(vm, type).features.has(name.slice(0, -1)) ? name.slice(0, -1) : undefined;
+    return type && name.endsWith('?') && modelOf(vm, type).features.has(name.slice(0, -1))
+      ? name.slice(0, -1)
+      : undefined;
   };
   return {
     'feature? satisfies?': [

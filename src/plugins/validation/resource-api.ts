@@ -59,7 +59,8 @@ export function checkAgainstDefinition(
       continue;
     }
     const [type, plain] = [typeOf(vm, options), runtimeOf(vm).bridge.toPuppet(value)];
-    const readOnly = behaviour === 'read_only' && `Attempting to set \`${name}\` read_only attribute value to \`${toS(vm, value)}\``;
+    const readOnly =
+      behaviour === 'read_only' && `Attempting to set \`${name}\` read_only attribute value to \`${toS(vm, value)}\``;
     const mismatch = type.isInstance(plain) ? undefined : describeMismatch(`${typeName}.${name}`, type, plain);
     store(name, value, readOnly || mismatch);
   }

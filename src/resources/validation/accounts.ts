@@ -27,13 +27,19 @@ const numericId: Check = (value, _subject, name) =>
   failedMunging(value, name, `invalid value for Integer(): ${rubyInspect(value)}`);
 
 function days(what: string): Check {
-  return all((value) => !/^-?\d+$/m.test(rubyToS(value)) && `Password ${what} must be provided as a number.`, numericId);
+  return all(
+    (value) => !/^-?\d+$/m.test(rubyToS(value)) && `Password ${what} must be provided as a number.`,
+    numericId,
+  );
 }
 
 function names(what: string): Check {
   return all(
     forbidding(DIGITS, `${what} names must be provided, not numbers`),
-    onText('include?', (text) => text.includes(',') && `${what} names must be provided as an array, not a comma-separated list`),
+    onText(
+      'include?',
+      (text) => text.includes(',') && `${what} names must be provided as an array, not a comma-separated list`,
+    ),
   );
 }
 

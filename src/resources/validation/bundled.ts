@@ -94,8 +94,7 @@ const MOUNT: TypeRules = {
     blockdevice: oneWord,
     'fstype options': all(oneWord, (value, _subject, name) => value === '' && `${name} must not be an empty string`),
     atboot: coercible,
-    dump: (value, { agent }) =>
-      oneOf('', agent.fact('os.name') === 'freebsd' ? /(0|1|2)/ : /(0|1)/)(value),
+    dump: (value, { agent }) => oneOf('', agent.fact('os.name') === 'freebsd' ? /(0|1|2)/ : /(0|1)/)(value),
     remounts: trueOrFalse,
   },
 };

@@ -90,7 +90,8 @@ export const FILE: TypeRules = {
     source: eachItem(source),
     group: (value) => (value === '' || value === false) && `Invalid group name '${rubyInspect(value)}'`,
     'type ctime mtime': (_value, _subject, name) => `${name} is read-only`,
-    backup: (value) => !isTextOrFlag(listOf(value)[0]) && `Invalid backup type ${rubyInspect(listOf(value)[0] ?? null)}`,
+    backup: (value) =>
+      !isTextOrFlag(listOf(value)[0]) && `Invalid backup type ${rubyInspect(listOf(value)[0] ?? null)}`,
     recurse: (value) => !/^(true|false|remote)$/.test(rubyToS(value)) && `Invalid recurse value ${rubyInspect(value)}`,
     recurselimit: oneOf('', /^[0-9]+$/m),
     max_files: oneOf('', /^[0-9]+$/m, /^-1$/m),

@@ -89,7 +89,9 @@ export const RESOURCES: TypeRules = {
         (value === 'true' || value === 'false') && failedMunging(value, name, `Invalid value "${value}"`),
     ),
     unless_uid(value, _subject, name) {
-      const stray = flatten([value]).find((id) => (typeof id === 'string' ? parseInteger(id) === undefined : !isInteger(id)));
+      const stray = flatten([value]).find((id) =>
+        typeof id === 'string' ? parseInteger(id) === undefined : !isInteger(id),
+      );
       if (stray === undefined) return undefined;
       const shown = rubyInspect(stray);
       const detail = typeof stray === 'string' ? `invalid value for Integer(): ${shown}` : `Invalid value ${shown}.`;

@@ -72,13 +72,18 @@ const planOf = oncePer((schema: ResourceSchema) => {
     const check = checks.get(name);
     return check ? [{ name, check, isProperty: properties.includes(name) }] : [];
   });
-  const needs = byName(Object.fromEntries(Object.entries(rules.features ?? {}).map(([feature, names]) => [names, feature])));
+  const needs = byName(
+    Object.fromEntries(Object.entries(rules.features ?? {}).map(([feature, names]) => [names, feature])),
+  );
   return { steps, needs, together: rules.together };
 });
 
 function parameterFailed(reference: string, attribute: string, complaint: string): Refusal {
   const isRubyFault = complaint.startsWith('Could not set ');
-  return { attribute, message: isRubyFault ? complaint : `Parameter ${attribute} failed on ${reference}: ${complaint}` };
+  return {
+    attribute,
+    message: isRubyFault ? complaint : `Parameter ${attribute} failed on ${reference}: ${complaint}`,
+  };
 }
 
 function subjectOf({ reference, schema, parameters }: Candidate, agent: Agent): Subject | undefined {
@@ -134,7 +139,8 @@ export function checkMetaparameters(
     if (complaint) return parameterFailed(reference, name, complaint);
   }
   const audited = listOf(parameters.get('audit')).map(rubyToS);
-  const unknown = audited.join() === 'all' ? undefined : audited.find((name) => name !== 'name' && !attributes?.has(name));
+  const unknown =
+    audited.join() === 'all' ? undefined : audited.find((name) => name !== 'name' && !attributes?.has(name));
   if (unknown === undefined) return undefined;
   return parameterFailed(reference, 'audit', `Cannot audit ${unknown}: not a valid attribute for ${reference}`);
 }

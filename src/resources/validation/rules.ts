@@ -97,7 +97,10 @@ export function noMethod(method: string, value: Value): string {
 }
 
 /** Where Puppet calls a String method on the value, anything else fails with Ruby's complaint. */
-export function onText(method: string, check: (text: string, subject: Subject, name: string) => ReturnType<Check>): Check {
+export function onText(
+  method: string,
+  check: (text: string, subject: Subject, name: string) => ReturnType<Check>,
+): Check {
   return (value, subject, name) =>
     typeof value === 'string'
       ? check(value, subject, name)

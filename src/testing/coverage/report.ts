@@ -26,7 +26,8 @@ function* codeFiles(files: Files, folder: string, below: string, seen: Set<strin
   const isInCode = /\/(manifests|functions|templates)(\/|$)/.test(below);
   for (const name of names ?? []) {
     const isInstalled = name === 'modules' && names?.includes('Puppetfile');
-    if (isInCode || !(isInstalled || NOT_OWN_CODE.test(name))) yield* codeFiles(files, folder, `${below}/${name}`, seen);
+    if (isInCode || !(isInstalled || NOT_OWN_CODE.test(name)))
+      yield* codeFiles(files, folder, `${below}/${name}`, seen);
   }
 }
 

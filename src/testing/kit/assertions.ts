@@ -26,10 +26,14 @@ function matches(expected: unknown, actual: Value): boolean {
   if (actual instanceof Rich) return expected === actual.toString();
   if (typeof expected !== 'object' || expected === null) return fromPlain(expected) === actual;
   if (Array.isArray(expected))
-    return Array.isArray(actual) && actual.length === expected.length && actual.every((one, i) => matches(expected[i], one));
+    return (
+      Array.isArray(actual) && actual.length === expected.length && actual.every((one, i) => matches(expected[i], one))
+    );
   const entries = types.isMap(expected) ? [...expected] : Object.entries(expected);
   if (!(actual instanceof Hash) || actual.size !== entries.length) return false;
-  return entries.every(([key, entry]) => actual.has(fromPlain(key)) && matches(entry, actual.get(fromPlain(key)) ?? null));
+  return entries.every(
+    ([key, entry]) => actual.has(fromPlain(key)) && matches(entry, actual.get(fromPlain(key)) ?? null),
+  );
 }
 
 export class Assertions {

@@ -48,7 +48,8 @@ class DeclarationWriter {
   }
 
   text(): string {
-    const members = (table: ReadonlyMap<string, string>): string[] => [...table.keys()].sort().map((name) => table.get(name) ?? '');
+    const members = (table: ReadonlyMap<string, string>): string[] =>
+      [...table.keys()].sort().map((name) => table.get(name) ?? '');
     return [
       '// Written by `pupc types`. Run it again when a signature changes.',
       "import type { Expression, SensitiveValue, Value } from 'pupc/testing';",
@@ -74,7 +75,10 @@ class DeclarationWriter {
       const type = this.typeOf(parameter);
       const accepted = type ? this.types.union(type, isOptional) : 'Value';
       const written = parameter.type && textOf(extentOf(parameter.type)).replace(/\s+/g, ' ').replaceAll('*/', '*\\/');
-      return [...(written ? [`      /** ${written} */`] : []), `      ${parameter.name}${isOptional ? '?' : ''}: ${accepted};`];
+      return [
+        ...(written ? [`      /** ${written} */`] : []),
+        `      ${parameter.name}${isOptional ? '?' : ''}: ${accepted};`,
+      ];
     });
     return [`    ${JSON.stringify(name)}: {`, ...lines, '    };'].join('\n');
   }

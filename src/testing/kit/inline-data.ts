@@ -38,7 +38,8 @@ function addNode(files: MemoryFiles, name: string, { facts, os, classes }: Inlin
   if (!isSafeCertname(name)) throw new PupcError(`'${name}' is not a certname`, { kind: 'input' });
   const values = new Hash([...(os ? osFacts(os, name) : []), ...hashOf(facts)]);
   files.write(`${FOLDER}/inventory/${name}.json`, generateJson(hashOf({ name }).set('values', values)));
-  if (classes) files.write(`${FOLDER}/inventory/enc/${name}.yaml`, generateYaml(new Hash([['classes', fromPlain(classes)]])));
+  if (classes)
+    files.write(`${FOLDER}/inventory/enc/${name}.yaml`, generateYaml(new Hash([['classes', fromPlain(classes)]])));
 }
 
 export function withInlineData(

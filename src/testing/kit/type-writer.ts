@@ -37,7 +37,9 @@ export class TypeWriter {
       case 'Pattern':
         return ['string'];
       case 'Enum':
-        return type.caseInsensitive || type.values.length === 0 ? ['string'] : type.values.map((one) => JSON.stringify(one));
+        return type.caseInsensitive || type.values.length === 0
+          ? ['string']
+          : type.values.map((one) => JSON.stringify(one));
       case 'Scalar':
       case 'ScalarData':
         return SCALARS;
@@ -45,13 +47,18 @@ export class TypeWriter {
         return [`readonly (${this.union(type.element)})[]`];
       case 'Tuple': {
         const items = type.types.map((item) => this.union(item));
-        return [type.size || items.length === 0 ? `readonly (${items.join(' | ') || 'Value'})[]` : `readonly [${items.join(', ')}]`];
+        return [
+          type.size || items.length === 0
+            ? `readonly (${items.join(' | ') || 'Value'})[]`
+            : `readonly [${items.join(', ')}]`,
+        ];
       }
       case 'Hash':
         return this.hash(type.keyType, type.valueType);
       case 'Struct': {
         const members = type.members.map(
-          (member) => `readonly ${JSON.stringify(member.name)}${member.optional ? '?' : ''}: ${this.union(member.type)}`,
+          (member) =>
+            `readonly ${JSON.stringify(member.name)}${member.optional ? '?' : ''}: ${this.union(member.type)}`,
         );
         return [members.length > 0 ? `{ ${members.join('; ')} }` : 'Readonly<Record<string, never>>'];
       }
