@@ -39,6 +39,9 @@ function networkInterface(address: string, netmask: string, network: string, v6:
 const INTERFACE_NAMES = {
   Linux: ['eth0', 'lo'],
   FreeBSD: ['vtnet0', 'lo0'],
+  OpenBSD: ['vio0', 'lo0'],
+  SunOS: ['net0', 'lo0'],
+  AIX: ['en0', 'lo0'],
   Darwin: ['en0', 'lo0'],
   windows: ['Ethernet'],
 };
@@ -111,16 +114,18 @@ function storage(release: Release, certname: string): Facts {
   };
 }
 
+const ROOT_GROUPS: Partial<Record<Release['kernel'], string>> = { Linux: 'root', SunOS: 'root', AIX: 'system' };
+
 function unixFacts(release: Release, certname: string): Facts {
   const isLinux = release.kernel === 'Linux';
   const platform = isLinux ? 'x86_64-linux' : `${release.os.architecture}-${release.kernel.toLowerCase()}`;
   return {
     ...storage(release, certname),
     augeas: { version: '1.14.1' },
-    identity: { gid: 0, group: isLinux ? 'root' : 'wheel', privileged: true, uid: 0, user: 'root' },
+    identity: { gid: 0, group: ROOT_GROUPS[release.kernel] ?? 'wheel', privileged: true, uid: 0, user: 'root' },
     load_averages: { '15m': new Float(0.05), '1m': new Float(0.2), '5m': new Float(0.1) },
     path: '/opt/puppetlabs/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
-    puppet_vardir: release.kernel === 'FreeBSD' ? '/var/puppet' : '/opt/puppetlabs/puppet/cache',
+    puppet_vardir: release.kernel.endsWith('BSD') ? '/var/puppet' : '/opt/puppetlabs/puppet/cache',
     root_home: release.kernel === 'Darwin' ? '/var/root' : '/root',
     ruby: { platform, sitedir: '/opt/puppetlabs/puppet/lib/ruby/site_ruby/3.2.0', version: '3.2.5' },
     ssh: sshKeys(certname),
@@ -146,7 +151,7 @@ function windowsFacts(certname: string): Facts {
 export function machineFacts(release: Release, certname: string): Facts {
   const kernelVersion = /^[\d.]*\d/.exec(release.kernelRelease)?.[0] ?? release.kernelRelease;
   return {
-    aio_agent_version: release.kernel === 'FreeBSD' ? undefined : '8.10.0',
+    aio_agent_version: release.kernel.endsWith('BSD') ? undefined : '8.10.0',
     dmi: {
       bios: { release_date: '04/01/2014', vendor: 'SeaBIOS', version: '1.16.3' },
       chassis: { type: 'Other' },

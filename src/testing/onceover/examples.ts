@@ -6,7 +6,7 @@ import { Environment } from '../../environment/environment.js';
 import { parseYaml } from '../../formats/index.js';
 import { evaluate, RHash, type RValue, str, symbol, type VM } from '../../ruby/index.js';
 import { RubySymbol } from '../../values/rich.js';
-import { type Hash, keyOf, type Value } from '../../values/value.js';
+import type { Hash, Value } from '../../values/value.js';
 import type { SpecFile } from '../discovery.js';
 import { toRuby } from '../puppet/objects.js';
 import { sessionOf } from '../puppet/session.js';
@@ -72,7 +72,7 @@ class Onceover {
     settings.set('module_path', str(environment.modulepath.join(':')));
     for (const [name, mock] of tableOf(this.config.get('functions'))) {
       const result = tableOf(mock).get('returns') ?? null;
-      sessionOf(vm).functions.set(String(name), { stub: () => result, identity: `${name} ${keyOf(result)}` });
+      sessionOf(vm).functions.set(String(name), () => result);
     }
   }
 

@@ -17,7 +17,8 @@ const parseFactSet = (source: Source): Value => parseJson(source, { kind: 'input
 
 /** `CentOS-7.0-64` to `centos-7`, and `Windows_Server-2012r2-64` to `windows-2012r2`. */
 function ownSetFor(node: string): string | undefined {
-  const [, system, release] = /^([a-z]+)(?:_server)?-([\d.r]+)(?:-64)?$/.exec(node.toLowerCase()) ?? [];
+  const [, system, release] =
+    /^([a-z]+)(?:_server)?-([\d.r]+)(?:_u\d+)?(?:-(?:32|64|powerpc|sparc))*$/i.exec(node) ?? [];
   return system ? [`${system}-${release}`, `${system}-${release.split('.')[0]}`].find(hasOsFacts) : undefined;
 }
 
@@ -39,6 +40,7 @@ export function factsOfNode(host: Host, node: string, paths: readonly string[]):
   }
   host.log('warning', `There is no spec/factsets/${node}.json, so pupc's own facts for ${own} stand in`);
   const facts = osFacts(own, 'localhost.localdomain');
+  if (node.endsWith('-32')) tableOf(facts.get('os')).set('architecture', 'i386').set('hardware', 'i686');
   addLegacyFacts(facts);
   return { facts, trusted: new Hash(), trustedExternal: new Hash() };
 }

@@ -8,7 +8,8 @@ import type { ProjectOptions } from '../../compiler/options.js';
 import { evaluateNode } from '../../compiler/phases.js';
 import { type CompileRequest, Project } from '../../compiler/project.js';
 import { resolveDeferred } from '../../compiler/validate/index.js';
-import type { Run } from '../../evaluator/run.js';
+import type { Run, Stub } from '../../evaluator/run.js';
+import { deepCopy, keyOf, type Value } from '../../values/value.js';
 import type { StepCounter } from '../coverage/index.js';
 import { SpecCatalog } from './catalog.js';
 import type { Suite } from './session.js';
@@ -27,10 +28,23 @@ interface Kept {
   readonly outcome: Outcome<Catalogs>;
   readonly weight: number;
   readonly reads: ReadonlySet<string>;
+  /** What the spec's own functions were asked, and what they answered. */
+  readonly answers: readonly (readonly [name: string, args: Value[], answer: string])[];
 }
 
 /** Errors of Deferred calls, which Puppet raises after the compile and so does not reword. */
 export const lateErrors = new WeakSet<PupcError>();
+
+const THREW = 'an error';
+
+/** Undefined where the stub throws, so that an error is never taken for an earlier one. */
+function answerOf(stub: Stub | undefined, args: Value[]): string | undefined {
+  try {
+    return keyOf(stub?.(args.map(deepCopy)) ?? null);
+  } catch {
+    return undefined;
+  }
+}
 
 export class SpecCompiler {
   compiles = 0;
@@ -73,17 +87,17 @@ export class SpecCompiler {
     return project;
   }
 
-  /** `key` stands for all that the request will hold. */
-  compile(key: string, project: Project, request: () => CompileRequest): Outcome<Catalogs> {
+  /** `key` stands for all that the request will hold, but for what its stubs answer. */
+  compile(
+    key: string,
+    project: Project,
+    stubs: ReadonlyMap<string, Stub>,
+    request: () => CompileRequest,
+  ): Outcome<Catalogs> {
     let kept = this.kept.get(key);
-    if (!kept) {
-      const reads = new Set<string>();
-      const outcome = this.compileAnew(project, {
-        ...request(),
-        onRead: this.observerFor(reads),
-        onStep: this.steps?.onStep,
-      });
-      kept = { outcome, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
+    if (!kept?.answers.every(([name, args, answer]) => answerOf(stubs.get(name), args) === answer)) {
+      this.weight -= kept?.weight ?? 0;
+      kept = this.compileToKeep(project, stubs, request());
       this.weight += kept.weight;
     }
     this.kept.delete(key);
@@ -118,6 +132,27 @@ export class SpecCompiler {
 
   private observerFor(reads: Set<string> | undefined): ReadObserver | undefined {
     return this.reads && ((_kind, path) => reads?.add(path));
+  }
+
+  private compileToKeep(project: Project, stubs: ReadonlyMap<string, Stub>, request: CompileRequest): Kept {
+    const reads = new Set<string>();
+    const answers: [string, Value[], string][] = [];
+    const recording =
+      (name: string, stub: Stub): Stub =>
+      (args) => {
+        const entry: [string, Value[], string] = [name, args.map(deepCopy), THREW];
+        answers.push(entry);
+        const answer = stub(args);
+        entry[2] = keyOf(answer ?? null);
+        return answer;
+      };
+    const outcome = this.compileAnew(project, {
+      ...request,
+      stubs: new Map(Array.from(stubs, ([name, stub]) => [name, recording(name, stub)])),
+      onRead: this.observerFor(reads),
+      onStep: this.steps?.onStep,
+    });
+    return { outcome, reads, answers, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
   }
 
   private compileAnew(project: Project, request: CompileRequest): Outcome<Catalogs> {

@@ -50,8 +50,8 @@ function refuseMocks(vm: VM, instance: Instance): void {
 function compileFor(vm: VM, instance: Instance, kind: SubjectKind, value?: RValue): Catalogs {
   refuseMocks(vm, instance);
   const { compiler, coverage, secrets } = sessionOf(vm);
-  const { project, nodeName, key, request } = prepare(vm, instance, kind, value);
-  const outcome = compiler.compile(key, project, request);
+  const { project, nodeName, key, stubs, request } = prepare(vm, instance, kind, value);
+  const outcome = compiler.compile(key, project, stubs, request);
   if (outcome.secrets.size > 0) secrets.add(outcome.secrets);
   const { error } = outcome;
   if (error)

@@ -1,6 +1,5 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
 import { glob } from '../../base/glob.js';
-import { placeOf } from '../../base/source.js';
 import type { Stub } from '../../evaluator/run.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
 import { runtimeOf } from '../../plugins/runtime.js';
@@ -21,8 +20,6 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { sessionOf } from './session.js';
-
-let definitions = 0;
 
 function readSetting(vm: VM, name: string): RValue {
   const { bridge, world } = runtimeOf(vm);
@@ -60,11 +57,7 @@ const legacyFunctions: Methods = {
           const result = body.callAs(scope, [new RArray(legacyArgumentsToRuby(runtime, args))]);
           return isRvalue ? legacyResultToPuppet(runtime, result) : null;
         });
-      // rspec-puppet would reuse a catalog even across different definitions. The place tells them apart here.
-      const identity = body.span
-        ? `${sessionOf(vm).file} ${JSON.stringify(placeOf(body.span))}`
-        : String(definitions++);
-      sessionOf(vm).functions.set(asName(vm, name), { stub, identity });
+      sessionOf(vm).functions.set(asName(vm, name), stub);
       return null;
     },
   ],

@@ -4,6 +4,7 @@ import { namedValues } from '../../compiler/options.js';
 import { type CompileRequest, type Project, stubsOf } from '../../compiler/project.js';
 import { type NodeData, PUPPET_VERSION } from '../../compiler/top-scope.js';
 import { Settings } from '../../environment/settings.js';
+import type { Stub } from '../../evaluator/run.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
   inspect,
@@ -39,6 +40,7 @@ const UNSUPPORTED_SETTINGS = ['disable_module_hiera', 'use_fixture_spec_hiera'];
 export interface Prepared {
   readonly project: Project;
   readonly nodeName: string;
+  readonly stubs: ReadonlyMap<string, Stub>;
   /** The same for two examples exactly when they ask for the same catalog. */
   readonly key: string;
   request(): CompileRequest;
@@ -154,19 +156,17 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   };
   const switches = ['derive_node_facts_from_nodename', 'facter_implementation'].map((key) => configured(vm, key));
   const parts = [...inputs.flat(), ...switches, node].map((input) => compiler.idOf(fingerprint(vm, input)));
-  const stubbed = Array.from(functions.values(), ({ identity }) => identity);
+  const stubs = new Map([...functions, ...stubsOf(compiler.options)]);
   return {
     project,
     nodeName: name,
-    key: [suite.directory, ...folders, name, ...parts, ...settings, ...stubbed, code].join('\0'),
+    stubs,
+    key: [suite.directory, ...folders, name, ...parts, ...settings, ...stubs.keys(), code].join('\0'),
     request: () => ({
       node: describeNode(),
       code,
       settings: new Settings(settings),
-      stubs: new Map([
-        ...Array.from(functions, ([key, { stub }]) => [key, stub] as const),
-        ...stubsOf(compiler.options),
-      ]),
+      stubs,
     }),
   };
 }

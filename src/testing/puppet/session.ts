@@ -16,8 +16,8 @@ export class Session {
   readonly coverage = new CoverageTally();
   /** What `Puppet[:name] =` has set. It lasts to the end of an example. */
   readonly settings = new Map<string, RValue>();
-  /** Functions that the spec has defined in Ruby, each with text that tells its definition from another. */
-  readonly functions = new Map<string, { readonly stub: Stub; readonly identity: string }>();
+  /** Functions that the spec has defined in Ruby, or that onceover.yaml mocks. */
+  readonly functions = new Map<string, Stub>();
   readonly secrets = new Set<ReadonlySet<string>>();
   /** What the spec gave `srand`, until a function is called. */
   seed: RValue | undefined = undefined;
