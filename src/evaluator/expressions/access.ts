@@ -74,7 +74,7 @@ function missingKeyHint({ keys: [key] }: Access): string | undefined {
 function sliceBounds(length: number, start: Integer, count: Integer): [from: number, to: number] {
   const from = start < 0 ? addIntegers(length, start) : start;
   const to = count < 0 ? addIntegers(length + 1, count) : addIntegers(from, count);
-  if (subtractIntegers(to, from < 0 ? 0 : from) < MIN_INTEGER)
+  if (from > 0 && subtractIntegers(to, from) < MIN_INTEGER)
     throw new PupcError("bignum too big to convert into `long'");
   return [Math.max(Number(from), 0), Math.max(Number(to), 0)];
 }
