@@ -81,6 +81,10 @@ export function argumentError(message: string, details: ErrorDetails = {}): Pupc
   return new PupcError(message, { ...details, rubyClass: 'ArgumentError' });
 }
 
+export function isRescuable(thrown: unknown): thrown is PupcError {
+  return thrown instanceof PupcError && !thrown.isFatal;
+}
+
 /** Anything but our own error is a fault of ours, save for an exhausted stack or string. */
 export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;

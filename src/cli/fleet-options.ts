@@ -1,7 +1,9 @@
 // The options of commands that work on many nodes.
+
 import { type Command, InvalidArgumentError } from 'commander';
+import { PupcError } from '../base/errors.js';
 import type { Shard } from '../compiler/fleet/selection.js';
-import { positiveInteger, repeated } from './options.js';
+import { type NodeFlags, positiveInteger, repeated } from './options.js';
 
 export interface JobFlags {
   jobs?: number;
@@ -31,4 +33,12 @@ export function addFleetOptions(command: Command): Command {
     .option('--nodes <selector>', 'only the nodes that match a glob, a /regex/ or a query', repeated)
     .option('--shard <i/n>', 'only part I of N, for a CI matrix', shardOf);
   return addJobOptions(command).optionsGroup('Options:');
+}
+
+/** Whether the flags choose many nodes, in which case none of them may describe a single one. */
+export function choosesMany(flags: FleetFlags & NodeFlags & { all?: boolean }): boolean {
+  if (!(flags.all || flags.nodes || flags.shard)) return false;
+  if (!(flags.node || flags.facts || flags.os)) return true;
+  const hint = 'Choose among the nodes of the inventory with --nodes.';
+  throw new PupcError('--node, --facts and --os describe one node, not many', { kind: 'input', hint });
 }

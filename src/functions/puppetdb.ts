@@ -1,4 +1,5 @@
 // Queries of the fleet: PuppetDB's own function, and those of the puppetdbquery module.
+
 import { PupcError } from '../base/errors.js';
 import type { CallContext } from '../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../calls/declare.js';
@@ -7,6 +8,7 @@ import { parseNodeQuery } from '../inventory/index.js';
 import { compileRegex } from '../text/regex.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../values/printing.js';
 import { Hash, isTruthy, type Value } from '../values/value.js';
+import { groupByKey } from './core/iteration.js';
 
 type Query = string | Value[];
 
@@ -105,13 +107,7 @@ function resources([nodeQuery, resourceQuery, grouped]: Value[], context: CallCo
     );
   }
   const rows = select(context, 'resources', [], nodes ? ['and', condition, nodes] : condition);
-  if (!isTruthy(grouped)) return rows;
-  const byNode = new Hash();
-  for (const row of rows) {
-    const certname = row.get('certname') ?? null;
-    if (!(byNode.get(certname) as Value[] | undefined)?.push(row)) byNode.set(certname, [row]);
-  }
-  return byNode;
+  return isTruthy(grouped) ? groupByKey(rows.map((row) => [row.get('certname') ?? null, row])) : rows;
 }
 
 function lookupKey([key, , lookup]: [string, Hash, LookupContext], context: CallContext): Value {

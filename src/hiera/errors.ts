@@ -1,4 +1,4 @@
-import { type ErrorDetails, PupcError } from '../base/errors.js';
+import { type ErrorDetails, isRescuable, PupcError } from '../base/errors.js';
 import { describePlace, placeOf, type Source } from '../base/source.js';
 
 const LOOKUP_ERROR = 'Puppet::DataBinding::LookupError';
@@ -23,10 +23,6 @@ export class HieraIssue extends PupcError {
 
 export function dataArgumentError(message: string, details: ErrorDetails = {}): PupcError {
   return new PupcError(message, { kind: 'data', rubyClass: 'ArgumentError', ...details });
-}
-
-export function isRescuable(thrown: unknown): thrown is PupcError {
-  return thrown instanceof PupcError && !thrown.isFatal;
 }
 
 /** The same failure under another message, with its caret, notes and hint. */

@@ -42,11 +42,10 @@ export interface LookupSetup {
   readonly environment: Environment;
   readonly settings: Settings;
   readonly eyaml?: EyamlOptions | undefined;
-  /** Where Puppet would be running, for a relative path to an eyaml key or a Hiera 3 datadir. */
-  readonly workingDirectory?: string | undefined;
   warnOnce(key: string, message: string, span?: Span): void;
 }
 
-export function workingDirectoryOf({ workingDirectory, environment, settings }: LookupSetup): string {
-  return workingDirectory ?? environment.directory ?? dirname(settings.hieraConfig ?? '/');
+/** Stands for the folder in which Puppet would be running, where a relative path starts. */
+export function workingDirectoryOf({ environment, settings }: LookupSetup): string {
+  return environment.directory ?? dirname(settings.hieraConfig ?? '/');
 }

@@ -2,6 +2,7 @@ import { PupcError } from '../base/errors.js';
 import { limitExceeded } from '../base/limits.js';
 import type { Source } from '../base/source.js';
 import { withoutRoot } from '../syntax/names.js';
+import { mapHash } from '../values/nested.js';
 import { rubyToS } from '../values/printing.js';
 import { deepCopy, Hash, type Value } from '../values/value.js';
 import { HieraIssue } from './errors.js';
@@ -30,10 +31,7 @@ export class Interpolator {
     if (typeof value === 'string') return value.includes('%{') ? this.explained(value) : value;
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((entry) => this.value(entry));
-    if (!(value instanceof Hash)) return value;
-    const result = new Hash();
-    for (const [key, entry] of value) result.set(this.value(key), this.value(entry));
-    return result;
+    return value instanceof Hash ? mapHash(value, (part) => this.value(part)) : value;
   }
 
   /** A variable, or a part of one such as `facts.os.family`. Undef where there is none. */

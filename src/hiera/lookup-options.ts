@@ -1,7 +1,8 @@
+import { isRescuable } from '../base/errors.js';
 import { compileRegex, type RubyRegex } from '../text/regex.js';
 import { parseType, type TypeContext } from '../types/index.js';
 import { Hash, type Value } from '../values/value.js';
-import { dataArgumentError, isRescuable, lookupError } from './errors.js';
+import { dataArgumentError, lookupError } from './errors.js';
 
 /** The value of `lookup_options`, ready to be asked for one key after another. */
 export class OptionsTable {

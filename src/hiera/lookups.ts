@@ -1,9 +1,10 @@
+import { isRescuable } from '../base/errors.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { Hash, type Value } from '../values/value.js';
 import { SearchServices } from './backends/source.js';
 import { LookupContext } from './context.js';
-import { asGlobalLayerError, isRescuable, lookupError } from './errors.js';
+import { asGlobalLayerError, lookupError } from './errors.js';
 import { Explainer, type Explanation, originsOf } from './explanation.js';
 import { assertFixedType } from './fixed-types.js';
 import type { HieraHost, LookupSetup } from './host.js';

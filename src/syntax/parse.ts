@@ -1,4 +1,4 @@
-import { PupcError } from '../base/errors.js';
+import { isRescuable, PupcError } from '../base/errors.js';
 import type { Limits } from '../base/limits.js';
 import { Source, type Span } from '../base/source.js';
 import { scanSource } from './lexer/scanner.js';
@@ -61,7 +61,7 @@ function problemOf(language: string, text: string): string | undefined {
     (language === 'pp' ? parseManifest : parseEpp)(new Source('', text));
     return undefined;
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     const { line, column } = error.location;
     const place = line ? ` (line: ${line}, column: ${column})` : '';
     return `${language.toUpperCase()} syntax checker: "${error.message}${place}"`;

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PupcError } from '../../base/errors.js';
-import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
+import { addFleetOptions, choosesMany, type FleetFlags } from '../fleet-options.js';
 import {
   addNodeOptions,
   addProjectOptions,
@@ -49,11 +48,7 @@ export function addCompile(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: Flags) => {
       if (flags.batch) return (await import('../batch.js')).serveBatch(projectOptionsOf(directory, flags));
-      const isMany = flags.all || flags.nodes || flags.shard;
-      if (isMany && (flags.node || flags.facts || flags.os)) {
-        const hint = 'Choose among the nodes of the inventory with --nodes.';
-        throw new PupcError('--node, --facts and --os describe one node, not many', { kind: 'input', hint });
-      }
+      const isMany = choosesMany(flags);
       const { compileMany, compileOne } = await import('../compile-task.js');
       await (isMany ? compileMany : compileOne)(projectOptionsOf(directory ?? '.', flags), nodeOptionsOf(flags), flags);
     });

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PupcError } from '../../base/errors.js';
 import { SKIP_KINDS, type SkipKind } from '../../emit/emitter.js';
-import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
+import { addFleetOptions, choosesMany, type FleetFlags } from '../fleet-options.js';
 import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags, pair, repeated } from '../options.js';
 
 export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags {
@@ -70,11 +70,7 @@ export function addEmit(program: Command): void {
         throw new PupcError('Say where the files go: --out ROOT, --tar FILE, --print PATH or --dry-run', {
           kind: 'input',
         });
-      const isMany = flags.all || flags.nodes || flags.shard;
-      if (isMany && (flags.node || flags.facts || flags.os)) {
-        const hint = 'Choose among the nodes of the inventory with --nodes.';
-        throw new PupcError('--node, --facts and --os describe one node, not many', { kind: 'input', hint });
-      }
+      const isMany = choosesMany(flags);
       const { emitMany, emitOne } = await import('../emit-run.js');
       await (isMany ? emitMany : emitOne)(directory ?? '.', flags);
     });

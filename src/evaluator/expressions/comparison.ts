@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { isRescuable, PupcError } from '../../base/errors.js';
 import type { Comparison, In, Match } from '../../syntax/index.js';
 import { isAssignable, typesEqual } from '../../types/index.js';
 import { SemVerRange } from '../../types/scalars/index.js';
@@ -67,7 +67,7 @@ function asRegexp(pattern: Value, node: Match): Regexp {
   try {
     if (typeof pattern === 'string') return Regexp.of(pattern);
   } catch (thrown) {
-    if (!(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+    if (!isRescuable(thrown)) throw thrown;
     cause = thrown.message;
   }
   throw failure(`Can not convert right match operand to a regular expression. Caused by '${cause}'.`, node.right);

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { isRescuable, PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { returning } from '../../calls/dispatch.js';
@@ -8,7 +8,7 @@ import { pathOf } from './files.js';
 
 /** Puppet reports a failure in ERB at the call. The line of the template stays as a note. */
 function reworded(thrown: unknown, reword: (error: PupcError) => string): unknown {
-  if (!(thrown instanceof PupcError) || thrown.isFatal) return thrown;
+  if (!isRescuable(thrown)) return thrown;
   const notes = thrown.span ? [{ message: 'The template failed here', span: thrown.span }] : [];
   return new PupcError(reword(thrown), { hint: thrown.hint, notes: [...notes, ...thrown.notes] });
 }

@@ -1,4 +1,4 @@
-import { argumentError, PupcError } from '../../base/errors.js';
+import { argumentError, isRescuable, PupcError } from '../../base/errors.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { resolvePath } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
@@ -67,7 +67,7 @@ function withFallback(fallback: Value | undefined, read: () => Value): Value {
     const value = read();
     return isTruthy(value) ? value : (fallback ?? null);
   } catch (thrown) {
-    if (!isTruthy(fallback) || !(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+    if (!isTruthy(fallback) || !isRescuable(thrown)) throw thrown;
     return fallback ?? null;
   }
 }
@@ -132,7 +132,7 @@ export const SERIALIZING_FUNCTIONS: Builtin[] = [
       try {
         return parseText(text, (source) => parseHocon(source));
       } catch (thrown) {
-        if (fallback === undefined || !(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+        if (fallback === undefined || !isRescuable(thrown)) throw thrown;
         return fallback;
       }
     }),

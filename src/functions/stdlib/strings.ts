@@ -3,6 +3,7 @@ import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64, encodeBase64Lines } from '../../text/base64.js';
 import { squeeze } from '../../text/character-sets.js';
+import { baseName, directoryName, extensionOf } from '../../text/file-names.js';
 import { swapcase } from '../../text/letter-case.js';
 import { escapeRegex } from '../../text/regex.js';
 import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
@@ -64,27 +65,6 @@ function fromBase64(text: string, method: string): string {
   return textFromBytes(method === 'urlsafe' ? decodeUrlSafeBase64(text) : decodeStrictBase64(text));
 }
 
-/** Ruby's `File.basename`. */
-function basename(path: string, suffix = ''): string {
-  const name = path.split('/').findLast((part) => part !== '') ?? path.slice(0, 1);
-  if (suffix === '.*') return name.slice(0, name.length - extensionOf(name).length);
-  return suffix !== '' && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
-}
-
-function extensionOf(name: string): string {
-  const bare = name.replace(/^\.+/, '');
-  return bare.includes('.') ? bare.slice(bare.lastIndexOf('.')) : '';
-}
-
-/** Ruby's `File.dirname`. */
-function dirname(path: string): string {
-  const parts = path.split('/');
-  const last = parts.findLastIndex((part) => part !== '');
-  const kept = parts.slice(0, parts.findLastIndex((part, i) => part !== '' && i < last) + 1);
-  if (kept.length === 0) return path.startsWith('/') ? '/' : '.';
-  return kept.join('/').replace(/^\/+/, '/');
-}
-
 export const STRING_FUNCTIONS: Builtin[] = [
   onStrings('regexpescape', 'Escapes what has a meaning in a regular expression.', escapeRegex),
   onStrings('swapcase', 'Swaps upper and lower case.', swapcase),
@@ -144,18 +124,18 @@ export const STRING_FUNCTIONS: Builtin[] = [
     if (args.length === 0) throw complain('No arguments given');
     if (typeof path !== 'string') throw complain('Requires string as first argument');
     if (typeof suffix !== 'string') throw complain('Requires string as second argument');
-    return basename(path, suffix);
+    return baseName(path, suffix);
   }),
   classic('dirname', 'All but the last part of a path.', [0, 1, 'Too many arguments given (#)'], ([path], complain) => {
     if (path === undefined) throw complain('No arguments given');
     if (typeof path !== 'string') throw complain('Requires string as argument');
     if (path === '') throw complain('Requires a non-empty string as argument');
-    return dirname(path);
+    return directoryName(path);
   }),
   builtin(
     'stdlib::extname',
     "A file name's extension, with its dot.",
-    overload<[string]>('String $filename', ([path]) => extensionOf(basename(path))),
+    overload<[string]>('String $filename', ([path]) => extensionOf(path)),
   ),
   builtin(
     'stdlib::xml_encode',

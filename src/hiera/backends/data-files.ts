@@ -1,4 +1,5 @@
 // Puppet's own data_hash functions. A file is parsed once, and what comes of it is shared between compiles.
+import { isRescuable } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { Source, type Span } from '../../base/source.js';
@@ -6,7 +7,7 @@ import { parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../formats/in
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
-import { dataArgumentError, isRescuable, lookupError } from '../errors.js';
+import { dataArgumentError, lookupError } from '../errors.js';
 import type { LookupSetup } from '../host.js';
 
 export type DataFormat = 'yaml' | 'json' | 'hocon';

@@ -1,9 +1,10 @@
+import { isRescuable } from '../../base/errors.js';
 import type { Span } from '../../base/source.js';
 import { describeTypeMismatch, inferType, isAssignable } from '../../types/index.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import type { HieraConfig, LevelConfig } from '../config/config.js';
 import { type BackendServices, KEY_NOT_FOUND, LookupContext } from '../context.js';
-import { dataArgumentError, HieraIssue, isRescuable, lookupError } from '../errors.js';
+import { dataArgumentError, HieraIssue, lookupError } from '../errors.js';
 import { assertFixedType, fixedType } from '../fixed-types.js';
 import type { BackendFunction } from '../host.js';
 import { Interpolator } from '../interpolation.js';

@@ -1,7 +1,8 @@
+import { isRescuable } from '../../base/errors.js';
 import { Source } from '../../base/source.js';
 import { Hash } from '../../values/value.js';
 import { loadYaml } from '../backends/data-files.js';
-import { HieraIssue, isRescuable } from '../errors.js';
+import { HieraIssue } from '../errors.js';
 import type { HieraConfig } from './config.js';
 import { readVersion3, readVersion4 } from './older-versions.js';
 import { readVersion5 } from './version5.js';

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { isRescuable } from '../../base/errors.js';
 import { compileRegex } from '../../text/regex.js';
 import type { Value } from '../../values/value.js';
 import { queryError } from './errors.js';
@@ -32,7 +32,7 @@ export function regexTest(pattern: Value, clause: Value[]): (text: string) => bo
     regex.test('');
     return (text) => regex.test(text);
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     throw queryError(clause, `invalid regular expression: ${error.message.split(': /')[0]} in ${pattern}`);
   }
 }

@@ -1,5 +1,5 @@
 // The body of `dispatch`, `argument_mismatch` and `local_types`.
-import { PupcError } from '../../base/errors.js';
+import { isRescuable } from '../../base/errors.js';
 import {
   asName,
   asText,
@@ -76,7 +76,7 @@ function typeArgument(vm: VM, draft: Draft, given: RValue, subject = "Parameter 
   try {
     return parseShared(given.text, draft.resolver);
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     const message = `Parsing of type string '"${given.text}"' failed with message: <${error.message}>.\n`;
     throw vm.error('ArgumentError', message);
   }

@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { isRescuable, PupcError } from '../../base/errors.js';
 import type { ResourceSchema, TitlePattern } from '../../resources/schema.js';
 import { asArray, RProc, RRegexp, type RValue, splat, strOrNil, symbol, toS, truthy } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
@@ -43,7 +43,7 @@ function titlePatterns(runtime: Runtime, { klass }: TypeModel, keys: readonly st
         : asArray(runtime, patterns).items.map((entry) => titlePattern(runtime, entry));
     });
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     const parse = (): never => {
       throw new PupcError(error.message, { rubyClass: error.rubyClass });
     };
@@ -74,7 +74,7 @@ export function readSchema(runtime: Runtime, name: string, path: string): Resour
       return model && schemaOf(runtime, model);
     });
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     const { hint, notes } = error;
     throw new PupcError(`Could not autoload puppet/type/${name}: ${error.message}`, {
       rubyClass: 'Puppet::Error',

@@ -1,17 +1,14 @@
 import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { argumentError } from '../../base/errors.js';
-import { decodeStrictBase64 } from '../../text/base64.js';
+import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64 } from '../../text/base64.js';
 import { Binary } from '../../values/rich.js';
 import type { Hash } from '../../values/value.js';
 import { type Constructor, form } from './constructor.js';
 
 function decode(text: string, format: string): Buffer {
   if (format === '%B') return decodeStrictBase64(text);
-  if (format === '%b') return Buffer.from(text.replace(/[^A-Za-z0-9+/=]/g, ''), 'base64');
-  if (format === '%u') {
-    const padded = text.endsWith('=') ? text : text.padEnd(Math.ceil(text.length / 4) * 4, '=');
-    return decodeStrictBase64(padded.replaceAll('-', '+').replaceAll('_', '/'));
-  }
+  if (format === '%b') return decodeBase64(text);
+  if (format === '%u') return decodeUrlSafeBase64(text);
   if (format === '%s' && !isValidText(text)) {
     throw argumentError("The given string in encoding 'UTF-8' is invalid. Cannot create a Binary UTF-8 representation");
   }

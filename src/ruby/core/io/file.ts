@@ -1,3 +1,4 @@
+import { baseName, directoryName, extensionOf, joinParts } from '../../../text/file-names.js';
 import {
   asInt,
   asText,
@@ -23,7 +24,7 @@ import {
 } from '../../api.js';
 import { systemError } from '../exception.js';
 import { diskOf } from './disk.js';
-import { asPath, baseName, directoryName, expandPath, extensionOf, FNM, joinParts, matchesPattern } from './paths.js';
+import { asPath, expandPath, FNM, matchesPattern } from './paths.js';
 import { RStream, streamMethods, using } from './stream.js';
 
 const FLAGS = {

@@ -1,3 +1,4 @@
+import { baseName } from '../../../text/file-names.js';
 import {
   asInt,
   type Library,
@@ -14,7 +15,7 @@ import {
 } from '../../api.js';
 import { systemError } from '../../core/exception.js';
 import { diskOf } from '../../core/io/disk.js';
-import { asPath, baseName } from '../../core/io/paths.js';
+import { asPath } from '../../core/io/paths.js';
 
 const pathsIn = (vm: VM, list: RValue): string[] =>
   (list instanceof RArray ? list.items : [list]).map((path) => asPath(vm, path));

@@ -1,5 +1,6 @@
 import { joinPath } from '../../../base/paths.js';
 import { compareStrings } from '../../../text/compare.js';
+import { extensionOf } from '../../../text/file-names.js';
 import {
   asText,
   hashCode,
@@ -19,7 +20,7 @@ import {
 } from '../../api.js';
 import { childrenOf, globPaths } from '../../core/io/dir.js';
 import { diskOf } from '../../core/io/disk.js';
-import { asPath, extensionOf } from '../../core/io/paths.js';
+import { asPath } from '../../core/io/paths.js';
 
 class RPathname extends RObject {
   path = '';
