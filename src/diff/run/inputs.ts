@@ -8,8 +8,12 @@ export type Read = string;
 
 export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash('sha256');
-  for (const part of parts) hash.update(`${part.length}:`).update(part);
-  return hash.digest('hex');
+  let text = '';
+  for (const part of parts) {
+    if (typeof part === 'string') text += `${part.length}:${part}`;
+    else hash.update(`${part.length}#`).update(part);
+  }
+  return hash.update(text).digest('hex');
 }
 
 export class ReadLog {

@@ -3,7 +3,7 @@
 // A node's index lists a few ways in which it has compiled: the paths read and the questions asked. A record is found
 // by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's inputs,
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { PupcError } from '../../base/errors.js';
 import type { Asked, Question, StoredCatalog } from '../../inventory/index.js';
@@ -40,12 +40,15 @@ interface Way {
 }
 
 const WAYS_KEPT = 8;
+const RECENT_KEPT = 32;
+const LARGEST_UNPACKED = 4096;
 /** Reads are kept in chunks of about this many, cut where the path alone says, so that nodes share most of them. */
 const CHUNK_SIZE = 64;
 const [NONCE_SIZE, TAG_SIZE] = [12, 16];
 
 export class Records {
   private readonly chunks = new Map<string, readonly Read[] | undefined>();
+  private readonly recent = new Map<string, unknown>();
   private readonly chunkStates = new WeakMap<Inputs, Map<string, string | undefined>>();
 
   constructor(private readonly store: Store) {}
@@ -109,34 +112,45 @@ export class Records {
   }
 
   private seal(secret: string, data: unknown): void {
+    const { name, key } = lockOf(secret);
+    const json = Buffer.from(JSON.stringify(data));
+    const isPacked = json.length > LARGEST_UNPACKED;
     const nonce = randomBytes(NONCE_SIZE);
-    const cipher = createCipheriv('aes-256-gcm', keyFor(secret), nonce);
-    const body = [cipher.update(deflateRawSync(JSON.stringify(data), { level: 1 })), cipher.final()];
-    this.store.write(nameFor(secret), Buffer.concat([nonce, cipher.getAuthTag(), ...body]));
+    const cipher = createCipheriv('aes-256-gcm', key, nonce);
+    const plain = [Buffer.of(Number(isPacked)), isPacked ? deflateRawSync(json, { level: 1 }) : json];
+    const body = [cipher.update(Buffer.concat(plain)), cipher.final()];
+    this.store.write(name, Buffer.concat([nonce, cipher.getAuthTag(), ...body]));
+    this.recent.delete(secret);
   }
 
+  /** The second side mostly asks for what the first has just opened. */
   private open<T>(secret: string): T | undefined {
-    const bytes = this.store.read(nameFor(secret));
+    const data = this.recent.get(secret) ?? this.unseal(secret);
+    if (this.recent.size >= RECENT_KEPT) this.recent.clear();
+    this.recent.set(secret, data);
+    return data as T | undefined;
+  }
+
+  private unseal(secret: string): unknown {
+    const { name, key } = lockOf(secret);
+    const bytes = this.store.read(name);
     if (!bytes) return undefined;
     try {
-      const decipher = createDecipheriv('aes-256-gcm', keyFor(secret), bytes.subarray(0, NONCE_SIZE), {
-        authTagLength: TAG_SIZE,
-      });
+      const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_SIZE), { authTagLength: TAG_SIZE });
       decipher.setAuthTag(bytes.subarray(NONCE_SIZE, NONCE_SIZE + TAG_SIZE));
-      const body = Buffer.concat([decipher.update(bytes.subarray(NONCE_SIZE + TAG_SIZE)), decipher.final()]);
-      return JSON.parse(String(inflateRawSync(body)));
+      const plain = decipher.update(bytes.subarray(NONCE_SIZE + TAG_SIZE));
+      decipher.final();
+      return JSON.parse(String(plain[0] ? inflateRawSync(plain.subarray(1)) : plain.subarray(1)));
     } catch {
       return undefined;
     }
   }
 }
 
-function nameFor(secret: string): string {
-  return digestOf('name', secret).slice(0, 40);
-}
-
-function keyFor(secret: string): Buffer {
-  return Buffer.from(digestOf('key', secret), 'hex');
+/** Neither half of the digest tells anything of the other. */
+function lockOf(secret: string): { name: string; key: Buffer } {
+  const digest = createHash('sha512').update(secret).digest();
+  return { name: digest.toString('hex', 0, 20), key: digest.subarray(32) };
 }
 
 function chunksOf(reads: readonly Read[]): Read[][] {
