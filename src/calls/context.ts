@@ -64,6 +64,11 @@ export interface CompileContext {
   warnOnce(key: string, message: string, span?: Span): void;
 }
 
+type NamedValues = ReadonlyMap<string, Value>;
+
+/** Takes a type and the scope's own defaults for it. Gives all that apply, and the scope's own from then on. */
+export type DefaultsDecider = (type: string, own: NamedValues) => { all: NamedValues; own: NamedValues };
+
 export interface ScopeView {
   /** The module whose code is running; undefined for the site manifest. */
   readonly moduleName: string | undefined;
@@ -90,6 +95,8 @@ export interface ScopeView {
   variables(): Map<string, Value>;
   /** The resource defaults in force here for a type. */
   defaultsFor(type: string): ReadonlyMap<string, Value>;
+  /** From now on the defaults of this scope, and of those declared from it, are what `decide` says. */
+  decideDefaults(decide: DefaultsDecider): void;
   /** Puppet's `Scope(Class[Name])`. */
   describe(): string;
 }

@@ -19,7 +19,7 @@ type NameCheck = (file: FileContext, args: readonly Expression[], call: AnyCall)
 const checkClasses: NameCheck = (file, args) => {
   for (const node of args.flatMap(itemsOf)) {
     const name = literalText(node);
-    if (name) findClass(file, name, node, `Could not find class ${name}`);
+    if (name && name !== '::') findClass(file, name, node, `Could not find class ${name}`);
   }
 };
 

@@ -38,7 +38,8 @@ export function checkNamedFile(pass: Pass, run: Run, path: string, folder: CodeF
   if (!program) return;
   if (folder !== 'manifests' && program.body.length === 0) {
     const message = `This file is empty, so any use of '${name}' fails`;
-    return pass.findings.add('invalid-definition', message, { file: path, line: 1 }, { severity: 'warning' });
+    pass.findings.add('invalid-definition', message, { file: path, line: 1 }, { severity: 'warning' });
+    return;
   }
   pass.findings.attempt('invalid-definition', { file: path, line: 1 }, () => {
     if (folder === 'manifests') checkModuleManifest(program, name);

@@ -116,7 +116,8 @@ function evaluateDue(resource: Resource): void {
     resource.evaluate();
   } catch (thrown) {
     const error = asPupcError(strayJump(thrown));
-    if (thrown instanceof Error) error.place = resource.place;
+    // A classifier's class was declared nowhere, so its error keeps the place where it arose.
+    if (thrown instanceof Error && resource.place.line) error.place = resource.place;
     error.span ??= resource.span;
     error.evaluating ??= 'a Resource Statement';
     for (let outer = resource.declarer?.resource; outer?.declarer; outer = outer.declarer.resource) {

@@ -9,6 +9,7 @@ import type { Type } from '../values/rich.js';
 import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
+import { registeredFunction } from './functions/registered.js';
 import { readSchema } from './resource-types/schema.js';
 import type { Runtime } from './runtime.js';
 import { startRuntime } from './start.js';
@@ -50,6 +51,11 @@ export class Plugins {
   loadFunction(name: string, path: string, api: FunctionApi): PuppetFunction {
     const load = api === 'modern' ? loadModernFunction : loadLegacyFunction;
     return this.loading((runtime) => load(runtime, name, path));
+  }
+
+  /** A function that Ruby has made in passing, for when no file bears the name. */
+  registeredFunction(name: string): PuppetFunction | undefined {
+    return this.started && registeredFunction(this.started, name);
   }
 
   /**

@@ -18,7 +18,10 @@ test('reports every mistake of a file, and of every file', () => {
 });
 
 test('goes on past a site manifest that does not parse, and assumes nothing of it', () => {
-  const findings = check({ 'manifests/site.pp': 'define thing {\n, }', [INIT]: "class m { thing { 'a': }\ninclude m::b }" });
+  const findings = check({
+    'manifests/site.pp': 'define thing {\n, }',
+    [INIT]: "class m { thing { 'a': }\ninclude m::b }",
+  });
   expect(brief(findings)).toEqual(['error syntax manifests/site.pp:2', `error unknown-class ${INIT}:2`]);
 });
 

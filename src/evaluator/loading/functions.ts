@@ -79,7 +79,8 @@ export class Functions {
     const found = this.inline.get(name) ?? findBuiltin(name);
     if (found) return found;
     const files = this.run.codebase.functionFiles(name);
-    if (files.length === 0) return fromBuiltinStdlib(this.run, findStdlibFunction, name);
+    if (files.length === 0)
+      return this.run.plugins.registeredFunction(name) ?? fromBuiltinStdlib(this.run, findStdlibFunction, name);
     const file = files.length === 1 ? files[0] : this.nearest(files, caller);
     const loaded = this.byPath.get(file.path) ?? this.loadFile(name, file);
     this.byPath.set(file.path, loaded);

@@ -22,8 +22,11 @@ export class CatalogFromScope implements CatalogView {
   }
 
   include(names: readonly string[]): ResourceView[] {
-    const definitions = names.map((name) => findClassOrFail(this.scope, name.startsWith('::') ? name : `::${name}`));
-    return includeClasses(this.scope, definitions);
+    // `::` names the main class, which has always started.
+    const others = names.filter((name) => name !== '');
+    const definitions = others.map((name) => findClassOrFail(this.scope, name.startsWith('::') ? name : `::${name}`));
+    const included = includeClasses(this.scope, definitions);
+    return others.length < names.length ? [this.run.top.resource, ...included] : included;
   }
 
   contain(resource: ResourceView): void {

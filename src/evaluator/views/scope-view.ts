@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source.js';
-import type { ResourceView, ScopeView } from '../../calls/context.js';
+import type { DefaultsDecider, ResourceView, ScopeView } from '../../calls/context.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
@@ -72,6 +72,10 @@ export class VariablesOfScope implements ScopeView {
   defaultsFor(type: string): ReadonlyMap<string, Value> {
     const defaults = this.scope.defaults.lookUp(capitalizeName(type)) ?? [];
     return new Map(Array.from(defaults, ([name, { value }]) => [name, value]));
+  }
+
+  decideDefaults(decide: DefaultsDecider): void {
+    this.scope.defaults.decideBy(decide, this.scope.origin);
   }
 
   describe(): string {

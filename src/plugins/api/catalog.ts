@@ -3,6 +3,7 @@ import { placeOf } from '../../base/source.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { findCoreSchema } from '../../resources/core-schemas.js';
 import {
+  asHash,
   asName,
   type Definitions,
   equal,
@@ -89,6 +90,19 @@ export function parameterObjects(vm: VM, parameters: Iterable<readonly [string, 
   }
   return hash;
 }
+
+const parameterMethods: Methods<RObject> = {
+  initialize: [
+    1,
+    1,
+    (vm, self, [given]) => {
+      const options = asHash(vm, given);
+      self.setIvar('@name', symbol(asName(vm, options.option('name') ?? null)));
+      self.setIvar('@value', options.option('value') ?? null);
+      return null;
+    },
+  ],
+};
 
 const resourceMethods: Methods<Resource> = {
   type: [0, 0, (_vm, { target }) => str(target.type)],
@@ -288,7 +302,7 @@ export const CATALOG_CLASSES: Definitions = {
   'Puppet::Parser::Resource': { ...partial, superclass: 'Puppet::Resource', methods: resourceMethods },
   'Puppet::Parser::Resource::Param': {
     superclass: 'Object',
-    methods: accessors('name value'),
+    methods: [accessors('name value'), parameterMethods],
     lacks: { methods: '*' },
   },
   'Puppet::Resource::Catalog': { ...partial, methods: catalogMethods },

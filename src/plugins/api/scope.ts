@@ -20,11 +20,13 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { refuseIfClassLacks } from '../../ruby/runtime/missing.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { findResource, parameterObjects, resourceObject } from './catalog.js';
 import { SCOPE_LOGGING } from './logging.js';
 import { environmentObject } from './modules.js';
+import { useOwnDefaults } from './scope-defaults.js';
 
 /** The way back into Puppet code takes as much stack as this many Ruby frames, and counts so against the limit. */
 const FRAMES_TO_PUPPET = 3;
@@ -172,6 +174,17 @@ const scopeMethods: Methods<Scope> = {
   'is_nodescope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'node'],
   'is_classscope?': [0, 0, (_vm, { target }) => target.scope.sourceKind === 'class'],
   lookupdefaults: [1, 1, (vm, { target }, [type]) => parameterObjects(vm, target.scope.defaultsFor(toS(vm, type)))],
+  singleton_method_added: [
+    1,
+    1,
+    (vm, self, [added]) => {
+      const name = asName(vm, added);
+      if (name === 'lookupdefaults') useOwnDefaults(vm, self);
+      else if (vm.classNamed(SCOPE).ownMethod(name)) throw vm.unsupported(`redefinition of Scope#${name}`);
+      else refuseIfClassLacks(vm.classNamed(SCOPE), name);
+      return null;
+    },
+  ],
   'to_s inspect': [0, 0, (_vm, { target }) => str(target.scope.describe())],
 };
 
