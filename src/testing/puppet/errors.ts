@@ -16,12 +16,8 @@ export function compileError(vm: VM, error: PupcError, nodeName: string, environ
   const message = puppetMessage(error, nodeName);
   if (message.startsWith('Evaluation Error')) return exception(vm, error, 'Puppet::PreformattedError', message);
   if (error.kind !== 'syntax') return exception(vm, error, 'Puppet::Error', message);
-  return exception(
-    vm,
-    error,
-    'Puppet::ParseErrorWithIssue',
-    `Could not parse for environment ${environment}: ${message}`,
-  );
+  const start = error.location.file ? '' : `Could not parse for environment ${environment}: `;
+  return exception(vm, error, 'Puppet::ParseErrorWithIssue', start + message);
 }
 
 /** For what is raised outside a compile. Only Puppet code that was under way adds to the message. */

@@ -79,6 +79,7 @@ export class FunctionCalls {
     const { runtime } = run.plugins;
     if (session.seed !== undefined) runtime.send(runtime.main, 'srand', [session.seed]);
     session.seed = undefined;
+    for (const [name, value] of vm.host.variables) run.host.variables.set(name, value);
     for (const mock of mocksOf(this.instance).filter(isSharedWithPuppet)) {
       if (!this.mirrored.has(mock)) mirror(vm, run, mock);
       this.mirrored.add(mock);
