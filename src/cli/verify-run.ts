@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { withConfigFile } from '../compiler/config-file.js';
 import { listOfNames } from '../compiler/fleet/names.js';
 import { isInShard } from '../compiler/fleet/selection.js';
 import type { Task } from '../compiler/fleet/task.js';
@@ -49,8 +50,12 @@ export async function runVerify(directory: string, flags: VerifyFlags): Promise<
   // PuppetDB's catalogs hold what the other nodes had exported when Puppet compiled each.
   const hasExports =
     DISK.kind(against) === 'directory' && readSavedCatalog(DISK, [...catalogs.values()][0]).isFromPuppetDb;
+  const { enc, inventory } = withConfigFile(given, DISK);
+  // A pull has no classifier output, so that of the code's own inventory still holds.
+  const ownClassification = isInventory && inventory && !DISK.kind(`${against}/enc`) && DISK.kind(`${inventory}/enc`);
   const project = openProject({
     ...given,
+    enc: enc ?? (ownClassification ? `${inventory}/enc` : undefined),
     inventory: given.inventory ?? (isInventory ? against : undefined),
     catalogs:
       given.catalogs ?? (hasExports && (isInventory || !DISK.kind(`${against}/catalogs`)) ? against : undefined),

@@ -5,7 +5,7 @@ import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
 import { type Limits, limitExceeded } from '../base/limits.js';
 import type { Profiler } from '../base/profiler.js';
 import { type Place, placeOf, type Source, textOf } from '../base/source.js';
-import type { Catalog, CatalogResource } from '../catalog/catalog.js';
+import type { Catalog, CatalogResource, Edge } from '../catalog/catalog.js';
 import type { Settings } from '../environment/settings.js';
 import { strayJump } from '../evaluator/code.js';
 import type { Codebase, Site } from '../evaluator/loading/codebase.js';
@@ -54,6 +54,7 @@ export type Outcome<T> = Trace & ((T & { readonly error?: undefined }) | { reado
 export interface Compiled {
   readonly catalog: Catalog;
   readonly exported: readonly CatalogResource[];
+  readonly exportedEdges?: readonly Edge[];
 }
 
 export type CompileOutcome = Outcome<Compiled>;
@@ -147,7 +148,10 @@ export function withRun<T extends object>(
 
 export function publish(run: Run, { seed }: CompileInput): Compiled {
   const { draft, environment, nodeName } = run;
-  const { resources, edges, exported } = publishResources(draft, (type) => run.resourceTypes.find(type)?.schema);
+  const { resources, edges, exported, exportedEdges } = publishResources(
+    draft,
+    (type) => run.resourceTypes.find(type)?.schema,
+  );
   const catalog: Catalog = {
     name: nodeName,
     environment: environment.name,
@@ -158,7 +162,7 @@ export function publish(run: Run, { seed }: CompileInput): Compiled {
     resources,
     edges,
   };
-  return { catalog, exported };
+  return { catalog, exported, exportedEdges };
 }
 
 function uuidFor(seed: string): string {

@@ -19,6 +19,8 @@ export interface PublishedResources {
   readonly edges: Edge[];
   /** What the node exports, whether or not it also collects it. */
   readonly exported: CatalogResource[];
+  /** What contains those that it does not collect. PuppetDB stores these edges, and Puppet's JSON has none of them. */
+  readonly exportedEdges: Edge[];
 }
 
 const NO_NAMES: readonly string[] = [];
@@ -36,11 +38,13 @@ export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): P
     if (resource.exported) exported.push(published);
   }
   const edges: Edge[] = [];
+  const exportedEdges: Edge[] = [];
   for (const [container, content] of draft.edges) {
     if (!container.virtual && !content.virtual)
       edges.push({ source: referenceOf(container), target: referenceOf(content) });
+    else if (content.exported) exportedEdges.push({ source: referenceOf(container), target: referenceOf(content) });
   }
-  return { resources, edges, exported };
+  return { resources, edges, exported, exportedEdges };
 }
 
 function publish(

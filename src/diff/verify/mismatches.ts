@@ -5,7 +5,7 @@ import { catalogFromJson, catalogToJson } from '../../catalog/json.js';
 import type { Compiled } from '../../compiler/compile.js';
 import { storeCatalog } from '../../inventory/index.js';
 import { parametersOf } from '../../inventory/stored-catalog.js';
-import { Hash, keyOf, type Value } from '../../values/value.js';
+import { Float, Hash, keyOf, type Value } from '../../values/value.js';
 import { canonical } from '../compare/comparable.js';
 import type { AttributeDifference } from '../compare/differences.js';
 
@@ -30,13 +30,26 @@ export interface Mismatch {
 }
 
 /** pupc's catalog as it would come back from a file, or from PuppetDB. */
-export function asSaved({ catalog, exported }: Compiled, isFromPuppetDb: boolean): Catalog {
+export function asSaved({ catalog, exported, exportedEdges = [] }: Compiled, isFromPuppetDb: boolean): Catalog {
   if (!isFromPuppetDb) return catalogFromJson(new Source('', catalogToJson(catalog, { warn: () => {} })));
   const resources = storeCatalog(catalog, exported).resources.map((stored): CatalogResource => {
     const parameters = new Map(Array.from(parametersOf(stored), ([name, value]) => [String(name), value]));
     return { ...stored, kind: 'unknown', parameters, sensitiveParameters: [] };
   });
-  return { ...catalog, resources };
+  return { ...catalog, resources, edges: [...catalog.edges, ...exportedEdges] };
+}
+
+/**
+ * PostgreSQL writes a float with an exponent as an integer, and has no negative zero.
+ * The text of a Sensitive value has its Ruby object's id.
+ */
+function asInPuppetDb(value: Value): Value {
+  if (Array.isArray(value)) return value.map(asInPuppetDb);
+  if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [key, asInPuppetDb(entry)]));
+  if (typeof value === 'string') return value.replace(/(#<Sensitive \[value redacted\]):\d+>/g, '$1>');
+  if (value instanceof Float && value.value === 0) return new Float(0);
+  const isLarge = value instanceof Float && Number.isFinite(value.value) && Math.abs(value.value) >= 1e16;
+  return isLarge ? BigInt(value.value.toLocaleString('en', { useGrouping: false })) : value;
 }
 
 function keysInOrder(value: Value | undefined): string {
@@ -64,15 +77,21 @@ function containersOf({ edges }: Catalog): Map<string, string[]> {
   return containers;
 }
 
-function* ofParameters(theirs: CatalogResource, resource: CatalogResource, keepsOrder: boolean): Generator<Mismatch> {
+function* ofParameters(
+  theirs: CatalogResource,
+  resource: CatalogResource,
+  isFromPuppetDb: boolean,
+): Generator<Mismatch> {
   for (const name of new Set([...theirs.parameters.keys(), ...resource.parameters.keys()])) {
-    const [was, is] = [theirs, resource].map(({ parameters }) => parameters.get(name));
+    const [was, is] = [theirs, resource]
+      .map(({ parameters }) => parameters.get(name))
+      .map((value) => (value && isFromPuppetDb ? asInPuppetDb(value) : value));
     const [wasSensitive, isSensitive] = [theirs, resource].map((one) => one.sensitiveParameters.includes(name));
     if (was === is && wasSensitive === isSensitive) continue;
     const [old, current] = [was, is].map((value) => (value === undefined ? value : canonical(value)));
     const attribute = { path: [name], old, new: current, isSensitive: wasSensitive || isSensitive };
     if (!isEqual(was, is) || wasSensitive !== isSensitive) yield { kind: 'parameter', resource, attribute };
-    else if (keepsOrder && keysInOrder(was) !== keysInOrder(is))
+    else if (!isFromPuppetDb && keysInOrder(was) !== keysInOrder(is))
       yield { kind: 'key-order', resource, attribute: { ...attribute, old: undefined, new: undefined } };
   }
 }
@@ -91,7 +110,7 @@ export function* mismatchesOf(theirs: Catalog, ours: Catalog, isFromPuppetDb: bo
       continue;
     }
     shared.push(resource);
-    yield* ofParameters(other, resource, !isFromPuppetDb);
+    yield* ofParameters(other, resource, isFromPuppetDb);
     if (other.exported !== resource.exported) yield { kind: 'exported', resource };
     const tags = unshared('tags', other.tags, resource.tags);
     if (tags) yield { kind: 'tags', resource, attribute: tags };
