@@ -10,13 +10,17 @@ if (!fs.existsSync(bundle)) {
   console.error('pupc is not built yet: run `npm install` in its folder.');
   process.exit(1);
 }
-// Node 20 optimises eagerly and inlines deeply, which took a quarter of the CPU time of a run over 20 real nodes.
-// A code cache holds only under the flags that it was made with, so these come first. Later V8s have other flags.
-if (process.versions.v8.startsWith('11.')) {
-  require('node:v8').setFlagsFromString(
-    '--interrupt-budget=1000000 --max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150',
-  );
-}
+// Node 20 spends a third of a short run on optimising it. These save that much on 20 real nodes, and cost a long hot
+// loop 10%. A code cache holds only under the flags that it was made with, so they come first. Later V8s have others.
+const V8_11_FLAGS = [
+  '--interrupt-budget=1000000',
+  '--max-inlined-bytecode-size=100',
+  '--max-inlined-bytecode-size-cumulative=150',
+  '--wasm-tiering-budget=2000000000',
+  '--semi-space-growth-factor=16',
+];
+if (process.versions.v8.startsWith('11.')) require('node:v8').setFlagsFromString(V8_11_FLAGS.join(' '));
+
 // V8 checks only the length of the source, so the name also holds the time at which the bundle was written.
 const cache = path.join(dist, `${process.version}-${process.arch}-${Math.trunc(fs.statSync(bundle).mtimeMs)}.v8`);
 const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;

@@ -7,8 +7,13 @@ export function isAbsolutePath(path: string): boolean {
   return path.startsWith('/') || /^[A-Za-z]:\//.test(path);
 }
 
+/** An empty, `.` or `..` part. To look for one is far quicker than to normalise. */
+const NOT_NORMAL = /\/\.{0,2}(?:\/|$)|^\./;
+
 /** Joins and normalises, with no slash at the end. */
 export function joinPath(...parts: string[]): string {
+  const joined = parts.length === 1 ? parts[0] : parts.join('/');
+  if (parts[0] && !NOT_NORMAL.test(joined)) return joined;
   const path = posix.join(...parts);
   return path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
 }

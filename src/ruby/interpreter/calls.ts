@@ -15,7 +15,7 @@ import {
   splatPart,
 } from './arguments.js';
 import { CallSite, type CallStyle } from './call-site.js';
-import { compileBinary, compileUnary } from './operators.js';
+import { compileBinary, compileLiteralIndex, compileUnary } from './operators.js';
 import { BlockProc, Routine } from './routine.js';
 import { type Code, type Rule, rule, Scope } from './scope.js';
 
@@ -62,6 +62,11 @@ function compileCall(node: N.CallNode, scope: Scope): Code {
   }
   if (!node.block && !isSafe && !nodes.some(isSpread)) {
     if (nodes.length === 0) return compileUnary(site, receiver, node.receiver);
+    const isLiteralKey =
+      node.name === '[]' &&
+      nodes.length === 1 &&
+      (nodes[0] instanceof N.SymbolNode || nodes[0] instanceof N.StringNode);
+    if (isLiteralKey) return compileLiteralIndex(site, receiver, scope.compile(nodes[0]));
     if (nodes.length === 1) return compileBinary(site, receiver, scope.compile(nodes[0]));
     const list = compileList(nodes, scope);
     return (frame) => site.call(frame, receiver(frame), list(frame));

@@ -1,10 +1,12 @@
 // Calls with no argument or one, and no block.
+
 import * as N from '@ruby/prism/src/nodes.js';
+import { matchIndex } from '../core/regexp/match.js';
 import { append } from '../core/string/text.js';
-import { RHash } from '../object/hash.js';
+import { hashKey, RHash } from '../object/hash.js';
 import { RRegexp, RString, RSymbol, type RValue } from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
-import { CallSite } from './call-site.js';
+import type { CallSite } from './call-site.js';
 import type { Code } from './scope.js';
 
 export function compileUnary(site: CallSite, receiver: Code, node: N.Node | null): Code {
@@ -80,11 +82,25 @@ function compileIndex(site: CallSite, receiver: Code, argument: Code): Code {
     const key = argument(frame);
     const { vm } = frame;
     if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
-      frame.at = site.span;
       const value = key instanceof RSymbol || key instanceof RString ? target.get(key) : undefined;
       if (value !== undefined) return value;
     }
     return site.call(frame, target, [key]);
+  };
+}
+
+/** `hash[:name]` or `hash['name']`, whose key is made only once. A hash by identity has no entry under a text. */
+export function compileLiteralIndex(site: CallSite, receiver: Code, literal: Code): Code {
+  let key: unknown;
+  return (frame) => {
+    const target = receiver(frame);
+    const { vm } = frame;
+    if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
+      key ??= hashKey(literal(frame));
+      const value = target.getByHashKey(key);
+      if (value !== undefined) return value;
+    }
+    return site.call(frame, target, [literal(frame)]);
   };
 }
 
@@ -100,15 +116,14 @@ function compileEquals(site: CallSite, receiver: Code, argument: Code): Code {
   };
 }
 
-/** `String#=~` hands the work to the pattern. */
 function compileMatch(site: CallSite, receiver: Code, argument: Code): Code {
-  const onPattern = new CallSite('=~', site.span, 'self');
   return (frame) => {
     const left = receiver(frame);
     const right = argument(frame);
     const { vm } = frame;
     const isUsual = left instanceof RString && right instanceof RRegexp && !left.klass;
-    if (isUsual && site.reachesBuiltIn(vm, vm.classes.string)) return onPattern.call(frame, right, [left]);
-    return site.call(frame, left, [right]);
+    if (!isUsual || !site.reachesBuiltIn(vm, vm.classes.string)) return site.call(frame, left, [right]);
+    frame.at = site.span;
+    return matchIndex(vm, right, left);
   };
 }

@@ -22,10 +22,17 @@ interface Keyword {
 
 const NO_SLOT = -1;
 
+function endsInKeywords(args: readonly RValue[]): boolean {
+  const last = args.length > 0 ? args[args.length - 1] : null;
+  return last instanceof RHash && last.isKeywords;
+}
+
 /** The parameters of a method or block. A frame that takes `return` counts its arguments strictly. */
 export class Signature {
   /** The slot of the only parameter, where there is nothing else to bind. */
   readonly loneSlot: number = NO_SLOT;
+  /** Where each parameter is a required one with a name of its own. */
+  private readonly plainSlots: readonly number[] | undefined = undefined;
   private readonly leading: Assign[] = [];
   private readonly optional: Optional[] = [];
   private readonly trailing: Assign[] = [];
@@ -58,9 +65,13 @@ export class Signature {
     this.spreads = positional > 1 || (positional > 0 && hasRest) || (required > 0 && this.takesKeywords);
     const name = this.described[0]?.[1];
     if (this.isPlain && positional === 1 && !hasRest && name) this.loneSlot = scope.slot(name);
+    const names = new Set(this.described.flatMap((parameter) => parameter[1] ?? []));
+    if (this.isPlain && !hasRest && names.size === positional)
+      this.plainSlots = [...names].map((one) => scope.slot(one));
   }
 
   arity(isStrict: boolean): number {
+    if (this.isPlain) return this.leading.length;
     const needsKeyword = this.keywords.some((keyword) => !keyword.fallback);
     const required = this.leading.length + this.trailing.length;
     const isOpen = this.optional.length > 0 || (this.takesKeywords && !needsKeyword);
@@ -72,7 +83,15 @@ export class Signature {
     return isStrict ? this.described : this.described.map((p) => (p[0] === 'req' ? ['opt', p[1]] : p));
   }
 
-  bind(frame: Frame, given: RValue[], block: RProc | undefined): void {
+  bind(frame: Frame, args: RValue[], block: RProc | undefined): void {
+    const slots = this.plainSlots;
+    const { length } = args;
+    const isExact = length === slots?.length && !endsInKeywords(args);
+    if (isExact) for (let i = 0; i < length; i++) frame.locals[slots[i]] = args[i];
+    else this.bindAnyhow(frame, args, block);
+  }
+
+  private bindAnyhow(frame: Frame, given: RValue[], block: RProc | undefined): void {
     const { leading, optional, trailing } = this;
     let args = given;
     let keywords: RHash | undefined;

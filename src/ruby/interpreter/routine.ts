@@ -23,24 +23,31 @@ export function runFrame(frame: Frame, code: Code, signature?: Signature, args?:
   if (vm.depth >= 2 * vm.host.limits.callDepth) {
     throw limitExceeded(vm.host.limits, 'callDepth', 'stack level too deep: Ruby calls are nested too deeply');
   }
-  const caller = vm.frame;
+  const { frame: caller, depth } = vm;
   frame.caller = caller;
   vm.frame = frame;
   vm.depth++;
+  let value: RValue;
+  // No `finally`, which would make each exception that passes cost two throws.
   try {
     signature?.bind(frame, args as RValue[], block);
-    return code(frame);
+    value = code(frame);
   } catch (thrown) {
-    if (thrown instanceof Unwind && thrown.target === frame) return thrown.value;
     if (thrown instanceof PupcError) noteTrace(vm, thrown);
+    leave(frame, caller, depth);
+    if (thrown instanceof Unwind && thrown.target === frame) return thrown.value;
     throw thrown;
-  } finally {
-    vm.frame = caller;
-    vm.depth--;
-    frame.caller = undefined;
-    frame.isLive = false;
-    frame.jump = 0;
   }
+  leave(frame, caller, depth);
+  return value;
+}
+
+function leave(frame: Frame, caller: Frame, depth: number): void {
+  frame.vm.frame = caller;
+  frame.vm.depth = depth;
+  frame.caller = undefined;
+  frame.isLive = false;
+  frame.jump = 0;
 }
 
 function noteTrace(vm: VM, error: PupcError): void {
@@ -157,7 +164,7 @@ export class BlockProc extends RProc {
 
   override call1(arg: RValue): RValue {
     const { code, signature } = this.routine;
-    if (signature.loneSlot < 0 || arg instanceof RHash) return this.call([arg]);
+    if (signature.loneSlot < 0 || (arg instanceof RHash && arg.isKeywords)) return this.call([arg]);
     const frame = this.frame(this.outer.self, this.outer.nesting);
     frame.locals[signature.loneSlot] = arg;
     return runFrame(frame, code);

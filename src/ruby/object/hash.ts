@@ -43,6 +43,11 @@ export class RHash extends RObject {
     return this.table.get(key)?.value;
   }
 
+  /** `get`, for a caller that has worked out the `hashKey` of a string or a symbol beforehand. */
+  getByHashKey(key: unknown): RValue | undefined {
+    return this.table.get(key)?.value;
+  }
+
   /** The value under a symbol key. */
   option(name: string): RValue | undefined {
     return this.table.get(symbol(name))?.value;
@@ -110,8 +115,14 @@ export class RHash extends RObject {
     const copy = super.copy();
     copy.isKeywords = false;
     copy.table = new Map();
-    for (const [slot, { key, value }] of this.table) copy.table.set(slot, { key, value });
+    this.table.forEach(({ key, value }, slot) => {
+      copy.table.set(slot, { key, value });
+    });
     return copy;
+  }
+
+  protected override blank(): object {
+    return this.constructor === RHash ? new RHash() : super.blank();
   }
 
   private slotOf(key: RValue): unknown {

@@ -9,6 +9,7 @@ type MethodSlot = Method | 'undefined' | 'removed';
 interface NativeTable {
   readonly table: Methods<never>;
   readonly visibility: Visibility;
+  index: ReadonlyMap<string, NativeBody> | undefined;
 }
 
 export class RModule extends RObject {
@@ -86,6 +87,7 @@ export class RModule extends RObject {
     }
     let method = this.found.get(name);
     if (method === undefined) {
+      this.vm.soughtMethods.add(name);
       method = this.search(name, 0) ?? null;
       this.found.set(name, method);
     }
@@ -101,9 +103,10 @@ export class RModule extends RObject {
   ownMethod(name: string): Method | 'undefined' | undefined {
     const slot = this.methods?.get(name);
     if (slot) return slot === 'removed' ? undefined : slot;
-    for (const { table, visibility } of this.natives) {
-      const body = indexMethods(table).get(name);
-      if (body) return new Method(name, this, body, isAlwaysPrivate(name) ? 'private' : visibility);
+    for (const native of this.natives) {
+      native.index ??= indexMethods(native.table);
+      const body = native.index.get(name);
+      if (body) return new Method(name, this, body, isAlwaysPrivate(name) ? 'private' : native.visibility);
     }
     return undefined;
   }
@@ -118,7 +121,7 @@ export class RModule extends RObject {
   setMethod(name: string, slot: MethodSlot): void {
     this.methods ??= new Map();
     this.methods.set(name, slot);
-    this.vm.methodVersion++;
+    if (this.vm.soughtMethods.has(name)) this.vm.methodVersion++;
   }
 
   defineMethod(name: string, body: MethodBody, visibility: Visibility = 'public'): void {
@@ -132,7 +135,7 @@ export class RModule extends RObject {
 
   /** Later tables win. */
   addMethods(table: Methods<never>, visibility: Visibility = 'public'): void {
-    this.natives = [{ table, visibility }, ...this.natives];
+    this.natives = [{ table, visibility, index: undefined }, ...this.natives];
     if (this.lineageVersion >= 0) this.vm.methodVersion++;
   }
 

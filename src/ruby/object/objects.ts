@@ -72,11 +72,16 @@ export class RObject {
 
   /** The start of `dup` and `clone`: every field, shallowly. Override it to copy a container that the object owns. */
   copy(): this {
-    const copy: this = Object.assign(Object.create(Object.getPrototypeOf(this)), this);
+    const copy: this = Object.assign(this.blank(), this);
     copy.frozen = false;
     copy.watcher = undefined;
     copy.ivars = this.ivars && new Map(this.ivars);
     return copy;
+  }
+
+  /** What `copy` fills. The common classes use their constructor, so that a copy has the shape that V8 expects. */
+  protected blank(): object {
+    return Object.create(Object.getPrototypeOf(this));
   }
 }
 
@@ -109,6 +114,10 @@ export class RString extends RObject {
   override defaultClass(vm: VM): RClass {
     return vm.classes.string;
   }
+
+  protected override blank(): object {
+    return this.constructor === RString ? new RString('') : super.blank();
+  }
 }
 
 export class RArray extends RObject {
@@ -124,6 +133,10 @@ export class RArray extends RObject {
     const copy = super.copy();
     copy.items = this.items.slice();
     return copy;
+  }
+
+  protected override blank(): object {
+    return this.constructor === RArray ? new RArray() : super.blank();
   }
 }
 

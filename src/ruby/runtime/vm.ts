@@ -50,6 +50,8 @@ export class VM {
   /** `$!`. */
   handling: RException | null = null;
   methodVersion = 0;
+  /** No cache knows of any other name, so to define one leaves `methodVersion` as it is. */
+  readonly soughtMethods = new Set<string>();
   constantVersion = 0;
   hierarchyVersion = 0;
   /** Where each of our own errors first met Ruby code. */
@@ -270,9 +272,10 @@ export class VM {
     return unsupported(`pupc does not support Ruby's ${what}`, { span: this.span });
   }
 
-  /** Call it before making a string or an array of a size that the code chose. */
-  checkSize(size: number): void {
-    checkValueSize(this.host.limits, size, 'A Ruby value');
+  /** Call it before making a string or an array of a size that the code chose. `added` is the part that is new. */
+  checkSize(size: number, added = size): void {
+    const { limits } = this.host;
+    checkValueSize(limits, size > limits.valueSize ? size : added, 'A Ruby value');
   }
 
   /** The call under way in Ruby code. */

@@ -83,7 +83,8 @@ export class NativeForm {
 const ALL_ASCII = 1;
 const ONE_LINE = 2;
 const NOT_ASCII = /[^\0-\x7f]/;
-const LONGEST_CHECKED_TEXT = 4096;
+/** A look through a longer text could cost more than the match. */
+export const LONGEST_CHECKED_TEXT = 4096;
 const ASCII_MEMBERS: ReadonlyMap<string, string> = new Map([
   ['Alpha', 'A-Za-z'],
   ['Lowercase', 'a-z'],

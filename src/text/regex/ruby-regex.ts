@@ -1,16 +1,18 @@
-import { type Agreement, agreementOn, NativeForm } from './javascript.js';
+import { type Agreement, agreementOn, LONGEST_CHECKED_TEXT, NativeForm } from './javascript.js';
 import { convertWithLibrary, groupNames } from './library.js';
 import { type Captures, Matcher, nextCharacter, type Offsets } from './matcher.js';
 import { parseRegex } from './parser.js';
 import { printableSource } from './pattern-reader.js';
 import { compileProgram, type Step } from './program.js';
-import type { RegexTree } from './tree.js';
+import { neededText, type RegexTree } from './tree.js';
 
 /** An Onigmo pattern. Make one with `compileRegex`. JavaScript's engine runs it wherever the two agree. */
 export class RubyRegex {
   private readonly tree: RegexTree | undefined;
   private readonly agreement: Agreement;
   private readonly converted: RegExp | undefined;
+  /** Text that every match holds. Most searches fail, and `includes` finds that out faster than a regex starts. */
+  private readonly needed: string;
   private searching: NativeForm | undefined = undefined;
   private anchored: NativeForm | undefined = undefined;
   private indexed: NativeForm | undefined = undefined;
@@ -25,6 +27,7 @@ export class RubyRegex {
     this.tree = parseRegex(source, flags);
     this.agreement = this.tree ? agreementOn(this.tree.root) : 'fully';
     this.converted = this.tree ? undefined : convertWithLibrary(source, flags);
+    this.needed = this.tree ? neededText(this.tree.root) : '';
   }
 
   /** The group numbers under each name. */
@@ -39,6 +42,7 @@ export class RubyRegex {
 
   /** The first match that starts at or after `from`. */
   match(text: string, from = 0): RegexMatch | undefined {
+    if (text.length <= LONGEST_CHECKED_TEXT && !text.includes(this.needed, from)) return undefined;
     if (this.agreement === 'not at all') return this.backtrack(text, from, text.length);
     return this.run(this.searcher(text, from), text);
   }

@@ -36,3 +36,21 @@ export function childrenOf(node: RegexNode): readonly RegexNode[] {
 
 /** Ruby's `^` in JavaScript. */
 export const LINE_START = '(?:^|(?<=\\n)(?!$))';
+
+/** The longest run of plain characters at the pattern's top level. It may be empty. */
+export function neededText(root: RegexNode): string {
+  let longest = '';
+  let run = '';
+  for (const part of root.kind === 'sequence' ? root.parts : [root]) {
+    const text = part.kind === 'character' ? plainText(part.source) : undefined;
+    run = text === undefined ? '' : run + text;
+    if (run.length > longest.length) longest = run;
+  }
+  return longest;
+}
+
+function plainText(source: string): string | undefined {
+  if (/^[\w ,/:;<=>@-]+$/.test(source)) return source;
+  const code = /^\\u\{([0-7]?[\da-f])\}$/.exec(source)?.[1];
+  return code && String.fromCharCode(Number.parseInt(code, 16));
+}

@@ -45,8 +45,9 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   private kindOf(path: string): FileKind | undefined {
     if (path === '') return undefined;
     if (path === '/') return 'directory';
-    const entry = this.changes.get(this.absolute(path));
-    if (entry === undefined) return this.vm.host.files.kind(this.absolute(path));
+    const absolute = this.absolute(path);
+    const entry = this.changes.get(absolute);
+    if (entry === undefined) return this.vm.host.files.kind(absolute);
     return entry ? (entry.content ? 'file' : 'directory') : undefined;
   }
 

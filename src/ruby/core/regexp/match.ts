@@ -1,6 +1,6 @@
 import type { RegexMatch } from '../../../text/regex.js';
 import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
-import { validText } from '../string/text.js';
+import { indexAt, validText } from '../string/text.js';
 
 export class RMatch extends RObject {
   constructor(
@@ -30,6 +30,12 @@ export function remember(vm: VM, match: RegexMatch | undefined, subject: RString
 
 export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): RMatch | undefined {
   return remember(vm, regex.match(validText(vm, subject), from), subject);
+}
+
+/** `subject =~ regexp`. */
+export function matchIndex(vm: VM, regexp: RRegexp, subject: RString): number | null {
+  const found = search(vm, regexp, subject)?.match;
+  return found ? indexAt(found.text, found.start) : null;
 }
 
 /** The match that starts last, at or before `from`. */

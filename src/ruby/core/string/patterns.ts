@@ -30,7 +30,7 @@ import {
 } from '../../api.js';
 import { enumeratorFor } from '../enumerator/enumerator.js';
 import { lookUp } from '../hash/access.js';
-import { remember, search, searchBackward } from '../regexp/match.js';
+import { matchIndex, remember, search, searchBackward } from '../regexp/match.js';
 import { append, like, partText, validText } from './text.js';
 
 function asLiteral(vm: VM, value: RValue): RString {
@@ -162,7 +162,7 @@ export const patternMethods: Methods<RString> = {
     1,
     (vm, self, [pattern]) => {
       if (pattern instanceof RString) throw vm.error('TypeError', 'type mismatch: String given');
-      return vm.send(pattern, '=~', [self]);
+      return pattern instanceof RRegexp ? matchIndex(vm, pattern, self) : vm.send(pattern, '=~', [self]);
     },
   ],
   match: [

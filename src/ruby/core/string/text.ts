@@ -77,7 +77,7 @@ export function partText(vm: VM, whole: RString, value: RValue): string {
 export function append(vm: VM, target: RString, part: RString): RString {
   if (target.encoding !== part.encoding) target.encoding = commonEncoding(vm, target, part);
   const first = part.text.charCodeAt(0);
-  vm.checkSize(target.text.length + part.text.length);
+  vm.checkSize(target.text.length + part.text.length, part.text.length);
   target.text += part.text;
   const mayCompleteCharacter = first >= 0xdc80 && first <= 0xdcbf && target.encoding === UTF_8;
   if (mayCompleteCharacter) target.text = textFromBytes(bytesFromText(target.text));
