@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { functionReference } from '../../scripts/function-reference.js';
+import { functionReference } from '../../scripts/functions/reference.js';
 import { signaturesOf } from '../../src/calls/dispatch.js';
 import { BUILTINS, builtinNames } from '../../src/functions/index.js';
 

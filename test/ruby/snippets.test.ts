@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { normalResult, readSnippets } from '../../scripts/ruby-snippets.js';
+import { normalResult, readSnippets } from '../../scripts/record/ruby-snippets.js';
 import { asPupcError } from '../../src/base/errors.js';
 import { sealedHost } from '../../src/base/sealed-host.js';
 import { Source } from '../../src/base/source.js';

@@ -1,4 +1,4 @@
-// Our side of scripts/text-oracle.rb.
+// Our side of scripts/record/text-oracle.rb.
 import { PupcError } from '../../src/base/errors.js';
 import { Source } from '../../src/base/source.js';
 import {

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { build } from 'esbuild';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const root = fileURLToPath(new URL('../..', import.meta.url));
 const TARGET = 'src/ruby/runtime/real-ruby-names.ts';
 
 // Prints the libraries that were loaded, then each module's methods, singleton methods and constants.
@@ -120,7 +120,7 @@ const companions = Object.entries(loads).flatMap(([feature, names]) =>
 );
 writeFileSync(
   `${root}${TARGET}`,
-  `// Written by scripts/record-ruby-names.js from Ruby 3.1.
+  `// Written by scripts/record/ruby-names.js from Ruby 3.1.
 
 export const FEATURES = ${JSON.stringify(
     [...new Set(folded)]

@@ -1,5 +1,5 @@
 // Prints random Puppet expressions as cases, for `npm run record-cases` to fill in.
-// Usage: node scripts/generate-expressions.js COUNT SEED > fixtures/cases/generated-expressions.yaml
+// Usage: node scripts/record/expressions.js COUNT SEED > fixtures/cases/generated-expressions.yaml
 import seedrandom from 'seedrandom';
 
 const [count, seed] = process.argv.slice(2);

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { parseDocument } from 'yaml';
-import { filesOf, requestOf, summarize } from '../test/cases/case.js';
+import { filesOf, requestOf, summarize } from '../../test/cases/case.js';
 
 const [file, command, ...args] = process.argv.slice(2);
 const document = parseDocument(readFileSync(file, 'utf8'));

@@ -1,6 +1,6 @@
-import type { Builtin } from '../src/calls/declare.js';
-import { BUILTINS } from '../src/functions/index.js';
-import { stdlibTopics } from '../src/functions/stdlib/index.js';
+import type { Builtin } from '../../src/calls/declare.js';
+import { BUILTINS } from '../../src/functions/index.js';
+import { stdlibTopics } from '../../src/functions/stdlib/index.js';
 
 const INTRODUCTION = `# Functions
 

@@ -1,5 +1,5 @@
 // Reads every YAML file under a folder with pupc's reader and with the yaml package, twice: cold, then warm.
-//   node scripts/bench-yaml.js DIR
+//   node bench/yaml.js DIR
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-# Answers the questions of test/text/questions.ts with real Ruby, one JSON array a line. See record-text.js.
+# Answers the questions of test/text/questions.ts with real Ruby, one JSON array a line. See text.js.
 %w[json yaml date scanf shellwords hocon].each { |name| require name }
 $VERBOSE = nil
 # Some nested loops that match nothing make Onigmo grow without end.

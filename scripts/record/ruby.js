@@ -1,5 +1,5 @@
 // Fills in the results of fixtures/ruby/TOPIC.txt with the Ruby 3.1 on the PATH.
-// Usage: node scripts/record-ruby.js [TOPIC...]
+// Usage: node scripts/record/ruby.js [TOPIC...]
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { readSnippets, withResults } from './ruby-snippets.js';
@@ -23,7 +23,7 @@ STDIN.read.split("\\0", -1).each_slice(2) do |prelude, code|
   end)
 end`;
 
-const folder = new URL('../fixtures/ruby/', import.meta.url);
+const folder = new URL('../../fixtures/ruby/', import.meta.url);
 const topics = process.argv.slice(2).map((topic) => `${topic.replace(/^.*\/|\.txt$/g, '')}.txt`);
 for (const name of topics.length > 0 ? topics : readdirSync(folder).filter((file) => file.endsWith('.txt'))) {
   const file = new URL(name, folder);

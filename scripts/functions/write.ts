@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { functionReference } from './function-reference.js';
+import { functionReference } from './reference.js';
 
 writeFileSync('docs/functions.md', functionReference());
