@@ -126,7 +126,20 @@ export function withRun<T extends object>(
   try {
     codebase.environment.readLayout();
     const site = codebase.site(input.code);
-    run = new Run({ host, codebase, site, settings, nodeName: node.name, stubs, queries, eyaml, onStep, profiler });
+    const isOpenVox = node.serverFacts?.get('serverimplementation') === 'openvox';
+    run = new Run({
+      isOpenVox,
+      host,
+      codebase,
+      site,
+      settings,
+      nodeName: node.name,
+      stubs,
+      queries,
+      eyaml,
+      onStep,
+      profiler,
+    });
     underWay.set(codebase, run);
     files.onOutside = (path) =>
       run?.warnOnce(

@@ -30,6 +30,7 @@ export type Stub = (args: Value[]) => Value | undefined;
 export type StepObserver = (node: Expression, branch?: number) => void;
 
 export interface RunSetup {
+  readonly isOpenVox: boolean;
   readonly profiler: Profiler | undefined;
   readonly onStep: StepObserver | undefined;
   readonly host: Host;
@@ -44,6 +45,8 @@ export interface RunSetup {
 
 /** The state of one compile. Nothing here outlives it. */
 export class Run implements CompileContext {
+  /** Turns on what OpenVox 8 has added to Puppet 8.10. */
+  readonly isOpenVox: boolean;
   readonly host: Host;
   readonly codebase: Codebase;
   readonly environment: Environment;
@@ -71,6 +74,7 @@ export class Run implements CompileContext {
 
   constructor(setup: RunSetup) {
     const { host, codebase, settings } = setup;
+    this.isOpenVox = setup.isOpenVox;
     this.host = host;
     this.codebase = codebase;
     this.environment = codebase.environment;

@@ -11,7 +11,7 @@ import { ITERATION_FUNCTIONS } from './core/iteration.js';
 import { LOGGING_FUNCTIONS } from './core/logging.js';
 import { NUMBER_FUNCTIONS } from './core/numbers.js';
 import { ORDERING_FUNCTIONS } from './core/ordering.js';
-import { PATTERN_FUNCTIONS } from './core/patterns.js';
+import { OPENVOX_REGSUBST, PATTERN_FUNCTIONS } from './core/patterns.js';
 import { STRING_FUNCTIONS } from './core/strings.js';
 import { TEMPLATE_FUNCTIONS } from './core/templates.js';
 import { TREE_FUNCTIONS } from './core/trees.js';
@@ -43,8 +43,8 @@ function table(): ReadonlyMap<string, PuppetFunction> {
   return byName;
 }
 
-export function findBuiltin(name: string): PuppetFunction | undefined {
-  return table().get(name);
+export function findBuiltin(name: string, isOpenVox = false): PuppetFunction | undefined {
+  return isOpenVox && name === OPENVOX_REGSUBST.name ? functionOf(OPENVOX_REGSUBST) : table().get(name);
 }
 
 export function builtinNames(): string[] {

@@ -76,7 +76,7 @@ export class Functions {
   }
 
   private load(name: string, caller: Span | undefined): PuppetFunction | undefined {
-    const found = this.inline.get(name) ?? findBuiltin(name);
+    const found = this.inline.get(name) ?? findBuiltin(name, this.run.isOpenVox);
     if (found) return found;
     const files = this.run.codebase.functionFiles(name);
     if (files.length === 0)

@@ -84,10 +84,12 @@ export function chooseNode(run: Run, programs: readonly Program[]): Definition |
     });
   }
   // Puppet looks the node up again by its title in lower case, and so loses one whose title has capitals.
-  const [{ name, node }] = chosen;
+  const [{ node }] = chosen;
+  const name = run.isOpenVox ? chosen[0].name.toLowerCase() : chosen[0].name;
   const found = name === name.toLowerCase() ? chosen : find(entries, name.toLowerCase());
   if (!found) {
-    const hint = 'Puppet 8.10 fails on a node whose regular expression has a group that starts with "(?".';
+    const hint =
+      'Puppet 8.10 fails on a node whose regular expression has a group that starts with "(?". OpenVox does not.';
     throw new PupcError('Cannot find definition Node', { span: node, place: {}, hint });
   }
   const definition = new Definition(run, found[0].node, name, '');

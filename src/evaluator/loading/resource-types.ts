@@ -26,6 +26,9 @@ export class ResourceTypes {
 
   private findSchema(name: string): ResourceSchema | undefined {
     const core = findCoreSchema(name);
+    if (core && name === 'package' && this.run.isOpenVox) {
+      return { ...core, attributes: new Set([...core.attributes, 'environment']) };
+    }
     if (core && !isBundledType(name)) return core;
     const { codebase, host } = this.run;
     const fromModule = host.files.remember(codebase.schemas, name, () => {

@@ -1,4 +1,5 @@
 import { argumentError } from '../../base/errors.js';
+import type { Host } from '../../base/host.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { compileRegex, gsub, type Pattern, type Replacement, type RubyRegex, split, sub } from '../../text/regex.js';
@@ -9,7 +10,7 @@ import { Regexp } from '../../values/regexp.js';
 import { Sensitive, Type } from '../../values/rich.js';
 import type { Hash, Value } from '../../values/value.js';
 
-type Target = string | string[];
+type Target = string | Sensitive | Target[];
 
 function regexOf(pattern: string | Regexp | Type): RubyRegex {
   if (typeof pattern === 'string') return compileRegex(pattern);
@@ -45,13 +46,20 @@ function alternativesOf(pattern: Value): readonly Value[] {
   );
 }
 
-function substitute(target: Target, pattern: Pattern, replacement: string | Hash, flags: string): Value {
+function substitute(target: Target, pattern: Pattern, replacement: string | Hash, flags: string, host: Host): Value {
   const replace = flags.includes('G') ? gsub : sub;
   const by: Replacement =
     typeof replacement === 'string'
       ? replacement
       : ({ groups }) => (replacement.get(groups[0] ?? '') as string | undefined) ?? '';
-  return typeof target === 'string' ? replace(target, pattern, by) : target.map((text) => replace(text, pattern, by));
+  const within = (part: Target): Value => {
+    if (typeof part === 'string') return replace(part, pattern, by);
+    if (Array.isArray(part)) return part.map(within);
+    // OpenVox keeps a string Sensitive, and gives a Sensitive array back as a plain one.
+    const result = within(part.value as Target);
+    return typeof result === 'string' ? sensitiveOf(result, host) : result;
+  };
+  return within(target);
 }
 
 function splitText([text, pattern]: [string | Sensitive, string | Regexp | Type], { compile }: CallContext): Value {
@@ -59,8 +67,44 @@ function splitText([text, pattern]: [string | Sensitive, string | Regexp | Type]
   return split(text, regexOf(pattern));
 }
 
-const TARGET = 'Variant[Array[String],String] $target';
 const REPLACEMENT = 'Variant[String,Hash[String,String]] $replacement';
+
+function regsubstOf(targetType: string): Builtin {
+  return builtin(
+    'regsubst',
+    'Replaces the first match of a pattern, or with the flag `G` every match.',
+    overload<[Target, string, string | Hash, (string | null)?, string?]>(
+      `${targetType} $target, String $pattern, ${REPLACEMENT}, Optional[Pattern[/^[GEIM]*$/]] $flags?, Enum['N','E','S','U'] $encoding?`,
+      ([target, pattern, replacement, flags, encoding], { compile }) => {
+        if (encoding) {
+          compile.warnOnce(
+            'regsubst encoding',
+            "The regsubst() function's encoding argument has been ignored since Ruby 1.9 and will be removed in a future release",
+          );
+        }
+        const options = flags?.replace(/[^EIM]/g, '').replace(/E/g, 'x');
+        return substitute(
+          target,
+          compileRegex(pattern, options?.toLowerCase()),
+          replacement,
+          flags ?? '',
+          compile.host,
+        );
+      },
+    ),
+    overload<[Target, Regexp | Type, string | Hash, string?]>(
+      `${targetType} $target, Variant[Regexp,Type[Regexp]] $pattern, ${REPLACEMENT}, Pattern[/^G?$/] $flags?`,
+      ([target, pattern, replacement, flags = ''], { compile }) => {
+        // Puppet looks for the source of a Regexp type as plain text.
+        const regex = regexOf(pattern);
+        return substitute(target, pattern instanceof Regexp ? regex : regex.source, replacement, flags, compile.host);
+      },
+    ),
+  );
+}
+
+const TEXT = 'Variant[String,Sensitive[String]]';
+export const OPENVOX_REGSUBST = regsubstOf(`Variant[Array[${TEXT}],Sensitive[Array[${TEXT}]],${TEXT}]`);
 
 export const PATTERN_FUNCTIONS: Builtin[] = [
   builtin(
@@ -71,31 +115,7 @@ export const PATTERN_FUNCTIONS: Builtin[] = [
       texts.map((text) => match(text, pattern)),
     ),
   ),
-  builtin(
-    'regsubst',
-    'Replaces the first match of a pattern, or with the flag `G` every match.',
-    overload<[Target, string, string | Hash, (string | null)?, string?]>(
-      `${TARGET}, String $pattern, ${REPLACEMENT}, Optional[Pattern[/^[GEIM]*$/]] $flags?, Enum['N','E','S','U'] $encoding?`,
-      ([target, pattern, replacement, flags, encoding], { compile }) => {
-        if (encoding) {
-          compile.warnOnce(
-            'regsubst encoding',
-            "The regsubst() function's encoding argument has been ignored since Ruby 1.9 and will be removed in a future release",
-          );
-        }
-        const options = flags?.replace(/[^EIM]/g, '').replace(/E/g, 'x');
-        return substitute(target, compileRegex(pattern, options?.toLowerCase()), replacement, flags ?? '');
-      },
-    ),
-    overload<[Target, Regexp | Type, string | Hash, string?]>(
-      `${TARGET}, Variant[Regexp,Type[Regexp]] $pattern, ${REPLACEMENT}, Pattern[/^G?$/] $flags?`,
-      ([target, pattern, replacement, flags = '']) => {
-        // Puppet looks for the source of a Regexp type as plain text.
-        const regex = regexOf(pattern);
-        return substitute(target, pattern instanceof Regexp ? regex : regex.source, replacement, flags);
-      },
-    ),
-  ),
+  regsubstOf('Variant[Array[String],String]'),
   builtin(
     'split',
     'Splits a string at a pattern. A Sensitive string gives a Sensitive array.',
