@@ -1,6 +1,7 @@
 // Ruby's Dir.glob: braces in written order, each folder's names sorted, and dot files only where a pattern asks.
 import picomatch from 'picomatch';
 import type { Files } from './files.js';
+import { isWithin } from './paths.js';
 
 export interface GlobOptions {
   /** The folder that a relative pattern starts from. Results stay relative to it. */
@@ -26,6 +27,11 @@ export function glob(files: Tree, pattern: string, options: GlobOptions = {}): s
     if (alternative !== '') walk.enter(root, [0]);
     return walk.found;
   });
+}
+
+/** An absolute pattern in which the folder that it starts with stands for itself, whatever its name. */
+export function withLiteralFolder(folder: string, pattern: string): string {
+  return isWithin(folder, pattern) ? folder.replace(/[\\*?[\]{}]/g, '\\$&') + pattern.slice(folder.length) : pattern;
 }
 
 export function expandBraces(pattern: string): string[] {

@@ -1,4 +1,6 @@
+import { PupcError } from './errors.js';
 import type { Limits } from './limits.js';
+import { savedAsHint } from './saved-as.js';
 import { Source } from './source.js';
 
 /** Turns one file into a read-only result that owes nothing to any other file. Its identity keys the cache. */
@@ -22,8 +24,17 @@ export class ParseCache {
     const versions = byPath.get(path) ?? [];
     const known = versions.find((version) => version.text === text);
     if (known) return known.result as T;
-    const result = parser(new Source(path, text, limits));
+    const result = parseOrExplain(parser, new Source(path, text, limits));
     byPath.set(path, [{ text, result }, ...versions].slice(0, VERSIONS_KEPT));
     return result;
+  }
+}
+
+function parseOrExplain<T>(parser: FileParser<T>, source: Source): T {
+  try {
+    return parser(source);
+  } catch (thrown) {
+    if (thrown instanceof PupcError && !thrown.isFatal) thrown.hint = savedAsHint(source) ?? thrown.hint;
+    throw thrown;
   }
 }

@@ -1,7 +1,5 @@
 // One node's part of `pupc emit`, which may run in a worker.
-import { textFromBytes } from '../base/bytes.js';
 import { asPupcError, PupcError } from '../base/errors.js';
-import { Source } from '../base/source.js';
 import { referenceOf } from '../catalog/catalog.js';
 import { catalogFromJson } from '../catalog/json.js';
 import type { LogEntry, Outcome } from '../compiler/compile.js';
@@ -16,6 +14,7 @@ import { plannedFile } from '../emit/planned-file.js';
 import { type NodeCatalog, planForProject, type TreeOptions } from '../emit/project-plan.js';
 import { type Tally, tallyOf } from '../emit/tally.js';
 import { tarMembers } from '../emit/tar.js';
+import { savedJsonSource } from '../inventory/index.js';
 import { nodeFolder } from '../system/tree-fleet.js';
 import { writeTree } from '../system/tree-writer.js';
 import type { NodeReport } from './summary.js';
@@ -72,7 +71,7 @@ function compiled(project: Project, node: NodeOptions): Loaded {
 function saved(project: Project, path: string, node: NodeOptions): Loaded {
   const bytes = project.machine.files.read(path);
   if (!bytes) throw new PupcError(`There is no catalog at ${path}`, { kind: 'input' });
-  const catalog = catalogFromJson(new Source(path, textFromBytes(bytes)));
+  const catalog = catalogFromJson(savedJsonSource(path, bytes));
   const name = node.node ?? catalog.name;
   const hasFacts = node.facts || node.os || project.nodes.isInInventory(name);
   const facts = hasFacts ? project.nodes.describe({ ...node, node: name }).facts : undefined;

@@ -71,7 +71,7 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
     const mistake = (message: string, hint?: string): PupcError =>
       new PupcError(message, { kind: 'input', span: span(), hint });
     if (name === 'version') {
-      if (value !== CONFIG_VERSION)
+      if (String(value) !== String(CONFIG_VERSION))
         throw mistake(`This pupc reads version ${CONFIG_VERSION} of ${CONFIG_FILE}, not ${value}`);
       continue;
     }

@@ -1,5 +1,5 @@
 import type { FileStore, Remembered } from '../base/file-store.js';
-import { glob } from '../base/glob.js';
+import { glob, withLiteralFolder } from '../base/glob.js';
 import { isAbsolutePath, resolvePath } from '../base/paths.js';
 import { type EnvironmentConf, parseEnvironmentConf } from './environment-conf.js';
 import { Module } from './module.js';
@@ -115,7 +115,7 @@ export class Environment {
     const entries = (conf.get('modulepath') ?? 'modules').split(':').filter((entry) => /^[^$]/.test(entry));
     return entries.flatMap((entry) => {
       const path = resolvePath(directory, entry.replaceAll('$environment', this.name));
-      return /[*?[{]/.test(entry) ? glob(this.files, path) : [path];
+      return /[*?[{]/.test(entry) ? glob(this.files, withLiteralFolder(directory, path)) : [path];
     });
   }
 

@@ -1,8 +1,10 @@
-import { PupcError } from '../base/errors.js';
+import { type Note, PupcError } from '../base/errors.js';
 import type { FileStore } from '../base/file-store.js';
 import type { Source } from '../base/source.js';
 import { parseJson } from '../formats/index.js';
 import { Hash } from '../values/value.js';
+
+const REQUIRED_METADATA = ['source', 'author', 'version', 'license', 'dependencies'];
 
 function parseMetadata(source: Source): Hash {
   if (source.text === '') return new Hash();
@@ -36,6 +38,21 @@ export class Module {
     const listed = this.metadata?.get('dependencies');
     const names = Array.isArray(listed) ? listed.map((entry) => entry instanceof Hash && entry.get('name')) : [];
     return names.filter((name) => typeof name === 'string').map(shortModuleName);
+  }
+
+  /** Why Puppet would leave this module off its path. Only when strict does it mind a file that is not JSON. */
+  faultOfMetadata(isStrict: boolean): Note | undefined {
+    let metadata: Hash | undefined;
+    try {
+      metadata = this.metadata;
+    } catch (thrown) {
+      if (!(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+      const cause = [thrown.message, thrown.hint].filter(Boolean).join('. ');
+      const message = `${this.name} has an invalid and unparsable metadata.json file: ${cause}`;
+      return isStrict ? { message, span: thrown.span } : undefined;
+    }
+    const missing = metadata?.size ? REQUIRED_METADATA.find((key) => (metadata.get(key) ?? null) === null) : undefined;
+    return missing === undefined ? undefined : { message: `No ${missing} module metadata provided for ${this.name}` };
   }
 
   /** The path of something inside the module, where it exists. */

@@ -1,5 +1,5 @@
 // Turns the levels of a configuration into paths, for the variables as they stand now.
-import { glob } from '../base/glob.js';
+import { glob, withLiteralFolder } from '../base/glob.js';
 import { dirname, isAbsolutePath, joinPath } from '../base/paths.js';
 import type { Source } from '../base/source.js';
 import { rubyInspect, rubyToS } from '../values/printing.js';
@@ -124,7 +124,7 @@ export class LocationResolver extends Interpolator {
         return files.kind(path);
       },
     };
-    return glob(tree, whole)
+    return glob(tree, withLiteralFolder(this.root, whole))
       .filter((target) => files.kind(target) === 'file')
       .map((target) => ({ kind: 'path', target, pattern, exists: true }));
   }

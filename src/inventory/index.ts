@@ -2,7 +2,7 @@ export { type CatalogSupplier, FleetDatabase } from './database.js';
 export { type Classification, parseClassification } from './files/classification.js';
 export { type FactsOptions, parseFacts, readFacts, type SavedFacts } from './files/facts.js';
 export { addLegacyFacts } from './files/legacy-facts.js';
-export { decodeSavedText, parseSavedData } from './files/saved-text.js';
+export { decodeSavedText, parseSavedData, savedJsonSource } from './files/saved-text.js';
 export {
   Inventory,
   type InventoryFile,

@@ -9,7 +9,7 @@ import { rubyToS } from '../values/printing.js';
 import { Regexp } from '../values/regexp.js';
 import { Sensitive } from '../values/rich.js';
 import { flatten, Hash, Rich, type Value } from '../values/value.js';
-import { decodeSavedText } from './files/saved-text.js';
+import { savedJsonSource } from './files/saved-text.js';
 import { inStoredOrder, jsonText } from './query/jsonb.js';
 
 export interface StoredResource {
@@ -53,7 +53,7 @@ export function storeCatalog(catalog: Catalog, exported: readonly CatalogResourc
 
 /** Reads Puppet's JSON or PuppetDB's. */
 export function parseStoredCatalog(path: string, bytes: Uint8Array, certname: string): StoredCatalog {
-  const stored = storeCatalog(catalogFromJson(new Source(path, decodeSavedText(bytes))));
+  const stored = storeCatalog(catalogFromJson(savedJsonSource(path, bytes)));
   if (stored.certname === '' || stored.certname === certname) return { ...stored, certname };
   throw new PupcError(`${path} holds the catalog of ${stored.certname}, not of ${certname}`, {
     kind: 'input',

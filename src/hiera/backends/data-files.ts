@@ -18,11 +18,18 @@ export const DATA_FUNCTIONS: ReadonlyMap<string, DataFormat> = new Map([
   ['hocon_data', 'hocon'],
 ]);
 
+const MARK = '\ufeff';
+const MARKED_DATA = /^\ufeff[^#\r\n]/;
+
 export const NEEDS_PATH = "one of 'path', 'paths' 'glob', 'globs' or 'mapped_paths' must be declared in hiera.yaml";
 
 /** YAML as Hiera reads it: aliases and symbols are allowed, and a symbol that is a key becomes a string. */
 export function loadYaml(source: Source): Value {
-  return withStringKeys(parseYaml(source), new Map());
+  // Psych counts a byte order mark as a column, which indents the first line.
+  const read = source.text.startsWith(MARK)
+    ? new Source(source.path, ` ${source.text.slice(1)}`, source.limits)
+    : source;
+  return withStringKeys(parseYaml(read), new Map());
 }
 
 function withStringKeys(value: Value, done: Map<Value, Value>): Value {
@@ -59,7 +66,12 @@ export const DATA_PARSERS: Readonly<Record<DataFormat, FileParser<Value>>> = {
 export function readDataFile({ host, settings }: LookupSetup, format: DataFormat, path: string): Value {
   const data = host.files.parsed(DATA_PARSERS[format], path);
   if (data === undefined) throw unreadableFile(host.files, path);
-  if (format !== 'yaml' || data instanceof Hash) return data;
+  if (format !== 'yaml') return data;
+  if (MARKED_DATA.test(host.files.readText(path) as string)) {
+    const problem = 'starts with a byte order mark, so Puppet reads no more than its first key';
+    host.log('warning', `${path} ${problem}. Save it as UTF-8 without a BOM.`);
+  }
+  if (data instanceof Hash) return data;
   const message = `${path}: file does not contain a valid yaml hash`;
   if (settings.strict === 'error' && data !== null && data !== false) {
     throw lookupError(message, { span: host.files.parsed(wholeSource, path)?.lineSpan(1) });

@@ -21,6 +21,11 @@ export function decodeSavedText(bytes: Uint8Array): string {
   return (bigEndian ? units.swap16() : units).toString('utf16le').replace(/^\ufeff/, '');
 }
 
+/** The JSON of a saved file, without the warnings above it. */
+export function savedJsonSource(path: string, bytes: Uint8Array): Source {
+  return new Source(path, from(JSON_START, decodeSavedText(bytes)));
+}
+
 /** JSON or YAML, by the extension or else by the look of it. Symbols and times become strings. */
 export function parseSavedData(path: string, bytes: Uint8Array, what: string, mayGuess = true): Value {
   const text = decodeSavedText(bytes);

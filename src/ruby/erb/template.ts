@@ -1,3 +1,5 @@
+import { PupcError } from '../../base/errors.js';
+import { isUtf16 } from '../../base/saved-as.js';
 import type { Source } from '../../base/source.js';
 import { Program } from '../interpreter/program.js';
 import type { RModule } from '../object/module.js';
@@ -14,6 +16,8 @@ export interface Template {
 
 /** ERB with trim mode `-`. A parser for `files.parsed`; the result is shared between VMs. */
 export function parseTemplate(source: Source): Template {
+  if (isUtf16(source))
+    throw new PupcError('ASCII incompatible encoding needs binmode', { span: { source, start: 0, end: 2 } });
   return {
     source,
     program: new Program(source, { generated: compileErb(source.text, { trim: '-' }), label: 'template' }),

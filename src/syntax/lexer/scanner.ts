@@ -4,6 +4,7 @@ import type { TokenType } from 'chevrotain';
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import type { Limits } from '../../base/limits.js';
+import { invalidByteIn } from '../../base/saved-as.js';
 import type { Source } from '../../base/source.js';
 import type { SyntaxWarning } from '../tree.js';
 import { Cursor, type Scan } from './cursor.js';
@@ -32,6 +33,8 @@ const ENDS_A_VALUE: ReadonlySet<TokenType | undefined> = new Set([
 
 export function scanSource(source: Source, language: 'puppet' | 'epp', limits: Limits): Scanned {
   refuseByteOrderMark(source);
+  const invalid = invalidByteIn(source);
+  if (invalid) throw new PupcError('invalid byte sequence in UTF-8', { kind: 'input', span: invalid });
   const scan: Scan = { source, limits, tokens: [], warnings: [], depth: 0 };
   const { tokens, warnings } = scan;
   const scanner = new Scanner(scan, source.text, undefined);
