@@ -92,7 +92,9 @@ export function asPupcError(thrown: unknown): PupcError {
   // Compiling a regex takes stack too, and that failure has words of its own.
   if (message.startsWith('Maximum call stack') || message.endsWith(': Stack overflow'))
     return new PupcError('stack level too deep', { kind: 'limit' });
-  if (/^Invalid (string|array) length/.test(message)) return new PupcError('A value is too large', { kind: 'limit' });
+  // No regex here: V8 aborts the process when it runs out of stack while it compiles one.
+  if (message.startsWith('Invalid string length') || message.startsWith('Invalid array length'))
+    return new PupcError('A value is too large', { kind: 'limit' });
   const error = new PupcError(`Internal error: ${message}`, {
     kind: 'internal',
     hint: 'This is a fault in pupc, not in your code. Set PUPC_DEBUG=1 for a trace to report.',

@@ -1,5 +1,6 @@
 import { asPupcError } from '../base/errors.js';
 import { reasonOf } from '../system/disk.js';
+import { noticeShortWrites } from '../system/output.js';
 import { setWorkerEntry } from '../system/pool.js';
 import { isPoolWorker, serveTasks } from '../system/worker.js';
 import { reportError } from './diagnostics.js';
@@ -13,6 +14,7 @@ function main(): void {
     if (error.code !== 'EPIPE') process.stderr.write(`error: Cannot write the output: ${reasonOf(error)}\n`);
     process.exit(1);
   });
+  noticeShortWrites(process.stdout);
   process.stderr.on('error', () => process.exit(1));
 
   // Workers run this same bundle.

@@ -1,20 +1,24 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { fstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { bytesFromText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
 import { reasonOf } from './disk.js';
+import { uninterrupted } from './interruption.js';
 
 /** Writes beside the file and then renames, so that no reader and no interruption meets half of it. */
 export function writeWhole(path: string, content: string | Uint8Array): void {
-  const partial = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.partial`;
+  // The dot hides what a kill leaves behind from globs and inventories.
+  const partial = `${dirname(path)}/.${basename(path)}.${process.pid}-${Math.random().toString(36).slice(2)}.partial`;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    try {
-      writeFileSync(partial, typeof content === 'string' ? bytesFromText(content) : content, { flag: 'wx' });
-      renameSync(partial, path);
-    } finally {
-      rmSync(partial, { force: true });
-    }
+    uninterrupted(() => {
+      try {
+        writeFileSync(partial, typeof content === 'string' ? bytesFromText(content) : content, { flag: 'wx' });
+        renameSync(partial, path);
+      } finally {
+        rmSync(partial, { force: true });
+      }
+    });
   } catch (thrown) {
     throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
   }
@@ -26,4 +30,17 @@ export function makeFolder(path: string): void {
   } catch (thrown) {
     throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
   }
+}
+
+/** Where standard output is a file, Node takes a write that a full disk cut short for a success. */
+export function noticeShortWrites(stream: NodeJS.WriteStream & { readonly fd: number }): void {
+  if (!fstatSync(stream.fd).isFile()) return;
+  stream._write = (chunk: Buffer, _, done) => {
+    try {
+      writeFileSync(stream.fd, chunk);
+    } catch (thrown) {
+      return done(thrown as Error);
+    }
+    done();
+  };
 }

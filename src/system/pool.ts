@@ -6,6 +6,7 @@ import { failedRecord } from '../compiler/fleet/client.js';
 import type { Task, TaskResult } from '../compiler/fleet/task.js';
 import { Project } from '../compiler/project.js';
 import { DISK } from './disk.js';
+import { holdSignals, signalsHeard } from './interruption.js';
 import type { Job, StandIn } from './pool-protocol.js';
 import { Thread } from './pool-thread.js';
 import { toWire } from './wire.js';
@@ -165,7 +166,7 @@ class Pool {
     return Array.from({ length: count }, (_, index) => (job, waitsFor) => this.performOn(index, job, waitsFor));
   }
 
-  private performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
+  private async performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
     const heapMb = this.options.workerMemory ?? DEFAULT_WORKER_MEMORY;
     this.threads[index] ??= new Thread({
       entry: workerEntry as string,
@@ -173,12 +174,15 @@ class Pool {
       task: this.task.name,
       setup: this.wiredSetup,
     });
-    return this.threads[index].perform(job, (target, method, args) => {
+    const release = holdSignals();
+    const result = await this.threads[index].perform(job, (target, method, args) => {
       const noteWaits = this.watchFleets(waitsFor);
       const value = this.respond(this.targets[target], method, args);
       noteWaits();
       return value;
     });
+    release();
+    return result;
   }
 
   private async performHere(job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
@@ -190,6 +194,7 @@ class Pool {
       (thrown: unknown) => ({ error: asPupcError(thrown) }),
     );
     noteWaits();
+    await signalsHeard();
     // The main thread's stack is too small for the deepest calls that are allowed, and cannot grow.
     if (overflows() === before || workerEntry === undefined) return result;
     waitsFor.clear();

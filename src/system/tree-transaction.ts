@@ -8,8 +8,6 @@ import { look, OWNER_ACCESS } from './tree-survey.js';
 /** A path of the tree, and whether something new was built to take its place. */
 type Swap = readonly [path: string, hasReplacement: boolean];
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
 export function ownFolderOf(root: string): string {
   const folder = root + OWN_FOLDER;
   if (look(folder)?.isDirectory() === false) throw new PupcError(`${folder} is not a folder`, { kind: 'input' });
@@ -71,17 +69,10 @@ export class TreeTransaction {
   }
 
   commit(): void {
-    // With a listener, a signal waits until this synchronous work is over.
-    const wait = (): void => {};
-    for (const signal of SIGNALS) process.on(signal, wait);
-    try {
-      writeFileSync(`${this.journal}.new`, JSON.stringify(this.swaps), { flag: 'wx' });
-      renameSync(`${this.journal}.new`, this.journal);
-      for (const [index, swap] of this.swaps.entries()) this.swap(swap, index);
-      rmSync(this.journal);
-    } finally {
-      for (const signal of SIGNALS) process.off(signal, wait);
-    }
+    writeFileSync(`${this.journal}.new`, JSON.stringify(this.swaps), { flag: 'wx' });
+    renameSync(`${this.journal}.new`, this.journal);
+    for (const [index, swap] of this.swaps.entries()) this.swap(swap, index);
+    rmSync(this.journal);
   }
 
   /** Undoes an unfinished commit, and frees the lock. */

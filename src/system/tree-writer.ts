@@ -15,6 +15,7 @@ import type { Entry } from '../emit/entries.js';
 import { MANIFEST_PATH, manifestText, ownedPaths } from '../emit/manifest.js';
 import type { Manifest, TreeChanges } from '../emit/manifest-format.js';
 import { reasonOf } from './disk.js';
+import { uninterrupted } from './interruption.js';
 import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './tree-survey.js';
 import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './tree-transaction.js';
 
@@ -27,13 +28,15 @@ export function writeTree(
   manifest: Manifest,
   dryRun = false,
 ): TreeChanges {
-  return onDisk(folder, (root) => (dryRun ? previewTree(root, entries) : updateTree(root, entries, manifest)));
+  return onDisk(folder, (root) =>
+    dryRun ? previewTree(root, entries) : uninterrupted(() => updateTree(root, entries, manifest)),
+  );
 }
 
 /** Removes what pupc wrote in a folder, and the folder too where nothing else is in it. */
 export function clearTree(folder: string): void {
   onDisk(folder, (root) => {
-    updateTree(root, new Map(), undefined);
+    uninterrupted(() => updateTree(root, new Map(), undefined));
     removeIfEmpty(root);
   });
 }
