@@ -2,7 +2,9 @@ import type { FileStore } from './file-store.js';
 import type { Limits } from './limits.js';
 import type { Span } from './source.js';
 
-export type LogLevel = 'debug' | 'info' | 'notice' | 'warning' | 'err' | 'alert' | 'emerg' | 'crit';
+export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'err', 'alert', 'emerg', 'crit'] as const;
+
+export type LogLevel = (typeof LOG_LEVELS)[number];
 
 export interface Command {
   /** The program and its arguments. A shell command line is `['/bin/sh', '-c', line]`. */

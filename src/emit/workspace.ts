@@ -1,4 +1,5 @@
 import { textFromBytes } from '../base/bytes.js';
+import { appendTo } from '../base/tables.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { Declared } from './declared.js';
 import type { Attributes, DeclaredResource, FileView, Platform, SkipKind, Workspace } from './emitter.js';
@@ -36,9 +37,7 @@ export class TreeWorkspace implements Workspace {
   ) {
     for (const resource of resources) {
       const key = resource.type.toLowerCase();
-      const list = this.byType.get(key) ?? [];
-      list.push(resource);
-      this.byType.set(key, list);
+      appendTo(this.byType, key, resource);
     }
   }
 

@@ -1,7 +1,9 @@
 // Variables by any name: plain, `::top`, `class::name`, `settings::name` and match groups.
+
 import { PupcError } from '../base/errors.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
+import { withoutRoot } from '../syntax/names.js';
 import { Hash, type Value } from '../values/value.js';
 import type { Run } from './run.js';
 import { RESERVED_VARIABLES, type Scope } from './scope.js';
@@ -30,7 +32,7 @@ export function findVariable(scope: Scope, name: string): Value | undefined {
 
 /** The class, empty for the top scope, and the variable's own name. */
 export function splitName(name: string): [className: string, leaf: string] {
-  const qualified = name.startsWith('::') ? name.slice(2) : name;
+  const qualified = withoutRoot(name);
   const cut = qualified.lastIndexOf('::');
   return cut < 0 ? ['', qualified] : [qualified.slice(0, cut).toLowerCase(), qualified.slice(cut + 2)];
 }

@@ -6,7 +6,8 @@ import { type Builtin, builtin, legacyBuiltin, overload } from '../calls/declare
 import type { LookupContext } from '../hiera/index.js';
 import { parseNodeQuery } from '../inventory/index.js';
 import { compileRegex } from '../text/regex.js';
-import { rubyClassName, rubyInspect, rubyToS } from '../values/printing.js';
+import { rubyInspect, rubyToS } from '../values/printing.js';
+import { noMethodMessage } from '../values/ruby-errors.js';
 import { Hash, isTruthy, type Value } from '../values/value.js';
 import { groupByKey } from './core/iteration.js';
 
@@ -67,7 +68,7 @@ function nestedValue(root: Value, keys: readonly string[]): Value {
     else {
       const message = Array.isArray(value)
         ? 'no implicit conversion of String into Integer'
-        : `undefined method \`${isLast ? '[]' : 'fetch'}' for ${rubyInspect(value)}:${rubyClassName(value)}`;
+        : noMethodMessage(isLast ? '[]' : 'fetch', value);
       throw new PupcError(message, { hint: `A node's fact is not a hash where the path reaches '${key}'.` });
     }
   }

@@ -8,6 +8,7 @@ import type { Plan } from '../emit/plan.js';
 import { entryAt } from '../emit/planned-file.js';
 import { planForProject } from '../emit/project-plan.js';
 import type { Stub } from '../evaluator/run.js';
+import { withoutRoot } from '../syntax/names.js';
 import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
 import { Assertions, failure } from '../testing/kit/assertions.js';
@@ -23,9 +24,7 @@ import type { TestCatalog, TestOptions } from './testing.js';
 function stubsFor(project: Project, given: TestOptions['stubs'] = {}): Map<string, Stub> {
   const stubs = stubsOf(project.options);
   for (const [name, stub] of Object.entries(given)) {
-    stubs.set(name.replace(/^::/, ''), (args) =>
-      fromPlain(typeof stub === 'function' ? stub(...args.map(toPlain)) : stub),
-    );
+    stubs.set(withoutRoot(name), (args) => fromPlain(typeof stub === 'function' ? stub(...args.map(toPlain)) : stub));
   }
   return stubs;
 }

@@ -1,8 +1,10 @@
 // Compares a plan with what is on the disk. It goes down one name at a time, and never through a link.
+
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { PupcError } from '../base/errors.js';
 import { dirname } from '../base/paths.js';
+import { appendTo } from '../base/tables.js';
 import type { Entry } from '../emit/entries.js';
 import type { TreeChanges } from '../emit/manifest-format.js';
 import { SET_ID_BITS } from '../emit/modes.js';
@@ -66,9 +68,7 @@ export class TreeSurvey {
     for (const path of entries.keys()) {
       if (sep !== '/' && /[\\:]|[. ](\/|$)/.test(path))
         throw new PupcError(`Windows cannot hold a file named ${path}`, { kind: 'input', hint: 'Use --tar.' });
-      const siblings = this.below.get(dirname(path)) ?? [];
-      siblings.push(path);
-      this.below.set(dirname(path), siblings);
+      appendTo(this.below, dirname(path), path);
     }
   }
 

@@ -3,10 +3,12 @@ import { PupcError } from '../base/errors.js';
 import { rubyClassName, rubyInspect } from './printing.js';
 import type { Value } from './value.js';
 
+export function noMethodMessage(name: string, receiver: Value): string {
+  return `undefined method \`${name}' for ${rubyInspect(receiver)}:${rubyClassName(receiver)}`;
+}
+
 export function noMethod(name: string, receiver: Value): PupcError {
-  return new PupcError(`undefined method \`${name}' for ${rubyInspect(receiver)}:${rubyClassName(receiver)}`, {
-    rubyClass: 'NoMethodError',
-  });
+  return new PupcError(noMethodMessage(name, receiver), { rubyClass: 'NoMethodError' });
 }
 
 export function noConversion(value: Value, wanted: string): PupcError {

@@ -1,4 +1,5 @@
 import { Source } from '../../base/source.js';
+import { entryOf } from '../../base/tables.js';
 import { type Program, parseManifest } from '../../syntax/index.js';
 import type { Run } from '../run.js';
 
@@ -16,7 +17,5 @@ export function noteBuiltinStdlib(run: Run): void {
 const programs = new Map<string, Program>();
 
 export function parseBuiltin(text: string): Program {
-  const program = programs.get(text) ?? parseManifest(new Source('', text));
-  programs.set(text, program);
-  return program;
+  return entryOf(programs, text, () => parseManifest(new Source('', text)));
 }

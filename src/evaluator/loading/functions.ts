@@ -8,6 +8,7 @@ import type { FunctionFile } from '../../environment/name-rules.js';
 import { builtinNames, findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
 import { checkModuleManifest, type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
+import { plainName } from '../../syntax/names.js';
 import { deepCopy } from '../../values/value.js';
 import { LanguageFunction } from '../closures.js';
 import type { Run, Stub } from '../run.js';
@@ -45,7 +46,7 @@ export class Functions {
     if (known) return known;
     const chosen = this.contested.get(written)?.get(caller?.source);
     if (chosen) return chosen;
-    const name = written.replace(/^::/, '').toLowerCase();
+    const name = plainName(written);
     const stub = this.stubs?.get(name);
     const found = stub ? this.stubbed(name, stub) : this.load(name, caller);
     const isContested = found && !findBuiltin(name) && this.run.codebase.functionFiles(name).length > 1;

@@ -1,14 +1,12 @@
 import { PupcError } from '../../base/errors.js';
-import type { LogLevel } from '../../base/host.js';
+import { LOG_LEVELS } from '../../base/host.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { returning } from '../../calls/dispatch.js';
 import { interpolate, rubyToS } from '../../values/printing.js';
 import type { Value } from '../../values/value.js';
 
-const LEVELS: readonly LogLevel[] = ['debug', 'info', 'notice', 'warning', 'err', 'alert', 'emerg', 'crit'];
-
 export const LOGGING_FUNCTIONS: Builtin[] = [
-  ...LEVELS.map((level) =>
+  ...LOG_LEVELS.map((level) =>
     builtin(
       level,
       `Logs a message at the level \`${level}\`.`,

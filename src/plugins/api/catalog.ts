@@ -1,5 +1,7 @@
 // The compiler, its catalog and the resources in it, as Ruby code sees them.
+
 import { placeOf } from '../../base/source.js';
+import { entryOf } from '../../base/tables.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { findCoreSchema } from '../../resources/core-schemas.js';
 import {
@@ -29,6 +31,7 @@ import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
 import { environmentObject } from './modules.js';
+import { PARTIAL } from './partial.js';
 
 type Resource = Handle<ResourceView>;
 type Caller = Handle<CallContext>;
@@ -36,10 +39,7 @@ type Caller = Handle<CallContext>;
 const newResourceObjects = (): Map<ResourceView, RObject> => new Map();
 
 export function resourceObject(vm: VM, resource: ResourceView): RObject {
-  const objects = vm.state(newResourceObjects);
-  const object = objects.get(resource) ?? handle(vm, 'Puppet::Parser::Resource', resource);
-  objects.set(resource, object);
-  return object;
+  return entryOf(vm.state(newResourceObjects), resource, () => handle(vm, 'Puppet::Parser::Resource', resource));
 }
 
 /** From a type and a title, or from one reference such as `File[/a]`. */
@@ -295,23 +295,21 @@ const typeNameMethods: Methods<Handle<string>> = {
   'name to_s': [0, 0, (_vm, { target }) => str(target)],
 };
 
-const partial = { superclass: 'Object', allocate: null, lacks: { methods: '*', statics: '*' } } as const;
-
 export const CATALOG_CLASSES: Definitions = {
-  'Puppet::Resource': { ...partial, methods: referenceMethods, statics: referenceStatics },
-  'Puppet::Parser::Resource': { ...partial, superclass: 'Puppet::Resource', methods: resourceMethods },
+  'Puppet::Resource': { ...PARTIAL, methods: referenceMethods, statics: referenceStatics },
+  'Puppet::Parser::Resource': { ...PARTIAL, superclass: 'Puppet::Resource', methods: resourceMethods },
   'Puppet::Parser::Resource::Param': {
     superclass: 'Object',
     methods: [accessors('name value'), parameterMethods],
     lacks: { methods: '*' },
   },
-  'Puppet::Resource::Catalog': { ...partial, methods: catalogMethods },
-  'Puppet::Resource::TypeName': { ...partial, methods: typeNameMethods },
-  'Puppet::Parser::Compiler': { ...partial, methods: compilerMethods },
-  'Puppet::Node': { ...partial, methods: nodeMethods },
-  'Puppet::Node::Facts': { ...partial, methods: factsMethods },
-  'Puppet::Pops::Loaders': { ...partial, methods: loadersMethods },
-  'Puppet::Pops::Loader::Loader': { ...partial, methods: loaderMethods },
-  'Puppet::Pops::Loader::LoadedFunction': { ...partial, methods: loadedFunctionMethods },
+  'Puppet::Resource::Catalog': { ...PARTIAL, methods: catalogMethods },
+  'Puppet::Resource::TypeName': { ...PARTIAL, methods: typeNameMethods },
+  'Puppet::Parser::Compiler': { ...PARTIAL, methods: compilerMethods },
+  'Puppet::Node': { ...PARTIAL, methods: nodeMethods },
+  'Puppet::Node::Facts': { ...PARTIAL, methods: factsMethods },
+  'Puppet::Pops::Loaders': { ...PARTIAL, methods: loadersMethods },
+  'Puppet::Pops::Loader::Loader': { ...PARTIAL, methods: loaderMethods },
+  'Puppet::Pops::Loader::LoadedFunction': { ...PARTIAL, methods: loadedFunctionMethods },
   'Puppet::Pops::Evaluator::Runtime3ResourceSupport': { statics: resourceSupport, lacks: { statics: '*' } },
 };

@@ -1,4 +1,4 @@
-import type { LogLevel } from '../../base/host.js';
+import { LOG_LEVELS, type LogLevel } from '../../base/host.js';
 import { describePlace, placeOf } from '../../base/source.js';
 import {
   type Definitions,
@@ -15,8 +15,6 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { runtimeOf } from '../runtime.js';
-
-export const LOG_LEVELS: readonly LogLevel[] = ['debug', 'info', 'notice', 'warning', 'err', 'alert', 'emerg', 'crit'];
 
 function log(vm: VM, level: LogLevel, message: RValue): null {
   const text = message instanceof RArray ? vm.send(message, 'join', [str(' ')]) : message;

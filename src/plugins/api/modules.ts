@@ -1,4 +1,5 @@
 // The environment, its modules and their files.
+
 import type { Environment } from '../../environment/environment.js';
 import type { Module } from '../../environment/module.js';
 import {
@@ -20,6 +21,7 @@ import {
 import { deepCopy } from '../../values/value.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
+import { PARTIAL } from './partial.js';
 
 const environmentOf = (vm: VM): Environment => runtimeOf(vm).world.environment;
 const newEnvironment = (vm: VM): RValue => handle(vm, 'Puppet::Node::Environment', environmentOf(vm));
@@ -93,12 +95,10 @@ const fileSystem: Methods = {
   path_string: [1, 1, (vm, _self, [path]) => str(toS(vm, path))],
 };
 
-const partial = { superclass: 'Object', allocate: null, lacks: { methods: '*', statics: '*' } } as const;
-
 export const MODULE_CLASSES: Definitions = {
-  'Puppet::Node::Environment': { ...partial, methods: environmentMethods },
+  'Puppet::Node::Environment': { ...PARTIAL, methods: environmentMethods },
   'Puppet::Module': {
-    ...partial,
+    ...PARTIAL,
     methods: moduleMethods,
     statics: { find: [1, 2, (vm, _self, [name]) => moduleObject(vm, environmentOf(vm).module(toS(vm, name)))] },
   },

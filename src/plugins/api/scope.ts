@@ -21,6 +21,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { refuseIfClassLacks } from '../../ruby/runtime/missing.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { findResource, parameterObjects, resourceObject } from './catalog.js';
@@ -81,7 +82,7 @@ function findVariable(vm: VM, { scope }: CallContext, name: string): RValue | un
 /** Ruby code may `catch(:undefined_variable)`. Otherwise the `strict` setting decides, not `strict_variables`. */
 function missingVariable(vm: VM, { compile, hieraHost, span }: CallContext, name: string): null {
   if (/^(module_name|caller_module_name|0|[1-9]\d*)$/.test(name)) return null;
-  const bare = name.replace(/^::/, '');
+  const bare = withoutRoot(name);
   const reason = bare.includes('::') ? hieraHost.whyUndefined(name) : '';
   try {
     vm.send(vm.main, 'throw', [symbol('undefined_variable'), strOrNil(reason || null)]);

@@ -1,4 +1,5 @@
 // Puppet::Util and the modules below it.
+
 import { createHash } from 'node:crypto';
 import {
   asHash,
@@ -21,6 +22,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { percentEncode } from '../../text/percent.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { accessors } from './accessors.js';
 import { REAL_CONSTANTS } from './real-puppet.js';
@@ -29,14 +31,6 @@ const WINDOWS_PATH = /^(?:[A-Z]:[\\/]|[\\/]{2}[^\\/]+[\\/][^\\/]+)/im;
 
 function seededRand(vm: VM, seed: RValue, max: RValue): RValue {
   return vm.send(vm.instantiate('Random', [seed]), 'rand', [max]);
-}
-
-function percentEncode(text: RString, kept: RegExp): RString {
-  const encode = (byte: number): string => {
-    const character = String.fromCharCode(byte);
-    return kept.test(character) ? character : `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
-  };
-  return str(Array.from(text.bytes(), encode).join(''));
 }
 
 function withVariables(vm: VM, given: RHash, body: RProc): RValue {
@@ -77,7 +71,7 @@ const utilFunctions: Methods = {
   uri_query_encode: [
     1,
     1,
-    (vm, _self, [text]) => (text === null ? null : percentEncode(asString(vm, text), /[\w.*~-]/)),
+    (vm, _self, [text]) => (text === null ? null : str(percentEncode(asText(vm, text), /[^\w.*~-]+/g))),
   ],
   uri_unescape: [1, 1, (vm, _self, [text]) => vm.send(vm.constant('URI::DEFAULT_PARSER'), 'unescape', [text])],
   which: [

@@ -1,4 +1,5 @@
 // The Ruby classes of Puppet's rich values.
+
 import type { LookupContext } from '../../hiera/index.js';
 import {
   asName,
@@ -22,6 +23,7 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
+import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64 } from '../../text/base64.js';
 import { noteSecrets } from '../../types/conversion/secrets.js';
 import { callMember, iterableOf, type ObjectInstance, type PuppetIterator } from '../../types/index.js';
 import { arithmetic, SemVer, SemVerRange, Timespan, Timestamp, type TimeValue } from '../../types/scalars/index.js';
@@ -30,6 +32,7 @@ import type { Numeric, Rich, Value } from '../../values/value.js';
 import type { Handle, LambdaProc } from '../bridge/wrappers.js';
 import { handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
+import { PARTIAL } from './partial.js';
 
 /** A method written on Puppet's values: its arguments and its result cross the bridge. */
 export function bridged<T>(
@@ -74,7 +77,9 @@ function binaryMaker(decode: (text: RString) => Buffer): NativeMethod {
 
 const binaryStatics: Methods = {
   'new from_binary_string from_string': binaryMaker((text) => text.bytes()),
-  'from_base64 from_base64_strict from_base64_urlsafe': binaryMaker((text) => Buffer.from(text.text, 'base64')),
+  from_base64: binaryMaker(({ text }) => decodeBase64(text)),
+  from_base64_strict: binaryMaker(({ text }) => decodeStrictBase64(text)),
+  from_base64_urlsafe: binaryMaker(({ text }) => decodeUrlSafeBase64(text)),
 };
 
 const binaryMethods: Methods<Handle<Binary>> = {
@@ -216,8 +221,6 @@ const closureMethods: Methods<LambdaProc> = {
   parameter_count: [0, 0, (_vm, self) => self.parameters.length],
 };
 
-const value = { superclass: 'Object', allocate: null, lacks: { methods: '*', statics: '*' } } as const;
-
 export const VALUE_CLASSES: Definitions = {
   'Puppet::Pops::Types::PSensitiveType::Sensitive': {
     superclass: 'Object',
@@ -226,11 +229,15 @@ export const VALUE_CLASSES: Definitions = {
     methods: [richMethods, { unwrap: bridged<Sensitive>(0, 0, (self) => self.value) }],
   },
   'Puppet::Pops::Types::PBinaryType::Binary': {
-    ...value,
+    ...PARTIAL,
     statics: binaryStatics,
     methods: [richMethods, binaryMethods],
   },
-  'Puppet::Pops::Time::TimeData': { ...value, includes: ['Comparable'], methods: [richMethods, ordered, timeMethods] },
+  'Puppet::Pops::Time::TimeData': {
+    ...PARTIAL,
+    includes: ['Comparable'],
+    methods: [richMethods, ordered, timeMethods],
+  },
   'Puppet::Pops::Time::Timestamp': {
     superclass: 'Puppet::Pops::Time::TimeData',
     statics: timestampStatics,
@@ -242,14 +249,14 @@ export const VALUE_CLASSES: Definitions = {
     methods: { 'format strftime': bridged<Timespan>(1, 1, (self, [format]) => self.format(String(format))) },
   },
   'SemanticPuppet::Version': {
-    ...value,
+    ...PARTIAL,
     includes: ['Comparable'],
     statics: versionStatics,
     methods: [richMethods, ordered, versionMethods],
   },
   'SemanticPuppet::Version::ValidationFailure': { superclass: 'ArgumentError' },
   'SemanticPuppet::VersionRange': {
-    ...value,
+    ...PARTIAL,
     statics: { parse: [1, 1, (vm, _self, [text]) => runtimeOf(vm).bridge.toRuby(SemVerRange.parse(asText(vm, text)))] },
     methods: [
       richMethods,
@@ -264,7 +271,7 @@ export const VALUE_CLASSES: Definitions = {
   },
   'Puppet::Pops::Types::Iterable': { statics: iterableStatics, lacks: { statics: '*' } },
   'Puppet::Pops::Types::Iterator': {
-    ...value,
+    ...PARTIAL,
     includes: ['Enumerable', 'Puppet::Pops::Types::Iterable'],
     methods: [richMethods, iteratorMethods],
   },
@@ -276,13 +283,13 @@ export const VALUE_CLASSES: Definitions = {
     methods: [richMethods, objectMethods],
   },
   'Puppet::Pops::Lookup::Context': {
-    ...value,
+    ...PARTIAL,
     methods: Object.fromEntries(CONTEXT_MEMBERS.split(/\s+/).map((name) => [name, contextMember(name)])),
   },
   'Puppet::Pops::Lookup::HieraConfig': {
-    ...value,
+    ...PARTIAL,
     statics: { symkeys_to_string: [1, 1, (_vm, _self, [data]) => withStringKeys(data)] },
   },
   'Puppet::Pops::Evaluator::PuppetProc': { superclass: 'Proc', methods: closureMethods },
-  'Puppet::Pops::Evaluator::Closure': value,
+  'Puppet::Pops::Evaluator::Closure': PARTIAL,
 };

@@ -1,4 +1,5 @@
 // In Puppet, manifests and Ruby share their objects. Here each side has its own, kept in step.
+
 import type { ScopeView } from '../../calls/context.js';
 import type { Jump } from '../../calls/control.js';
 import {
@@ -13,6 +14,7 @@ import {
   type RValue,
   symbol,
 } from '../../ruby/index.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
@@ -63,7 +65,7 @@ export class Bridge {
   }
 
   isFrozenVariable(scope: ScopeView, name: string, value: string): boolean {
-    return scope.holdsLiteral(name) || this.facts?.get(name.startsWith('::') ? name.slice(2) : name) === value;
+    return scope.holdsLiteral(name) || this.facts?.get(withoutRoot(name)) === value;
   }
 
   /** Runs `store` before Puppet code next runs, whenever the string has changed. */

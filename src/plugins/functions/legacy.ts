@@ -1,5 +1,7 @@
 // Puppet's 3.x function API: Puppet::Parser::Functions.newfunction, and `function_name` on a scope.
+
 import { argumentError, PupcError } from '../../base/errors.js';
+import { LOG_LEVELS } from '../../base/host.js';
 import { placeOf } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
@@ -26,7 +28,6 @@ import {
 } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import { findOnLoadPath } from '../api/load-path.js';
-import { LOG_LEVELS } from '../api/logging.js';
 import { callFunction, contextOf, scopeObject } from '../api/scope.js';
 import { watchArgument } from '../bridge/arguments.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';

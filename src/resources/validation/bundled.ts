@@ -1,6 +1,8 @@
 // The types that ship with the agent as modules.
+
 import { Address6 } from 'ip-address';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
+import { noMethodMessage } from '../../values/ruby-errors.js';
 import { isInteger } from '../../values/value.js';
 import {
   all,
@@ -9,7 +11,6 @@ import {
   eachItem,
   failedMunging,
   forbidding,
-  noMethod,
   oneOf,
   onText,
   type TypeRules,
@@ -38,7 +39,8 @@ function cronField(least: number, most: number, names = ''): Check {
 const CRON: TypeRules = {
   attributes: {
     ensure,
-    command: (value) => typeof value !== 'string' && `Could not set command on cron: ${noMethod('strip', value)}`,
+    command: (value) =>
+      typeof value !== 'string' && `Could not set command on cron: ${noMethodMessage('strip', value)}`,
     special: (value) =>
       !/^(reboot|yearly|annually|monthly|weekly|daily|midnight|hourly|absent)$/.test(rubyToS(value)) &&
       `Invalid special schedule ${rubyInspect(value)}`,

@@ -1,5 +1,6 @@
 import { parseFloatText } from '../../text/numbers.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+import { noMethodMessage } from '../../values/ruby-errors.js';
 import { isNumeric, type Value } from '../../values/value.js';
 import {
   type Check,
@@ -7,7 +8,6 @@ import {
   failedMunging,
   isAbsolute,
   listOf,
-  noMethod,
   oneOf,
   type Subject,
   type TypeRules,
@@ -33,7 +33,7 @@ const absolute: Check = (value, { agent }, name) =>
 
 function atLeast(least: number, shape: RegExp, notANumber: string, tooSmall: string): Check {
   return (value, _subject, name) => {
-    if (typeof value !== 'string' && !isNumeric(value)) return failedMunging(value, name, noMethod('<', value));
+    if (typeof value !== 'string' && !isNumeric(value)) return failedMunging(value, name, noMethodMessage('<', value));
     if (typeof value === 'string' && !shape.test(value)) return failedMunging(value, name, notANumber);
     return !(Number(rubyToS(value)) >= least) && failedMunging(value, name, tooSmall);
   };
@@ -47,7 +47,7 @@ export const EXEC: TypeRules = {
       `Command must be a String or Array<String>, got value of class ${rubyClassName(value)}`,
     path(value) {
       const stray = ([value] as unknown[]).flat(9).find((item) => typeof item !== 'string') as Value | undefined;
-      return stray !== undefined && `Could not set path on exec: ${noMethod('split', stray)}`;
+      return stray !== undefined && `Could not set path on exec: ${noMethodMessage('split', stray)}`;
     },
     cwd: (value, subject, name) =>
       Array.isArray(value) ? 'cwd only accepts a single path, not an array of paths' : absolute(value, subject, name),

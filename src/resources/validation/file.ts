@@ -1,5 +1,6 @@
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
+import { noConversion } from '../../values/ruby-errors.js';
 import type { Value } from '../../values/value.js';
 import {
   type Check,
@@ -46,8 +47,7 @@ const source: Check = (value, { agent }) => {
 
 const content: Check = (value, _subject, name) => {
   if (typeof value === 'string' || value instanceof Binary) return undefined;
-  const kind = typeof value === 'boolean' || value === null ? rubyInspect(value) : rubyClassName(value);
-  return failedMunging(value, name, `no implicit conversion of ${kind} into String`);
+  return failedMunging(value, name, noConversion(value, 'String').message);
 };
 
 function isChecksum(kind: string, value: string): boolean {

@@ -1,5 +1,7 @@
 // The terms in which the rules of Puppet's own types are written.
-import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
+
+import { rubyInspect, rubyToS } from '../../values/printing.js';
+import { noMethodMessage } from '../../values/ruby-errors.js';
 import type { Value } from '../../values/value.js';
 
 /** The node that would apply the catalog, and what its modules add to Puppet. */
@@ -92,10 +94,6 @@ export function failedMunging(value: Value, name: string, detail: string): strin
 export const coercible: Check = (value, _subject, name) =>
   !/^(true|false|yes|no)$/i.test(rubyToS(value)) && failedMunging(value, name, 'expected a boolean value');
 
-export function noMethod(method: string, value: Value): string {
-  return `undefined method \`${method}' for ${rubyInspect(value)}:${rubyClassName(value)}`;
-}
-
 /** Where Puppet calls a String method on the value, anything else fails with Ruby's complaint. */
 export function onText(
   method: string,
@@ -104,7 +102,7 @@ export function onText(
   return (value, subject, name) =>
     typeof value === 'string'
       ? check(value, subject, name)
-      : `Validate method failed for class ${name}: ${noMethod(method, value)}`;
+      : `Validate method failed for class ${name}: ${noMethodMessage(method, value)}`;
 }
 
 export function forbidding(pattern: RegExp, complaint: string): Check {

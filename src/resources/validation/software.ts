@@ -1,5 +1,6 @@
 import { leadingInteger } from '../../text/numbers.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
+import { noMethodMessage } from '../../values/ruby-errors.js';
 import { Hash } from '../../values/value.js';
 import {
   all,
@@ -8,7 +9,6 @@ import {
   failedMunging,
   forbidding,
   needing,
-  noMethod,
   oneOf,
   type TypeRules,
   trueOrFalse,
@@ -66,7 +66,7 @@ export const PACKAGE: TypeRules = {
       eachItem((value) => {
         if (!(value instanceof Hash)) return typeof value !== 'string' && 'Expected either a string or hash of options';
         const stray = [...value].flat().find((part) => typeof part !== 'string' && !Array.isArray(part));
-        return stray !== undefined && failedMunging(options, name, noMethod('include?', stray));
+        return stray !== undefined && failedMunging(options, name, noMethodMessage('include?', stray));
       })(options, subject, name),
   },
   together: ({ text }) =>

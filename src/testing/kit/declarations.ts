@@ -1,4 +1,5 @@
 // TypeScript declarations for the classes, defines and type aliases of an environment.
+
 import { PupcError } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import { textOf } from '../../base/source.js';
@@ -13,6 +14,7 @@ import {
   type Parameter,
   parseManifest,
 } from '../../syntax/index.js';
+import { plainName } from '../../syntax/names.js';
 import { typeFromTree } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import { TypeWriter } from './type-writer.js';
@@ -43,7 +45,7 @@ class DeclarationWriter {
     }
     if (definition.kind !== 'classDefinition' && definition.kind !== 'defineDefinition') return;
     const table = definition.kind === 'classDefinition' ? this.classes : this.defines;
-    const name = definition.name.replace(/^::/, '').toLowerCase();
+    const name = plainName(definition.name);
     if (!table.has(name)) table.set(name, this.signature(name, definition));
   }
 

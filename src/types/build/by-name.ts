@@ -1,6 +1,7 @@
 // Puppet's type parser: a name, and perhaps literal parameters, as in an alias or a function's signature.
 
 import { argumentError, PupcError, unsupported } from '../../base/errors.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { rubyClassName } from '../../values/printing.js';
 import { capitalizeName } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
@@ -26,7 +27,7 @@ const INTERNAL_NAME = /^(Pcore::\w+|Puppet::(AST|Resource)::\w+|RubyMethod)$/;
 
 /** A capitalised name: a built-in, else the resolver's answer with its definition read, else a TypeReference. */
 export function typeFromReference(name: string, resolver: TypeResolver): Type {
-  const bare = name.startsWith('::') ? name.slice(2) : name;
+  const bare = withoutRoot(name);
   const found = builtinType(bare) ?? resolver.resolveType(bare) ?? memberOfTypeSet(bare, resolver);
   if (found) return readDefinition(found);
   if (INTERNAL_NAME.test(bare))

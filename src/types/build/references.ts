@@ -1,6 +1,7 @@
 // `File['/a']` and `Class['a']`.
 
 import type { Span } from '../../base/source.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
@@ -63,7 +64,7 @@ export function classReferences(args: Value[], spans: readonly Span[]): Value {
       const problem = `${capitalizedLabel(given)} cannot be used where a String is expected`;
       throw keys.error(`Illegal Class name in class reference. ${problem}`, index);
     }
-    const name = (given.startsWith('::') ? given.slice(2) : given).toLowerCase();
+    const name = withoutRoot(given).toLowerCase();
     if (CLASS_NAME.test(name)) return new ClassType(name);
     const rule = '/^((::)?[a-z_]\\w*)(::[a-z]\\w*)*$/';
     throw keys.error(`Illegal name. The given name '${given}' does not conform to the naming rule ${rule}`, index);
