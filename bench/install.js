@@ -1,5 +1,5 @@
 // Times a first `pupc install` of 40 modules against later ones: node bench/install.js [ROUNDS]
-// The Forge is on loopback, once as it is and once slowed to a stated round trip and bandwidth.
+// They come from a Forge on loopback, from that Forge slowed to a stated round trip and bandwidth, and from local git.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,15 +7,15 @@ import { tmpdir } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { release, startForge } from '../test/install/servers.js';
+import { commit, release, startForge } from '../test/install/servers.js';
 
 const BIN = fileURLToPath(new URL('../bin/pupc.js', import.meta.url));
 const ROUNDS = Number(process.argv[2] ?? 3);
 const MODULES = 40;
 const FILES = 100;
 const NETWORKS = [
-  { name: 'loopback', roundTripMs: 0, megabits: Number.POSITIVE_INFINITY },
-  { name: '50 ms, 20 Mbit/s', roundTripMs: 50, megabits: 20 },
+  { name: 'Forge on loopback', roundTripMs: 0, megabits: Number.POSITIVE_INFINITY },
+  { name: 'Forge at 50 ms, 20 Mbit/s', roundTripMs: 50, megabits: 20 },
 ];
 
 const word = (seed) => createHash('md5').update(seed).digest('hex').slice(0, 20);
@@ -26,7 +26,8 @@ const releases = Array.from({ length: MODULES }, (_, module) => {
     `manifests/part${file % 8}/class${file}.pp`,
     manifest(`${module} ${file}`),
   ]);
-  return release(`acme-module${module}`, '1.0.0', Object.fromEntries(files));
+  const named = Object.fromEntries(files);
+  return { ...release(`acme-module${module}`, '1.0.0', named), files: named };
 });
 
 /** All downloads share one line. */
@@ -45,9 +46,9 @@ function digestOf(folder) {
   return `${paths.length} ${hash.digest('hex')}`;
 }
 
-async function round(forge) {
+async function round(forge, declare) {
   const folder = mkdtempSync(`${tmpdir()}/pupc-bench-`);
-  const env = { PUPC_CACHE_DIR: `${folder}/cache`, PUPC_FORGE: forge.url };
+  const env = { PATH: process.env.PATH, PUPC_CACHE_DIR: `${folder}/cache`, PUPC_FORGE: forge.url };
   const timed = async (expected) => {
     const start = performance.now();
     const { stdout } = await promisify(execFile)(process.execPath, [BIN, 'install'], { cwd: folder, env });
@@ -55,7 +56,7 @@ async function round(forge) {
     return performance.now() - start;
   };
   try {
-    writeFileSync(`${folder}/Puppetfile`, releases.map(({ slug }) => `mod '${slug}', '1.0.0'\n`).join(''));
+    writeFileSync(`${folder}/Puppetfile`, releases.map(({ slug }) => declare(slug)).join('\n'));
     const first = await timed('fetched');
     const installed = digestOf(`${folder}/modules`);
     forge.requests.length = 0;
@@ -74,14 +75,27 @@ const megabytes = releases.reduce((sum, { archive }) => sum + archive.length, 0)
 console.log(
   `${MODULES} modules of ${FILES} files, ${megabytes.toFixed(1)} MB of archives; the best of ${ROUNDS} rounds`,
 );
-for (const network of NETWORKS) {
+
+async function measure(network, declare) {
   const forge = await startForge(releases, { intercept: slowed(network) });
   const rounds = [];
-  while (rounds.length < ROUNDS) rounds.push(await round(forge));
+  while (rounds.length < ROUNDS) rounds.push(await round(forge, declare));
   forge.close();
   const [first, again, fresh] = ['first', 'again', 'fresh'].map((key) => Math.min(...rounds.map((one) => one[key])));
   const show = (ms) => `${ms.toFixed(0)} ms (${(ms / first).toFixed(2)} of the first)`;
   console.log(
     `${network.name}: first ${first.toFixed(0)} ms; second ${show(again)}; second, into an empty folder ${show(fresh)}`,
   );
+}
+
+for (const network of NETWORKS) await measure(network, (slug) => `mod '${slug}', '1.0.0'`);
+const repositories = mkdtempSync(`${tmpdir()}/pupc-bench-`);
+try {
+  for (const { slug, files } of releases) commit(`${repositories}/${slug}`, files, 'v1');
+  await measure(
+    { ...NETWORKS[0], name: 'local git' },
+    (slug) => `mod '${slug}', git: '${repositories}/${slug}', tag: 'v1'`,
+  );
+} finally {
+  rmSync(repositories, { recursive: true, force: true });
 }

@@ -79,6 +79,12 @@ export class SideOpener {
     );
     const texts = code.map(({ files }) => puppetfileOf(files, directory));
     if (texts.every((text) => text === '')) return undefined;
+    const [oldPath, newPath] = code.map(({ modulepath }) => modulepath?.join());
+    if (oldPath !== undefined && oldPath === newPath && texts[0] !== texts[1]) {
+      const hint = 'Give each side a folder with the modules of its own Puppetfile, or leave both out.';
+      const message = 'The Puppetfile differs between the sides, but both would use the same modules';
+      throw new PupcError(message, { kind: 'input', hint });
+    }
     const { namedModules, overlaysOfModules } = await import('../../system/modules-sides.js');
     const { branchOf } = await import('../../system/modules-git.js');
     const isTracked = (folder: string): boolean =>
