@@ -41,6 +41,10 @@ for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENT
 
 writeFileSync(`${root}/dist/NOTICES.md`, noticesFor(root, Object.keys(metafile.inputs)));
 
+// The bundle is CommonJS. Without this, TypeScript takes its declarations for those of an ES module, which `require` refuses.
+mkdirSync(`${root}/dist/types`, { recursive: true });
+writeFileSync(`${root}/dist/types/package.json`, '{ "type": "commonjs" }\n');
+
 // The entry points share one bundle, so that both throw the same CompileError. Node finds names only in this form.
 for (const [entry, exported] of Object.entries(createRequire(import.meta.url)('../dist/library.cjs'))) {
   const lines = Object.keys(exported).map((name) => `exports.${name} = library.${name};\n`);
