@@ -109,7 +109,7 @@ function fedora(full: string, codename: string, kernel: string): Release {
 }
 
 function amazon(full: string, codename: string, kernel: string, packageProvider: string): Release {
-  return linux(`amazon-${full}`, `${kernel}.amzn${full}.x86_64`, {
+  return linux(`amazon-${full}`, `${kernel}.amzn${full.includes('.') ? 1 : full}.x86_64`, {
     name: 'Amazon',
     family: 'RedHat',
     release: versionOf(full),
@@ -294,6 +294,7 @@ export function listReleases(): Release[] {
     fedora('40', 'Forty', '6.8.5'),
     fedora('41', 'Forty One', '6.11.4'),
     fedora('42', 'Adams', '6.14.0'),
+    amazon('2018.03', 'n/a', '4.14.355-195.603', 'yum'),
     amazon('2', 'Karoo', '5.10.230-223.885', 'yum'),
     amazon('2023', 'Amazon Linux', '6.1.119-129.201', 'dnf'),
     suse('SLES', '11.4', '3.0.101-63'),

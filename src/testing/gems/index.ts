@@ -1,5 +1,6 @@
 // What a suite's `require` finds beside Ruby's own libraries.
 import { type Library, MANY, type Methods, type RValue, toS, type VM } from '../../ruby/index.js';
+import { loadOnceoverHelper } from '../onceover/examples.js';
 import { DEEP_MERGE } from './deep-merge.js';
 import { OPENSTACK, PUPPETLABS_BASE, PUPPETLABS_MODULE, VOXPUPULI, VOXPUPULI_FACTS } from './helpers.js';
 import { RSPEC_PUPPET_FACTS } from './supported-os.js';
@@ -18,7 +19,8 @@ const COVERAGE_GEMS: Library = {
 
 /** Always there, or with no bearing on a verdict until something in them is used. */
 const ALREADY_THERE = `rspec rspec/core rspec/expectations rspec/matchers rspec/mocks rspec/support rspec/its rspec/autorun
-  rspec-puppet rspec-puppet/spec_helper rspec-puppet/coverage rspec-puppet-utils rspec_junit_formatter rspec/github
+  rspec-puppet rspec-puppet/spec_helper rspec-puppet/coverage rspec-puppet/cache rspec-puppet/support
+  rspec-puppet-utils rspec_junit_formatter rspec/github
   facterdb mocha mocha/api bundler bundler/setup rubygems pry hiera puppetlabs_spec_helper/puppetlabs_spec/puppet_internals`;
 
 function gemTable(): Map<string, Library> {
@@ -58,6 +60,7 @@ export function installGems(vm: VM): void {
   const loaded = new Set<Library>();
   const standard = vm.classes.object.findMethod('require');
   const require = (self: RValue, feature: RValue, name: string): RValue => {
+    if (name === 'spec_helper' && loadOnceoverHelper(vm)) return true;
     const gem = gems?.get(name.replace(/\.rb$/, ''));
     if (!gem) return standard?.call(vm, self, [feature]) ?? null;
     if (loaded.has(gem)) return false;

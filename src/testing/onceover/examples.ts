@@ -62,7 +62,7 @@ class Onceover {
     );
   }
 
-  private configure(): void {
+  configure(): void {
     const { vm, root, environment } = this;
     const { settings } = worldOf(vm);
     const hiera = [`${root}/spec/hiera.yaml`, `${root}/hiera.yaml`].find((path) => vm.host.files.kind(path));
@@ -123,4 +123,12 @@ class Onceover {
 
 export function declareOnceover(vm: VM, path: string, part: NonNullable<SpecFile['part']>): void {
   new Onceover(vm, path).declare(part);
+}
+
+/** onceover writes a spec_helper for a repository's other specs, unless it has its own. True where that applies. */
+export function loadOnceoverHelper(vm: VM): boolean {
+  const spec = `${sessionOf(vm).suite.directory}/spec`;
+  if (!vm.host.files.kind(`${spec}/onceover.yaml`) || vm.host.files.kind(`${spec}/spec_helper.rb`)) return false;
+  new Onceover(vm, `${spec}/onceover.yaml`).configure();
+  return true;
 }

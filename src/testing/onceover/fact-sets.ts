@@ -38,7 +38,7 @@ export function factsOfNode(host: Host, node: string, paths: readonly string[]):
     const hint = `Save the output of \`puppet facts\` on such a machine as spec/factsets/${node}.json.`;
     throw new PupcError(`Could not find factset for node: ${node}`, { kind: 'unsupported', hint });
   }
-  host.log('warning', `There is no spec/factsets/${node}.json, so pupc's own facts for ${own} stand in`);
+  host.log('warning', "Some nodes have no file in spec/factsets, so pupc's own facts for their releases stand in");
   const facts = osFacts(own, 'localhost.localdomain');
   if (node.endsWith('-32')) tableOf(facts.get('os')).set('architecture', 'i386').set('hardware', 'i686');
   addLegacyFacts(facts);

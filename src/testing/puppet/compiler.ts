@@ -1,6 +1,7 @@
 // Compiles for specs: each distinct catalog once, apart from the spec's own Ruby.
 import type { PupcError } from '../../base/errors.js';
 import type { FileStore, ReadObserver } from '../../base/file-store.js';
+import { dirname } from '../../base/paths.js';
 import { type Outcome, publish } from '../../compiler/compile.js';
 import { moduleNameOf } from '../../compiler/layout.js';
 import type { Machine } from '../../compiler/machine.js';
@@ -17,6 +18,7 @@ import type { Suite } from './session.js';
 /** Each kept catalog holds its whole compile, for the checks that only some examples ask for. */
 const MOST_KEPT_RESOURCES = 12_000;
 const LEAST_WEIGHT = 60;
+const MOST_KEPT_PROJECTS = 8;
 const MOST_KEPT_TEXTS = 2000;
 
 export interface Catalogs {
@@ -73,16 +75,20 @@ export class SpecCompiler {
 
   /** A suite's own module is found even where no link in its fixtures names it. */
   project(suite: Suite, environment: string, folders: readonly string[]): Project {
-    const key = [suite.directory, environment, ...folders].join('\0');
-    let project = this.projects.get(key);
+    const { options, files, machine, roots, projects } = this;
+    const modulepath = [...new Set([...folders, ...suite.modulepath, ...(options.modulepath ?? [])])].filter(
+      (folder) => files.kind(folder) === 'directory',
+    );
+    // The modules of one repository share a project, and with it all that has been loaded.
+    const isOnPath = suite.modulepath.includes(dirname(suite.directory));
+    const key = [isOnPath ? '' : suite.directory, environment, ...modulepath].join('\0');
+    let project = projects.get(key);
     if (!project) {
-      const { options, files, machine, roots } = this;
-      const modulepath = [...folders, ...suite.modulepath, ...(options.modulepath ?? [])].filter(
-        (folder) => files.kind(folder) === 'directory',
-      );
-      const directory = moduleNameOf(files, suite.directory) === undefined ? undefined : suite.directory;
+      const isNamed = !isOnPath && moduleNameOf(files, suite.directory) !== undefined;
+      const directory = isNamed ? suite.directory : undefined;
       project = new Project({ ...options, directory, environment, modulepath }, machine, { roots });
-      this.projects.set(key, project);
+      if (projects.size >= MOST_KEPT_PROJECTS) projects.delete(projects.keys().next().value as string);
+      projects.set(key, project);
     }
     return project;
   }
