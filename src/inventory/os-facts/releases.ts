@@ -171,7 +171,13 @@ function openbsd(full: string): Release {
     id: `openbsd-${Number.parseInt(full, 10)}`,
     kernel: 'OpenBSD',
     kernelRelease: full,
-    os: { architecture: 'amd64', family: 'OpenBSD', hardware: 'amd64', name: 'OpenBSD', release: versionOf(full) },
+    os: {
+      architecture: 'amd64',
+      family: 'OpenBSD',
+      hardware: 'amd64',
+      name: 'OpenBSD',
+      release: versionOf(full) as Plain,
+    },
     packageProvider: 'openbsd',
     serviceProvider: 'openbsd',
   };

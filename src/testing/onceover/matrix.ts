@@ -1,6 +1,7 @@
 // onceover.yaml: which class is compiled on which node.
 import { PupcError } from '../../base/errors.js';
 import { spellingHint } from '../../base/spelling.js';
+import { compileRegex, type RubyRegex } from '../../text/regex.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 
 export interface MatrixEntry {
@@ -17,8 +18,8 @@ export function tableOf(value: Value | undefined): Hash {
   return value instanceof Hash ? value : new Hash();
 }
 
-const patternOf = (name: string): RegExp | undefined =>
-  /^\/.*\/$/.test(name) ? new RegExp(name.slice(1, -1)) : undefined;
+const patternOf = (name: string): RubyRegex | undefined =>
+  /^\/.*\/$/.test(name) ? compileRegex(name.slice(1, -1)) : undefined;
 
 /** Classes or nodes, and the groups of them. */
 class Names {

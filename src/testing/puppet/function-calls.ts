@@ -6,6 +6,7 @@ import { strayJump } from '../../evaluator/code.js';
 import type { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
 import { runtimeOf } from '../../plugins/runtime.js';
+import { diskOf } from '../../ruby/core/io/disk.js';
 import { type RProc, type RValue, str, type VM } from '../../ruby/index.js';
 import { deepCopy } from '../gems/deep-merge.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
@@ -39,6 +40,7 @@ export class FunctionCalls {
     this.logs = outcome.logs;
     this.catalog = outcome.catalog;
     this.site = new CallSite(this.run.top, undefined);
+    diskOf(this.run.plugins.runtime).share(diskOf(vm));
   }
 
   find(name: string): PuppetFunction | undefined {

@@ -17,13 +17,20 @@ const TEMPORARY = /^\/tmp\/[^/]+$/;
 export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   workingFolder = '/';
   /** Null for what was deleted. */
-  private readonly changes = new Map<string, Entry | null>();
+  private changes = new Map<string, Entry | null>();
   /** Folders whose whole content is in `changes`, even outside the sandbox. */
-  private readonly ownFolders = new Set<string>();
+  private ownFolders = new Set<string>();
   /** What the code has asked about, and not found. */
   private readonly missed = new Set<string>();
 
   constructor(private readonly vm: VM) {}
+
+  /** From now on, both VMs see what either writes. */
+  share(other: Disk): void {
+    this.workingFolder = other.workingFolder;
+    this.changes = other.changes;
+    this.ownFolders = other.ownFolders;
+  }
 
   absolute(path: string): string {
     return resolvePath(this.workingFolder, path);
