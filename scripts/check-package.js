@@ -74,7 +74,10 @@ try {
   run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'], clone);
   run('npm', ['pack', '--silent', '--pack-destination', scratch], clone);
   const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
-  for (const [name, source] of Object.entries({ tarball: join(scratch, tarball), git: `git+${pathToFileURL(clone)}` })) {
+  for (const [name, source] of Object.entries({
+    tarball: join(scratch, tarball),
+    git: `git+${pathToFileURL(clone)}`,
+  })) {
     const folder = install(name, source);
     compileProgram(folder);
     for (const node of nodes) {

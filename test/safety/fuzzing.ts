@@ -131,7 +131,7 @@ function runRuby(code, vm = newVm()) {
 /** Any method of any built-in object, with any arguments. */
 export function* callFaults(seed, count) {
   const { pick } = chance(seed);
-  const endless = /^(cycle|loop|step|upto|downto|times|sleep)$/;
+  const endless = /^(cycle|loop|step|upto|downto|times|sleep|repeated_\w+)$/;
   // Loading the libraries costs far more than a call, so the calls share an interpreter.
   const vm = newVm();
   runRuby(RUBY_LIBRARIES, vm);
