@@ -16,13 +16,23 @@ DIR is a directory environment. Without it, a fleet is generated.
   --server         compare with Debian's puppetserver instead of the puppet on the PATH
   --warm-up N      compiles before --server starts to measure, on both sides (default: 300)
   --memory         follow pupc's memory through the compiles, with no peer (Linux)
-  --workers        compare two workers with one, with no peer`;
+  --workers        compare two workers with one, with no peer
+  --start-up       compare a one-resource compile with \`node -e 0\``;
 
 const flag = { type: 'boolean' };
 const text = { type: 'string' };
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { inventory: text, nodes: text, 'warm-up': text, server: flag, memory: flag, workers: flag, help: flag },
+  options: {
+    inventory: text,
+    nodes: text,
+    'warm-up': text,
+    server: flag,
+    memory: flag,
+    workers: flag,
+    'start-up': flag,
+    help: flag,
+  },
 });
 
 function count(name, usual) {
@@ -124,10 +134,26 @@ function compareWorkers({ scratch, environment, inventory }) {
   console.log(`one worker ${one.toFixed(1)} s, two ${two.toFixed(1)} s, ${(one / two).toFixed(2)} times the rate`);
 }
 
+function compareStartUp(scratch) {
+  const commands = [
+    ['-e', '0'],
+    [PUPC, 'compile', '-e', "notify { 'hello': }"],
+  ];
+  const time = (args) => {
+    const started = performance.now();
+    execFileSync(process.execPath, args, { cwd: scratch });
+    return performance.now() - started;
+  };
+  const rounds = Array.from({ length: 31 }, () => commands.map(time));
+  const [bare, ours] = commands.map((_, which) => rounds.map((round) => round[which]).sort((a, b) => a - b)[15]);
+  console.log(`node -e 0 ${bare.toFixed(0)} ms, pupc ${ours.toFixed(0)} ms, ${(ours / bare).toFixed(1)} times as long`);
+}
+
 async function run(scratch) {
   if (options.help) return console.log(USAGE);
-  const fleet = prepare(scratch);
   console.log(`Node ${process.version} on ${cpus().length} x ${cpus()[0].model}`);
+  if (options['start-up']) return compareStartUp(scratch);
+  const fleet = prepare(scratch);
   if (options.memory) return followMemory(fleet);
   if (options.workers) return compareWorkers(fleet);
   if (options.server) return compare(fleet, 'Puppet Server', startPuppetServer, whenWarm);

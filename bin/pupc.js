@@ -10,14 +10,17 @@ if (!fs.existsSync(bundle)) {
   console.error('pupc is not built yet: run `npm install` in its folder.');
   process.exit(1);
 }
-// Node 20 spends a third of a short run on optimising it. These save that much on 20 real nodes, and cost a long hot
-// loop 10%. A code cache holds only under the flags that it was made with, so they come first. Later V8s have others.
+// A code cache holds only under the flags that it was made with, so they come first. Later V8s have other flags.
 const V8_11_FLAGS = [
-  '--interrupt-budget=1000000',
+  // Optimising later and inlining less saves a fifth of the CPU time of 23 real nodes, and costs a long hot loop 10%.
+  '--interrupt-budget=400000',
   '--max-inlined-bytecode-size=100',
   '--max-inlined-bytecode-size-cumulative=150',
+  // Optimising Ruby's parser took a fifth of a first compile.
   '--wasm-tiering-budget=2000000000',
   '--semi-space-growth-factor=16',
+  // By default the heap grows to four times what is live, which passed 500 MB on a large repository.
+  '--heap-growing-percent=100',
 ];
 if (process.versions.v8.startsWith('11.')) require('node:v8').setFlagsFromString(V8_11_FLAGS.join(' '));
 

@@ -44,8 +44,13 @@ export function startPupc({ scratch }) {
   return lineCompiler('pupc', [process.execPath, PUPC, 'compile', '--batch'], { PUPC_CACHE_DIR: `${scratch}/cache` });
 }
 
-function puppetSettings(scratch) {
+function puppetSettings(folder, scratch) {
   return {
+    ssldir: `${folder}/ssl`,
+    cadir: `${folder}/ca`,
+    publicdir: `${folder}/public`,
+    certname: 'localhost',
+    keylength: 2048,
     environmentpath: `${scratch}/environments`,
     environment_timeout: 'unlimited',
     always_retry_plugins: false,
@@ -56,7 +61,7 @@ function puppetSettings(scratch) {
 }
 
 function writeSettings(folder, scratch) {
-  const lines = Object.entries(puppetSettings(scratch)).map(([name, value]) => `${name} = ${value}\n`);
+  const lines = Object.entries(puppetSettings(folder, scratch)).map(([name, value]) => `${name} = ${value}\n`);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'puppet.conf'), `[main]\n${lines.join('')}`);
 }
