@@ -15,7 +15,7 @@ import { reportError, reportLogs } from './diagnostics.js';
 import { runWithProgress, selectNodes } from './fleet.js';
 import type { FleetFlags } from './fleet-options.js';
 import { formatProfile } from './profile.js';
-import { type NodeReport, reportSummary } from './summary.js';
+import { type NodeReport, reportSummary, reportsOf, withoutChatter } from './summary.js';
 
 interface Flags extends FleetFlags {
   readonly out?: string;
@@ -49,7 +49,7 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
         ? compileValidated(project, { ...request, profiler })
         : project.compile({ ...request, profiler });
       const costs = profiler && hideSecrets(formatProfile(profiler), outcome.secrets);
-      const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
+      const logs = withoutChatter(outcome.logs);
       const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
       if (outcome.error) return { ...report, error: outcome.error };
       const warn = (message: string): void => void logs.push({ level: 'warning', message });
@@ -94,8 +94,5 @@ export async function compileMany(options: ProjectOptions, shared: NodeOptions, 
   if (setup.out) makeFolder(setup.out);
   const nodes = certnames.map((node) => ({ ...shared, node }));
   const results = await runWithProgress('Compiling', COMPILE, setup, nodes, flags);
-  reportSummary(
-    'Compiled',
-    results.map(({ value, error }, index) => value ?? { certname: certnames[index], error }),
-  );
+  reportSummary('Compiled', reportsOf(certnames, results));
 }

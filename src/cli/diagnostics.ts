@@ -22,7 +22,7 @@ export function showPath(path: string): string {
   return shortenPath(absolutePath('.'), path);
 }
 
-export function showPlace({ file, line, column }: Place): string {
+function showPlace({ file, line, column }: Place): string {
   return [file ? showPath(file) : '(code)', line, column].filter(Boolean).join(':');
 }
 

@@ -11,7 +11,7 @@ import { printable, reportError, reportLogs, showPath } from './diagnostics.js';
 import { EMIT, type EmitReport, type EmitSetup } from './emit-task.js';
 import { fleetOf, runWithProgress, selectNodes } from './fleet.js';
 import { nodeOptionsOf, projectOptionsOf } from './options.js';
-import { reportSummary } from './summary.js';
+import { reportSummary, reportsOf } from './summary.js';
 
 export async function emitOne(directory: string, flags: EmitFlags): Promise<void> {
   const setup = setupOf(directory, flags, false);
@@ -31,7 +31,7 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
   const shared = nodeOptionsOf(flags);
   const nodes = certnames.map((node) => ({ ...shared, node }));
   const results = await runWithProgress('Emitting', EMIT, setup, nodes, flags);
-  const reports = results.map(({ value, error }, index): EmitReport => value ?? { certname: certnames[index], error });
+  const reports: EmitReport[] = reportsOf(certnames, results);
   const written = reports.filter(({ error }) => !error);
   reportSummary(setup.dryRun ? 'Planned' : 'Emitted', reports);
   if (setup.out !== undefined) {

@@ -17,7 +17,7 @@ import { tarMembers } from '../emit/tar.js';
 import { savedJsonSource } from '../inventory/index.js';
 import { nodeFolder } from '../system/tree-fleet.js';
 import { writeTree } from '../system/tree-writer.js';
-import type { NodeReport } from './summary.js';
+import { type NodeReport, withoutChatter } from './summary.js';
 
 export interface EmitSetup {
   readonly project: Project;
@@ -46,7 +46,7 @@ export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
     const { certname, ...outcome } = setup.catalogFile
       ? saved(setup.project, setup.catalogFile, node)
       : compiled(setup.project, node);
-    const logs = outcome.logs.filter(({ level }) => level !== 'debug' && level !== 'info');
+    const logs = withoutChatter(outcome.logs);
     const report = { certname, logs, secrets: outcome.secrets };
     if (outcome.error) return { ...report, error: outcome.error };
     try {

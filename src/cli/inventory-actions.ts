@@ -15,7 +15,7 @@ import { reportLogs, showPath } from './diagnostics.js';
 import { runWithProgress, selectNodes } from './fleet.js';
 import type { FleetFlags } from './fleet-options.js';
 import { ProgressBar } from './progress.js';
-import { type NodeReport, reportSummary } from './summary.js';
+import { type NodeReport, reportSummary, reportsOf } from './summary.js';
 
 export interface PullFlags {
   inventory?: string;
@@ -116,8 +116,5 @@ export async function classify(directory: string, flags: ClassifyFlags): Promise
     throw new PupcError(`${inventory} is no folder, so it cannot take classifier output`, { kind: 'input' });
   const setup = { command: flags.enc, inventory, environment };
   const results = await runWithProgress('Classifying', CLASSIFY, setup, certnames, flags);
-  reportSummary(
-    'Classified',
-    results.map(({ value, error }, index) => value ?? { certname: certnames[index], error }),
-  );
+  reportSummary('Classified', reportsOf(certnames, results));
 }

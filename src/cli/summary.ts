@@ -1,8 +1,10 @@
 // What many nodes logged and why they failed, each cause once.
+
 import type { PupcError } from '../base/errors.js';
 import { hideSecrets } from '../base/secrets.js';
 import type { LogEntry } from '../compiler/compile.js';
 import { counted, listOfNames } from '../compiler/fleet/names.js';
+import type { TaskResult } from '../compiler/fleet/task.js';
 import { colorsFor, printable, reportError, reportLogs } from './diagnostics.js';
 
 /** A compile's outcome, with its node's name, will do. */
@@ -11,6 +13,19 @@ export interface NodeReport {
   readonly error?: PupcError | undefined;
   readonly logs?: readonly LogEntry[] | undefined;
   readonly secrets?: ReadonlySet<string> | undefined;
+}
+
+/** The entries from `notice` up. */
+export function withoutChatter(logs: readonly LogEntry[]): LogEntry[] {
+  return logs.filter(({ level }) => level !== 'debug' && level !== 'info');
+}
+
+/** A task that threw, or whose worker died, is a failure of its node. */
+export function reportsOf<T extends NodeReport>(
+  certnames: readonly string[],
+  results: readonly TaskResult<T>[],
+): (T | NodeReport)[] {
+  return results.map(({ value, error }, index) => value ?? { certname: certnames[index], error });
 }
 
 export interface Group<T> {
@@ -59,9 +74,7 @@ function reportNodes(certnames: readonly string[]): void {
 /** Prints the logs and the failures, sets the exit status, and ends with a line such as `Compiled 8 of 9 nodes`. */
 export function reportSummary(verb: string, reports: readonly NodeReport[]): void {
   const logs = reports.flatMap(({ certname, logs = [], secrets = new Set<string>() }) =>
-    logs
-      .filter(({ level }) => level !== 'debug' && level !== 'info')
-      .map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
+    withoutChatter(logs).map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
   );
   for (const { first, certnames } of groupBy(logs, (log) => [log.level, log.file, log.line, log.message].join('\n'))) {
     reportLogs([first]);

@@ -11,7 +11,7 @@ import { Hash, type Value } from '../values/value.js';
 import { hashOf, type ProjectOptions } from './options.js';
 import { stubsOf } from './stubs.js';
 
-export const CONFIG_FILE = 'pupc.yaml';
+const CONFIG_FILE = 'pupc.yaml';
 const CONFIG_VERSION = 1;
 
 type Shape = 'text' | 'flag' | 'hash' | 'path' | 'paths' | 'pathMap';

@@ -19,7 +19,7 @@ function entriesOf(given: Value, what: string, needed: string, optional: readonl
 }
 
 /** The first entry whose arguments fit gives the result. */
-export function callStub(name: string, given: Value): Stub {
+function callStub(name: string, given: Value): Stub {
   const cases = entriesOf(given, name, 'returns', ['with', 'starts_with']).map((entry) => {
     const wanted = entry.get('with') ?? entry.get('starts_with') ?? [];
     if (!Array.isArray(wanted) || (entry.has('with') && entry.has('starts_with')))
@@ -37,7 +37,7 @@ export function callStub(name: string, given: Value): Stub {
 }
 
 /** Answers as a `data_hash`, `lookup_key` or `data_dig` function, whichever it is called as. */
-export function backendStub(name: string, given: Value): Stub {
+function backendStub(name: string, given: Value): Stub {
   const what = `the backend ${name}`;
   const places = given instanceof Hash ? [Hash.of({ data: given })] : entriesOf(given, what, 'data', ['at']);
   if (!places.every((place) => place.get('data') instanceof Hash))

@@ -1,4 +1,5 @@
 // What a diff found, as plain data with no secret in it. `Report` is also the JSON format.
+import type { Shard } from '../compiler/fleet/selection.js';
 
 export const REPORT_VERSION = 1;
 
@@ -110,11 +111,6 @@ export interface Group {
   readonly nodes: readonly string[];
   readonly changedFiles: readonly string[];
   readonly changes: readonly Change[];
-}
-
-export interface Shard {
-  readonly index: number;
-  readonly count: number;
 }
 
 export interface Report {

@@ -86,7 +86,7 @@ class Deep extends Strategy {
 }
 
 export const FIRST: Strategy = new First();
-export const UNIQUE: Strategy = new Unique();
+const UNIQUE: Strategy = new Unique();
 export const HASH: Strategy = new Shallow();
 
 const PLAIN = new Map([

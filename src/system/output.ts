@@ -20,7 +20,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
       }
     });
   } catch (thrown) {
-    throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
+    throw cannotWrite(path, thrown);
   }
 }
 
@@ -28,7 +28,7 @@ export function makeFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true });
   } catch (thrown) {
-    throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
+    throw cannotWrite(path, thrown);
   }
 }
 
@@ -43,4 +43,8 @@ export function noticeShortWrites(stream: NodeJS.WriteStream & { readonly fd: nu
     }
     done();
   };
+}
+
+export function cannotWrite(path: string, thrown: unknown): PupcError {
+  return new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
 }

@@ -12,13 +12,17 @@ import { Thread } from './pool-thread.js';
 import { toWire } from './wire.js';
 
 const MOST_DEFAULT_JOBS = 8;
-export const DEFAULT_WORKER_MEMORY = 2048;
+const DEFAULT_WORKER_MEMORY = 2048;
 
 let workerEntry: string | undefined;
 
 /** Names the program that workers run, which calls `serveTasks`. Without one, all work stays on this thread. */
 export function setWorkerEntry(path: string): void {
   workerEntry = path;
+}
+
+export function defaultJobs(): number {
+  return Math.min(availableParallelism(), MOST_DEFAULT_JOBS);
 }
 
 export interface Progress {
@@ -159,7 +163,7 @@ class Pool {
   }
 
   private performers(jobCount: number, mayStayHere: boolean): Performer[] {
-    const { jobs = Math.min(availableParallelism(), MOST_DEFAULT_JOBS) } = this.options;
+    const { jobs = defaultJobs() } = this.options;
     const count = Math.min(jobs, jobCount);
     const staysHere = count <= 1 && (jobs === 1 || this.threads.length === 0 || mayStayHere);
     if (workerEntry === undefined || staysHere) return [(job, waitsFor) => this.performHere(job, waitsFor)];

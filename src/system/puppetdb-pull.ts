@@ -1,4 +1,5 @@
 // Saves a PuppetDB's facts and catalogs as an inventory.
+
 import { chmodSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { bytesFromText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
@@ -7,7 +8,8 @@ import { generateJson } from '../formats/index.js';
 import { isDocument, isSafeCertname } from '../inventory/index.js';
 import { compareStrings } from '../text/compare.js';
 import { Hash, type Value } from '../values/value.js';
-import { DISK, reasonOf } from './disk.js';
+import { DISK } from './disk.js';
+import { cannotWrite } from './output.js';
 import type { PuppetDbClient } from './puppetdb-client.js';
 
 const MARKER = '.pupc-pull';
@@ -62,7 +64,7 @@ export async function pullInventory(client: PuppetDbClient, options: PullOptions
     return pulled;
   } catch (thrown) {
     if (!(thrown instanceof Error && 'syscall' in thrown)) throw thrown;
-    throw new PupcError(`Cannot write ${folder}: ${reasonOf(thrown)}`, { kind: 'input' });
+    throw cannotWrite(folder, thrown);
   } finally {
     process.off('SIGINT', stop).off('SIGTERM', stop);
     if (existsSync(draft)) discard();

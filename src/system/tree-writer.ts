@@ -14,8 +14,8 @@ import { PupcError } from '../base/errors.js';
 import type { Entry } from '../emit/entries.js';
 import { MANIFEST_PATH, manifestText, ownedPaths } from '../emit/manifest.js';
 import type { Manifest, TreeChanges } from '../emit/manifest-format.js';
-import { reasonOf } from './disk.js';
 import { uninterrupted } from './interruption.js';
+import { cannotWrite } from './output.js';
 import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './tree-survey.js';
 import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './tree-transaction.js';
 
@@ -53,7 +53,7 @@ export function onDisk<T>(folder: string, work: (root: string) => T): T {
   } catch (thrown) {
     const { syscall, path } = thrown as NodeJS.ErrnoException;
     if (!syscall) throw thrown;
-    throw new PupcError(`Cannot write ${path ?? folder}: ${reasonOf(thrown)}`, { kind: 'input' });
+    throw cannotWrite(path ?? folder, thrown);
   }
 }
 

@@ -1,10 +1,11 @@
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { editsBetween, linesOf, unifiedDiff } from '../../src/diff/compare/lines.js';
+import { editsBetween, unifiedDiff } from '../../src/diff/compare/lines.js';
 import { Redactor } from '../../src/diff/compare/redactor.js';
 import { exitCodeOf } from '../../src/diff/report.js';
 import { renderReport } from '../../src/diff/reports/formats.js';
+import { splitLines } from '../../src/text/trimming.js';
 import { diff, NODES, outline } from './world.js';
 
 const TWO = "notify { ['a', 'b']: }";
@@ -218,7 +219,8 @@ describe('secrets', () => {
 
   test('hiding keeps the lines of a text', () => {
     const text = fc.string({ unit: fc.constantFrom(...'ab \n\r"'), maxLength: 40 });
-    const keepsLines = (shown, secret) => linesOf(new Redactor([secret]).hide(shown)).length === linesOf(shown).length;
+    const keepsLines = (shown, secret) =>
+      splitLines(new Redactor([secret]).hide(shown)).length === splitLines(shown).length;
     fc.assert(
       fc.property(text, text, (around, secret) => keepsLines(around + secret + around, secret)),
       { seed: 1 },
@@ -229,7 +231,7 @@ describe('secrets', () => {
 test('a unified diff turns the old text into the new', () => {
   const text = fc.string({ unit: fc.constantFrom('a\n', 'b\n', 'c\n', 'd\n', 'e'), maxLength: 40, size: 'max' });
   const property = fc.property(text, text, (old, current) => {
-    const [olds, news] = [linesOf(old), linesOf(current)];
+    const [olds, news] = [splitLines(old), splitLines(current)];
     expect(applyPatch(old, unifiedDiff(olds, news, editsBetween(olds, news)))).toBe(current);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { DEFAULT_NODE } from '../../compiler/nodes.js';
 import { Hash } from '../../values/value.js';
 import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
@@ -29,7 +30,7 @@ async function run(directory: string, flags: Flags): Promise<void> {
   const { reportOutcome } = await import('../outcome.js');
   // Signatures depend on no node, so neither the inventory nor a classifier is asked.
   const project = openProject(projectOptionsOf(directory, flags));
-  const node = { name: 'node.example.com', facts: new Hash() };
+  const node = { name: DEFAULT_NODE, facts: new Hash() };
   const written = reportOutcome(project.run({ node }, (compile, site) => ({ text: declarationsOf(compile, site) })));
   if (!written) return;
   if (flags.out === undefined) process.stdout.write(written.text);

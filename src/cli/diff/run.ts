@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { PupcError } from '../../base/errors.js';
 import { counted } from '../../compiler/fleet/names.js';
 import { isInShard } from '../../compiler/fleet/selection.js';
@@ -15,7 +14,7 @@ import { CodeSide, type Side } from '../../diff/sides/side.js';
 import { buildIdentity, cacheFolder } from '../../system/cache.js';
 import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
-import { withPool } from '../../system/pool.js';
+import { defaultJobs, withPool } from '../../system/pool.js';
 import type { DiffFlags } from '../commands/diff.js';
 import { colorsFor, printable, reportLogs } from '../diagnostics.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
@@ -27,7 +26,6 @@ import { cacheOf, DIFF, type DiffSetup } from './task.js';
 const CACHE_DAYS = 30;
 /** A new worker parses all the code again, which pays only with about this many nodes to do. */
 const NODES_PER_WORKER = 40;
-const MOST_WORKERS = 8;
 
 export async function runDiff(directory: string | undefined, flags: DiffFlags): Promise<void> {
   const results = flags.merge ? undefined : await compareSides(directory, flags);
@@ -112,8 +110,7 @@ function diffOnPool(
     const pool = { jobs: flags.jobs, workerMemory: flags.workerMemory, onProgress };
     return withPool(task, setup, pool, async (run) => {
       const sized: typeof run = (jobs) => {
-        pool.jobs =
-          flags.jobs ?? Math.min(Math.ceil(jobs.length / NODES_PER_WORKER), availableParallelism(), MOST_WORKERS);
+        pool.jobs = flags.jobs ?? Math.min(Math.ceil(jobs.length / NODES_PER_WORKER), defaultJobs());
         return run(jobs);
       };
       const differ = new FleetDiffer(sides, { differ: here, run: sized }, flags.cache ? buildIdentity() : '');

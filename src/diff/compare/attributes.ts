@@ -1,12 +1,14 @@
 // Turns an attribute's real values into what a report may show.
+
 import { isValidText } from '../../base/bytes.js';
 import { REDACTED } from '../../base/secrets.js';
+import { splitLines } from '../../text/trimming.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Float, Hash, type Value } from '../../values/value.js';
 import type { AttributeChange, Json, Note } from '../report.js';
 import { isSame } from './comparable.js';
 import type { AttributeDifference } from './differences.js';
-import { type Edit, editsBetween, linesOf, unifiedDiff } from './lines.js';
+import { type Edit, editsBetween, unifiedDiff } from './lines.js';
 import type { Redactor } from './redactor.js';
 
 const WIDEST_INLINE = 100;
@@ -48,7 +50,7 @@ export function describeAttribute(difference: AttributeDifference, redactor: Red
   const holdsSecret = was.includes(REDACTED) || is.includes(REDACTED);
   if (was === is)
     return { path, ...shown, note: holdsSecret ? 'secret' : was.includes('(binary)') ? 'binary' : 'type' };
-  const [olds, news] = [linesOf(was), linesOf(is)];
+  const [olds, news] = [splitLines(was), splitLines(is)];
   const edits = editsBetween(olds, news);
   const hidMore = hideCounterparts(olds, news, edits);
   const isLong = isPair && JSON.stringify(shown).length > WIDEST_INLINE;
@@ -65,8 +67,8 @@ function describeText(
   current: string | undefined,
   redactor: Redactor,
 ): Omit<AttributeChange, 'path'> {
-  const edits = editsBetween(linesOf(old ?? ''), linesOf(current ?? ''));
-  const [olds, news] = [old, current].map((text) => linesOf(redactor.hide(text ?? '')));
+  const edits = editsBetween(splitLines(old ?? ''), splitLines(current ?? ''));
+  const [olds, news] = [old, current].map((text) => splitLines(redactor.hide(text ?? '')));
   hideCounterparts(olds, news, edits);
   const shown = { old: old && olds.join(''), new: current && news.join('') };
   const note = old === undefined || current === undefined ? undefined : noteOn(old, current, shown.old === shown.new);

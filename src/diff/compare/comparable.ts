@@ -1,8 +1,10 @@
 // One side of a comparison, and the form in which two resources that mean the same are equal.
+
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/graph.js';
 import { toRichData } from '../../types/index.js';
+import { mapHash } from '../../values/nested.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Float, Hash, keyOf, type Value } from '../../values/value.js';
 
@@ -40,7 +42,7 @@ export function canonical(value: Value): Value {
   if (Array.isArray(value)) return value.map(canonical);
   if (!(value instanceof Hash)) return canonical(toRichData(value, { warn: () => {} }));
   if (value.get('__ptype') === 'Sensitive') return new Sensitive(canonical(value.get('__pvalue') ?? null));
-  return new Hash(Array.from(value, ([key, entry]) => [canonical(key), canonical(entry)]));
+  return mapHash(value, canonical);
 }
 
 export function withoutWrapping(value: Value): Value {

@@ -1,5 +1,7 @@
 // Line-by-line differences between two texts.
+
 import { diffArrays } from 'diff';
+import { splitLines } from '../../text/trimming.js';
 
 /** Lines `oldFrom` up to `oldTo` became lines `newFrom` up to `newTo`. They count from 0. */
 export interface Edit {
@@ -12,11 +14,6 @@ export interface Edit {
 const CONTEXT = 3;
 // The search costs the square of this. Past it, all between the first and the last difference counts as replaced.
 const MOST_EDITS = 2000;
-
-/** Each keeps its line end. */
-export function linesOf(text: string): string[] {
-  return text === '' ? [] : text.split(/(?<=\n)/);
-}
 
 export function editsBetween(olds: readonly string[], news: readonly string[]): Edit[] {
   let [start, oldEnd, newEnd] = [0, olds.length, news.length];
@@ -70,7 +67,7 @@ export function unifiedDiff(olds: readonly string[], news: readonly string[], ed
 
 /** The removed and added lines, each behind its sign and without its line end. */
 export function changedLines(old: string, current: string): string[] {
-  const [olds, news] = [linesOf(old), linesOf(current)];
+  const [olds, news] = [splitLines(old), splitLines(current)];
   return editsBetween(olds, news).flatMap(({ oldFrom, oldTo, newFrom, newTo }) => [
     ...olds.slice(oldFrom, oldTo).map((line) => `-${line}`.trimEnd()),
     ...news.slice(newFrom, newTo).map((line) => `+${line}`.trimEnd()),

@@ -1,12 +1,12 @@
 // What a comparison asks of one catalog's graph, which is built only once something differs.
+
 import { type Catalog, type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { RelationshipGraph } from '../../catalog/graph.js';
+import { RELATIONSHIP_PARAMETERS } from '../../resources/relationships.js';
 import { identityOf } from './comparable.js';
 
-const RELATIONSHIPS: ReadonlySet<string> = new Set(['before', 'notify', 'require', 'subscribe']);
-
 export function isRelationship(parameter: string): boolean {
-  return RELATIONSHIPS.has(parameter);
+  return RELATIONSHIP_PARAMETERS.has(parameter);
 }
 
 export class Ordering {
@@ -54,7 +54,9 @@ export class Ordering {
 
   hasAll(edges: readonly string[]): boolean {
     this.written ??= new Set(
-      this.catalog.resources.flatMap((resource) => [...RELATIONSHIPS].flatMap((name) => this.edgesOf(resource, name))),
+      this.catalog.resources.flatMap((resource) =>
+        [...RELATIONSHIP_PARAMETERS].flatMap((name) => this.edgesOf(resource, name)),
+      ),
     );
     return edges.every((edge) => this.written?.has(edge));
   }

@@ -1,8 +1,11 @@
 // Hides secrets in text, however a template or a serialiser has quoted, folded or encoded them.
+
 import { createHash } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
 import { REDACTED } from '../../base/secrets.js';
+import { appendTo } from '../../base/tables.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
+import { percentEncode } from '../../text/percent.js';
 import { Sensitive } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { canonical } from './comparable.js';
@@ -80,7 +83,7 @@ export class Redactor {
     const byStart = new Map<string, string[]>();
     for (const form of skeletons) {
       const start = form.slice(0, SHORTEST_SKELETON);
-      if (start.length === SHORTEST_SKELETON) byStart.set(start, [...(byStart.get(start) ?? []), form]);
+      if (start.length === SHORTEST_SKELETON) appendTo(byStart, start, form);
     }
     return { exact: [...exact], skeletons: byStart };
   }
@@ -101,10 +104,7 @@ function widened(text: string, start: number, end: number): Range {
 
 function escapedForms(secret: string): string[] {
   const json = JSON.stringify(secret).slice(1, -1);
-  const percent = Array.from(bytesFromText(secret), (byte) => {
-    const character = String.fromCharCode(byte);
-    return /[\w.~-]/.test(character) ? character : `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
-  }).join('');
+  const percent = percentEncode(secret, /[^\w.~-]+/g);
   return [
     secret,
     json,

@@ -50,7 +50,7 @@ export function textReport(report: Report, colors: Colors): string {
   return `${lines.join('\n')}\n`;
 }
 
-export function changeLines(change: Change, colors: Colors): string[] {
+function changeLines(change: Change, colors: Colors): string[] {
   const paint = { '+': colors.green, '-': colors.red, '~': colors.yellow, '@': colors.cyan, ' ': String };
   const sign = SIGNS[change.action];
   const place = placeText(change);

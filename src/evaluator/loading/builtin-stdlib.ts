@@ -10,7 +10,7 @@ export function fromBuiltinStdlib<T>(run: Run, find: (name: string) => T | undef
   return found;
 }
 
-export function noteBuiltinStdlib(run: Run): void {
+function noteBuiltinStdlib(run: Run): void {
   run.warnOnce('built-in stdlib', 'stdlib is not on the module path, so the built-in stdlib 9 stands in for it');
 }
 

@@ -29,7 +29,7 @@ function writtenClassName(value: Value): string {
   throw argumentError(`Cannot use ${given} where a Resource['class', name] is expected`);
 }
 
-export function classNamesOf(args: readonly Value[]): string[] {
+function classNamesOf(args: readonly Value[]): string[] {
   return flatten(args).map((value) => plainName(writtenClassName(value)));
 }
 

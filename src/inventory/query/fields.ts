@@ -16,7 +16,7 @@ export interface Field {
 const STEP = /\.(?:match\("(.*?[^\\])"\)|"(.*?[^\\])"|([^.]+))(?=\.|$)/sy;
 
 /** Undefined where the entity has no such field. */
-export function findField(entity: Entity, name: Value): Field | undefined {
+function findField(entity: Entity, name: Value): Field | undefined {
   if (typeof name !== 'string') return undefined;
   const [head] = name.split('.', 1);
   const column = entity.columns.get(head);
@@ -33,7 +33,7 @@ export function findField(entity: Entity, name: Value): Field | undefined {
   return { name, column, steps };
 }
 
-export function queryableNames(entity: Entity): string[] {
+function queryableNames(entity: Entity): string[] {
   const names = [...entity.columns].filter(([, { type }]) => type !== 'children').map(([name]) => name);
   return names.includes('tags') ? [...names, 'tag'] : names;
 }

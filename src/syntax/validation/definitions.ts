@@ -145,7 +145,7 @@ export function checkParameter(findings: Findings, node: N.Parameter): void {
   });
 }
 
-export function checkTypeReference(findings: Findings, type: N.Expression, owner: N.Node): void {
+function checkTypeReference(findings: Findings, type: N.Expression, owner: N.Node): void {
   if (!typeNameOf(type)) findings.error(type, illegalExpression(type, 'a type reference', owner));
 }
 

@@ -86,7 +86,7 @@ function givenAttributes(type: ObjectType): Member[] {
 }
 
 /** The struct that `new` takes in place of a list of arguments. */
-export function initHashType(type: ObjectType): StructType {
+function initHashType(type: ObjectType): StructType {
   const members = givenAttributes(type).map(({ name, type, value }) => ({
     name,
     type,
