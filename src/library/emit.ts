@@ -7,7 +7,7 @@ import { planForProject } from '../emit/project-plan.js';
 import { tarArchive, tarMembers } from '../emit/tar.js';
 import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
-import { writeTree } from '../system/tree-writer.js';
+import { writeTree } from '../system/tree/writer.js';
 import { publicly } from './compile-error.js';
 import { succeeded, withAbsolutePaths } from './project.js';
 

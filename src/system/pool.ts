@@ -7,9 +7,9 @@ import type { Task, TaskResult } from '../compiler/fleet/task.js';
 import { Project } from '../compiler/project.js';
 import { DISK } from './disk.js';
 import { holdSignals, signalsHeard } from './interruption.js';
-import type { Job, StandIn } from './pool-protocol.js';
-import { Thread } from './pool-thread.js';
-import { toWire } from './wire.js';
+import type { Job, StandIn } from './pool/protocol.js';
+import { Thread } from './pool/thread.js';
+import { toWire } from './pool/wire.js';
 
 const MOST_DEFAULT_JOBS = 8;
 const DEFAULT_WORKER_MEMORY = 2048;

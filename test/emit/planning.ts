@@ -3,7 +3,7 @@ import { manifestOf } from '../../src/emit/manifest.js';
 import { planForProject } from '../../src/emit/project-plan.js';
 import { absolutePath } from '../../src/system/disk.js';
 import { openProject } from '../../src/system/machine.js';
-import { writeTree } from '../../src/system/tree-writer.js';
+import { writeTree } from '../../src/system/tree/writer.js';
 
 export const project = openProject({
   directory: absolutePath('fixtures/emit'),

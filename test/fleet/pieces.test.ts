@@ -5,7 +5,7 @@ import { Source } from '../../src/base/source.js';
 import { ProgressBar } from '../../src/cli/progress.js';
 import { groupFailures } from '../../src/cli/summary.js';
 import { isInShard, parseSelector, pickedBy } from '../../src/compiler/fleet/selection.js';
-import { fromWire, toWire } from '../../src/system/wire.js';
+import { fromWire, toWire } from '../../src/system/pool/wire.js';
 import { Sensitive } from '../../src/values/rich.js';
 import { Float, Hash } from '../../src/values/value.js';
 

@@ -8,8 +8,8 @@ import forge from 'node-forge';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readInventory } from '../../src/inventory/index.js';
 import { DISK } from '../../src/system/disk.js';
-import { PuppetDbClient } from '../../src/system/puppetdb-client.js';
-import { pullInventory } from '../../src/system/puppetdb-pull.js';
+import { PuppetDbClient } from '../../src/system/puppetdb/client.js';
+import { pullInventory } from '../../src/system/puppetdb/pull.js';
 import { Float } from '../../src/values/value.js';
 import { BIN, quietVariables, scratch } from '../cli/run.js';
 

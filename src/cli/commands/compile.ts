@@ -47,9 +47,9 @@ export function addCompile(program: Command): void {
     )
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: Flags) => {
-      if (flags.batch) return (await import('../batch.js')).serveBatch(projectOptionsOf(directory, flags));
+      if (flags.batch) return (await import('../compile/batch.js')).serveBatch(projectOptionsOf(directory, flags));
       const isMany = choosesMany(flags);
-      const { compileMany, compileOne } = await import('../compile-task.js');
+      const { compileMany, compileOne } = await import('../compile/task.js');
       await (isMany ? compileMany : compileOne)(projectOptionsOf(directory ?? '.', flags), nodeOptionsOf(flags), flags);
     });
 }

@@ -71,7 +71,7 @@ export function addEmit(program: Command): void {
           kind: 'input',
         });
       const isMany = choosesMany(flags);
-      const { emitMany, emitOne } = await import('../emit-run.js');
+      const { emitMany, emitOne } = await import('../emit/run.js');
       await (isMany ? emitMany : emitOne)(directory ?? '.', flags);
     });
 }

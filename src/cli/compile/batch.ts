@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { Batch } from '../compiler/batch.js';
-import type { ProjectOptions } from '../compiler/options.js';
-import { absolutePath } from '../system/disk.js';
-import { realMachine } from '../system/machine.js';
+import { Batch } from '../../compiler/batch.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import { absolutePath } from '../../system/disk.js';
+import { realMachine } from '../../system/machine.js';
 
 export async function serveBatch(defaults: ProjectOptions): Promise<void> {
   const batch = new Batch(realMachine(), absolutePath, defaults);

@@ -1,7 +1,7 @@
 // What the main thread and a worker say to each other. Each `unknown` is in the form of wire.ts.
 import type { MessagePort } from 'node:worker_threads';
-import type { ProjectOptions } from '../compiler/options.js';
-import type { OpenOptions } from '../compiler/project.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import type { OpenOptions } from '../../compiler/project.js';
 
 export interface WorkerData {
   readonly pupcTask: string;

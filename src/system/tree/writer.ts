@@ -9,15 +9,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { parse } from 'node:path';
-import { bytesFromText } from '../base/bytes.js';
-import { PupcError } from '../base/errors.js';
-import type { Entry } from '../emit/entries.js';
-import { MANIFEST_PATH, manifestText, ownedPaths } from '../emit/manifest.js';
-import type { Manifest, TreeChanges } from '../emit/manifest-format.js';
-import { uninterrupted } from './interruption.js';
-import { cannotWrite } from './output.js';
-import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './tree-survey.js';
-import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './tree-transaction.js';
+import { bytesFromText } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import type { Entry } from '../../emit/entries.js';
+import { MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
+import type { Manifest, TreeChanges } from '../../emit/manifest-format.js';
+import { uninterrupted } from '../interruption.js';
+import { cannotWrite } from '../output.js';
+import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './survey.js';
+import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './transaction.js';
 
 const CONFLICTS_SHOWN = 10;
 

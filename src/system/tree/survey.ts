@@ -2,13 +2,13 @@
 
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { PupcError } from '../base/errors.js';
-import { dirname } from '../base/paths.js';
-import { appendTo } from '../base/tables.js';
-import type { Entry } from '../emit/entries.js';
-import type { TreeChanges } from '../emit/manifest-format.js';
-import { SET_ID_BITS } from '../emit/modes.js';
-import { childPath, OWN_FOLDER } from '../emit/paths.js';
+import { PupcError } from '../../base/errors.js';
+import { dirname } from '../../base/paths.js';
+import { appendTo } from '../../base/tables.js';
+import type { Entry } from '../../emit/entries.js';
+import type { TreeChanges } from '../../emit/manifest-format.js';
+import { SET_ID_BITS } from '../../emit/modes.js';
+import { childPath, OWN_FOLDER } from '../../emit/paths.js';
 
 export const OWNER_ACCESS = 0o700;
 const IS_ROOT = process.getuid?.() === 0;

@@ -1,16 +1,16 @@
 // Saves a PuppetDB's facts and catalogs as an inventory.
 
 import { chmodSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { bytesFromText } from '../base/bytes.js';
-import { PupcError } from '../base/errors.js';
-import { basename, dirname } from '../base/paths.js';
-import { generateJson } from '../formats/index.js';
-import { isDocument, isSafeCertname } from '../inventory/index.js';
-import { compareStrings } from '../text/compare.js';
-import { Hash, type Value } from '../values/value.js';
-import { DISK } from './disk.js';
-import { cannotWrite } from './output.js';
-import type { PuppetDbClient } from './puppetdb-client.js';
+import { bytesFromText } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import { basename, dirname } from '../../base/paths.js';
+import { generateJson } from '../../formats/index.js';
+import { isDocument, isSafeCertname } from '../../inventory/index.js';
+import { compareStrings } from '../../text/compare.js';
+import { Hash, type Value } from '../../values/value.js';
+import { DISK } from '../disk.js';
+import { cannotWrite } from '../output.js';
+import type { PuppetDbClient } from './client.js';
 
 const MARKER = '.pupc-pull';
 // A catalog is some ten times the size of a node's facts.

@@ -1,21 +1,21 @@
-import { asPupcError, PupcError } from '../base/errors.js';
-import { Profiler } from '../base/profiler.js';
-import { hideSecrets } from '../base/secrets.js';
-import { catalogToJson } from '../catalog/json.js';
-import { fleetCatalogToJson } from '../compiler/fleet/saved-catalogs.js';
-import type { Task } from '../compiler/fleet/task.js';
-import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
-import type { Project } from '../compiler/project.js';
-import { compileValidated } from '../compiler/validate/index.js';
-import { isSafeCertname } from '../inventory/index.js';
-import { absolutePath } from '../system/disk.js';
-import { openProject } from '../system/machine.js';
-import { makeFolder, writeWhole } from '../system/output.js';
-import { reportError, reportLogs } from './diagnostics.js';
-import { runWithProgress, selectNodes } from './fleet.js';
-import type { FleetFlags } from './fleet-options.js';
+import { asPupcError, PupcError } from '../../base/errors.js';
+import { Profiler } from '../../base/profiler.js';
+import { hideSecrets } from '../../base/secrets.js';
+import { catalogToJson } from '../../catalog/json.js';
+import { fleetCatalogToJson } from '../../compiler/fleet/saved-catalogs.js';
+import type { Task } from '../../compiler/fleet/task.js';
+import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
+import type { Project } from '../../compiler/project.js';
+import { compileValidated } from '../../compiler/validate/index.js';
+import { isSafeCertname } from '../../inventory/index.js';
+import { absolutePath } from '../../system/disk.js';
+import { openProject } from '../../system/machine.js';
+import { makeFolder, writeWhole } from '../../system/output.js';
+import { reportError, reportLogs } from '../diagnostics.js';
+import { runWithProgress, selectNodes } from '../fleet.js';
+import type { FleetFlags } from '../fleet-options.js';
+import { type NodeReport, reportSummary, reportsOf, withoutChatter } from '../summary.js';
 import { formatProfile } from './profile.js';
-import { type NodeReport, reportSummary, reportsOf, withoutChatter } from './summary.js';
 
 interface Flags extends FleetFlags {
   readonly out?: string;

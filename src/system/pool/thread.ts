@@ -1,8 +1,8 @@
 // The main thread's handle on one worker.
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { asPupcError, PupcError } from '../base/errors.js';
-import type { TaskResult } from '../compiler/fleet/task.js';
-import type { Call, CallAnswer, Job, WorkerData, WorkerMessage } from './pool-protocol.js';
+import { asPupcError, PupcError } from '../../base/errors.js';
+import type { TaskResult } from '../../compiler/fleet/task.js';
+import type { Call, CallAnswer, Job, WorkerData, WorkerMessage } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 const STACK_MB = 64;

@@ -3,12 +3,12 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createSecureContext, type SecureContext } from 'node:tls';
-import { textFromBytes } from '../base/bytes.js';
-import { PupcError } from '../base/errors.js';
-import { hideSecrets } from '../base/secrets.js';
-import { Source } from '../base/source.js';
-import { generateJson, parseJson } from '../formats/index.js';
-import { Hash, type Value } from '../values/value.js';
+import { textFromBytes } from '../../base/bytes.js';
+import { PupcError } from '../../base/errors.js';
+import { hideSecrets } from '../../base/secrets.js';
+import { Source } from '../../base/source.js';
+import { generateJson, parseJson } from '../../formats/index.js';
+import { Hash, type Value } from '../../values/value.js';
 
 export interface Connection {
   readonly url: string;

@@ -1,8 +1,8 @@
 // Data between threads. Structured cloning would turn a Hash into a Map, and a Float or an error into a bare object.
-import { type ErrorKind, type Note, PupcError } from '../base/errors.js';
-import { type Place, Source, type Span } from '../base/source.js';
-import { fromRichData, toRichData } from '../types/index.js';
-import { Float, Hash, Rich, type Value } from '../values/value.js';
+import { type ErrorKind, type Note, PupcError } from '../../base/errors.js';
+import { type Place, Source, type Span } from '../../base/source.js';
+import { fromRichData, toRichData } from '../../types/index.js';
+import { Float, Hash, Rich, type Value } from '../../values/value.js';
 
 enum Tag {
   Array,

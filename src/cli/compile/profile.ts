@@ -1,5 +1,5 @@
-import type { Activity, Profiler } from '../base/profiler.js';
-import { printable } from './diagnostics.js';
+import type { Activity, Profiler } from '../../base/profiler.js';
+import { printable } from '../diagnostics.js';
 
 const HEADINGS: readonly (readonly [Activity, string])[] = [
   ['class', 'Classes'],

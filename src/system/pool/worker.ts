@@ -1,14 +1,14 @@
 // The worker's side of the pool.
 import { isMainThread, type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { asPupcError } from '../base/errors.js';
-import type { Files } from '../base/files.js';
-import { ParseCache } from '../base/parse-cache.js';
-import type { FleetAccess } from '../compiler/fleet/access.js';
-import type { AnyTask, Task, TaskResult } from '../compiler/fleet/task.js';
-import { Project } from '../compiler/project.js';
-import { DISK } from './disk.js';
-import { realMachine } from './machine.js';
-import type { Call, CallAnswer, Job, StandIn, WorkerData } from './pool-protocol.js';
+import { asPupcError } from '../../base/errors.js';
+import type { Files } from '../../base/files.js';
+import { ParseCache } from '../../base/parse-cache.js';
+import type { FleetAccess } from '../../compiler/fleet/access.js';
+import type { AnyTask, Task, TaskResult } from '../../compiler/fleet/task.js';
+import { Project } from '../../compiler/project.js';
+import { DISK } from '../disk.js';
+import { realMachine } from '../machine.js';
+import type { Call, CallAnswer, Job, StandIn, WorkerData } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 export type TaskTable = Readonly<Record<string, () => Promise<AnyTask>>>;

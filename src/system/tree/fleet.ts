@@ -1,9 +1,9 @@
 // A folder of trees, one for each node.
-import { PupcError } from '../base/errors.js';
-import { writeWhole } from './output.js';
-import { look } from './tree-survey.js';
-import { ownFolderOf, readOwnFile } from './tree-transaction.js';
-import { clearTree, onDisk } from './tree-writer.js';
+import { PupcError } from '../../base/errors.js';
+import { writeWhole } from '../output.js';
+import { look } from './survey.js';
+import { ownFolderOf, readOwnFile } from './transaction.js';
+import { clearTree, onDisk } from './writer.js';
 
 const FOLDER_NAME = /^[^./\\\0\n][^/\\\0\n]*$/;
 

@@ -1,23 +1,23 @@
 // One node's part of `pupc emit`, which may run in a worker.
-import { asPupcError, PupcError } from '../base/errors.js';
-import { referenceOf } from '../catalog/catalog.js';
-import { catalogFromJson } from '../catalog/json.js';
-import type { LogEntry, Outcome } from '../compiler/compile.js';
-import type { Task } from '../compiler/fleet/task.js';
-import type { NodeOptions } from '../compiler/options.js';
-import type { Project } from '../compiler/project.js';
-import type { SkipKind } from '../emit/emitter.js';
-import { manifestOf, manifestText } from '../emit/manifest.js';
-import type { TreeChanges } from '../emit/manifest-format.js';
-import type { Plan } from '../emit/plan.js';
-import { plannedFile } from '../emit/planned-file.js';
-import { type NodeCatalog, planForProject, type TreeOptions } from '../emit/project-plan.js';
-import { type Tally, tallyOf } from '../emit/tally.js';
-import { tarMembers } from '../emit/tar.js';
-import { savedJsonSource } from '../inventory/index.js';
-import { nodeFolder } from '../system/tree-fleet.js';
-import { writeTree } from '../system/tree-writer.js';
-import { type NodeReport, withoutChatter } from './summary.js';
+import { asPupcError, PupcError } from '../../base/errors.js';
+import { referenceOf } from '../../catalog/catalog.js';
+import { catalogFromJson } from '../../catalog/json.js';
+import type { LogEntry, Outcome } from '../../compiler/compile.js';
+import type { Task } from '../../compiler/fleet/task.js';
+import type { NodeOptions } from '../../compiler/options.js';
+import type { Project } from '../../compiler/project.js';
+import type { SkipKind } from '../../emit/emitter.js';
+import { manifestOf, manifestText } from '../../emit/manifest.js';
+import type { TreeChanges } from '../../emit/manifest-format.js';
+import type { Plan } from '../../emit/plan.js';
+import { plannedFile } from '../../emit/planned-file.js';
+import { type NodeCatalog, planForProject, type TreeOptions } from '../../emit/project-plan.js';
+import { type Tally, tallyOf } from '../../emit/tally.js';
+import { tarMembers } from '../../emit/tar.js';
+import { savedJsonSource } from '../../inventory/index.js';
+import { nodeFolder } from '../../system/tree/fleet.js';
+import { writeTree } from '../../system/tree/writer.js';
+import { type NodeReport, withoutChatter } from '../summary.js';
 
 export interface EmitSetup {
   readonly project: Project;

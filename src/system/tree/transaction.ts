@@ -1,9 +1,9 @@
 // Changes several paths of a tree together. All is first built aside, and a journal lets a later run undo a kill.
 import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { PupcError } from '../base/errors.js';
-import { dirname, joinPath } from '../base/paths.js';
-import { OWN_FOLDER } from '../emit/paths.js';
-import { look, OWNER_ACCESS } from './tree-survey.js';
+import { PupcError } from '../../base/errors.js';
+import { dirname, joinPath } from '../../base/paths.js';
+import { OWN_FOLDER } from '../../emit/paths.js';
+import { look, OWNER_ACCESS } from './survey.js';
 
 /** A path of the tree, and whether something new was built to take its place. */
 type Swap = readonly [path: string, hasReplacement: boolean];

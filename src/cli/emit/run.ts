@@ -1,17 +1,17 @@
 import { gzipSync } from 'node:zlib';
-import { PupcError } from '../base/errors.js';
-import { describeTally, sumOfTallies } from '../emit/tally.js';
-import { tarArchive } from '../emit/tar.js';
-import { absolutePath } from '../system/disk.js';
-import { openProject } from '../system/machine.js';
-import { writeWhole } from '../system/output.js';
-import { retireNodes } from '../system/tree-fleet.js';
-import type { EmitFlags } from './commands/emit.js';
-import { printable, reportError, reportLogs, showPath } from './diagnostics.js';
-import { EMIT, type EmitReport, type EmitSetup } from './emit-task.js';
-import { fleetOf, runWithProgress, selectNodes } from './fleet.js';
-import { nodeOptionsOf, projectOptionsOf } from './options.js';
-import { reportSummary, reportsOf } from './summary.js';
+import { PupcError } from '../../base/errors.js';
+import { describeTally, sumOfTallies } from '../../emit/tally.js';
+import { tarArchive } from '../../emit/tar.js';
+import { absolutePath } from '../../system/disk.js';
+import { openProject } from '../../system/machine.js';
+import { writeWhole } from '../../system/output.js';
+import { retireNodes } from '../../system/tree/fleet.js';
+import type { EmitFlags } from '../commands/emit.js';
+import { printable, reportError, reportLogs, showPath } from '../diagnostics.js';
+import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
+import { nodeOptionsOf, projectOptionsOf } from '../options.js';
+import { reportSummary, reportsOf } from '../summary.js';
+import { EMIT, type EmitReport, type EmitSetup } from './task.js';
 
 export async function emitOne(directory: string, flags: EmitFlags): Promise<void> {
   const setup = setupOf(directory, flags, false);
