@@ -1,10 +1,12 @@
 // A function runs in the compile's Ruby, and its spec in another. This carries the spec's mocks across.
 import type { Run } from '../../evaluator/run.js';
+import { accessors } from '../../plugins/api/accessors.js';
 import { Handle } from '../../plugins/bridge/wrappers.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
   type Definitions,
   MANY,
+  type Methods,
   RClass,
   RException,
   RHash,
@@ -28,8 +30,23 @@ const STAND_INS: ReadonlyMap<string | undefined, string> = new Map([
   ['RSpec::Puppet::Function', 'Puppet::Functions::Function'],
 ]);
 
+const httpErrorMethods: Methods<RException> = {
+  initialize: [
+    2,
+    2,
+    (_vm, self, [message, io]) => {
+      self.message = message;
+      self.setIvar('@io', io);
+      return null;
+    },
+  ],
+};
+
 /** pupc has no open-uri, but a spec that mocks it needs only the name. */
-export const OPEN_URI: Definitions = { OpenURI: { lacks: { statics: '*', constants: '*' } } };
+export const OPEN_URI: Definitions = {
+  OpenURI: { lacks: { statics: '*', constants: '*' } },
+  'OpenURI::HTTPError': { superclass: 'StandardError', methods: [httpErrorMethods, accessors('io')] },
+};
 
 /** An exception of one Ruby becomes one of the other. */
 function crossing<T>(from: VM, to: VM, work: () => T): T {
@@ -39,7 +56,9 @@ function crossing<T>(from: VM, to: VM, work: () => T): T {
     if (!(thrown instanceof RException) || thrown.klass?.vm !== from) throw thrown;
     const classes = from.classOf(thrown).ancestors();
     const known = classes.find((module) => module instanceof RClass && to.builtins.has(module.name ?? ''));
-    throw to.error(known?.name ?? 'Exception', toS(from, messageOf(from, thrown)));
+    const exception = to.error(known?.name ?? 'Exception', toS(from, messageOf(from, thrown)));
+    exception.ivars = thrown.ivars;
+    throw exception;
   }
 }
 
