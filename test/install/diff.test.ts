@@ -45,7 +45,7 @@ test('a bump is fetched with --allow-net, and is then in the cache', async () =>
 test('what is installed stands only for the version that it is', async () => {
   const { code, diff, name, install } = await setUp();
   await install();
-  expect((await diff()).status).toBe(0);
+  expect(await diff()).toMatchObject({ status: 0, stderr: '' });
   name("mod 'acme/lib', '2.0.0'");
   expect((await diff()).stderr).toContain('acme-lib 2.0.0 is not in the cache');
   await install();

@@ -28,7 +28,7 @@ export function tarball(entries) {
 
 export function release(slug, version, files = {}, dependencies = {}) {
   const needs = Object.entries(dependencies).map(([name, version_requirement]) => ({ name, version_requirement }));
-  const metadata = { name: slug, version, dependencies: needs };
+  const metadata = { name: slug, version, author: 'acme', license: 'MIT', source: 'none', dependencies: needs };
   const entries = Object.entries({ 'metadata.json': JSON.stringify(metadata), ...files });
   return {
     slug,
