@@ -1,3 +1,4 @@
+import { appendTo } from '../base/tables.js';
 import { rubyToS } from '../values/printing.js';
 import type { Resource } from './resource.js';
 import type { ResourceTable } from './table.js';
@@ -26,11 +27,7 @@ export class CollectorIndex {
     if (++index.questions <= SCANS_BEFORE_INDEXING) return undefined;
     const resources = this.table.ofType(type);
     for (; index.indexed < resources.length; index.indexed++) {
-      for (const key of keysOf(resources[index.indexed], attribute)) {
-        const positions = index.positions.get(key);
-        if (positions) positions.push(index.indexed);
-        else index.positions.set(key, [index.indexed]);
-      }
+      for (const key of keysOf(resources[index.indexed], attribute)) appendTo(index.positions, key, index.indexed);
     }
     return index.positions.get(value.toLowerCase()) ?? [];
   }

@@ -5,6 +5,7 @@ import { bytesFromText } from '../../base/bytes.js';
 import { REDACTED } from '../../base/secrets.js';
 import { appendTo } from '../../base/tables.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
+import { escapeHtml } from '../../text/html.js';
 import { percentEncode } from '../../text/percent.js';
 import { Sensitive } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
@@ -115,7 +116,7 @@ function escapedForms(secret: string): string[] {
     percent,
     percent.replaceAll('%20', '+'),
     secret.replace(/[&<>"']/g, (sign) => `&${XML_ESCAPES[sign]};`),
-    secret.replace(/[&<>"']/g, (sign) => (sign === "'" ? '&#39;' : `&${XML_ESCAPES[sign]};`)),
+    escapeHtml(secret),
   ];
 }
 

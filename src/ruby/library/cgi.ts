@@ -1,3 +1,4 @@
+import { escapeHtml } from '../../text/html.js';
 import { percentDecode, percentEncode } from '../../text/percent.js';
 import {
   asString,
@@ -13,7 +14,6 @@ import {
   type VM,
 } from '../api.js';
 
-const ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": '#39' };
 const CHARACTERS: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 function unescapeHtml(text: string): string {
@@ -56,7 +56,7 @@ export const CGI_LIBRARY: Library = {
         unescape: onText(unescapeForm, true),
         escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~-]+/g)),
         unescapeURIComponent: onText(percentDecode, true),
-        'escapeHTML escape_html h': onText((text) => text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`)),
+        'escapeHTML escape_html h': onText(escapeHtml),
         'unescapeHTML unescape_html': onText(unescapeHtml),
       },
     },

@@ -1,4 +1,6 @@
 import { Source } from '../../base/source.js';
+import { escapeHtml } from '../../text/html.js';
+import { percentEncode } from '../../text/percent.js';
 import {
   asHash,
   asName,
@@ -6,7 +8,6 @@ import {
   type Library,
   type Methods,
   RObject,
-  type RString,
   type RValue,
   str,
   strOrNil,
@@ -70,26 +71,9 @@ const methods: Methods<RErb> = {
   ],
 };
 
-const ENTITIES: Readonly<Record<string, string>> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  "'": '&#39;',
-};
-
-function urlEncode(text: string): RString {
-  const escaped = (run: string): string => str(run).bytes().toString('hex').toUpperCase().replace(/../g, '%$&');
-  return str(text.replace(/[^\w\-.~]+/g, escaped));
-}
-
 const utilities: Methods = {
-  'html_escape h': [
-    1,
-    1,
-    (vm, _self, [value]) => str(toS(vm, value).replace(/[&<>"']/g, (character) => ENTITIES[character])),
-  ],
-  'url_encode u': [1, 1, (vm, _self, [value]) => urlEncode(toS(vm, value))],
+  'html_escape h': [1, 1, (vm, _self, [value]) => str(escapeHtml(toS(vm, value)))],
+  'url_encode u': [1, 1, (vm, _self, [value]) => str(percentEncode(toS(vm, value), /[^\w\-.~]+/g))],
 };
 
 export const erb: Library = {

@@ -1,5 +1,6 @@
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
+import { encodeBase64Lines } from '../../text/base64.js';
 import { inspectString } from '../../text/inspect.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { strip } from '../../text/trimming.js';
@@ -109,7 +110,7 @@ export class ScalarFormatter {
     if (letter === 'p') return `Binary("${this.printf(base64)}")`;
     if (letter === 's') return this.printf(alternate ? inspectBytes(value.bytes) : textOfBytes(value.bytes));
     const texts: Readonly<Record<string, string>> = {
-      b: base64.replace(/.{1,60}/g, '$&\n'),
+      b: encodeBase64Lines(value.bytes),
       u: base64.replaceAll('+', '-').replaceAll('/', '_'),
       t: 'Binary',
       T: 'BINARY',
