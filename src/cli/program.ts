@@ -26,10 +26,20 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addTypes,
 ];
 
+const EXAMPLES = `
+Examples, in a control repository or a module:
+  pupc install
+  pupc check
+  pupc compile --os debian-12 --class ntp
+  pupc diff --from main --inventory facts
+
+Each command has its own --help.`;
+
 export function createProgram(): Command {
   const program = new Command('pupc')
     .description('Compiles Puppet code to the catalog that Puppet 8 would give, with no Puppet, Ruby or server.')
     .version(VERSION)
+    .addHelpText('after', EXAMPLES)
     .showSuggestionAfterError();
   for (const add of COMMANDS) add(program);
   return program;

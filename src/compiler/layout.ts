@@ -23,7 +23,12 @@ export function openEnvironment(files: FileStore, options: ProjectOptions, mayBe
   const { directory, environment: name, modulepath = [] } = options;
   if (directory === undefined || !mayBeModule) return new Environment({ files, name, directory, modulepath });
   for (const folder of [directory, ...modulepath]) {
-    if (files.kind(folder) !== 'directory') throw new PupcError(`There is no folder ${folder}`, { kind: 'input' });
+    const kind = files.kind(folder);
+    if (kind === undefined) throw new PupcError(`There is no folder ${folder}`, { kind: 'input' });
+    if (kind === 'file') {
+      const hint = 'Name the repository or module that holds it, and choose what to compile with --class or -e.';
+      throw new PupcError(`${folder} is a file, not a folder`, { kind: 'input', hint });
+    }
   }
   const moduleName = moduleNameOf(files, directory);
   if (moduleName === undefined) return new Environment({ files, name, directory, modulepath });

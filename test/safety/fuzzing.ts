@@ -99,15 +99,17 @@ function mutated(text, words, { below, pick }) {
 }
 
 /** What is wrong with the way that the work ended, if anything. */
-function faultOf(work, { mayLoop = false, isLocated = () => true } = {}) {
+function faultOf(work, { mayLoop = false, hasPlace = () => true } = {}) {
   try {
     return withTimeLimit(SECONDS, () => [work()]) || mayLoop ? undefined : 'does not end';
   } catch (thrown) {
     const error = asPupcError(thrown);
     if (error.kind === 'internal') return `${error.message} ${error.cause?.stack?.split('\n')[1]?.trim()}`;
-    return isLocated(error) ? undefined : `no place for: ${error.message}`;
+    return hasPlace(error) ? undefined : `no place for: ${error.message}`;
   }
 }
+
+const isLocated = ({ location }) => location.line >= 1;
 
 function* faultsAmong(count, generate, check) {
   for (let i = 0; i < count; i++) {
@@ -163,7 +165,7 @@ export function* rubyFaults(seed, count) {
     const { prelude, code } = random.pick(snippets);
     return `${prelude}\n${mutated(code, RUBY_WORDS, random)}`;
   };
-  yield* faultsAmong(count, generate, (code) => faultOf(() => runRuby(code), { mayLoop: true }));
+  yield* faultsAmong(count, generate, (code) => faultOf(() => runRuby(code), { mayLoop: true, hasPlace: isLocated }));
 }
 
 export function* erbFaults(seed, count) {
@@ -171,8 +173,7 @@ export function* erbFaults(seed, count) {
   const generate = () => Array.from({ length: 1 + below(9) }, () => pick(ERB_PARTS)).join('');
   const render = (text, vm = newVm()) =>
     protect(vm, () => renderTemplate(vm, parseTemplate(new Source('fuzz.erb', text)), vm.main));
-  const isLocated = ({ location }) => location.line >= 1;
-  yield* faultsAmong(count, generate, (text) => faultOf(() => render(text), { isLocated }));
+  yield* faultsAmong(count, generate, (text) => faultOf(() => render(text), { hasPlace: isLocated }));
 }
 
 export function* queryFaults(seed, count) {

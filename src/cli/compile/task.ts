@@ -11,6 +11,7 @@ import { isSafeCertname } from '../../inventory/index.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { makeFolder, writeWhole } from '../../system/output.js';
+import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
@@ -49,7 +50,7 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
         ? compileValidated(project, { ...request, profiler })
         : project.compile({ ...request, profiler });
       const costs = profiler && hideSecrets(formatProfile(profiler), outcome.secrets);
-      const logs = withoutChatter(outcome.logs);
+      const logs = [...withoutChatter(outcome.logs), ...adviceOn(project, request, outcome.error)];
       const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
       if (outcome.error) return { ...report, error: outcome.error };
       const warn = (message: string): void => void logs.push({ level: 'warning', message });

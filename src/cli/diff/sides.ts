@@ -190,7 +190,7 @@ export class SideOpener {
     const hint =
       typeof repository === 'string'
         ? `Refs cannot be looked up in ${this.directory}: ${repository}`
-        : (spellingHint(named, repository.refNames()) ?? 'A shallow clone may lack it: run git fetch first.');
+        : (spellingHint(named, repository.refNames()) ?? otherRefs(repository.refNames()));
     return new PupcError(`'${named}' is not a git ref, a folder or a catalog file`, { kind: 'input', hint });
   }
 
@@ -249,4 +249,10 @@ function inventoryOf(
     other instanceof CodeSide && other.options.inventory === inventory && other.options.legacyFacts === legacyFacts;
   if (isAlike && isSameIn(other.machine.files, files, inventory)) return other.inventory;
   return readInventory(files, inventory, { legacyFacts });
+}
+
+/** A control repository's main branch is usually `production`, which no spelling hint would find. */
+function otherRefs(names: readonly string[]): string {
+  const usual = names.find((name) => /^(origin\/)?(production|main|master)$/.test(name));
+  return `A shallow clone may lack it: run git fetch first.${usual ? ` This clone has '${usual}'.` : ''}`;
 }

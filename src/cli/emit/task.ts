@@ -17,6 +17,7 @@ import { tarMembers } from '../../emit/tar.js';
 import { savedJsonSource } from '../../inventory/index.js';
 import { nodeFolder } from '../../system/tree/fleet.js';
 import { writeTree } from '../../system/tree/writer.js';
+import { adviceOn } from '../advice.js';
 import { type NodeReport, withoutChatter } from '../summary.js';
 
 export interface EmitSetup {
@@ -65,7 +66,9 @@ type Loaded = Outcome<NodeCatalog> & { readonly certname: string };
 
 function compiled(project: Project, node: NodeOptions): Loaded {
   const request = project.requestFor(node);
-  return { ...project.compile(request), facts: request.node.facts, certname: request.node.name } as Loaded;
+  const outcome = project.compile(request);
+  const logs = [...outcome.logs, ...adviceOn(project, request, outcome.error)];
+  return { ...outcome, logs, facts: request.node.facts, certname: request.node.name } as Loaded;
 }
 
 function saved(project: Project, path: string, node: NodeOptions): Loaded {
