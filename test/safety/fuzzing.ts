@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import seedrandom from 'seedrandom';
-import { readSnippets } from '../../scripts/ruby-snippets.js';
+import { readSnippets } from '../../scripts/record/ruby-snippets.js';
 import { asPupcError } from '../../src/base/errors.js';
 import { DEFAULT_LIMITS } from '../../src/base/limits.js';
 import { sealedHost } from '../../src/base/sealed-host.js';
@@ -192,6 +192,8 @@ export function* queryFaults(seed, count) {
       return [];
     }
   });
+  // Only lists have places, so the message quotes a bare word that stands for a clause.
+  const hasPlace = ({ span, message }) => span !== undefined || /^\S.* is not well-formed/.test(message);
   const generate = () => mutated(random.pick(random.pick([written, trees])), QUERY_WORDS, random);
-  yield* faultsAmong(count, generate, (text) => faultOf(() => fleet.answer(parseAnyQuery(text, 0))));
+  yield* faultsAmong(count, generate, (text) => faultOf(() => fleet.answer(parseAnyQuery(text, 0)), { hasPlace }));
 }

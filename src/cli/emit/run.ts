@@ -43,6 +43,7 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
   }
   // An archive that lacks a node must not replace a whole one.
   const mayArchive = written.length === reports.length;
+  if (written.length === 0 && !mayArchive) return;
   if (mayArchive || setup.out || setup.dryRun) finish(written, setup, { ...flags, ...(!mayArchive && { tar: '' }) });
 }
 
