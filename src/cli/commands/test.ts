@@ -35,7 +35,7 @@ function shard(text: string): TestFlags['shard'] {
 export function addTest(program: Command): void {
   const command = program
     .command('test')
-    .description('run rspec-puppet specs and onceover.yaml')
+    .description('Run rspec-puppet specs and onceover.yaml')
     .argument('[dir]', 'a module or a control repository (default: .)')
     .argument('[files...]', 'files and folders inside it, each perhaps with :LINE or [ID]')
     .addOption(new Option('-f, --format <name>', FORMATS.join(', ')).argParser(format).default('progress'))

@@ -2,7 +2,7 @@
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
-import { glob } from '../../base/glob.js';
+import { glob, withLiteralFolder } from '../../base/glob.js';
 import { Source } from '../../base/source.js';
 import { parseJson } from '../../formats/index.js';
 import { addLegacyFacts, osFacts, osNames } from '../../inventory/index.js';
@@ -79,7 +79,7 @@ export function findInstalledFacterdb(
   ];
   const versionOf = (path: string): string => path.slice(path.lastIndexOf('facterdb-'));
   for (const home of homes) {
-    const found = home ? glob(files, `${home}/gems/facterdb-[0-9]*/facts`) : [];
+    const found = home ? glob(files, withLiteralFolder(directory, `${home}/gems/facterdb-[0-9]*/facts`)) : [];
     if (found.length > 0) return found.sort((a, b) => versioncmp(versionOf(b), versionOf(a)))[0];
   }
   return undefined;

@@ -92,8 +92,9 @@ const helperLoading: Methods<RModule> = {
     (vm, self, [given]) => {
       const name = asName(vm, given);
       const folder = name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
-      const pattern = `${sessionOf(vm).suite.directory}/lib/puppet_x/${folder}{.rb,/**/*.rb}`;
-      for (const path of glob(vm.host.files, pattern)) requireFeature(vm, path);
+      const pattern = `lib/puppet_x/${folder}{.rb,/**/*.rb}`;
+      const base = sessionOf(vm).suite.directory;
+      for (const path of glob(vm.host.files, pattern, { base })) requireFeature(vm, `${base}/${path}`);
       const found = self.constants?.get(name);
       if (found === undefined) throw vm.error('NameError', `uninitialized constant PuppetX::${name}`);
       return found;
@@ -102,7 +103,7 @@ const helperLoading: Methods<RModule> = {
 };
 
 export const PUPPET_API_CLASSES: Definitions = {
-  Object: { privateMethods: seeding },
+  Object: { privateMethods: seeding, lacks: { constants: 'MockFunction MockResource TemplateHarness' } },
   PuppetX: { statics: helperLoading },
   // Specs ask for this to learn whether `crypt` knows bcrypt, as pupc's does.
   Etc: { constants: { CS_GNU_LIBC_VERSION: () => 2 }, statics: { confstr: [1, 1, () => str('glibc 2.36')] } },
