@@ -3,7 +3,7 @@ import type { PupcError } from '../base/errors.js';
 import type { LogEntry } from '../compiler/compile.js';
 import type { CompileRequest, Project } from '../compiler/project.js';
 
-const FROM_MISSING_FACTS = /an Undef Value|Unknown variable|got Undef|nil:NilClass/;
+const FROM_MISSING_FACTS = /an Undef Value|Unknown variable: '::\w+'|got Undef|nil:NilClass/;
 
 export function adviceOn(project: Project, { node, code }: CompileRequest, error: PupcError | undefined): LogEntry[] {
   const warning = (message: string): LogEntry[] => [{ level: 'warning', message }];

@@ -165,7 +165,12 @@ export function* rubyFaults(seed, count) {
     const { prelude, code } = random.pick(snippets);
     return `${prelude}\n${mutated(code, RUBY_WORDS, random)}`;
   };
-  yield* faultsAmong(count, generate, (code) => faultOf(() => runRuby(code), { mayLoop: true, hasPlace: isLocated }));
+  const check = (code, vm = newVm()) => {
+    // An error from code that Ruby shares with Puppet has its place in the trace, where the embedder looks for it.
+    const hasPlace = (error) => isLocated(error) || vm.traces.get(error)?.length > 0;
+    return faultOf(() => runRuby(code, vm), { mayLoop: true, hasPlace });
+  };
+  yield* faultsAmong(count, generate, check);
 }
 
 export function* erbFaults(seed, count) {
