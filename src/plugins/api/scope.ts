@@ -206,6 +206,22 @@ export const SCOPE_CLASSES: Definitions = {
     includes: ['Puppet::Util::Errors'],
     allocate: null,
     methods: [variableMethods, scopeMethods, SCOPE_LOGGING],
+    statics: {
+      // Puppet's evaluator would call the new method, and ours would not.
+      method_added: [
+        1,
+        1,
+        (vm, _self, [added]) => {
+          const name = asName(vm, added);
+          const isOurs = Object.keys({ ...variableMethods, ...scopeMethods }).some((names) =>
+            names.split(' ').includes(name),
+          );
+          if (isOurs) throw vm.unsupported(`redefinition of Scope#${name}`);
+          refuseIfClassLacks(vm.classNamed(SCOPE), name);
+          return null;
+        },
+      ],
+    },
     lacks: {
       methods: `bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
         ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
