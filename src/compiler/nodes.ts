@@ -66,7 +66,11 @@ export class Nodes {
     if (member) return member.saved;
     const fleet = this.fleet();
     if (!fleet || node === undefined) return { facts: new Hash() };
-    const hint = spellingHint(node, fleet.certnames()) ?? 'Give its facts with --facts or --os.';
+    const whole = fleet.certnames().find((certname) => certname.startsWith(`${node}.`));
+    const hint =
+      (whole && `Did you mean '${whole}'?`) ??
+      spellingHint(node, fleet.certnames()) ??
+      'Give its facts with --facts or --os.';
     throw new PupcError(`The inventory has no node '${node}'`, { kind: 'input', hint });
   }
 

@@ -6,6 +6,7 @@ import type { FileKind, Files } from '../base/files.js';
 const ABSENT: ReadonlySet<unknown> = new Set([
   'ENOENT',
   'ENOTDIR',
+  'EISDIR',
   'ELOOP',
   'ENAMETOOLONG',
   'EINVAL',

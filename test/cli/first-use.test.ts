@@ -4,11 +4,17 @@ import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pupc, scratch } from './run.js';
 
-const MODULE = { 'manifests/init.pp': "class web { notice($facts['os']['family']) }" };
+const MODULE = {
+  'facts/web1.example.com.json': '{"kernel": "Linux"}',
+  'manifests/init.pp': "class web { notice($facts['os']['family']) }",
+};
 
 test.each([
   ['compile --class web', 1, 'The node has no facts. Give it some with --facts FILE or --os NAME.'],
   ['emit --os debian-12 --dry-run', 0, 'There is no site manifest, so the catalog is empty.'],
+  ['compile --class web --inventory facts', 1, 'Choose one of the inventory with --node NAME.'],
+  ['compile --node web1 --inventory facts', 1, "Did you mean 'web1.example.com'?"],
+  ['compile --facts facts', 1, 'Give a folder of facts with --inventory.'],
   ['compile manifests/init.pp', 1, 'is a file, not a folder'],
 ])('pupc %s says what is missing', (args, status, words) => {
   expect(pupc(args.split(' '), { cwd: scratch(MODULE) })).toMatchObject({
