@@ -10,7 +10,7 @@ const LATE_GROUPS = [
   /^src\/formats\//,
   /^src\/compiler\/validate\//,
   /^src\/(emit|diff|install)\//,
-  /^src\/system\/(pool|worker|wire|cache|git)/,
+  /^src\/system\/(pool|cache|git)/,
 ];
 const LATE_PACKAGES = /^(node:(?!path$|buffer$|fs$).*|oniguruma-to-es|picomatch|ip-address|diff)$/;
 

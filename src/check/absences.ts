@@ -1,11 +1,14 @@
 // Decides what a name that was not found means: a mistake, a module that is not installed, or nothing certain.
+
 import type { Place, Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
+import { appendTo } from '../base/tables.js';
 import { type Environment, filesBelow } from '../environment/environment.js';
 import { type MissingModule, missingModules } from '../environment/missing-modules.js';
 import type { Module } from '../environment/module.js';
 import { NameRules } from '../environment/name-rules.js';
 import { parseManifest } from '../syntax/index.js';
+import { plainName } from '../syntax/names.js';
 import { type Findings, quietly, type Rule } from './finding.js';
 import type { Selection } from './selection.js';
 
@@ -43,7 +46,7 @@ export class Absences {
     const module = this.environment.module(moduleName);
     if (module && this.mayDefine(module, name)) return;
     if (!module && (namesModule || this.missing.some((other) => other.name === moduleName))) {
-      if (!this.siteIsBroken) this.uses.set(moduleName, [...(this.uses.get(moduleName) ?? []), span]);
+      if (!this.siteIsBroken) appendTo(this.uses, moduleName, span);
     } else if (namesModule || !(this.siteIsBroken || this.lacksDependencies(from))) {
       this.findings.add(rule, message, span, { hint: hint() });
     }
@@ -103,7 +106,7 @@ export class Absences {
     const { files } = this.environment;
     const parse = (path: string): string[] | undefined =>
       quietly(() => files.parsed(parseManifest, path))?.definitions.flatMap((node) =>
-        'name' in node ? [node.name.replace(/^::/, '').toLowerCase()] : [],
+        'name' in node ? [plainName(node.name)] : [],
       );
     let names = this.inlineNames.get(module);
     if (!names) {

@@ -1,4 +1,5 @@
 // Calls of functions, and the classes, templates and files that some of them name.
+
 import { isAbsolutePath } from '../base/paths.js';
 import { Source } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
@@ -8,8 +9,9 @@ import { ParameterList } from '../evaluator/parameters.js';
 import { CallSite } from '../evaluator/views/call-site.js';
 import { parseTemplate } from '../ruby/index.js';
 import { type Call, type EppTemplate, type Expression, type MethodCall, parseEpp } from '../syntax/index.js';
+import { plainName } from '../syntax/names.js';
 import type { Value } from '../values/value.js';
-import { type FileContext, literalText, plainName, type TemplateLanguage } from './context.js';
+import { type FileContext, literalText, type TemplateLanguage } from './context.js';
 import { findClass, findResourceType, itemsOf, mismatchOf } from './declarations.js';
 import { quietly } from './finding.js';
 

@@ -1,6 +1,8 @@
 // One pass over a project. No manifest is evaluated, and no node is needed.
+
 import { dirname, extname, isWithin } from '../base/paths.js';
 import { Source } from '../base/source.js';
+import { DEFAULT_NODE } from '../compiler/nodes.js';
 import type { Project } from '../compiler/project.js';
 import { filesBelow } from '../environment/environment.js';
 import type { Module } from '../environment/module.js';
@@ -60,7 +62,7 @@ class ProjectCheck implements Pass {
 
   private tryRun(work: (run: Run) => void): ReturnType<Project['compile']>['error'] {
     const { project } = this;
-    const request = { node: { name: 'node.example.com', facts: new Hash() } };
+    const request = { node: { name: DEFAULT_NODE, facts: new Hash() } };
     const code = this.absences.siteIsBroken ? new Source('', '') : undefined;
     return project.run({ ...request, code }, (run) => {
       work(run);

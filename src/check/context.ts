@@ -4,6 +4,7 @@ import { compileExpression } from '../evaluator/expressions/compile.js';
 import { isConstant } from '../evaluator/expressions/type-names.js';
 import type { Run } from '../evaluator/run.js';
 import { type Expression, type Node, walk } from '../syntax/index.js';
+import { plainName } from '../syntax/names.js';
 import type { Value } from '../values/value.js';
 import type { Absence, Absences } from './absences.js';
 import { type Findings, quietly } from './finding.js';
@@ -20,10 +21,6 @@ export interface Pass {
 
 /** Functions that ask whether a name exists. */
 const PROBES = /^(defined|is_function_available|(stdlib::)?has_function|(simplib::)?module_exist)$/;
-
-export function plainName(written: string): string {
-  return written.replace(/^::/, '').toLowerCase();
-}
 
 export function literalText(node: Expression | undefined): string | undefined {
   if (node?.kind === 'heredoc') return literalText(node.text);

@@ -1,19 +1,20 @@
 // Classes and resources, and the parameters that they are given.
+
 import type { Note } from '../base/errors.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { Definition } from '../evaluator/definition.js';
 import { hintForClass, hintForType } from '../evaluator/loading/hints.js';
 import { METAPARAMETERS } from '../resources/core-schemas.js';
+import { RELATIONSHIP_PARAMETERS } from '../resources/relationships.js';
 import type { ResourceImplementation } from '../resources/resource.js';
 import type { Attribute, AttributeOperation, Expression, Resource } from '../syntax/index.js';
+import { plainName } from '../syntax/names.js';
 import { describeParameterMismatch } from '../types/index.js';
 import type { CallableParameter } from '../values/rich.js';
 import type { Value } from '../values/value.js';
-import { type FileContext, literalText, plainName } from './context.js';
+import { type FileContext, literalText } from './context.js';
 import { quietly } from './finding.js';
-
-const RELATIONSHIPS = ['before', 'notify', 'require', 'subscribe'];
 
 export function itemsOf(node: Expression): Expression[] {
   return node.kind === 'array' ? node.items.flatMap(itemsOf) : [node];
@@ -87,7 +88,7 @@ function checkAttributes(
   const subject = target.type === 'Class' ? `Class[${definition?.title}]` : target.type;
   for (const attribute of operations.filter((one): one is Attribute => one.kind === 'attribute')) {
     const { name } = attribute;
-    if (RELATIONSHIPS.includes(name)) checkClassReferences(file, attribute.value);
+    if (RELATIONSHIP_PARAMETERS.has(name)) checkClassReferences(file, attribute.value);
     if (!names.includes(name) && !target.schema?.acceptsAnyParameter) {
       const hint = spellingHint(name, names);
       file.findings.add('unknown-parameter', `${subject}: has no parameter named '${name}'`, attribute, { hint });

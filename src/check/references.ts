@@ -1,12 +1,14 @@
 // The names and literals in one manifest or EPP template.
+
 import { compileExpression } from '../evaluator/expressions/compile.js';
 import { isConstant } from '../evaluator/expressions/type-names.js';
 import { hintForType } from '../evaluator/loading/hints.js';
 import { type Access, type Node, type Parameter, type TypeName, walk } from '../syntax/index.js';
+import { plainName } from '../syntax/names.js';
 import { describeMismatch, TypeReference, typeFromReference } from '../types/index.js';
 import { Type } from '../values/rich.js';
 import { checkCall } from './calls.js';
-import { type FileContext, plainName } from './context.js';
+import type { FileContext } from './context.js';
 import { checkClassReferences, checkResource, checkSettings, findClass } from './declarations.js';
 import { quietly } from './finding.js';
 

@@ -1,9 +1,11 @@
 // Errors and warnings for a person at a terminal.
+
 import { createColors } from 'picocolors';
 import type { Note, PupcError } from '../base/errors.js';
 import { shortenPath } from '../base/paths.js';
 import { hideSecrets } from '../base/secrets.js';
 import { type Place, placeOf, type Span } from '../base/source.js';
+import { printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
 import { absolutePath } from '../system/disk.js';
 
@@ -24,14 +26,6 @@ export function showPath(path: string): string {
 
 function showPlace({ file, line, column }: Place): string {
   return [file ? showPath(file) : '(code)', line, column].filter(Boolean).join(':');
-}
-
-/** Text from the code under review must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\0-\x08\x0b-\x1f\x7f-\x9f]/g,
-    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
 }
 
 function excerpt(span: Span, mark: (text: string) => string, colors: Colors): string[] {

@@ -1,9 +1,10 @@
 // The options of commands that work on many nodes.
 
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { PupcError } from '../base/errors.js';
 import type { Shard } from '../compiler/fleet/selection.js';
-import { type NodeFlags, positiveInteger, repeated } from './options.js';
+import { positiveInteger, repeated, shardOf } from './arguments.js';
+import type { NodeFlags } from './options.js';
 
 export interface JobFlags {
   jobs?: number;
@@ -13,12 +14,6 @@ export interface JobFlags {
 export interface FleetFlags extends JobFlags {
   nodes?: string[];
   shard?: Shard;
-}
-
-function shardOf(text: string): Shard {
-  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
-  if (index < 1 || index > count) throw new InvalidArgumentError('It must look like 2/5, counting from 1.');
-  return { index, count };
 }
 
 export function addJobOptions(command: Command): Command {

@@ -1,6 +1,6 @@
 // The options that several commands share.
 
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { PupcError } from '../base/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
 import { Source } from '../base/source.js';
@@ -9,9 +9,8 @@ import { parseJson } from '../formats/index.js';
 import { withAbsolutePaths } from '../library/project.js';
 import { absolutePath, DISK, splitPathList } from '../system/disk.js';
 import { Hash, type Value } from '../values/value.js';
+import { type Pairs, pair, repeated } from './arguments.js';
 import { recordUntilExit } from './recording.js';
-
-type Pairs = [name: string, value: string][];
 
 export interface ProjectFlags {
   environment?: string;
@@ -46,21 +45,6 @@ export interface NodeFlags {
   trustedExtension?: Pairs;
   execute?: string;
   class?: string[];
-}
-
-export function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-export function pair(text: string, earlier: Pairs = []): Pairs {
-  const cut = text.indexOf('=');
-  if (cut < 1) throw new InvalidArgumentError('It must look like NAME=VALUE.');
-  return [...earlier, [text.slice(0, cut), text.slice(cut + 1)]];
-}
-
-export function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
 }
 
 export function addProjectOptions(command: Command): Command {

@@ -2,10 +2,10 @@
 
 import type { PupcError } from '../base/errors.js';
 import { hideSecrets } from '../base/secrets.js';
+import { counted, listOfNames, printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
-import { counted, listOfNames } from '../compiler/fleet/names.js';
 import type { TaskResult } from '../compiler/fleet/task.js';
-import { colorsFor, printable, reportError, reportLogs } from './diagnostics.js';
+import { colorsFor, reportError, reportLogs } from './diagnostics.js';
 
 /** A compile's outcome, with its node's name, will do. */
 export interface NodeReport {

@@ -2,11 +2,11 @@ import type { TaskTable } from '../system/pool/worker.js';
 
 /** Every task that a worker can run, under the task's own name. */
 export const TASKS: TaskTable = {
-  classify: async () => (await import('./inventory-actions.js')).CLASSIFY,
+  classify: async () => (await import('./inventory/run.js')).CLASSIFY,
   compile: async () => (await import('./compile/task.js')).COMPILE,
   diff: async () => (await import('./diff/task.js')).DIFF,
   emit: async () => (await import('./emit/task.js')).EMIT,
   settle: async () => (await import('../system/pool.js')).SETTLE,
-  test: async () => (await import('./test-task.js')).TEST,
-  verify: async () => (await import('./verify-run.js')).VERIFY,
+  test: async () => (await import('./test/task.js')).TEST,
+  verify: async () => (await import('./verify/run.js')).VERIFY,
 };

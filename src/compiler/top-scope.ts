@@ -1,11 +1,10 @@
 // The variables that exist before any code runs.
 
+import { PUPPET_VERSION } from '../base/version.js';
 import type { Run } from '../evaluator/run.js';
 import { bindVariable } from '../evaluator/variables.js';
 import { mapLeaves } from '../values/nested.js';
 import { deepCopy, Hash, Rich, type Value } from '../values/value.js';
-
-export const PUPPET_VERSION = '8.10.0';
 
 /** What a server knows of a node when it starts to compile. */
 export interface NodeData {

@@ -1,4 +1,4 @@
-import { counted } from '../compiler/fleet/names.js';
+import { counted } from '../base/wording.js';
 import { SKIP_KINDS, type SkipKind } from './emitter.js';
 import type { Plan } from './plan.js';
 

@@ -1,4 +1,4 @@
-import { type Note, PupcError } from '../base/errors.js';
+import { isRescuable, type Note, PupcError } from '../base/errors.js';
 import type { FileStore } from '../base/file-store.js';
 import type { Source } from '../base/source.js';
 import { parseJson } from '../formats/index.js';
@@ -46,7 +46,7 @@ export class Module {
     try {
       metadata = this.metadata;
     } catch (thrown) {
-      if (!(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+      if (!isRescuable(thrown)) throw thrown;
       const cause = [thrown.message, thrown.hint].filter(Boolean).join('. ');
       const message = `${this.name} has an invalid and unparsable metadata.json file: ${cause}`;
       return isStrict ? { message, span: thrown.span } : undefined;

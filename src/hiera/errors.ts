@@ -26,7 +26,7 @@ export function dataArgumentError(message: string, details: ErrorDetails = {}): 
 }
 
 /** The same failure under another message, with its caret, notes and hint. */
-export function reworded(error: PupcError, message: string, details: ErrorDetails): PupcError {
+function reworded(error: PupcError, message: string, details: ErrorDetails): PupcError {
   const { kind, span, hint, notes } = error;
   const result = new PupcError(message, { kind, span, hint, notes, ...details });
   result.chain.push(...error.chain);

@@ -1,7 +1,9 @@
 // A .fixtures.yml, read as puppetlabs_spec_helper reads it.
+
 import { PupcError, unsupported } from '../base/errors.js';
 import { basename, isAbsolutePath, resolvePath } from '../base/paths.js';
 import { Source, type Span } from '../base/source.js';
+import { PUPPET_VERSION } from '../base/version.js';
 import { readMetadata, shortModuleName } from '../environment/module.js';
 import { parseYaml } from '../formats/index.js';
 import { evaluate, str, toS } from '../ruby/index.js';
@@ -20,7 +22,6 @@ import {
 } from './wanted.js';
 
 export const FIXTURE_MODULES = 'spec/fixtures/modules';
-const PUPPET_VERSION = new SemVer(8, 10, 0);
 const FORGE_FLAG = /--module_repository[= ]\s*(\S+)/;
 
 interface Entry extends Placed {
@@ -97,7 +98,7 @@ class FixturesFile {
       if (!(own instanceof Hash)) return [];
       const option = (field: string): string | undefined => (own.get(field) ?? defaults.get(field))?.toString();
       const range = option('puppet_version');
-      if (range !== undefined && !SemVerRange.parse(range).includes(PUPPET_VERSION)) return [];
+      if (range !== undefined && !SemVerRange.parse(range).includes(SemVer.parse(PUPPET_VERSION))) return [];
       const repo = option('repo');
       if (repo === undefined) throw mistake(`The fixture '${name}' has no 'repo'`, span);
       const target = resolvePath(this.surroundings.directory, this.expand(option('target') ?? FIXTURE_MODULES, span));

@@ -9,11 +9,11 @@ import { resolveDependencies } from '../install/dependencies.js';
 import { listed, type Receipt, readReceipt, receiptText, releaseIn } from '../install/receipt.js';
 import { forgeSource, mistake, type Wanted, type WantedLink, type WantedModule } from '../install/wanted.js';
 import { DISK, reasonOf } from './disk.js';
-import { type Fetched, Fetcher, type FetchOptions } from './modules-fetch.js';
-import { changesIn, checkRealPlace, isPresent, type Replacement, recover, replaceFolders } from './modules-folders.js';
+import { type Fetched, Fetcher, type FetchOptions } from './modules/fetch.js';
+import { changesIn, checkRealPlace, isPresent, type Replacement, recover, replaceFolders } from './modules/folders.js';
 import type { Progress } from './pool.js';
 
-export const DEFAULT_DOWNLOADS = 8;
+const DEFAULT_DOWNLOADS = 8;
 
 export interface InstallOptions extends FetchOptions {
   /** Replaces folders that have local changes. */

@@ -2,12 +2,12 @@
 // The file is JSON lines, so that every thread can append to it and it is usable at any moment.
 import { createHash } from 'node:crypto';
 import { appendFileSync, chmodSync, mkdirSync } from 'node:fs';
-import { PupcError } from '../base/errors.js';
+import { isRescuable, PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
 import type { HttpResponse, OutsideWorld } from '../base/host.js';
 import { basename, dirname } from '../base/paths.js';
-import { DISK, reasonOf } from './disk.js';
-import { writeWhole } from './output.js';
+import { DISK } from './disk.js';
+import { cannotWrite, writeWhole } from './output.js';
 import { programOf } from './programs.js';
 
 const FORMAT = 1;
@@ -75,7 +75,7 @@ function append(path: string, line: string): void {
     mkdirSync(dirname(path), { recursive: true });
     appendFileSync(path, `${DISK.kind(path) ? '' : `${HEADER}\n`}${line}`, { mode: 0o600 });
   } catch (thrown) {
-    throw new PupcError(`Cannot write ${path}: ${reasonOf(thrown)}`, { kind: 'input' });
+    throw cannotWrite(path, thrown);
   }
 }
 
@@ -143,7 +143,7 @@ export function recorded(world: OutsideWorld, path: string, heard: Recording, di
     try {
       entry = { ...question, answer: live() };
     } catch (thrown) {
-      if (!(thrown instanceof PupcError) || thrown.isFatal) throw thrown;
+      if (!isRescuable(thrown)) throw thrown;
       entry = { ...question, error: { message: thrown.message, class: thrown.rubyClass } };
     }
     append(path, `${JSON.stringify(entry)}\n`);

@@ -6,7 +6,7 @@ import { readArchive, readRelease } from '../../src/install/archive.js';
 import { confined, pack, unpack } from '../../src/install/contents.js';
 import { requirementsOf, resolveDependencies } from '../../src/install/dependencies.js';
 import { readWanted } from '../../src/install/read.js';
-import { forgeAddress, PUBLIC_FORGE } from '../../src/system/forge.js';
+import { forgeAddress, PUBLIC_FORGE } from '../../src/system/modules/forge.js';
 import { withTimeLimit } from '../../src/system/time-limit.js';
 import { tarball } from './servers.js';
 

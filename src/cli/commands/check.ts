@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
 import { PupcError } from '../../base/errors.js';
+import { appendTo } from '../../base/tables.js';
+import { counted } from '../../base/wording.js';
 import type { CheckResult } from '../../check/check.js';
 import { type Finding, RULES } from '../../check/finding.js';
 import { countOf, jsonReport, sarifReport } from '../../check/reports.js';
@@ -70,7 +72,7 @@ function byProject(paths: readonly string[]): Map<string, string[]> {
   for (const path of paths.map(absolutePath)) {
     if (!DISK.kind(path)) throw new PupcError(`There is no file or folder ${showPath(path)}`, { kind: 'input' });
     const folder = projectFolderOf(DISK, path);
-    projects.set(folder, [...(projects.get(folder) ?? []), path]);
+    appendTo(projects, folder, path);
   }
   return projects;
 }
@@ -82,7 +84,6 @@ function printText(result: CheckResult): void {
     const text = formatError(new PupcError(message, { span, place, hint, notes }), colors, undefined, label);
     return `${text}${process.env.GITHUB_ACTIONS === 'true' ? annotation(severity, message, place) : ''}\n`;
   };
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const totals = `${counted(countOf(result, 'error'), 'error')} and ${counted(countOf(result, 'warning'), 'warning')}`;
   process.stdout.write(`${result.findings.map(describe).join('')}${totals} in ${counted(result.files, 'file')}\n`);
 }

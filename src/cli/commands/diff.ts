@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Format } from '../../diff/reports/formats.js';
+import { repeated } from '../arguments.js';
 import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
-import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags, repeated } from '../options.js';
+import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags } from '../options.js';
 
 type PerSide<Name extends string, T> = { [Key in `${'from' | 'to'}${Name}`]?: T };
 

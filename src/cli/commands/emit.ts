@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PupcError } from '../../base/errors.js';
 import { SKIP_KINDS, type SkipKind } from '../../emit/emitter.js';
+import { pair, repeated } from '../arguments.js';
 import { addFleetOptions, choosesMany, type FleetFlags } from '../fleet-options.js';
-import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags, pair, repeated } from '../options.js';
+import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags } from '../options.js';
 
 export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags {
   out?: string;

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { InstallFlags } from '../install-run.js';
-import { positiveInteger, repeated } from '../options.js';
+import type { Command } from 'commander';
+import { positiveInteger, repeated, wholeNumber } from '../arguments.js';
+import type { InstallFlags } from '../install/run.js';
 
 const EXAMPLES = `
 Examples:
@@ -8,11 +8,6 @@ Examples:
   pupc install --offline
   pupc install --forge https://forge.example.com/puppet
   pupc install --file .fixtures.yml`;
-
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
-}
 
 export function addInstall(program: Command): void {
   program
@@ -26,9 +21,9 @@ export function addInstall(program: Command): void {
     .option('--control-branch <name>', 'what :control_branch stands for (default: the branch that is checked out)')
     .option('--env <name[=value]>', "a variable for Ruby's ENV", repeated)
     .option('-j, --jobs <n>', 'downloads at once (default: 8)', positiveInteger)
-    .option('--retries <n>', 'further tries after a passing fault (default: 3)', count)
+    .option('--retries <n>', 'further tries after a passing fault (default: 3)', wholeNumber)
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string, flags: InstallFlags) =>
-      (await import('../install-run.js')).runInstall(directory, flags),
+      (await import('../install/run.js')).runInstall(directory, flags),
     );
 }

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { positiveInteger, repeated, wholeNumber } from '../arguments.js';
 import { addJobOptions } from '../fleet-options.js';
-import type { ClassifyFlags, PullFlags } from '../inventory-actions.js';
-import { positiveInteger, repeated } from '../options.js';
+import type { ClassifyFlags, PullFlags } from '../inventory/run.js';
 
 const PULL_EXAMPLES = `
 The token can also be in PUPC_PUPPETDB_TOKEN.
@@ -10,11 +10,6 @@ Examples:
   pupc inventory pull http://localhost:8080 --out facts
   pupc inventory pull https://puppetdb.example.com:8081 --out facts --catalogs \\
     --cacert ca.pem --cert ci.pem --key ci.key`;
-
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
-}
 
 export function addInventory(program: Command): void {
   const inventory = program.command('inventory').description("Save a fleet's facts, catalogs and classification");
@@ -31,10 +26,10 @@ export function addInventory(program: Command): void {
     .option('--key <file>', 'its private key')
     .option('--token-file <file>', 'a file that holds an RBAC token')
     .option('--page-size <n>', 'nodes in one request; a tenth of that for catalogs', positiveInteger, 100)
-    .option('--retries <n>', 'further tries of a request that fails', count, 4)
+    .option('--retries <n>', 'further tries of a request that fails', wholeNumber, 4)
     .option('--timeout <seconds>', 'how long the server may stay silent', positiveInteger, 120)
     .addHelpText('after', PULL_EXAMPLES)
-    .action(async (url: string, flags: PullFlags) => (await import('../inventory-actions.js')).pull(url, flags));
+    .action(async (url: string, flags: PullFlags) => (await import('../inventory/run.js')).pull(url, flags));
 
   const classify = inventory
     .command('classify')
@@ -49,6 +44,6 @@ export function addInventory(program: Command): void {
       '\nExample:\n  pupc inventory classify --enc /etc/puppetlabs/puppet/node.rb --inventory facts',
     )
     .action(async (directory: string, flags: ClassifyFlags) =>
-      (await import('../inventory-actions.js')).classify(directory, flags),
+      (await import('../inventory/run.js')).classify(directory, flags),
     );
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { PupcError } from '../../base/errors.js';
 import { hideSecrets, REDACTED } from '../../base/secrets.js';
+import { printable } from '../../base/wording.js';
 import { lookUp } from '../../compiler/lookup.js';
 import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
@@ -9,7 +10,7 @@ import { toRichData } from '../../types/index.js';
 import { mapLeafValues, unwrapAll } from '../../values/nested.js';
 import { Sensitive } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
-import { printable, showPath } from '../diagnostics.js';
+import { showPath } from '../diagnostics.js';
 import {
   addNodeOptions,
   addProjectOptions,

@@ -20,7 +20,7 @@ export function addQuery(program: Command): void {
     .addOption(new Option('--format <name>', 'of the rows').choices(['table', 'json']).default('table'))
     .addHelpText('after', EXAMPLES)
     .action(async (text: string, directory: string, flags: Flags) => {
-      const { printQuery } = await import('../query-output.js');
+      const { printQuery } = await import('../query/run.js');
       await printQuery(text, projectOptionsOf(directory, flags), flags);
     });
 }

@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addProjectOptions, type ProjectFlags, positiveInteger, repeated } from '../options.js';
+import type { Shard } from '../../compiler/fleet/selection.js';
+import { positiveInteger, repeated, shardOf } from '../arguments.js';
+import { addProjectOptions, type ProjectFlags } from '../options.js';
 
 export type TestFormat = 'progress' | 'documentation' | 'json' | 'junit';
 
@@ -9,7 +11,7 @@ export interface TestFlags extends ProjectFlags {
   example?: string[];
   tag?: string[];
   failFast?: boolean;
-  shard?: { index: number; count: number };
+  shard?: Shard;
   facterdb?: string;
   coverage?: boolean;
   lcov?: string;
@@ -26,12 +28,6 @@ function format(text: string): TestFormat {
   return found;
 }
 
-function shard(text: string): TestFlags['shard'] {
-  const [index, count] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [0, 0];
-  if (index < 1 || index > count) throw new InvalidArgumentError('It must look like 2/4, and count from 1.');
-  return { index, count };
-}
-
 export function addTest(program: Command): void {
   const command = program
     .command('test')
@@ -43,7 +39,7 @@ export function addTest(program: Command): void {
     .option('-e, --example <text>', 'run the examples whose description holds the text', repeated)
     .option('-t, --tag <name[:value]>', 'run the examples with the tag; ~name leaves them out', repeated)
     .option('--fail-fast', 'stop at the first failure')
-    .option('--shard <i/n>', 'run one share of the files', shard)
+    .option('--shard <i/n>', 'run one share of the files', shardOf)
     .option('--facterdb <dir>', "a facterdb for on_supported_os, or `builtin` for pupc's own facts")
     .option('--coverage', 'report the resources that no example names, and write line coverage')
     .addOption(
@@ -54,7 +50,7 @@ export function addTest(program: Command): void {
     .option('-w, --watch', 'run again the files that a change affects')
     .option('-j, --jobs <n>', 'the most threads to use (default: one for each core)', positiveInteger);
   addProjectOptions(command).action(async (directory: string | undefined, files: string[], flags: TestFlags) => {
-    const { runTests } = await import('../test-run.js');
+    const { runTests } = await import('../test/run.js');
     await runTests(directory, files, flags);
   });
 }

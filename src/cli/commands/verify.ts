@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addFleetOptions } from '../fleet-options.js';
 import { addProjectOptions } from '../options.js';
-import type { VerifyFlags } from '../verify-run.js';
+import type { VerifyFlags } from '../verify/run.js';
 
 const EXAMPLES = `
 The status is 0 where every catalog is equal to Puppet's, and 1 otherwise.
@@ -30,6 +30,6 @@ export function addVerify(program: Command): void {
     .option('--no-values', 'name the parameters that differ, and show none of their values')
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string, flags: VerifyFlags) =>
-      (await import('../verify-run.js')).runVerify(directory, flags),
+      (await import('../verify/run.js')).runVerify(directory, flags),
     );
 }

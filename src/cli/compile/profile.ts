@@ -1,5 +1,5 @@
 import type { Activity, Profiler } from '../../base/profiler.js';
-import { printable } from '../diagnostics.js';
+import { printable } from '../../base/wording.js';
 
 const HEADINGS: readonly (readonly [Activity, string])[] = [
   ['class', 'Classes'],

@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import { counted } from '../../compiler/fleet/names.js';
+import { counted, printable } from '../../base/wording.js';
 import { isInShard } from '../../compiler/fleet/selection.js';
 import { CatalogComparer, type CompareOptions } from '../../diff/compare/compare.js';
 import { buildReport, mergeReports } from '../../diff/grouping.js';
@@ -16,7 +16,7 @@ import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
 import { defaultJobs, withPool } from '../../system/pool.js';
 import type { DiffFlags } from '../commands/diff.js';
-import { colorsFor, printable, reportLogs } from '../diagnostics.js';
+import { colorsFor, reportLogs } from '../diagnostics.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
 import { withProgress } from '../progress.js';
 import { chooseNodes } from './selection.js';

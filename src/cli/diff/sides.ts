@@ -3,8 +3,8 @@ import { PupcError } from '../../base/errors.js';
 import { ParseCache } from '../../base/parse-cache.js';
 import { dirname, isWithin, shortenPath } from '../../base/paths.js';
 import { spellingHint } from '../../base/spelling.js';
+import { listOfNames } from '../../base/wording.js';
 import { withConfigFile } from '../../compiler/config-file.js';
-import { listOfNames } from '../../compiler/fleet/names.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import type { Pair } from '../../diff/run/node-differ.js';
 import {
@@ -85,8 +85,8 @@ export class SideOpener {
       const message = 'The Puppetfile differs between the sides, but both would use the same modules';
       throw new PupcError(message, { kind: 'input', hint });
     }
-    const { namedModules, overlaysOfModules } = await import('../../system/modules-sides.js');
-    const { branchOf } = await import('../../system/modules-git.js');
+    const { namedModules, overlaysOfModules } = await import('../../system/modules/sides.js');
+    const { branchOf } = await import('../../system/modules/git.js');
     const isTracked = (folder: string): boolean =>
       ![...this.untracked.ignored, ...this.untracked.others].some((path) => isWithin(path, folder));
     const own = code.filter(({ modulepath }) => !modulepath);

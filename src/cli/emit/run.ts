@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { PupcError } from '../../base/errors.js';
+import { printable } from '../../base/wording.js';
 import { describeTally, sumOfTallies } from '../../emit/tally.js';
 import { tarArchive } from '../../emit/tar.js';
 import { absolutePath } from '../../system/disk.js';
@@ -7,7 +8,7 @@ import { openProject } from '../../system/machine.js';
 import { writeWhole } from '../../system/output.js';
 import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
-import { printable, reportError, reportLogs, showPath } from '../diagnostics.js';
+import { reportError, reportLogs, showPath } from '../diagnostics.js';
 import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
 import { reportSummary, reportsOf } from '../summary.js';

@@ -2,11 +2,11 @@
 import { asPupcError, PupcError } from '../../base/errors.js';
 import type { ReadKind, ReadObserver } from '../../base/file-store.js';
 import { hideSecrets } from '../../base/secrets.js';
+import { counted, listOfNames } from '../../base/wording.js';
 import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
 import { deepCopy, keyOf, type Value } from '../../values/value.js';
 import type { CompileOutcome, LogEntry, Outcome } from '../compile.js';
 import { type Answered, type FleetAccess, type MemberRecord, Postponed, type Settlement } from './access.js';
-import { counted, listOfNames } from './names.js';
 
 const ANSWERS_KEPT = 256;
 const FAILURES_EXPLAINED = 5;

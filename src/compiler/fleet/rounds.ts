@@ -1,8 +1,8 @@
 // Decides, after each round of compiles, whether another is needed and for whom.
 import { createHash } from 'node:crypto';
 import { PupcError } from '../../base/errors.js';
+import { listOfNames } from '../../base/wording.js';
 import type { Asked, FleetDatabase, Question } from '../../inventory/index.js';
-import { listOfNames } from './names.js';
 
 const SPARE_ROUNDS = 10;
 const LONGEST_CHAIN = 90;

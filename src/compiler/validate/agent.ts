@@ -1,4 +1,4 @@
-import { PupcError } from '../../base/errors.js';
+import { isRescuable, PupcError } from '../../base/errors.js';
 import { joinPath } from '../../base/paths.js';
 import { describePlace, type Span } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
@@ -83,7 +83,7 @@ export class SimulatedAgent implements Agent, AgentView {
     try {
       return this.ofRubyTypes.has(resource) ? this.ruby.relationshipsOf(resource) : [];
     } catch (cause) {
-      if (!(cause instanceof PupcError) || cause.isFatal) throw cause;
+      if (!isRescuable(cause)) throw cause;
       throw this.placed(resource, { message: cause.message, cause });
     }
   }

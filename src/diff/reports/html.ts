@@ -1,6 +1,6 @@
 // One page that needs nothing else. It reads without its script, which only searches and regroups.
 import { createHash } from 'node:crypto';
-import { listOfNames } from '../../compiler/fleet/names.js';
+import { listOfNames } from '../../base/wording.js';
 import { type AttributeChange, type Change, NOTES, type Report, STATUSES, type Status } from '../report.js';
 import { SCRIPT, STYLE } from './html-assets.js';
 import {

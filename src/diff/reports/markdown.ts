@@ -1,5 +1,5 @@
 // A pull request comment. All that comes from the code stands in code spans and fences, where it stays text.
-import { counted } from '../../compiler/fleet/names.js';
+import { counted } from '../../base/wording.js';
 import type { Change, Report } from '../report.js';
 import {
   countsOf,

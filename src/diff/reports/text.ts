@@ -1,5 +1,5 @@
 import type { createColors } from 'picocolors';
-import { listOfNames } from '../../compiler/fleet/names.js';
+import { listOfNames } from '../../base/wording.js';
 import type { Change, Report } from '../report.js';
 import {
   countsOf,

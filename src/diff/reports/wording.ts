@@ -1,5 +1,5 @@
 // What the text, Markdown and HTML reports all say.
-import { counted } from '../../compiler/fleet/names.js';
+import { counted } from '../../base/wording.js';
 import { share } from '../grouping.js';
 import {
   type AttributeChange,

@@ -1,5 +1,7 @@
 // Every way in which two catalogs of one node differ. Unlike a diff, this passes over nothing that is harmless.
+
 import { Source } from '../../base/source.js';
+import { appendTo } from '../../base/tables.js';
 import { type Catalog, type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { catalogFromJson, catalogToJson } from '../../catalog/json.js';
 import type { Compiled } from '../../compiler/compile.js';
@@ -73,7 +75,7 @@ function unshared(name: string, theirs: readonly string[], ours: readonly string
 
 function containersOf({ edges }: Catalog): Map<string, string[]> {
   const containers = new Map<string, string[]>();
-  for (const { source, target } of edges) containers.set(target, [...(containers.get(target) ?? []), source]);
+  for (const { source, target } of edges) appendTo(containers, target, source);
   return containers;
 }
 

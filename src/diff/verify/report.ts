@@ -1,6 +1,7 @@
 // The verdicts on a fleet, by cause.
+import { appendTo } from '../../base/tables.js';
 import { VERSION } from '../../base/version.js';
-import { counted, listOfNames } from '../../compiler/fleet/names.js';
+import { counted, listOfNames } from '../../base/wording.js';
 import { share } from '../grouping.js';
 import { detailLines, visible } from '../reports/wording.js';
 import { type Finding, type NodeVerdict, VERDICTS } from './verdict.js';
@@ -111,7 +112,7 @@ function staleLines({ nodes }: Verification): string[] {
   const groups = new Map<string, string[]>();
   for (const { name, origin, agrees } of nodes.filter(({ status }) => status === 'stale')) {
     const heading = `stale: Puppet's catalog is from ${origin}, and ${agrees ? 'is equal all the same' : 'is not equal'}`;
-    groups.set(heading, [...(groups.get(heading) ?? []), name]);
+    appendTo(groups, heading, name);
   }
   return [...groups].flatMap(([heading, names]) => [visible(heading), `  on ${visible(listOfNames(names, 5))}`, '']);
 }

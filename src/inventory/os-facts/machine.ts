@@ -1,5 +1,7 @@
 // The facts of an imagined virtual machine. What differs between machines follows from the certname.
+
 import { createHash } from 'node:crypto';
+import { PUPPET_VERSION } from '../../base/version.js';
 import { Float } from '../../values/value.js';
 import type { Release } from './releases.js';
 
@@ -151,7 +153,7 @@ function windowsFacts(certname: string): Facts {
 export function machineFacts(release: Release, certname: string): Facts {
   const kernelVersion = /^[\d.]*\d/.exec(release.kernelRelease)?.[0] ?? release.kernelRelease;
   return {
-    aio_agent_version: release.kernel.endsWith('BSD') ? undefined : '8.10.0',
+    aio_agent_version: release.kernel.endsWith('BSD') ? undefined : PUPPET_VERSION,
     dmi: {
       bios: { release_date: '04/01/2014', vendor: 'SeaBIOS', version: '1.16.3' },
       chassis: { type: 'Other' },
@@ -179,7 +181,7 @@ export function machineFacts(release: Release, certname: string): Facts {
       speed: '2.50 GHz',
       threads: 1,
     },
-    puppetversion: '8.10.0',
+    puppetversion: PUPPET_VERSION,
     service_provider: release.serviceProvider,
     system_uptime: { days: 3, hours: 72, seconds: 259200, uptime: '3 days' },
     timezone: release.kernel === 'windows' ? 'Coordinated Universal Time' : 'UTC',

@@ -1,5 +1,7 @@
 // The entities that need nothing but facts.
+
 import { createHash } from 'node:crypto';
+import { PUPPET_VERSION } from '../../base/version.js';
 import { compareStrings } from '../../text/compare.js';
 import { Float, Hash, isInteger, type Value } from '../../values/value.js';
 import type { Inventory, InventoryNode } from '../inventory.js';
@@ -30,7 +32,6 @@ interface Fact {
   readonly value: Value;
 }
 
-const PUPPET_VERSION = '8.10.0';
 const IN_ENVIRONMENT = { ...CERTNAME_JOINS, environments: 'environment=name' };
 
 export class FactEntities {

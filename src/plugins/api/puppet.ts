@@ -1,5 +1,7 @@
 // The Puppet module itself, what Puppet adds to every object, and Facter.
+
 import { placeOf } from '../../base/source.js';
+import { PUPPET_VERSION } from '../../base/version.js';
 import type { CallContext } from '../../calls/context.js';
 import {
   asName,
@@ -26,8 +28,6 @@ import { runtimeOf } from '../runtime.js';
 import { findOnLoadPath } from './load-path.js';
 import { environmentObject } from './modules.js';
 import { REAL_CONSTANTS } from './real-puppet.js';
-
-const VERSION = '8.10.0';
 
 const newAssignedSettings = (): Map<string, RValue> => new Map();
 
@@ -72,8 +72,8 @@ function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValu
 }
 
 const puppetStatics: Methods = {
-  version: [0, 0, () => str(VERSION)],
-  minor_version: [0, 0, () => str(VERSION.replace(/\.\d+$/, ''))],
+  version: [0, 0, () => str(PUPPET_VERSION)],
+  minor_version: [0, 0, () => str(PUPPET_VERSION.replace(/\.\d+$/, ''))],
   settings: [0, 0, (vm) => handle(vm, 'Puppet::Settings', undefined)],
   features: [0, 0, (vm) => handle(vm, 'Puppet::Util::Feature', undefined)],
   run_mode: [0, 0, (vm) => handle(vm, 'Puppet::Util::RunMode', undefined)],
@@ -213,7 +213,7 @@ export const PUPPET_CLASSES: Definitions = {
   Puppet: {
     extends: ['Puppet::Util', 'Puppet::Util::Logging'],
     statics: [puppetStatics, settingMethods],
-    constants: { PUPPETVERSION: () => str(VERSION) },
+    constants: { PUPPETVERSION: () => str(PUPPET_VERSION) },
     lacks: {
       statics: 'override push_context pop_context initialize_settings',
       constants: REAL_CONSTANTS.Puppet,

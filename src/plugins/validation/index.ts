@@ -1,5 +1,5 @@
 // Makes objects of the resources whose types are a module's Ruby, as an agent does, to learn what those types refuse.
-import { PupcError } from '../../base/errors.js';
+import { isRescuable, type PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
@@ -112,7 +112,7 @@ export class RubyTypes {
         }
       });
     } catch (cause) {
-      if (!(cause instanceof PupcError) || cause.isFatal) throw cause;
+      if (!isRescuable(cause)) throw cause;
       return { message: cause.message, attribute, cause };
     }
   }

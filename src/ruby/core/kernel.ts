@@ -65,7 +65,7 @@ export function linesOf(vm: VM, values: readonly RValue[]): string {
   return values.length === 0 ? '\n' : values.map(line).join('');
 }
 
-export function writeTo(vm: VM, stream: '$stdout' | '$stderr', text: string): null {
+function writeTo(vm: VM, stream: '$stdout' | '$stderr', text: string): null {
   vm.send(readGlobal(vm, stream) ?? null, 'write', [str(text)]);
   return null;
 }

@@ -76,7 +76,7 @@ class MethodProc extends RProc {
   }
 }
 
-export function sourceLocation(span: Span | undefined): RValue {
+function sourceLocation(span: Span | undefined): RValue {
   return span ? new RArray([str(span.source.path), span.source.lineAt(span.start)]) : null;
 }
 

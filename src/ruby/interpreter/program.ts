@@ -95,7 +95,7 @@ export class Program {
 
 const ALLOWED_IN_3_1 = new Set(['unexpected_index_keywords', 'unexpected_index_block', 'invalid_yield']);
 
-export function visibleNames(frame: Frame): string[][] {
+function visibleNames(frame: Frame): string[][] {
   const names = frame.code.names.filter((name) => !/^[*&%]|^_\d$/.test(name));
   return frame.outer ? [...visibleNames(frame.outer), names] : [names];
 }

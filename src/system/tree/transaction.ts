@@ -1,8 +1,10 @@
 // Changes several paths of a tree together. All is first built aside, and a journal lets a later run undo a kill.
+
 import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { PupcError } from '../../base/errors.js';
 import { dirname, joinPath } from '../../base/paths.js';
 import { OWN_FOLDER } from '../../emit/paths.js';
+import { isRunning } from '../processes.js';
 import { look, OWNER_ACCESS } from './survey.js';
 
 /** A path of the tree, and whether something new was built to take its place. */
@@ -19,15 +21,6 @@ export function readOwnFile(path: string): string | undefined {
   const stats = look(path);
   if (stats && !stats.isFile()) throw new PupcError(`${path} is not a plain file`, { kind: 'input' });
   return stats && readFileSync(path, 'utf8');
-}
-
-function isRunning(pid: number): boolean {
-  if (!(pid > 0) || pid === process.pid) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch (thrown) {
-    return (thrown as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
 
 function removeAll(path: string): void {

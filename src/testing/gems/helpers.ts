@@ -1,5 +1,5 @@
 // The helper gems of Puppet, Vox Pupuli and OpenStack.
-import { PUPPET_VERSION } from '../../compiler/top-scope.js';
+import { PUPPET_VERSION } from '../../base/version.js';
 import {
   asHash,
   asText,

@@ -1,5 +1,5 @@
 // rspec-puppet-facts: `on_supported_os` and custom facts.
-import { PUPPET_VERSION } from '../../compiler/top-scope.js';
+import { PUPPET_VERSION } from '../../base/version.js';
 import {
   asHash,
   asName,

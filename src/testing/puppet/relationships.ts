@@ -1,5 +1,6 @@
 // What `that_requires` and its kin count as a relationship. This is looser than the agent's graph: any container of
 // either resource may hold it, but a chain counts only while it keeps to one parameter.
+import { appendTo } from '../../base/tables.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
 import { automaticRelationships } from '../../compiler/validate/index.js';
@@ -19,7 +20,7 @@ export class Relationships {
 
   constructor(private readonly catalog: SpecCatalog) {
     for (const { source, target } of catalog.catalog.edges) {
-      this.containers.set(target, [...(this.containers.get(target) ?? []), source]);
+      appendTo(this.containers, target, source);
     }
   }
 

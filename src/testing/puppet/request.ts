@@ -1,8 +1,10 @@
 // From an example's `let`s and the configuration to a compile's request.
+
 import { resolvePath } from '../../base/paths.js';
+import { PUPPET_VERSION } from '../../base/version.js';
 import { namedValues } from '../../compiler/options.js';
 import { type CompileRequest, type Project, stubsOf } from '../../compiler/project.js';
-import { type NodeData, PUPPET_VERSION } from '../../compiler/top-scope.js';
+import type { NodeData } from '../../compiler/top-scope.js';
 import { Settings } from '../../environment/settings.js';
 import type { Stub } from '../../evaluator/run.js';
 import { runtimeOf } from '../../plugins/runtime.js';

@@ -1,8 +1,9 @@
 // RSpec's JSON, and JUnit's XML.
+import { printable } from '../../base/wording.js';
 import type { Failure } from '../results.js';
 import { RSPEC_VERSION } from '../rspec/configuration.js';
 import type { Entry, Report } from './report.js';
-import { failureLines, NO_COLORS, printable } from './text.js';
+import { failureLines, NO_COLORS } from './text.js';
 
 const detailsOf = (report: Report, failure: Failure): string => failureLines(report, failure, NO_COLORS).join('\n');
 

@@ -1,5 +1,7 @@
 // The results of a whole run, and what all formats say of them.
+
 import { shortenPath } from '../../base/paths.js';
+import { counted } from '../../base/wording.js';
 import { type CoverageTotal, totalCoverage } from '../puppet/resource-coverage.js';
 import type { ExampleResult, Failure, FileResult } from '../results.js';
 
@@ -16,10 +18,6 @@ export interface Counts {
 }
 
 const NO_DETAILS = { at: undefined, backtrace: [], excerpts: [], differences: [], hints: [] };
-
-export function plural(count: number, word: string): string {
-  return `${count} ${word}${count === 1 ? '' : 's'}`;
-}
 
 export class Report {
   readonly entries: Entry[];
@@ -56,9 +54,9 @@ export class Report {
 
   get summaryLine(): string {
     const { examples, failures, pending, errors } = this.counts;
-    const parts = [plural(examples, 'example'), plural(failures, 'failure')];
+    const parts = [counted(examples, 'example'), counted(failures, 'failure')];
     if (pending > 0) parts.push(`${pending} pending`);
-    if (errors > 0) parts.push(`${plural(errors, 'error')} occurred outside of examples`);
+    if (errors > 0) parts.push(`${counted(errors, 'error')} occurred outside of examples`);
     return parts.join(', ');
   }
 

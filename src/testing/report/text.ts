@@ -1,8 +1,10 @@
 // RSpec's progress and documentation formats, with more to each failure.
+
 import { structuredPatch } from 'diff';
 import { createColors } from 'picocolors';
+import { counted, printable } from '../../base/wording.js';
 import type { Difference, ExampleResult, Excerpt, Failure, Status } from '../results.js';
-import { type Entry, plural, type Report } from './report.js';
+import type { Entry, Report } from './report.js';
 
 export type Colors = ReturnType<typeof createColors>;
 export const NO_COLORS: Colors = createColors(false);
@@ -11,14 +13,6 @@ const LONGEST_MESSAGE = 2000;
 const MOST_DIFF_LINES = 60;
 const MOST_EDITS = 2000;
 const MARKS: Readonly<Record<Status, string>> = { passed: '.', failed: 'F', pending: '*' };
-
-/** Text from the code under test must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\0-\x08\x0b-\x1f\x7f-\x9f]/g,
-    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
-}
 
 const paint = (colors: Colors, status: Status, text: string): string =>
   colors[({ passed: 'green', failed: 'red', pending: 'yellow' } as const)[status]](printable(text));
@@ -97,7 +91,7 @@ export class LiveText {
   }
 }
 
-export function coverageLines({ coverage: { total, untouched, percent } }: Report): string[] {
+function coverageLines({ coverage: { total, untouched, percent } }: Report): string[] {
   return [
     'Coverage Report:',
     '',
@@ -108,10 +102,10 @@ export function coverageLines({ coverage: { total, untouched, percent } }: Repor
   ];
 }
 
-export function notRunLines(report: Report): string[] {
+function notRunLines(report: Report): string[] {
   const { notRun } = report;
   if (notRun.length === 0) return [];
-  const heading = `Not run: ${plural(notRun.length, 'file')} of specs for providers, facts, other Ruby or real machines`;
+  const heading = `Not run: ${counted(notRun.length, 'file')} of specs for providers, facts, other Ruby or real machines`;
   return [
     heading,
     ...indent(
@@ -157,7 +151,7 @@ export function summaryText(report: Report, colors: Colors, showsCoverage: boole
     notRunLines(report),
     report.entries.length === 0 ? ['No examples found.'] : [],
     [
-      `Finished in ${report.seconds.toFixed(2)} seconds (${plural(compiles, 'compile')})`,
+      `Finished in ${report.seconds.toFixed(2)} seconds (${counted(compiles, 'compile')})`,
       paint(colors, !report.hasPassed ? 'failed' : pending.length > 0 ? 'pending' : 'passed', report.summaryLine),
     ],
     failed.length > 0 ? ['Failed examples:', '', ...rerunLines(report, failed, colors)] : [],

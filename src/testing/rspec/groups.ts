@@ -57,7 +57,7 @@ function inherit(outer: RHash, ...own: RHash[]): RHash {
 }
 
 /** `describe Foo, '#bar'` reads `Foo#bar`. */
-export function joinDescriptions(outer: string, described: RValue, inner: string): string {
+function joinDescriptions(outer: string, described: RValue, inner: string): string {
   if (outer === '') return inner;
   return described instanceof RModule && /^(#|::|\.)/.test(inner) ? outer + inner : `${outer} ${inner}`;
 }

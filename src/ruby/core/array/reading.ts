@@ -29,7 +29,7 @@ import { RSequence } from '../range/sequence.js';
 import { clampSpan, openSpan, outOfRange, rangeSpan, type Span } from '../range/span.js';
 import { flattenItems, joinItems } from './nesting.js';
 
-export function itemAt(items: readonly RValue[], index: number): RValue {
+function itemAt(items: readonly RValue[], index: number): RValue {
   return items[index < 0 ? index + items.length : index] ?? null;
 }
 

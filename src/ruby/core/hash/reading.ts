@@ -28,7 +28,7 @@ export function pairOf(entry: HashEntry | undefined): RArray | null {
 }
 
 /** An empty hash that compares keys as this one does. */
-export function emptyLike(hash: RHash): RHash {
+function emptyLike(hash: RHash): RHash {
   const empty = new RHash();
   empty.byIdentity = hash.byIdentity;
   return empty;
@@ -40,7 +40,7 @@ export function selectEntries(vm: VM, hash: RHash, test: (entry: HashEntry) => b
   return selected;
 }
 
-export function mapEntries(vm: VM, hash: RHash, map: (entry: HashEntry) => RValue[], into = new RHash()): RHash {
+function mapEntries(vm: VM, hash: RHash, map: (entry: HashEntry) => RValue[], into = new RHash()): RHash {
   eachEntry(vm, hash, (entry) => {
     const [key, value] = map(entry);
     into.set(key, value);

@@ -108,7 +108,7 @@ const processFunctions: Methods = {
   ],
 };
 
-export function streamOver(vm: VM, text: string): RStream {
+function streamOver(vm: VM, text: string): RStream {
   return Object.assign(new RStream(vm.classNamed('IO')), { content: str(text), canWrite: false });
 }
 

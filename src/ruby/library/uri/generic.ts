@@ -47,7 +47,7 @@ export class RUri extends RObject {
   }
 }
 
-export function wrapUri(vm: VM, uri: Uri): RUri {
+function wrapUri(vm: VM, uri: Uri): RUri {
   return new RUri(uri, vm.classNamed(uri.rubyClass));
 }
 

@@ -3,8 +3,8 @@ import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { confined, type Item, type ItemKind, sha256 } from '../install/contents.js';
-import { mistake, showUrl, withoutCredentials } from '../install/wanted.js';
+import { confined, type Item, type ItemKind, sha256 } from '../../install/contents.js';
+import { mistake, showUrl, withoutCredentials } from '../../install/wanted.js';
 
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
 const PASSING_FAULT =

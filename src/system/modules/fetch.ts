@@ -1,9 +1,9 @@
 // Gets a module's files: from the cache where that settles it, and else from its source.
 import { readFile } from 'node:fs/promises';
-import { joinPath } from '../base/paths.js';
-import { readArchive, readRelease } from '../install/archive.js';
-import { type Item, itemsBelow, pack, sha256, unpack } from '../install/contents.js';
-import type { Release } from '../install/dependencies.js';
+import { joinPath } from '../../base/paths.js';
+import { readArchive, readRelease } from '../../install/archive.js';
+import { type Item, itemsBelow, pack, sha256, unpack } from '../../install/contents.js';
+import type { Release } from '../../install/dependencies.js';
 import {
   type ForgeSource,
   type GitSource,
@@ -11,12 +11,12 @@ import {
   mistake,
   showUrl,
   type TarballSource,
-} from '../install/wanted.js';
-import { CacheFiles } from './cache.js';
-import { reasonOf } from './disk.js';
+} from '../../install/wanted.js';
+import { CacheFiles } from '../cache.js';
+import { reasonOf } from '../disk.js';
 import { Downloader } from './download.js';
 import { checksumComplaint, Forge, forgeAddress } from './forge.js';
-import { type Commit, Mirror } from './modules-git.js';
+import { type Commit, Mirror } from './git.js';
 
 export interface FetchOptions {
   /** What to advise where a module is not in the cache. With it, nothing is fetched. */

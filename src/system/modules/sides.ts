@@ -1,15 +1,15 @@
 // Gives each side of a diff the modules that its own Puppetfile names.
-import { asPupcError, PupcError } from '../base/errors.js';
-import type { Files } from '../base/files.js';
-import { listOfNames } from '../compiler/fleet/names.js';
-import { treeOfItems } from '../diff/sides/module-tree.js';
-import type { Overlays, Tree } from '../diff/sides/mounted-files.js';
-import { readWanted } from '../install/read.js';
-import { readReceipt, releaseIn } from '../install/receipt.js';
-import { NOTHING_WANTED, type Wanted, type WantedModule, withoutCredentials } from '../install/wanted.js';
-import { forEachModule, itemsToInstall } from './modules.js';
-import { Fetcher } from './modules-fetch.js';
-import { withTimeLimit } from './time-limit.js';
+import { asPupcError, PupcError } from '../../base/errors.js';
+import type { Files } from '../../base/files.js';
+import { listOfNames } from '../../base/wording.js';
+import { treeOfItems } from '../../diff/sides/module-tree.js';
+import type { Overlays, Tree } from '../../diff/sides/mounted-files.js';
+import { readWanted } from '../../install/read.js';
+import { readReceipt, releaseIn } from '../../install/receipt.js';
+import { NOTHING_WANTED, type Wanted, type WantedModule, withoutCredentials } from '../../install/wanted.js';
+import { forEachModule, itemsToInstall } from '../modules.js';
+import { withTimeLimit } from '../time-limit.js';
+import { Fetcher } from './fetch.js';
 
 export interface SideWithModules {
   readonly label: string;

@@ -1,7 +1,7 @@
 // Version 3 of the Forge's API, which its mirrors speak too.
 import { createHash } from 'node:crypto';
-import { type Release, requirementsOf } from '../install/dependencies.js';
-import { mistake, showUrl } from '../install/wanted.js';
+import { type Release, requirementsOf } from '../../install/dependencies.js';
+import { mistake, showUrl } from '../../install/wanted.js';
 import { basicAuthorization, type Download, DownloadError, type Downloader } from './download.js';
 
 export const PUBLIC_FORGE = 'https://forgeapi.puppet.com';

@@ -1,17 +1,17 @@
-import { PupcError } from '../base/errors.js';
-import { withConfigFile } from '../compiler/config-file.js';
-import { listOfNames } from '../compiler/fleet/names.js';
-import { isInShard } from '../compiler/fleet/selection.js';
-import type { Task } from '../compiler/fleet/task.js';
-import { findSavedCatalogs, readSavedCatalog } from '../diff/sides/saved-catalogs.js';
-import { buildVerification, renderVerification, type VERIFY_FORMATS } from '../diff/verify/report.js';
-import { type NodeVerdict, type VerifySetup, verifyNode } from '../diff/verify/verdict.js';
-import { absolutePath, DISK } from '../system/disk.js';
-import { GitRepository } from '../system/git.js';
-import { openProject } from '../system/machine.js';
-import { fleetOf, runWithProgress, selectNodes } from './fleet.js';
-import type { FleetFlags } from './fleet-options.js';
-import { type ProjectFlags, projectOptionsOf } from './options.js';
+import { PupcError } from '../../base/errors.js';
+import { listOfNames } from '../../base/wording.js';
+import { withConfigFile } from '../../compiler/config-file.js';
+import { isInShard } from '../../compiler/fleet/selection.js';
+import type { Task } from '../../compiler/fleet/task.js';
+import { findSavedCatalogs, readSavedCatalog } from '../../diff/sides/saved-catalogs.js';
+import { buildVerification, renderVerification, type VERIFY_FORMATS } from '../../diff/verify/report.js';
+import { type NodeVerdict, type VerifySetup, verifyNode } from '../../diff/verify/verdict.js';
+import { absolutePath, DISK } from '../../system/disk.js';
+import { GitRepository } from '../../system/git.js';
+import { openProject } from '../../system/machine.js';
+import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
+import type { FleetFlags } from '../fleet-options.js';
+import { type ProjectFlags, projectOptionsOf } from '../options.js';
 
 export interface VerifyFlags extends ProjectFlags, FleetFlags {
   against: string;

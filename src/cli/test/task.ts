@@ -1,8 +1,8 @@
-import type { Task } from '../compiler/fleet/task.js';
-import { realMachine } from '../system/machine.js';
-import type { SpecFile } from '../testing/discovery.js';
-import type { FileResult } from '../testing/results.js';
-import { type RunSetup, SpecRunner } from '../testing/runner.js';
+import type { Task } from '../../compiler/fleet/task.js';
+import { realMachine } from '../../system/machine.js';
+import type { SpecFile } from '../../testing/discovery.js';
+import type { FileResult } from '../../testing/results.js';
+import { type RunSetup, SpecRunner } from '../../testing/runner.js';
 
 export interface TestJob {
   readonly spec: SpecFile;

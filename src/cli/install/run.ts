@@ -1,13 +1,14 @@
-import { asPupcError, type PupcError } from '../base/errors.js';
-import { findList, readWanted } from '../install/read.js';
-import { credentialsIn } from '../install/wanted.js';
-import { absolutePath, DISK } from '../system/disk.js';
-import { install, type Step } from '../system/modules.js';
-import { branchOf } from '../system/modules-git.js';
-import { withTimeLimit } from '../system/time-limit.js';
-import { printable, reportError, reportLogs, showPath } from './diagnostics.js';
-import { projectOptionsOf } from './options.js';
-import { withProgress } from './progress.js';
+import { asPupcError, type PupcError } from '../../base/errors.js';
+import { printable } from '../../base/wording.js';
+import { findList, readWanted } from '../../install/read.js';
+import { credentialsIn } from '../../install/wanted.js';
+import { absolutePath, DISK } from '../../system/disk.js';
+import { branchOf } from '../../system/modules/git.js';
+import { install, type Step } from '../../system/modules.js';
+import { withTimeLimit } from '../../system/time-limit.js';
+import { reportError, reportLogs, showPath } from '../diagnostics.js';
+import { projectOptionsOf } from '../options.js';
+import { withProgress } from '../progress.js';
 
 export interface InstallFlags {
   file?: string;

@@ -1,9 +1,9 @@
 // HTTP downloads, through the proxies that the usual variables name, with retries.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import { PupcError } from '../base/errors.js';
-import { VERSION } from '../base/version.js';
-import { showUrl } from '../install/wanted.js';
+import { PupcError } from '../../base/errors.js';
+import { VERSION } from '../../base/version.js';
+import { showUrl } from '../../install/wanted.js';
 
 const MOST_BYTES = 512 * 1024 * 1024;
 const MOST_REDIRECTS = 8;

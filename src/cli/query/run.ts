@@ -1,11 +1,11 @@
-import type { ProjectOptions } from '../compiler/options.js';
-import { generateJson } from '../formats/index.js';
-import { parseAnyQuery } from '../inventory/index.js';
-import { openProject } from '../system/machine.js';
-import type { Hash, Value } from '../values/value.js';
-import { printable } from './diagnostics.js';
-import { askFleet } from './fleet.js';
-import type { JobFlags } from './fleet-options.js';
+import { printable } from '../../base/wording.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import { generateJson } from '../../formats/index.js';
+import { parseAnyQuery } from '../../inventory/index.js';
+import { openProject } from '../../system/machine.js';
+import type { Hash, Value } from '../../values/value.js';
+import { askFleet } from '../fleet.js';
+import type { JobFlags } from '../fleet-options.js';
 
 // One long value must not push the next column off the screen for every row.
 const WIDEST_PADDING = 60;

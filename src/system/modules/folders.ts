@@ -1,4 +1,5 @@
 // Looks at installed modules, and replaces them all or not at all.
+
 import {
   existsSync,
   lstatSync,
@@ -11,11 +12,12 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname } from '../base/paths.js';
-import { type Item, isInSpec, RECEIPT } from '../install/contents.js';
-import { type Listed, listed } from '../install/receipt.js';
-import { isOwnPlace, mistake, type Placed } from '../install/wanted.js';
-import { DISK, reasonOf } from './disk.js';
+import { basename, dirname } from '../../base/paths.js';
+import { type Item, isInSpec, RECEIPT } from '../../install/contents.js';
+import { type Listed, listed } from '../../install/receipt.js';
+import { isOwnPlace, mistake, type Placed } from '../../install/wanted.js';
+import { DISK, reasonOf } from '../disk.js';
+import { isRunning } from '../processes.js';
 
 // The dot keeps it from being taken for a module.
 const STAGING = '.pupc-staging-';
@@ -91,20 +93,12 @@ function writeItems(folder: string, items: readonly Item[]): void {
   for (const { path, kind, bytes } of items) if (kind === 'link') symlinkSync(bytes, `${folder}/${path}`);
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (thrown) {
-    return (thrown as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
 /** Puts back whatever an install that was killed had moved aside and not yet replaced. */
 export function recover(parent: string): void {
   for (const name of DISK.list(parent)?.filter((one) => one.startsWith(STAGING)) ?? []) {
     const staging = `${parent}/${name}`;
     const pid = Number(name.slice(STAGING.length));
-    if (pid > 0 && isRunning(pid))
+    if (isRunning(pid))
       throw mistake(
         `Another pupc install (process ${pid}) is at work in ${parent}`,
         undefined,
