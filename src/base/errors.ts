@@ -90,7 +90,7 @@ export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
   // Compiling a regex takes stack too, and that failure has words of its own.
-  if (message.startsWith('Maximum call stack') || message.endsWith(': Stack overflow'))
+  if (message.includes('Maximum call stack') || message.endsWith(': Stack overflow'))
     return new PupcError('stack level too deep', { kind: 'limit' });
   // No regex here: V8 aborts the process when it runs out of stack while it compiles one.
   if (message.startsWith('Invalid string length') || message.startsWith('Invalid array length'))

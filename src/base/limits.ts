@@ -20,7 +20,8 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   fileSize: 64 * 1024 * 1024,
-  nesting: 500,
+  // The parser's stack on Node's main thread ends at about 140 nested lambdas.
+  nesting: 100,
   // Puppet's own stack ends at about 220 calls, and that of Node's main thread at about 550.
   callDepth: 350,
   resources: 200_000,

@@ -37,7 +37,8 @@ function parse<Root extends Program | EppTemplate>(source: Source, read: (parser
     validate(root, untitled, LITERAL_CHECKS);
     return root;
   } catch (error) {
-    if (!(error instanceof RangeError && error.message.startsWith('Maximum call stack'))) throw error;
+    // Chevrotain, unwinding from a full stack, may raise a RangeError of its own.
+    if (!(error instanceof RangeError)) throw error;
     throw new PupcError('Expressions are nested too deeply', { kind: 'limit', span: { source, start: 0, end: 0 } });
   }
 }

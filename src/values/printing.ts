@@ -60,7 +60,9 @@ export function labelOf(value: Value): string {
 
 /** "an Integer", "a '+' expression". Puppet counts y as a vowel. */
 export function withArticle(label: string): string {
-  return `${/^["']?[aeiouy]/i.test(label) ? 'an' : 'a'} ${label}`;
+  // Errors are labelled while the stack may be full, and V8 aborts if it must compile a regex there.
+  const first = label.charAt(label[0] === '"' || label[0] === "'" ? 1 : 0);
+  return `${first !== '' && 'aeiouyAEIOUY'.includes(first) ? 'an' : 'a'} ${label}`;
 }
 
 const RICH_CLASSES: ReadonlyMap<string, string> = new Map([

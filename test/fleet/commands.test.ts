@@ -19,13 +19,24 @@ function fleet(site, more = {}) {
 test('files and messages are the same for any --jobs, and a failure stops no other node', () => {
   const { cwd, run } = fleet(`
     function deep($n) { if $n > 0 { deep($n - 1) } }
-    deep(980)
+    deep(2000)
     warning('old')
     if $rank == 1 { fail('broken') }
     @@notify { $clientcert: message => stubbed() }
     Notify <<| |>>`);
   const [one, three] = ['1', '3'].map((jobs) =>
-    run('compile', '--all', '--out', jobs, '--jobs', jobs, '--stub', 'stubbed={"2":1.0,"1":9007199254740993}'),
+    run(
+      'compile',
+      '--all',
+      '--out',
+      jobs,
+      '--jobs',
+      jobs,
+      '--limit',
+      'call-depth=3000',
+      '--stub',
+      'stubbed={"2":1.0,"1":9007199254740993}',
+    ),
   );
   expect([one.status, three.status, three.stderr]).toEqual([1, 1, one.stderr]);
   expect(one.stderr).toMatch(/warning: old.*\n {2}on 3 nodes: a, b and c\n/);

@@ -44,6 +44,26 @@ test('the main thread has stack for as many calls as the limit allows', async ()
   expect(await misses([...rows, [{ code: deepest }, /^349$/]])).toEqual([]);
 });
 
+test('the main thread has stack for as much nesting as the limit allows, and chains do not count', async () => {
+  const pairs = [
+    ['[', ']'],
+    ['{a =>', '}'],
+    ['if true {', '}'],
+    ['with(1) |$x| {', '}'],
+    ['"${', '}"'],
+  ];
+  const rows = pairs.map(([open, close]) => [
+    { code: `$a = ${open.repeat(200)} 1 ${close.repeat(200)}` },
+    located('nested too deeply \\(the limit is 100\\)'),
+  ]);
+  const chains = [
+    `if false { fail() } ${'elsif false { fail() } '.repeat(300)}`,
+    `$a = 1${' + 1'.repeat(300)}`,
+    `$a = a${'.upcase'.repeat(300)}`,
+  ];
+  expect(await misses([...rows, ...chains.map((chain) => [{ code: `${chain} notice(fine)` }, /^fine$/])])).toEqual([]);
+});
+
 test('the time limit stops a runaway regex and an endless loop', async () => {
   const rows = [
     [{ code: `\nnotice('${'a'.repeat(60)}!' =~ /^(?:a+)+$/)` }, /^limit: .*too many seconds.*line: 2/],
