@@ -200,6 +200,13 @@ const sourceMethods: Methods<Scope> = {
   type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],
 };
 
+const LACKING_METHODS = `bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
+  ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
+  lookup_qualified_variable lookuptype new_ephemeral new_match_scope newscope parent= pop_ephemerals
+  push_ephemerals resource= set_facts set_match_data set_server_facts set_trusted source=
+  transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope with_local_scope
+  with_parameter_scope without_ephemeral_scopes`;
+
 export const SCOPE_CLASSES: Definitions = {
   [SCOPE]: {
     superclass: 'Object',
@@ -213,22 +220,16 @@ export const SCOPE_CLASSES: Definitions = {
         1,
         (vm, _self, [added]) => {
           const name = asName(vm, added);
-          const isOurs = Object.keys({ ...variableMethods, ...scopeMethods }).some((names) =>
-            names.split(' ').includes(name),
-          );
-          if (isOurs) throw vm.unsupported(`redefinition of Scope#${name}`);
+          const lists = [...Object.keys({ ...variableMethods, ...scopeMethods }), LACKING_METHODS];
+          const isPuppets = lists.some((names) => names.split(/\s+/).includes(name));
+          if (isPuppets) throw vm.unsupported(`redefinition of Scope#${name}`);
           refuseIfClassLacks(vm.classNamed(SCOPE), name);
           return null;
         },
       ],
     },
     lacks: {
-      methods: `bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
-        ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
-        lookup_qualified_variable lookuptype new_ephemeral new_match_scope newscope parent= pop_ephemerals
-        push_ephemerals resource= set_facts set_match_data set_server_facts set_trusted source=
-        transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope with_local_scope
-        with_parameter_scope without_ephemeral_scopes`,
+      methods: LACKING_METHODS,
       statics: 'new true? number?',
       constants: 'BUILT_IN_VARS RESERVED_VARIABLE_NAMES UNCAUGHT_THROW_EXCEPTION',
     },
