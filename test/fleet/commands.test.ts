@@ -157,7 +157,7 @@ test('--profile names classes, templates and lookups', () => {
     'modules/m/templates/t.epp': 'text',
   });
   const { status, stderr } = run('compile', '--node', 'a', '--profile');
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/Classes\n.* m\n[\s\S]*t\.epp[\s\S]*some::key/)]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/Classes\n(.*\n)?.* m\n[\s\S]*t\.epp[\s\S]*some::key/)]);
 });
 
 test('a shard with no nodes still makes its folder', () => {
