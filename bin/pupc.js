@@ -12,10 +12,8 @@ if (!fs.existsSync(bundle)) {
 }
 // A code cache holds only under the flags that it was made with, so they come first. Later V8s have other flags.
 const V8_11_FLAGS = [
-  // Optimising later and inlining less saves a fifth of the CPU time of 23 real nodes, and costs a long hot loop 10%.
+  // Optimising later saves a sixth of the CPU time of 23 real nodes.
   '--interrupt-budget=400000',
-  '--max-inlined-bytecode-size=100',
-  '--max-inlined-bytecode-size-cumulative=150',
   // Optimising Ruby's parser took a fifth of a first compile.
   '--wasm-tiering-budget=2000000000',
   '--semi-space-growth-factor=16',
