@@ -118,7 +118,9 @@ export async function startPuppetServer({ scratch }) {
   const options = ['--config', `${home}/server.json`, '--restart-file', ready];
   const services = ['--bootstrap-config', '/etc/puppet/puppetserver/services.d'];
   // It warms up on every core, and is confined to one for the measurement.
-  const child = spawn('java', [...java, '-jar', SERVER_JAR, ...options, ...services], { stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn('java', [...java, '-jar', SERVER_JAR, ...options, ...services], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   while (!existsSync(ready) || readFileSync(ready, 'utf8').trim() !== '1') {
     if (child.exitCode !== null) throw new Error('Puppet Server did not start.');
     await sleep(200);
