@@ -46,3 +46,16 @@ test('a compile is seen to read the same files whether or not caches answer', ()
   expect(contentsRead(warm)).toEqual(expected);
   expect(contentsRead(warm)).toEqual(expected);
 });
+
+test('an alias rests on the file of one that an earlier compile had already resolved', () => {
+  const files = new MemoryFiles({
+    '/env/manifests/site.pp': 'node a { notice(Web::Port, Web::Ports) } node b { notice(Web::Ports) }',
+    '/env/modules/web/types/port.pp': 'type Web::Port = Integer',
+    '/env/modules/web/types/ports.pp': 'type Web::Ports = Array[Web::Port]',
+  });
+  const project = openProject({ directory: '/env' }, realMachine(files));
+  const read = [];
+  compile(project, 'a', () => {});
+  compile(project, 'b', (_, path) => read.push(path));
+  expect(read).toContain('/env/modules/web/types/port.pp');
+});

@@ -52,8 +52,10 @@ export class Types implements TypeResolver {
 
   resolveType(written: string): Type | undefined {
     const known = this.known.get(written);
-    if (known) return known;
+    if (known && this.reading.size === 0) return known;
     const name = plainName(written);
+    // The alias being read must be seen to rest on this one's files too, and the table replays those reads.
+    if (known && !this.table.entries.has(name)) return known;
     const unfinished = this.reading.get(name);
     if (unfinished) {
       this.metCycle = true;
