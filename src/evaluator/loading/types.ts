@@ -41,9 +41,7 @@ export class Types implements TypeResolver {
       throw new PupcError(earlier ? message : `${message} Set at static loader`, { span: alias, place: {}, notes });
     }
     this.inline.set(name, alias);
-    if (!inModule) return;
-    this.table = new TypeTable();
-    this.epoch = this.table.epoch;
+    if (inModule) this.stopSharing();
   }
 
   reportStrict(message: string, span?: Span): void {
@@ -104,16 +102,18 @@ export class Types implements TypeResolver {
     const program = file && host.files.parsed(parseManifest, file.path);
     if (program) return this.read(name, singleDefinition(program, 'typeAlias', name));
     const rubyFile = codebase.names.dataTypeFile(name);
-    if (rubyFile) return this.loadRubyType(() => this.run.plugins.loadDataType(name, rubyFile.path));
+    if (rubyFile) {
+      // A type that Ruby implements belongs to this compile's interpreter, so no later compile may see it.
+      this.stopSharing();
+      return this.run.plugins.loadDataType(name, rubyFile.path);
+    }
     const builtin = fromBuiltinStdlib(this.run, stdlibAliasSource, name);
     return builtin ? this.read(name, parseBuiltin(builtin).definitions[0] as TypeAlias) : undefined;
   }
 
-  /** A type that Ruby implements belongs to this compile's interpreter, so no later compile may see it. */
-  private loadRubyType(load: () => Type): Type {
+  private stopSharing(): void {
     this.table = new TypeTable();
     this.epoch = this.table.epoch;
-    return load();
   }
 
   private read(name: string, alias: TypeAlias): Type {
