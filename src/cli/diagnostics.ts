@@ -3,11 +3,11 @@
 import { createColors } from 'picocolors';
 import type { Note, PupcError } from '../base/errors.js';
 import { shortenPath } from '../base/paths.js';
-import { hideSecrets } from '../base/secrets.js';
 import { type Place, placeOf, type Span } from '../base/source.js';
 import { printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
 import { absolutePath } from '../system/disk.js';
+import { hideSecrets } from '../text/secrets.js';
 
 export type Colors = ReturnType<typeof createColors>;
 

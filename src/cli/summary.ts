@@ -1,10 +1,10 @@
 // What many nodes logged and why they failed, each cause once.
 
 import type { PupcError } from '../base/errors.js';
-import { hideSecrets } from '../base/secrets.js';
 import { counted, listOfNames, printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
 import type { TaskResult } from '../compiler/fleet/task.js';
+import { hideSecrets } from '../text/secrets.js';
 import { colorsFor, reportError, reportLogs } from './diagnostics.js';
 
 /** A compile's outcome, with its node's name, will do. */

@@ -1,7 +1,7 @@
 import { textFromBytes } from '../base/bytes.js';
-import { REDACTED } from '../base/secrets.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/graph.js';
+import { REDACTED } from '../text/secrets.js';
 import { toRichData } from '../types/index.js';
 import { unwrapAll } from '../values/nested.js';
 import { type Plain, toPlain } from '../values/plain.js';

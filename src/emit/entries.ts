@@ -4,8 +4,8 @@ import { dirname } from '../base/paths.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { textsOf } from '../catalog/graph-names.js';
 import { compareStrings } from '../text/compare.js';
+import type { Redactor } from '../text/secrets.js';
 import { childPath } from './paths.js';
-import type { Redactor } from './redactor.js';
 import type { TreeNode } from './tree.js';
 import type { TreeWorkspace } from './workspace.js';
 

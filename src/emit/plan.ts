@@ -2,11 +2,11 @@
 import { PupcError } from '../base/errors.js';
 import type { Catalog, CatalogResource } from '../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../catalog/graph.js';
+import { Redactor } from '../text/secrets.js';
 import { Declared, secretsIn } from './declared.js';
 import type { Platform, TypeEmitter } from './emitter.js';
 import { type Entry, entriesOf } from './entries.js';
 import { DEFAULT_PLATFORM } from './platform.js';
-import { Redactor } from './redactor.js';
 import { Skip } from './skip.js';
 import { FileServer } from './sources.js';
 import { recordOwnership } from './systemd/tmpfiles.js';
@@ -43,7 +43,10 @@ export interface Plan {
 
 export function planTree(catalog: Catalog, options: PlanOptions = {}): Plan {
   const { showSecrets = false, platform = DEFAULT_PLATFORM, server = new FileServer() } = options;
-  const redactor = new Redactor(showSecrets ? [] : [...(options.secrets ?? []), ...secretsIn(catalog.resources)]);
+  const redactor = new Redactor(
+    showSecrets ? [] : [...(options.secrets ?? []), ...secretsIn(catalog.resources)],
+    'whole',
+  );
   const order = orderOf(catalog, redactor);
   const declared = new Map(catalog.resources.map((resource) => [resource, new Declared(resource, showSecrets)]));
   const workspace = new TreeWorkspace(declared.values(), platform, server);

@@ -1,8 +1,8 @@
 // What a Puppetfile, a .fixtures.yml or a metadata.json asks for, in one form.
 import { PupcError } from '../base/errors.js';
 import { isWithin } from '../base/paths.js';
-import { hideSecrets } from '../base/secrets.js';
 import type { Span } from '../base/source.js';
+import { hideSecrets } from '../text/secrets.js';
 import { SemVer } from '../types/scalars/semver.js';
 
 export interface ForgeSource {

@@ -1,6 +1,6 @@
 import { asPupcError, type ErrorKind } from '../base/errors.js';
-import { hideSecrets } from '../base/secrets.js';
 import { placeOf } from '../base/source.js';
+import { hideSecrets } from '../text/secrets.js';
 
 /** What the library throws. The message is Puppet's phrase where Puppet has one. */
 export class CompileError extends Error {

@@ -1,8 +1,8 @@
 // From whatever an example threw to a failure that can be shown.
 import { asPupcError, type Note, type PupcError } from '../base/errors.js';
-import { hideSecrets } from '../base/secrets.js';
 import { type Span, textOf } from '../base/source.js';
 import { RException, toPupcError, type VM } from '../ruby/index.js';
+import { hideSecrets } from '../text/secrets.js';
 import type { Excerpt, Failure } from './results.js';
 import { explanations } from './rspec/expectations.js';
 import type { Explanation } from './rspec/matcher.js';

@@ -2,9 +2,9 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { editsBetween, unifiedDiff } from '../../src/diff/compare/lines.js';
-import { Redactor } from '../../src/diff/compare/redactor.js';
 import { exitCodeOf } from '../../src/diff/report.js';
 import { renderReport } from '../../src/diff/reports/formats.js';
+import { Redactor } from '../../src/text/secrets.js';
 import { splitLines } from '../../src/text/trimming.js';
 import { diff, NODES, outline } from './world.js';
 

@@ -94,6 +94,24 @@ describe('secrets', () => {
     expect(manifestText(manifest)).not.toContain('hunter2');
   });
 
+  test('are found quoted, encoded or folded, and text that is only like one stays', () => {
+    const planned = plan(`
+      $short = Sensitive('pass"word').unwrap
+      $key = Sensitive("# Managed by Puppet\\nMIIEvQIBADANBgkqhkiG9w0B\\n").unwrap
+      file { '/json': content => 'key: "pass\\"word"' }
+      file { '/basic': content => "Basic \${String(Binary("me:\${short}", '%s'))}" }
+      file { '/digest': content => "md5 \${md5($short)}" }
+      file { '/folded': content => "key: |\\n\${key.regsubst('^', '  ', 'G')}" }
+      file { '/alike': content => "# Managed by Puppet\\nPasswordAuthentication no" }`);
+    expect(['/json', '/basic', '/digest', '/folded', '/alike'].map((path) => textAt(planned, path))).toEqual([
+      'key: "[redacted]"',
+      'Basic bWU6[redacted]',
+      'md5 [redacted]',
+      expect.stringMatching(/^key: \|\n {2}# \[redacted\]\s*$/),
+      '# Managed by Puppet\nPasswordAuthentication no',
+    ]);
+  });
+
   test('are written when asked for', () => {
     const planned = plan(code, { showSecrets: true });
     expect(['/copy', '/joined', '/app.ini'].map((path) => textAt(planned, path))).toEqual([

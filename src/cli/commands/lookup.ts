@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { PupcError } from '../../base/errors.js';
-import { hideSecrets, REDACTED } from '../../base/secrets.js';
 import { printable } from '../../base/wording.js';
 import { lookUp } from '../../compiler/lookup.js';
 import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
 import { openProject } from '../../system/machine.js';
+import { hideSecrets, REDACTED } from '../../text/secrets.js';
 import { toRichData } from '../../types/index.js';
 import { mapLeafValues, unwrapAll } from '../../values/nested.js';
 import { Sensitive } from '../../values/rich.js';

@@ -1,6 +1,5 @@
 import { asPupcError, PupcError } from '../../base/errors.js';
 import { Profiler } from '../../base/profiler.js';
-import { hideSecrets } from '../../base/secrets.js';
 import { catalogToJson } from '../../catalog/json.js';
 import { fleetCatalogToJson } from '../../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../../compiler/fleet/task.js';
@@ -11,6 +10,7 @@ import { isSafeCertname } from '../../inventory/index.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { makeFolder, writeWhole } from '../../system/output.js';
+import { hideSecrets } from '../../text/secrets.js';
 import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';

@@ -1,9 +1,9 @@
 // A project's side of its fleet, the same on the main thread and in a worker.
 import { asPupcError, PupcError } from '../../base/errors.js';
 import type { ReadKind, ReadObserver } from '../../base/file-store.js';
-import { hideSecrets } from '../../base/secrets.js';
 import { counted, listOfNames } from '../../base/wording.js';
 import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
+import { hideSecrets } from '../../text/secrets.js';
 import { deepCopy, keyOf, type Value } from '../../values/value.js';
 import type { CompileOutcome, LogEntry, Outcome } from '../compile.js';
 import { type Answered, type FleetAccess, type MemberRecord, Postponed, type Settlement } from './access.js';

@@ -1,7 +1,7 @@
 // Turns an attribute's real values into what a report may show.
 
 import { isValidText } from '../../base/bytes.js';
-import { REDACTED } from '../../base/secrets.js';
+import { REDACTED, type Redactor } from '../../text/secrets.js';
 import { splitLines } from '../../text/trimming.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Float, Hash, type Value } from '../../values/value.js';
@@ -9,7 +9,6 @@ import type { AttributeChange, Json, Note } from '../report.js';
 import { isSame } from './comparable.js';
 import type { AttributeDifference } from './differences.js';
 import { type Edit, editsBetween, unifiedDiff } from './lines.js';
-import type { Redactor } from './redactor.js';
 
 const WIDEST_INLINE = 100;
 

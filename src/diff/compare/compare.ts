@@ -1,7 +1,8 @@
 // Compares two catalogs of one node. This is the way in for whatever else compares catalogs.
-import { REDACTED } from '../../base/secrets.js';
+
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { describeCycles } from '../../catalog/graph.js';
+import { REDACTED, Redactor } from '../../text/secrets.js';
 import type {
   AttributeChange,
   CatalogDetail,
@@ -18,7 +19,7 @@ import { CatalogPair, CONTAINED_IN, type Compared, type Difference, MISSING_SOUR
 import { applyFilters, type Filter, filterNamed, hasIgnoredTag } from './filters.js';
 import { applyIgnores, type IgnoreRule, parseIgnore, parseIgnoreAttribute } from './ignore.js';
 import { isRelationship } from './ordering.js';
-import { Redactor, secretsIn } from './redactor.js';
+import { secretsIn } from './secrets.js';
 
 /** Plain data, as the options of the same names give it. */
 export interface CompareOptions {

@@ -2,16 +2,16 @@
 import { asPupcError, type PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
 import { shortenPath } from '../../base/paths.js';
-import { REDACTED } from '../../base/secrets.js';
 import { type Place, placeOf } from '../../base/source.js';
 import type { LogEntry } from '../../compiler/compile.js';
 import { hashOf } from '../../compiler/options.js';
 import type { Project } from '../../compiler/project.js';
 import { decodeSavedText } from '../../inventory/index.js';
+import { REDACTED, Redactor } from '../../text/secrets.js';
 import { Hash, type Value } from '../../values/value.js';
 import { describeAttribute } from '../compare/attributes.js';
 import type { AttributeDifference } from '../compare/differences.js';
-import { Redactor, secretsIn } from '../compare/redactor.js';
+import { secretsIn } from '../compare/secrets.js';
 import type { AttributeChange } from '../report.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
 import { asSaved, MISMATCHES, type Mismatch, mismatchesOf } from './mismatches.js';

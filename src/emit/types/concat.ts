@@ -1,7 +1,7 @@
 import { textFromBytes } from '../../base/bytes.js';
-import { REDACTED } from '../../base/secrets.js';
 import { appendTo } from '../../base/tables.js';
 import { compareStrings } from '../../text/compare.js';
+import { REDACTED } from '../../text/secrets.js';
 import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
 import { fail, Skip } from '../skip.js';
 import { mergeFragments } from './concat-formats.js';

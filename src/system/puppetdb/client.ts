@@ -5,9 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import { hideSecrets } from '../../base/secrets.js';
 import { Source } from '../../base/source.js';
 import { generateJson, parseJson } from '../../formats/index.js';
+import { hideSecrets } from '../../text/secrets.js';
 import { Hash, type Value } from '../../values/value.js';
 
 export interface Connection {
@@ -113,7 +113,7 @@ export class PuppetDbClient {
 
   private rowsOf({ status, retryAfter, body }: Reply): [string, Hash][] {
     if (status !== 200) {
-      const said = hideSecrets(body, new Set([this.connection.token ?? ''])).replace(/\s+/g, ' ');
+      const said = hideSecrets(body, [this.connection.token ?? '']).replace(/\s+/g, ' ');
       const reason = `answered ${status}${said.trim() && `: ${said.trim().slice(0, 300)}`}`;
       if (PASSING_STATUSES.has(status))
         throw new Setback(reason, /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : undefined);

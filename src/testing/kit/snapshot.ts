@@ -1,5 +1,5 @@
-import { hideSecrets, REDACTED } from '../../base/secrets.js';
 import { type Catalog, type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import { hideSecrets, REDACTED } from '../../text/secrets.js';
 import { Deferred } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import { Sensitive } from '../../values/rich.js';

@@ -1,0 +1,193 @@
+// Hides secrets in text, however a template or a serialiser has quoted, folded or encoded them.
+import { createHash } from 'node:crypto';
+import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
+import { appendTo, recentEntryOf } from '../base/tables.js';
+import { escapeHtml } from './html.js';
+import { percentEncode } from './percent.js';
+
+export const REDACTED = '[redacted]';
+
+/**
+ * `whole` hides complete secrets, and leaves the text around them usable. `parts` is for text that others will read: it
+ * also hides short secrets, single lines of long ones and near spellings, and keeps the number of lines.
+ */
+export type Reach = 'whole' | 'parts';
+
+/** Hiding a shorter secret wherever it occurs would garble the text, and so give the secret away. */
+const SHORTEST_SECRET = 4;
+/** The fewest letters and digits that identify a secret once all else is stripped from it. */
+const SHORTEST_SKELETON = { parts: 6, whole: 16 } as const;
+const SHORTEST_LINE = 8;
+const FORMS_KEPT = 1000;
+const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512'];
+const WORD = /[\p{L}\p{N}]/u;
+const NOT_WORD = /[^A-Za-z0-9]+/g;
+const XML_ESCAPES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+
+type Range = [start: number, end: number];
+
+interface Forms {
+  readonly exact: readonly string[];
+  readonly skeletons: readonly string[];
+}
+
+interface Index {
+  readonly exact: ReadonlySet<string>;
+  /** By the `rolled` key of their first characters. */
+  readonly skeletons: ReadonlyMap<number, readonly string[]>;
+}
+
+export class Redactor {
+  private readonly secrets: readonly string[];
+  private index: Index | undefined = undefined;
+
+  constructor(
+    secrets: Iterable<string>,
+    private readonly reach: Reach = 'parts',
+  ) {
+    const shortest = reach === 'whole' ? SHORTEST_SECRET : 1;
+    this.secrets = [...new Set(secrets)].filter((secret) => secret.trim().length >= shortest);
+  }
+
+  hide(text: string): string {
+    let [shown, at] = ['', 0];
+    const ranges = this.rangesIn(text).sort((a, b) => a[0] - b[0]);
+    for (let next = 0; next < ranges.length; ) {
+      let [start, end] = ranges[next++];
+      while (next < ranges.length && ranges[next][0] <= end) end = Math.max(end, ranges[next++][1]);
+      shown += text.slice(at, start);
+      shown += this.reach === 'whole' ? REDACTED : text.slice(start, end).replace(/[^\r\n]+/g, REDACTED);
+      at = end;
+    }
+    return shown + text.slice(at);
+  }
+
+  /** The very same buffer where nothing was hidden. */
+  hideInBytes(bytes: Buffer): Buffer {
+    // Decoding a binary file without loss is slow, and only a secret that is not UTF-8 needs that to be found.
+    if (this.secrets.length === 0 || (this.secrets.every(isValidText) && !this.isIn(bytes.toString()))) return bytes;
+    const text = textFromBytes(bytes);
+    const hidden = this.hide(text);
+    return hidden === text ? bytes : bytesFromText(hidden);
+  }
+
+  isIn(text: string): boolean {
+    return this.rangesIn(text).length > 0;
+  }
+
+  private rangesIn(text: string): Range[] {
+    if (this.secrets.length === 0) return [];
+    this.index ??= indexOf(this.secrets.map((secret) => formsOf(secret, this.reach)));
+    const ranges: Range[] = [];
+    for (const form of this.index.exact) {
+      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) {
+        const end = at + form.length;
+        const isPartOfWord = form.length < SHORTEST_SECRET && WORD.test(text.charAt(at - 1) + text.charAt(end));
+        if (!isPartOfWord) ranges.push([at, end]);
+      }
+    }
+    const skeleton = skeletonOf(text);
+    let offsets: number[] | undefined;
+    for (let last = 0, key = 0; last < skeleton.length; last++) {
+      key = rolled(key, skeleton.charCodeAt(last));
+      const forms = this.index.skeletons.get(key);
+      if (!forms) continue;
+      const at = last + 1 - KEY_LENGTH;
+      for (const form of forms) {
+        if (at < 0 || !skeleton.startsWith(form, at)) continue;
+        offsets ??= Array.from(text.matchAll(/[A-Za-z0-9]/g), ({ index }) => index);
+        const [start, end] = [offsets[at], offsets[at + form.length - 1] + 1];
+        if (!ranges.some(([from, to]) => from <= start && end <= to)) ranges.push(widened(text, start, end));
+      }
+    }
+    return ranges;
+  }
+}
+
+export function hideSecrets(text: string, secrets: Iterable<string>): string {
+  return new Redactor(secrets, 'whole').hide(text);
+}
+
+const KEY_LENGTH = 6;
+
+/** A key that depends on the last six characters alone. */
+function rolled(key: number, code: number): number {
+  return ((key << 5) ^ code) & 0x3fffffff;
+}
+
+function indexOf(all: readonly Forms[]): Index {
+  const skeletons = new Map<number, string[]>();
+  for (const form of new Set(all.flatMap((forms) => forms.skeletons))) {
+    let key = 0;
+    for (let at = 0; at < KEY_LENGTH; at++) key = rolled(key, form.charCodeAt(at));
+    appendTo(skeletons, key, form);
+  }
+  return { exact: new Set(all.flatMap((forms) => forms.exact)), skeletons };
+}
+
+/** The nodes of a fleet share most of their secrets. */
+const knownForms = new Map<string, Forms>();
+
+function formsOf(secret: string, reach: Reach): Forms {
+  return recentEntryOf(knownForms, FORMS_KEPT, reach + secret, () => {
+    const isLong = (form: string): boolean => skeletonOf(form).length >= SHORTEST_SKELETON[reach];
+    const [escaped, encoded] = [escapedForms(secret.trim()), encodedForms(secret)];
+    const lines =
+      reach === 'parts' ? secret.split('\n').filter((line) => skeletonOf(line).length >= SHORTEST_LINE) : [];
+    const short = encoded.filter((form) => !isLong(form) && skeletonOf(form).length >= SHORTEST_SKELETON.parts);
+    return {
+      exact: [...new Set([...escaped, bytesFromText(secret).toString('base64'), ...short])],
+      skeletons: [...new Set([...escaped, ...lines, ...encoded].filter(isLong).map(skeletonOf))],
+    };
+  });
+}
+
+/** Quotes, escapes of punctuation, indentation, folding and case all leave this the same. */
+function skeletonOf(text: string): string {
+  return text.replace(NOT_WORD, '').toLowerCase();
+}
+
+/** Takes in the rest of the word, where the secret's punctuation or the last bits of its encoding are. */
+function widened(text: string, start: number, end: number): Range {
+  let [from, to] = [start, end];
+  while (from > 0 && /\S/.test(text[from - 1])) from--;
+  while (to < text.length && /\S/.test(text[to])) to++;
+  return [from, to];
+}
+
+function escapedForms(secret: string): string[] {
+  const json = JSON.stringify(secret).slice(1, -1);
+  const percent = percentEncode(secret, /[^\w.~-]+/g);
+  return [
+    secret,
+    json,
+    json.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    JSON.stringify(json).slice(1, -1),
+    secret.replaceAll("'", "''"),
+    secret.replace(/[^\w\n.,:+/@-]/g, '\\$&'),
+    percent,
+    percent.replaceAll('%20', '+'),
+    secret.replace(/[&<>"']/g, (sign) => `&${XML_ESCAPES[sign]};`),
+    escapeHtml(secret),
+  ];
+}
+
+function encodedForms(secret: string): string[] {
+  const bytes = bytesFromText(secret);
+  // Inside a longer text, a secret starts at any of three places in a group of Base64.
+  const shifted = [bytes, bytesFromText(JSON.stringify(secret).slice(1, -1))].flatMap((written) =>
+    [0, 1, 2].map((shift) =>
+      Buffer.concat([Buffer.alloc(shift), written])
+        .toString('base64')
+        .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + written.length) * 4) / 3)),
+    ),
+  );
+  const digests = DIGESTS.map((name) => createHash(name).update(bytes).digest());
+  // MySQL's password hash has no salt either.
+  digests.push(createHash('sha1').update(digests[1]).digest());
+  return [
+    ...shifted,
+    bytes.toString('hex'),
+    ...digests.flatMap((one) => [one.toString('hex'), one.toString('base64')]),
+  ];
+}
