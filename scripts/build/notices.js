@@ -8,7 +8,7 @@ const kept = (name) => read(new URL(`licences/${name}.txt`, import.meta.url));
 const FURTHER_TEXTS = {
   '@ruby/prism': () => [
     kept('prism'),
-    'Its WebAssembly is built with the WASI SDK, and holds parts of wasi-libc: https://github.com/WebAssembly/wasi-libc',
+    `Its WebAssembly holds parts of wasi-libc (https://github.com/WebAssembly/wasi-libc):\n\n${kept('wasi-libc')}`,
   ],
   undici: (folder) => [`Its fetch:\n\n${read(`${folder}/lib/web/fetch/LICENSE`)}`, `Its llhttp:\n\n${kept('llhttp')}`],
 };
