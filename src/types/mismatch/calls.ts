@@ -1,22 +1,14 @@
 import { argumentError, type PupcError } from '../../base/errors.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
-import { isAssignable } from '../algebra/assignable.js';
 import { inferType } from '../algebra/inference.js';
 import { CallableType } from '../model/callable.js';
 import { exactly, IntegerType } from '../model/scalars.js';
 import { OptionalType } from '../model/wrappers.js';
 import type { Signature } from '../signatures/signature.js';
-import { compareTypes } from './compare.js';
-import {
-  MISSING_BLOCK,
-  type Mismatch,
-  mergeBranches,
-  type Path,
-  sentenceOf,
-  UNEXPECTED_BLOCK,
-  withoutStep,
-} from './mismatch.js';
+import { faultsOf, faultsUnlessAssignable } from './compare.js';
+import { commonFault, type Fault, inside, outOfRange, remark } from './faults.js';
+import { sentenceOf } from './wording.js';
 
 /** Puppet's ArgumentError for a call that no signature takes. A lambda's name is `lambda`. */
 export function signatureMismatch(
@@ -25,63 +17,63 @@ export function signatureMismatch(
   args: readonly Value[],
   block?: Callable,
 ): PupcError {
-  const types = (block ? [...args, block] : args).map((value) => inferType(value, 'detailed'));
+  const subject = name === 'lambda' ? 'block' : `'${name}'`;
+  const failures = failuresOf(signatures, block ? [...args, block] : args);
+  const common = commonFault(failures, 'signatures');
+  if (common) return argumentError(subject + sentenceOf(common));
+  const paragraphs = signatures.map((signature, index) => [
+    `(${parameterList(signature)})`,
+    ...failures[index].map((fault) => `  rejected:${sentenceOf(fault)}`),
+  ]);
+  if (paragraphs.length === 1) return argumentError(`${subject} expects ${paragraphs[0].join('\n')}`);
+  const heading = `The function ${subject} was called with arguments it does not accept. It expects one of:`;
+  return argumentError([heading, ...paragraphs.flat()].join('\n  '));
+}
+
+/** For each signature, what is wrong with the arguments or else with the block. */
+function failuresOf(signatures: readonly Signature[], values: readonly Value[]): Fault[][] {
+  const types = values.map((value) => inferType(value, 'detailed'));
   // Puppet takes a callable in last place for the block, however it was passed.
-  const blockType = types[types.length - 1] instanceof CallableType ? types.pop() : undefined;
-  const label = name === 'lambda' ? 'block' : `'${name}'`;
-  const message = describeRejections(label, signatures, rejectionsOf(signatures, types, blockType));
-  return argumentError(message);
+  const block = types.at(-1) instanceof CallableType ? types.pop() : undefined;
+  const verdicts = signatures.map((signature) => ({
+    ofArguments: argumentFaults(signature, types),
+    ofBlock: blockFaults(signature, block),
+  }));
+  const onlyBlockIsWrong =
+    verdicts.some(({ ofArguments }) => ofArguments.length === 0) && verdicts.every(({ ofBlock }) => ofBlock.length > 0);
+  return verdicts.map(({ ofArguments, ofBlock }) =>
+    onlyBlockIsWrong || ofArguments.length === 0 ? ofBlock : ofArguments,
+  );
 }
 
-function rejectionsOf(signatures: readonly Signature[], types: readonly Type[], block: Type | undefined): Mismatch[][] {
-  const pathTo = (index: number): Path => [{ text: `${index + 1}.`, isBranch: true }];
-  const ofArguments = signatures.map((signature, index) => argumentFaults(signature, types, pathTo(index)));
-  if (ofArguments.every((faults) => faults.length > 0)) return ofArguments;
-  const ofBlock = signatures.map((signature, index) => blockFaults(signature, block, pathTo(index)));
-  if (ofBlock.every((faults) => faults.length > 0)) return ofBlock;
-  return ofArguments.map((faults, index) => (faults.length > 0 ? faults : ofBlock[index]));
-}
-
-/** Only the first argument that is wrong is reported. */
-function argumentFaults({ names, types, min, max }: Signature, given: readonly Type[], path: Path): Mismatch[] {
-  if (given.length < min || given.length > max) {
-    return [{ path, kind: 'count', expected: new IntegerType(min, max), actual: exactly(given.length) }];
-  }
-  for (const [index, type] of given.entries()) {
+/** Their number, or else the first that is wrong. */
+function argumentFaults({ names, types, min, max }: Signature, given: readonly Type[]): Fault[] {
+  let faults = outOfRange(new IntegerType(min, max), exactly(given.length), 'arguments');
+  for (let index = 0; faults.length === 0 && index < given.length; index++) {
     const at = Math.min(index, types.length - 1);
-    if (isAssignable(types[at], type)) continue;
-    const faults = compareTypes(types[at], type, [...path, { text: `parameter '${names[at] ?? ''}'` }]);
-    if (faults.length > 0) return faults;
+    faults = inside(`parameter '${names[at] ?? ''}'`, faultsUnlessAssignable(types[at], given[index]));
   }
-  return [];
+  return faults;
 }
 
-function blockFaults({ block }: Signature, given: Type | undefined, path: Path): Mismatch[] {
-  if (!given) return block && !block.optional ? [{ path, kind: 'block', text: MISSING_BLOCK }] : [];
-  if (!block) return [{ path, kind: 'block', text: UNEXPECTED_BLOCK }];
-  return compareTypes(block.optional ? new OptionalType(block.type) : block.type, given, [...path, { text: 'block' }]);
+function blockFaults({ block }: Signature, given: Type | undefined): Fault[] {
+  if (block && given)
+    return inside('block', faultsOf(block.optional ? new OptionalType(block.type) : block.type, given));
+  if (given) return remark('does not expect a block', true);
+  return block?.optional === false ? remark('expects a block', true) : [];
 }
 
-function describeRejections(label: string, signatures: readonly Signature[], rejections: Mismatch[][]): string {
-  const merged = mergeBranches(rejections, 0, ['count']);
-  if (merged.length === 1) return `${label}${sentenceOf(merged[0])}`;
-  const reasons = (index: number, margin: string): string =>
-    rejections[index].map((fault) => `\n${margin}rejected:${sentenceOf(withoutStep(fault, 0))}`).join('');
-  if (signatures.length === 1) return `${label} expects (${printSignature(signatures[0])})${reasons(0, '  ')}`;
-  const choices = signatures.map((signature, index) => `\n  (${printSignature(signature)})${reasons(index, '    ')}`);
-  return `The function ${label} was called with arguments it does not accept. It expects one of:${choices.join('')}`;
-}
-
-/** As Puppet's messages show it, which for a signature without arguments is not at all. */
-export function printSignature({ names, types, min, max, block }: Signature): string {
+/** Puppet leaves out the block where there are no arguments, and a required one that is not a plain `Callable`. */
+function parameterList({ names, types, min, max, block }: Signature): string {
   if (max === 0) return '';
-  const parts = types.map((type, index) => {
-    const name = names[index] ?? '';
-    if (max === Infinity && index === types.length - 1) return `${type} ${name}${min === types.length ? '+' : '*'}`;
-    if (index < min) return `${type} ${name}`;
-    return `${type instanceof OptionalType ? type.type : type} ${name}?`;
+  const repeating = max === Infinity ? types.length - 1 : undefined;
+  const repetitionMark = min === types.length ? '+' : '*';
+  const parameters = types.map((type, index) => {
+    const mark = index === repeating ? repetitionMark : index < min ? '' : '?';
+    return `${mark === '?' && type instanceof OptionalType ? type.type : type} ${names[index] ?? ''}${mark}`;
   });
-  if (block?.optional) parts.push(`${block.type} ${block.name}?`);
-  else if (block?.type instanceof CallableType) parts.push(`${block.type} ${block.name}`);
-  return parts.join(', ');
+  if (block && (block.optional || block.type instanceof CallableType)) {
+    parameters.push(`${block.type} ${block.name}${block.optional ? '?' : ''}`);
+  }
+  return parameters.join(', ');
 }

@@ -1,170 +1,114 @@
-// Walks an expected and an actual type side by side, to find the parts that differ.
+// Finds the innermost places at which a value's type departs from the one wanted.
 import type { Type } from '../../values/rich.js';
 import { isAssignable } from '../algebra/assignable.js';
-import { innerTypes, keyTypeOf } from '../algebra/elements.js';
+import { innerTypes } from '../algebra/elements.js';
 import { normalize } from '../algebra/normalize.js';
 import { TypeAlias, TypeReference } from '../model/alias.js';
 import type { CallableType } from '../model/callable.js';
-import { ArrayType, HashType, type StructType, type TupleType } from '../model/collections.js';
+import { ArrayType, HashType } from '../model/collections.js';
 import { type KnownType, known } from '../model/known.js';
-import { ANY_SIZE, exactly, IntegerType } from '../model/scalars.js';
 import { ANY, UNDEF } from '../model/simple.js';
-import { OptionalType, type VariantType } from '../model/wrappers.js';
-import { type Mismatch, mergeBranches, type Path, remark, wrongType } from './mismatch.js';
+import { OptionalType } from '../model/wrappers.js';
+import { type Counted, commonFault, type Fault, inside, outOfRange, remark, whileTrying, wrongType } from './faults.js';
+import { type Container, entryCount, isContainer, isList, partsOf } from './parts.js';
 
-export function compareTypes(expected: Type, actual: Type, path: Path): Mismatch[] {
-  const unresolved = findUnresolved(expected, new Set());
-  if (unresolved) return [remark(path, `references an unresolved type '${unresolved.text}'`)];
-  return new Comparison(expected, known(actual), path).against(normalize(expected));
+export function faultsOf(wanted: Type, given: Type): Fault[] {
+  const unresolved = firstUnresolved(wanted);
+  if (unresolved) return remark(`references an unresolved type '${unresolved.text}'`);
+  const got = known(given);
+  const { core, face, takesUndef } = unwrap(wanted);
+  if (core === undefined || (takesUndef && got === UNDEF)) return [];
+  if (core.kind === 'Variant') return faultsOfChoices(core.types, face, got);
+  if (core.kind === 'Enum' || core.kind === 'Pattern') return wrongType(face, got, true);
+  if (core.kind === 'Callable') return (got.kind === 'Callable' && faultsOfCallable(core, got)) || wrongType(face, got);
+  if (!isContainer(core)) return isAssignable(core, got) ? [] : wrongType(face, got);
+  if (!isContainer(got) || isList(core) !== isList(got)) return wrongType(face, got);
+  return faultsOfContents(core, got, 'entries') ?? wrongType(face, withoutSize(got));
 }
 
-function findUnresolved(type: Type, seen: Set<Type>): TypeReference | undefined {
-  if (type instanceof TypeReference) return type;
-  if (seen.has(type)) return undefined;
-  seen.add(type);
-  for (const inner of innerTypes(type)) {
-    const found = findUnresolved(inner, seen);
-    if (found) return found;
+/** None where the type is assignable. `faultsOf` can find fault even there, as Puppet does. */
+export function faultsUnlessAssignable(wanted: Type, got: Type): Fault[] {
+  return isAssignable(wanted, got) ? [] : faultsOf(wanted, got);
+}
+
+function firstUnresolved(root: Type): TypeReference | undefined {
+  const seen = new Set<Type>();
+  for (const pending = [root]; pending.length > 0; ) {
+    const type = pending.pop() as Type;
+    if (type instanceof TypeReference) return type;
+    if (!seen.has(type)) pending.push(...innerTypes(type).reverse());
+    seen.add(type);
   }
   return undefined;
 }
 
-function entryCount({ members }: StructType): IntegerType {
-  return new IntegerType(members.filter((member) => !member.optional).length, members.length);
+interface Unwrapped {
+  /** What is inside the aliases and optionals. Undefined for a bare `Optional`. */
+  readonly core: KnownType | undefined;
+  /** What a message calls it: the innermost alias, or else the optional. */
+  readonly face: Type;
+  readonly takesUndef: boolean;
 }
 
-class Comparison {
-  constructor(
-    /** What a message calls the expected type: the alias or optional that it was found inside. */
-    private readonly shown: Type,
-    private readonly actual: KnownType,
-    private readonly path: Path,
-  ) {}
-
-  against(subject: Type): Mismatch[] {
-    const expected = known(subject);
-    switch (expected.kind) {
-      case 'TypeAlias':
-        return this.showing(expected).against(normalize(expected.target));
-      case 'Optional':
-        if (this.actual === UNDEF || !expected.type) return [];
-        return (this.shown instanceof TypeAlias ? this : this.showing(expected)).against(expected.type);
-      case 'Enum':
-      case 'Pattern':
-        // Puppet reports these without checking, which shows beside a real fault in a tuple.
-        return [wrongType(this.path, this.shown, this.actual, 'pattern')];
-      case 'Variant':
-        return this.variant(expected);
-      case 'Array':
-        return this.array(expected);
-      case 'Hash':
-        return this.hash(expected);
-      case 'Struct':
-        return this.struct(expected);
-      case 'Tuple':
-        return this.tuple(expected, 'size');
-      case 'Callable':
-        return this.callable(expected);
-      default:
-        return isAssignable(expected, this.actual) ? [] : this.wrong();
+function unwrap(type: Type): Unwrapped {
+  const wrappers = new Set<Type>();
+  let core: Type | undefined = normalize(type);
+  while (core instanceof TypeAlias || core instanceof OptionalType) {
+    // An alias that is only an optional of itself holds nothing but undef.
+    if (wrappers.has(core)) core = UNDEF;
+    else {
+      wrappers.add(core);
+      core = core instanceof TypeAlias ? normalize(core.target) : core.type;
     }
   }
+  const outer = [...wrappers];
+  return {
+    core: core && known(core),
+    face: outer.findLast((wrapper) => wrapper instanceof TypeAlias) ?? outer.at(-1) ?? type,
+    takesUndef: outer.some((wrapper) => wrapper instanceof OptionalType),
+  };
+}
 
-  private showing(shown: Type): Comparison {
-    return new Comparison(shown, this.actual, this.path);
-  }
+function faultsOfChoices(members: readonly Type[], face: Type, got: Type): Fault[] {
+  const choices = face instanceof OptionalType ? [UNDEF, ...members] : members;
+  const failures = choices.map((choice) => faultsOf(choice, got));
+  if (failures.some((faults) => faults.length === 0)) return [];
+  const common = commonFault(failures, 'variants');
+  if (common) return face instanceof TypeAlias ? wrongType(face, got) : [common];
+  return failures.flatMap((faults, index) => whileTrying(`variant ${index}`, faults));
+}
 
-  private wrong(actual: Type = this.actual): Mismatch[] {
-    return [wrongType(this.path, this.shown, actual)];
-  }
-
-  private wrongSize(expected: IntegerType | undefined, actual = ANY_SIZE): Mismatch[] | undefined {
-    return !expected || expected.covers(actual) ? undefined : [{ path: this.path, kind: 'size', expected, actual }];
-  }
-
-  private inside(text: string, expected: Type, actual: Type): Mismatch[] {
-    return isAssignable(expected, actual) ? [] : compareTypes(expected, actual, [...this.path, { text }]);
-  }
-
-  private variant({ types }: VariantType): Mismatch[] {
-    const branches: Mismatch[][] = [];
-    for (const type of this.shown instanceof OptionalType ? [UNDEF, ...types] : types) {
-      const step = { text: `variant ${branches.length}`, isBranch: true };
-      const found = compareTypes(type, this.actual, [...this.path, step]);
-      if (found.length === 0) return found;
-      branches.push(found);
-    }
-    const merged = mergeBranches(branches, this.path.length, ['size', 'count']);
-    return this.shown instanceof TypeAlias && merged.length === 1 ? this.wrong() : merged;
-  }
-
-  private array({ element, size }: ArrayType): Mismatch[] {
-    const actual = this.actual;
-    if (actual.kind === 'Array') return this.wrongSize(size, actual.size) ?? this.wrong(new ArrayType(actual.element));
-    if (actual.kind !== 'Tuple') return this.wrong();
-    return (
-      this.wrongSize(size, actual.size ?? exactly(actual.types.length)) ??
-      actual.types.flatMap((type, index) => this.inside(`index ${index}`, element, type))
+/** A wrong size hides all else. Undefined where no one part can be blamed. */
+function faultsOfContents(wanted: Container, got: Container, counted: Counted): Fault[] | undefined {
+  const isTuple = wanted.kind === 'Tuple';
+  if (isTuple && (wanted.equals(got) || (wanted.types.length === 0 && got.kind === 'Array'))) return [];
+  const goesByKeys = wanted.kind === 'Struct' && got.kind === 'Struct';
+  const ofSize = goesByKeys ? [] : outOfRange(entryCount(wanted), entryCount(got, wanted), counted);
+  if (ofSize.length > 0) return ofSize;
+  // Beside a real fault in a tuple, Puppet also blames each string that it was given for an enum or a pattern.
+  const judge = isTuple ? faultsOf : faultsUnlessAssignable;
+  return partsOf(wanted, got)?.flatMap((part) => {
+    if ('label' in part) return inside(part.label, judge(part.wanted, part.got));
+    return remark(
+      'missingKey' in part ? `expects a value for key '${part.missingKey}'` : `unrecognized key '${part.strayKey}'`,
     );
-  }
+  });
+}
 
-  private wholeHash(size: IntegerType | undefined): Mismatch[] {
-    const actual = this.actual;
-    if (actual.kind !== 'Hash') return this.wrong();
-    return this.wrongSize(size, actual.size) ?? this.wrong(new HashType(actual.keyType, actual.valueType));
-  }
+function withoutSize(type: Container): Type {
+  if (type.kind === 'Array') return new ArrayType(type.element);
+  return type.kind === 'Hash' ? new HashType(type.keyType, type.valueType) : type;
+}
 
-  private hash({ keyType, valueType, size }: HashType): Mismatch[] {
-    const actual = this.actual;
-    if (actual.kind !== 'Struct') return this.wholeHash(size);
-    return (
-      this.wrongSize(size, entryCount(actual)) ??
-      actual.members.flatMap((member) => [
-        ...this.inside(`key of entry '${member.name}'`, keyType, keyTypeOf(member)),
-        ...this.inside(`entry '${member.name}'`, valueType, member.type),
-      ])
-    );
-  }
-
-  private struct(expected: StructType): Mismatch[] {
-    if (this.actual.kind !== 'Struct') return this.wholeHash(entryCount(expected));
-    const unmatched = this.actual.membersByName();
-    const found = expected.members.flatMap((member) => {
-      const given = unmatched.get(member.name);
-      if (!given) return member.optional ? [] : [remark(this.path, `expects a value for key '${member.name}'`)];
-      unmatched.delete(member.name);
-      return [
-        ...this.inside(`key of entry '${member.name}'`, keyTypeOf(member), keyTypeOf(given)),
-        ...this.inside(`entry '${member.name}'`, member.type, given.type),
-      ];
-    });
-    return [...found, ...Array.from(unmatched.keys(), (name) => remark(this.path, `unrecognized key '${name}'`))];
-  }
-
-  private tuple(expected: TupleType, kind: 'size' | 'count'): Mismatch[] {
-    const { actual, path } = this;
-    if (actual.kind !== 'Tuple' && actual.kind !== 'Array') return this.wrong();
-    if (expected.equals(actual) || (expected.types.length === 0 && actual.kind === 'Array')) return [];
-    const size = actual.kind === 'Tuple' ? actual.range : (actual.size ?? ANY_SIZE);
-    if (!expected.range.covers(size)) return [{ path, kind, expected: expected.range, actual: size }];
-    const given = actual.kind === 'Tuple' ? actual.types : expected.types.map(() => actual.element);
-    return given.flatMap((type, index) => {
-      const text = `index ${Math.min(index, expected.types.length - 1)}`;
-      return compareTypes(expected.typeAt(index), type, [...path, { text }]);
-    });
-  }
-
-  private callable({ parameters, block = UNDEF, returns = ANY }: CallableType): Mismatch[] {
-    const { actual, path } = this;
-    if (actual.kind !== 'Callable') return this.wrong();
-    if (!parameters && returns === ANY) return [];
-    if (parameters) {
-      if (!actual.parameters) return this.wrong();
-      const found = new Comparison(parameters, actual.parameters, path).tuple(parameters, 'count');
-      if (found.length > 0) return found;
-    }
-    const { block: givenBlock = UNDEF, returns: givenReturn = ANY } = actual;
-    if (!isAssignable(returns, givenReturn)) return [wrongType([...path, { text: 'return' }], returns, givenReturn)];
-    return isAssignable(givenBlock, block) ? [] : [wrongType([...path, { text: 'block' }], block, givenBlock)];
-  }
+/** Those of the first aspect that has any. Undefined where the given type does not say what it takes. */
+function faultsOfCallable(wanted: CallableType, got: CallableType): Fault[] | undefined {
+  if (!wanted.parameters && !wanted.returns) return [];
+  const ofParameters = wanted.parameters
+    ? got.parameters && faultsOfContents(wanted.parameters, got.parameters, 'arguments')
+    : [];
+  if (ofParameters?.length !== 0) return ofParameters;
+  const [wantedResult, result] = [wanted.returns ?? ANY, got.returns ?? ANY];
+  const [passedBlock, takenBlock] = [wanted.block ?? UNDEF, got.block ?? UNDEF];
+  if (!isAssignable(wantedResult, result)) return inside('return', wrongType(wantedResult, result));
+  return isAssignable(takenBlock, passedBlock) ? [] : inside('block', wrongType(passedBlock, takenBlock));
 }

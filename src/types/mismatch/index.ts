@@ -6,10 +6,11 @@ import { generalize } from '../algebra/generalize.js';
 import { inferType } from '../algebra/inference.js';
 import type { StructMember } from '../model/collections.js';
 import { Deferred } from '../objects/instance.js';
-import { compareTypes } from './compare.js';
-import { type Mismatch, remark, sentenceOf } from './mismatch.js';
+import { faultsOf } from './compare.js';
+import { type Fault, inside, remark } from './faults.js';
+import { sentenceOf } from './wording.js';
 
-export { printSignature, signatureMismatch } from './calls.js';
+export { signatureMismatch } from './calls.js';
 
 /** `${subject} expects a String value, got Integer`. */
 export function describeMismatch(subject: string, expected: Type, value: Value): string {
@@ -17,7 +18,7 @@ export function describeMismatch(subject: string, expected: Type, value: Value):
 }
 
 export function describeTypeMismatch(subject: string, expected: Type, actual: Type): string {
-  const sentences = compareTypes(expected, actual, [{ text: subject }]).map(sentenceOf);
+  const sentences = inside(subject, faultsOf(expected, actual)).map(sentenceOf);
   return sentences.length === 1 ? sentences[0].trim() : sentences.join('\n ');
 }
 
@@ -43,22 +44,26 @@ export function describeParameterMismatch(
   given: ReadonlyMap<Value, Value>,
   check: ParameterCheck = {},
 ): string | undefined {
-  const faults: Mismatch[] = [];
+  const faults: Fault[] = [];
   let matched = 0;
   for (const { name, optional, type } of parameters) {
     const value = given.get(name);
     if (value === undefined) {
-      if (!optional && !check.missingOk) faults.push(remark([], `expects a value for parameter '${name}'`));
+      if (!optional && !check.missingOk) faults.push(...remark(`expects a value for parameter '${name}'`));
       continue;
     }
     matched++;
     const actual = value instanceof Deferred ? misfitOfDeferred(type, value, check) : misfitOf(type, value);
-    if (actual) for (const fault of compareParameter(name, type, actual)) faults.push(fault);
+    if (actual) for (const fault of inside(`parameter '${name}'`, faultsOf(type, actual))) faults.push(fault);
   }
-  if (matched === given.size) return listFaults(subject, faults);
+  if (matched < given.size) faults.unshift(...strayParameters(parameters, given));
+  if (faults.length === 0) return undefined;
+  return `${subject}:${faults.length > 1 ? '\n ' : ''}${faults.map(sentenceOf).join('\n ')}`;
+}
+
+function strayParameters(parameters: readonly StructMember[], given: ReadonlyMap<Value, Value>): Fault[] {
   const names = new Set<Value>(parameters.map(({ name }) => name));
-  const unknown = [...given.keys()].filter((name) => !names.has(name));
-  return listFaults(subject, [...unknown.map((name) => remark([], `has no parameter named '${name}'`)), ...faults]);
+  return [...given.keys()].flatMap((name) => (names.has(name) ? [] : remark(`has no parameter named '${name}'`)));
 }
 
 function misfitOf(type: Type, value: Value): Type | undefined {
@@ -68,13 +73,4 @@ function misfitOf(type: Type, value: Value): Type | undefined {
 function misfitOfDeferred(type: Type, value: Deferred, check: ParameterCheck): Type | undefined {
   const returns = check.deferredType?.(value);
   return returns && !isAssignable(generalize(type), generalize(returns)) ? returns : undefined;
-}
-
-function compareParameter(name: string, expected: Type, actual: Type): Mismatch[] {
-  return compareTypes(expected, actual, [{ text: `parameter '${name}'` }]);
-}
-
-function listFaults(subject: string, faults: readonly Mismatch[]): string | undefined {
-  if (faults.length === 0) return undefined;
-  return `${subject}:${faults.length > 1 ? '\n ' : ''}${faults.map(sentenceOf).join('\n ')}`;
 }
