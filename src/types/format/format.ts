@@ -1,13 +1,9 @@
-import { argumentError, type PupcError } from '../../base/errors.js';
-import type { Type } from '../../values/rich.js';
+import { argumentError } from '../../base/errors.js';
 
 export const FORMAT_PATTERN = '^%([\\s\\[+#0{<(|-]*)([1-9][0-9]*)?(?:\\.([0-9]+))?([a-zA-Z])$';
 const FORMAT = new RegExp(FORMAT_PATTERN, 'm');
 
-/** The first type that a value has picks its format. */
-export type FormatMap = readonly (readonly [Type, Format])[];
-
-/** One `%<flags><width>.<precision><letter>`, with what a container adds to it. */
+/** One `%<flags><width>.<precision><letter>`. */
 export interface Format {
   readonly text: string;
   readonly flags: string;
@@ -16,11 +12,6 @@ export interface Format {
   readonly width: string;
   readonly precision: string | undefined;
   readonly letter: string;
-  readonly separator?: string | undefined;
-  /** Between a key and its value. */
-  readonly association?: string | undefined;
-  /** For the elements that are not containers. */
-  readonly elements?: FormatMap | undefined;
 }
 
 export function parseFormat(text: string): Format {
@@ -37,11 +28,8 @@ export function parseFormat(text: string): Format {
 }
 
 export function checkLetter({ letter }: Format, typeName: string, allowed: string): void {
-  if (!allowed.includes(letter)) throw illegalFormat(letter, typeName, allowed);
-}
-
-function illegalFormat(letter: string, typeName: string, allowed: string): PupcError {
-  return argumentError(
+  if (allowed.includes(letter)) return;
+  throw argumentError(
     `Illegal format '${letter}' specified for value of ${typeName} type - expected one of the characters '${allowed}'`,
   );
 }
