@@ -4,15 +4,17 @@ import { Source, type Span } from '../base/source.js';
 import { scanSource } from './lexer/scanner.js';
 import { type Parsed, PuppetParser } from './parser/parser.js';
 import type { EppTemplate, Expression, Program } from './tree.js';
-import { checkRegex, problemOfBase64, problemOfJson } from './validation/literals.js';
-import { type LiteralChecks, validate } from './validation/validate.js';
+import { problemOfBase64, problemOfJson } from './validation/embedded.js';
+import { rule } from './validation/rule.js';
+import { type Validate, validatorWith } from './validation/validate.js';
 
 let parser: PuppetParser | undefined;
+let validate: Validate | undefined;
 
-const LITERAL_CHECKS: LiteralChecks = {
-  heredoc: (node, text) => checkHeredocSyntax(node.syntax, text.value, text),
-  regex: checkRegex,
-};
+/** Here and not among the other rules, since the syntax may be Puppet's own. */
+const heredocsHoldTheirSyntax = rule(['heredoc'], ({ syntax, text }) => {
+  if (syntax !== '' && text.kind === 'string') checkHeredocSyntax(syntax, text.value, text);
+});
 
 /** Parses and validates, and throws on any error. */
 export function parseManifest(source: Source, limits: Limits = source.limits): Program {
@@ -32,9 +34,10 @@ export function parseExpression(source: Source, limits: Limits = source.limits):
 
 function parse<Root extends Program | EppTemplate>(source: Source, read: (parser: PuppetParser) => Parsed<Root>): Root {
   parser ??= new PuppetParser();
+  validate ??= validatorWith(heredocsHoldTheirSyntax);
   try {
     const { root, untitled } = read(parser);
-    validate(root, untitled, LITERAL_CHECKS);
+    validate(root, untitled);
     return root;
   } catch (error) {
     // Chevrotain, unwinding from a full stack, may raise a RangeError of its own.

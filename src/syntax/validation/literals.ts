@@ -1,74 +1,79 @@
 import { PupcError } from '../../base/errors.js';
 import { textOf } from '../../base/source.js';
-import type { RegexLiteral } from '../tree.js';
+import type * as N from '../tree.js';
+import { problemOfRegex } from './embedded.js';
+import { type Rule, rule } from './rule.js';
 
-const GROUP_OPTION = /^\?(?:[:=!><'(~]|[-imxadu]+[:)])/;
+const integersFit = rule(['integer'], (node, around) => {
+  if (node.value <= 0x7fff_ffff_ffff_ffffn) return;
+  const range = `outside of Puppet Integer max range, got '+0x${node.value.toString(16)}'`;
+  around.error(node, `A Literal Integer resulted in a value ${range}`);
+});
 
-/**
- * Ruby compiles each regex while parsing, so a broken one fails the file even if it is never used.
- * Converting each would be slow; this finds the faults of structure, and first use finds the rest.
- */
-export function checkRegex(node: RegexLiteral): void {
-  const fault = structuralFault(node.pattern);
-  if (!fault) return;
-  throw new PupcError(`${fault}: ${textOf(node)}`, { kind: 'syntax', span: node, place: {} });
-}
+/** Ruby compiles each regex while parsing, so a broken one fails the file even if it is never used. */
+const regexesAreWellFormed = rule(['regex'], (node) => {
+  const problem = problemOfRegex(node.pattern);
+  if (problem) throw new PupcError(`${problem}: ${textOf(node)}`, { kind: 'syntax', span: node, place: {} });
+});
 
-function structuralFault(pattern: string): string | undefined {
-  // Comments may hold anything.
-  if (/\(\?(?:#|[imadu]*x)/.test(pattern)) return undefined;
-  let groups = 0;
-  let sets = 0;
-  let repeatable = false;
-  for (let at = 0; at < pattern.length; at++) {
-    const character = pattern[at];
-    if (character === '\\') at++;
-    else if (character === '[') {
-      sets++;
-      if (pattern[at + 1] === '^') at++;
-      if (pattern[at + 1] === ']') {
-        if (!pattern.includes(']', at + 2)) return 'empty char-class';
-        at++;
-      }
-    } else if (sets > 0) {
-      if (character === ']') sets--;
-      else if (pattern[at + 1] === '-' && /[^[\]\\&]/.test(pattern.charAt(at + 2))) {
-        if (pattern[at + 2] < character && /\w/.test(character) && !/\\\w*$/.test(pattern.slice(0, at))) {
-          return 'empty range in char class';
-        }
-        at += 2;
-      }
-    } else if (character === '(') {
-      groups++;
-      if (pattern[at + 1] === '?' && !GROUP_OPTION.test(pattern.slice(++at))) return 'undefined group option';
-    } else if (character === ')' && --groups < 0) return 'unmatched close parenthesis';
-    else if (!repeatable && '*+?'.includes(character)) return 'target of repeat operator is not specified';
-    repeatable = character !== '(' && character !== '|';
+const reservedWordsAreQuoted = rule(['reserved'], (node, around) =>
+  around.error(node, `Use of reserved word: ${node.word}, must be quoted if intended to be a String value`),
+);
+
+const keysDiffer = rule(['hash'], ({ entries }, around) => {
+  if (entries.length < 2) return;
+  const seen = new Set<string>();
+  for (const entry of entries) {
+    const text = literalText(entry.key);
+    if (text === undefined) continue;
+    if (seen.has(text)) {
+      const shown = text.startsWith('"') ? JSON.parse(text) : text.replace(/^(?:nil$|:)/, '');
+      around.warn(entry, `The key '${shown}' is declared more than once`, 'strict');
+    }
+    seen.add(text);
   }
-  if (sets > 0) return 'premature end of char-class';
-  return groups > 0 ? 'end pattern with unmatched parenthesis' : undefined;
-}
+});
 
-export function problemOfJson(text: string): string | undefined {
-  // Ruby's parser takes comments, and a backslash before any character.
-  const strict = text.replace(/"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|\/\/[^\n]*\n/gs, (part) =>
-    part.startsWith('"') ? part.replace(/\\[^u\0-\x1f]/g, '') : ' ',
-  );
-  try {
-    JSON.parse(strict);
-    return undefined;
-  } catch {
-    const rest = text.trim().replaceAll('\n', ' ').slice(0, 60);
-    return `JSON syntax checker: Cannot parse invalid JSON string. "unexpected token at '${rest}'"`;
+export const LITERAL_RULES: readonly Rule[] = [integersFit, regexesAreWellFormed, reservedWordsAreQuoted, keysDiffer];
+
+/** A literal as Ruby would inspect it, near enough to tell literals apart; undefined for any other expression. */
+export function literalText(node: N.Expression): string | undefined {
+  switch (node.kind) {
+    case 'string':
+    case 'name':
+      return JSON.stringify(node.value);
+    case 'typeName':
+      return JSON.stringify(node.value.toLowerCase());
+    case 'integer':
+    case 'boolean':
+      return String(node.value);
+    case 'float':
+      return Number.isInteger(node.value) ? node.value.toFixed(1) : String(node.value);
+    case 'undef':
+      return 'nil';
+    case 'default':
+      return ':default';
+    case 'regex':
+      return `/${node.pattern}/`;
+    case 'negate': {
+      const operand = literalText(node.operand);
+      return operand && `-${operand}`;
+    }
+    case 'array':
+      return listText(node.items);
+    // Puppet takes `Type[a]` for the literal `[a]`, so that two references with one title count as one key.
+    case 'access':
+      return node.keys.length === 1 && node.keys[0].kind === 'array' ? undefined : listText(node.keys);
+    case 'hash': {
+      const entries = node.entries.map(({ key, value }) => [literalText(key), literalText(value)]);
+      return entries.flat().includes(undefined) ? undefined : `{${entries.map((pair) => pair.join('=>')).join(', ')}}`;
+    }
+    default:
+      return undefined;
   }
 }
 
-export function problemOfBase64(text: string): string | undefined {
-  const packed = text.replace(/[\r\n\t ?]/g, '');
-  if (Buffer.from(packed, 'base64').toString('base64') === packed) return undefined;
-  const detail =
-    (packed.length * 8) % 6 === 0
-      ? 'contains letters outside strict base 64 range (or whitespace)'
-      : 'padding is not correct';
-  return `Base64 syntax checker: Cannot parse invalid Base64 string - ${detail}`;
+function listText(items: N.Block): string | undefined {
+  const texts = items.map(literalText);
+  return texts.includes(undefined) ? undefined : `[${texts.join(', ')}]`;
 }
