@@ -1,5 +1,5 @@
 // The language of the puppetdbquery module, such as `Class[Ntp] and os.family=Debian`, read into PuppetDB's AST form.
-import type { IToken, ParserMethod, TokenType } from 'chevrotain';
+import type { IToken } from 'chevrotain';
 import { PupcError, unsupported } from '../../base/errors.js';
 import { Source, type Span } from '../../base/source.js';
 import { parseYaml } from '../../formats/index.js';
@@ -7,7 +7,7 @@ import { capitalize } from '../../text/letter-case.js';
 import { escapeRegex } from '../../text/regex.js';
 import { toInteger } from '../../values/numbers.js';
 import { Float, type Integer, type Value } from '../../values/value.js';
-import { junction, QueryParser, Vocabulary } from './query-parser.js';
+import { QueryParser, type Rule, sharedTokens, type Tokens, type Vocabulary } from './query-parser.js';
 
 /**
  * What a name in a comparison is: a fact, a resource's parameter, or a field of the entity of a `#` subquery.
@@ -20,72 +20,30 @@ interface Step {
   readonly isRegex: boolean;
 }
 
-type Rule<Result = Value[]> = ParserMethod<[], Result>;
-type TokenName =
-  | 'Comparator'
-  | 'Tilde'
-  | 'Truth'
-  | 'Not'
-  | 'And'
-  | 'Or'
-  | 'Star'
-  | 'Mark'
-  | 'Dot'
-  | 'Exported'
-  | 'At'
-  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}`
-  | 'Numeral'
-  | 'Text';
+type TokenName = 'Not' | 'Star' | 'Mark' | 'Dot' | 'Exported' | 'At' | 'Numeral' | 'Text';
 
 const SECONDS: Readonly<Record<string, number>> = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
 
-function nodeQueryTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
-  const Comparator = vocabulary.category('COMPARATOR', 'an operator');
-  const Truth = vocabulary.category('BOOLEAN', "'true' or 'false'");
-  const comparators = {
-    NOT_EQUAL: '!=',
-    NOT_MATCHES: '!~',
-    AT_MOST: '<=',
-    AT_LEAST: '>=',
-    EQUAL: '=',
-    LESS: '<',
-    GREATER: '>',
-  };
-  for (const [name, text] of Object.entries(comparators)) vocabulary.symbol(name, text, Comparator);
-  for (const text of ['true', 'false']) vocabulary.word(text, Truth);
+function nodeQueryTokens(vocabulary: Vocabulary): Tokens<TokenName> {
   return {
-    Comparator,
-    Truth,
-    Tilde: vocabulary.symbol('MATCHES', '~', Comparator),
+    ...sharedTokens(vocabulary),
     Not: vocabulary.word('not'),
-    And: vocabulary.word('and'),
-    Or: vocabulary.word('or'),
     Star: vocabulary.symbol('STAR', '*'),
     Mark: vocabulary.symbol('MARK', '#'),
     Dot: vocabulary.symbol('DOT', '.'),
     Exported: vocabulary.symbol('EXPORTED', '@@'),
     At: vocabulary.symbol('AT', '@'),
-    LeftBrace: vocabulary.symbol('LEFT_BRACE', '{'),
-    RightBrace: vocabulary.symbol('RIGHT_BRACE', '}'),
-    LeftBracket: vocabulary.symbol('LEFT_BRACKET', '['),
-    RightBracket: vocabulary.symbol('RIGHT_BRACKET', ']'),
-    LeftParenthesis: vocabulary.symbol('LEFT_PARENTHESIS', '('),
-    RightParenthesis: vocabulary.symbol('RIGHT_PARENTHESIS', ')'),
     Numeral: vocabulary.pattern('NUMBER', 'a number', /-?\d+/),
     Text: vocabulary.pattern('STRING', 'a name or a string', /"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|[\w:]+/),
   };
 }
 
-export class NodeQueryParser extends QueryParser {
-  private readonly is: Record<TokenName, TokenType>;
+export class NodeQueryParser extends QueryParser<TokenName> {
   private subject: Subject = 'facts';
   private now = 0;
 
   constructor(validateGrammar = false) {
-    const vocabulary = new Vocabulary();
-    const tokens = nodeQueryTokens(vocabulary);
-    super(vocabulary, validateGrammar);
-    this.is = tokens;
+    super(nodeQueryTokens, validateGrammar);
     this.performSelfAnalysis();
   }
 
@@ -99,27 +57,7 @@ export class NodeQueryParser extends QueryParser {
     this.OPTION(() => this.SUBRULE(this.disjunction)),
   );
 
-  private readonly disjunction: Rule = this.RULE('disjunction', () => {
-    const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: this.is.Or,
-      DEF: () => operands.push(this.SUBRULE(this.conjunction)),
-      ERR_MSG: 'a condition',
-    });
-    return junction('or', operands);
-  });
-
-  private readonly conjunction: Rule = this.RULE('conjunction', () => {
-    const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: this.is.And,
-      DEF: () => operands.push(this.SUBRULE(this.condition)),
-      ERR_MSG: 'a condition',
-    });
-    return junction('and', operands);
-  });
-
-  private readonly condition: Rule = this.RULE('condition', () => {
+  protected readonly condition: Rule = this.RULE('condition', () => {
     const atResource = (): boolean =>
       this.LA(1).tokenType === this.is.Exported || this.LA(2).tokenType === this.is.LeftBracket;
     return this.OR([
@@ -129,20 +67,6 @@ export class NodeQueryParser extends QueryParser {
       { GATE: atResource, ALT: () => this.SUBRULE(this.resource) },
       { ALT: () => this.SUBRULE(this.comparison) },
     ]);
-  });
-
-  private readonly parenthesized: Rule = this.RULE('parenthesized', () => {
-    this.CONSUME(this.is.LeftParenthesis);
-    const inner = this.SUBRULE(this.disjunction);
-    this.CONSUME(this.is.RightParenthesis);
-    return inner;
-  });
-
-  private readonly block: Rule = this.RULE('block', () => {
-    this.CONSUME(this.is.LeftBrace);
-    const inner = this.SUBRULE(this.disjunction);
-    this.CONSUME(this.is.RightBrace);
-    return inner;
   });
 
   private readonly subquery: Rule = this.RULE('subquery', () => {

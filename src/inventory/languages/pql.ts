@@ -1,73 +1,46 @@
 // The Puppet Query Language, read into PuppetDB's AST form.
-import type { IToken, ParserMethod, TokenType } from 'chevrotain';
+import type { IToken } from 'chevrotain';
 import { PupcError } from '../../base/errors.js';
 import type { Span } from '../../base/source.js';
 import { toInteger } from '../../values/numbers.js';
 import { Float, type Value } from '../../values/value.js';
-import { junction, QueryParser, Vocabulary } from './query-parser.js';
-
-type Rule<Result = Value[]> = ParserMethod<[], Result>;
+import { QueryParser, type Rule, sharedTokens, type Tokens, type Vocabulary } from './query-parser.js';
 
 type TokenName =
   | 'Field'
-  | 'Comparator'
   | 'NullTest'
   | 'Direction'
-  | 'Truth'
   | 'Window'
   | 'PathMatch'
-  | 'And'
-  | 'Or'
   | 'In'
   | 'GroupBy'
   | 'OrderBy'
   | 'Not'
   | 'Comma'
-  | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}`
   | 'Text'
   | 'Numeral'
   | 'Dotted'
   | 'Name';
 
-function pqlTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
+function pqlTokens(vocabulary: Vocabulary): Tokens<TokenName> {
   const Field = vocabulary.category('FIELD', 'a field');
-  const Comparator = vocabulary.category('COMPARATOR', 'an operator');
   const NullTest = vocabulary.category('NULL_TEST', "'is null'");
   const Direction = vocabulary.category('DIRECTION', "'asc' or 'desc'");
-  const Truth = vocabulary.category('BOOLEAN', "'true' or 'false'");
   const Window = vocabulary.category('WINDOW', "'limit' or 'offset'");
   const PathMatch = vocabulary.symbol('PATH_MATCH', '~>');
-  const comparators = {
-    NOT_EQUAL: '!=',
-    NOT_MATCHES: '!~',
-    AT_MOST: '<=',
-    AT_LEAST: '>=',
-    EQUAL: '=',
-    MATCHES: '~',
-    LESS: '<',
-    GREATER: '>',
-  };
-  for (const [name, text] of Object.entries(comparators)) vocabulary.symbol(name, text, Comparator);
+  const shared = sharedTokens(vocabulary);
   for (const text of ['is null', 'is not null']) vocabulary.word(text, NullTest);
   for (const text of ['asc', 'desc']) vocabulary.word(text, Direction);
-  for (const text of ['true', 'false']) vocabulary.word(text, Truth);
   for (const text of ['limit', 'offset']) vocabulary.word(text, Window);
   const step = /\.(?:match\(".*?"\)|".*?"(?=\.|\s)|[^\s.",[\]!<=>~(){}]+(?:\[\d+\])?)/;
   return {
-    ...{ Field, Comparator, NullTest, Direction, Truth, Window, PathMatch },
-    And: vocabulary.word('and'),
-    Or: vocabulary.word('or'),
+    ...shared,
+    ...{ Field, NullTest, Direction, Window, PathMatch },
     In: vocabulary.word('in'),
     GroupBy: vocabulary.word('group by'),
     OrderBy: vocabulary.word('order by'),
     Not: vocabulary.symbol('NOT', '!'),
     Comma: vocabulary.symbol('COMMA', ','),
-    LeftBrace: vocabulary.symbol('LEFT_BRACE', '{'),
-    RightBrace: vocabulary.symbol('RIGHT_BRACE', '}'),
-    LeftBracket: vocabulary.symbol('LEFT_BRACKET', '['),
-    RightBracket: vocabulary.symbol('RIGHT_BRACKET', ']'),
-    LeftParenthesis: vocabulary.symbol('LEFT_PARENTHESIS', '('),
-    RightParenthesis: vocabulary.symbol('RIGHT_PARENTHESIS', ')'),
     Text: vocabulary.pattern('STRING', 'a string', /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/),
     Numeral: vocabulary.pattern('NUMBER', 'a number', /-?\d+(?:\.\d+(?:[eE][-+]?\d+)?)?/),
     Dotted: vocabulary.pattern(
@@ -80,14 +53,9 @@ function pqlTokens(vocabulary: Vocabulary): Record<TokenName, TokenType> {
   };
 }
 
-export class PqlParser extends QueryParser {
-  private readonly is: Record<TokenName, TokenType>;
-
+export class PqlParser extends QueryParser<TokenName> {
   constructor(validateGrammar = false) {
-    const vocabulary = new Vocabulary();
-    const tokens = pqlTokens(vocabulary);
-    super(vocabulary, validateGrammar);
-    this.is = tokens;
+    super(pqlTokens, validateGrammar);
     this.performSelfAnalysis();
   }
 
@@ -162,27 +130,7 @@ export class PqlParser extends QueryParser {
     return this.OR([{ ALT: window }, { ALT: order }]);
   });
 
-  private readonly disjunction: Rule = this.RULE('disjunction', () => {
-    const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: this.is.Or,
-      DEF: () => operands.push(this.SUBRULE(this.conjunction)),
-      ERR_MSG: 'a condition',
-    });
-    return junction('or', operands);
-  });
-
-  private readonly conjunction: Rule = this.RULE('conjunction', () => {
-    const operands: Value[][] = [];
-    this.AT_LEAST_ONE_SEP({
-      SEP: this.is.And,
-      DEF: () => operands.push(this.SUBRULE(this.condition)),
-      ERR_MSG: 'a condition',
-    });
-    return junction('and', operands);
-  });
-
-  private readonly condition: Rule = this.RULE('condition', () =>
+  protected readonly condition: Rule = this.RULE('condition', () =>
     this.OR([
       { ALT: () => this.from(this.CONSUME(this.is.Not), ['not', this.SUBRULE(this.condition)]) },
       { ALT: () => this.SUBRULE(this.parenthesized) },
@@ -192,19 +140,9 @@ export class PqlParser extends QueryParser {
     ]),
   );
 
-  private readonly parenthesized: Rule = this.RULE('parenthesized', () => {
-    this.CONSUME(this.is.LeftParenthesis);
-    const inner = this.SUBRULE(this.disjunction);
-    this.CONSUME(this.is.RightParenthesis);
-    return inner;
-  });
-
   private readonly subquery: Rule = this.RULE('subquery', () => {
     const entity = this.CONSUME(this.is.Name);
-    this.CONSUME(this.is.LeftBrace);
-    const filter = this.SUBRULE(this.disjunction);
-    this.CONSUME(this.is.RightBrace);
-    return this.placedAt(entity, ['subquery', entity.image, filter]);
+    return this.placedAt(entity, ['subquery', entity.image, this.SUBRULE(this.block)]);
   });
 
   private readonly comparison: Rule = this.RULE('comparison', () => {

@@ -5,6 +5,7 @@ import {
   type IParserErrorMessageProvider,
   type IToken,
   Lexer,
+  type ParserMethod,
   type TokenType,
 } from 'chevrotain';
 import type { PupcError } from '../../base/errors.js';
@@ -44,14 +45,53 @@ export class Vocabulary {
   }
 }
 
-/** What the parsers of the two query languages share. */
-export abstract class QueryParser extends EmbeddedActionsParser {
+export type Rule<Result = Value[]> = ParserMethod<[], Result>;
+
+type SharedToken =
+  'Comparator' | 'Tilde' | 'Truth' | 'And' | 'Or' | `${'Left' | 'Right'}${'Brace' | 'Bracket' | 'Parenthesis'}`;
+
+export type Tokens<Own extends string = never> = Record<SharedToken | Own, TokenType>;
+
+export function sharedTokens(vocabulary: Vocabulary): Tokens {
+  const Comparator = vocabulary.category('COMPARATOR', 'an operator');
+  const Truth = vocabulary.category('BOOLEAN', "'true' or 'false'");
+  const comparators = {
+    NOT_EQUAL: '!=',
+    NOT_MATCHES: '!~',
+    AT_MOST: '<=',
+    AT_LEAST: '>=',
+    EQUAL: '=',
+    LESS: '<',
+    GREATER: '>',
+  };
+  for (const [name, text] of Object.entries(comparators)) vocabulary.symbol(name, text, Comparator);
+  for (const text of ['true', 'false']) vocabulary.word(text, Truth);
+  return {
+    Comparator,
+    Truth,
+    Tilde: vocabulary.symbol('MATCHES', '~', Comparator),
+    And: vocabulary.word('and'),
+    Or: vocabulary.word('or'),
+    LeftBrace: vocabulary.symbol('LEFT_BRACE', '{'),
+    RightBrace: vocabulary.symbol('RIGHT_BRACE', '}'),
+    LeftBracket: vocabulary.symbol('LEFT_BRACKET', '['),
+    RightBracket: vocabulary.symbol('RIGHT_BRACKET', ']'),
+    LeftParenthesis: vocabulary.symbol('LEFT_PARENTHESIS', '('),
+    RightParenthesis: vocabulary.symbol('RIGHT_PARENTHESIS', ')'),
+  };
+}
+
+/** What the parsers of the two query languages share. `Own` names a language's other tokens. */
+export abstract class QueryParser<Own extends string> extends EmbeddedActionsParser {
+  protected readonly is: Tokens<Own>;
   private source = new Source('', '');
   private readonly lexer: Lexer;
   private readonly stray: TokenType;
   readonly vocabulary: Vocabulary;
 
-  constructor(vocabulary: Vocabulary, validateGrammar: boolean) {
+  constructor(tokensOf: (vocabulary: Vocabulary) => Tokens<Own>, validateGrammar: boolean) {
+    const vocabulary = new Vocabulary();
+    const named = tokensOf(vocabulary);
     const { tokens } = vocabulary;
     // Any other character is a token too, so that it is reported in its turn, with what was expected.
     const stray = createToken({ name: 'STRAY', pattern: /[\s\S]/ });
@@ -61,6 +101,7 @@ export abstract class QueryParser extends EmbeddedActionsParser {
       skipValidations: !validateGrammar,
       errorMessageProvider: SAY_WHAT_WAS_EXPECTED,
     });
+    this.is = named;
     this.stray = stray;
     this.vocabulary = vocabulary;
     this.lexer = new Lexer([...tokens, stray], {
@@ -69,6 +110,22 @@ export abstract class QueryParser extends EmbeddedActionsParser {
       skipValidations: !validateGrammar,
     });
   }
+
+  protected abstract readonly condition: Rule;
+
+  protected readonly disjunction: Rule = this.RULE('disjunction', () =>
+    this.junction('or', this.is.Or, this.conjunction),
+  );
+
+  private readonly conjunction: Rule = this.RULE('conjunction', () =>
+    this.junction('and', this.is.And, this.condition),
+  );
+
+  protected readonly parenthesized: Rule = this.RULE('parenthesized', () =>
+    this.enclosed(this.is.LeftParenthesis, this.is.RightParenthesis),
+  );
+
+  protected readonly block: Rule = this.RULE('block', () => this.enclosed(this.is.LeftBrace, this.is.RightBrace));
 
   /** `token` is undefined at the end of the query. */
   protected abstract syntaxError(span: Span, token: IToken | undefined, hint: string): PupcError;
@@ -97,9 +154,18 @@ export abstract class QueryParser extends EmbeddedActionsParser {
   protected placedAt(token: IToken, clause: Value[]): Value[] {
     return this.ACTION(() => placed(this.spanOf(token), clause));
   }
-}
 
-/** One operand stands for itself. */
-export function junction(operator: 'and' | 'or', operands: Value[][]): Value[] {
-  return operands.length === 1 ? operands[0] : [operator, ...operands];
+  /** One operand stands for itself. */
+  private junction(operator: 'and' | 'or', separator: TokenType, operand: Rule): Value[] {
+    const operands: Value[][] = [];
+    this.AT_LEAST_ONE_SEP({ SEP: separator, DEF: () => operands.push(this.SUBRULE(operand)), ERR_MSG: 'a condition' });
+    return operands.length === 1 ? operands[0] : [operator, ...operands];
+  }
+
+  private enclosed(open: TokenType, close: TokenType): Value[] {
+    this.CONSUME(open);
+    const inner = this.SUBRULE(this.disjunction);
+    this.CONSUME(close);
+    return inner;
+  }
 }
