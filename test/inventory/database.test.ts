@@ -136,3 +136,13 @@ test('a mutated query gives rows or a clear error', () => {
   };
   fc.assert(fc.property(fc.constantFrom(...queries), edits, holds), { seed: 4, numRuns: 4000 });
 });
+
+test.each([
+  ['["from", "nodes", "web"]', '["from", "nodes", "web"]'],
+  ['["from", "nodes", ["and", "web"]]', '["and", "web"]'],
+  ['["from", "nodes", ["extract", "certname", "web"]]', '["extract", "certname", "web"]'],
+  ['["from", "nodes", ["=", "certname", "a"], "web"]', '["from", "nodes", ["=", "certname", "a"], "web"]'],
+  ['["from", "nodes", ["subquery", "facts", "web"]]', '["subquery", "facts", "web"]'],
+])('a bare word in %s points at the list around it', (query, pointedAt) => {
+  expect(textOf(failure(query).span)).toBe(pointedAt);
+});

@@ -1,5 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
+import { appendTo } from '../../base/tables.js';
 import { Hash, type Value } from '../../values/value.js';
 import { addLegacyFacts } from './legacy-facts.js';
 import { hashAt, notUsable, parseSavedData, textAt } from './saved-text.js';
@@ -90,7 +91,7 @@ function fromRows(path: string, rows: readonly Value[]): SavedFacts[] {
       throw notUsable(path, WHAT, "it is a list, and not of nodes with a 'certname'", HINT);
     }
     if (row.has('certname') && row.has('value')) {
-      if (!factRows.get(certname)?.push(row)) factRows.set(certname, [row]);
+      appendTo(factRows, certname, row);
     } else if (hashAt(row, 'facts') || hashAt(row, 'values')) nodes.push(fromDocument(path, row));
     else throw notUsable(path, WHAT, `it has no facts for ${certname}`, HINT);
   }

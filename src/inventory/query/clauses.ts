@@ -3,16 +3,18 @@ import { isNumeric, type Value } from '../../values/value.js';
 import { comparison, nullTest, ORDERINGS, oneOf, parameterComparison } from './comparisons.js';
 import { allOf, anyOf, type Condition, negation, type Planner } from './condition.js';
 import type { Entity } from './entity.js';
-import { queryError } from './errors.js';
+import { placedLike, queryError } from './errors.js';
 import { queryableField } from './fields.js';
 import { equalityKey, jsonText } from './jsonb.js';
 
-export function conditionOf(planner: Planner, entity: Entity, clause: Value): Condition {
+/** Only a list has a place of its own, so a mistake in anything else points at `outer`. */
+export function conditionOf(planner: Planner, entity: Entity, clause: Value, outer?: Value[]): Condition {
   if (!Array.isArray(clause) || typeof clause[0] !== 'string') {
-    throw queryError(clause, `${jsonText(clause)} is not well-formed: queries must contain at least one operator`);
+    const message = `${jsonText(clause)} is not well-formed: queries must contain at least one operator`;
+    throw queryError(Array.isArray(clause) ? clause : outer, message);
   }
   const [operator, ...operands] = clause;
-  const parts = (): Condition[] => operands.map((operand) => conditionOf(planner, entity, operand));
+  const parts = (): Condition[] => operands.map((operand) => conditionOf(planner, entity, operand, clause));
   if (operator === 'and' || operator === 'or') {
     if (operands.length === 0)
       throw queryError(clause, `'${operator}' takes at least one argument, but none were supplied`);
@@ -82,7 +84,7 @@ function among(planner: Planner, entity: Entity, names: readonly Value[], query:
   const fields = names.map((name) => queryableField(entity, name, clause));
   const dotted = fields.find(({ steps }) => steps.length > 0);
   if (dotted) throw queryError(clause, `Can't match on unknown '${entity.name}' field '${dotted.name}' for 'in'`);
-  const rowSet = planner.subquery(query, fields.length, entity);
+  const rowSet = planner.subquery(placedLike(clause, query), fields.length, entity);
   const keysOf = (row: unknown): string[] => {
     const values = fields.map(({ column }) => column.read(row));
     return values.includes(undefined) ? [] : [equalityKey(values as Value[])];

@@ -4,7 +4,7 @@ import { Hash, type Value } from '../../values/value.js';
 import { conditionOf } from './clauses.js';
 import type { Planner, RowSet } from './condition.js';
 import type { Entity } from './entity.js';
-import { queryError, quotedList } from './errors.js';
+import { placedLike, queryError, quotedList } from './errors.js';
 import type { FactEntities } from './fact-entities.js';
 import { equalityKey, jsonText } from './jsonb.js';
 import { matchingRows, type Selection, selectionOf } from './selection.js';
@@ -28,7 +28,7 @@ export class QueryRun implements Planner {
     if (query[0] !== 'from' || typeof query[1] !== 'string') {
       throw queryError(query, 'Your initial query must be of the form: ["from",<entity>,(<optional-query>)].');
     }
-    const { names, run } = selectionOf(this, this.entity(query[1], query), query.slice(2));
+    const { names, run } = selectionOf(this, this.entity(query[1], query), query.slice(2), query);
     return run().map((values) => new Hash(names.map((name, index) => [name, values[index] ?? null])));
   }
 
@@ -58,11 +58,11 @@ export class QueryRun implements Planner {
 
   private subselection(query: Value[], outer: Entity): Selection {
     const [operator, subject, select] = query;
-    if (operator === 'from') return selectionOf(this, this.entity(String(subject), query), query.slice(2));
+    if (operator === 'from') return selectionOf(this, this.entity(String(subject), query), query.slice(2), query);
     if (operator !== 'extract') throw queryError(query, "A subquery starts with 'from' or 'extract'");
-    if (!Array.isArray(select) || !/^select_/.test(String(select[0]))) return selectionOf(this, outer, [query]);
+    if (!Array.isArray(select) || !/^select_/.test(String(select[0]))) return selectionOf(this, outer, [query], query);
     const entity = this.entity(String(select[0]).slice('select_'.length), query);
-    return selectionOf(this, entity, [['extract', subject, ...select.slice(1)]]);
+    return selectionOf(this, entity, [placedLike(query, ['extract', subject, ...select.slice(1)])], query);
   }
 
   private entity(written: string, clause: Value[]): Entity {

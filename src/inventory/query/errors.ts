@@ -10,6 +10,12 @@ export function placed(span: Span, clause: Value[]): Value[] {
   return clause;
 }
 
+/** For a clause that was made from another, unless it has a place of its own. */
+export function placedLike(original: Value[], clause: Value[]): Value[] {
+  const span = places.get(clause) ?? places.get(original);
+  return span ? placed(span, clause) : clause;
+}
+
 /** Notes the place of each clause that has none yet in `source`, which is the query as JSON. */
 export function placedInJson(source: Source, query: Value[]): Value[] {
   const spans: { source: Source; start: number; end: number }[] = [];

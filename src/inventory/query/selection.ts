@@ -1,5 +1,7 @@
 // A whole query: its entity, condition, projection, grouping, order and paging.
+
 import { spellingHint } from '../../base/spelling.js';
+import { appendTo } from '../../base/tables.js';
 import { compareStrings } from '../../text/compare.js';
 import type { Value } from '../../values/value.js';
 import { functionOutput, type Output } from './aggregates.js';
@@ -20,8 +22,8 @@ type Group = readonly unknown[];
 
 const PAGING: readonly Value[] = ['limit', 'offset', 'order_by'];
 
-/** `parts` is what follows the entity in `["from", entity, ...]`. */
-export function selectionOf(planner: Planner, entity: Entity, parts: readonly Value[]): Selection {
+/** `parts` is what follows the entity in `["from", entity, ...]`, and `query` is where they are written. */
+export function selectionOf(planner: Planner, entity: Entity, parts: readonly Value[], query: Value[]): Selection {
   const clauses = parts.filter((part) => !Array.isArray(part) || part.length > 0);
   const paging = new Map<Value, Value[]>();
   for (const clause of clauses) {
@@ -31,14 +33,17 @@ export function selectionOf(planner: Planner, entity: Entity, parts: readonly Va
   }
   const [main, extra] = clauses.filter((clause) => !(Array.isArray(clause) && PAGING.includes(clause[0])));
   if (extra !== undefined)
-    throw queryError(extra, 'Your `from` query accepts an optional query only as a second argument.');
+    throw queryError(
+      Array.isArray(extra) ? extra : query,
+      'Your `from` query accepts an optional query only as a second argument.',
+    );
 
   const extract = Array.isArray(main) && main[0] === 'extract' ? main : undefined;
   const rest = extract?.slice(2) ?? [main ?? null];
   const groupBy = rest.find((part): part is Value[] => Array.isArray(part) && part[0] === 'group_by');
   const filter = rest.find((part) => part !== groupBy && part !== null);
   const outputs = outputsOf(entity, extract);
-  const condition = filter === undefined ? undefined : conditionOf(planner, entity, filter);
+  const condition = filter === undefined ? undefined : conditionOf(planner, entity, filter, extract ?? query);
   const order = orderOf(entity, paging.get('order_by'));
   const keys = groupKeys(entity, outputs, groupBy);
   if (keys) refuseUngrouped([...outputs, ...order.map(([key]) => key)], keys, groupBy ?? extract);
@@ -100,7 +105,7 @@ function grouped(rows: Group, keys: readonly Output[]): Group[] {
   const groups = new Map<string, unknown[]>();
   for (const row of rows) {
     const key = equalityKey(keys.map((output) => output.read([row]) ?? null));
-    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+    appendTo(groups, key, row);
   }
   return sorted(
     [...groups.values()],
