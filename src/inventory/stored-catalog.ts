@@ -37,7 +37,11 @@ export interface StoredCatalog {
 const UNORDERED: readonly string[] = ['alias', 'audit', 'before', 'check', 'notify', 'require', 'subscribe', 'tag'];
 
 /** `exported` is all that the node exports. What it also collects is in its catalog already, and is stored once. */
-export function storeCatalog(catalog: Catalog, exported: readonly CatalogResource[] = []): StoredCatalog {
+export function storeCatalog(
+  catalog: Catalog,
+  exported: readonly CatalogResource[] = [],
+  exportedEdges: readonly Edge[] = [],
+): StoredCatalog {
   const keyOf = ({ type, title }: CatalogResource): string => `${type}[${title}]`;
   const collected = new Set(catalog.resources.filter((resource) => resource.exported).map(keyOf));
   const resources = [...catalog.resources, ...exported.filter((resource) => !collected.has(keyOf(resource)))];
@@ -47,7 +51,7 @@ export function storeCatalog(catalog: Catalog, exported: readonly CatalogResourc
     version: String(catalog.version),
     uuid: catalog.uuid,
     resources: resources.map(storeResource),
-    edges: catalog.edges,
+    edges: exportedEdges.length > 0 ? [...catalog.edges, ...exportedEdges] : catalog.edges,
   };
 }
 

@@ -70,6 +70,10 @@ test('--catalogs gives the exports and aliases of an earlier run, without their 
   const site = `${cwd}/manifests/site.pp`;
   writeFileSync(site, `${readFileSync(site, 'utf8')} else { fail('compiled') }`);
   expect(run('compile', '--node', 'a', '--catalogs', 'old')).toMatchObject({ stdout: settled, stderr: '' });
+  const container = 'edges[source_title] { certname = "b" and target_type = "File" }';
+  expect(run('query', container, '--catalogs', 'old').stdout).toBe('source_title\nmain\n');
+  writeFileSync(`${cwd}/old/b.json`, contents(`${cwd}/old`)['b.json'].replace('{"version":1,', '{"version":2,'));
+  expect(run('query', container, '--catalogs', 'old').stderr).toContain('is not of version 1');
 });
 
 test('--nodes takes a query about resources', () => {

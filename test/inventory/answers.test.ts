@@ -20,9 +20,6 @@ function compile(node, code?) {
   return project.compile(project.requestFor({ node, code }));
 }
 
-/** A known difference: PuppetDB also has the containment of resources that a node exports and does not collect. */
-const isKept = (row) => !(row instanceof Hash && /^(probe|seen)-/.test(row.get('target_title')));
-
 /** PuppetDB gives rows in no set order, unless the query asks for one. The order of keys and tags does count. */
 function comparable(value, ordered) {
   const masked = (text) =>
@@ -33,13 +30,13 @@ function comparable(value, ordered) {
       part.has('href') &&
       part
         .get('data')
-        .filter(isKept)
+
         .map((row) => masked(generateJson(row)));
     return new Hash([...part].map(([key, entry]) => [key, rows && key === 'data' ? rows.sort() : settle(entry)]));
   };
   const rows = [value]
     .flat()
-    .filter(isKept)
+
     .map((row) => masked(generateJson(settle(row))));
   return ordered ? rows : rows.sort();
 }

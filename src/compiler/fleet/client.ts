@@ -81,8 +81,8 @@ export function failedRecord(thrown: unknown, secrets: ReadonlySet<string> = new
 
 function recordFrom({ outcome, asked, reads }: Tried<unknown>): MemberRecord {
   if (outcome.error) return { ...failedRecord(outcome.error, outcome.secrets), asked, reads };
-  const { catalog, exported } = outcome as CompileOutcome & { error: undefined };
-  return { catalog: storeCatalog(catalog, exported), failure: undefined, asked, reads };
+  const { catalog, exported, exportedEdges } = outcome as CompileOutcome & { error: undefined };
+  return { catalog: storeCatalog(catalog, exported, exportedEdges), failure: undefined, asked, reads };
 }
 
 function withSettlement<T>(outcome: Outcome<T>, certname: string, settlement: Settlement): Outcome<T> {

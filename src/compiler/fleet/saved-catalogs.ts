@@ -24,13 +24,17 @@ import type { Compiled } from '../compile.js';
 import type { SavedCatalogs } from './fleet.js';
 
 const KEY = 'puppetdb';
+const VERSION = 1;
 const KEY_LINE = `,\n  "${KEY}": `;
 
 /**
  * Puppet's JSON, and under one more key what PuppetDB would store besides: the resources that the node only
- * exports, and the names that resources have apart from their titles. Puppet ignores the key.
+ * exports, with their containers, and the names that resources have apart from their titles. Puppet ignores the key.
  */
-export function fleetCatalogToJson({ catalog, exported }: Compiled, options: CatalogJsonOptions): string {
+export function fleetCatalogToJson(
+  { catalog, exported, exportedEdges = [] }: Compiled,
+  options: CatalogJsonOptions,
+): string {
   const json = catalogToJson(catalog, { ...options, pretty: true });
   const aliased = new Hash();
   for (const resource of [...catalog.resources, ...exported]) {
@@ -40,7 +44,9 @@ export function fleetCatalogToJson({ catalog, exported }: Compiled, options: Cat
   if (exported.length === 0 && aliased.size === 0) return json;
   const aliases = generateJson(aliased);
   const exports = resourcesToJson(exported.map(withoutSensitive), { warn: () => {} });
-  return `${json.slice(0, json.lastIndexOf('\n'))}${KEY_LINE}{"exported":${exports},"aliases":${aliases}}\n}`;
+  const edges = generateJson(exportedEdges.map(({ source, target }) => [source, target]));
+  const extra = `{"version":${VERSION},"exported":${exports},"edges":${edges},"aliases":${aliases}}`;
+  return `${json.slice(0, json.lastIndexOf('\n'))}${KEY_LINE}${extra}\n}`;
 }
 
 function withoutSensitive(resource: CatalogResource): CatalogResource {
@@ -53,12 +59,14 @@ function readCatalog(path: string, bytes: Uint8Array, certname: string): StoredC
   const data = source.text.includes(`"${KEY}"`) ? parseJson(source, { kind: 'input', maxNesting: 0 }) : null;
   const extra = data instanceof Hash && data.get('name') === certname ? data.get(KEY) : undefined;
   if (!(extra instanceof Hash)) return parseStoredCatalog(path, bytes, certname);
-  const [exported, aliases] = [extra.get('exported'), extra.get('aliases')];
-  if (!Array.isArray(exported) || !(aliases instanceof Hash))
-    throw new PupcError(`The "${KEY}" key of ${path} is not as pupc writes it`, {
-      kind: 'input',
-      place: { file: path },
-    });
+  const [version, exported, edges, aliases] = ['version', 'exported', 'edges', 'aliases'].map((name) =>
+    extra.get(name),
+  );
+  const refuse = (problem: string): PupcError =>
+    new PupcError(`The "${KEY}" key of ${path} ${problem}`, { kind: 'input', place: { file: path } });
+  if (version !== VERSION) throw refuse(`is not of version ${VERSION}`);
+  if (!Array.isArray(exported) || !Array.isArray(edges) || !edges.every(Array.isArray) || !(aliases instanceof Hash))
+    throw refuse('is not as pupc writes it');
   const withAliases = (resource: CatalogResource): CatalogResource => {
     const names = aliases.get(referenceOf(resource));
     return names ? { ...resource, parameters: new Map(resource.parameters).set('alias', names) } : resource;
@@ -67,6 +75,7 @@ function readCatalog(path: string, bytes: Uint8Array, certname: string): StoredC
   return storeCatalog(
     { ...catalog, resources: catalog.resources.map(withAliases) },
     exported.map((resource, index) => withAliases(resourceFromData(resource, index))),
+    edges.map(([source, target]) => ({ source: String(source), target: String(target) })),
   );
 }
 

@@ -116,7 +116,8 @@ export class SideCompiler implements World {
       if (!('catalog' in result))
         return { ...base, failure: redactor.hide(result.message), detail: undefined, catalog: undefined, secrets: [] };
       const shown = whole ? result.catalog : { ...result.catalog, resources: [], edges: [] };
-      const catalog = this.fleet && storeCatalog(shown, result.exported);
+      const catalog =
+        this.fleet && storeCatalog(shown, result.exported, whole && !outcome.error ? outcome.exportedEdges : []);
       const holdsSecret = catalog?.resources.some(
         ({ title, parameters }) => whole || redactor.isIn(`${title} ${parameters}`),
       );
