@@ -24,8 +24,6 @@ export interface Absence {
 }
 
 const MOST_NOTES = 3;
-const REMEDY = 'Run `pupc install`, or pass --modulepath.';
-const REMEDY_FOR_DEPENDENCY = 'Add it to the Puppetfile or .fixtures.yml and run `pupc install`, or pass --modulepath.';
 
 export class Absences {
   /** With a site manifest that does not load, nobody knows what it defines. */
@@ -66,8 +64,7 @@ export class Absences {
       if (wanted && (place || uses.length > 0)) {
         const message = `The module '${name}' is named in ${wanted.wantedBy}, but it is not installed`;
         const severity = uses.length > 0 || isRequiredByProject(wanted) ? 'error' : 'warning';
-        const hint = isRequiredByProject(wanted) ? REMEDY : REMEDY_FOR_DEPENDENCY;
-        const details = { severity, hint, notes: noted(place ? uses : uses.slice(1)) } as const;
+        const details = { severity, hint: wanted.remedy, notes: noted(place ? uses : uses.slice(1)) } as const;
         findings.add('missing-module', uses.length > 0 ? `${message}; ${count}` : message, place ?? uses[0], details);
       } else if (uses.length > 0) {
         const details = { hint: spellingHint(name, installed), notes: noted(uses.slice(1)) };
@@ -83,14 +80,8 @@ export class Absences {
     if (isOfDependency || !selection.covers(file)) return undefined;
     const mention = new RegExp(`^[^#]*?[\\s'"/-]${name.replace(/\W/g, '.')}['":]`);
     const lines = (this.environment.files.readText(file) ?? '').split('\n');
-    return {
-      file,
-      line:
-        Math.max(
-          lines.findIndex((line) => mention.test(line)),
-          0,
-        ) + 1,
-    };
+    const index = lines.findIndex((line) => mention.test(line));
+    return { file, line: Math.max(index, 0) + 1 };
   }
 
   /** A name without a namespace could be in any module that is missing. */

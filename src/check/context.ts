@@ -19,8 +19,8 @@ export interface Pass {
   readonly templates: Map<string, TemplateLanguage>;
 }
 
-/** Functions that ask whether a name exists. */
-const PROBES = /^(defined|is_function_available|(stdlib::)?has_function|(simplib::)?module_exist)$/;
+/** Functions that ask whether a name exists, in whichever module they are. */
+const PROBES = /(^|::)(defined|is_function_available|has_function|(function|class|module)_exists?)$/;
 
 export function literalText(node: Expression | undefined): string | undefined {
   if (node?.kind === 'heredoc') return literalText(node.text);

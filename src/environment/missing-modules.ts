@@ -8,8 +8,10 @@ export interface MissingModule {
   /** The file that asks for it, in words and as a path. */
   readonly wantedBy: string;
   readonly file: string;
+  readonly remedy: string;
 }
 
+const INSTALL = 'Run `pupc install`, or pass --modulepath.';
 const PUPPETFILE_MODULE = /^\s*mod\s*\(?\s*['"]([\w/-]+)['"]/gm;
 const FIXTURE_SECTION = /^( +)(?:repositories|forge_modules):.*\n((?:\1 .*\n|\s*(?:#.*)?\n)*)/gm;
 
@@ -32,20 +34,28 @@ export function puppetfileModules({ directory, files }: Environment): string[] {
 export function missingModules(environment: Environment): MissingModule[] {
   const { directory, files, modules } = environment;
   const wanted = new Map<string, MissingModule>();
-  const want = (names: readonly string[], wantedBy: string, file: string): void => {
+  const want = (names: readonly string[], wantedBy: string, file: string, remedy = INSTALL): void => {
     for (const name of names)
-      if (!environment.module(name) && !wanted.has(name)) wanted.set(name, { name, wantedBy, file });
+      if (!environment.module(name) && !wanted.has(name)) wanted.set(name, { name, wantedBy, file, remedy });
   };
   want(puppetfileModules(environment), 'the Puppetfile', `${directory}/Puppetfile`);
   for (const module of environment.namedModules) {
     const file = `${module.directory}/.fixtures.yml`;
     want(fixtureNames(files.readText(file) ?? ''), '.fixtures.yml', file);
   }
+  const remedy = remedyForDependencies(environment);
   for (const module of modules) {
     if (!files.isReadable(module.directory)) continue;
-    want(module.dependencies, `${module.name}'s metadata.json`, `${module.directory}/metadata.json`);
+    want(module.dependencies, `${module.name}'s metadata.json`, `${module.directory}/metadata.json`, remedy);
   }
   return [...wanted.values()];
+}
+
+/** `pupc install` follows `metadata.json` only in a module that has no `.fixtures.yml`. */
+function remedyForDependencies({ namedModules, files }: Environment): string {
+  const hasFixtures = namedModules.some(({ directory }) => files.kind(`${directory}/.fixtures.yml`));
+  if (namedModules.length > 0 && !hasFixtures) return INSTALL;
+  return `Add it to ${hasFixtures ? '.fixtures.yml' : 'the Puppetfile'} and run \`pupc install\`, or pass --modulepath.`;
 }
 
 /** For a class, type or function that was not found. `namesModule` says that its first segment must be a module. */
@@ -58,8 +68,8 @@ export function missingModuleHint(
   if (environment.module(moduleName) && namesModule) return undefined;
   const missing = missingModules(environment);
   const named = missing.find((module) => module.name === moduleName);
-  const remedy = 'Run `pupc install`, or pass --modulepath.';
-  if (named) return `The module '${moduleName}' is named in ${named.wantedBy}, but it is not installed. ${remedy}`;
+  if (named)
+    return `The module '${moduleName}' is named in ${named.wantedBy}, but it is not installed. ${named.remedy}`;
   if (namesModule) {
     const near = spellingHint(
       moduleName,
@@ -67,7 +77,7 @@ export function missingModuleHint(
     );
     return `There is no module '${moduleName}' on the module path. ${near ?? ''}`.trimEnd();
   }
-  const names = missing.map((module) => module.name).filter((other) => other !== 'stdlib');
-  if (names.length === 0) return undefined;
-  return `It may be in a module that is not installed: ${names.slice(0, 8).join(', ')}. ${remedy}`;
+  const others = missing.filter((module) => module.name !== 'stdlib').slice(0, 8);
+  if (others.length === 0) return undefined;
+  return `It may be in a module that is not installed: ${others.map((module) => module.name).join(', ')}. ${others[0].remedy}`;
 }
