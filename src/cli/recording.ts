@@ -1,4 +1,5 @@
 import { asPupcError } from '../base/errors.js';
+import { counted } from '../base/wording.js';
 import { startRecording, tidyRecording } from '../system/recording.js';
 import { reportError, reportLogs, showPath } from './diagnostics.js';
 
@@ -15,7 +16,7 @@ export function recordUntilExit(path: string): void {
       const caution = entries.some(({ about }) => !about.startsWith('dns '))
         ? ' What commands and servers said is in the clear: look for secrets before you commit it.'
         : '';
-      const count = `${entries.length} answer${entries.length === 1 ? '' : 's'}`;
+      const count = counted(entries.length, 'answer');
       reportLogs([{ level: 'notice', message: `${showPath(path)} holds ${count}.${caution}` }]);
     } catch (thrown) {
       reportError(asPupcError(thrown));

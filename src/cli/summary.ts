@@ -15,11 +15,6 @@ export interface NodeReport {
   readonly secrets?: ReadonlySet<string> | undefined;
 }
 
-/** The entries from `notice` up. */
-export function withoutChatter(logs: readonly LogEntry[]): LogEntry[] {
-  return logs.filter(({ level }) => level !== 'debug' && level !== 'info');
-}
-
 /** A task that threw, or whose worker died, is a failure of its node. */
 export function reportsOf<T extends NodeReport>(
   certnames: readonly string[],
@@ -74,7 +69,7 @@ function reportNodes(certnames: readonly string[]): void {
 /** Prints the logs and the failures, sets the exit status, and ends with a line such as `Compiled 8 of 9 nodes`. */
 export function reportSummary(verb: string, reports: readonly NodeReport[]): void {
   const logs = reports.flatMap(({ certname, logs = [], secrets = new Set<string>() }) =>
-    withoutChatter(logs).map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
+    logs.map((log) => ({ ...log, certname, message: hideSecrets(log.message, secrets) })),
   );
   for (const { first, certnames } of groupBy(logs, (log) => [log.level, log.file, log.line, log.message].join('\n'))) {
     reportLogs([first]);

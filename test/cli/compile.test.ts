@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { pupc, scratch } from './run.js';
 
+const NEEDS_NTP = '{"name": "a-b", "dependencies": [{"name": "puppetlabs/ntp"}]}';
+
 const notices = (cwd, ...args) => {
   const { status, stderr } = pupc(['compile', ...args], { cwd });
   return status === 0 ? stderr.trim() : `failed: ${stderr}`;
@@ -136,6 +138,22 @@ hint: Did you mean '$port'?
     ],
   ])('say that a module is not installed: %j', (files, source) => {
     expect(notices(scratch(files), '--class', 'ntp')).toContain(`'ntp' is named in ${source}, but it is not installed`);
+  });
+
+  test.each([
+    [{ 'metadata.json': NEEDS_NTP }, 'Run `pupc install`'],
+    [{ 'metadata.json': NEEDS_NTP, '.fixtures.yml': 'fixtures: {}' }, 'Add it to .fixtures.yml and run'],
+    [
+      { 'environment.conf': '', Puppetfile: "mod 'a-b'", 'modules/b/metadata.json': NEEDS_NTP },
+      'Add it to the Puppetfile and run',
+    ],
+  ])('advise an install only where it would fetch a dependency: %j', (files, remedy) => {
+    expect(notices(scratch(files), '--class', 'ntp')).toContain(`not installed. ${remedy}`);
+  });
+
+  test("show debug and info only where Puppet's log_level asks for them", () => {
+    expect(notices(scratch(), '-e', 'info("chatter")')).toBe('');
+    expect(notices(scratch(), '-e', 'info("chatter")', '--setting', 'log_level=info')).toContain('info: chatter');
   });
 
   test('hide secrets', () => {

@@ -5,7 +5,7 @@ import { lookUp } from '../../compiler/lookup.js';
 import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
 import { openProject } from '../../system/machine.js';
-import { hideSecrets, REDACTED } from '../../text/secrets.js';
+import { REDACTED, Redactor } from '../../text/secrets.js';
 import { toRichData } from '../../types/index.js';
 import { mapLeafValues, unwrapAll } from '../../values/nested.js';
 import { Sensitive } from '../../values/rich.js';
@@ -70,9 +70,10 @@ function run(key: string, directory: string, flags: Flags): void {
 }
 
 function conceal(value: Value, secrets: ReadonlySet<string>): Value {
+  const redactor = new Redactor(secrets, 'whole');
   return mapLeafValues(value, (leaf) => {
     if (leaf instanceof Sensitive) return leaf.toString();
     if (typeof leaf !== 'string') return leaf;
-    return secrets.has(leaf) ? REDACTED : hideSecrets(leaf, secrets);
+    return secrets.has(leaf) ? REDACTED : redactor.hide(leaf);
   });
 }

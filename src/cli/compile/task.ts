@@ -15,7 +15,7 @@ import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
-import { type NodeReport, reportSummary, reportsOf, withoutChatter } from '../summary.js';
+import { type NodeReport, reportSummary, reportsOf } from '../summary.js';
 import { formatProfile } from './profile.js';
 
 interface Flags extends FleetFlags {
@@ -50,7 +50,7 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
         ? compileValidated(project, { ...request, profiler })
         : project.compile({ ...request, profiler });
       const costs = profiler && hideSecrets(formatProfile(profiler), outcome.secrets);
-      const logs = [...withoutChatter(outcome.logs), ...adviceOn(project, request, outcome.error)];
+      const logs = [...outcome.logs, ...adviceOn(project, request, outcome.error)];
       const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
       if (outcome.error) return { ...report, error: outcome.error };
       const warn = (message: string): void => void logs.push({ level: 'warning', message });

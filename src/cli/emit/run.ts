@@ -23,7 +23,7 @@ export async function emitOne(directory: string, flags: EmitFlags): Promise<void
     reportError(value.error, value.secrets);
     process.exitCode = 1;
   } else if (flags.print !== undefined) process.stdout.write(value.bytes ?? '');
-  else finish([value], setup, flags);
+  else finish([value], setup, flags.tar);
 }
 
 export async function emitMany(directory: string, flags: EmitFlags): Promise<void> {
@@ -43,9 +43,8 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
     }
   }
   // An archive that lacks a node must not replace a whole one.
-  const mayArchive = written.length === reports.length;
-  if (written.length === 0 && !mayArchive) return;
-  if (mayArchive || setup.out || setup.dryRun) finish(written, setup, { ...flags, ...(!mayArchive && { tar: '' }) });
+  if (written.length === reports.length) finish(written, setup, flags.tar);
+  else if (written.length > 0 && (setup.out || setup.dryRun)) finish(written, setup, undefined);
 }
 
 function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
@@ -69,7 +68,7 @@ function archiveSeconds(): number {
   throw new PupcError('SOURCE_DATE_EPOCH must be a number of seconds', { kind: 'input' });
 }
 
-function finish(reports: readonly EmitReport[], setup: EmitSetup, { tar }: EmitFlags): void {
+function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | undefined): void {
   const { out, isMany, dryRun } = setup;
   const pathsThatAre = (change: 'created' | 'updated' | 'removed' | 'leftAlone'): string[] =>
     reports.flatMap(

@@ -18,7 +18,7 @@ import { savedJsonSource } from '../../inventory/index.js';
 import { nodeFolder } from '../../system/tree/fleet.js';
 import { writeTree } from '../../system/tree/writer.js';
 import { adviceOn } from '../advice.js';
-import { type NodeReport, withoutChatter } from '../summary.js';
+import type { NodeReport } from '../summary.js';
 
 export interface EmitSetup {
   readonly project: Project;
@@ -47,7 +47,7 @@ export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
     const { certname, ...outcome } = setup.catalogFile
       ? saved(setup.project, setup.catalogFile, node)
       : compiled(setup.project, node);
-    const logs = withoutChatter(outcome.logs);
+    const logs = [...outcome.logs];
     const report = { certname, logs, secrets: outcome.secrets };
     if (outcome.error) return { ...report, error: outcome.error };
     try {
