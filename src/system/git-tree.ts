@@ -1,7 +1,9 @@
 // A commit's files, at the paths of the working tree.
+
 import { createHash } from 'node:crypto';
 import { PupcError } from '../base/errors.js';
 import { basename, dirname } from '../base/paths.js';
+import { appendTo } from '../base/tables.js';
 import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
 import { type GitObject, GitRepository } from './git.js';
 
@@ -42,10 +44,7 @@ export class CommitTree implements Tree {
   names(path: string): readonly string[] {
     if (!this.folders) {
       this.folders = new Map();
-      for (const child of this.objects.keys()) {
-        const names = this.folders.get(dirname(child)) ?? [];
-        if (names.push(basename(child)) === 1) this.folders.set(dirname(child), names);
-      }
+      for (const child of this.objects.keys()) appendTo(this.folders, dirname(child), basename(child));
     }
     return this.folders.get(path) ?? this.submoduleAround(path)?.names(path) ?? [];
   }

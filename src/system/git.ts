@@ -16,14 +16,29 @@ export interface GitObject {
 }
 
 // A hook that runs pupc has these set for its own repository, which may not be the one at hand.
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
+
+export function inheritedVariables(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
+}
+
+/** The output of `cat-file --batch`, by id. An object that git lacks is left out. */
+export function blobsIn(output: Buffer): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>();
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf('\n', at) + 1;
+    const [id, , size] = output.toString('latin1', at, start - 1).split(' ');
+    if (size !== undefined) blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
 
 function git(folder: string, args: readonly string[], input?: string): { output: Buffer; complaint?: string } {
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd: folder,
     input,
-    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' },
+    env: { ...inheritedVariables(), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' },
     maxBuffer: Number.POSITIVE_INFINITY,
   });
   const complaint = error ? `git cannot be run (${error.message})` : status === 0 ? undefined : String(stderr).trim();
@@ -75,15 +90,7 @@ export class GitRepository {
   }
 
   blobs(ids: readonly string[]): Map<string, Buffer> {
-    const output = this.ask(['cat-file', '--batch'], ids.map((id) => `${id}\n`).join(''));
-    const blobs = new Map<string, Buffer>();
-    for (let at = 0; at < output.length; ) {
-      const start = output.indexOf('\n', at) + 1;
-      const [id, , size] = output.toString('latin1', at, start - 1).split(' ');
-      if (size !== undefined) blobs.set(id, output.subarray(start, start + Number(size)));
-      at = size === undefined ? start : start + Number(size) + 1;
-    }
-    return blobs;
+    return blobsIn(this.ask(['cat-file', '--batch'], ids.map((id) => `${id}\n`).join('')));
   }
 
   private table(args: readonly string[], idColumn: number): Map<string, GitObject> {

@@ -2,7 +2,7 @@
 import { getEnvironmentData, isMainThread, setEnvironmentData } from 'node:worker_threads';
 import { PupcError } from '../base/errors.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const GATE = 'pupc.interruption';
 const [IS_STOPPING, WRITERS] = [0, 1];
 // A worker that died in mid-write never says that it is done.

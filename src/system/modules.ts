@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { asPupcError, type PupcError } from '../base/errors.js';
 import { dirname } from '../base/paths.js';
+import { listOfNames } from '../base/wording.js';
 import { shortModuleName } from '../environment/module.js';
 import { type Item, isInSpec, RECEIPT } from '../install/contents.js';
 import { resolveDependencies } from '../install/dependencies.js';
@@ -14,6 +15,7 @@ import { changesIn, checkRealPlace, isPresent, type Replacement, recover, replac
 import type { Progress } from './pool.js';
 
 const DEFAULT_DOWNLOADS = 8;
+const CHANGES_SHOWN = 3;
 
 export interface InstallOptions extends FetchOptions {
   /** Replaces folders that have local changes. */
@@ -73,10 +75,6 @@ export function itemsToInstall({ items }: Fetched, { excludesSpec }: WantedModul
   return excludesSpec ? items.filter(({ path }) => !isInSpec(path)) : items;
 }
 
-function someOf(paths: readonly string[]): string {
-  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '');
-}
-
 function inTheWay(message: string): PupcError {
   return mistake(message, undefined, 'Move it aside, or pass --force to replace it.');
 }
@@ -126,7 +124,7 @@ class Installer {
       if (!receipt && isFolder && changesIn(folder, files, { ignoresExtras: true }).length === 0)
         return { name, action: 'kept', version, wasDownloaded };
       const changes = receipt && changesIn(folder, receipt.files);
-      if (changes?.length) throw inTheWay(`${folder} has local changes: ${someOf(changes)}`);
+      if (changes?.length) throw inTheWay(`${folder} has local changes: ${listOfNames(changes, CHANGES_SHOWN)}`);
       if (!receipt && (DISK.list(folder)?.length !== 0 || DISK.linkTarget(folder) !== undefined))
         throw inTheWay(`${folder} differs from ${version}, and pupc did not install it`);
     }
@@ -161,7 +159,7 @@ class Installer {
           name,
           action: 'kept',
           version,
-          warning: `${name} is no longer named, but stays for its local changes: ${someOf(changes)}`,
+          warning: `${name} is no longer named, but stays for its local changes: ${listOfNames(changes, CHANGES_SHOWN)}`,
         },
       ];
     });
@@ -173,7 +171,8 @@ class Installer {
 
   private kept({ name, folder }: WantedModule, version: string, receipt: Receipt | undefined): Step {
     const changes = receipt ? changesIn(folder, receipt.files, { isQuick: true }) : [];
-    const warning = changes.length > 0 ? `${name} has local changes, which stay: ${someOf(changes)}` : undefined;
+    const warning =
+      changes.length > 0 ? `${name} has local changes, which stay: ${listOfNames(changes, CHANGES_SHOWN)}` : undefined;
     return { name, action: 'kept', version, warning };
   }
 }

@@ -199,7 +199,7 @@ class Pool {
     );
     noteWaits();
     await signalsHeard();
-    // The main thread's stack is too small for the deepest calls that are allowed, and cannot grow.
+    // The main thread's stack suits the default limits, and cannot grow. A worker's has room for raised ones.
     if (overflows() === before || workerEntry === undefined) return result;
     waitsFor.clear();
     return this.performOn(0, job, waitsFor);

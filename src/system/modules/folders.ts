@@ -17,11 +17,11 @@ import { type Item, isInSpec, RECEIPT } from '../../install/contents.js';
 import { type Listed, listed } from '../../install/receipt.js';
 import { isOwnPlace, mistake, type Placed } from '../../install/wanted.js';
 import { DISK, reasonOf } from '../disk.js';
+import { SIGNALS } from '../interruption.js';
 import { isRunning } from '../processes.js';
 
 // The dot keeps it from being taken for a module.
 const STAGING = '.pupc-staging-';
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Replacement {
   readonly folder: string;

@@ -1,12 +1,13 @@
 // A bare mirror of a module's repository, in the cache. Nothing is checked out, so no hook or filter runs.
+
 import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { confined, type Item, type ItemKind, sha256 } from '../../install/contents.js';
 import { mistake, showUrl, withoutCredentials } from '../../install/wanted.js';
+import { blobsIn, inheritedVariables } from '../git.js';
 
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
 const PASSING_FAULT =
   /timed out|reset by peer|early EOF|hung up|RPC failed|error: (5\d\d|429)|cannot lock|\.lock|Temporary failure/i;
 const KINDS: Readonly<Record<string, ItemKind>> = { 100755: 'program', 120000: 'link', 160000: 'folder' };
@@ -21,7 +22,7 @@ function gitVariables(): NodeJS.ProcessEnv {
   return {
     GIT_HTTP_LOW_SPEED_LIMIT: '1',
     GIT_HTTP_LOW_SPEED_TIME: '60',
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name))),
+    ...inheritedVariables(),
     GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh',
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
@@ -96,17 +97,13 @@ export class Mirror {
       kind: KINDS[mode] ?? 'file',
     }));
     const ids = entries.map(({ id, kind }) => (kind === 'folder' ? '' : `${id}\n`));
-    const blobs = await git(this.folder, ['cat-file', '--batch'], ids.join(''));
-    let at = 0;
-    const nextBlob = (): Buffer => {
-      const start = blobs.indexOf('\n', at) + 1;
-      const size = Number(blobs.toString('latin1', at, start).split(' ')[2]);
-      if (Number.isNaN(size)) throw mistake(`The mirror ${this.folder} is damaged`, undefined, 'Remove it.');
-      at = start + size + 1;
-      return blobs.subarray(start, start + size);
-    };
+    const blobs = blobsIn(await git(this.folder, ['cat-file', '--batch'], ids.join('')));
     return confined(
-      entries.map(({ path, kind }) => ({ path, kind, bytes: kind === 'folder' ? Buffer.alloc(0) : nextBlob() })),
+      entries.map(({ id, path, kind }) => {
+        const bytes = kind === 'folder' ? Buffer.alloc(0) : blobs.get(id);
+        if (!bytes) throw mistake(`The mirror ${this.folder} is damaged`, undefined, 'Remove it.');
+        return { path, kind, bytes };
+      }),
     );
   }
 

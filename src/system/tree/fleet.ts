@@ -2,7 +2,7 @@
 import { PupcError } from '../../base/errors.js';
 import { writeWhole } from '../output.js';
 import { look } from './survey.js';
-import { ownFolderOf, readOwnFile } from './transaction.js';
+import { ownFolderOf, ownListText, readOwnList } from './transaction.js';
 import { clearTree, onDisk } from './writer.js';
 
 const FOLDER_NAME = /^[^./\\\0\n][^/\\\0\n]*$/;
@@ -27,14 +27,14 @@ export function retireNodes(
   dryRun: boolean,
 ): string[] {
   return onDisk(out, (root) => {
-    const list = `${ownFolderOf(root)}/nodes`;
-    const earlier = (readOwnFile(list) ?? '').split('\n').filter(Boolean);
+    const list = `${ownFolderOf(root)}/nodes.json`;
+    const earlier = readOwnList(list, (name) => typeof name === 'string') ?? [];
     const known = new Set(inventory);
     const gone = earlier.filter((name) => !known.has(name) && look(nodeFolder(root, name)));
     if (dryRun) return gone;
     for (const name of gone) clearTree(nodeFolder(root, name));
     const kept = [...new Set([...earlier, ...written])].filter((name) => known.has(name)).sort();
-    if (kept.join() !== earlier.join()) writeWhole(list, kept.map((name) => `${name}\n`).join(''));
+    if (kept.join() !== earlier.join()) writeWhole(list, ownListText(kept));
     return gone;
   });
 }

@@ -23,6 +23,29 @@ export function readOwnFile(path: string): string | undefined {
   return stats && readFileSync(path, 'utf8');
 }
 
+const LIST_VERSION = 1;
+
+export function ownListText(items: readonly unknown[]): string {
+  return `${JSON.stringify({ version: LIST_VERSION, items })}\n`;
+}
+
+/** Reads a file of `ownListText`. Undefined where there is none. */
+export function readOwnList<T>(path: string, isItem: (item: unknown) => item is T): T[] | undefined {
+  const text = readOwnFile(path);
+  if (text === undefined) return undefined;
+  try {
+    const { version, items } = JSON.parse(text);
+    if (version === LIST_VERSION && items.every(isItem)) return items;
+  } catch {
+    // Damaged text is refused as another version is.
+  }
+  throw new PupcError(`${path} is not a list of version ${LIST_VERSION}, as pupc writes it`, { kind: 'input' });
+}
+
+function isSwap(item: unknown): item is Swap {
+  return Array.isArray(item) && typeof item[0] === 'string';
+}
+
 function removeAll(path: string): void {
   const unlock = (folder: string): void => {
     chmodSync(folder, OWNER_ACCESS);
@@ -62,7 +85,7 @@ export class TreeTransaction {
   }
 
   commit(): void {
-    writeFileSync(`${this.journal}.new`, JSON.stringify(this.swaps), { flag: 'wx' });
+    writeFileSync(`${this.journal}.new`, ownListText(this.swaps), { flag: 'wx' });
     renameSync(`${this.journal}.new`, this.journal);
     for (const [index, swap] of this.swaps.entries()) this.swap(swap, index);
     rmSync(this.journal);
@@ -70,8 +93,8 @@ export class TreeTransaction {
 
   /** Undoes an unfinished commit, and frees the lock. */
   close(): void {
-    const journal = readOwnFile(this.journal);
-    if (journal !== undefined) this.undo(JSON.parse(journal));
+    const unfinished = readOwnList(this.journal, isSwap);
+    if (unfinished) this.undo(unfinished);
     removeAll(this.work);
   }
 

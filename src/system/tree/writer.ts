@@ -11,15 +11,15 @@ import {
 import { parse } from 'node:path';
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
+import { listOfNames } from '../../base/wording.js';
 import type { Entry } from '../../emit/entries.js';
 import { MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
 import type { Manifest, TreeChanges } from '../../emit/manifest-format.js';
+import { SET_ID_BITS } from '../../emit/modes.js';
 import { uninterrupted } from '../interruption.js';
 import { cannotWrite } from '../output.js';
 import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './survey.js';
 import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './transaction.js';
-
-const CONFLICTS_SHOWN = 10;
 
 /** Makes a folder hold the entries. It changes only what its manifest lists, and changes all of that or none. */
 export function writeTree(
@@ -70,9 +70,8 @@ function surveyOf(root: string, entries: ReadonlyMap<string, Entry>, mayUnlock: 
 
 function assertNoConflicts(root: string, { conflicts }: TreeSurvey): void {
   if (conflicts.length === 0) return;
-  const more = conflicts.length > CONFLICTS_SHOWN ? ` and ${conflicts.length - CONFLICTS_SHOWN} more` : '';
-  const paths = conflicts.slice(0, CONFLICTS_SHOWN).map((path) => root + path);
-  throw new PupcError(`Refusing to overwrite what pupc did not write: ${paths.join(', ')}${more}`, {
+  const paths = listOfNames(conflicts.map((path) => root + path));
+  throw new PupcError(`Refusing to overwrite what pupc did not write: ${paths}`, {
     kind: 'input',
     hint: 'Nothing was changed. Move it away, leave it out with --only, or write to an empty folder.',
   });
@@ -151,7 +150,7 @@ function setOwner(place: string, entry: Entry): void {
   } catch (thrown) {
     // Root in a container may not have every number. The tmpfiles.d entry still stands.
     if (!['EPERM', 'EINVAL'].includes((thrown as NodeJS.ErrnoException).code ?? '')) throw thrown;
-    if (entry.kind === 'file' && entry.mode & 0o6000) throw thrown;
+    if (entry.kind === 'file' && entry.mode & SET_ID_BITS) throw thrown;
   }
 }
 
