@@ -21,7 +21,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { asMatcher, type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
+import { type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
 import { isSharedWithPuppet, mocksOf } from '../rspec/mocks.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
 import { type Instance, worldOf } from '../rspec/world.js';
@@ -83,7 +83,10 @@ class RunMatcher extends Matcher {
     }
     if (raised || result === undefined) return !raised;
     if (result instanceof RRegexp) return vm.send(this.returned, '=~', [result]) !== null;
-    return result instanceof Matcher ? asMatcher(vm, result).matches(this.returned) : equal(vm, this.returned, result);
+    // rspec-puppet applies only an alias. Any other matcher is compared as a value, and so never fits.
+    return result instanceof Matcher && result.isAlias
+      ? result.matches(this.returned)
+      : equal(vm, this.returned, result);
   }
 
   override failure(isNegated: boolean): string {

@@ -20,8 +20,8 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { NOT_MET } from './expectations.js';
-import { asMatcher, Check, listOf, show } from './matcher.js';
-import { missingMatcher } from './matchers.js';
+import { asAlias, asMatcher, Check, listOf, show } from './matcher.js';
+import { aliasOf, missingMatcher } from './matchers.js';
 import { rescued } from './raise-error.js';
 
 const CUSTOM = 'RSpec::Matchers::DSL::Matcher';
@@ -172,22 +172,19 @@ const definitions: Methods = {
       return new CustomMatcher(klass, name, expected, user, block);
     },
   ]),
-  alias_matcher: definer((vm, _name, [original]) => [
-    0,
-    MANY,
-    (_vm, user, args, block) => vm.send(user, asName(vm, original), args, block),
-  ]),
+  alias_matcher: definer((vm, _name, [original]) => aliasOf(asName(vm, original))),
   define_negated_matcher: definer((vm, _name, [original]) => [
     0,
     MANY,
     (_vm, user, args, block) => {
       const matcher = asMatcher(vm, vm.send(user, asName(vm, original), args, block));
-      return new Check(
+      const negated = new Check(
         vm,
         () => `not ${matcher.description()}`,
         (actual) => matcher.doesNotMatch(actual),
         (actual) => matcher.matches(actual),
       );
+      return asAlias(vm, negated);
     },
   ]),
 };

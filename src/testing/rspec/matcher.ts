@@ -32,6 +32,8 @@ export interface Explanation {
 }
 
 export abstract class Matcher extends RObject {
+  /** Made under a name such as `a_string_matching`, which is meant to stand for a value. */
+  isAlias = false;
   protected actual: RValue = null;
 
   constructor(protected readonly vm: VM) {
@@ -139,6 +141,12 @@ class ForeignMatcher extends Matcher {
 
 export function asMatcher(vm: VM, value: RValue): Matcher {
   return value instanceof Matcher ? value : new ForeignMatcher(vm, value);
+}
+
+export function asAlias(vm: VM, value: RValue): Matcher {
+  const matcher = asMatcher(vm, value);
+  matcher.isAlias = true;
+  return matcher;
 }
 
 export function isMatcher(value: RValue): boolean {

@@ -23,6 +23,7 @@ import {
 } from '../../ruby/index.js';
 import { noMethodError } from '../../ruby/runtime/missing.js';
 import {
+  asAlias,
   asMatcher,
   Check,
   COMPOSING,
@@ -243,7 +244,7 @@ export function missingMatcher(vm: VM, self: RValue, name: string, args: RValue[
 }
 
 const builtIn: Methods = {
-  'eq an_object_eq_to': equality('eq', '=='),
+  eq: equality('eq', '=='),
   eql: equality('eql', 'eql?'),
   equal: equality('equal', 'equal?'),
   be: [
@@ -252,37 +253,28 @@ const builtIn: Methods = {
     (vm, _self, args) =>
       args.length > 0 ? new Equality(vm, 'equal', 'equal?', args[0]) : new Be(vm, () => 'be', truthy),
   ],
-  'be_truthy a_truthy_value': checking(0, 0, 'be truthy', (_vm, actual) => truthy(actual)),
-  'be_falsey be_falsy a_falsey_value': checking(0, 0, 'be falsey', (_vm, actual) => !truthy(actual)),
-  'be_nil a_nil_value': checking(0, 0, 'be nil', (_vm, actual) => actual === null),
-  'be_a be_an be_a_kind_of be_kind_of a_kind_of kind_of': checking(1, 1, 'be a kind of', (vm, actual, [module]) =>
+  be_truthy: checking(0, 0, 'be truthy', (_vm, actual) => truthy(actual)),
+  be_falsey: checking(0, 0, 'be falsey', (_vm, actual) => !truthy(actual)),
+  be_nil: checking(0, 0, 'be nil', (_vm, actual) => actual === null),
+  'be_a be_an be_a_kind_of be_kind_of': checking(1, 1, 'be a kind of', (vm, actual, [module]) =>
     vm.isA(actual, module as RModule),
   ),
-  'be_an_instance_of be_instance_of an_instance_of instance_of': checking(
+  'be_an_instance_of be_instance_of instance_of': checking(
     1,
     1,
     'be an instance of',
     (vm, actual, [klass]) => vm.classOf(actual) === klass,
   ),
-  'match match_regex a_string_matching matching an_object_matching': checking(
-    1,
-    1,
-    'match',
-    (vm, actual, [expected]) => {
-      if (valuesMatch(vm, expected, actual)) return true;
-      const isText = expected instanceof RString || expected instanceof RRegexp;
-      return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
-    },
-  ),
-  'include including a_string_including a_collection_including a_hash_including hash_including array_including': [
-    1,
-    MANY,
-    (vm, _self, expected) => inclusion(vm, expected),
-  ],
-  'contain_exactly a_collection_containing_exactly': [0, MANY, (vm, _self, expected) => sameMembers(vm, expected)],
+  match: checking(1, 1, 'match', (vm, actual, [expected]) => {
+    if (valuesMatch(vm, expected, actual)) return true;
+    const isText = expected instanceof RString || expected instanceof RRegexp;
+    return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
+  }),
+  'include hash_including array_including': [1, MANY, (vm, _self, expected) => inclusion(vm, expected)],
+  contain_exactly: [0, MANY, (vm, _self, expected) => sameMembers(vm, expected)],
   match_array: [1, 1, (vm, _self, [expected]) => sameMembers(vm, splat(vm, expected))],
-  'start_with starting_with a_string_starting_with': edge('start'),
-  'end_with ending_with a_string_ending_with': edge('end'),
+  start_with: edge('start'),
+  end_with: edge('end'),
   respond_to: [
     1,
     MANY,
@@ -297,9 +289,7 @@ const builtIn: Methods = {
       );
     },
   ],
-  'satisfy satisfying': checking(0, 1, 'satisfy block', (vm, actual, _args, block) =>
-    truthy(needBlock(vm, block).call([actual])),
-  ),
+  satisfy: checking(0, 1, 'satisfy block', (vm, actual, _args, block) => truthy(needBlock(vm, block).call([actual]))),
   cover: checking(
     1,
     1,
@@ -323,7 +313,7 @@ const builtIn: Methods = {
       );
     },
   ],
-  'have_attributes an_object_having_attributes': [
+  have_attributes: [
     1,
     1,
     (vm, _self, [expected]) => {
@@ -353,6 +343,30 @@ const builtIn: Methods = {
   method_missing: [1, MANY, (vm, self, [name, ...args]) => missingMatcher(vm, self, asName(vm, name), args)],
 };
 
+const ALIASES = {
+  eq: 'an_object_eq_to',
+  be_truthy: 'a_truthy_value',
+  be_falsey: 'be_falsy a_falsey_value',
+  be_nil: 'a_nil_value',
+  be_a: 'a_kind_of kind_of',
+  be_instance_of: 'an_instance_of',
+  match: 'match_regex a_string_matching matching an_object_matching',
+  include: 'including a_string_including a_collection_including a_hash_including',
+  contain_exactly: 'a_collection_containing_exactly',
+  start_with: 'starting_with a_string_starting_with',
+  end_with: 'ending_with a_string_ending_with',
+  satisfy: 'satisfying',
+  have_attributes: 'an_object_having_attributes',
+};
+
+export function aliasOf(original: string): NativeMethod {
+  return [0, MANY, (vm, self, args, block) => asAlias(vm, vm.send(self, original, args, block))];
+}
+
+const aliases: Methods = Object.fromEntries(
+  Object.entries(ALIASES).map(([original, names]) => [names, aliasOf(original)]),
+);
+
 const comparisons: Methods = Object.fromEntries(
   ['==', '<', '<=', '>', '>=', '===', '=~'].map((operator) => [
     operator,
@@ -366,7 +380,7 @@ const composableMethods: Methods = {
 
 export const MATCHER_CLASSES: Definitions = {
   'RSpec::Matchers': {
-    methods: builtIn,
+    methods: [builtIn, aliases],
     statics: { 'is_a_matcher?': [1, 1, (_vm, _self, [value]) => isMatcher(value)] },
     lacks: {
       methods:

@@ -98,6 +98,7 @@ export class Receive extends RObject {
   private wanted: RValue[] | undefined = undefined;
   private range: [least: number, most: number] | undefined = undefined;
   private count = 0;
+  private results = 1;
   private reply: Answer = () => null;
 
   constructor(
@@ -117,7 +118,7 @@ export class Receive extends RObject {
     const { vm, name } = this;
     this.replyWith(block);
     if (how === 'never') this.range = [0, 0];
-    else if (how === 'expected') this.range ??= [1, 1];
+    else if (how === 'expected') this.range ??= [this.results, this.results];
     mockedMethod(vm, target, name).rules.push(this);
     if (how !== 'expected') return this;
     worldOf(vm).current?.cleanups.push(() => {
@@ -128,9 +129,11 @@ export class Receive extends RObject {
 
   accepts(args: RValue[]): boolean {
     const { vm, wanted } = this;
-    const open = wanted?.indexOf(symbol('any args')) ?? 0;
-    const fixed = open < 0 ? (wanted as RValue[]) : (wanted?.slice(0, open) ?? []);
-    return valuesMatch(vm, new RArray(fixed), new RArray(open < 0 ? args : args.slice(0, open)));
+    if (!wanted) return true;
+    const open = wanted.indexOf(symbol('any args'));
+    const spare = args.length - wanted.length + 1;
+    if (open < 0 || spare < 0) return valuesMatch(vm, new RArray(wanted), new RArray(args));
+    return valuesMatch(vm, new RArray(wanted.toSpliced(open, 1)), new RArray(args.toSpliced(open, spare)));
   }
 
   invoke(args: RValue[], block: RProc | undefined, original: Original): RValue {
@@ -150,9 +153,9 @@ export class Receive extends RObject {
     const { vm } = this;
     const count = (): number => COUNTS[toS(vm, args[0])] ?? asInt(vm, args[0]);
     if (word === 'with') this.wanted = args.filter((arg) => arg !== symbol('no args'));
-    else if (word === 'and_return') this.reply = () => args[Math.min(this.count, args.length) - 1];
+    else if (word === 'and_return') this.returnInTurn(args);
     else if (word === 'and_raise') this.reply = () => vm.send(vm.main, 'raise', [...args]);
-    else if (word === 'and_yield') this.reply = (_given, yielded) => yielded?.call([...args]) ?? null;
+    else if (word === 'and_yield') this.reply = (_given, yielded) => this.yieldTo(yielded, args);
     else if (word === 'and_call_original') this.reply = (given, passed, original) => original(given, passed);
     else if (Object.hasOwn(COUNTS, word)) this.range = [COUNTS[word], COUNTS[word]];
     else if (word === 'exactly') this.range = [count(), count()];
@@ -161,6 +164,19 @@ export class Receive extends RObject {
     else if (word !== 'times' && word !== 'time') throw vm.unsupported(`RSpec mock option \`${word}\``);
     this.replyWith(block);
     return this;
+  }
+
+  /** A list of results asks for at least as many calls. */
+  private returnInTurn(results: RValue[]): void {
+    this.reply = () => results[Math.min(this.count, results.length) - 1];
+    this.results = Math.max(results.length, 1);
+    const [least, most] = this.range ?? [0, 0];
+    if (most > 0) this.range = [least && Math.max(least, this.results), Math.max(most, this.results)];
+  }
+
+  private yieldTo(block: RProc | undefined, args: RValue[]): RValue {
+    if (block) return block.call([...args]);
+    throw this.vm.error(MOCK_ERROR, `${this.name} was asked to yield ${listOf(this.vm, args)} but no block was passed`);
   }
 
   private replyWith(block: RProc | undefined): void {
