@@ -2,8 +2,10 @@
 import { type Library, MANY, type Methods, type RValue, toS, type VM } from '../../ruby/index.js';
 import { loadOnceoverHelper } from '../onceover/examples.js';
 import { DEEP_MERGE } from './deep-merge.js';
-import { OPENSTACK, PUPPETLABS_BASE, PUPPETLABS_MODULE, VOXPUPULI, VOXPUPULI_FACTS } from './helpers.js';
+import { OPENSTACK } from './openstack.js';
+import { PUPPETLABS_BASE, PUPPETLABS_MODULE } from './puppetlabs.js';
 import { RSPEC_PUPPET_FACTS } from './supported-os.js';
+import { VOXPUPULI, VOXPUPULI_FACTS } from './voxpupuli.js';
 
 const swallowing: Methods = { method_missing: [1, MANY, () => null] };
 

@@ -40,6 +40,10 @@ export function addCustomFact(vm: VM, name: string, value: RValue, options = new
   vm.state(newAnswers).clear();
 }
 
+export function includeFacts(vm: VM): void {
+  vm.classes.object.include(vm.moduleNamed('RspecPuppetFacts'));
+}
+
 export function factKey(vm: VM, name: string): RValue {
   return truthy(configured(vm, 'facterdb_string_keys')) ? str(name) : symbol(name);
 }

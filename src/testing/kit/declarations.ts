@@ -1,8 +1,8 @@
 // TypeScript declarations for the classes, defines and type aliases of an environment.
 
 import { PupcError } from '../../base/errors.js';
-import type { FileStore } from '../../base/file-store.js';
 import { textOf } from '../../base/source.js';
+import { filesBelow } from '../../environment/environment.js';
 import type { Site } from '../../evaluator/loading/codebase.js';
 import type { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
@@ -18,13 +18,6 @@ import { plainName } from '../../syntax/names.js';
 import { typeFromTree } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import { TypeWriter } from './type-writer.js';
-
-function* manifestsBelow(files: FileStore, folder: string): Generator<string> {
-  for (const name of files.list(folder) ?? []) {
-    if (name.endsWith('.pp')) yield `${folder}/${name}`;
-    else if (!name.includes('.')) yield* manifestsBelow(files, `${folder}/${name}`);
-  }
-}
 
 class DeclarationWriter {
   private readonly types = new TypeWriter((resolve) => this.tolerating(resolve));
@@ -108,7 +101,7 @@ export function declarationsOf(run: Run, site: Site): string {
   for (const program of site.programs) for (const definition of program.definitions) writer.add(definition);
   for (const { directory } of modules) {
     for (const folder of ['manifests', 'types']) {
-      for (const path of manifestsBelow(files, `${directory}/${folder}`)) writer.addFile(path);
+      for (const path of filesBelow(files, `${directory}/${folder}`, '.pp')) writer.addFile(path);
     }
   }
   return writer.text();

@@ -1,5 +1,5 @@
 import { type Catalog, type CatalogResource, referenceOf } from '../../catalog/catalog.js';
-import { hideSecrets, REDACTED } from '../../text/secrets.js';
+import { REDACTED, Redactor } from '../../text/secrets.js';
 import { Deferred } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import { Sensitive } from '../../values/rich.js';
@@ -9,12 +9,14 @@ const ALWAYS_THERE = /^(Stage\[main\]|Class\[(Settings|main)\])$/;
 
 /** Takes what must not be committed out of a catalog's text. */
 export class Scrubber {
+  private readonly redactor: Redactor;
   private readonly folders: readonly (readonly [path: string, label: string])[];
 
   constructor(
     private readonly secrets: ReadonlySet<string>,
     folders: ReadonlyMap<string, string>,
   ) {
+    this.redactor = new Redactor(secrets, 'whole');
     this.folders = [...folders].filter(([path]) => path !== '/').sort(([a], [b]) => b.length - a.length);
   }
 
@@ -22,7 +24,7 @@ export class Scrubber {
     if (this.secrets.has(text)) return REDACTED;
     return this.folders.reduce(
       (shown, [path, label]) => (shown === path ? label : shown.replaceAll(`${path}/`, `${label}/`)),
-      hideSecrets(text, this.secrets),
+      this.redactor.hide(text),
     );
   }
 

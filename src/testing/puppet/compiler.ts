@@ -1,7 +1,9 @@
 // Compiles for specs: each distinct catalog once, apart from the spec's own Ruby.
+
 import type { PupcError } from '../../base/errors.js';
 import type { FileStore, ReadObserver } from '../../base/file-store.js';
 import { dirname } from '../../base/paths.js';
+import { recentEntryOf } from '../../base/tables.js';
 import { type Outcome, publish } from '../../compiler/compile.js';
 import { moduleNameOf } from '../../compiler/layout.js';
 import type { Machine } from '../../compiler/machine.js';
@@ -82,15 +84,11 @@ export class SpecCompiler {
     // The modules of one repository share a project, and with it all that has been loaded.
     const isOnPath = suite.modulepath.includes(dirname(suite.directory));
     const key = [isOnPath ? '' : suite.directory, environment, ...modulepath].join('\0');
-    let project = projects.get(key);
-    if (!project) {
+    return recentEntryOf(projects, MOST_KEPT_PROJECTS, key, () => {
       const isNamed = !isOnPath && moduleNameOf(files, suite.directory) !== undefined;
       const directory = isNamed ? suite.directory : undefined;
-      project = new Project({ ...options, directory, environment, modulepath }, machine, { roots });
-      if (projects.size >= MOST_KEPT_PROJECTS) projects.delete(projects.keys().next().value as string);
-      projects.set(key, project);
-    }
-    return project;
+      return new Project({ ...options, directory, environment, modulepath }, machine, { roots });
+    });
   }
 
   /** `key` stands for all that the request will hold, but for what its stubs answer. */
