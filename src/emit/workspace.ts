@@ -35,10 +35,7 @@ export class TreeWorkspace implements Workspace {
     readonly platform: Platform,
     private readonly server: FileServer,
   ) {
-    for (const resource of resources) {
-      const key = resource.type.toLowerCase();
-      appendTo(this.byType, key, resource);
-    }
+    for (const resource of resources) appendTo(this.byType, resource.type.toLowerCase(), resource);
   }
 
   begin(resource: Declared | undefined): void {

@@ -9,7 +9,7 @@ import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
 import { writeTree } from '../system/tree/writer.js';
 import { publicly } from './compile-error.js';
-import { succeeded, withAbsolutePaths } from './project.js';
+import { succeeded, withAbsoluteFacts, withAbsolutePaths } from './project.js';
 
 export interface EmitOptions extends ProjectOptions, NodeOptions {
   /** The folder behind `puppet:///NAME/`, by name. */
@@ -37,8 +37,7 @@ export interface FileTree {
 export function emit(options: EmitOptions = {}): FileTree {
   return publicly(() => {
     const project = openProject(withAbsolutePaths(options));
-    const facts = typeof options.facts === 'string' ? absolutePath(options.facts) : options.facts;
-    const request = project.requestFor({ ...options, facts });
+    const request = project.requestFor(withAbsoluteFacts(options));
     const outcome = project.compile(request);
     const node = { catalog: succeeded(outcome).catalog, secrets: outcome.secrets, facts: request.node.facts };
     const mounts = Object.entries(options.mounts ?? {}).map(([name, folder]) => [name, absolutePath(folder)]);

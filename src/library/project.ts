@@ -57,6 +57,7 @@ export function withAbsolutePaths(options: ProjectOptions): ProjectOptions {
   };
 }
 
-function withAbsoluteFacts(node: NodeOptions): NodeOptions {
+/** @internal */
+export function withAbsoluteFacts(node: NodeOptions): NodeOptions {
   return typeof node.facts === 'string' ? { ...node, facts: absolutePath(node.facts) } : node;
 }

@@ -9,7 +9,7 @@ import { entryAt } from '../emit/planned-file.js';
 import { planForProject } from '../emit/project-plan.js';
 import type { Stub } from '../evaluator/run.js';
 import { withoutRoot } from '../syntax/names.js';
-import { absolutePath } from '../system/disk.js';
+
 import { openProject } from '../system/machine.js';
 import { Assertions, failure } from '../testing/kit/assertions.js';
 import { withInlineData } from '../testing/kit/inline-data.js';
@@ -18,7 +18,7 @@ import { fromPlain, type Plain, toPlain } from '../values/plain.js';
 import { Hash } from '../values/value.js';
 import { publicCatalog } from './catalog.js';
 import { publicly } from './compile-error.js';
-import { succeeded, withAbsolutePaths } from './project.js';
+import { succeeded, withAbsoluteFacts, withAbsolutePaths } from './project.js';
 import type { TestCatalog, TestOptions } from './testing.js';
 
 function stubsFor(project: Project, given: TestOptions['stubs'] = {}): Map<string, Stub> {
@@ -55,14 +55,16 @@ export class TestCompiler {
     const options = this.withDefaults(given);
     const { node, facts, os, factOverrides, trustedExtensions, preCondition } = options;
     const project = this.projectFor(options);
-    const request = project.requestFor({
-      node,
-      os,
-      factOverrides,
-      trustedExtensions,
-      facts: typeof facts === 'string' ? absolutePath(facts) : facts,
-      code: code === undefined ? undefined : `${preCondition ? `${preCondition}\n` : ''}${code}\n`,
-    });
+    const request = project.requestFor(
+      withAbsoluteFacts({
+        node,
+        os,
+        factOverrides,
+        trustedExtensions,
+        facts,
+        code: code === undefined ? undefined : `${preCondition ? `${preCondition}\n` : ''}${code}\n`,
+      }),
+    );
     const outcome = project.run({ ...request, stubs: stubsFor(project, options.stubs) }, (run, site, input) => {
       evaluateNode(run, site, input.node);
       const compiled = publish(run, input);

@@ -5,19 +5,32 @@ import { IniDocument } from '../editing/ini-document.js';
 import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
 import { changeIniFile } from './ini-setting.js';
 
-interface IniType {
-  readonly path: string;
-  readonly separator: string;
-  readonly isOpenStack: boolean;
+/** What a provider that others inherit from does. */
+interface Parent {
+  /** It takes the section and the setting from the resource's name, so that its children need not. */
+  readonly splitsName: boolean;
+  /** Certain values mean that the setting is absent, or is left as it is. */
+  readonly hasMarkers: boolean;
   /** A list gives a line for each value. */
   readonly takesLists: boolean;
+}
+
+const PARENTS: ReadonlyMap<string, Parent> = new Map([
+  ['ini_setting/ruby', { splitsName: false, hasMarkers: false, takesLists: false }],
+  ['openstack_config/ini_setting', { splitsName: true, hasMarkers: true, takesLists: false }],
+  ['openstack_config/ruby', { splitsName: true, hasMarkers: true, takesLists: true }],
+]);
+
+interface IniType extends Parent {
+  readonly path: string;
+  readonly separator: string;
   readonly capitalizesBooleans: boolean;
   readonly absentValue: string | undefined;
 }
 
 const PARENT =
   /^Puppet::Type\.type\(:\w+\)\.provide\( ?:\w+, (?::parent =>|parent:) Puppet::Type\.type\(:(\w+)\)\.provider\(:(\w+)\),? ?\) do (.*)end$/;
-const KNOWN_PARENTS = ['ini_setting/ruby', 'openstack_config/ini_setting', 'openstack_config/ruby'];
+
 const SECTION = "def section resource[:name].split('/', 2).first end ";
 const SETTING = "def setting resource[:name].split('/', 2).last end ";
 const FILE_PATH = 'def file_path self.class.file_path end ';
@@ -34,22 +47,21 @@ function codeOf(ruby: string): string {
 
 function recognise(provider: string, definition: string): IniType | undefined {
   const [, parentType, parentName, body = ''] = PARENT.exec(provider) ?? [];
-  const parent = `${parentType}/${parentName}`;
-  const isOpenStack = parentType === 'openstack_config';
+  const parent = PARENTS.get(`${parentType}/${parentName}`);
   const path = FIXED_PATH.exec(body)?.[1];
   const unknown = [SECTION, SETTING, FILE_PATH, FIXED_PATH, FIXED_SEPARATOR].reduce<string>(
     (rest, known) => rest.replace(known, ''),
     body,
   );
-  const splitsName = isOpenStack || (body.includes(SECTION) && body.includes(SETTING));
-  if (!KNOWN_PARENTS.includes(parent) || path === undefined || unknown !== '' || !splitsName) return undefined;
+  const splitsName = parent?.splitsName || (body.includes(SECTION) && body.includes(SETTING));
+  if (!parent || path === undefined || unknown !== '' || !splitsName) return undefined;
   const defaultOf = (name: string): string | undefined =>
     new RegExp(`newparam\\(:${name}\\) do (?:desc '.*?' )?defaultto[( ]'([^']*)'`).exec(definition)?.[1];
   return {
+    ...parent,
     path,
     separator: FIXED_SEPARATOR.exec(body)?.[1] ?? defaultOf('key_val_separator') ?? '=',
-    isOpenStack,
-    takesLists: parent === 'openstack_config/ruby',
+
     capitalizesBooleans: definition.includes('value.capitalize! if value =~ /^(true|false)$/i'),
     absentValue: defaultOf('ensure_absent_val'),
   };
@@ -75,7 +87,7 @@ function emitSetting(ini: IniType, resource: DeclaredResource, workspace: Worksp
     const isBoolean = ini.capitalizesBooleans && /^(true|false)$/i.test(value);
     return isBoolean ? value[0].toUpperCase() + value.slice(1).toLowerCase() : value;
   });
-  const says = (word: string | undefined): boolean => ini.isOpenStack && values.length === 1 && values[0] === word;
+  const says = (word: string | undefined): boolean => ini.hasMarkers && values.length === 1 && values[0] === word;
   if (says('<_IMMUTABLE_>')) return;
   const isAbsent = resource.text('ensure') === 'absent' || says(resource.text('ensure_absent_val') ?? ini.absentValue);
   if (!ini.takesLists) {
