@@ -24,7 +24,9 @@ export function resolvePath(base: string, path: string): string {
 
 /** True for the folder itself and everything below it. Both paths are normalised. */
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder.endsWith('/'))
+  );
 }
 
 /** The path as seen from a folder that holds it; otherwise the path itself. */

@@ -1,107 +1,146 @@
 // Plain values go straight to text. Only a rich one takes the way through rich data.
-import { isValidText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
-import { generateJson, quoteJson } from '../formats/json/generate.js';
-import { hasPlainKeys, toRichData } from '../types/data/index.js';
-import { Float, Hash, type Value } from '../values/value.js';
+import { generateJson } from '../formats/json/generate.js';
+import { toRichData } from '../types/data/index.js';
 import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
+import { JsonBuffer } from './json-buffer.js';
 
 export interface CatalogJsonOptions {
   readonly pretty?: boolean | undefined;
   /** Takes the complaint about a Ruby object that has to become a string. Without it, that is an error. */
-  readonly warn?: ((message: string) => void) | undefined;
+  readonly warn?: Warn;
 }
 
-export function catalogToJson(catalog: Catalog, options: CatalogJsonOptions = {}): string {
-  let edges = '';
-  for (const { source, target } of catalog.edges) {
-    edges += `${edges && ','}{"source":${quoteJson(source)},"target":${quoteJson(target)}}`;
-  }
-  const json =
-    `{"tags":${JSON.stringify(catalog.tags)},"name":${quoteJson(catalog.name)},"version":${JSON.stringify(catalog.version)}` +
-    `,"code_id":null,"catalog_uuid":${JSON.stringify(catalog.uuid)},"catalog_format":2` +
-    `,"environment":${quoteJson(catalog.environment)},"resources":${resourceList(catalog.resources, options)}` +
-    `,"edges":[${edges}],"classes":${JSON.stringify(catalog.classes)}}`;
-  return options.pretty ? indented(json) : json;
+type Warn = ((message: string) => void) | undefined;
+
+export function catalogToJson(catalog: Catalog, { pretty, warn }: CatalogJsonOptions = {}): string {
+  const json = new JsonBuffer();
+  writeCatalog(json, catalog, warn);
+  return (pretty ? json.indented() : json).written.toString();
 }
 
-export function resourcesToJson(resources: readonly CatalogResource[], options: CatalogJsonOptions = {}): string {
-  const json = resourceList(resources, options);
-  return options.pretty ? indented(json) : json;
+export function resourcesToJson(
+  resources: readonly CatalogResource[],
+  { pretty, warn }: CatalogJsonOptions = {},
+): string {
+  const json = new JsonBuffer();
+  writeResources(json, resources, warn);
+  return (pretty ? json.indented() : json).written.toString();
 }
 
-function resourceList(resources: readonly CatalogResource[], options: CatalogJsonOptions): string {
-  let json = '';
-  for (const resource of resources) {
+export function writeCatalog(json: JsonBuffer, catalog: Catalog, warn?: Warn): void {
+  json.json(`{"tags":${JSON.stringify(catalog.tags)},"name":`);
+  json.string(catalog.name);
+  json.json(`,"version":${JSON.stringify(catalog.version)},"code_id":null`);
+  json.json(`,"catalog_uuid":${JSON.stringify(catalog.uuid)},"catalog_format":2,"environment":`);
+  json.string(catalog.environment);
+  json.ascii(',"resources":');
+  writeResources(json, catalog.resources, warn);
+  json.ascii(',"edges":[');
+  catalog.edges.forEach(({ source, target }, i) => {
+    json.ascii(i > 0 ? ',{"source":' : '{"source":');
+    json.string(source);
+    json.ascii(',"target":');
+    json.string(target);
+    json.ascii('}');
+  });
+  json.json(`],"classes":${JSON.stringify(catalog.classes)}}`);
+}
+
+export function writeResources(json: JsonBuffer, resources: readonly CatalogResource[], warn?: Warn): void {
+  const writer = new ResourceWriter(json, warn);
+  json.ascii('[');
+  resources.forEach((resource, i) => {
+    if (i > 0) json.ascii(',');
     try {
-      json += (json && ',') + resourceJson(resource, options);
+      writer.write(resource);
     } catch (error) {
       if (error instanceof PupcError && resource.line)
         error.place ??= { file: resource.file || undefined, line: resource.line };
       throw error;
     }
-  }
-  return `[${json}]`;
-}
-
-function resourceJson(resource: CatalogResource, { warn }: CatalogJsonOptions): string {
-  const { file, line, parameters, sensitiveParameters } = resource;
-  let json = `{"type":${quoteJson(resource.type)},"title":${quoteJson(resource.title)},"tags":${JSON.stringify(resource.tags)}`;
-  if (file !== undefined) json += `,"file":${quoteJson(file)}`;
-  if (line !== undefined) json += `,"line":${line}`;
-  json += `,"exported":${resource.exported},"kind":"${resource.kind}"`;
-  let separator = ',"parameters":{';
-  for (const [name, value] of parameters) {
-    const text =
-      plainJson(value) ??
-      generateJson(toRichData(value, { warn, prefix: `${referenceOf(resource)}['${name}']` }), { maxNesting: 0 });
-    json += `${separator}${quoteJson(name)}:${text}`;
-    separator = ',';
-  }
-  if (parameters.size > 0) json += '}';
-  if (sensitiveParameters.length > 0) json += `,"sensitive_parameters":${JSON.stringify(sensitiveParameters)}`;
-  return `${json}}`;
-}
-
-const NEEDS_ESCAPE = /["\\\0-\x1f\udc80-\udcff]/;
-
-/** Undefined where the value holds anything that JSON has no form for. */
-function plainJson(value: Value): string | undefined {
-  if (typeof value === 'string') {
-    if (!NEEDS_ESCAPE.test(value)) return `"${value}"`;
-    return isValidText(value) ? JSON.stringify(value) : undefined;
-  }
-  if (typeof value !== 'object' || value === null) return String(value);
-  let json = '';
-  if (Array.isArray(value)) {
-    for (const element of value) {
-      const text = plainJson(element);
-      if (text === undefined) return undefined;
-      json += (json && ',') + text;
-    }
-    return `[${json}]`;
-  }
-  if (value instanceof Float) return generateJson(value);
-  if (!(value instanceof Hash) || !hasPlainKeys(value)) return undefined;
-  for (const [key, entry] of value) {
-    const text = plainJson(entry);
-    if (text === undefined) return undefined;
-    json += `${json && ','}${quoteJson(key as string)}:${text}`;
-  }
-  return `{${json}}`;
-}
-
-/** Lays out compact JSON without reading its numbers, which would lose the `.0` of a float. */
-function indented(json: string): string {
-  let margin = '\n';
-  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\[\]|\{\}|[[\]{},:]/g, (token) => {
-    if (token.length > 1) return token;
-    if (token === ':') return ': ';
-    if (token === '[' || token === '{') margin += '  ';
-    else if (token !== ',') {
-      margin = margin.slice(0, -2);
-      return margin + token;
-    }
-    return token + margin;
   });
+  json.ascii(']');
+}
+
+/** Tags and paths are nearly half of a catalog, and mostly repeat those of the resource before. */
+class ResourceWriter {
+  private tags: readonly string[] = [];
+  /** Where each of the last resource's tags starts, counted from its last. The first entry is where they end. */
+  private readonly tagOffsets: number[] = [0];
+  private file: string | undefined = undefined;
+  private fileStart = 0;
+  private fileEnd = 0;
+
+  constructor(
+    private readonly json: JsonBuffer,
+    private readonly warn: Warn,
+  ) {}
+
+  write(resource: CatalogResource): void {
+    const { json } = this;
+    const { file, line, sensitiveParameters } = resource;
+    json.ascii('{"type":');
+    json.string(resource.type);
+    json.ascii(',"title":');
+    json.string(resource.title);
+    this.writeTags(resource.tags);
+    if (file !== undefined) this.writeFile(file);
+    if (line !== undefined) json.ascii(`,"line":${line}`);
+    json.ascii(resource.exported ? ',"exported":true,"kind":' : ',"exported":false,"kind":');
+    json.string(resource.kind);
+    if (resource.parameters.size > 0) this.writeParameters(resource);
+    if (sensitiveParameters.length > 0) json.json(`,"sensitive_parameters":${JSON.stringify(sensitiveParameters)}`);
+    json.ascii('}');
+  }
+
+  private writeTags(tags: readonly string[]): void {
+    const { json, tags: earlier, tagOffsets } = this;
+    const most = Math.min(tags.length, earlier.length);
+    let shared = 0;
+    while (shared < most && tags[tags.length - 1 - shared] === earlier[earlier.length - 1 - shared]) shared++;
+    const sharedStart = tagOffsets[shared];
+    while (tagOffsets.length <= tags.length) tagOffsets.push(0);
+    json.ascii(',"tags":[');
+    for (let left = tags.length; left > shared; left--) {
+      tagOffsets[left] = json.length;
+      json.string(tags[tags.length - left]);
+      if (left > 1) json.ascii(',');
+    }
+    const shift = json.length - sharedStart;
+    json.repeat(sharedStart, tagOffsets[0]);
+    for (let i = 0; i <= shared; i++) tagOffsets[i] += shift;
+    json.ascii(']');
+    this.tags = tags;
+  }
+
+  private writeFile(file: string): void {
+    const { json } = this;
+    if (file === this.file) {
+      json.repeat(this.fileStart, this.fileEnd);
+      return;
+    }
+    this.file = file;
+    this.fileStart = json.length;
+    json.ascii(',"file":');
+    json.string(file);
+    this.fileEnd = json.length;
+  }
+
+  private writeParameters(resource: CatalogResource): void {
+    const { json, warn } = this;
+    let separator = ',"parameters":{';
+    resource.parameters.forEach((value, name) => {
+      json.ascii(separator);
+      json.string(name);
+      json.ascii(':');
+      separator = ',';
+      const start = json.length;
+      if (json.plain(value)) return;
+      json.length = start;
+      const data = toRichData(value, { warn, prefix: `${referenceOf(resource)}['${name}']` });
+      json.json(generateJson(data, { maxNesting: 0 }));
+    });
+    json.ascii('}');
+  }
 }

@@ -3,7 +3,7 @@
 import { asPupcError, PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
 import { recentEntryOf } from '../base/tables.js';
-import { catalogToJson, resourcesToJson } from '../catalog/json.js';
+import { JsonBuffer, writeCatalog, writeResources } from '../catalog/json.js';
 import { generateJson, parseJson } from '../formats/index.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
 import type { CompileOutcome, LogEntry } from './compile.js';
@@ -18,6 +18,7 @@ const PROJECTS_KEPT = 8;
 
 export class Batch {
   private readonly projects = new Map<string, Project>();
+  private readonly reply = new JsonBuffer();
 
   constructor(
     private readonly machine: Machine,
@@ -27,8 +28,10 @@ export class Batch {
     private readonly defaults: ProjectOptions = {},
   ) {}
 
-  /** Never throws. */
-  answer(line: string): string {
+  /** One line, with its end, in bytes that the next answer writes over. Never throws. */
+  answer(line: string): Buffer {
+    const { reply } = this;
+    reply.length = 0;
     let id = 'null';
     let logs: readonly LogEntry[] = [];
     try {
@@ -39,13 +42,19 @@ export class Batch {
       logs = outcome.logs;
       if (outcome.error) {
         const message = puppetMessage(outcome.error, String(request.get('node') ?? DEFAULT_NODE));
-        return `{"id":${id},"error":${errorToJson(outcome.error, message)},"logs":${logsToJson(logs)}}`;
+        reply.json(`{"id":${id},"error":${errorToJson(outcome.error, message)}`);
+      } else {
+        reply.json(`{"id":${id},"catalog":`);
+        writeCatalog(reply, outcome.catalog);
+        reply.ascii(',"exported":');
+        writeResources(reply, outcome.exported);
       }
-      const catalog = catalogToJson(outcome.catalog);
-      return `{"id":${id},"catalog":${catalog},"exported":${resourcesToJson(outcome.exported)},"logs":${logsToJson(logs)}}`;
     } catch (thrown) {
-      return `{"id":${id},"error":${errorToJson(asPupcError(thrown))},"logs":${logsToJson(logs)}}`;
+      reply.length = 0;
+      reply.json(`{"id":${id},"error":${errorToJson(asPupcError(thrown))}`);
     }
+    reply.json(`,"logs":${logsToJson(logs)}}\n`);
+    return reply.written;
   }
 
   private compile(request: Fields): CompileOutcome {

@@ -1,6 +1,7 @@
 // One compile, phase by phase, in Puppet's order.
 
 import { asPupcError, PupcError } from '../base/errors.js';
+import { NameMap } from '../base/name-map.js';
 import { oncePer } from '../base/once-per.js';
 import { Source } from '../base/source.js';
 import { strayJump } from '../evaluator/code.js';
@@ -50,7 +51,7 @@ export function prepare(run: Run, site: Site, node: NodeData): void {
   for (const name of node.classes?.keys() ?? []) draft.addClass(name);
 
   if (!definitions.isLoaded('settings')) definitions.add(SETTINGS_CLASS, '');
-  const settings = new Resource(findClassOrFail(top, 'settings'), 'Settings', top, undefined).declare(undefined);
+  const settings = new Resource(findClassOrFail(top, 'settings'), 'Settings', top, undefined).declare();
   draft.add(settings);
   settings.evaluate();
 
@@ -89,7 +90,7 @@ function declareClassified(scope: Scope, { classes = new Map() }: NodeData): voi
       const given = [...(chosen[i][1] ?? [])].map(
         ([name, value]) => [String(name), parameterOf(deepCopy(value), definition.origin)] as const,
       );
-      ensureInCatalog(scope, definition, withParameters ? new Map(given) : undefined);
+      ensureInCatalog(scope, definition, withParameters ? NameMap.from(given) : undefined);
     }
   }
 }

@@ -25,6 +25,8 @@ export class Routine {
   private readonly body: Code;
   private readonly needsCheck: boolean;
   private readonly reserved: Parameter | undefined;
+  /** The last description whose order was found valid. */
+  private checked: readonly CallableParameter[] | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -41,6 +43,7 @@ export class Routine {
 
   describe(scope: Scope): readonly CallableParameter[] {
     const described = this.parameters.describe(scope);
+    if (described === this.checked) return described;
     const firstOptional = described.findIndex(({ optional }) => optional);
     for (let i = firstOptional + 1; i > 0 && i < described.length; i++) {
       const { optional, capturesRest } = described[i];
@@ -48,6 +51,7 @@ export class Routine {
       const parameter = this.parameters.declared[i];
       throw failure(`Parameter $${parameter.name} is required but appears after optional parameters`, parameter);
     }
+    this.checked = described;
     return described;
   }
 
@@ -76,13 +80,14 @@ export class Routine {
   }
 
   private bind(scope: Scope, args: Value[]): void {
-    const { declared } = this.parameters;
+    const { declared, names } = this.parameters;
     const signature = this.needsCheck ? signatureOf(this.describe(scope)) : undefined;
     const { variables } = scope.frame;
     if (args.length < declared.length) this.parameters.reserve(scope);
     let bound = args.length > declared.length ? args.slice(0, declared.length) : args;
     for (let i = 0; i < declared.length; i++) {
-      const { name, capturesRest } = declared[i];
+      const name = names[i];
+      const { capturesRest } = declared[i];
       if (i < args.length && !capturesRest) variables.set(name, args[i]);
       else {
         const value = capturesRest ? this.rest(scope, args, i) : this.fallback(scope, i);

@@ -35,7 +35,7 @@ export function declareResources(
   const implementation = run.resourceTypes.find(type);
   if (!implementation) throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });
   return titles.map((title) => {
-    const resource = new Resource(implementation, title, scope, span).declare(parameters);
+    const resource = new Resource(implementation, title, scope, span, parameters).declare();
     resource.virtual = form !== 'regular';
     resource.exported = form === 'exported';
     run.draft.add(resource);
@@ -48,7 +48,7 @@ function declareClass(scope: Scope, title: string, parameters: Parameters, span:
   const definition = definitions.findClass(title);
   if (!definition)
     throw new PupcError(`Could not find declared class ${title}`, { hint: hintForClass(scope.run, title) });
-  const resource = new Resource(definition, definition.title, scope, span).declare(parameters);
+  const resource = new Resource(definition, definition.title, scope, span, parameters).declare();
   resource.kind = 'class';
   addClassResource(scope, definition, resource);
   resource.evaluate();
@@ -79,7 +79,7 @@ export function ensureInCatalog(scope: Scope, definition: Definition, parameters
   const { draft, calls } = scope.run;
   const existing = parameters ? undefined : draft.table.find(definition.type, definition.title);
   if (existing) return existing;
-  const resource = new Resource(definition, definition.title, scope, undefined).declare(parameters);
+  const resource = new Resource(definition, definition.title, scope, undefined, parameters).declare();
   resource.origin = definition.origin;
   resource.includedAt = calls.at(-1);
   addClassResource(scope, definition, resource);

@@ -5,11 +5,10 @@ import { toResourceValue } from '../calls/legacy.js';
 import { METAPARAMETERS } from '../resources/core-schemas.js';
 import { Origin } from '../resources/parameter.js';
 import type { Resource, ResourceCode, ResourceImplementation } from '../resources/resource.js';
-import type { ClassDefinition, DefineDefinition, NodeDefinition } from '../syntax/index.js';
+import type { ClassDefinition, DefineDefinition, NodeDefinition, Parameter } from '../syntax/index.js';
 import { rubyToS } from '../values/printing.js';
 import { capitalizeName } from '../values/reference.js';
 import type { CallableParameter } from '../values/rich.js';
-import type { Value } from '../values/value.js';
 import { type Code, via } from './code.js';
 import { compileBlock } from './expressions/compile.js';
 import { hintForClass } from './loading/hints.js';
@@ -27,16 +26,22 @@ interface Compiled {
   readonly names: ReadonlySet<string>;
   /** A parameter whose name the scope has already taken, or that nothing may assign. */
   readonly clash: string | undefined;
+  /** The parameters that bear the name of one. */
+  readonly metaparameters: readonly Parameter[];
   readonly body: Code;
 }
 
+/** The slot of a body's first parameter: after the two modules' names, the title and the name. */
+const FIRST_PARAMETER = 4;
 const AUTOMATIC_VARIABLES = ['module_name', 'caller_module_name', ...RESERVED_VARIABLES];
 
 const compile = oncePer((node: DefinitionNode): Compiled => {
   const declared = node.kind === 'nodeDefinition' ? [] : node.parameters;
-  const names = new Set(declared.map(({ name }) => name));
+  const parameters = new ParameterList(declared);
+  const names = new Set(parameters.names);
+  const metaparameters = declared.filter(({ name }) => METAPARAMETERS.has(name));
   const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
-  return { parameters: new ParameterList(declared), names, clash, body: compileBlock(node.body) };
+  return { parameters, names, clash, metaparameters, body: compileBlock(node.body) };
 });
 
 /** A class, define or node, as one compile knows it. */
@@ -48,6 +53,7 @@ export class Definition implements ResourceImplementation, ResourceCode {
   /** The groups of the regular expression that chose this node. */
   match: readonly (string | undefined)[] | undefined = undefined;
   private parent: Definition | undefined = undefined;
+  private readonly compiled: Compiled;
 
   constructor(
     private readonly run: Run,
@@ -59,6 +65,7 @@ export class Definition implements ResourceImplementation, ResourceCode {
     this.type =
       node.kind === 'defineDefinition' ? capitalizeName(name) : node.kind === 'nodeDefinition' ? 'Node' : 'Class';
     this.code = this;
+    this.compiled = compile(node);
     this.origin = new Origin(name, moduleName);
   }
 
@@ -67,8 +74,12 @@ export class Definition implements ResourceImplementation, ResourceCode {
     return this.type === 'Class' ? capitalizeName(this.name) : this.name;
   }
 
+  get metaparameters(): readonly Parameter[] {
+    return this.compiled.metaparameters;
+  }
+
   describeParameters(): readonly CallableParameter[] {
-    return compile(this.node).parameters.describe(this.run.top);
+    return this.compiled.parameters.describe(this.run.top);
   }
 
   findParent(): Definition | undefined {
@@ -89,7 +100,7 @@ export class Definition implements ResourceImplementation, ResourceCode {
   }
 
   accepts(name: string): boolean {
-    return compile(this.node).names.has(name) || name === 'name' || METAPARAMETERS.has(name);
+    return this.compiled.names.has(name) || name === 'name' || METAPARAMETERS.has(name);
   }
 
   evaluate(resource: Resource): void {
@@ -107,7 +118,7 @@ export class Definition implements ResourceImplementation, ResourceCode {
     const inherited = this.evaluateParent();
     const scope = new Scope(run, resource, this.origin, inherited ?? (resource.declarer as Scope), inherited);
     if (this.node.kind !== 'defineDefinition') run.draft.addClass(this.name);
-    const compiled = compile(this.node);
+    const { compiled } = this;
     this.bindParameters(resource, scope, compiled);
     if (this.type === 'Class') addToStage(resource, run);
     scope.match = this.match;
@@ -152,18 +163,22 @@ export class Definition implements ResourceImplementation, ResourceCode {
 
     parameters.reserve(scope);
     let fits = true;
-    resource.parameters.forEach(({ value }, key) => {
-      if (key !== 'name' && key !== 'title') variables.set(key, value);
+    const { shape, values } = resource.parameters;
+    for (let slot = 0; slot < values.length; slot++) {
+      const key = shape.names[slot];
+      if (key !== 'name' && key !== 'title') variables.set(key, values[slot].value);
       if (!names.has(key) && key !== 'name' && !METAPARAMETERS.has(key)) fits = false;
-    });
-    const described = this.describeParameters();
+    }
+    const described = parameters.describe(this.run.top);
     for (let i = 0; i < described.length; i++) {
       const { name: key, type, optional } = described[i];
-      let value: Value | undefined = variables.get(key);
+      const slot =
+        variables.shape.names[FIRST_PARAMETER + i] === key ? FIRST_PARAMETER + i : variables.shape.slotOf(key);
+      let value = variables.values[slot];
       if (optional && (value === undefined || value === null)) {
         value = toResourceValue(parameters.evaluateDefault(i, resource, scope));
         resource.set(key, value);
-        variables.set(key, value);
+        variables.values[slot] = value;
       }
       if (value === undefined || (type && !type.isInstance(value))) fits = false;
     }

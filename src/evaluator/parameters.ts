@@ -1,5 +1,6 @@
+import { interned } from '../base/interning.js';
 import type { Resource } from '../resources/resource.js';
-import type { Parameter } from '../syntax/index.js';
+import type { Expression, Parameter } from '../syntax/index.js';
 import type { StructMember } from '../types/index.js';
 import { ANY } from '../types/index.js';
 import { type CallableParameter, Type } from '../values/rich.js';
@@ -11,13 +12,18 @@ import type { Scope } from './scope.js';
 
 /** The declared parameters of a class, define, function, lambda or template. */
 export class ParameterList {
+  readonly names: readonly string[];
   readonly defaults: readonly (Code | undefined)[];
+  /** The defaults that are written as a string, an integer, a boolean or undef. */
+  readonly literals: readonly (Value | undefined)[];
   private readonly typeCodes: readonly (Code | undefined)[];
   private readonly typesAreConstant: boolean;
   private epoch = -1;
   private described: readonly CallableParameter[] = [];
 
   constructor(readonly declared: readonly Parameter[]) {
+    this.names = declared.map(({ name }) => interned(name));
+    this.literals = declared.map(({ defaultValue }) => defaultValue && plainLiteralOf(defaultValue));
     this.defaults = declared.map(({ defaultValue }) => defaultValue && compileBlock([defaultValue]));
     this.typeCodes = declared.map(({ type }) => type && compileExpression(type));
     this.typesAreConstant = declared.every(({ type }) => !type || isConstant(type));
@@ -35,7 +41,7 @@ export class ParameterList {
           parameter,
         );
       }
-      return { name: parameter.name, type, optional: !!parameter.defaultValue, capturesRest: parameter.capturesRest };
+      return { name: this.names[i], type, optional: !!parameter.defaultValue, capturesRest: parameter.capturesRest };
     });
     if (this.typesAreConstant) {
       this.epoch = types.epoch;
@@ -46,10 +52,13 @@ export class ParameterList {
 
   /** Makes the names known in the scope's frame, so that a default cannot see past a parameter that has no value. */
   reserve({ frame }: Scope): void {
-    for (const { name } of this.declared) frame.variables.set(name, undefined);
+    const { names } = this;
+    for (let i = 0; i < names.length; i++) frame.variables.set(names[i], undefined);
   }
 
   evaluateDefault(index: number, callee: string | Resource, scope: Scope): Value {
+    const literal = this.literals[index];
+    if (literal !== undefined && !scope.run.onStep) return literal;
     const { frame, match } = scope;
     frame.pending = { callee, parameter: this.declared[index].name };
     try {
@@ -59,6 +68,12 @@ export class ParameterList {
       scope.match = match;
     }
   }
+}
+
+function plainLiteralOf(node: Expression): Value | undefined {
+  if (node.kind === 'undef') return null;
+  if (node.kind === 'integer') return typeof node.value === 'number' ? node.value : undefined;
+  return node.kind === 'string' || node.kind === 'name' || node.kind === 'boolean' ? node.value : undefined;
 }
 
 export function membersOf(parameters: readonly CallableParameter[]): StructMember[] {

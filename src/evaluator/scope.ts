@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { NameMap } from '../base/name-map.js';
 import { Defaults } from '../resources/defaults.js';
 import type { Origin } from '../resources/parameter.js';
 import type { Declarer, Resource } from '../resources/resource.js';
@@ -17,10 +18,10 @@ export interface PendingDefault {
 /** The variables of one body, or of one call of a lambda within it. */
 export class Frame {
   /** A parameter that has no value yet is present and undefined. */
-  readonly variables = new Map<string, Value | undefined>();
+  readonly variables = new NameMap<Value | undefined>();
   pending: PendingDefault | undefined = undefined;
   /** The variables that were assigned a literal string. */
-  literals: Set<string> | undefined = undefined;
+  literals: string[] | undefined = undefined;
 
   constructor(readonly outer: Frame | undefined) {}
 
@@ -34,7 +35,7 @@ export class Frame {
   }
 
   private notYetEvaluated({ callee, parameter }: PendingDefault, name: string): PupcError {
-    const names = [...this.variables.keys()];
+    const names = this.variables.keys();
     if (names.indexOf(name) < names.indexOf(parameter)) {
       return new PupcError(`${callee}: expects a value for parameter $${name}`);
     }

@@ -1,6 +1,7 @@
 // Variables by any name: plain, `::top`, `class::name`, `settings::name` and match groups.
 
 import { PupcError } from '../base/errors.js';
+import { interned } from '../base/interning.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { withoutRoot } from '../syntax/names.js';
@@ -14,18 +15,35 @@ export type VariableReader = (scope: Scope) => Value | undefined;
 const ALWAYS_KNOWN: ReadonlySet<string> = new Set(['module_name', 'caller_module_name']);
 const MATCH_GROUP = /^\d+$/;
 
+/** True for a name that is looked for in the innermost frame first. */
+export function isPlainName(name: string): boolean {
+  return !name.includes('::') && !MATCH_GROUP.test(name);
+}
+
 export function readerOf(name: string): VariableReader {
   if (MATCH_GROUP.test(name)) return (scope) => scope.matchGroup(Number(name));
   if (ALWAYS_KNOWN.has(name)) return (scope) => scope.find(name) ?? null;
   if (!name.includes('::')) return (scope) => scope.find(name);
-  const [className, leaf] = splitName(name);
+  const [className, leaf] = splitName(name).map(interned);
   if (className === '') return (scope) => scope.run.top.own.variables.get(leaf);
   if (className === 'settings') return (scope) => findSetting(scope.run, leaf);
   return (scope) => findInClass(scope.run.classScopes.get(className), leaf);
 }
 
+/** Hierarchies and templates ask for the same few qualified names over and over. */
+const readers = new Map<string, VariableReader>();
+const MOST_READERS_KEPT = 10_000;
+
 export function findVariable(scope: Scope, name: string): Value | undefined {
-  if (name.includes('::') || name.charCodeAt(0) <= 57) return readerOf(name)(scope);
+  if (name.charCodeAt(0) <= 58 || name.includes('::')) {
+    let reader = readers.get(name);
+    if (!reader) {
+      if (readers.size >= MOST_READERS_KEPT) readers.clear();
+      reader = readerOf(name);
+      readers.set(name, reader);
+    }
+    return reader(scope);
+  }
   const value = scope.find(name);
   return value === undefined && ALWAYS_KNOWN.has(name) ? null : value;
 }

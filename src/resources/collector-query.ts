@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { interned } from '../base/interning.js';
 import type { CollectorFilter } from '../inventory/index.js';
 import { puppetEquals } from '../values/equality.js';
 import { rubyToS } from '../values/printing.js';
@@ -43,9 +44,12 @@ function testOf(filter: CollectorFilter): Test {
   if (attribute === 'tag') {
     const tags = (Array.isArray(value) ? value : [value]).map((tag) => {
       if (isNumeric(tag)) throw new PupcError('Cannot transform a number to a tag');
-      return rubyToS(tag).toLowerCase();
+      return interned(rubyToS(tag).toLowerCase());
     });
-    return (resource) => tags.some((tag) => resource.isTagged(tag));
+    return (resource) => {
+      for (let i = 0; i < tags.length; i++) if (resource.isTagged(tags[i])) return true;
+      return false;
+    };
   }
   return (resource) => {
     const actual = resource.get(attribute) ?? null;

@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { NameMap } from '../base/name-map.js';
 import type { Span } from '../base/source.js';
 import type { CollectedResource, CollectorFilter } from '../inventory/index.js';
 import { ResourceReference } from '../values/reference.js';
@@ -97,7 +98,7 @@ export class CatalogCollector extends Collector {
     if (!override) return;
     override.origin.overridesAll = true;
     // Puppet builds the override as a resource of the collector's scope, so that scope's defaults come along.
-    const parameters = new Map(override.parameters);
+    const parameters = override.parameters.copy();
     for (const [name, parameter] of declarer.defaults.lookUp(resource.type) ?? []) {
       if (!parameters.has(name)) parameters.set(name, parameter);
     }
@@ -135,10 +136,10 @@ export class ExportedCollector extends CatalogCollector {
   }
 
   private import(exported: CollectedResource, draft: DraftCatalog): Resource {
-    const parameters = new Map<string, Parameter>();
+    const parameters = new NameMap<Parameter>();
     for (const [name, value] of exported.parameters) parameters.set(String(name), parameterOf(value, undefined));
     const { implementation, declarer } = this.expression;
-    const resource = new Resource(implementation, exported.title, declarer, undefined).declare(parameters);
+    const resource = new Resource(implementation, exported.title, declarer, undefined, parameters).declare();
     resource.exporter = exported.certname;
     draft.add(resource);
     return resource;

@@ -39,7 +39,7 @@ const FILE_TITLE: TitlePattern = {
   parse(title) {
     if (title === '') return undefined;
     const path = title.endsWith('/') || title.includes('\n') ? /^(\/|.+:\/|.*[^/])\/*\n?$/s.exec(title)?.[1] : title;
-    return path === undefined ? undefined : new Map([['path', path]]);
+    return path === undefined ? undefined : new Map<string, string>().set('path', path);
   },
 };
 

@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { NameMap } from '../base/name-map.js';
 import type { DefaultsDecider } from '../calls/context.js';
 import { rubyEquals } from '../values/equality.js';
 import type { Value } from '../values/value.js';
@@ -6,14 +7,14 @@ import { type Origin, type Parameter, type Parameters, parameterOf } from './par
 
 /** One scope's resource defaults. Unlike variables, they reach every scope that was declared from it. */
 export class Defaults {
-  private byType: Map<string, Map<string, Parameter>> | undefined = undefined;
+  private byType: Map<string, Parameters> | undefined = undefined;
   private decider: { readonly decide: DefaultsDecider; readonly origin: Origin } | undefined = undefined;
 
   constructor(private readonly parent: Defaults | undefined) {}
 
   define(type: string, name: string, parameter: Parameter): void {
     this.byType ??= new Map();
-    const parameters = this.byType.get(type) ?? new Map<string, Parameter>();
+    const parameters = this.byType.get(type) ?? new NameMap();
     const earlier = parameters.get(name);
     if (earlier) {
       throw new PupcError(`Default already defined for ${type} { ${name} }; cannot redefine`, {
@@ -21,7 +22,8 @@ export class Defaults {
         notes: [{ message: 'first defined here', span: earlier.span }],
       });
     }
-    this.byType.set(type, parameters.set(name, parameter));
+    parameters.set(name, parameter);
+    this.byType.set(type, parameters);
   }
 
   decideBy(decide: DefaultsDecider, origin: Origin): void {
@@ -35,8 +37,8 @@ export class Defaults {
   private decided(type: string, decide: DefaultsDecider, origin: Origin): Parameters {
     const { decider } = this;
     const written = this.written(type);
-    const parametersOf = (values: ReadonlyMap<string, Value>): Map<string, Parameter> =>
-      new Map(
+    const parametersOf = (values: ReadonlyMap<string, Value>): Parameters =>
+      NameMap.from(
         Array.from(values, ([name, value]) => {
           const same = written?.get(name);
           return [name, same && rubyEquals(value, same.value) ? same : parameterOf(value, origin)];
@@ -59,7 +61,7 @@ export class Defaults {
   private written(type: string): Parameters | undefined {
     const inherited = this.parent?.lookUp(type);
     const own = this.byType?.get(type);
-    return inherited && own ? new Map([...inherited, ...own]) : (own ?? inherited);
+    return inherited && own ? NameMap.from([...inherited, ...own]) : (own ?? inherited);
   }
 
   /** True where any scope on the way up has this very value as its default. */

@@ -20,7 +20,7 @@ export class DraftCatalog {
   /** Overrides that came before their resource, by reference. */
   readonly earlyOverrides = new Map<string, Override[]>();
   /** Containment, in the order in which it came about. */
-  readonly edges: [container: Resource, content: Resource][] = [];
+  readonly edges: { readonly container: Resource; readonly content: Resource }[] = [];
   /** Our strings have no encoding, so a binary string is known by its text. */
   readonly binaryTexts = new Set<string>();
   private unevaluated: Resource[] = [];
@@ -51,9 +51,7 @@ export class DraftCatalog {
   }
 
   contain(container: Resource, content: Resource): void {
-    if (container.contents?.has(content)) return;
-    container.contain(content);
-    this.edges.push([container, content]);
+    if (container.contain(content)) this.edges.push({ container, content });
   }
 
   find({ type, title }: ResourceReference): Resource | undefined {

@@ -1,5 +1,8 @@
 // The last phase of a compile: what Puppet settles only when every resource is known.
+
 import { PupcError } from '../base/errors.js';
+import type { Shape } from '../base/name-map.js';
+import { oncePer } from '../base/once-per.js';
 import { spellingHint } from '../base/spelling.js';
 import type { Value } from '../values/value.js';
 import { Realization } from './collectors.js';
@@ -11,11 +14,11 @@ import type { Resource } from './resource.js';
 
 export function finishCatalog(draft: DraftCatalog, main: Resource): void {
   applyArrows(draft);
-  for (const resource of draft.table.all) {
+  draft.table.all.forEach((resource) => {
     if (draft.earlyOverrides.size > 0) applyEarlyOverrides(draft, resource);
     resource.takeDeclarersTags();
     validate(resource);
-  }
+  });
   handDownMetaparameters(main);
   failOnLeftovers(draft);
   checkReferences(draft);
@@ -34,7 +37,9 @@ function validate(resource: Resource): void {
     if (!resource.validated) resource.code?.validate(resource);
     return;
   }
-  for (const name of resource.parameters.keys()) {
+  const { names, size } = resource.parameters.shape;
+  for (let slot = 0; slot < size; slot++) {
+    const name = names[slot];
     if (resource.accepts(name)) continue;
     throw new PupcError(`no parameter named '${name}' on ${resource.reference}`, {
       span: resource.parameters.get(name)?.span ?? resource.span,
@@ -52,12 +57,16 @@ function handDownMetaparameters(main: Resource): void {
       const value = resource.get(name) ?? null;
       return value === null ? [] : [[name, value]];
     });
+  const hasAny = oncePer((shape: Shape) => names.some((name) => shape.slotOf(name) >= 0));
+  const none: ReadonlyMap<string, Value> = new Map();
   const inherited = new Map<Resource, ReadonlyMap<string, Value>>();
   const containers = new Set([main]);
   for (const container of containers) {
-    const values = inherited.get(container) ?? new Map(ownValues(container));
+    const values =
+      inherited.get(container) ?? (hasAny(container.parameters.shape) ? new Map(ownValues(container)) : none);
     for (const content of container.contents ?? []) {
-      for (const [name, value] of values) if ((content.get(name) ?? null) === null) content.set(name, value);
+      if (values.size > 0)
+        for (const [name, value] of values) if ((content.get(name) ?? null) === null) content.set(name, value);
       content.tagSet.merge(container.tagSet);
       if (!content.contents) continue;
       if (values.size > 0) inherited.set(content, new Map([...values, ...ownValues(content)]));

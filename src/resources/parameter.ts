@@ -1,3 +1,4 @@
+import type { NameMap } from '../base/name-map.js';
 import type { Span } from '../base/source.js';
 import type { Value } from '../values/value.js';
 
@@ -26,7 +27,7 @@ export interface Parameter {
   readonly appends: boolean;
 }
 
-export type Parameters = ReadonlyMap<string, Parameter>;
+export type Parameters = NameMap<Parameter>;
 
 export function parameterOf(value: Value, origin: Origin | undefined, span?: Span, appends = false): Parameter {
   return { value, origin, span, appends };

@@ -1,7 +1,9 @@
 // From the catalog under construction to plain data.
 
 import { bytesFromText } from '../base/bytes.js';
-import { type CatalogResource, type Edge, referenceOf } from '../catalog/catalog.js';
+import type { Shape } from '../base/name-map.js';
+import { oncePer } from '../base/once-per.js';
+import type { CatalogResource, Edge } from '../catalog/catalog.js';
 import type { AttributeOperation } from '../syntax/index.js';
 import { mapHash, mapLeafValues } from '../values/nested.js';
 import { ResourceReference } from '../values/reference.js';
@@ -39,13 +41,15 @@ export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): P
   }
   const edges: Edge[] = [];
   const exportedEdges: Edge[] = [];
-  for (const [container, content] of draft.edges) {
-    if (!container.virtual && !content.virtual)
-      edges.push({ source: referenceOf(container), target: referenceOf(content) });
-    else if (content.exported) exportedEdges.push({ source: referenceOf(container), target: referenceOf(content) });
-  }
+  draft.edges.forEach(({ container, content }) => {
+    const edge = { source: container.reference, target: content.reference };
+    if (!container.virtual && !content.virtual) edges.push(edge);
+    else if (content.exported) exportedEdges.push(edge);
+  });
   return { resources, edges, exported, exportedEdges };
 }
+
+const lowerCaseNames = oncePer(({ names, size }: Shape) => names.slice(0, size).map((name) => name.toLowerCase()));
 
 function publish(
   resource: Resource,
@@ -57,27 +61,28 @@ function publish(
   const parameters = new Map<string, Value>();
   // The two `main` resources have a symbol for a title in Puppet, which no name equals.
   const isMain = title === 'main' && !resource.declarer;
-  if (
-    resource.schema?.titlePatterns ||
-    isMain ||
-    resource.givenTitle !== title ||
-    resource.parameters.has(namevar) ||
-    resource.parameters.has('name')
-  ) {
-    for (const [name, value] of resource.fromTitle) parameters.set(name, value);
+  const keepsNamevar =
+    isMain || resource.givenTitle !== title || resource.parameters.has(namevar) || resource.parameters.has('name');
+  if (keepsNamevar || resource.schema?.titlePatterns) {
+    resource.fromTitle.forEach((value, name) => {
+      if (keepsNamevar || name !== namevar || value !== title) parameters.set(name, value);
+    });
   }
   let sensitiveParameters = NO_NAMES;
-  resource.parameters.forEach((parameter, written) => {
-    let { value } = parameter;
-    if (value instanceof Sensitive) {
+  const { shape, values } = resource.parameters;
+  const lowerCase = lowerCaseNames(shape);
+  for (let slot = 0; slot < values.length; slot++) {
+    const written = shape.names[slot];
+    let { value } = values[slot];
+    if (typeof value === 'object' && value instanceof Sensitive) {
       sensitiveParameters = [...sensitiveParameters, written];
       value = value.value;
     }
-    if (value === null) return;
-    if (binaryTexts.size > 0 && !isLiteral(parameter)) value = withBinaries(value, binaryTexts);
-    const name = written === 'name' ? namevar : written.toLowerCase();
+    if (value === null) continue;
+    if (binaryTexts.size > 0 && !isLiteral(values[slot])) value = withBinaries(value, binaryTexts);
+    const name = written === 'name' ? namevar : lowerCase[slot];
     parameters.set(name, typeof value === 'object' ? publishValue(written, value, schemaOf) : value);
-  });
+  }
   if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
   return {
     type,
@@ -107,6 +112,7 @@ function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */
 function publishValue(name: string, value: Value, schemaOf: SchemaFinder): Value {
+  if (Array.isArray(value) && value.length === 0) return value;
   if (RELATIONSHIP_PARAMETERS.has(name) && Array.isArray(value)) {
     return flatten(value)
       .filter((item) => item !== null)

@@ -1,4 +1,6 @@
 import { PupcError } from '../base/errors.js';
+import type { Shape } from '../base/name-map.js';
+import { oncePer } from '../base/once-per.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { rubyToS } from '../values/printing.js';
@@ -6,7 +8,6 @@ import { ResourceReference } from '../values/reference.js';
 import { flatten, type Value } from '../values/value.js';
 import { Collector, parseReference } from './collectors.js';
 import type { DraftCatalog } from './draft.js';
-import type { Parameter } from './parameter.js';
 import type { Resource } from './resource.js';
 
 export const RELATIONSHIP_PARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);
@@ -57,13 +58,21 @@ function expandSource(operand: Operand): ResourceReference[] {
   return (operand.whenEmpty ?? []).flatMap(expandSource);
 }
 
+const relationshipSlots = oncePer((shape: Shape) =>
+  Array.from(RELATIONSHIP_PARAMETERS, (name) => shape.slotOf(name))
+    .filter((slot) => slot >= 0)
+    .sort((a, b) => a - b),
+);
+
 /** Every reference in a relationship parameter must name a resource. */
 export function checkReferences(draft: DraftCatalog): void {
   for (const resource of draft.table.all) {
     if (resource.virtual) continue;
-    for (const name of resource.parameters.keys()) {
-      if (!RELATIONSHIP_PARAMETERS.has(name)) continue;
-      const { value, span } = resource.parameters.get(name) as Parameter;
+    const { shape, values } = resource.parameters;
+    const slots = relationshipSlots(shape);
+    for (let i = 0; i < slots.length; i++) {
+      const name = shape.names[slots[i]];
+      const { value, span } = values[slots[i]];
       for (const item of flatten([value])) {
         if (item === null) continue;
         const reference = item instanceof ResourceReference ? item : parseReference(rubyToS(item), span);

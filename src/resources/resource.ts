@@ -1,3 +1,4 @@
+import { NameMap } from '../base/name-map.js';
 import { lineOf, type Place, type Span } from '../base/source.js';
 import type { ResourceView } from '../calls/context.js';
 import type { ResourceKind } from '../catalog/catalog.js';
@@ -39,7 +40,7 @@ export class Resource implements ResourceView {
   readonly title: string;
   readonly schema: ResourceSchema | undefined;
   readonly code: ResourceCode | undefined;
-  readonly parameters = new Map<string, Parameter>();
+  readonly parameters: Parameters;
   readonly tagSet = new TagSet();
   /** Who may override it. A class is its own origin; anything else has its declarer's. */
   origin: Origin | undefined;
@@ -54,7 +55,11 @@ export class Resource implements ResourceView {
   /** The call that included a class. A catalog gives such a class no place. */
   includedAt: Span | undefined = undefined;
   /** The resources that it contains. */
-  contents: Set<Resource> | undefined = undefined;
+  contents: Resource[] | undefined = undefined;
+  private container: Resource | undefined = undefined;
+  /** Only a class has more than one. */
+  private otherContainers: Set<Resource> | undefined = undefined;
+  private printed: string | undefined = undefined;
   private titleParameters: ReadonlyMap<string, Value> | undefined = undefined;
   private hasDeclarersTags = false;
 
@@ -65,7 +70,9 @@ export class Resource implements ResourceView {
     /** Undefined only for the resources that every catalog starts with. */
     readonly declarer: Declarer | undefined,
     readonly span: Span | undefined,
+    parameters?: Parameters,
   ) {
+    this.parameters = parameters?.copy() ?? new NameMap();
     this.type = implementation.type;
     this.title = rubyToS(givenTitle);
     this.schema = implementation.schema;
@@ -76,7 +83,8 @@ export class Resource implements ResourceView {
   }
 
   get reference(): string {
-    return `${this.type}[${this.title}]`;
+    this.printed ??= `${this.type}[${this.title}]`;
+    return this.printed;
   }
 
   toString(): string {
@@ -100,16 +108,16 @@ export class Resource implements ResourceView {
     return this.titleParameters;
   }
 
-  /** Sets the declared parameters, the automatic tags, and the defaults in force at the declaration. */
-  declare(parameters: Parameters | undefined): this {
-    parameters?.forEach((parameter, name) => {
-      this.assign(name, parameter);
-    });
+  /** Sets the automatic tags, and the defaults in force at the declaration. */
+  declare(): this {
+    this.tagSet.add(this.get('tag') ?? null);
     this.tagSet.addIfValid(this.type);
     if (this.givenTitle === this.title) this.tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);
-    if (defaults)
-      for (const [name, parameter] of defaults) if (!this.parameters.has(name)) this.assign(name, parameter);
+    defaults?.values.forEach((parameter, slot) => {
+      const name = defaults.shape.names[slot];
+      if (this.parameters.add(name, parameter) && name === 'tag') this.tagSet.add(parameter.value);
+    });
     return this;
   }
 
@@ -128,7 +136,7 @@ export class Resource implements ResourceView {
   }
 
   parameterNames(): string[] {
-    return [...this.parameters.keys()];
+    return this.parameters.keys();
   }
 
   accepts(name: string): boolean {
@@ -157,9 +165,14 @@ export class Resource implements ResourceView {
     if (this.declarer) this.tagSet.merge(this.declarer.resource.tagSet);
   }
 
-  contain(resource: Resource): void {
-    this.contents ??= new Set();
-    this.contents.add(resource);
+  /** False where it already does. */
+  contain(resource: Resource): boolean {
+    if (resource.container === this || resource.otherContainers?.has(this)) return false;
+    if (resource.container) resource.otherContainers = (resource.otherContainers ?? new Set()).add(this);
+    else resource.container = this;
+    this.contents ??= [];
+    this.contents.push(resource);
+    return true;
   }
 
   evaluate(): void {

@@ -38,7 +38,8 @@ export class ResourceTable {
     this.addAliases(resource);
     const { schema, title } = resource;
     if (schema && !schema.isomorphic) return;
-    const isKnownByTitleAlone = !schema && !resource.parameters.has('name');
+    const isKnownByTitleAlone =
+      !resource.parameters.has(resource.namevar) && !schema?.titlePatterns && (schema?.keyAttributes.length ?? 1) === 1;
     if (isKnownByTitleAlone) return;
     const key = uniquenessKey(schema, title, resource.fromTitle, (name) => resource.get(name));
     const isTitle = key.length === 1 && key[0] === title;

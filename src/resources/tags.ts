@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { interned } from '../base/interning.js';
 import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
 
@@ -6,20 +7,44 @@ const ASCII_TAG = /^\w[\w:.-]*\n?$/;
 const NOT_ASCII = /[^\0-\x7f]/;
 const UNICODE_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*\n?$/u;
 // Up to this many tags, searching a list is quicker than building a set for each resource.
-const SHORT_LIST = 12;
+const SHORT_LIST = 64;
+const MOST_NAMES_KEPT = 50_000;
+const NO_TAGS: readonly string[] = [];
 
-function isValidTag(name: string): boolean {
-  return ASCII_TAG.test(name) || (NOT_ASCII.test(name) && UNICODE_TAG.test(name));
+/** The same types and titles come up on every node. */
+const tagsByName = new Map<string, readonly string[]>();
+
+/** A name in lower case, then its segments where it has any. None for a name that is no valid tag. */
+function tagsOf(text: string): readonly string[] {
+  let tags = tagsByName.get(text);
+  if (tags) return tags;
+  const isValid = ASCII_TAG.test(text) || (NOT_ASCII.test(text) && UNICODE_TAG.test(text));
+  const name = isValid ? text.toLowerCase() : '';
+  const segments = name.includes('::') ? name.replace(/(::)+$/, '').split('::') : NO_TAGS;
+  tags = isValid ? [name, ...segments].map(interned) : NO_TAGS;
+  if (tagsByName.size >= MOST_NAMES_KEPT) tagsByName.clear();
+  tagsByName.set(text, tags);
+  return tags;
+}
+
+/** Unlike `includes`, this compares interned strings by pointer alone. */
+function isAmongFirst(count: number, tags: readonly string[], tag: string): boolean {
+  for (let i = 0; i < count; i++) if (tags[i] === tag) return true;
+  return false;
 }
 
 /** Lower-case tags in the order in which they were added. */
 export class TagSet {
   readonly list: string[] = [];
   private index: Set<string> | undefined = undefined;
+  /** The set that was merged in last, and how many tags it had then. */
+  private merged: TagSet | undefined = undefined;
+  private mergedCount = 0;
 
   has(tag: string): boolean {
-    if (this.list.length <= SHORT_LIST) return this.list.includes(tag);
-    this.index ??= new Set(this.list);
+    const { list } = this;
+    if (list.length <= SHORT_LIST) return isAmongFirst(list.length, list, tag);
+    this.index ??= new Set(list);
     return this.index.has(tag);
   }
 
@@ -35,21 +60,22 @@ export class TagSet {
   }
 
   addIfValid(text: string): boolean {
-    if (!isValidTag(text)) return false;
-    const name = text.toLowerCase();
-    if (this.put(name) && name.includes('::')) {
-      for (const segment of name.replace(/(::)+$/, '').split('::')) this.put(segment);
-    }
+    const tags = tagsOf(text);
+    if (tags.length === 0) return false;
+    if (this.put(tags[0])) for (let i = 1; i < tags.length; i++) this.put(tags[i]);
     return true;
   }
 
   merge(other: TagSet): void {
-    if (this.list.length > SHORT_LIST) {
-      for (const tag of other.list) this.put(tag);
-      return;
+    const { list } = this;
+    const added = other.list;
+    const own = list.length;
+    for (let i = other === this.merged ? this.mergedCount : 0; i < added.length; i++) {
+      if (own > SHORT_LIST) this.put(added[i]);
+      else if (!isAmongFirst(own, list, added[i])) list.push(added[i]);
     }
-    const own = this.list.slice();
-    for (const tag of other.list) if (!own.includes(tag)) this.list.push(tag);
+    this.merged = other;
+    this.mergedCount = added.length;
   }
 
   private put(tag: string): boolean {

@@ -7,7 +7,9 @@ type Change = (value: Value) => Value;
 /** A copy with each key and each value changed. */
 export function mapHash(hash: Hash, change: Change): Hash {
   const copy = new Hash();
-  for (const [key, entry] of hash) copy.set(change(key), change(entry));
+  hash.forEach((entry, key) => {
+    copy.set(change(key), change(entry));
+  });
   return copy;
 }
 
@@ -16,9 +18,9 @@ export function mapLeaves(value: Value, change: Change, changeKey?: Change): Val
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, changeKey));
   if (!(value instanceof Hash)) return change(value);
   const copy = new Hash();
-  for (const [key, entry] of value) {
+  value.forEach((entry, key) => {
     copy.set(changeKey ? changeKey(key) : mapLeaves(key, change), mapLeaves(entry, change, changeKey));
-  }
+  });
   return copy;
 }
 

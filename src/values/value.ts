@@ -62,15 +62,12 @@ export abstract class Rich {
 const serials = new WeakMap<Rich, number>();
 let nextSerial = 0;
 
-/** A map that compares keys as Ruby's `eql?` does. Primitive keys go straight to the native table. */
+/** A map that compares keys as Ruby's `eql?` does. */
 export class Hash extends Map<Value, Value> {
-  /** The instance under which each array, hash, float or rich key is stored. */
-  private storedKeys: Map<string, Value> | undefined;
-
   constructor(entries?: Iterable<readonly [Value, Value]>) {
     super();
-    this.storedKeys = undefined;
-    if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
+    if (entries instanceof Hash) entries.forEach(setIn, this);
+    else if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
   }
 
   /** For fixed, non-numeric names. A field that is undefined is left out. */
@@ -80,12 +77,28 @@ export class Hash extends Map<Value, Value> {
     return hash;
   }
 
+  override set(key: Value, value: Value): this {
+    if (typeof key !== 'object' || key === null) return super.set(key, value);
+    // Until now the native `get`, `has` and `delete` were right, and nearly every hash keeps them.
+    Object.setPrototypeOf(this, HashWithObjectKeys.prototype);
+    return this.set(key, value);
+  }
+}
+
+function setIn(this: Hash, value: Value, key: Value): void {
+  this.set(key, value);
+}
+
+class HashWithObjectKeys extends Hash {
+  /** The instance under which each array, hash, float or rich key is stored. */
+  private storedKeys: Map<string, Value> | undefined;
+
   override get(key: Value): Value | undefined {
-    return super.get(typeof key === 'object' ? this.stored(key) : key);
+    return super.get(this.stored(key));
   }
 
   override has(key: Value): boolean {
-    return super.has(typeof key === 'object' ? this.stored(key) : key);
+    return super.has(this.stored(key));
   }
 
   override set(key: Value, value: Value): this {
@@ -94,18 +107,17 @@ export class Hash extends Map<Value, Value> {
     this.storedKeys ??= new Map();
     const stored = this.storedKeys.get(text) ?? key;
     this.storedKeys.set(text, stored);
-    return super.set(stored, value);
+    return Map.prototype.set.call(this, stored, value) as this;
   }
 
   override delete(key: Value): boolean {
-    if (typeof key !== 'object' || key === null) return super.delete(key);
     const stored = this.stored(key);
-    this.storedKeys?.delete(keyOf(key));
+    if (typeof key === 'object' && key !== null) this.storedKeys?.delete(keyOf(key));
     return super.delete(stored);
   }
 
   private stored(key: Value): Value {
-    return key === null ? key : (this.storedKeys?.get(keyOf(key)) ?? key);
+    return typeof key !== 'object' || key === null ? key : (this.storedKeys?.get(keyOf(key)) ?? key);
   }
 }
 
@@ -138,12 +150,15 @@ export function deepCopy(value: Value): Value {
   if (Array.isArray(value)) return value.map(deepCopy);
   if (!(value instanceof Hash)) return value;
   const copy = new Hash();
-  for (const [key, entry] of value) copy.set(key, deepCopy(entry));
+  value.forEach((entry, key) => {
+    copy.set(key, deepCopy(entry));
+  });
   return copy;
 }
 
 export function flatten(values: readonly Value[], into: Value[] = []): Value[] {
-  for (const value of values) {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
     if (Array.isArray(value)) flatten(value, into);
     else into.push(value);
   }

@@ -13,7 +13,7 @@ for (const file of readdirSync('fixtures/cases').filter((name) => name.endsWith(
     for (const one of parse(readFileSync(`fixtures/cases/${file}`, 'utf8'))) {
       test(one.name, () => {
         const files = new MemoryFiles(Object.fromEntries(filesOf(one, FOLDER)));
-        const reply = new Batch(realMachine(files), (path) => path).answer(requestOf(one, FOLDER));
+        const reply = new Batch(realMachine(files), (path) => path).answer(requestOf(one, FOLDER)).toString();
         const summary = summarize(reply, one, FOLDER);
         if (!one.errorHolds) return expect(summary).toEqual(one.expect);
         expect(one.expect.error).toContain(one.errorHolds);

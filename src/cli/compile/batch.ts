@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Batch } from '../../compiler/batch.js';
 import type { ProjectOptions } from '../../compiler/options.js';
@@ -9,6 +8,6 @@ export async function serveBatch(defaults: ProjectOptions): Promise<void> {
   const batch = new Batch(realMachine(), absolutePath, defaults);
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     if (line.trim() === '') continue;
-    if (!process.stdout.write(`${batch.answer(line)}\n`)) await once(process.stdout, 'drain');
+    await new Promise((written) => process.stdout.write(batch.answer(line), written));
   }
 }

@@ -28,7 +28,7 @@ export function compileAccess(node: Access): Code {
   const code: Code = (scope) => {
     const value = target(scope);
     if (keys.length === 1 && value instanceof Hash) return value.get(onlyKey(scope)) ?? null;
-    const given = keys.map((key) => key(scope));
+    const given = keys.length === 1 ? [onlyKey(scope)] : keys.map((key) => key(scope));
     try {
       return access(value, given, node, scope);
     } catch (thrown) {

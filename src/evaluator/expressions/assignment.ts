@@ -1,3 +1,5 @@
+import { interned } from '../../base/interning.js';
+import type { Shape } from '../../base/name-map.js';
 import type { Assignment, Expression, Variable } from '../../syntax/index.js';
 import { ClassType } from '../../types/index.js';
 import { rubyToS } from '../../values/printing.js';
@@ -5,30 +7,57 @@ import { ResourceReference } from '../../values/reference.js';
 import { Hash, type Value } from '../../values/value.js';
 import { type Code, failure } from '../code.js';
 import { RESERVED_VARIABLES, type Scope } from '../scope.js';
-import { findVariable, readerOf, unknownVariable } from '../variables.js';
+import { findVariable, isPlainName, readerOf, unknownVariable } from '../variables.js';
 import { compileExpression } from './compile.js';
 
 export function compileVariable(node: Variable): Code {
-  const read = readerOf(node.name);
+  const name = interned(node.name);
+  const reader = readerOf(name);
+  const read: Code = (scope) => {
+    const value = reader(scope);
+    return value === undefined ? unknownVariable(scope, name, node) : value;
+  };
+  if (!isPlainName(name)) return read;
+  let shape: Shape | undefined;
+  let slot = -1;
   return (scope) => {
-    const value = read(scope);
-    return value === undefined ? unknownVariable(scope, node.name, node) : value;
+    const { variables } = scope.frame;
+    if (variables.shape !== shape) {
+      shape = variables.shape;
+      slot = shape.slotOf(name);
+    }
+    const value = slot < 0 ? undefined : variables.values[slot];
+    return value === undefined ? read(scope) : value;
   };
 }
 
 export function compileAssignment(node: Assignment): Code {
   const right = compileExpression(node.right);
   const { left } = node;
-  const literalName = left.kind === 'variable' && isLiteralText(node.right) ? left.name : undefined;
+  if (left.kind !== 'variable' || RESERVED_VARIABLES.has(left.name)) {
+    return (scope) => {
+      const value = right(scope);
+      assign(scope, left, value, node);
+      return value;
+    };
+  }
+  const name = interned(left.name);
+  const isLiteral = isLiteralText(node.right);
   return (scope) => {
     const value = right(scope);
-    assign(scope, left, value, node);
-    if (literalName !== undefined) {
-      scope.frame.literals ??= new Set();
-      scope.frame.literals.add(literalName);
+    const { frame } = scope;
+    if (!frame.variables.add(name, value)) throw reassignment(name, node);
+    if (isLiteral) {
+      frame.literals ??= [];
+      frame.literals.push(name);
     }
     return value;
   };
+}
+
+function reassignment(name: string, node: Assignment): Error {
+  const kind = name === 'name' || name === 'title' ? 'built in (or already assigned) ' : '';
+  return failure(`Cannot reassign ${kind}variable '$${name}'`, node);
 }
 
 function isLiteralText(node: Expression): boolean {
@@ -47,11 +76,7 @@ function assign(scope: Scope, target: Expression, value: Value, node: Assignment
     const dollar = name === 'server_facts' || variables.has(name) ? '$' : '';
     throw failure(`Attempt to assign to a reserved variable name: '${dollar}${name}'`, node);
   }
-  if (variables.has(name)) {
-    const kind = name === 'name' || name === 'title' ? 'built in (or already assigned) ' : '';
-    throw failure(`Cannot reassign ${kind}variable '$${name}'`, node);
-  }
-  variables.set(name, value);
+  if (!variables.add(name, value)) throw reassignment(name, node);
 }
 
 /** One value for each variable of `[$a, $b] = ...`. */

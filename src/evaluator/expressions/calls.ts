@@ -1,3 +1,4 @@
+import { interned } from '../../base/interning.js';
 import { checkValueSize } from '../../base/limits.js';
 import type { Activity } from '../../base/profiler.js';
 import { findBuiltin } from '../../functions/index.js';
@@ -22,13 +23,13 @@ export function compileCall(node: Call): Code {
       throw failure(message, node);
     };
   }
-  const name = callee.kind === 'name' ? callee.value : 'new';
+  const name = callee.kind === 'name' ? interned(callee.value) : 'new';
   const args = compileList(callee.kind === 'name' ? node.args : [callee, ...node.args]);
   return compileInvocation(node, name, args);
 }
 
 export function compileMethodCall(node: MethodCall): Code {
-  return compileInvocation(node, node.name, compileList([node.receiver, ...node.args]));
+  return compileInvocation(node, interned(node.name), compileList([node.receiver, ...node.args]));
 }
 
 function compileInvocation(node: Call | MethodCall, name: string, args: Code<Value[]>): Code {

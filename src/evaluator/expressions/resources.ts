@@ -1,6 +1,8 @@
 // Resource expressions, resource defaults and overrides.
+import { interned } from '../../base/interning.js';
+import { NameMap } from '../../base/name-map.js';
 import { toResourceValue } from '../../calls/legacy.js';
-import { type Parameter, parameterOf } from '../../resources/parameter.js';
+import { type Parameter, type Parameters, parameterOf } from '../../resources/parameter.js';
 import type {
   AttributeOperation,
   Expression,
@@ -19,21 +21,26 @@ import { declareResources, referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 
-type Accept = (name: string, parameter: Parameter) => void;
+type Accept<T> = (into: T, name: string, parameter: Parameter) => void;
 
 /** Evaluates attributes in order, and hands over each parameter that they give. */
-function compileAttributes(operations: readonly AttributeOperation[]): (scope: Scope, accept: Accept) => void {
+function compileAttributes<T>(
+  operations: readonly AttributeOperation[],
+  accept: Accept<T>,
+): (scope: Scope, into: T) => T {
   const values = operations.map((operation) => compileExpression(operation.value));
-  return (scope, accept) => {
+  const names = operations.map((operation) => (operation.kind === 'attribute' ? interned(operation.name) : undefined));
+  return (scope, into) => {
     for (let i = 0; i < operations.length; i++) {
       const operation = operations[i];
+      const name = names[i];
       const value = values[i](scope);
-      if (operation.kind === 'attribute') {
-        accept(operation.name, parameterFrom(value, operation, scope));
-      } else if (value instanceof Hash) {
-        for (const [name, entry] of value) accept(rubyToS(name), parameterFrom(entry, operation, scope));
+      if (name !== undefined) accept(into, name, parameterFrom(value, operation, scope));
+      else if (value instanceof Hash) {
+        for (const [key, entry] of value) accept(into, rubyToS(key), parameterFrom(entry, operation, scope));
       } else throw failure(`Expected value of type Hash, got ${generalTypeOf(value)}`, operation.value);
     }
+    return into;
   };
 }
 
@@ -50,16 +57,11 @@ function parameterFrom(value: Value, operation: AttributeOperation, scope: Scope
 export function compileParameters(
   operations: readonly AttributeOperation[],
   onRepeat: (name: string) => Error,
-): Code<Map<string, Parameter>> {
-  const attributes = compileAttributes(operations);
-  return (scope) => {
-    const parameters = new Map<string, Parameter>();
-    attributes(scope, (name, parameter) => {
-      if (parameters.has(name)) throw onRepeat(name);
-      parameters.set(name, parameter);
-    });
-    return parameters;
-  };
+): Code<Parameters> {
+  const attributes = compileAttributes(operations, (parameters: Parameters, name, parameter) => {
+    if (!parameters.add(name, parameter)) throw onRepeat(name);
+  });
+  return (scope) => attributes(scope, new NameMap());
 }
 
 export function compileResource(node: Resource): Code {
@@ -76,24 +78,28 @@ export function compileResource(node: Resource): Code {
     if (node.form === 'exported' && !run.settings.storeconfigs) {
       run.warnAt(node, 'You cannot collect exported resources without storeconfigs being set; the export is ignored');
     }
+    const first = bodies[0].title(scope);
+    if (bodies.length === 1 && typeof first === 'string' && first !== '') {
+      return declareResources(scope, type, [first], bodies[0].parameters(scope), node.form, node).map(typeOfResource);
+    }
     const used = new Set<Value>();
-    let defaults: Map<string, Parameter> | undefined;
-    const evaluated = bodies.map(({ body, title, parameters }) => {
+    let defaults: Parameters | undefined;
+    const evaluated = bodies.map(({ body, title, parameters }, i) => {
       const hadDefault = used.has(DEFAULT);
-      const titles = checkTitles(title(scope), used, body, node);
+      const titles = checkTitles(i === 0 ? first : title(scope), used, body, node);
       const own = parameters(scope);
       if (!hadDefault && used.has(DEFAULT)) defaults = own;
       return { titles, own };
     });
-    const references: Value[] = [];
-    for (const { titles, own } of evaluated) {
-      const parameters = defaults ? new Map([...defaults, ...own]) : own;
-      for (const resource of declareResources(scope, type, titles, parameters, node.form, node)) {
-        references.push(new ResourceType(resource.type, resource.title));
-      }
-    }
-    return references;
+    return evaluated.flatMap(({ titles, own }) => {
+      const parameters = defaults ? NameMap.from([...defaults, ...own]) : own;
+      return declareResources(scope, type, titles, parameters, node.form, node).map(typeOfResource);
+    });
   });
+}
+
+function typeOfResource({ type, title }: { type: string; title: string }): Value {
+  return new ResourceType(type, title);
 }
 
 /** The titles of one body, without `default`. */
@@ -124,7 +130,10 @@ function illegalType(actual: string, node: Expression): Error {
 }
 
 function compileResourceType(node: Expression): Code<string> {
-  if (node.kind === 'name') return () => node.value;
+  if (node.kind === 'name') {
+    const name = interned(node.value);
+    return () => name;
+  }
   const code = compileExpression(node);
   const isWrittenAsType = (node.kind === 'access' ? node.target : node).kind === 'typeName';
   return (scope) => {
@@ -140,16 +149,16 @@ function compileResourceType(node: Expression): Code<string> {
 
 export function compileDefaults(node: ResourceDefaults): Code {
   const typeCode = compileExpression(node.type);
-  const attributes = compileAttributes(node.operations);
+  const attributes = compileAttributes(node.operations, (given: [string, Parameter][], name, parameter) =>
+    given.push([name, parameter]),
+  );
   return (scope) => {
     const type = typeCode(scope);
     if (!(type instanceof ResourceType) || type.resourceType === undefined || type.title !== undefined) {
       throw illegalType(generalTypeOf(type), node.type);
     }
     const typeName = capitalizeName(type.resourceType.toLowerCase());
-    const given: [string, Parameter][] = [];
-    attributes(scope, (name, parameter) => given.push([name, parameter]));
-    for (const [name, parameter] of given) scope.defaults.define(typeName, name, parameter);
+    for (const [name, parameter] of attributes(scope, [])) scope.defaults.define(typeName, name, parameter);
     return type;
   };
 }

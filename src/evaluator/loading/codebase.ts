@@ -1,7 +1,9 @@
 import type { Remembered } from '../../base/file-store.js';
+import { isWithin } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
-import { recentEntryOf } from '../../base/tables.js';
+import { entryOf, recentEntryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
+import type { Module } from '../../environment/module.js';
 import { type CodeFile, type FunctionFile, NameRules } from '../../environment/name-rules.js';
 import { PluginCache } from '../../plugins/index.js';
 import type { ResourceSchema } from '../../resources/schema.js';
@@ -28,6 +30,7 @@ export class Codebase {
   private readonly inlineTemplates = new Map<string, EppTemplate>();
   private readonly manifests = new Map<string, Remembered<CodeFile[]>>();
   private readonly functions = new Map<string, Remembered<FunctionFile[]>>();
+  private readonly modulesByFile = new Map<string, Module | null>();
   readonly schemas = new Map<string, Remembered<ResourceSchema | undefined>>();
 
   constructor(readonly environment: Environment) {
@@ -64,6 +67,13 @@ export class Codebase {
 
   functionFiles(name: string): readonly FunctionFile[] {
     return this.environment.files.remember(this.functions, name, () => this.names.functionFiles(name));
+  }
+
+  /** The module that a file lies in. */
+  moduleOf(path: string): Module | undefined {
+    const find = (): Module | null =>
+      this.environment.modules.find(({ directory }) => isWithin(directory, path)) ?? null;
+    return entryOf(this.modulesByFile, path, find) ?? undefined;
   }
 
   private siteOf(programs: readonly Program[]): Site {

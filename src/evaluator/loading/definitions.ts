@@ -3,7 +3,6 @@ import { describePlace, lineOf } from '../../base/source.js';
 import type { Module } from '../../environment/module.js';
 import type { CodeFile } from '../../environment/name-rules.js';
 import { stdlibClassSource } from '../../functions/stdlib/index.js';
-import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import {
   type ClassDefinition,
   checkModuleManifest,
@@ -57,8 +56,7 @@ export class Definitions {
     const definition = new Definition(this.run, node, name, moduleName);
     const earlier = this.byName.get(name);
     if (earlier) throw redefinition(name, node, earlier);
-    for (const parameter of node.parameters) {
-      if (!METAPARAMETERS.has(parameter.name)) continue;
+    for (const parameter of definition.metaparameters) {
       if (!parameter.defaultValue) {
         const message = `${parameter.name} is a metaparameter; please choose another parameter name in the ${name} definition`;
         throw new PupcError(message, { notes: [{ message: 'declared here', span: parameter }] });

@@ -1,5 +1,4 @@
 import { PupcError } from '../../base/errors.js';
-import { isWithin } from '../../base/paths.js';
 import type { Source, Span } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
 import type { PuppetFunction } from '../../calls/context.js';
@@ -90,7 +89,7 @@ export class Functions {
 
   /** A module sees its own function first, then those of its dependencies, then the rest. */
   private nearest(files: readonly FunctionFile[], caller: Span | undefined): FunctionFile {
-    const own = caller && this.run.environment.modules.find(({ directory }) => isWithin(directory, caller.source.path));
+    const own = caller && this.run.codebase.moduleOf(caller.source.path);
     for (const moduleName of own ? [own.name, ...own.dependencies] : []) {
       const file = files.find(({ module }) => module?.name === moduleName);
       if (file) return file;

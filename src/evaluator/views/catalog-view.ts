@@ -1,3 +1,4 @@
+import { NameMap } from '../../base/name-map.js';
 import { oncePer } from '../../base/once-per.js';
 import { Source } from '../../base/source.js';
 import type { CatalogView, Declaration, DefinitionKind, ResourceView } from '../../calls/context.js';
@@ -34,7 +35,7 @@ export class CatalogFromScope implements CatalogView {
   }
 
   declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
-    const given = new Map<string, Parameter>();
+    const given = new NameMap<Parameter>();
     parameters.forEach((value, name) => {
       given.set(rubyToS(name), parameterOf(value, this.scope.origin));
     });

@@ -62,7 +62,7 @@ export class VariablesOfScope implements ScopeView {
   }
 
   holdsLiteral(name: string): boolean {
-    return this.frameOf(name)?.literals?.has(name.includes('::') ? splitName(name)[1] : name) ?? false;
+    return this.frameOf(name)?.literals?.includes(name.includes('::') ? splitName(name)[1] : name) ?? false;
   }
 
   variables(): Map<string, Value> {
