@@ -1,6 +1,7 @@
 import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
 import { CATALOG_CLASSES } from './api/catalog.js';
 import { ERROR_CLASSES } from './api/errors.js';
+import { FACTER_CLASSES } from './api/facter.js';
 import { pluginFolders } from './api/load-path.js';
 import { LOGGING_CLASSES } from './api/logging.js';
 import { MODULE_CLASSES } from './api/modules.js';
@@ -34,6 +35,7 @@ function puppetImage(): Image {
   return createImage({
     definitions: [
       PUPPET_CLASSES,
+      FACTER_CLASSES,
       ERROR_CLASSES,
       LOGGING_CLASSES,
       UTIL_CLASSES,

@@ -75,3 +75,8 @@ test("one resource's automatic relationships keep names that the catalog lacks",
     { kind: 'require', type: 'Package', name: 'gadget-a' },
   ]);
 });
+
+test("a type's code finds the node's facts through Facter[]", () => {
+  expect(failureOf({ code: "probe { 'kernel': }" })?.message).toMatch('kernel is "Linux"');
+  expect(failureOf({ code: "probe { 'nosuch': }" })?.message).toMatch('nosuch is nil');
+});

@@ -1,4 +1,4 @@
-// The Puppet module itself, what Puppet adds to every object, and Facter.
+// The Puppet module itself, and what Puppet adds to every object.
 
 import { placeOf } from '../../base/source.js';
 import { PUPPET_VERSION } from '../../base/version.js';
@@ -22,7 +22,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { fromPlain } from '../../values/plain.js';
+import { MAX_INTEGER, MIN_INTEGER } from '../../values/numbers.js';
 import { handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { findOnLoadPath } from './load-path.js';
@@ -133,38 +133,6 @@ const featureMethods: Methods = {
   ],
 };
 
-/** Facter describes the compiling server, not the node. Fixed answers keep catalogs the same on every machine. */
-const SERVER_OS = { name: 'Debian', family: 'Debian', release: { major: '12', full: '12.0' } };
-const SERVER_FACTS: Readonly<Record<string, unknown>> = {
-  kernel: 'Linux',
-  os: SERVER_OS,
-  'os.name': SERVER_OS.name,
-  'os.family': SERVER_OS.family,
-  'os.release.major': SERVER_OS.release.major,
-  'os.release.full': SERVER_OS.release.full,
-  operatingsystem: SERVER_OS.name,
-  osfamily: SERVER_OS.family,
-  operatingsystemmajrelease: SERVER_OS.release.major,
-  operatingsystemrelease: SERVER_OS.release.full,
-  'networking.hostname': 'puppet',
-  'networking.domain': 'example.com',
-};
-
-const facterStatics: Methods = {
-  value: [
-    1,
-    1,
-    (vm, _self, [given]) => {
-      const name = toS(vm, given);
-      return runtimeOf(vm).bridge.toRuby(fromPlain(Object.hasOwn(SERVER_FACTS, name) ? SERVER_FACTS[name] : null));
-    },
-  ],
-  'fact []': [1, 1, () => null],
-  to_hash: [0, 0, () => new RHash()],
-  version: [0, 0, () => str('4.3.0')],
-  'debug warn warnonce debugonce': [1, 1, () => null],
-};
-
 /** Defines and nodes run after the site manifest has ended. */
 function isInSiteManifest(context: CallContext | undefined): boolean {
   return !context || (context.scope.sourceKind === 'class' && isInSiteManifest(context.atParentScope()));
@@ -222,7 +190,7 @@ export const PUPPET_CLASSES: Definitions = {
   PuppetX: {},
   'Puppet::Parser': { lacks: { constants: REAL_CONSTANTS.Parser } },
   'Puppet::Pops': {
-    constants: { MAX_INTEGER: () => 2n ** 63n - 1n, MIN_INTEGER: () => -(2n ** 63n) },
+    constants: { MAX_INTEGER: () => MAX_INTEGER, MIN_INTEGER: () => MIN_INTEGER },
     lacks: { constants: '*' },
   },
   ...Object.fromEntries(
@@ -241,5 +209,4 @@ export const PUPPET_CLASSES: Definitions = {
   'Puppet::Settings': { superclass: 'Object', methods: [settingMethods, settingsMethods], lacks: { methods: '*' } },
   'Puppet::Util::RunMode': { superclass: 'Object', methods: runModeMethods, lacks: { methods: '*', statics: '*' } },
   'Puppet::Util::Feature': { superclass: 'Object', methods: featureMethods },
-  Facter: { statics: facterStatics, lacks: { statics: '*', constants: '*' } },
 };

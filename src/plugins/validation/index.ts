@@ -1,5 +1,7 @@
 // Makes objects of the resources whose types are a module's Ruby, as an agent does, to learn what those types refuse.
+
 import { isRescuable, type PupcError } from '../../base/errors.js';
+import { entryOf } from '../../base/tables.js';
 import type { CallContext } from '../../calls/context.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
@@ -25,6 +27,7 @@ import {
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { Sensitive } from '../../values/rich.js';
 import { deepCopy, type Value } from '../../values/value.js';
+import { accessors } from '../api/accessors.js';
 import { defineType, modelOf, type TypeModel, typeNamed } from '../resource-types/type.js';
 import type { Runtime } from '../runtime.js';
 import { startRuntime } from '../start.js';
@@ -52,6 +55,15 @@ const newOwner = (): { types?: RubyTypes } => ({});
 const ownerOf = (vm: VM): RubyTypes => vm.state(newOwner).types as RubyTypes;
 
 const CATALOG_CLASS = 'Puppet::Resource::AgentCatalog';
+const FACT_CLASS = 'Facter::ResolvedFact';
+
+function factObject(vm: VM, name: string): RValue {
+  const value = ownerOf(vm).fact(name);
+  if (value === null) return null;
+  const fact = vm.allocate(vm.classNamed(FACT_CLASS));
+  fact.setIvar('@value', value);
+  return fact;
+}
 
 const SURROUNDINGS: Definitions = {
   [CATALOG_CLASS]: {
@@ -63,7 +75,13 @@ const SURROUNDINGS: Definitions = {
     },
     lacks: { methods: '*' },
   },
-  Facter: { statics: { value: [1, 1, (vm, _self, [name]) => ownerOf(vm).fact(toS(vm, name))] } },
+  Facter: {
+    statics: {
+      value: [1, 1, (vm, _self, [name]) => ownerOf(vm).fact(toS(vm, name))],
+      'fact []': [1, 1, (vm, _self, [name]) => factObject(vm, toS(vm, name))],
+    },
+  },
+  [FACT_CLASS]: { superclass: 'Object', methods: accessors('value'), lacks: { methods: '*' } },
   'Puppet::Util::Platform': { functions: { 'windows?': [0, 0, (vm) => ownerOf(vm).view.isWindows] } },
   'Puppet::Util': {
     functions: {
@@ -195,9 +213,7 @@ export class RubyTypes {
 
   /** For a type that is built into pupc and is not Puppet's own. */
   private standIn(name: string): TypeModel {
-    const model = this.standIns.get(name) ?? defineType(this.vm, name, undefined, undefined);
-    this.standIns.set(name, model);
-    return model;
+    return entryOf(this.standIns, name, () => defineType(this.vm, name, undefined, undefined));
   }
 
   private sourceOf(resource: CatalogResource): RObject {
