@@ -45,7 +45,8 @@ export function missingModules(environment: Environment): MissingModule[] {
   }
   const remedy = remedyForDependencies(environment);
   for (const module of modules) {
-    if (!files.isReadable(module.directory)) continue;
+    // A broken metadata.json is reported where its module is used, and must not replace the error that is being explained.
+    if (!files.isReadable(module.directory) || module.faultOfMetadata(true)?.span) continue;
     want(module.dependencies, `${module.name}'s metadata.json`, `${module.directory}/metadata.json`, remedy);
   }
   return [...wanted.values()];

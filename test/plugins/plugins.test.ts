@@ -80,3 +80,18 @@ test('a missing name in a template does not print the variables', () => {
   expect(error.message).toContain('nonsense');
   expect(error.message).not.toContain('hunter2');
 });
+
+test.each([
+  ['Facter.value(:memorysize)', "Facter.value('memorysize') is taken to be nil"],
+  ["Facter.value('os.family')", `Facter.value('os.family') is taken to be "Debian"`],
+  ['Facter[:kernel]', "Facter.fact('kernel') is taken to be nil"],
+  ['Facter.to_hash', 'Facter.to_hash is taken to be {}'],
+])('%s warns once that its answer is made up', (body, warning) => {
+  const { logs } = compiler(rescuing(body))('attempt() attempt()');
+  expect(logs).toMatchObject([{ level: 'warning', message: expect.stringContaining(warning) }]);
+});
+
+test("another module's broken metadata.json does not replace the error for an unknown name", () => {
+  const { error } = compiler({ '/env/modules/m/metadata.json': '{bad' })('nosuch()');
+  expect(error.message).toMatch("Unknown function: 'nosuch'");
+});
