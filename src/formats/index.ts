@@ -1,8 +1,8 @@
 export { parseHocon } from './hocon/parse.js';
 export { CustomJson, generateJson, type JsonGenerateOptions, quoteJson } from './json/generate.js';
-export { type JsonParseOptions, parseJson } from './json/parse.js';
+export { parseJson } from './json/parse.js';
 export { generateToml } from './toml/generate.js';
 export type { YamlParseOptions } from './yaml/builder.js';
-export { generateYaml, type YamlGenerateOptions, yamlOptionsFrom } from './yaml/generate.js';
+export { generateYaml, yamlOptionsFrom } from './yaml/generate.js';
 export { parseYaml, parseYamlStream, yamlKeySpans } from './yaml/parse.js';
 export { TaggedYaml, YamlTime } from './yaml/values.js';

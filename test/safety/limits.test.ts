@@ -90,3 +90,11 @@ test('a limit can be raised', async () => {
   expect(await misses([[{ code }, /^limit: .*the limit is 20/]], { flags: ['--limit', 'nesting=20'] })).toEqual([]);
   expect(await misses([[{ code }, /^1$/]], { flags: ['--limit', 'nesting=100'] })).toEqual([]);
 });
+
+test("the caller's limits reach text that a function parses", async () => {
+  const rows = [
+    [{ code: "parsejson('[[[[[[1]]]]]]')" }, located('JSON is nested too deeply')],
+    [{ code: "stdlib::parsehocon('a = [1, 2, 3, 4, 5, 6]')" }, located('too many values')],
+  ];
+  expect(await misses(rows, { flags: ['--limit', 'nesting=5', '--limit', 'yaml-aliases=5'] })).toEqual([]);
+});

@@ -8,7 +8,7 @@ import { type Fields, type HoconNode, hoconError, overlay, type Scalar } from '.
 
 /** The hocon gem's `Hocon.parse`. A reference that the text does not define is sought in `variables`. */
 export function parseHocon(source: Source, variables?: ReadonlyMap<string, string>): Value {
-  return resolveHocon(new HoconParser(source).document(), variables);
+  return resolveHocon(new HoconParser(source).document(), variables, source.limits);
 }
 
 const SPACE = /[^\S\n]*/y;

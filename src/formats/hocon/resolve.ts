@@ -1,9 +1,13 @@
-import { DEFAULT_LIMITS, limitExceeded } from '../../base/limits.js';
+import { type Limits, limitExceeded } from '../../base/limits.js';
 import { Hash, type Value } from '../../values/value.js';
 import { type HoconNode, hoconError, isPending, type Joined, type Layered, overlay, type Reference } from './tree.js';
 
-export function resolveHocon(root: HoconNode, variables: ReadonlyMap<string, string> | undefined): Value {
-  const resolver = new Resolver(root, variables);
+export function resolveHocon(
+  root: HoconNode,
+  variables: ReadonlyMap<string, string> | undefined,
+  limits: Limits,
+): Value {
+  const resolver = new Resolver(root, variables, limits);
   return toValue(resolver.resolve(root) as HoconNode);
 }
 
@@ -23,12 +27,13 @@ class Resolver {
   constructor(
     private readonly root: HoconNode,
     private readonly variables: ReadonlyMap<string, string> | undefined,
+    private readonly limits: Limits,
   ) {}
 
   resolve(node: HoconNode): HoconNode | undefined {
     this.work += node.kind === 'scalar' ? 1 + (node.text.length >> 6) : 1;
-    if (this.work > DEFAULT_LIMITS.yamlAliases) {
-      throw limitExceeded(DEFAULT_LIMITS, 'yamlAliases', 'HOCON substitutions expand to too many values');
+    if (this.work > this.limits.yamlAliases) {
+      throw limitExceeded(this.limits, 'yamlAliases', 'HOCON substitutions expand to too many values');
     }
     switch (node.kind) {
       case 'scalar':

@@ -72,14 +72,14 @@ function withFallback(fallback: Value | undefined, read: () => Value): Value {
   }
 }
 
-function parseText(text: string, parse: FileParser<Value>): Value {
-  return parse(new Source('', text));
+function parseText(text: string, parse: FileParser<Value>, { compile }: CallContext): Value {
+  return parse(new Source('', text, compile.host.limits));
 }
 
 function parsing(name: string, summary: string, parse: FileParser<Value>): Builtin {
-  return classic(name, summary, ANY_NUMBER, ([text, fallback]) => {
+  return classic(name, summary, ANY_NUMBER, ([text, fallback], _, context) => {
     if (text === undefined) throw argumentError('Wrong number of arguments. 1 or 2 arguments should be provided.');
-    return withFallback(fallback, () => parseText(asString(text), parse));
+    return withFallback(fallback, () => parseText(asString(text), parse, context));
   });
 }
 
@@ -100,7 +100,7 @@ function loading(name: string, summary: string, parse: FileParser<Value>): Built
   return classic(name, summary, -2, ([where, fallback], _, context) =>
     withFallback(fallback, () => {
       if (typeof where !== 'string') throw noMethod('start_with?', where);
-      if (/^https?:\/\//.test(where)) return parseText(download(where, context), parse);
+      if (/^https?:\/\//.test(where)) return parseText(download(where, context), parse, context);
       const { host, lookups } = context.compile;
       const path = resolvePath(workingDirectoryOf(lookups.setup), where);
       const kind = where === '' ? undefined : host.files.kind(path);
@@ -128,9 +128,9 @@ export const SERIALIZING_FUNCTIONS: Builtin[] = [
   builtin(
     'stdlib::parsehocon',
     'The value of HOCON text.',
-    overload<[string, Value?]>('String $hocon_string, Any $default?', ([text, fallback]) => {
+    overload<[string, Value?]>('String $hocon_string, Any $default?', ([text, fallback], context) => {
       try {
-        return parseText(text, (source) => parseHocon(source));
+        return parseText(text, (source) => parseHocon(source), context);
       } catch (thrown) {
         if (fallback === undefined || !isRescuable(thrown)) throw thrown;
         return fallback;
