@@ -1,4 +1,5 @@
 import { appendTo } from '../base/tables.js';
+import { counted } from '../base/wording.js';
 import { type AutomaticRule, BuiltInRelationships, type RelationshipKind } from './automatic.js';
 import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
 import { ResourceNames, textsOf } from './graph-names.js';
@@ -209,5 +210,5 @@ export class RelationshipGraph {
 /** Puppet's phrase for the cycles that `cycles` found. */
 export function describeCycles(cycles: readonly (readonly CatalogResource[])[]): string {
   const paths = cycles.map((path) => `(${path.map(referenceOf).join(' => ')})`);
-  return `Found ${cycles.length} dependency cycle${cycles.length === 1 ? '' : 's'}:\n${paths.join('\n')}`;
+  return `Found ${counted(cycles.length, 'dependency cycle')}:\n${paths.join('\n')}`;
 }

@@ -5,6 +5,11 @@ export function encodeBase64Lines(bytes: Buffer): string {
   return bytes.toString('base64').replace(/.{1,60}/g, '$&\n');
 }
 
+/** With its padding, which Node's `base64url` drops. */
+export function encodeUrlSafeBase64(bytes: Buffer): string {
+  return bytes.toString('base64').replaceAll('+', '-').replaceAll('/', '_');
+}
+
 /** Passes over foreign characters. Padding ends the data only after two or three characters of a group. */
 export function decodeBase64(text: string): Buffer {
   let digits = '';

@@ -96,7 +96,7 @@ class StepIterator extends PuppetIterator {
   }
 }
 
-/** The most that an array of Ruby's or JavaScript's could reasonably be asked to hold. */
+/** The most integers that a range is turned into an array of. */
 const LONGEST_RANGE = 50_000_000;
 
 class RangeIterator extends PuppetIterator {

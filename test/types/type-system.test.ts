@@ -48,3 +48,10 @@ describe('inference', () => {
     expect(answers(expected, (fidelity) => `${inferType(values.get(text), fidelity)}`)).toEqual(expected);
   });
 });
+
+test.each(['Timespan[{seconds => 1.5}]', "Timespan[{string => '1', format => [1]}]", 'Timestamp[{string => 1}]'])(
+  'the bound in %s is unsupported',
+  (text) => {
+    expect(() => parseType(text)).toThrow(expect.objectContaining({ kind: 'unsupported' }));
+  },
+);

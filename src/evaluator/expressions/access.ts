@@ -47,7 +47,7 @@ function compileKey(key: Expression, { target }: Access): Code {
 function access(target: Value, keys: Value[], node: Access, scope: Scope): Value {
   if (target instanceof Type) {
     if (hasTitle(target)) return resourceParameters(target, keys, node, scope);
-    return parameterize(target, keys, scope.run.types, node.keys);
+    return parameterize(target, keys, node.keys);
   }
   if (Array.isArray(target)) return accessArray(target, flatten(keys), node, scope);
   if (typeof target === 'string') return accessString(target, flatten(keys), node);

@@ -66,13 +66,22 @@ function each(walk: Walk, subject: Value): Value {
 
 function map(walk: Walk): Value {
   const results: Value[] = [];
-  untilBreak(() => walk((result) => results.push(result) < 0));
+  untilBreak(() =>
+    walk((result) => {
+      results.push(result);
+      return false;
+    }),
+  );
   return results;
 }
 
 function filter(walk: Walk, subject: Value): Value {
   const kept: Value[] = [];
-  const loop = (): boolean => walk((result, element) => isTruthy(result) && kept.push(element) < 0);
+  const loop = (): boolean =>
+    walk((result, element) => {
+      if (isTruthy(result)) kept.push(element);
+      return false;
+    });
   if (!(subject instanceof Hash)) {
     untilBreak(loop);
     return kept;

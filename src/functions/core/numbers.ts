@@ -1,16 +1,14 @@
-import { createHash } from 'node:crypto';
-import { bytesFromText } from '../../base/bytes.js';
 import { argumentError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { downcase } from '../../text/letter-case.js';
-import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { leadingFloat, leadingInteger, parseFloatText } from '../../text/numbers.js';
 import { absolute, wholeNumber } from '../../types/conversion/numbers.js';
 import { toDouble, toInteger } from '../../values/numbers.js';
 import { noMethod } from '../../values/ruby-errors.js';
 import { Float, Hash, type Integer, isInteger, isTruthy, type Numeric, type Value } from '../../values/value.js';
 import { joinValues } from './collections.js';
+import { seededBy } from './digests.js';
 
 function warnOfString(name: string, target: string, { compile }: CallContext): void {
   compile.warnOnce(
@@ -43,7 +41,8 @@ function absoluteOfText([text]: [string], context: CallContext): Value {
 }
 
 /** Ruby's `to_i`. */
-function integerOf(value: Value): Integer {
+export function integerOf(value: Value): Integer {
+  if (value === null) return 0;
   if (isInteger(value)) return value;
   if (value instanceof Float) return wholeNumber(value.value);
   if (typeof value !== 'string') throw noMethod('to_i', value);
@@ -60,8 +59,7 @@ function fqdnRandom([limit, seed = null, ignoreCase]: Value[], { scope }: CallCo
     fqdn = downcase(fqdn);
   }
   if (max <= 0) throw argumentError(`invalid argument - ${max}`);
-  const digest = createHash('md5').update(bytesFromText(joinValues([fqdn, max, seed], ':')));
-  return toInteger(BigInt(new MersenneTwister(BigInt(`0x${digest.digest('hex')}`)).below(max)));
+  return toInteger(BigInt(seededBy('md5', joinValues([fqdn, max, seed], ':')).below(max)));
 }
 
 export const NUMBER_FUNCTIONS: Builtin[] = [

@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { bytesFromText } from '../../base/bytes.js';
 import { unsupported } from '../../base/errors.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
@@ -10,6 +8,7 @@ import { mapLeaves } from '../../values/nested.js';
 import { rubySprintf } from '../../values/printing.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
 import { Float, flatten, type Value } from '../../values/value.js';
+import { digest } from './digests.js';
 import { iteratorOf } from './iteration.js';
 
 type Change = (text: string) => string;
@@ -46,9 +45,7 @@ function shellWord(word: Value): string {
 }
 
 function hexDigest(algorithm: string, text: Value): string {
-  return createHash(algorithm)
-    .update(bytesFromText(asString(text)))
-    .digest('hex');
+  return digest(algorithm, asString(text)).toString('hex');
 }
 
 export const STRING_FUNCTIONS: Builtin[] = [

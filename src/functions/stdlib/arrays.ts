@@ -8,12 +8,12 @@ import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
+import { integerOf } from '../core/numbers.js';
 import {
   ANY_NUMBER,
   type Complain,
   type Count,
   classic,
-  integerOf,
   isDigits,
   MANY,
   ONE_OR_MORE,

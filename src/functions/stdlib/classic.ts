@@ -3,11 +3,8 @@
 import { PupcError } from '../../base/errors.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, legacyBuiltin } from '../../calls/declare.js';
-import { leadingInteger } from '../../text/numbers.js';
-import { truncate } from '../../values/numbers.js';
 import { Sensitive } from '../../values/rich.js';
-import { noMethod } from '../../values/ruby-errors.js';
-import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
+import type { Value } from '../../values/value.js';
 
 /** How many arguments a function takes, and its own words for a wrong number, with `#` for the number given. */
 export type Count = readonly [least: number, most: number, complaint: string];
@@ -38,16 +35,6 @@ export function classic(
     }
     return run(args, complain, context);
   });
-}
-
-/** Ruby's `to_i`. */
-export function integerOf(value: Value): Integer {
-  if (isInteger(value)) return value;
-  if (typeof value === 'string') return leadingInteger(value);
-  if (value === null) return 0;
-  if (!(value instanceof Float)) throw noMethod('to_i', value);
-  if (!Number.isFinite(value.value)) throw new PupcError(String(value), { rubyClass: 'FloatDomainError' });
-  return truncate(value.value);
 }
 
 export function unwrapped(value: Value): Value {

@@ -7,7 +7,8 @@ import { rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Type } from '../../values/rich.js';
 import { asString } from '../../values/ruby-errors.js';
 import { Float, flatten, Hash, isInteger, isNumeric, isTruthy, type Value } from '../../values/value.js';
-import { classic, integerOf, isDigits, ONE, ONE_OR_MORE } from './classic.js';
+import { integerOf } from '../core/numbers.js';
+import { classic, isDigits, ONE, ONE_OR_MORE } from './classic.js';
 
 const SIZE_PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
 

@@ -1,13 +1,6 @@
 // Digests, password hashes, and the random values that are seeded by one.
 
-import {
-  createHash,
-  createPrivateKey,
-  createPublicKey,
-  type KeyObject,
-  pbkdf2Sync,
-  X509Certificate,
-} from 'node:crypto';
+import { createPrivateKey, createPublicKey, type KeyObject, pbkdf2Sync, X509Certificate } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
 import { argumentError, PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
@@ -15,10 +8,10 @@ import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { crc32 } from '../../text/crc32.js';
 import { crypt } from '../../text/crypt.js';
-import { MersenneTwister } from '../../text/mersenne-twister.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { asString } from '../../values/ruby-errors.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
+import { digest, seededBy } from '../core/digests.js';
 import { ANY_NUMBER, classic, unwrapped } from './classic.js';
 import { requiredFact } from './facts.js';
 
@@ -37,16 +30,6 @@ const CRYPT_SCHEMES = new Map([
   ['bcrypt-x', '2x'],
   ['bcrypt-y', '2y'],
 ]);
-
-function digest(algorithm: string, ...parts: (string | Buffer)[]): Buffer {
-  const hash = createHash(algorithm);
-  for (const part of parts) hash.update(typeof part === 'string' ? bytesFromText(part) : part);
-  return hash.digest();
-}
-
-function seededBy(algorithm: string, text: string): MersenneTwister {
-  return new MersenneTwister(BigInt(`0x${digest(algorithm, text).toString('hex')}`));
-}
 
 function randomString({ compile }: CallContext, length: Integer, characterAt: (position: number) => string): string {
   const { limits } = compile.host;

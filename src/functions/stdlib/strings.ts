@@ -1,7 +1,13 @@
 import { bytesFromText, textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
-import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64, encodeBase64Lines } from '../../text/base64.js';
+import {
+  decodeBase64,
+  decodeStrictBase64,
+  decodeUrlSafeBase64,
+  encodeBase64Lines,
+  encodeUrlSafeBase64,
+} from '../../text/base64.js';
 import { squeeze } from '../../text/character-sets.js';
 import { baseName, directoryName, extensionOf } from '../../text/file-names.js';
 import { swapcase } from '../../text/letter-case.js';
@@ -54,16 +60,11 @@ function edgeTest(name: string, summary: string, parameter: string, method: 'sta
   );
 }
 
-function toBase64(text: string, method: string): string {
-  if (method === 'default') return encodeBase64Lines(bytesFromText(text));
-  const encoded = bytesFromText(text).toString('base64');
-  return method === 'strict' ? encoded : encoded.replaceAll('+', '-').replaceAll('/', '_');
-}
-
-function fromBase64(text: string, method: string): string {
-  if (method === 'default') return textFromBytes(decodeBase64(text));
-  return textFromBytes(method === 'urlsafe' ? decodeUrlSafeBase64(text) : decodeStrictBase64(text));
-}
+const BASE64_DIALECTS = new Map<Value, { encode(bytes: Buffer): string; decode(text: string): Buffer }>([
+  ['default', { encode: encodeBase64Lines, decode: decodeBase64 }],
+  ['strict', { encode: (bytes) => bytes.toString('base64'), decode: decodeStrictBase64 }],
+  ['urlsafe', { encode: encodeUrlSafeBase64, decode: decodeUrlSafeBase64 }],
+]);
 
 export const STRING_FUNCTIONS: Builtin[] = [
   onStrings('regexpescape', 'Escapes what has a meaning in a regular expression.', escapeRegex),
@@ -110,11 +111,10 @@ export const STRING_FUNCTIONS: Builtin[] = [
         throw complain("the first argument must be one of 'encode' or 'decode'");
       }
       if (typeof text !== 'string') throw complain('the second argument must be a string to base64');
-      if (method !== 'default' && method !== 'strict' && method !== 'urlsafe') {
-        throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
-      }
-      if (action === 'encode') return toBase64(text, method);
-      const decoded = fromBase64(text, method);
+      const dialect = BASE64_DIALECTS.get(method);
+      if (!dialect) throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
+      if (action === 'encode') return dialect.encode(bytesFromText(text));
+      const decoded = textFromBytes(dialect.decode(text));
       if (decoded !== '') compile.host.noteBinary(decoded);
       return decoded;
     },

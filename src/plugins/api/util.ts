@@ -1,6 +1,7 @@
 // Puppet::Util and the modules below it.
 
 import { createHash } from 'node:crypto';
+import { isAbsolute } from '../../resources/validation/rules.js';
 import {
   asHash,
   asString,
@@ -26,8 +27,6 @@ import { percentEncode } from '../../text/percent.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { accessors } from './accessors.js';
 import { REAL_CONSTANTS } from './real-puppet.js';
-
-const WINDOWS_PATH = /^(?:[A-Z]:[\\/]|[\\/]{2}[^\\/]+[\\/][^\\/]+)/im;
 
 function seededRand(vm: VM, seed: RValue, max: RValue): RValue {
   return vm.send(vm.instantiate('Random', [seed]), 'rand', [max]);
@@ -60,7 +59,7 @@ const utilFunctions: Methods = {
     1,
     2,
     (_vm, _self, [path, platform]) =>
-      path instanceof RString && (platform === symbol('windows') ? WINDOWS_PATH : /^\//m).test(path.text),
+      path instanceof RString && isAbsolute(path.text, { isWindows: platform === symbol('windows') }),
   ],
   deterministic_rand: [2, 2, (vm, _self, [seed, max]) => str(toS(vm, seededRand(vm, seed, max)))],
   deterministic_rand_int: [2, 2, (vm, _self, [seed, max]) => seededRand(vm, seed, max)],

@@ -23,7 +23,7 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
-import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64 } from '../../text/base64.js';
+import { decodeBase64, decodeStrictBase64, decodeUrlSafeBase64, encodeUrlSafeBase64 } from '../../text/base64.js';
 import { noteSecrets } from '../../types/conversion/secrets.js';
 import { callMember, iterableOf, type ObjectInstance, type PuppetIterator } from '../../types/index.js';
 import { arithmetic, SemVer, SemVerRange, Timespan, Timestamp, type TimeValue } from '../../types/scalars/index.js';
@@ -85,7 +85,7 @@ const binaryStatics: Methods = {
 const binaryMethods: Methods<Handle<Binary>> = {
   binary_buffer: [0, 0, (_vm, { target }) => RString.fromBytes(target.bytes)],
   length: [0, 0, (_vm, { target }) => target.bytes.length],
-  urlsafe_to_s: [0, 0, (_vm, { target }) => str(target.toString().replaceAll('+', '-').replaceAll('/', '_'))],
+  urlsafe_to_s: [0, 0, (_vm, { target }) => str(encodeUrlSafeBase64(target.bytes))],
 };
 
 const timeMethods: Methods<Handle<TimeValue>> = {

@@ -1,4 +1,7 @@
 // Puppet::Parameter and Puppet::Property. A type's blocks become methods of these classes, as they do in Puppet.
+
+import { entryOf } from '../../base/tables.js';
+import { invalidValue } from '../../resources/validation/rules.js';
 import {
   asName,
   type Definitions,
@@ -31,11 +34,8 @@ export interface AllowedValue {
 const newValueLists = (): Map<RClass, AllowedValue[]> => new Map();
 
 /** A subclass does not inherit its parent's values. */
-export function allowedValues(vm: VM, attribute: RClass): AllowedValue[] {
-  const lists = vm.state(newValueLists);
-  const values = lists.get(attribute) ?? [];
-  lists.set(attribute, values);
-  return values;
+function allowedValues(vm: VM, attribute: RClass): AllowedValue[] {
+  return entryOf(vm.state(newValueLists), attribute, () => []);
 }
 
 function asValueName(vm: VM, name: RValue): RValue {
@@ -43,7 +43,7 @@ function asValueName(vm: VM, name: RValue): RValue {
 }
 
 /** Plain values are tried before regexps. */
-function matchValue(vm: VM, attribute: RClass, value: RValue): AllowedValue | undefined {
+export function matchValue(vm: VM, attribute: RClass, value: RValue): AllowedValue | undefined {
   const values = allowedValues(vm, attribute);
   const text = toS(vm, value);
   return (
@@ -138,12 +138,7 @@ function validateAgainstValues(vm: VM, attribute: RClass, value: RValue): null {
   if (names.length === 0 || matchValue(vm, attribute, value)) return null;
   const plain = names.filter((name) => !(name instanceof RRegexp)).map((name) => asName(vm, name));
   const patterns = names.filter((name) => name instanceof RRegexp).map((name) => inspect(vm, name));
-  const sentences = [
-    `Invalid value ${inspect(vm, value)}.`,
-    plain.length > 0 && `Valid values are ${plain.join(', ')}.`,
-    patterns.length > 0 && `Valid values match ${patterns.join(', ')}.`,
-  ];
-  throw vm.error('ArgumentError', sentences.filter(Boolean).join(' '));
+  throw vm.error('ArgumentError', invalidValue(inspect(vm, value), plain, patterns));
 }
 
 /** What a type's own `validate` and `munge` replace, and reach with `super`. */

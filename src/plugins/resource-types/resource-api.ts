@@ -16,6 +16,10 @@ import { defineType, optionPairs, wholeTitlePattern } from './type.js';
 
 const PARAMETER_BEHAVIOURS: readonly string[] = ['namevar', 'parameter', 'read_only'];
 
+export function behaviourOf(vm: VM, attribute: RHash): string {
+  return toS(vm, attribute.option('behaviour') ?? attribute.option('behavior') ?? null);
+}
+
 function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void {
   const subject = `\`${toS(vm, type.getIvar('@name') ?? null)}.${name}\``;
   if (name === 'title' || name === 'provider' || METAPARAMETERS.has(name)) {
@@ -24,7 +28,7 @@ function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void
   if (!(options instanceof RHash))
     throw vm.error('Puppet::DevError', `${subject} must be a Hash, not a ${vm.className(options)}`);
   if (options.option('type') === undefined) throw vm.error('Puppet::DevError', `${subject} has no type`);
-  const behaviour = toS(vm, options.option('behaviour') ?? options.option('behavior') ?? null);
+  const behaviour = behaviourOf(vm, options);
   const isParameter = PARAMETER_BEHAVIOURS.includes(behaviour);
   if (!isParameter && behaviour !== '' && behaviour !== 'init_only') {
     throw vm.error('Puppet::ResourceError', `\`${behaviour}\` is not a valid behaviour value`);

@@ -22,7 +22,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { accessors } from '../api/accessors.js';
-import { allowedValues } from '../resource-types/attribute.js';
+import { matchValue } from '../resource-types/attribute.js';
 
 /** Turns what a body raises into another exception. Where `convert` gives none, the first goes on. */
 export function rescuing<T>(
@@ -140,11 +140,7 @@ function checkValueFeatures(vm: VM, self: RObject, value: RValue): null {
   const klass = vm.classOf(self);
   const table = vm.state(newValueFeatures).get(klass);
   if (!table) return null;
-  const word = symbol(toS(vm, value));
-  const values = allowedValues(vm, klass);
-  const allowed =
-    values.find(({ name, aliases }) => name === word || aliases.includes(word)) ??
-    values.find(({ name }) => truthy(vm.send(name, '===', [str(word.name)])));
+  const allowed = matchValue(vm, klass, value);
   const features = allowed && table.get(toS(vm, allowed.name));
   if (!features) return null;
   const provider = vm.send(self, 'provider');
@@ -152,7 +148,7 @@ function checkValueFeatures(vm: VM, self: RObject, value: RValue): null {
   const needed = splat(vm, features).map((feature) => toS(vm, feature));
   throw vm.error(
     'ArgumentError',
-    `Provider ${toS(vm, vm.send(vm.classOf(provider), 'name'))} must have features '${needed.join(', ')}' to set '${nameOf(vm, self)}' to '${word.name}'`,
+    `Provider ${toS(vm, vm.send(vm.classOf(provider), 'name'))} must have features '${needed.join(', ')}' to set '${nameOf(vm, self)}' to '${toS(vm, value)}'`,
   );
 }
 

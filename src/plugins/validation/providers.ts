@@ -1,4 +1,5 @@
 // Providers, as far as they decide whether a resource is accepted. One is loaded only when a type asks about it.
+import { entryOf } from '../../base/tables.js';
 import { findCoreSchema, isBundledType } from '../../resources/core-schemas.js';
 import { coreProviders, type Provider } from '../../resources/validation/index.js';
 import {
@@ -50,10 +51,12 @@ const newFeatureMethods = (): Map<string, string[]> =>
   ]);
 
 function declared(vm: VM, provider: RValue): Declared {
-  const table = vm.state(newDeclarations);
-  const found = table.get(provider) ?? { features: new Set(), confines: [], defaults: [], notDefaults: [] };
-  table.set(provider, found);
-  return found;
+  return entryOf(vm.state(newDeclarations), provider, () => ({
+    features: new Set(),
+    confines: [],
+    defaults: [],
+    notDefaults: [],
+  }));
 }
 
 const flattened = (vm: VM, values: RValue[]): RValue[] => (vm.send(new RArray(values), 'flatten') as RArray).items;
@@ -112,10 +115,10 @@ export function providerExists(vm: VM, model: TypeModel, name: string): boolean 
 const isPuppetsOwn = (type: string): boolean => findCoreSchema(type) !== undefined && !isBundledType(type);
 
 export function loadProvider(vm: VM, model: TypeModel, name: string): RClass | null {
-  for (const [coreName, core] of model.providers.size === 0 && isPuppetsOwn(model.name)
-    ? coreProviders(model.name)
-    : []) {
-    declared(vm, vm.send(model.klass, 'provide', [symbol(coreName)])).core = core;
+  if (model.providers.size === 0 && isPuppetsOwn(model.name)) {
+    for (const core of coreProviders(model.name).values()) {
+      declared(vm, vm.send(model.klass, 'provide', [symbol(core.name)])).core = core;
+    }
   }
   return vm.send(model.klass, 'provider', [symbol(name)]) as RClass | null;
 }

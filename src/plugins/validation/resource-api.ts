@@ -1,4 +1,5 @@
 // Resources of types that were declared as data.
+
 import type { RelationshipKind } from '../../catalog/graph.js';
 import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import {
@@ -16,18 +17,17 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { describeMismatch, known, parseType } from '../../types/index.js';
+import type { Type } from '../../values/rich.js';
 import { constantName } from '../resource-types/attribute.js';
+import { behaviourOf } from '../resource-types/resource-api.js';
 import { optionPairs, type TypeModel } from '../resource-types/type.js';
 import { runtimeOf } from '../runtime.js';
-
-const behaviourOf = (vm: VM, options: RHash): string =>
-  toS(vm, options.option('behaviour') ?? options.option('behavior') ?? null);
 
 function attributesOf(vm: VM, definition: RHash): Map<string, RHash> {
   return new Map(optionPairs(vm, definition.option('attributes')).map(([name, one]) => [name, asHash(vm, one)]));
 }
 
-const typeOf = (vm: VM, options: RHash): ReturnType<typeof parseType> =>
+const typeOf = (vm: VM, options: RHash): Type =>
   parseType(toS(vm, options.option('type') ?? null), runtimeOf(vm).types);
 
 /** Lets the provider rewrite the given values first, where the type asks for that. */

@@ -1,7 +1,7 @@
 import { parseFloatText } from '../../text/numbers.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
-import { noMethodMessage } from '../../values/ruby-errors.js';
-import { isNumeric, type Value } from '../../values/value.js';
+import { noConversion, noMethodMessage } from '../../values/ruby-errors.js';
+import { flatten, isNumeric, type Value } from '../../values/value.js';
 import {
   type Check,
   eachItem,
@@ -16,8 +16,7 @@ import {
 
 function unqualified(command: Value, { agent, provider, get }: Subject): string | false {
   if (provider.has('any_command')) return false;
-  if (typeof command !== 'string' && !Array.isArray(command))
-    return `no implicit conversion of ${rubyClassName(command)} into String`;
+  if (typeof command !== 'string' && !Array.isArray(command)) return noConversion(command, 'String').message;
   const program = Array.isArray(command)
     ? (command[0] ?? null)
     : (/^(?:"([^"]+)"|'([^']+)')/m.exec(command)?.slice(1).join('') ?? command.split(' ')[0]);
@@ -46,7 +45,7 @@ export const EXEC: TypeRules = {
       !Array.isArray(value) &&
       `Command must be a String or Array<String>, got value of class ${rubyClassName(value)}`,
     path(value) {
-      const stray = ([value] as unknown[]).flat(9).find((item) => typeof item !== 'string') as Value | undefined;
+      const stray = flatten([value]).find((item) => typeof item !== 'string');
       return stray !== undefined && `Could not set path on exec: ${noMethodMessage('split', stray)}`;
     },
     cwd: (value, subject, name) =>

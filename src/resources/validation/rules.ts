@@ -66,20 +66,25 @@ export function eachItem(check: Check): Check {
       .find(Boolean);
 }
 
+/** The complaint about a value that is not among an attribute's words and patterns. */
+export function invalidValue(inspected: string, words: readonly string[], patterns: readonly string[]): string {
+  const listing = (verb: string, items: readonly string[]): string =>
+    items.length > 0 ? ` Valid values ${verb} ${items.join(', ')}.` : '';
+  return `Invalid value ${inspected}.${listing('are', words)}${listing('match', patterns)}`;
+}
+
 /** Words after a `|` are aliases, which the message leaves out. */
 export function oneOf(words: string, ...patterns: RegExp[]): (value: Value) => string | undefined {
+  const [listed, aliases = []] = words.split('|').map((part): string[] => part.match(/\S+/g) ?? []);
   return (value) => {
     const text = rubyToS(value);
-    if (text !== '' && words.split(/[\s|]+/).includes(text)) return undefined;
-    if (patterns.some((pattern) => pattern.test(text))) return undefined;
-    const listed = words.split('|')[0].trim().split(/\s+/).join(', ');
-    return [
-      `Invalid value ${rubyInspect(value)}.`,
-      listed && `Valid values are ${listed}.`,
-      patterns.length > 0 && `Valid values match ${patterns.map(({ source }) => `/${source}/`).join(', ')}.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    if (listed.includes(text) || aliases.includes(text) || patterns.some((pattern) => pattern.test(text)))
+      return undefined;
+    return invalidValue(
+      rubyInspect(value),
+      listed,
+      patterns.map(({ source }) => `/${source}/`),
+    );
   };
 }
 

@@ -105,7 +105,7 @@ export const Dot = symbol('DOT', '.');
 export const Question = symbol('QUESTION', '?');
 export const Pipe = symbol('PIPE', '|');
 export const FatArrow = symbol('FAT_ARROW', '=>', AttributeOperator);
-export const PlusArrow = symbol('PLUS_ARROW', '+>', AttributeOperator);
+const PlusArrow = symbol('PLUS_ARROW', '+>', AttributeOperator);
 export const Equals = symbol('EQUALS', '=', AssignmentOperator);
 export const VirtualStart = symbol('VIRTUAL_START', '<|');
 export const VirtualEnd = symbol('VIRTUAL_END', '|>');

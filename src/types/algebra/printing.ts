@@ -15,8 +15,6 @@ import type { ObjectType } from '../objects/object-type.js';
 import type { TypeSet } from '../objects/type-set.js';
 import { quoteString } from './quote.js';
 
-export { quoteString };
-
 export interface PrintOptions {
   /** Spell out aliases and object types. */
   readonly expanded?: boolean;

@@ -14,10 +14,9 @@ import * as simple from '../model/simple.js';
 import { NotUndefType, OptionalType, SensitiveType, VariantType } from '../model/wrappers.js';
 import { ObjectType } from '../objects/object-type.js';
 import { TypeSet } from '../objects/type-set.js';
+import { MEMBER_NAME, QUALIFIED_NAME, SIMPLE_NAME } from './name-patterns.js';
 import { parseType } from './parse.js';
 import { PlainTypeReader } from './plain-reader.js';
-
-const QUALIFIED_NAME = String.raw`Pattern[/\A[A-Z]\w*(?:::[A-Z]\w*)*\z/]`;
 
 const ALIASES: Readonly<Record<string, string>> = {
   Data: 'Variant[ScalarData, Undef, Hash[String, Data], Array[Data]]',
@@ -26,8 +25,8 @@ const ALIASES: Readonly<Record<string, string>> = {
     'Variant[Scalar, SemVerRange, Binary, Sensitive, Type, TypeSet, URI, Object, Undef, Default, Hash[RichDataKey, RichData], Array[RichData]]',
   'Puppet::LookupKey': 'RichDataKey',
   'Puppet::LookupValue': 'RichData',
-  'Pcore::SimpleTypeName': String.raw`Pattern[/\A[A-Z]\w*\z/]`,
-  'Pcore::MemberName': String.raw`Pattern[/\A[a-z_]\w*\z/]`,
+  'Pcore::SimpleTypeName': SIMPLE_NAME,
+  'Pcore::MemberName': MEMBER_NAME,
   'Pcore::TypeName': QUALIFIED_NAME,
   'Pcore::QRef': QUALIFIED_NAME,
 };

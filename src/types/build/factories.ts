@@ -1,9 +1,11 @@
 // What the `[]` operator and the type parser have in common: from parameter values to a type.
-import { argumentError } from '../../base/errors.js';
+
+import { argumentError, unsupported } from '../../base/errors.js';
 import { toDouble } from '../../values/numbers.js';
-import { rubyClassName } from '../../values/printing.js';
+import { labelOf, rubyClassName, withArticle } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, Type } from '../../values/rich.js';
+import { asString } from '../../values/ruby-errors.js';
 import { Hash, type Integer, isInteger, isNumeric, type Value } from '../../values/value.js';
 import { acceptsUndef } from '../algebra/assignable.js';
 import { isCallableType } from '../algebra/elements.js';
@@ -93,9 +95,7 @@ function memberOf(key: Value, type: Type): StructMember {
 }
 
 export function regexpOf(value: Value): Regexp {
-  if (value instanceof Regexp) return value;
-  if (typeof value === 'string') return Regexp.of(value);
-  throw argumentError(`no implicit conversion of ${rubyClassName(value)} into String`);
+  return value instanceof Regexp ? value : Regexp.of(asString(value));
 }
 
 export function patternOf(values: readonly Value[]): PatternType {
@@ -113,12 +113,27 @@ export function keyOrType(value: string | Type): Type {
   return typeof value === 'string' ? new StringType(value) : value;
 }
 
+/** Puppet passes these on unchecked, to fail in Ruby or be rounded there. */
+function checkedTimeFields(kind: string, fields: Hash): Hash {
+  const units = 'days hours minutes seconds milliseconds microseconds nanoseconds'.split(' ');
+  const wanted = (key: Value): string => {
+    if (key === 'format') return 'Optional[Variant[String, Array[String]]]';
+    if (key === 'string' || key === 'timezone') return 'Optional[String]';
+    return units.includes(key as string) ? 'Optional[Integer]' : 'Any';
+  };
+  for (const [key, value] of fields) {
+    if (internalType(wanted(key)).isInstance(value)) continue;
+    throw unsupported(`pupc cannot take ${withArticle(labelOf(value))} as the '${key}' of a ${kind} type's bound`);
+  }
+  return fields;
+}
+
 export function timeRange(kind: 'Timestamp' | 'Timespan', [from, to]: readonly Value[]): TimeType {
   const maker = kind === 'Timestamp' ? Timestamp : Timespan;
   const bound = (value: Value | undefined): TimeValue | undefined => {
     if (value === undefined || value === null || value === DEFAULT) return undefined;
     if (value instanceof maker) return value;
-    if (value instanceof Hash) return maker.fromHash(value);
+    if (value instanceof Hash) return maker.fromHash(checkedTimeFields(kind, value));
     if (typeof value === 'string') return maker.parse(value);
     if (isNumeric(value)) return maker.fromSeconds(value);
     throw argumentError(`Unable to create a Puppet::Pops::Time::${kind} from a ${rubyClassName(value)}`);

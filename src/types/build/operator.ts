@@ -5,7 +5,6 @@ import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, Type } from '../../values/rich.js';
 import { flatten, Hash, isInteger, isNumeric, type Value } from '../../values/value.js';
 import { generalize } from '../algebra/generalize.js';
-import type { TypeResolver } from '../context.js';
 import { ArrayType, CollectionType, HashType, TupleType } from '../model/collections.js';
 import { InitType } from '../model/init.js';
 import { type KnownType, known } from '../model/known.js';
@@ -23,12 +22,7 @@ import { classReferences, resourceReferences } from './references.js';
  * Gives an array for several titles. Not for a type that `hasTitle`.
  * `spans` are those of the keys, for errors; one that blames the whole expression is thrown bare.
  */
-export function parameterize(
-  subject: Type,
-  args: Value[],
-  _context?: TypeResolver,
-  spans: readonly Span[] = [],
-): Value {
+export function parameterize(subject: Type, args: Value[], spans: readonly Span[] = []): Value {
   const type = known(subject);
   if (type.kind === 'Resource') return resourceReferences(type, args, spans);
   if (type.kind === 'Class') return classReferences(args, spans);

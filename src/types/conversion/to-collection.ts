@@ -1,6 +1,7 @@
 import { argumentError } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
+import { noConversion } from '../../values/ruby-errors.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import { iterableOf } from '../iteration.js';
 import { type Constructor, cannotConvert, conversionError, form } from './constructor.js';
@@ -50,9 +51,7 @@ function fromTree(entries: [Value[], Value][], onlyHashes: boolean): Hash {
   for (const [path, given] of entries) {
     const value = deepCopy(given);
     if (path.length === 0) {
-      if (!Array.isArray(value) && !(value instanceof Hash)) {
-        throw argumentError(`no implicit conversion of ${rubyClassName(value)} into Hash`);
-      }
+      if (!Array.isArray(value) && !(value instanceof Hash)) throw noConversion(value, 'Hash');
       for (const [key, entry] of value.entries()) root.set(key, entry);
       continue;
     }

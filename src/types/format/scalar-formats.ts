@@ -1,6 +1,6 @@
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import { encodeBase64Lines } from '../../text/base64.js';
+import { encodeBase64Lines, encodeUrlSafeBase64 } from '../../text/base64.js';
 import { inspectString } from '../../text/inspect.js';
 import { capitalize, downcase, upcase } from '../../text/letter-case.js';
 import { strip } from '../../text/trimming.js';
@@ -8,7 +8,8 @@ import { rubySprintf } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, DEFAULT, RubySymbol, Type } from '../../values/rich.js';
 import { Float, type Integer, isInteger, type Value } from '../../values/value.js';
-import { printValue, quoteString } from '../algebra/printing.js';
+import { printValue } from '../algebra/printing.js';
+import { quoteString } from '../algebra/quote.js';
 import { Uri } from '../scalars/uri.js';
 import { checkLetter, type Format } from './format.js';
 
@@ -111,7 +112,7 @@ export class ScalarFormatter {
     if (letter === 's') return this.printf(alternate ? inspectBytes(value.bytes) : textOfBytes(value.bytes));
     const texts: Readonly<Record<string, string>> = {
       b: encodeBase64Lines(value.bytes),
-      u: base64.replaceAll('+', '-').replaceAll('/', '_'),
+      u: encodeUrlSafeBase64(value.bytes),
       t: 'Binary',
       T: 'BINARY',
     };

@@ -46,16 +46,16 @@ function typeWords({ wanted, got, isMatch }: Problem & { about: 'type' }): Contr
     ];
   }
   const choices = core instanceof VariantType ? core.types : [core];
-  const valueOf = (names: Iterable<string>): string => anyOf(defined ? ['Undef', ...names] : [...names]);
+  const wantedWords = (names: Iterable<string>): string => anyOf(defined ? ['Undef', ...names] : [...names]);
   // Names are enough to tell `String` from `Integer`, and not to tell `String[2]` from `String[1, 1]`.
   const needsParameters = choices.some(
     (choice) => sharesName(choice, got) || isAssignable(builtinType(known(choice).kind) ?? ANY, got),
   );
-  if (!needsParameters) return [valueOf(new Set(choices.map(outline))), outline(got)];
+  if (!needsParameters) return [wantedWords(new Set(choices.map(outline))), outline(got)];
   const isNearMiss = choices
     .map(unaliased)
     .some((type) => sharesName(type, got) || isAssignable(type, generalize(got)));
-  return [valueOf(choices.map(printExpanded)), isNearMiss ? printExpanded(got) : simpleNameOfType(got)];
+  return [wantedWords(choices.map(printExpanded)), isNearMiss ? printExpanded(got) : simpleNameOfType(got)];
 }
 
 function anyOf(names: readonly string[]): string {

@@ -1,8 +1,9 @@
 // Reads and checks the hash of `Object[{...}]`.
+
 import { PupcError } from '../../base/errors.js';
 import type { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
-import { inferType } from '../algebra/inference.js';
+import { MEMBER_NAME, QUALIFIED_NAME } from '../build/name-patterns.js';
 import { internalType } from '../build/parse.js';
 import { assertInstance } from '../mismatch/index.js';
 import { unaliased } from '../model/known.js';
@@ -10,9 +11,9 @@ import {
   ANNOTATIONS,
   checkOverride,
   labelOfMember,
-  MEMBER_NAME,
   type Member,
   readAttribute,
+  readConstant,
   readFunction,
   readTypeParameter,
 } from './members.js';
@@ -40,8 +41,8 @@ export const EMPTY_DEFINITION: ObjectDefinition = {
 };
 
 export function objectFieldsType(): string {
-  return String.raw`Struct[{
-    Optional[name] => Pattern[/\A[A-Z]\w*(?:::[A-Z]\w*)*\z/],
+  return `Struct[{
+    Optional[name] => ${QUALIFIED_NAME},
     Optional[parent] => Type,
     Optional[type_parameters] => Hash[${MEMBER_NAME}, NotUndef],
     Optional[attributes] => Hash[${MEMBER_NAME}, NotUndef],
@@ -53,48 +54,53 @@ export function objectFieldsType(): string {
     ${ANNOTATIONS}}]`;
 }
 
+type Reader = (owner: ObjectType, name: string, spec: Value, inherited: Member | undefined) => Member;
+
+function sectionReaders(): [section: string, read: Reader][] {
+  return [
+    ['type_parameters', readTypeParameter],
+    ['attributes', (owner, name, spec) => readAttribute(owner, name, spec)],
+    ['constants', readConstant],
+    ['functions', readFunction],
+  ];
+}
+
 export function readObjectDefinition(owner: ObjectType, given: Value): ObjectDefinition {
   if (given instanceof Hash && given.size === 0) return EMPTY_DEFINITION;
   const fields = assertInstance('object initializer', internalType(objectFieldsType()), given) as Hash;
-  const entriesOf = (key: string): [string, Value][] => [...((fields.get(key) ?? []) as Iterable<[string, Value]>)];
-  const parent = fields.get('parent') as Type | undefined;
-  const base = parent && checkedParent(owner, parent);
-  const inherited = base?.allMembers() ?? new Map<string, Member>();
-
-  const typeParameters = new Map<string, Member>();
-  for (const [name, spec] of entriesOf('type_parameters')) {
-    const parameter = readTypeParameter(owner, name, spec);
-    checkOverride(parameter, base?.allTypeParameters().get(name));
-    typeParameters.set(name, parameter);
-  }
-
-  const attributes = new Map(entriesOf('attributes'));
-  for (const [name, value] of entriesOf('constants')) {
-    if (attributes.has(name)) {
-      throw new PupcError(`attribute ${owner.label}[${name}] is defined as both a constant and an attribute`);
-    }
-    const type = inferType(value, 'generalized');
-    attributes.set(name, Hash.of({ type, value, kind: 'constant', override: inherited.has(name) }));
-  }
-  const members = new Map<string, Member>();
-  const add = (member: Member): void => {
-    if (members.has(member.name))
-      throw new PupcError(`${labelOfMember(member)} conflicts with attribute with the same name`);
-    checkOverride(member, inherited.get(member.name));
-    members.set(member.name, member);
+  const definition = {
+    parent: fields.get('parent') as Type | undefined,
+    typeParameters: new Map<string, Member>(),
+    members: new Map<string, Member>(),
+    equality: fields.has('equality') ? ([fields.get('equality')].flat() as string[]) : undefined,
+    equalityIncludesType: fields.get('equality_include_type') !== false,
+    checks: fields.get('checks') ?? undefined,
+    annotations: (fields.get('annotations') ?? undefined) as Hash | undefined,
   };
-  for (const [name, spec] of attributes) add(readAttribute(owner, name, spec));
-  for (const [name, spec] of entriesOf('functions')) add(readFunction(owner, name, spec));
-
-  const equalityIncludesType = fields.get('equality_include_type') !== false;
-  const equality = fields.has('equality') ? ([fields.get('equality')].flat() as string[]) : undefined;
-  if (equality?.length && !equalityIncludesType) {
-    throw new PupcError('equality_include_type = false cannot be combined with non empty equality specification');
+  const base = definition.parent && checkedParent(owner, definition.parent);
+  for (const [section, read] of sectionReaders()) {
+    const [own, inherited] =
+      section === 'type_parameters'
+        ? [definition.typeParameters, base?.allTypeParameters()]
+        : [definition.members, base?.allMembers()];
+    for (const [name, spec] of (fields.get(section) ?? []) as Iterable<[string, Value]>) {
+      const member = read(owner, name, spec, inherited?.get(name));
+      if (own.has(name)) throw clash(member);
+      checkOverride(member, inherited?.get(name));
+      own.set(name, member);
+    }
   }
-  for (const name of equality ?? []) checkEquality(owner, base, name, inherited.get(name) ?? members.get(name));
-  const annotations = (fields.get('annotations') ?? undefined) as Hash | undefined;
-  const checks = fields.get('checks') ?? undefined;
-  return { parent, typeParameters, members, equality, equalityIncludesType, checks, annotations };
+  checkEquality(owner, base, definition);
+  return definition;
+}
+
+/** For a member that has the name of an attribute. */
+function clash(member: Member): PupcError {
+  const how =
+    member.feature === 'function'
+      ? 'conflicts with attribute with the same name'
+      : 'is defined as both a constant and an attribute';
+  return new PupcError(`${labelOfMember(member)} ${how}`);
 }
 
 /** A parent need not be an object type, but only such a one has members to inherit. */
@@ -112,17 +118,21 @@ function checkedParent(owner: ObjectType, parent: Type): ObjectType | undefined 
   return type.kind === 'Object' ? type : undefined;
 }
 
-function checkEquality(
-  owner: ObjectType,
-  base: ObjectType | undefined,
-  name: string,
-  member: Member | undefined,
-): void {
-  const refusal = (what: string): PupcError => new PupcError(`${owner.label} equality is referencing ${what}`);
-  if (!member) throw refusal(`non existent attribute '${name}'`);
+function checkEquality(owner: ObjectType, base: ObjectType | undefined, definition: ObjectDefinition): void {
+  for (const name of definition.equality ?? []) {
+    if (!definition.equalityIncludesType) {
+      throw new PupcError('equality_include_type = false cannot be combined with non empty equality specification');
+    }
+    const member = base?.allMembers().get(name) ?? definition.members.get(name);
+    const fault = member ? faultInEquality(member, base) : `non existent attribute '${name}'`;
+    if (fault) throw new PupcError(`${owner.label} equality is referencing ${fault}`);
+  }
+}
+
+function faultInEquality(member: Member, base: ObjectType | undefined): string | false {
   const label = labelOfMember(member);
-  if (member.feature === 'function') throw refusal(`${label}. Only attribute references are allowed`);
-  const definer = base?.lineage().find((ancestor) => ancestor.ownEquality().includes(name));
-  if (definer) throw refusal(`${label} which is included in equality of ${definer.label}`);
-  if (member.kind === 'constant') throw refusal(`constant ${label}. Reference to constant is not allowed in equality`);
+  if (member.feature === 'function') return `${label}. Only attribute references are allowed`;
+  const definer = base?.lineage().find((ancestor) => ancestor.ownEquality().includes(member.name));
+  if (definer) return `${label} which is included in equality of ${definer.label}`;
+  return member.kind === 'constant' && `constant ${label}. Reference to constant is not allowed in equality`;
 }

@@ -1,8 +1,11 @@
 // The attributes, functions and type parameters of an object type.
+
 import { PupcError } from '../../base/errors.js';
 import { DEFAULT, type Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { isAssignable } from '../algebra/assignable.js';
+import { inferType } from '../algebra/inference.js';
+import { MEMBER_NAME } from '../build/name-patterns.js';
 import { internalType } from '../build/parse.js';
 import { assertInstance } from '../mismatch/index.js';
 import { OptionalType } from '../model/wrappers.js';
@@ -23,7 +26,6 @@ export interface Member {
   readonly annotations: Hash | undefined;
 }
 
-export const MEMBER_NAME = String.raw`Pattern[/\A[a-z_]\w*\z/]`;
 export const ANNOTATIONS = `Optional[annotations] => Optional[Hash[Type[Annotation], Hash[${MEMBER_NAME}, Any]]]`;
 const FLAGS = 'Optional[final] => Boolean, Optional[override] => Boolean';
 const KINDS = 'Enum[constant, derived, given_or_derived, reference]';
@@ -71,6 +73,12 @@ export function readAttribute(owner: ObjectType, name: string, spec: Value, feat
     assertInstance(`${label} value`, member.type, value);
   }
   return member;
+}
+
+/** A constant overrides an inherited member without saying so. */
+export function readConstant(owner: ObjectType, name: string, value: Value, inherited: Member | undefined): Member {
+  const type = inferType(value, 'generalized');
+  return readAttribute(owner, name, Hash.of({ type, value, kind: 'constant', override: inherited !== undefined }));
 }
 
 export function readTypeParameter(owner: ObjectType, name: string, spec: Value): Member {

@@ -6,6 +6,7 @@ import { inferType } from '../algebra/inference.js';
 import { matchesParameter } from '../algebra/parameter-match.js';
 import { printExpanded } from '../algebra/printing.js';
 import { builtinObject } from '../build/builtins.js';
+import { QUALIFIED_NAME } from '../build/name-patterns.js';
 import { internalType } from '../build/parse.js';
 import { assertInstance } from '../mismatch/index.js';
 import { DataType } from '../model/data-type.js';
@@ -133,7 +134,6 @@ export class ObjectType extends DataType {
 }
 
 const LOOKUP_CONTEXT = 'Puppet::LookupContext';
-const QUALIFIED_NAME = String.raw`Pattern[/\A[A-Z]\w*(?:::[A-Z]\w*)*\z/]`;
 
 /** An object type with its type parameters given, such as `Error['kind']`. */
 export class ObjectExtension extends DataType {

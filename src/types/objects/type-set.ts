@@ -4,6 +4,7 @@ import { Hash, type Value } from '../../values/value.js';
 import { nameOfType, printExpanded } from '../algebra/printing.js';
 import { builtinType } from '../build/builtins.js';
 import { readDefinition } from '../build/by-name.js';
+import { QUALIFIED_NAME, SIMPLE_NAME } from '../build/name-patterns.js';
 import { internalType } from '../build/parse.js';
 import type { TypeResolver } from '../context.js';
 import { assertInstance } from '../mismatch/index.js';
@@ -17,18 +18,16 @@ const DEFAULT_NAME = 'DefaultTypeSet';
 
 function fieldsType(): Type {
   const uri = String.raw`Pattern[/[a-zA-Z][-+.a-zA-Z\d]*:/]`;
-  const simpleName = String.raw`Pattern[/\A[A-Z]\w*\z/]`;
-  const name = String.raw`Pattern[/\A[A-Z]\w*(?:::[A-Z]\w*)*\z/]`;
   const reference = `Struct[{
-    name => ${name}, version_range => Variant[String[1], SemVerRange], Optional[name_authority] => ${uri}, ${ANNOTATIONS}}]`;
+    name => ${QUALIFIED_NAME}, version_range => Variant[String[1], SemVerRange], Optional[name_authority] => ${uri}, ${ANNOTATIONS}}]`;
   return internalType(`Struct[{
     Optional[pcore_uri] => ${uri},
     pcore_version => Variant[String[1], SemVer],
     Optional[name_authority] => ${uri},
-    Optional[name] => ${name},
+    Optional[name] => ${QUALIFIED_NAME},
     Optional[version] => Variant[String[1], SemVer],
-    Optional[types] => Hash[${simpleName}, Variant[Type, ${objectFieldsType()}], 1],
-    Optional[references] => Hash[${simpleName}, ${reference}, 1],
+    Optional[types] => Hash[${SIMPLE_NAME}, Variant[Type, ${objectFieldsType()}], 1],
+    Optional[references] => Hash[${SIMPLE_NAME}, ${reference}, 1],
     ${ANNOTATIONS}}]`);
 }
 
