@@ -1,10 +1,8 @@
 // What an embedder needs: make one image, then a VM for each run, and call it inside `protect`.
+
+import { coreDefinitions } from './core/index.js';
 import { mainMethods } from './core/module.js';
-import { objectDefinitions } from './core/object-classes.js';
-import { VALUE_CLASSES } from './core/value-classes.js';
-import { FORMAT_LIBRARIES } from './library/format-libraries.js';
-import { SYSTEM_LIBRARIES } from './library/system-libraries.js';
-import { VALUE_LIBRARIES } from './library/value-libraries.js';
+import { STANDARD_LIBRARIES } from './library/index.js';
 import { Image, type ImageOptions } from './runtime/image.js';
 
 export * from './api.js';
@@ -19,7 +17,7 @@ export function createImage(options: ImageOptions = {}): Image {
   return new Image({
     mainMethods,
     ...options,
-    definitions: [...objectDefinitions(), ...VALUE_CLASSES, ...(options.definitions ?? [])],
-    libraries: { ...SYSTEM_LIBRARIES, ...VALUE_LIBRARIES, ...FORMAT_LIBRARIES, ...options.libraries },
+    definitions: [...coreDefinitions(), ...(options.definitions ?? [])],
+    libraries: { ...STANDARD_LIBRARIES, ...options.libraries },
   });
 }

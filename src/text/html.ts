@@ -4,3 +4,8 @@ const ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>':
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (mark) => `&${ENTITIES[mark]};`);
 }
+
+/** Ruby's `encode(xml: :text)`, or with `quotes` the inside of what `xml: :attr` gives. */
+export function escapeXml(text: string, quotes: boolean): string {
+  return text.replace(quotes ? /[&<>"']/g : /[&<>]/g, (mark) => (mark === "'" ? '&apos;' : `&${ENTITIES[mark]};`));
+}

@@ -29,6 +29,19 @@ function escapeCharacter(character: string): string {
   return NAMED_ESCAPES[character] ?? (code > 0xffff ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`);
 }
 
+/** Outside Unicode, and in a dump, an ASCII control character is written as a byte. */
+export function withByteEscapes(inspected: string): string {
+  return inspected.replace(/\\(?:u00([0-7].)|.)/g, (written, hex?: string) => (hex ? `\\x${hex}` : written));
+}
+
+/** Ruby's `String#dump`. */
+export function dumpString(text: string): string {
+  return withByteEscapes(inspectString(text)).replace(/[^\0-\x7f]/gu, (character) => {
+    const hex = (character.codePointAt(0) as number).toString(16).toUpperCase();
+    return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`;
+  });
+}
+
 const NAME = '[A-Za-z_\\u0080-\\uffff][\\w\\u0080-\\uffff]*';
 const OPERATOR = '\\[\\]=?|\\*\\*|[+-]@|<=>|===?|=~|![=~]?|<[<=]?|>[>=]?|[-+*/%&|^~`]';
 const BARE_SYMBOL = new RegExp(
@@ -40,5 +53,5 @@ export function inspectSymbol(name: string): string {
   const quoted = inspectString(name);
   if (BARE_SYMBOL.test(name) && !/\\[ux]/.test(quoted)) return `:${name}`;
   // An ASCII symbol has the encoding US-ASCII, whose escapes are bytes.
-  return `:${/[^\0-\x7f]/.test(name) ? quoted : quoted.replace(/\\(?:u00|\\)/g, (found) => found.replace('u00', 'x'))}`;
+  return `:${/[^\0-\x7f]/.test(name) ? quoted : withByteEscapes(quoted)}`;
 }

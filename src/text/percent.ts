@@ -17,3 +17,8 @@ export function percentDecode(text: string): string {
   );
   return isValidText(decoded) ? decoded : textFromBytes(bytesFromText(decoded));
 }
+
+/** In a form, `+` is a space. */
+export function formDecode(text: string): string {
+  return percentDecode(text.replaceAll('+', ' '));
+}

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
 import { appendTo, recentEntryOf } from '../base/tables.js';
-import { escapeHtml } from './html.js';
+import { escapeHtml, escapeXml } from './html.js';
 import { percentEncode } from './percent.js';
 
 export const REDACTED = '[redacted]';
@@ -22,7 +22,6 @@ const FORMS_KEPT = 1000;
 const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512'];
 const WORD = /[\p{L}\p{N}]/u;
 const NOT_WORD = /[^A-Za-z0-9]+/g;
-const XML_ESCAPES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
 type Range = [start: number, end: number];
 
@@ -167,7 +166,7 @@ function escapedForms(secret: string): string[] {
     secret.replace(/[^\w\n.,:+/@-]/g, '\\$&'),
     percent,
     percent.replaceAll('%20', '+'),
-    secret.replace(/[&<>"']/g, (sign) => `&${XML_ESCAPES[sign]};`),
+    escapeXml(secret, true),
     escapeHtml(secret),
   ];
 }

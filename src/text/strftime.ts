@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import { clockAt, DAY_NAMES, dayOfYear, isoWeekOf, MONTH_NAMES, type WallClock, weekdayOf } from './time/calendar.js';
 
 export interface ZonedTime {
   /** Whole seconds since the epoch. */
@@ -10,9 +11,8 @@ export interface ZonedTime {
   readonly zone: string;
 }
 
-const DAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-const COMPOSITES: Readonly<Record<string, string>> = {
+/** The directives that stand for several others. */
+export const COMPOSITES: Readonly<Record<string, string>> = {
   c: '%a %b %e %H:%M:%S %Y',
   D: '%m/%d/%y',
   x: '%m/%d/%y',
@@ -23,26 +23,14 @@ const COMPOSITES: Readonly<Record<string, string>> = {
   r: '%I:%M:%S %p',
   v: '%e-%^b-%Y',
 };
-const DAY = 86_400;
-// The calendar repeats after 400 years, which brings any year into the range of Date.
-const CYCLE = 146_097 * DAY;
 const WIDEST_FIELD = 1 << 20;
-
-interface Calendar {
-  readonly time: ZonedTime;
-  readonly date: Date;
-  readonly year: number;
-}
 
 /** Ruby's `Time#strftime`. */
 export function strftime(format: string, time: ZonedTime): string {
-  const local = time.seconds + time.offset;
-  const cycles = Math.floor(local / CYCLE);
-  const date = new Date((local - cycles * CYCLE) * 1000);
-  return expand(format, { time, date, year: date.getUTCFullYear() + cycles * 400 });
+  return expand(format, time, clockAt(time.seconds + time.offset));
 }
 
-function expand(format: string, calendar: Calendar): string {
+function expand(format: string, time: ZonedTime, clock: WallClock): string {
   const directives = /%([-0^#_]*)(\d*)(:{1,3}(?=z)|E(?=[cCxXyY])|O(?=[deHkIlmMSuUVwWy])|)([A-Za-z%])/g;
   return format.replace(directives, (written, flags: string, digits: string, modifier: string, letter: string) => {
     const width = Number(digits);
@@ -50,15 +38,15 @@ function expand(format: string, calendar: Calendar): string {
       throw new PupcError(`Numerical result out of range - ${format}`, { rubyClass: 'Errno::ERANGE' });
     const padding = /([0_])[^0_]*$/.exec(flags)?.[1].replace('_', ' ');
     const unpadded = flags.includes('-');
-    if (letter === 'z') return zoneOffset(calendar.time, modifier.length, width, padding, unpadded);
+    if (letter === 'z') return zoneOffset(time, modifier.length, width, padding, unpadded);
     if (letter === 'L' || letter === 'N') {
       const count = width || (letter === 'L' ? 3 : 9);
-      return String(calendar.time.nanoseconds).padStart(9, '0').padEnd(count, '0').slice(0, count);
+      return String(time.nanoseconds).padStart(9, '0').padEnd(count, '0').slice(0, count);
     }
-    const number = numberFor(letter, calendar);
+    const number = numberFor(letter, time, clock);
     if (number) return padNumber(number[0], unpadded ? 0 : width || number[1], padding ?? number[2] ?? '0');
     const composite = COMPOSITES[letter];
-    let text = composite ? expand(composite, calendar) : nameFor(letter, calendar);
+    let text = composite ? expand(composite, time, clock) : nameFor(letter, time, clock);
     if (text === undefined) return written;
     if (flags.includes('#') && 'pZ'.includes(letter)) text = text.toLowerCase();
     else if (flags.includes('^') || (flags.includes('#') && !composite)) text = text.toUpperCase();
@@ -72,21 +60,21 @@ function padNumber(value: number, width: number, padding: string): string {
     : String(value).padStart(width, padding);
 }
 
-function nameFor(letter: string, { date, time }: Calendar): string | undefined {
+function nameFor(letter: string, time: ZonedTime, { days, month, hour }: WallClock): string | undefined {
   switch (letter) {
     case 'A':
-      return DAYS[date.getUTCDay()];
+      return DAY_NAMES[weekdayOf(days)];
     case 'a':
-      return DAYS[date.getUTCDay()].slice(0, 3);
+      return DAY_NAMES[weekdayOf(days)].slice(0, 3);
     case 'B':
-      return MONTHS[date.getUTCMonth()];
+      return MONTH_NAMES[month - 1];
     case 'b':
     case 'h':
-      return MONTHS[date.getUTCMonth()].slice(0, 3);
+      return MONTH_NAMES[month - 1].slice(0, 3);
     case 'p':
-      return date.getUTCHours() < 12 ? 'AM' : 'PM';
+      return hour < 12 ? 'AM' : 'PM';
     case 'P':
-      return date.getUTCHours() < 12 ? 'am' : 'pm';
+      return hour < 12 ? 'am' : 'pm';
     case 'Z':
       return time.zone;
     default:
@@ -94,33 +82,37 @@ function nameFor(letter: string, { date, time }: Calendar): string | undefined {
   }
 }
 
-function numberFor(letter: string, calendar: Calendar): [value: number, width: number, padding?: string] | undefined {
-  const { date, year, time } = calendar;
-  const weekday = date.getUTCDay();
+type NumberField = [value: number, width: number, padding?: string];
+
+const fullYear = (year: number): NumberField => [year, year < 0 ? 5 : 4];
+const shortYear = (year: number): NumberField => [year - Math.floor(year / 100) * 100, 2];
+
+function numberFor(letter: string, time: ZonedTime, clock: WallClock): NumberField | undefined {
+  const weekday = weekdayOf(clock.days);
   switch (letter) {
     case 'Y':
-      return [year, year < 0 ? 5 : 4];
+      return fullYear(clock.year);
     case 'C':
-      return [Math.floor(year / 100), 2];
+      return [Math.floor(clock.year / 100), 2];
     case 'y':
-      return [date.getUTCFullYear() % 100, 2];
+      return shortYear(clock.year);
     case 'm':
-      return [date.getUTCMonth() + 1, 2];
+      return [clock.month, 2];
     case 'd':
     case 'e':
-      return [date.getUTCDate(), 2, letter === 'e' ? ' ' : '0'];
+      return [clock.day, 2, letter === 'e' ? ' ' : '0'];
     case 'j':
-      return [daysIntoYear(date) + 1, 3];
+      return [dayOfYear(clock.days), 3];
     case 'H':
     case 'k':
-      return [date.getUTCHours(), 2, letter === 'k' ? ' ' : '0'];
+      return [clock.hour, 2, letter === 'k' ? ' ' : '0'];
     case 'I':
     case 'l':
-      return [date.getUTCHours() % 12 || 12, 2, letter === 'l' ? ' ' : '0'];
+      return [clock.hour % 12 || 12, 2, letter === 'l' ? ' ' : '0'];
     case 'M':
-      return [date.getUTCMinutes(), 2];
+      return [clock.minute, 2];
     case 'S':
-      return [date.getUTCSeconds(), 2];
+      return [clock.second, 2];
     case 's':
       return [time.seconds, 1];
     case 'u':
@@ -129,27 +121,16 @@ function numberFor(letter: string, calendar: Calendar): [value: number, width: n
       return [weekday, 1];
     case 'U':
     case 'W':
-      return [Math.floor((daysIntoYear(date) + 7 - (letter === 'U' ? weekday : (weekday + 6) % 7)) / 7), 2];
+      return [Math.floor((dayOfYear(clock.days) + 6 - (letter === 'U' ? weekday : (weekday + 6) % 7)) / 7), 2];
     case 'G':
+      return fullYear(isoWeekOf(clock.days).year);
     case 'g':
+      return shortYear(isoWeekOf(clock.days).year);
     case 'V':
-      return isoWeekNumber(letter, calendar);
+      return [isoWeekOf(clock.days).week, 2];
     default:
       return undefined;
   }
-}
-
-/** An ISO week belongs to the year of its Thursday. */
-function isoWeekNumber(letter: string, { date, year }: Calendar): [value: number, width: number] {
-  const thursday = new Date(date.getTime() + (4 - (date.getUTCDay() || 7)) * DAY * 1000);
-  if (letter === 'V') return [Math.floor(daysIntoYear(thursday) / 7) + 1, 2];
-  if (letter === 'g') return [thursday.getUTCFullYear() % 100, 2];
-  const weekYear = year + thursday.getUTCFullYear() - date.getUTCFullYear();
-  return [weekYear, weekYear < 0 ? 5 : 4];
-}
-
-function daysIntoYear(date: Date): number {
-  return Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0, 1)) / (DAY * 1000));
 }
 
 function zoneOffset(

@@ -1,6 +1,5 @@
-import { type Definitions, Float, type Methods, RArray, RHash, RString, truthy, US_ASCII } from '../api.js';
-
-const ascii = (text: string): RString => new RString(text, US_ASCII);
+import { type Definitions, Float, type Methods, RArray, RHash, truthy } from '../api.js';
+import { ascii } from './string/text.js';
 
 const logic: Methods<boolean | null> = {
   '&': [1, 1, (_vm, self, [other]) => truthy(self) && truthy(other)],

@@ -1,4 +1,5 @@
 // Module's methods for constants and class variables, and Ruby's own top-level constants.
+
 import {
   asName,
   asText,
@@ -10,7 +11,6 @@ import {
   RModule,
   type RString,
   type RValue,
-  str,
   strOrNil,
   symbol,
   truthy,
@@ -25,6 +25,7 @@ import {
 import { inheritedConstant, lexicalModule, ownConstant, ownConstantNames } from '../runtime/constants.js';
 import { requireFeature } from '../runtime/loading.js';
 import { missingConstant, refuseIfConstantLacking } from '../runtime/missing.js';
+import { textConstant } from './declarations.js';
 
 function checked(vm: VM, name: string): string {
   if (/^\p{Lu}[\w\u0080-\uffff]*$/u.test(name)) return name;
@@ -193,8 +194,6 @@ const constantPrivates: Methods<RModule> = {
   ],
 };
 
-const text = (value: string) => (): RString => str(value).freeze();
-
 export const constantClasses: Definitions = {
   Module: { methods: constantMethods, privateMethods: constantPrivates },
   Kernel: {
@@ -205,11 +204,11 @@ export const constantClasses: Definitions = {
   },
   Object: {
     constants: {
-      RUBY_VERSION: text('3.1.2'),
-      RUBY_ENGINE_VERSION: text('3.1.2'),
-      RUBY_ENGINE: text('ruby'),
-      RUBY_PLATFORM: text('x86_64-linux-gnu'),
-      RUBY_RELEASE_DATE: text('2022-04-12'),
+      RUBY_VERSION: textConstant('3.1.2'),
+      RUBY_ENGINE_VERSION: textConstant('3.1.2'),
+      RUBY_ENGINE: textConstant('ruby'),
+      RUBY_PLATFORM: textConstant('x86_64-linux-gnu'),
+      RUBY_RELEASE_DATE: textConstant('2022-04-12'),
       RUBY_PATCHLEVEL: () => 20,
       ARGV: () => new RArray(),
       Fixnum: (vm) => vm.classes.integer,

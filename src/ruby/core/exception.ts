@@ -1,10 +1,8 @@
 import {
-  asText,
   type Definitions,
   equal,
   MANY,
   type Methods,
-  type ModuleDefinition,
   RArray,
   type RClass,
   RException,
@@ -19,6 +17,7 @@ import {
   tryString,
   type VM,
 } from '../api.js';
+import { errorClasses, methodsNamed } from './declarations.js';
 
 export class RLocation extends RObject {
   constructor(readonly entry: TraceEntry) {
@@ -131,14 +130,15 @@ const exceptionMethods: Methods<RException> = {
   ],
 };
 
+/** Methods that answer what `RException.with` gave under their names. */
+export function detailReaders(names: string): Methods<RException> {
+  return methodsNamed<RException>(names, (name) => [0, 0, (_vm, self) => self.details?.get(name) ?? null]);
+}
+
 /** Readers, and an `initialize` that takes the details after the message, or as keywords. */
 function details(positional: readonly string[], named: readonly string[] = []): Methods<RException> {
-  const readers = [...positional, ...named].map((name): [string, Methods<RException>[string]] => [
-    name,
-    [0, 0, (_vm, self) => self.details?.get(name) ?? null],
-  ]);
   return {
-    ...Object.fromEntries(readers),
+    ...detailReaders([...positional, ...named].join(' ')),
     initialize: [
       0,
       MANY,
@@ -168,67 +168,6 @@ const exitMethods: Methods<RException> = {
   'success?': [0, 0, (_vm, self) => (self.details?.get('status') ?? 0) === 0],
 };
 
-const ERRNO: Readonly<Record<string, readonly [number, string]>> = {
-  EPERM: [1, 'Operation not permitted'],
-  ENOENT: [2, 'No such file or directory'],
-  ESRCH: [3, 'No such process'],
-  EINTR: [4, 'Interrupted system call'],
-  EIO: [5, 'Input/output error'],
-  EBADF: [9, 'Bad file descriptor'],
-  ECHILD: [10, 'No child processes'],
-  EAGAIN: [11, 'Resource temporarily unavailable'],
-  ENOMEM: [12, 'Cannot allocate memory'],
-  EACCES: [13, 'Permission denied'],
-  EBUSY: [16, 'Device or resource busy'],
-  EEXIST: [17, 'File exists'],
-  EXDEV: [18, 'Invalid cross-device link'],
-  ENODEV: [19, 'No such device'],
-  ENOTDIR: [20, 'Not a directory'],
-  EISDIR: [21, 'Is a directory'],
-  EINVAL: [22, 'Invalid argument'],
-  EMFILE: [24, 'Too many open files'],
-  ENOSPC: [28, 'No space left on device'],
-  EROFS: [30, 'Read-only file system'],
-  EPIPE: [32, 'Broken pipe'],
-  EDOM: [33, 'Numerical argument out of domain'],
-  ERANGE: [34, 'Numerical result out of range'],
-  ENAMETOOLONG: [36, 'File name too long'],
-  ENOTEMPTY: [39, 'Directory not empty'],
-  ELOOP: [40, 'Too many levels of symbolic links'],
-  ENOTSUP: [95, 'Operation not supported'],
-  EADDRINUSE: [98, 'Address already in use'],
-  EADDRNOTAVAIL: [99, 'Cannot assign requested address'],
-  ENETDOWN: [100, 'Network is down'],
-  ENETUNREACH: [101, 'Network is unreachable'],
-  ECONNABORTED: [103, 'Software caused connection abort'],
-  ECONNRESET: [104, 'Connection reset by peer'],
-  ENOTCONN: [107, 'Transport endpoint is not connected'],
-  ETIMEDOUT: [110, 'Connection timed out'],
-  ECONNREFUSED: [111, 'Connection refused'],
-  EHOSTDOWN: [112, 'Host is down'],
-  EHOSTUNREACH: [113, 'No route to host'],
-};
-
-/** As in "No such file or directory @ rb_sysopen - /x", where `origin` is the C function that Ruby names. */
-export function systemError(vm: VM, code: string, subject: string, origin?: string): RException {
-  return vm.error(`Errno::${code}`, `${ERRNO[code][1]}${origin ? ` @ ${origin}` : ''} - ${subject}`);
-}
-
-function errnoClass([number, text]: readonly [number, string]): ModuleDefinition {
-  const methods: Methods<RException> = {
-    errno: [0, 0, () => number],
-    initialize: [
-      0,
-      2,
-      (vm, self, [subject]) => {
-        self.message = str(subject == null ? text : `${text} - ${asText(vm, subject)}`);
-        return null;
-      },
-    ],
-  };
-  return { superclass: 'SystemCallError', methods, constants: { Errno: () => number } };
-}
-
 /** What `raise` makes of its arguments. */
 export function makeException(vm: VM, args: RValue[]): RException {
   const [first, message, backtrace] = args;
@@ -238,14 +177,6 @@ export function makeException(vm: VM, args: RValue[]): RException {
   if (!(made instanceof RException)) throw vm.error('TypeError', 'exception class/object expected');
   if (backtrace !== undefined) vm.send(made, 'set_backtrace', [backtrace]);
   return made;
-}
-
-/** Error classes that have nothing of their own, by their superclass. */
-export function errorClasses(families: Readonly<Record<string, string>>): Definitions {
-  const entries = Object.entries(families).flatMap(([superclass, names]) =>
-    names.split(' ').map((name) => [name, { superclass }]),
-  );
-  return Object.fromEntries(entries);
 }
 
 export const exceptionClasses = (): Definitions => ({
@@ -275,8 +206,5 @@ export const exceptionClasses = (): Definitions => ({
   LocalJumpError: { superclass: 'StandardError', methods: details(['exit_value', 'reason']) },
   UncaughtThrowError: { superclass: 'ArgumentError', methods: details(['tag', 'value']) },
   NoMatchingPatternKeyError: { superclass: 'NoMatchingPatternError' },
-  SystemCallError: { superclass: 'StandardError', methods: details(['errno']) },
-  Errno: {},
-  ...Object.fromEntries(Object.entries(ERRNO).map(([name, entry]) => [`Errno::${name}`, errnoClass(entry)])),
   'Thread::Backtrace::Location': { superclass: 'Object', allocate: null, methods: locationMethods },
 });

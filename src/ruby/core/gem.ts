@@ -1,4 +1,5 @@
 // The part of RubyGems that code uses to compare versions. No gem is ever installed.
+
 import { compareStrings } from '../../text/compare.js';
 import { compareNumbers, toInteger } from '../../values/numbers.js';
 import {
@@ -18,7 +19,7 @@ import {
   toS,
   type VM,
 } from '../api.js';
-import { errorClasses } from './exception.js';
+import { errorClasses } from './declarations.js';
 
 type Segment = Integer | string;
 

@@ -30,6 +30,8 @@ import { BlockProc } from '../interpreter/routine.js';
 import { Unwind } from '../runtime/frame.js';
 import { readGlobal } from '../runtime/globals.js';
 import { findOnLoadPath, loadError, loadFile, requireFeature } from '../runtime/loading.js';
+import { methodsNamed, refused } from './declarations.js';
+import { packed } from './enumerator/enumerator.js';
 import { makeException, RLocation, traceLine } from './exception.js';
 import { asPath } from './io/paths.js';
 import { blockOrFail } from './proc.js';
@@ -195,7 +197,7 @@ const printingFunctions: Methods = {
     MANY,
     (vm, _self, args) => {
       for (const arg of args) writeTo(vm, '$stdout', `${inspect(vm, arg)}\n`);
-      return args.length > 1 ? new RArray(args) : (args[0] ?? null);
+      return packed(args);
     },
   ],
   warn: [
@@ -233,20 +235,13 @@ const loadingFunctions: Methods = {
 };
 
 /** These exist, and are private, so that `nil.select` and `respond_to?(:gets)` do what Ruby does. */
-function refusedFunctions(): Methods {
-  const names = 'exec fork gem gets putc readline readlines select spawn syscall test trap'.split(' ');
-  const refusing = (name: string): Methods[string] => [
-    0,
-    MANY,
-    (vm) => {
-      throw vm.unsupported(`method Kernel#${name}`);
-    },
-  ];
-  return Object.fromEntries(names.map((name) => [name, refusing(name)]));
-}
+const refusedFunctions = methodsNamed(
+  'exec fork gem gets putc readline readlines select spawn syscall test trap',
+  (name) => refused(`method Kernel#${name}`),
+);
 
 export const kernelFunctions: Definitions = {
   Kernel: {
-    functions: [controlFunctions, conversionFunctions, printingFunctions, loadingFunctions, refusedFunctions()],
+    functions: [controlFunctions, conversionFunctions, printingFunctions, loadingFunctions, refusedFunctions],
   },
 };

@@ -1,9 +1,11 @@
 import {
+  arityMessage,
   asName,
   type Definitions,
   MANY,
   Method,
   type Methods,
+  type NativeMethod,
   needBlock,
   RArray,
   RClass,
@@ -21,12 +23,11 @@ import {
 import { ProcBody, ScriptBody } from '../interpreter/routine.js';
 import { NativeBody } from '../object/method.js';
 import { Nesting } from '../runtime/frame.js';
-import { callMissing, refuseIfClassLacks } from '../runtime/missing.js';
+import { refuseIfClassLacks } from '../runtime/missing.js';
 import {
   addMethod,
   aliasMethod,
   announce,
-  asSuperclass,
   assertOpen,
   defaultVisibility,
   existingMethod,
@@ -35,6 +36,8 @@ import {
   undefineMethod,
 } from '../runtime/reflection.js';
 import { evalSource, evaluateIn, RBinding } from './binding.js';
+import { methodsNamed, refused } from './declarations.js';
+import { packed } from './enumerator/enumerator.js';
 import { blockOrFail, RUnboundMethod } from './proc.js';
 
 type ModuleMethod = Methods<RModule>[string];
@@ -87,12 +90,26 @@ function visibilityHere(module: RModule): Nesting['visibility'] {
 const namesIn = (vm: VM, args: RValue[]): string[] =>
   args.flatMap((arg) => (arg instanceof RArray ? arg.items : [arg])).map((name) => asName(vm, name));
 
-const packed = (args: RValue[]): RValue => (args.length > 1 ? new RArray(args) : (args[0] ?? null));
-
 function changeVisibility(module: RModule, args: RValue[], visibility: Visibility): RValue {
   if (args.length === 0) module.vm.frame.nesting.visibility = visibility;
   for (const name of namesIn(module.vm, args)) setVisibility(module, name, visibility);
   return packed(args);
+}
+
+function reader(ivar: string): NativeMethod {
+  return [0, 0, (_vm, self) => (self instanceof RObject ? (self.getIvar(ivar) ?? null) : null)];
+}
+
+function writer(ivar: string): NativeMethod {
+  return [
+    1,
+    1,
+    (vm, self, [value]) => {
+      if (!(self instanceof RObject) || self.frozen) throw vm.frozenError(self);
+      self.setIvar(ivar, value);
+      return value;
+    },
+  ];
 }
 
 function attributes(reads: boolean, writes: boolean): ModuleMethod {
@@ -101,37 +118,16 @@ function attributes(reads: boolean, writes: boolean): ModuleMethod {
     MANY,
     (vm, self, args) => {
       const defined: RValue[] = [];
-      const define = (name: string, body: NativeBody): void => {
+      const define = (name: string, method: NativeMethod): void => {
         const visibility = visibilityHere(self);
-        addMethod(self, name, body, visibility === 'module_function' ? 'private' : visibility);
+        addMethod(self, name, new NativeBody(method), visibility === 'module_function' ? 'private' : visibility);
         defined.push(symbol(name));
       };
       for (const name of args.map((arg) => asName(vm, arg))) {
         if (!/^[a-zA-Z_\u0080-\uffff][\w\u0080-\uffff]*$/.test(name))
           throw vm.error('NameError', `invalid attribute name \`${name}'`);
-        const ivar = `@${name}`;
-        if (reads)
-          define(
-            name,
-            new NativeBody([
-              0,
-              0,
-              (_vm, object: RValue) => (object instanceof RObject ? (object.getIvar(ivar) ?? null) : null),
-            ]),
-          );
-        if (writes)
-          define(
-            `${name}=`,
-            new NativeBody([
-              1,
-              1,
-              (_vm, object: RValue, [value]) => {
-                if (!(object instanceof RObject) || object.frozen) throw vm.frozenError(object);
-                object.setIvar(ivar, value);
-                return value;
-              },
-            ]),
-          );
+        if (reads) define(name, reader(`@${name}`));
+        if (writes) define(`${name}=`, writer(`@${name}`));
       }
       return new RArray(defined);
     },
@@ -284,7 +280,7 @@ const moduleMethods: Methods<RModule> = {
     3,
     (vm, self, args, block) => {
       if (block) return block.callAs(self, [self], self);
-      if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
+      if (args.length === 0) throw vm.error('ArgumentError', arityMessage(0, 1, 3));
       const nesting = new Nesting(self, vm.frame.nesting);
       return evaluateIn(new RBinding(vm.frame), evalSource(vm, args[0], args[1], args[2]), { self, nesting });
     },
@@ -339,71 +335,22 @@ const moduleStatics: Methods = {
   ],
 };
 
-const classMethods: Methods<RClass> = {
-  new: [
-    0,
-    MANY,
-    (vm, self, args, block) => {
-      if (self.allocate === null) return callMissing(vm, self, 'new', args, block, 'method');
-      if (self.attached) throw vm.error('TypeError', "can't create instance of singleton class");
-      const object = vm.allocate(self);
-      vm.send(object, 'initialize', args, block);
-      return object;
-    },
-  ],
-  allocate: [0, 0, (vm, self) => vm.allocate(self)],
-  superclass: [0, 0, (_vm, self) => self.superclass ?? null],
-  subclasses: [0, 0, (_vm, self) => new RArray((self.subclasses ?? []).toReversed())],
-};
-
-const classStatics: Methods = {
-  new: [
-    0,
-    1,
-    (vm, _self, [parent = vm.classes.object], block) => {
-      const klass = vm.newClass(asSuperclass(vm, parent));
-      vm.send(parent, 'inherited', [klass]);
-      block?.callAs(klass, [klass], klass);
-      return klass;
-    },
-  ],
-};
-
-const onObject = (name: string): Methods[string] => [
-  0,
-  MANY,
-  (vm, _self, args, block) => vm.send(vm.classes.object, name, args, block),
-];
-
 export const mainMethods: Methods = {
   'to_s inspect': [0, 0, () => str('main')],
-  include: onObject('include'),
-  public: onObject('public'),
-  private: onObject('private'),
-  define_method: onObject('define_method'),
-  ruby2_keywords: onObject('ruby2_keywords'),
-  using: [
-    1,
-    1,
-    (vm) => {
-      throw vm.unsupported('refinements');
-    },
-  ],
+  ...methodsNamed('include public private define_method ruby2_keywords', (name) => [
+    0,
+    MANY,
+    (vm, _self, args, block) => vm.send(vm.classes.object, name, args, block),
+  ]),
+  using: refused('refinements'),
 };
 
-export const moduleClasses: Definitions = {
+export const moduleClass: Definitions = {
   Module: {
     superclass: 'Object',
     allocate: (vm) => new RModule(vm),
     methods: moduleMethods,
     privateMethods: modulePrivates,
     statics: moduleStatics,
-  },
-  Class: {
-    superclass: 'Module',
-    allocate: null,
-    methods: classMethods,
-    privateMethods: { inherited: [1, 1, () => null] },
-    statics: classStatics,
   },
 };

@@ -1,4 +1,5 @@
 import {
+  arityMessage,
   asName,
   type Definitions,
   Float,
@@ -50,7 +51,7 @@ const basicMethods: Methods = {
     3,
     (vm, self, args, block) => {
       if (block) return block.callAs(self, [self]);
-      if (args.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1..3)');
+      if (args.length === 0) throw vm.error('ArgumentError', arityMessage(0, 1, 3));
       const nesting = new Nesting(
         self instanceof RObject ? vm.singletonClass(self) : undefined,
         vm.frame.nesting,

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source.js';
 import {
+  arityMessage,
   asInt,
   type Definitions,
   hashCode,
@@ -97,7 +98,7 @@ function compose(vm: VM, first: RValue, second: RValue): RProc {
 function curry(vm: VM, proc: RProc, count: RValue | undefined): RValue {
   const needed = count == null ? (proc.arity < 0 ? -proc.arity - 1 : proc.arity) : asInt(vm, count);
   if (proc.isLambda && proc.arity >= 0 && needed !== proc.arity) {
-    throw vm.error('ArgumentError', `wrong number of arguments (given ${needed}, expected ${proc.arity})`);
+    throw vm.error('ArgumentError', arityMessage(needed, proc.arity, proc.arity));
   }
   const step = (given: RValue[]): RValue =>
     given.length >= needed ? proc.call(given) : lambdaOf((more) => step([...given, ...more]));

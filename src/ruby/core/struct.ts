@@ -34,7 +34,7 @@ interface Layout {
   readonly takesKeywords: boolean;
 }
 
-export class RStruct extends RObject {
+class RStruct extends RObject {
   values: RValue[];
 
   constructor(readonly layout: Layout) {

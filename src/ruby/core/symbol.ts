@@ -5,21 +5,17 @@ import {
   type Definitions,
   MANY,
   type Methods,
-  type NativeMethod,
   type RString,
   RSymbol,
   str,
   symbol,
   symbolProc,
 } from '../api.js';
+import { methodsNamed } from './declarations.js';
 import { ascii, isAscii } from './string/text.js';
 
 function nameOf({ name }: RSymbol): RString {
   return isAscii(name) ? ascii(name) : str(name);
-}
-
-function forEach(names: string, methodFor: (name: string) => NativeMethod<RSymbol>): Methods<RSymbol> {
-  return Object.fromEntries(names.split(' ').map((name) => [name, methodFor(name)]));
 }
 
 const methods: Methods<RSymbol> = {
@@ -30,17 +26,17 @@ const methods: Methods<RSymbol> = {
   inspect: [0, 0, (_vm, self) => str(inspectSymbol(self.name))],
   '== ===': [1, 1, (_vm, self, [other]) => self === other],
   '<=>': [1, 1, (_vm, self, [other]) => (other instanceof RSymbol ? compareStrings(self.name, other.name) : null)],
-  ...forEach('=~ [] slice empty? encoding size length match match? start_with? end_with?', (name) => [
+  ...methodsNamed<RSymbol>('=~ [] slice empty? encoding size length match match? start_with? end_with?', (name) => [
     0,
     MANY,
     (vm, self, args, block) => vm.send(nameOf(self), name, args, block),
   ]),
-  ...forEach('upcase downcase capitalize swapcase succ next', (name) => [
+  ...methodsNamed<RSymbol>('upcase downcase capitalize swapcase succ next', (name) => [
     0,
     MANY,
     (vm, self, args) => symbol(asText(vm, vm.send(nameOf(self), name, args))),
   ]),
-  ...forEach('casecmp casecmp?', (name) => [
+  ...methodsNamed<RSymbol>('casecmp casecmp?', (name) => [
     1,
     1,
     (vm, self, [other]) => (other instanceof RSymbol ? vm.send(nameOf(self), name, [nameOf(other)]) : null),

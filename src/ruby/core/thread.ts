@@ -16,7 +16,7 @@ class RThread extends RObject {
   readonly variables = new Map<string, RValue>();
 }
 
-export class RLock extends RObject {
+class RLock extends RObject {
   holds = 0;
 }
 

@@ -1,5 +1,5 @@
 import { escapeHtml } from '../../text/html.js';
-import { percentDecode, percentEncode } from '../../text/percent.js';
+import { formDecode, percentDecode, percentEncode } from '../../text/percent.js';
 import {
   asString,
   asText,
@@ -13,6 +13,7 @@ import {
   UTF_8,
   type VM,
 } from '../api.js';
+import { LACKS_THE_REST } from '../core/declarations.js';
 
 const CHARACTERS: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
@@ -24,13 +25,11 @@ function unescapeHtml(text: string): string {
   });
 }
 
-const unescapeForm = (text: string): string => percentDecode(text.replaceAll('+', ' '));
-
 function parseQuery(vm: VM, _: RValue, [query]: RValue[]): RValue {
   const parameters = new RHash();
   for (const pair of asText(vm, query).split(/[&;]/)) {
     if (pair === '') continue;
-    const [key, value] = pair.split(/=(.*)/s, 2).map(unescapeForm);
+    const [key, value] = pair.split(/=(.*)/s, 2).map(formDecode);
     const values = (parameters.getText(key) as RArray | undefined) ?? new RArray();
     if (value !== undefined) values.items.push(str(value));
     parameters.setText(key, values);
@@ -48,12 +47,12 @@ function onText(convert: (text: string) => string, decodes = false): NativeMetho
   return [1, decodes ? 2 : 1, body];
 }
 
-export const CGI_LIBRARY: Library = {
+export const cgiLibrary: Library = {
   definitions: {
     'CGI::Util': {
       methods: {
         escape: onText((text) => percentEncode(text, /[^\w.~ -]+/g).replaceAll(' ', '+')),
-        unescape: onText(unescapeForm, true),
+        unescape: onText(formDecode, true),
         escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~-]+/g)),
         unescapeURIComponent: onText(percentDecode, true),
         'escapeHTML escape_html h': onText(escapeHtml),
@@ -65,7 +64,7 @@ export const CGI_LIBRARY: Library = {
       includes: ['CGI::Util'],
       extends: ['CGI::Util'],
       statics: { parse: [1, 1, parseQuery] },
-      lacks: { methods: '*', statics: '*', constants: '*' },
+      lacks: LACKS_THE_REST,
     },
   },
 };

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
   asInt,
-  asString,
-  asText,
   type Library,
   MANY,
   type Methods,
@@ -13,10 +11,12 @@ import {
   RString,
   type RValue,
   str,
+  toS,
   tryString,
-  US_ASCII,
   type VM,
 } from '../api.js';
+import { bytesOf } from '../core/string/bytes.js';
+import { ascii } from '../core/string/text.js';
 
 /** Holds its input until it is asked, so that it can be copied and asked again. */
 export class DigestState extends RObject {
@@ -37,19 +37,6 @@ export class DigestState extends RObject {
   }
 }
 
-export function bytesOf(vm: VM, value: RValue): Buffer {
-  return asString(vm, value).bytes();
-}
-
-export function asciiString(text: string): RString {
-  return new RString(text, US_ASCII);
-}
-
-/** OpenSSL gives even plain text in the encoding ASCII-8BIT. */
-export function binaryString(text: string): RString {
-  return RString.fromBytes(Buffer.from(text));
-}
-
 /** `digest`, `hexdigest` and `base64digest`, from one way to get the bytes. */
 export function inEachEncoding<Self>(
   [least, most]: readonly [number, number],
@@ -63,8 +50,8 @@ export function inEachEncoding<Self>(
   ];
   return {
     [`digest${suffix}`]: method((bytes) => RString.fromBytes(bytes)),
-    [`hexdigest${suffix}`]: method((bytes) => asciiString(bytes.toString('hex'))),
-    [`base64digest${suffix}`]: method((bytes) => asciiString(bytes.toString('base64'))),
+    [`hexdigest${suffix}`]: method((bytes) => ascii(bytes.toString('hex'))),
+    [`base64digest${suffix}`]: method((bytes) => ascii(bytes.toString('base64'))),
   };
 }
 
@@ -93,7 +80,7 @@ export const STREAM_METHODS: readonly Methods<DigestState>[] = [
   {
     'update <<': [1, 1, (vm, self, [data]) => update(vm, self, data)],
     reset: [0, 0, (_, self) => reset(self)],
-    to_s: [0, 0, (_, self) => asciiString(hex(self))],
+    to_s: [0, 0, (_, self) => ascii(hex(self))],
     '==': [
       1,
       1,
@@ -132,16 +119,16 @@ function chooseLength(vm: VM, self: DigestState, [length = 256]: RValue[]): RVal
   return null;
 }
 
-export const DIGEST_LIBRARY: Library = {
+export const digestLibrary: Library = {
   definitions: {
     Digest: {
-      functions: { hexencode: [1, 1, (vm, _, [data]) => asciiString(bytesOf(vm, data).toString('hex'))] },
+      functions: { hexencode: [1, 1, (vm, _, [data]) => ascii(bytesOf(vm, data).toString('hex'))] },
       statics: {
         const_missing: [
           1,
           1,
           (vm, _, [constant]) => {
-            const name = asText(vm, vm.send(constant, 'to_s'));
+            const name = toS(vm, constant);
             throw vm.error('LoadError', `library not found for class Digest::${name} -- digest/${name.toLowerCase()}`);
           },
         ],
@@ -166,7 +153,7 @@ export const DIGEST_LIBRARY: Library = {
     },
     Kernel: {
       privateMethods: {
-        Digest: [1, 1, (vm, _, [name]) => vm.constant(`Digest::${asText(vm, vm.send(name, 'to_s'))}`)],
+        Digest: [1, 1, (vm, _, [name]) => vm.constant(`Digest::${toS(vm, name)}`)],
       },
     },
   },

@@ -76,7 +76,7 @@ const utilities: Methods = {
   'url_encode u': [1, 1, (vm, _self, [value]) => str(percentEncode(toS(vm, value), /[^\w\-.~]+/g))],
 };
 
-export const erb: Library = {
+export const erbLibrary: Library = {
   definitions: {
     ERB: {
       superclass: 'Object',

@@ -1,6 +1,7 @@
 import { Source } from '../../base/source.js';
 import { parseHocon } from '../../formats/index.js';
 import { type Library, RObject, type RValue, type VM } from '../api.js';
+import { LACKS_THE_REST } from '../core/declarations.js';
 import { documentText, toRubyData } from './format-values.js';
 
 function parse(vm: VM, text: RValue): RValue {
@@ -17,22 +18,21 @@ class Config extends RObject {
   }
 }
 
-const PARTIAL = { methods: '*', statics: '*', constants: '*' };
 const CONFIG_ERROR = { superclass: 'Hocon::ConfigError' };
 
-export const HOCON_LIBRARY: Library = {
+export const hoconLibrary: Library = {
   definitions: {
-    Hocon: { statics: { parse: [1, 1, (vm, _, [text]) => parse(vm, text)] }, lacks: PARTIAL },
+    Hocon: { statics: { parse: [1, 1, (vm, _, [text]) => parse(vm, text)] }, lacks: LACKS_THE_REST },
     'Hocon::ConfigFactory': {
       superclass: 'Object',
       statics: { parse_string: [1, 1, (vm, _, [text]) => new Config(vm, parse(vm, text))] },
-      lacks: PARTIAL,
+      lacks: LACKS_THE_REST,
     },
     'Hocon::Impl::SimpleConfig': {
       superclass: 'Object',
       allocate: null,
       methods: { 'resolve root': [0, 0, (_, self) => self], unwrapped: [0, 0, (_, self: Config) => self.data] },
-      lacks: PARTIAL,
+      lacks: LACKS_THE_REST,
     },
     'Hocon::ConfigError': { superclass: 'StandardError', lacks: { constants: '*' } },
     'Hocon::ConfigError::ConfigParseError': CONFIG_ERROR,

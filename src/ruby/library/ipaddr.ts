@@ -1,4 +1,5 @@
 // The state is in instance variables, because modules reopen IPAddr and read @addr and @mask_addr.
+
 import { compileRegex } from '../../text/regex.js';
 import { toInteger } from '../../values/numbers.js';
 import {
@@ -21,7 +22,7 @@ import {
   toS,
   type VM,
 } from '../api.js';
-import { errorClasses } from '../core/exception.js';
+import { errorClasses } from '../core/declarations.js';
 import { formatIPv4, fullIPv6, parseIPv6, shortIPv6 } from './network/addresses.js';
 
 const UNSPECIFIED = 0;
@@ -359,7 +360,7 @@ const statics: Methods<RClass> = {
   new_ntoh: [1, 1, (vm, self, [packed]) => vm.instantiate(self, [fromNetworkOrder(vm, packed)])],
 };
 
-export const ipaddr: Library = {
+export const ipaddrLibrary: Library = {
   requires: ['socket'],
   definitions: {
     IPAddr: {

@@ -22,7 +22,7 @@ import { yielding } from '../core/enumerator/enumerator.js';
 import { digInto } from '../core/hash/access.js';
 import { noMethodError } from '../runtime/missing.js';
 
-export class ROpenStruct extends RObject {
+class ROpenStruct extends RObject {
   /** By symbol. */
   fields = new RHash();
 
@@ -115,6 +115,6 @@ const methods: Methods<ROpenStruct> = {
 
 const privateMethods: Methods<ROpenStruct> = { method_missing: [1, MANY, missing] };
 
-export const openStructLibrary: Library = {
+export const ostructLibrary: Library = {
   definitions: { OpenStruct: { superclass: 'Object', allocate: () => new ROpenStruct(), methods, privateMethods } },
 };

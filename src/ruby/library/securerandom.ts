@@ -1,6 +1,8 @@
 // Drawn from the host's seeded chance, so that two compiles agree. These values are not secret.
+
 import { asInt, Float, isNumeric, type Library, RString, type RValue, str, truthy, type VM } from '../api.js';
-import { asciiString } from './digest.js';
+import { ascii } from '../core/string/text.js';
+import { urlSafeText } from './base64.js';
 
 const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 
@@ -22,11 +24,6 @@ function uuid(vm: VM): RValue {
   return str(bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'));
 }
 
-function urlSafe(vm: VM, _: RValue, [count, padding]: RValue[]): RValue {
-  const text = randomBytes(vm, count).toString('base64url');
-  return asciiString(truthy(padding) ? text.padEnd(Math.ceil(text.length / 4) * 4, '=') : text);
-}
-
 function draw(vm: VM, args: RValue[]): RValue {
   return vm.send(vm.instantiate('Random', [Math.floor(vm.host.random() * 2 ** 53)]), 'rand', args);
 }
@@ -37,15 +34,15 @@ function randomNumber(vm: VM, _: RValue, [bound = null]: RValue[]): RValue {
   return isEmpty ? new Float(vm.host.random()) : draw(vm, [bound]);
 }
 
-export const SECURERANDOM_LIBRARY: Library = {
+export const securerandomLibrary: Library = {
   definitions: {
     SecureRandom: {
       statics: {
         random_bytes: [0, 1, (vm, _, [count]) => RString.fromBytes(randomBytes(vm, count))],
         'bytes gen_random': [1, 1, (vm, _, [count]) => RString.fromBytes(randomBytes(vm, count))],
-        hex: [0, 1, (vm, _, [count]) => asciiString(randomBytes(vm, count).toString('hex'))],
-        base64: [0, 1, (vm, _, [count]) => asciiString(randomBytes(vm, count).toString('base64'))],
-        urlsafe_base64: [0, 2, urlSafe],
+        hex: [0, 1, (vm, _, [count]) => ascii(randomBytes(vm, count).toString('hex'))],
+        base64: [0, 1, (vm, _, [count]) => ascii(randomBytes(vm, count).toString('base64'))],
+        urlsafe_base64: [0, 2, (vm, _, [count, pads]) => urlSafeText(randomBytes(vm, count), truthy(pads))],
         alphanumeric: [
           0,
           1,

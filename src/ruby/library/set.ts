@@ -13,15 +13,15 @@ import {
   type RProc,
   type RValue,
   str,
-  truthy,
   type VM,
 } from '../api.js';
+import { changing } from '../core/declarations.js';
+import { filteringMethods } from '../core/enumerable/filtering.js';
 import { itemsOf } from '../core/enumerable/traversal.js';
 import { yielding } from '../core/enumerator/enumerator.js';
 import { eachEntry } from '../core/hash/access.js';
-import { changing } from '../core/mutation.js';
 
-export class RSet extends RObject {
+class RSet extends RObject {
   /** Each member is a key, as in Ruby's own Set. */
   members = new RHash();
 
@@ -98,18 +98,6 @@ function relation(...orders: number[]): NativeMethod<RSet> {
   ];
 }
 
-function filtering(name: string, keeps: boolean, isNilIfSame: boolean): NativeMethod<RSet> {
-  return yielding(name, (vm, self: RSet, block) => {
-    const { size } = self.members;
-    refill(
-      vm,
-      self,
-      self.members.keys().filter((item) => truthy(block.call1(item)) === keeps),
-    );
-    return isNilIfSame && self.members.size === size ? null : self;
-  });
-}
-
 function flattened(vm: VM, set: RSet, open: readonly RSet[] = []): RValue[] {
   if (open.includes(set)) throw vm.error('ArgumentError', 'tried to flatten recursive Set');
   return set.members.keys().flatMap((item) => (item instanceof RSet ? flattened(vm, item, [...open, set]) : [item]));
@@ -138,10 +126,16 @@ const methods: Methods<RSet> = {
   replace: [1, 1, (vm, self, [other]) => refill(vm, self, elementsOf(vm, other))],
   clear: [0, 0, (vm, self) => refill(vm, self, [])],
   reset: [0, 0, (vm, self) => refill(vm, self, self.members.keys())],
-  delete_if: filtering('delete_if', false, false),
-  'reject!': filtering('reject!', false, true),
-  keep_if: filtering('keep_if', true, false),
-  'select! filter!': filtering('select!', true, true),
+  ...filteringMethods<RSet>((vm, self, keeps) => {
+    const members = self.members.keys();
+    return (
+      refill(
+        vm,
+        self,
+        members.filter((item) => keeps([item])),
+      ).members.size < members.length
+    );
+  }),
   'map! collect!': yielding('collect!', (vm, self, block) =>
     refill(
       vm,

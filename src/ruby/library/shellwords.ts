@@ -20,7 +20,7 @@ const splitLine = (vm: VM, line: RValue): RValue => new RArray(shellSplit(asText
 const joinWords = (vm: VM, words: RValue): RValue =>
   str(shellJoin(asArray(vm, words).items.map((word) => toS(vm, word))));
 
-export const SHELLWORDS_LIBRARY: Library = {
+export const shellwordsLibrary: Library = {
   definitions: {
     Shellwords: {
       functions: {

@@ -18,8 +18,8 @@ import {
   truthy,
   type VM,
 } from '../api.js';
+import { changing } from '../core/declarations.js';
 import { asCount } from '../core/enumerable/traversal.js';
-import { changing } from '../core/mutation.js';
 import { groupNumber } from '../core/regexp/match.js';
 import { append, indexAt, like } from '../core/string/text.js';
 
@@ -179,7 +179,7 @@ const methods: Methods<RScanner> = {
   inspect: [0, 0, (vm, self) => new RString(describe(vm, self))],
 };
 
-export const stringScannerLibrary: Library = {
+export const strscanLibrary: Library = {
   definitions: {
     StringScanner: {
       superclass: 'Object',

@@ -4,7 +4,8 @@ import { gunzipSync, inflateSync } from 'node:zlib';
 import { limitExceeded } from '../../base/limits.js';
 import { crc32 } from '../../text/crc32.js';
 import { asInt, type Library, type NativeMethod, RString, type RValue, type VM } from '../api.js';
-import { bytesOf } from './digest.js';
+import { LACKS_THE_REST } from '../core/declarations.js';
+import { bytesOf } from '../core/string/bytes.js';
 
 function adler32(bytes: Buffer, start: number): number {
   let low = start & 0xffff;
@@ -39,9 +40,8 @@ function expand(vm: VM, data: RValue, isGzip: boolean): RValue {
 }
 
 const INFLATE: NativeMethod = [1, 1, (vm, _, [data]) => expand(vm, data, false)];
-const PARTIAL = { methods: '*', statics: '*', constants: '*' };
 
-export const ZLIB_LIBRARY: Library = {
+export const zlibLibrary: Library = {
   definitions: {
     Zlib: {
       functions: {
@@ -50,12 +50,12 @@ export const ZLIB_LIBRARY: Library = {
         inflate: INFLATE,
         gunzip: [1, 1, (vm, _, [data]) => expand(vm, data, true)],
       },
-      lacks: PARTIAL,
+      lacks: LACKS_THE_REST,
     },
     'Zlib::Inflate': {
       superclass: 'Object',
       statics: { inflate: INFLATE },
-      lacks: PARTIAL,
+      lacks: LACKS_THE_REST,
       allocate: (vm) => {
         throw vm.unsupported('Zlib::Inflate.new');
       },

@@ -1,8 +1,10 @@
 // The values of Ruby: nil is null, and booleans, integers and floats are as in values/value.ts.
 // The rest are symbols and RObjects. JavaScript's undefined means absent, and is never a value.
+
 import { bytesFromText, textFromBytes } from '../../base/bytes.js';
 import type { PupcError } from '../../base/errors.js';
 import type { Span } from '../../base/source.js';
+import { asBinaryText } from '../../text/binary.js';
 import type { RubyRegex } from '../../text/regex.js';
 import type { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
@@ -100,11 +102,7 @@ export class RString extends RObject {
 
   static fromBytes(bytes: Uint8Array, encoding: string = BINARY): RString {
     if (encoding === UTF_8) return new RString(textFromBytes(bytes));
-    const latin = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
-    return new RString(
-      latin.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0))),
-      encoding,
-    );
+    return new RString(asBinaryText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)), encoding);
   }
 
   bytes(): Buffer {

@@ -14,6 +14,14 @@ export interface CivilDate {
   readonly day: number;
 }
 
+export interface WallClock extends CivilDate {
+  /** Since the epoch. */
+  readonly days: number;
+  readonly hour: number;
+  readonly minute: number;
+  readonly second: number;
+}
+
 /** A month or day beyond its range runs on into the next. */
 export function daysFromCivil(year: number, month: number, day: number): number {
   // The calendar repeats every 400 years, which brings any year into the range of JavaScript's Date.
@@ -25,6 +33,14 @@ export function civilFromDays(days: number): CivilDate {
   const eras = Math.floor(days / DAYS_PER_ERA);
   const date = new Date((days - eras * DAYS_PER_ERA) * MILLISECONDS_PER_DAY);
   return { year: date.getUTCFullYear() + eras * 400, month: date.getUTCMonth() + 1, day: date.getUTCDate() };
+}
+
+/** What a clock shows at a count of seconds since the epoch, in its own zone. */
+export function clockAt(seconds: number): WallClock {
+  const days = Math.floor(seconds / SECONDS_PER_DAY);
+  const rest = seconds - days * SECONDS_PER_DAY;
+  const [hour, minute] = [Math.floor(rest / 3600), Math.floor(rest / 60) % 60];
+  return { ...civilFromDays(days), days, hour, minute, second: rest % 60 };
 }
 
 export function daysInMonth(year: number, month: number): number {

@@ -1,18 +1,12 @@
 // Ruby's Date._strptime.
+import { COMPOSITES } from '../strftime.js';
 import { DAY_NAMES, MONTH_NAMES } from './calendar.js';
 import { type TimeFields, widenYear, ZONE, zoneOffset } from './fields.js';
 
 type NumberField = 'mon' | 'mday' | 'yday' | 'wday' | 'cweek' | 'cwday' | 'wnum0' | 'wnum1' | 'hour' | 'min' | 'sec';
 
 const SHORTHANDS: Readonly<Record<string, string>> = {
-  c: '%a %b %e %H:%M:%S %Y',
-  D: '%m/%d/%y',
-  x: '%m/%d/%y',
-  F: '%Y-%m-%d',
-  R: '%H:%M',
-  r: '%I:%M:%S %p',
-  T: '%H:%M:%S',
-  X: '%H:%M:%S',
+  ...COMPOSITES,
   v: '%e-%b-%Y',
   '+': '%a %b %e %H:%M:%S %Z %Y',
   n: ' ',

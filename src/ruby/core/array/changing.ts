@@ -10,15 +10,15 @@ import {
   type RProc,
   RRange,
   type RValue,
-  truthy,
   tryArray,
   type VM,
 } from '../../api.js';
+import { changing } from '../declarations.js';
+import { filteringMethods } from '../enumerable/filtering.js';
 import { sortItems, sortItemsBy } from '../enumerable/ordering.js';
 import { firstSeen } from '../enumerable/searching.js';
 import { asCount } from '../enumerable/traversal.js';
 import { yielding } from '../enumerator/enumerator.js';
-import { changing } from '../mutation.js';
 import { clampSpan, openSpan, outOfRange, rangeSpan, type Span } from '../range/span.js';
 import { flattenItems } from './nesting.js';
 import { rotated } from './reading.js';
@@ -122,13 +122,6 @@ function retain(vm: VM, self: RArray, keeps: (item: RValue) => unknown): boolean
   return kept.length < at;
 }
 
-function filtering(name: string, keeps: boolean, isNilIfSame: boolean): NativeMethod<RArray> {
-  return yielding(name, (vm, self: RArray, block) => {
-    const hasChanged = retain(vm, self, (item) => truthy(block.call1(item)) === keeps);
-    return isNilIfSame && !hasChanged ? null : self;
-  });
-}
-
 function deleteAt(vm: VM, self: RArray, index: RValue): RValue {
   const at = asInt(vm, index);
   if (at < -self.items.length || at >= self.items.length) return null;
@@ -204,10 +197,7 @@ export const changingMethods: Methods<RArray> = {
       return span ? new RArray(items.splice(span[0], span[1])) : null;
     },
   ],
-  delete_if: filtering('delete_if', false, false),
-  'reject!': filtering('reject!', false, true),
-  keep_if: filtering('keep_if', true, false),
-  'select! filter!': filtering('select!', true, true),
+  ...filteringMethods<RArray>((vm, self, keeps) => retain(vm, self, (item) => keeps([item]))),
   'compact!': [0, 0, (vm, self) => (retain(vm, self, (item) => item !== null) ? self : null)],
   'uniq!': [0, 0, (vm, self, _args, block) => (retain(vm, self, firstSeen(block)) ? self : null)],
   'flatten!': [

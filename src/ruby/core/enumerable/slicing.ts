@@ -15,6 +15,7 @@ import {
 } from '../../api.js';
 import { enumeratorFor, sizeOfReceiver, yielding } from '../enumerator/enumerator.js';
 import { generated } from '../enumerator/generator.js';
+import { blockOrFail } from '../proc.js';
 import { traverse } from './traversal.js';
 
 function windows(
@@ -80,9 +81,9 @@ function sliceBetween(cutsWhen: boolean): NativeMethod {
     0,
     0,
     (vm, self, _args, block) => {
-      if (!block) throw vm.error('ArgumentError', 'tried to create Proc object without a block');
+      const test = blockOrFail(vm, block);
       return slices(vm, self, {
-        before: (item, previous) => previous !== undefined && truthy(block.call([previous, item])) === cutsWhen,
+        before: (item, previous) => previous !== undefined && truthy(test.call([previous, item])) === cutsWhen,
       });
     },
   ];

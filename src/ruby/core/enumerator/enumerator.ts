@@ -72,6 +72,13 @@ export function yielding<Self extends RValue>(
   ];
 }
 
+/** Gives nil, or without a block an enumerator of the list. */
+export function yieldEach(vm: VM, list: RArray, block: RProc | undefined): RValue {
+  if (!block) return enumeratorFor(vm, list, 'each', []);
+  for (const item of list.items) block.call1(item);
+  return null;
+}
+
 /** The values of one `yield`, as one value. */
 export function packed(args: readonly RValue[]): RValue {
   return args.length > 1 ? new RArray(args.slice()) : (args[0] ?? null);

@@ -18,6 +18,7 @@ import {
   str,
   type VM,
 } from '../../api.js';
+import { blockOrFail } from '../proc.js';
 import { enumeratorFor, packed, REnumerator, sizeOfReceiver, yielding } from './enumerator.js';
 import { externalMethods } from './external.js';
 import { generated, generatorClasses, RGenerator, RYielder } from './generator.js';
@@ -71,8 +72,8 @@ const enumeratorMethods: Methods<REnumerator> = {
   initialize: [
     0,
     1,
-    (vm, self, [size = null], body) => {
-      if (!body) throw vm.error('ArgumentError', 'tried to create Proc object without a block');
+    (vm, self, [size = null], given) => {
+      const body = blockOrFail(vm, given);
       self.receiver = new RGenerator(vm, (block, args) => body.call([new RYielder(vm, block), ...args]));
       self.sizer = () => (size instanceof RObject && vm.respondsTo(size, 'call') ? vm.send(size, 'call') : size);
       return self;

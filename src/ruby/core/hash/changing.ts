@@ -4,16 +4,15 @@ import {
   type HashEntry,
   MANY,
   type Methods,
-  type NativeMethod,
   type RHash,
   RProc,
   type RValue,
-  truthy,
   tryConvert,
   type VM,
 } from '../../api.js';
+import { changing } from '../declarations.js';
+import { filteringMethods } from '../enumerable/filtering.js';
 import { enumeratorFor, sizeOfReceiver, yielding } from '../enumerator/enumerator.js';
-import { changing } from '../mutation.js';
 import { eachEntry } from './access.js';
 import { pairOf, transformKeys } from './reading.js';
 
@@ -23,13 +22,6 @@ function deleteEntries(vm: VM, hash: RHash, test: (entry: HashEntry) => boolean)
   const { size } = hash;
   eachEntry(vm, hash, (entry) => void (test(entry) && hash.delete(entry.key)));
   return hash.size < size;
-}
-
-function filtering(name: string, keeps: boolean, isNilIfSame: boolean): NativeMethod<RHash> {
-  return yielding(name, (vm, self: RHash, block) => {
-    const hasChanged = deleteEntries(vm, self, ({ key, value }) => truthy(block.call([key, value])) !== keeps);
-    return isNilIfSame && !hasChanged ? null : self;
-  });
 }
 
 function update(vm: VM, self: RHash, others: RValue[], block?: RProc): RHash {
@@ -109,10 +101,7 @@ export const changingMethods: Methods<RHash> = {
       return update(vm, merged, others, block);
     },
   ],
-  delete_if: filtering('delete_if', false, false),
-  'reject!': filtering('reject!', false, true),
-  keep_if: filtering('keep_if', true, false),
-  'select! filter!': filtering('select!', true, true),
+  ...filteringMethods<RHash>((vm, self, keeps) => deleteEntries(vm, self, ({ key, value }) => !keeps([key, value]))),
   'compact!': [0, 0, (vm, self) => (deleteEntries(vm, self, ({ value }) => value === null) ? self : null)],
   'transform_values!': yielding('transform_values!', (vm, self, block) => {
     self.modify(vm);

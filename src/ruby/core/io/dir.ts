@@ -5,15 +5,14 @@ import {
   MANY,
   type Methods,
   RArray,
-  type RProc,
   type RValue,
   str,
   strings,
-  symbol,
   takeKeywords,
   type VM,
 } from '../../api.js';
-import { systemError } from '../exception.js';
+import { yieldEach } from '../enumerator/enumerator.js';
+import { systemError } from '../errno.js';
 import { diskOf } from './disk.js';
 import { asPath, FNM, homeFolder } from './paths.js';
 
@@ -32,24 +31,23 @@ export function globPaths(vm: VM, args: RValue[], takesFlags: boolean): string[]
   return patterns.flatMap((pattern) => glob(disk, asPath(vm, pattern), { base, dot: (flags & FNM.DOTMATCH) !== 0 }));
 }
 
-function yieldEach(vm: VM, names: readonly string[], block: RProc | undefined): RValue {
-  if (!block) return vm.send(strings(names), 'enum_for', [symbol('each')]);
-  for (const name of names) block.call1(str(name));
-  return null;
-}
+const children = (vm: VM, path: RValue): RArray => strings(childrenOf(vm, asPath(vm, path)));
+const entries = (vm: VM, path: RValue): RArray => strings(['.', '..', ...childrenOf(vm, asPath(vm, path))]);
 
 const dirStatics: Methods = {
   glob: [
     1,
     3,
-    (vm, _self, args, block) =>
-      block ? yieldEach(vm, globPaths(vm, args, true), block) : strings(globPaths(vm, args, true)),
+    (vm, _self, args, block) => {
+      const found = strings(globPaths(vm, args, true));
+      return block ? yieldEach(vm, found, block) : found;
+    },
   ],
   '[]': [0, MANY, (vm, _self, args) => strings(globPaths(vm, args, false))],
-  children: [1, 2, (vm, _self, [path]) => strings(childrenOf(vm, asPath(vm, path)))],
-  entries: [1, 2, (vm, _self, [path]) => strings(['.', '..', ...childrenOf(vm, asPath(vm, path))])],
-  each_child: [1, 2, (vm, _self, [path], block) => yieldEach(vm, childrenOf(vm, asPath(vm, path)), block)],
-  foreach: [1, 2, (vm, _self, [path], block) => yieldEach(vm, ['.', '..', ...childrenOf(vm, asPath(vm, path))], block)],
+  children: [1, 2, (vm, _self, [path]) => children(vm, path)],
+  entries: [1, 2, (vm, _self, [path]) => entries(vm, path)],
+  each_child: [1, 2, (vm, _self, [path], block) => yieldEach(vm, children(vm, path), block)],
+  foreach: [1, 2, (vm, _self, [path], block) => yieldEach(vm, entries(vm, path), block)],
   'exist? exists?': [1, 1, (vm, _self, [path]) => diskOf(vm).kind(asPath(vm, path)) === 'directory'],
   'empty?': [
     1,

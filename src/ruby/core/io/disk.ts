@@ -1,7 +1,7 @@
 import type { FileKind, Files } from '../../../base/files.js';
 import { basename, dirname, resolvePath } from '../../../base/paths.js';
 import { RString, type VM } from '../../api.js';
-import { systemError } from '../exception.js';
+import { systemError } from '../errno.js';
 
 interface Entry {
   /** Undefined for a folder. Open files share it. */

@@ -11,6 +11,7 @@ import {
   strOrNil,
   type VM,
 } from '../../api.js';
+import { methodsNamed } from '../declarations.js';
 
 function snapshot(vm: VM): RHash {
   return new RHash(Array.from(vm.host.variables, ([name, value]) => [str(name), str(value).freeze()]));
@@ -28,29 +29,26 @@ const READERS =
   'keys values size length empty? each each_pair each_key each_value to_a to_h to_hash key value? has_value? values_at select filter reject slice except invert assoc inspect';
 const WRITERS = 'clear replace update merge! delete_if keep_if reject! select! filter! shift';
 
-/** Hash's method of that name, on a copy. */
-function throughHash(name: string, writes: boolean): [string, Methods[string]] {
-  return [
-    name,
-    [
-      0,
-      MANY,
-      (vm, self, args, block) => {
-        const hash = snapshot(vm);
-        const result = vm.send(hash, name, args, block);
-        if (writes) {
-          vm.host.variables.clear();
-          for (const { key, value } of hash.entries()) assign(vm, key, value);
-        }
-        return result === hash && !name.startsWith('to_') ? self : result;
-      },
-    ],
-  ];
+/** Hash's methods of those names, on a copy. */
+function throughHash(names: string, writes: boolean): Methods {
+  return methodsNamed(names, (name) => [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      const hash = snapshot(vm);
+      const result = vm.send(hash, name, args, block);
+      if (writes) {
+        vm.host.variables.clear();
+        for (const { key, value } of hash.entries()) assign(vm, key, value);
+      }
+      return result === hash && !name.startsWith('to_') ? self : result;
+    },
+  ]);
 }
 
 const environmentMethods = (): Methods => ({
-  ...Object.fromEntries(READERS.split(' ').map((name) => throughHash(name, false))),
-  ...Object.fromEntries(WRITERS.split(' ').map((name) => throughHash(name, true))),
+  ...throughHash(READERS, false),
+  ...throughHash(WRITERS, true),
   '[]': [1, 1, (vm, _self, [name]) => variable(vm, name)],
   '[]= store': [2, 2, (vm, _self, [name, value]) => assign(vm, name, value)],
   'key? has_key? include? member?': [1, 1, (vm, _self, [name]) => variable(vm, name) !== null],

@@ -22,7 +22,8 @@ import {
   UTF_8,
   type VM,
 } from '../../api.js';
-import { systemError } from '../exception.js';
+import { numberConstants, textConstant } from '../declarations.js';
+import { systemError } from '../errno.js';
 import { diskOf } from './disk.js';
 import { asPath, expandPath, FNM, matchesPattern } from './paths.js';
 import { RStream, streamMethods, using } from './stream.js';
@@ -39,10 +40,6 @@ const FLAGS = {
   BINARY: 0,
 };
 const LOCKS = { LOCK_SH: 1, LOCK_EX: 2, LOCK_NB: 4, LOCK_UN: 8 };
-
-export function numberConstants(numbers: Readonly<Record<string, number>>, prefix = ''): Record<string, () => number> {
-  return Object.fromEntries(Object.entries(numbers).map(([name, value]) => [prefix + name, () => value]));
-}
 
 export function openFile(vm: VM, self: RStream, args: RValue[]): RStream {
   const options = takeKeywords(vm, args);
@@ -304,8 +301,6 @@ function standardStream(name: 'stdin' | 'stdout' | 'stderr'): (vm: VM) => RStrea
   };
 }
 
-const text = (value: string) => (): RString => str(value).freeze();
-
 export const fileClasses = (): Definitions => ({
   IO: {
     superclass: 'Object',
@@ -319,10 +314,19 @@ export const fileClasses = (): Definitions => ({
     superclass: 'IO',
     methods: [fileMethods, { initialize: [1, 4, openFile] }],
     statics: [fileTests, fileStatics],
-    constants: { SEPARATOR: text('/'), Separator: text('/'), ALT_SEPARATOR: () => null, PATH_SEPARATOR: text(':') },
+    constants: {
+      SEPARATOR: textConstant('/'),
+      Separator: textConstant('/'),
+      ALT_SEPARATOR: () => null,
+      PATH_SEPARATOR: textConstant(':'),
+    },
   },
   'File::Constants': {
-    constants: { ...numberConstants({ ...FLAGS, ...LOCKS }), ...numberConstants(FNM, 'FNM_'), NULL: text('/dev/null') },
+    constants: {
+      ...numberConstants({ ...FLAGS, ...LOCKS }),
+      ...numberConstants(FNM, 'FNM_'),
+      NULL: textConstant('/dev/null'),
+    },
   },
   'File::Stat': { superclass: 'Object', allocate: null, methods: statMethods },
   FileTest: { functions: fileTests },

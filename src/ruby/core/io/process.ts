@@ -1,5 +1,6 @@
 import type { CommandResult } from '../../../base/host.js';
 import {
+  arityMessage,
   asText,
   type Definitions,
   Float,
@@ -17,7 +18,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { numberConstants } from './file.js';
+import { numberConstants } from '../declarations.js';
 import { asPath } from './paths.js';
 import { RStream, using } from './stream.js';
 
@@ -37,7 +38,7 @@ const CHILD_ID = 2;
 export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult {
   const variables = args[0] instanceof RHash ? [...(args.shift() as RHash).entries()] : [];
   const words = args.map((word) => asPath(vm, word instanceof RArray ? (word.items[0] ?? null) : word));
-  if (words.length === 0) throw vm.error('ArgumentError', 'wrong number of arguments (given 0, expected 1+)');
+  if (words.length === 0) throw vm.error('ArgumentError', arityMessage(0, 1, MANY));
   const argv = words.length === 1 && !(args[0] instanceof RArray) ? ['/bin/sh', '-c', words[0]] : words;
   const settings = variables.map(({ key, value }) => `${asText(vm, key)}=${toS(vm, value)}`);
   const folder = options?.option('chdir');

@@ -2,7 +2,6 @@ import {
   type Definitions,
   equal,
   Float,
-  MANY,
   type Methods,
   type NativeMethod,
   RArray,
@@ -12,6 +11,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
+import { refused } from '../declarations.js';
 import { eachStep, RSequence } from '../range/sequence.js';
 import { conversionFunctions, convertToDouble } from './conversion.js';
 import { floatClass } from './float.js';
@@ -104,20 +104,10 @@ const numericMethods: Methods = {
   }),
 };
 
-const complexFunctions: Methods = {
-  Complex: [
-    0,
-    MANY,
-    (vm) => {
-      throw vm.unsupported('complex numbers');
-    },
-  ],
-};
-
 export const numericClasses: readonly Definitions[] = [
   {
     Numeric: { superclass: 'Object', includes: ['Comparable'], methods: numericMethods },
-    Kernel: { functions: [conversionFunctions, complexFunctions] },
+    Kernel: { functions: [conversionFunctions, { Complex: refused('complex numbers') }] },
   },
   integerClass,
   floatClass,

@@ -24,7 +24,7 @@ import {
   UTF_8,
   type VM,
 } from '../../api.js';
-import { changing } from '../mutation.js';
+import { changing } from '../declarations.js';
 import { encodingNamed } from '../string/encodings.js';
 import { indexAt, isAscii, offsetOf, validText } from '../string/text.js';
 import { groupNumber, RMatch, search } from './match.js';

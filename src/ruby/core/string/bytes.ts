@@ -25,6 +25,10 @@ import {
 import { clampSpan, rangeSpan } from '../range/span.js';
 import { append, isAscii } from './text.js';
 
+export function bytesOf(vm: VM, value: RValue): Buffer {
+  return asString(vm, value).bytes();
+}
+
 function fromLatin(bytes: string, encoding: string): RString {
   return RString.fromBytes(Buffer.from(bytes, 'latin1'), encoding);
 }

@@ -4,7 +4,7 @@ import { capitalize, downcase, foldCase, swapcase, upcase } from '../../../text/
 import { successor } from '../../../text/successor.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../../text/trimming.js';
 import { asName, MANY, type Methods, type NativeMethod, RString, RSymbol, type RValue, type VM } from '../../api.js';
-import { changing } from '../mutation.js';
+import { changing } from '../declarations.js';
 import { hasValidEncoding, isAscii, like, partText } from './text.js';
 
 type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;

@@ -25,8 +25,8 @@ import {
   US_ASCII,
   type VM,
 } from '../../api.js';
+import { changing } from '../declarations.js';
 import { asCount } from '../enumerable/traversal.js';
-import { changing } from '../mutation.js';
 import { byteMethods, packMethods } from './bytes.js';
 import { editingMethods, textsOf } from './editing.js';
 import { asEncoding, encodingClasses } from './encodings.js';

@@ -1,6 +1,6 @@
 import { characterCount } from '../../../text/compare.js';
 import { asInt, asString, type Methods, RRange, RRegexp, RString, type RValue, type VM } from '../../api.js';
-import { changing } from '../mutation.js';
+import { changing } from '../declarations.js';
 import { clampSpan, outOfRange, rangeSpan, type Span } from '../range/span.js';
 import { groupNumber, search, searchBackward } from '../regexp/match.js';
 import { append, commonEncoding, indexAt, like, offsetAfter, offsetOf, partText } from './text.js';

@@ -1,4 +1,4 @@
-import { inspectString } from '../../../text/inspect.js';
+import { dumpString, inspectString, withByteEscapes } from '../../../text/inspect.js';
 import { type Methods, RString, str, UTF_8, type VM } from '../../api.js';
 import { isAscii, like } from './text.js';
 
@@ -12,18 +12,6 @@ const NAMED_CODES: Readonly<Record<string, string>> = {
   a: '\x07',
   e: '\x1b',
 };
-
-/** Outside Unicode, and in a dump, an ASCII control character is written as a byte. */
-function withByteEscapes(inspected: string): string {
-  return inspected.replace(/\\(?:u00([0-7].)|.)/g, (written, hex?: string) => (hex ? `\\x${hex}` : written));
-}
-
-function dump(text: string): string {
-  return withByteEscapes(inspectString(text)).replace(/[^\0-\x7f]/gu, (character) => {
-    const hex = (character.codePointAt(0) as number).toString(16).toUpperCase();
-    return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex.padStart(4, '0')}`;
-  });
-}
 
 function undump(vm: VM, { text, encoding }: RString): RString {
   if (!isAscii(text)) throw vm.error('RuntimeError', 'non-ASCII character detected');
@@ -52,6 +40,6 @@ export const quotingMethods: Methods<RString> = {
     0,
     (_vm, { text, encoding }) => str(encoding === UTF_8 ? inspectString(text) : withByteEscapes(inspectString(text))),
   ],
-  dump: [0, 0, (_vm, self) => like(self, dump(self.text))],
+  dump: [0, 0, (_vm, self) => like(self, dumpString(self.text))],
   undump: [0, 0, undump],
 };

@@ -1,4 +1,5 @@
 import { isValidText, textFromBytes } from '../../../base/bytes.js';
+import { escapeXml } from '../../../text/html.js';
 import {
   asText,
   BINARY,
@@ -14,7 +15,7 @@ import {
   UTF_8,
   type VM,
 } from '../../api.js';
-import { changing } from '../mutation.js';
+import { changing } from '../declarations.js';
 import { asEncoding, encodingNamed, findEncoding, guardWide, LATIN_1 } from './encodings.js';
 import { hasValidEncoding, isAscii, isWide, like } from './text.js';
 
@@ -22,13 +23,6 @@ import { hasValidEncoding, isAscii, isWide, like } from './text.js';
 const BROKEN =
   /\udce0[\udca0-\udcbf]|\udced[\udc80-\udc9f]|[\udce1-\udcec\udcee\udcef][\udc80-\udcbf]|(?:\udcf0[\udc90-\udcbf]|\udcf4[\udc80-\udc8f]|[\udcf1-\udcf3][\udc80-\udcbf])[\udc80-\udcbf]?|[\udc80-\udcff]/gu;
 const RAW_BYTE = /[\udc80-\udcff]/gu;
-const XML_ESCAPES: Readonly<Record<string, string>> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  "'": '&apos;',
-};
 const OPTIONS = ['invalid', 'undef', 'replace', 'xml', 'universal_newline', 'crlf_newline', 'cr_newline'];
 
 function hexOf(character: string, digits: number): string {
@@ -74,8 +68,8 @@ function decorate(text: string, options: RHash | undefined): string {
   if (truthy(options?.option('crlf_newline'))) result = result.replaceAll('\n', '\r\n');
   if (truthy(options?.option('cr_newline'))) result = result.replaceAll('\n', '\r');
   const xml = options?.option('xml');
-  if (xml === symbol('text')) return result.replace(/[&<>]/g, (found) => XML_ESCAPES[found]);
-  return xml === symbol('attr') ? `"${result.replace(/[&<>"']/g, (found) => XML_ESCAPES[found])}"` : result;
+  if (xml === symbol('text')) return escapeXml(result, false);
+  return xml === symbol('attr') ? `"${escapeXml(result, true)}"` : result;
 }
 
 function encode(vm: VM, self: RString, args: RValue[]): RString {

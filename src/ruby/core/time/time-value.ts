@@ -1,11 +1,11 @@
 import { roundFraction } from '../../../text/rounding.js';
 import { strftime, type ZonedTime } from '../../../text/strftime.js';
 import {
-  type CivilDate,
-  civilFromDays,
+  clockAt,
   DAY_NAMES,
   dayOfYear,
   SECONDS_PER_DAY,
+  type WallClock,
   weekdayOf,
 } from '../../../text/time/calendar.js';
 import { type Methods, type NativeMethod, RObject, type RString, type RValue, str, type VM } from '../../api.js';
@@ -35,14 +35,6 @@ export class RTime extends RObject implements Moment {
   }
 }
 
-export interface WallClock extends CivilDate {
-  /** Since the epoch. */
-  readonly days: number;
-  readonly hour: number;
-  readonly minute: number;
-  readonly second: number;
-}
-
 export function wholeSeconds({ nanoseconds }: Moment): number {
   return Number(roundFraction(nanoseconds, NANOSECONDS, 'floor'));
 }
@@ -52,16 +44,7 @@ export function nanosecondOf({ nanoseconds }: Moment): bigint {
 }
 
 export function wallClock(moment: Moment): WallClock {
-  const seconds = wholeSeconds(moment) + moment.offset;
-  const days = Math.floor(seconds / SECONDS_PER_DAY);
-  const rest = seconds - days * SECONDS_PER_DAY;
-  return {
-    ...civilFromDays(days),
-    days,
-    hour: Math.floor(rest / 3600),
-    minute: Math.floor(rest / 60) % 60,
-    second: rest % 60,
-  };
+  return clockAt(wholeSeconds(moment) + moment.offset);
 }
 
 /** The instant at which a clock at the offset shows a time, but for its seconds. */

@@ -13,7 +13,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { systemError } from '../../core/exception.js';
+import { systemError } from '../../core/errno.js';
 import { diskOf } from '../../core/io/disk.js';
 import { asPath } from '../../core/io/paths.js';
 
@@ -99,4 +99,4 @@ const functions = (): Methods => ({
   'pwd getwd': [0, 0, (vm) => str(diskOf(vm).workingFolder)],
 });
 
-export const fileutils: Library = { definitions: { FileUtils: { functions: functions() } } };
+export const fileutilsLibrary: Library = { definitions: { FileUtils: { functions: functions() } } };

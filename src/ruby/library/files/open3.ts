@@ -18,4 +18,4 @@ const functions: Methods = {
   capture2e: capturing((stdout, stderr) => [stdout + stderr]),
 };
 
-export const open3: Library = { definitions: { Open3: { functions } } };
+export const open3Library: Library = { definitions: { Open3: { functions } } };

@@ -11,13 +11,13 @@ import {
   RArray,
   type RClass,
   RObject,
-  type RProc,
   type RValue,
   str,
-  symbol,
   truthy,
   type VM,
 } from '../../api.js';
+import { methodsNamed } from '../../core/declarations.js';
+import { yieldEach } from '../../core/enumerator/enumerator.js';
 import { childrenOf, globPaths } from '../../core/io/dir.js';
 import { diskOf } from '../../core/io/disk.js';
 import { asPath } from '../../core/io/paths.js';
@@ -73,12 +73,6 @@ function upward(path: string): string[] {
   return path === '' ? [] : above === path ? [path] : [path, ...upward(above)];
 }
 
-function yielding(vm: VM, items: RArray, block: RProc | undefined): RValue {
-  if (!block) return vm.send(items, 'enum_for', [symbol('each')]);
-  for (const item of items.items) block.call1(item);
-  return null;
-}
-
 function children(vm: VM, { path }: RPathname, withFolder: RValue = true): RArray {
   return pathnames(
     vm,
@@ -90,18 +84,14 @@ function children(vm: VM, { path }: RPathname, withFolder: RValue = true): RArra
 
 /** Methods that call a singleton method of the same name, with the path first. */
 function delegated(owner: string, names: string, givesPath = false): Methods<RPathname> {
-  const entries = names.split(' ').map((name): [string, Methods<RPathname>[string]] => [
-    name,
-    [
-      0,
-      MANY,
-      (vm, self, args, block) => {
-        const result = vm.send(vm.classNamed(owner), name, [str(self.path), ...args], block);
-        return givesPath ? pathname(vm, asText(vm, result)) : result;
-      },
-    ],
+  return methodsNamed<RPathname>(names, (name) => [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      const result = vm.send(vm.classNamed(owner), name, [str(self.path), ...args], block);
+      return givesPath ? pathname(vm, asText(vm, result)) : result;
+    },
   ]);
-  return Object.fromEntries(entries);
 }
 
 const sortable = (path: string): string => path.replaceAll('/', '\0');
@@ -142,11 +132,11 @@ const methods: Methods<RPathname> = {
     (vm, { path }, [ending]) =>
       pathname(vm, path.slice(0, path.length - extensionOf(path).length) + asText(vm, ending)),
   ],
-  each_filename: [0, 0, (vm, self, _args, block) => yielding(vm, new RArray(namesIn(self.path).map(str)), block)],
-  ascend: [0, 0, (vm, self, _args, block) => yielding(vm, pathnames(vm, upward(self.path)), block)],
-  descend: [0, 0, (vm, self, _args, block) => yielding(vm, pathnames(vm, upward(self.path).reverse()), block)],
+  each_filename: [0, 0, (vm, self, _args, block) => yieldEach(vm, new RArray(namesIn(self.path).map(str)), block)],
+  ascend: [0, 0, (vm, self, _args, block) => yieldEach(vm, pathnames(vm, upward(self.path)), block)],
+  descend: [0, 0, (vm, self, _args, block) => yieldEach(vm, pathnames(vm, upward(self.path).reverse()), block)],
   children: [0, 1, (vm, self, [withFolder]) => children(vm, self, withFolder)],
-  each_child: [0, 1, (vm, self, [withFolder], block) => yielding(vm, children(vm, self, withFolder), block)],
+  each_child: [0, 1, (vm, self, [withFolder], block) => yieldEach(vm, children(vm, self, withFolder), block)],
   entries: [0, 0, (vm, self) => pathnames(vm, ['.', '..', ...childrenOf(vm, self.path)])],
   each_line: [0, 3, (vm, self, args, block) => vm.send(vm.classNamed('File'), 'foreach', [self, ...args], block)],
   'fnmatch fnmatch?': [
@@ -201,7 +191,7 @@ const statics: Methods<RClass> = {
     3,
     (vm, _self, args, block) => {
       const found = pathnames(vm, globPaths(vm, args, true));
-      return block ? yielding(vm, found, block) : found;
+      return block ? yieldEach(vm, found, block) : found;
     },
   ],
 };

@@ -28,7 +28,7 @@ const statics: Methods<RClass> = {
   open: [0, 2, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)],
 };
 
-export const stringio: Library = {
+export const stringioLibrary: Library = {
   definitions: {
     StringIO: {
       superclass: 'Object',

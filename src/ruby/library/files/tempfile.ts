@@ -63,7 +63,7 @@ const statics: Methods<RClass> = {
   ],
 };
 
-export const tempfile: Library = {
+export const tempfileLibrary: Library = {
   requires: ['tmpdir'],
   definitions: {
     Tempfile: {
@@ -94,4 +94,4 @@ const folderStatics: Methods = {
   ],
 };
 
-export const tmpdir: Library = { requires: ['fileutils'], definitions: { Dir: { statics: folderStatics } } };
+export const tmpdirLibrary: Library = { requires: ['fileutils'], definitions: { Dir: { statics: folderStatics } } };

@@ -16,6 +16,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
+import { textConstant } from '../../core/declarations.js';
 import { documentText, isOn, readWholeFile, toRubyData, utf8Text } from '../format-values.js';
 import { generate, generatorOptions, JsonState, PRETTY, STATE_CLASS, STATE_METHODS } from './state.js';
 
@@ -77,7 +78,7 @@ function toJson(subject: (vm: VM, self: RValue) => RValue): Methods {
 const NATIVE_CLASSES = ['Hash', 'Array', 'String', 'Integer', 'Float', 'TrueClass', 'FalseClass', 'NilClass'];
 const ITSELF = { methods: toJson((_, self) => self) };
 
-export const JSON_LIBRARY: Library = {
+export const jsonLibrary: Library = {
   definitions: {
     JSON: {
       functions: {
@@ -92,7 +93,7 @@ export const JSON_LIBRARY: Library = {
         dump: [1, 3, (vm, _, args) => dump(vm, args)],
       },
       statics: { '[]': [1, 2, parseOrGenerate] },
-      constants: { VERSION: () => str('2.6.1').freeze(), State: (vm) => vm.classNamed(STATE_CLASS) },
+      constants: { VERSION: textConstant('2.6.1'), State: (vm) => vm.classNamed(STATE_CLASS) },
       lacks: { statics: '*', constants: '*' },
     },
     [STATE_CLASS]: {

@@ -1,14 +1,15 @@
 import { asName, equal, type Library, MANY, type Methods, type RObject, type RValue, type VM } from '../../api.js';
+import { methodsNamed } from '../../core/declarations.js';
 import { noMethodError } from '../../runtime/missing.js';
 
 const targetOf = (vm: VM, self: RObject): RValue => vm.send(self, '__getobj__');
 
-function passing(name: string): [string, Methods<RObject>[string]] {
-  return [name, [0, MANY, (vm, self, args, block) => vm.send(targetOf(vm, self), name, args, block)]];
-}
-
 const delegatorMethods: Methods<RObject> = {
-  ...Object.fromEntries('to_s inspect =~ !~ === <=> hash !'.split(' ').map(passing)),
+  ...methodsNamed<RObject>('to_s inspect =~ !~ === <=> hash !', (name) => [
+    0,
+    MANY,
+    (vm, self, args, block) => vm.send(targetOf(vm, self), name, args, block),
+  ]),
   initialize: [1, 1, (vm, self, args) => vm.send(self, '__setobj__', args)],
   '==': [1, 1, (vm, self, [other]) => self === other || equal(vm, targetOf(vm, self), other)],
   'eql?': [1, 1, (vm, self, [other]) => self === other || vm.send(other, 'eql?', [targetOf(vm, self)])],
@@ -46,7 +47,7 @@ const holding: Methods<RObject> = {
   ],
 };
 
-export const delegate: Library = {
+export const delegateLibrary: Library = {
   definitions: {
     Delegator: { superclass: 'Object', methods: delegatorMethods },
     SimpleDelegator: { superclass: 'Delegator', methods: holding },

@@ -59,7 +59,7 @@ function delegation(kind: 'instance' | 'single', holder: (vm: VM, self: RValue) 
   };
 }
 
-export const forwardable: Library = {
+export const forwardableLibrary: Library = {
   definitions: {
     Forwardable: {
       methods: delegation('instance', (vm, self) =>

@@ -12,7 +12,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { numberConstants } from '../../core/io/file.js';
+import { numberConstants } from '../../core/declarations.js';
 
 const LEVELS = ['DEBUG', 'INFO', 'WARN', 'ERROR', 'FATAL', 'UNKNOWN'];
 
@@ -85,7 +85,7 @@ const methods: Methods<RLogger> = {
   close: [0, 0, (vm, self) => self.device && vm.send(self.device, 'close')],
 };
 
-export const logger: Library = {
+export const loggerLibrary: Library = {
   definitions: {
     Logger: {
       superclass: 'Object',

@@ -36,7 +36,7 @@ function pretty(vm: VM, value: RValue, width = 79): string {
   return `${layOut(vm, value, width, 0, 0, 0)}\n`;
 }
 
-export const pp: Library = {
+export const ppLibrary: Library = {
   definitions: {
     PP: {
       superclass: 'Object',

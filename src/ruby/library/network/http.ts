@@ -1,5 +1,5 @@
-// Net::HTTP and open-uri, where each request is one call of the host.
-import type { HttpResponse } from '../../../base/host.js';
+// Net::HTTP, where each request is one call of the host.
+
 import {
   asHash,
   asText,
@@ -8,7 +8,6 @@ import {
   type Methods,
   needBlock,
   type RClass,
-  type RException,
   RHash,
   RObject,
   type RProc,
@@ -22,8 +21,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { errorClasses } from '../../core/exception.js';
-import { RStream, using } from '../../core/io/stream.js';
+import { errorClasses } from '../../core/declarations.js';
 
 class RMessage extends RObject {
   readonly headers = new Map<string, string>();
@@ -57,11 +55,15 @@ const STATUSES: Readonly<Record<number, string>> = {
 };
 const FAMILIES = ['UnknownResponse', 'Information', 'Success', 'Redirection', 'ClientError', 'ServerError'];
 const VERBS = ['Get', 'Head', 'Delete', 'Post', 'Put', 'Patch'];
-const MOST_REDIRECTS = 20;
 
 const statusClass = (status: number): string =>
   `Net::HTTP${STATUSES[status]?.replaceAll(' ', '') ?? FAMILIES[Math.floor(status / 100)] ?? FAMILIES[0]}`;
+export const statusText = (status: number): string => STATUSES[status] ?? '';
 const headerName = (vm: VM, name: RValue): string => toS(vm, name).toLowerCase();
+
+export function basicAuthorization(vm: VM, credentials: readonly RValue[]): string {
+  return `Basic ${Buffer.from(credentials.map((part) => toS(vm, part)).join(':')).toString('base64')}`;
+}
 
 function setHeader(self: RMessage, name: string, value: string): RString {
   self.headers.set(name, value);
@@ -83,16 +85,7 @@ const messageMethods: Methods<RMessage> = {
   ],
   content_type: [0, 0, (_vm, self) => strOrNil(self.headers.get('content-type')?.split(';')[0].trim())],
   'content_type=': [1, 1, (vm, self, [type]) => setHeader(self, 'content-type', toS(vm, type))],
-  basic_auth: [
-    2,
-    2,
-    (vm, self, parts) =>
-      setHeader(
-        self,
-        'authorization',
-        `Basic ${Buffer.from(parts.map((part) => toS(vm, part)).join(':')).toString('base64')}`,
-      ),
-  ],
+  basic_auth: [2, 2, (vm, self, parts) => setHeader(self, 'authorization', basicAuthorization(vm, parts))],
   'set_form_data form_data=': [
     1,
     1,
@@ -127,11 +120,11 @@ const requestMethods: Methods<RMessage> = {
 
 const responseMethods: Methods<RMessage> = {
   code: [0, 0, (_vm, self) => str(String(self.status))],
-  'message msg': [0, 0, (_vm, self) => str(STATUSES[self.status] ?? '')],
+  'message msg': [0, 0, (_vm, self) => str(statusText(self.status))],
   inspect: [
     0,
     0,
-    (vm, self) => str(`#<${vm.className(self)} ${self.status} ${STATUSES[self.status] ?? ''} readbody=true>`),
+    (vm, self) => str(`#<${vm.className(self)} ${self.status} ${statusText(self.status)} readbody=true>`),
   ],
 };
 
@@ -256,7 +249,7 @@ const subclasses = (): Definitions => ({
   ),
 });
 
-export const netHttp: Library = {
+export const netHttpLibrary: Library = {
   requires: ['uri', 'socket', 'timeout'],
   definitions: {
     Net: {},
@@ -277,66 +270,5 @@ export const netHttp: Library = {
       'Timeout::Error': 'Net::OpenTimeout Net::ReadTimeout Net::WriteTimeout',
       StandardError: 'Net::ProtocolError Net::HTTPBadResponse Net::HTTPHeaderSyntaxError',
     }),
-  },
-};
-
-function headersOf(vm: VM, options: RValue | undefined): Record<string, string> {
-  const entries = options instanceof RHash ? [...options.entries()] : [];
-  const credentials = options instanceof RHash ? options.option('http_basic_authentication') : undefined;
-  const headers = entries.flatMap(({ key, value }) => (key instanceof RString ? [[key.text, toS(vm, value)]] : []));
-  if (credentials)
-    headers.push([
-      'authorization',
-      `Basic ${Buffer.from(toS(vm, vm.send(credentials, 'join', [str(':')]))).toString('base64')}`,
-    ]);
-  return Object.fromEntries(headers);
-}
-
-function download(vm: VM, start: string, headers: Record<string, string>): HttpResponse {
-  let url = start;
-  for (let left = MOST_REDIRECTS; left > 0; left--) {
-    // Credentials are not passed on to another server.
-    const answer = vm.host.outside.fetch({
-      method: 'GET',
-      url,
-      headers: url === start || new URL(url).origin === new URL(start).origin ? headers : {},
-    });
-    const location = Object.entries(answer.headers).find(([name]) => name.toLowerCase() === 'location')?.[1];
-    if (Math.floor(answer.status / 100) !== 3 || !location || !URL.canParse(location, url)) return answer;
-    url = new URL(location, url).href;
-  }
-  throw vm.error('RuntimeError', `HTTP redirection loop: ${url}`);
-}
-
-function openUri(vm: VM, target: RValue, args: RValue[], block?: RProc): RValue {
-  const url = toS(vm, target);
-  if (!/^https?:\/\//i.test(url)) return vm.send(vm.classNamed('File'), 'open', [target, ...args], block);
-  const { status, body } = download(vm, url, headersOf(vm, args.at(-1)));
-  const stream = Object.assign(new RStream(vm.classNamed('StringIO')), { content: str(body) });
-  const line = [String(status), STATUSES[status] ?? ''];
-  vm.singletonClass(stream).defineNative('status', [0, 0, () => strings(line)]);
-  if (Math.floor(status / 100) !== 2) throw vm.error('OpenURI::HTTPError', line.join(' ')).with('io', stream);
-  return using(vm, stream, block);
-}
-
-const opening: Methods = {
-  'open open_uri': [1, 3, (vm, _self, [target, ...args], block) => openUri(vm, target, args, block)],
-};
-
-export const openUriLibrary: Library = {
-  requires: ['uri', 'stringio'],
-  definitions: {
-    OpenURI: { statics: opening },
-    'OpenURI::HTTPError': {
-      superclass: 'StandardError',
-      methods: { io: [0, 0, (_vm, self: RException) => self.details?.get('io') ?? null] },
-    },
-    URI: { statics: opening },
-    'URI::HTTP': {
-      methods: {
-        open: [0, 2, (vm, self, args, block) => openUri(vm, self, args, block)],
-        read: [0, 1, (vm, self, args) => vm.send(openUri(vm, self, args), 'read')],
-      },
-    },
   },
 };

@@ -21,7 +21,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { errorClasses } from '../../core/exception.js';
+import { errorClasses } from '../../core/declarations.js';
 import { using } from '../../core/io/stream.js';
 import { compressedIPv6, formatIPv4, fullIPv6, parseIPv4, parseIPv6 } from './addresses.js';
 import { addressesOf } from './socket.js';
@@ -253,7 +253,7 @@ const dnsStatics: Methods<RClass> = {
   open: [0, 1, (vm, self, args, block) => using(vm, vm.instantiate(self, args), block)],
 };
 
-export const resolv: Library = {
+export const resolvLibrary: Library = {
   requires: ['socket', 'timeout'],
   definitions: {
     Resolv: {

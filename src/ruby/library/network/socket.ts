@@ -1,6 +1,5 @@
 import { asText, type Library, type Methods, RArray, type RValue, str, type VM } from '../../api.js';
-import { errorClasses } from '../../core/exception.js';
-import { numberConstants } from '../../core/io/file.js';
+import { errorClasses, numberConstants } from '../../core/declarations.js';
 import { parseIPv4, parseIPv6 } from './addresses.js';
 
 const NUMBERS = {
@@ -61,7 +60,7 @@ const socketStatics: Methods = {
   ],
 };
 
-export const socket: Library = {
+export const socketLibrary: Library = {
   definitions: {
     BasicSocket: {
       superclass: 'IO',

@@ -1,4 +1,5 @@
 // Reading certificates and keys. Making them is left out, since the result could not be Ruby's.
+
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify, X509Certificate } from 'node:crypto';
 import { toInteger } from '../../../values/numbers.js';
 import {
@@ -13,8 +14,9 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { binaryString, bytesOf } from '../digest.js';
-import { algorithmOf } from './digests.js';
+import { LACKS_THE_REST } from '../../core/declarations.js';
+import { bytesOf } from '../../core/string/bytes.js';
+import { algorithmOf, binaryString } from './digests.js';
 
 class Holder<T> extends RObject {
   constructor(
@@ -195,7 +197,7 @@ function holding(
     superclass,
     methods,
     statics: { new: create ?? refuse },
-    lacks: { methods: '*', statics: '*', constants: '*' },
+    lacks: LACKS_THE_REST,
   };
 }
 

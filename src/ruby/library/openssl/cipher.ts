@@ -19,7 +19,8 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { bytesOf } from '../digest.js';
+import { LACKS_THE_REST } from '../../core/declarations.js';
+import { bytesOf } from '../../core/string/bytes.js';
 import { randomBytes } from '../securerandom.js';
 import { algorithmOf } from './digests.js';
 
@@ -152,7 +153,7 @@ export const CIPHER_DEFINITIONS: Definitions = {
     superclass: 'Object',
     allocate: () => new Cipher(),
     methods: METHODS,
-    lacks: { methods: '*', statics: '*', constants: '*' },
+    lacks: LACKS_THE_REST,
   },
   'OpenSSL::Cipher::AES': family('aes', ''),
   'OpenSSL::Cipher::AES128': family('aes-128', 'cbc'),

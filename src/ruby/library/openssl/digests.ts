@@ -14,7 +14,13 @@ import {
   takeKeywords,
   type VM,
 } from '../../api.js';
-import { binaryString, bytesOf, DigestState, inEachEncoding, STREAM_METHODS } from '../digest.js';
+import { bytesOf } from '../../core/string/bytes.js';
+import { DigestState, inEachEncoding, STREAM_METHODS } from '../digest.js';
+
+/** OpenSSL gives even plain text in the encoding ASCII-8BIT. */
+export function binaryString(text: string): RString {
+  return RString.fromBytes(Buffer.from(text));
+}
 
 /** Node's name for a digest, given as OpenSSL's name or as an object. */
 export function algorithmOf(vm: VM, digest: RValue): string {

@@ -1,11 +1,12 @@
-import { type Library, RString, str } from '../../api.js';
-import { bytesOf } from '../digest.js';
+import { type Library, RString } from '../../api.js';
+import { textConstant } from '../../core/declarations.js';
+import { bytesOf } from '../../core/string/bytes.js';
 import { randomBytes } from '../securerandom.js';
 import { CERTIFICATE_DEFINITIONS } from './certificates.js';
 import { CIPHER_DEFINITIONS } from './cipher.js';
 import { DIGEST_DEFINITIONS } from './digests.js';
 
-export const OPENSSL_LIBRARY: Library = {
+export const opensslLibrary: Library = {
   requires: ['digest'],
   definitions: {
     OpenSSL: {
@@ -13,7 +14,7 @@ export const OPENSSL_LIBRARY: Library = {
         secure_compare: [2, 2, (vm, _, [a, b]) => bytesOf(vm, a).equals(bytesOf(vm, b))],
         fips_mode: [0, 0, () => false],
       },
-      constants: { VERSION: () => str('3.0.1').freeze(), OPENSSL_FIPS: () => false },
+      constants: { VERSION: textConstant('3.0.1'), OPENSSL_FIPS: () => false },
       lacks: { statics: '*', constants: '*' },
     },
     'OpenSSL::OpenSSLError': { superclass: 'StandardError' },

@@ -1,12 +1,10 @@
 import { textFromBytes } from '../../../base/bytes.js';
-import { percentDecode, percentEncode } from '../../../text/percent.js';
+import { formDecode, percentEncode } from '../../../text/percent.js';
 import { asText, iterate, type Methods, RArray, type RValue, str, strings, toS, tryArray, type VM } from '../../api.js';
 
 function encode(vm: VM, value: RValue): string {
   return percentEncode(toS(vm, value), /[^\w.* -]+/g).replaceAll(' ', '+');
 }
-
-const decode = (text: string): string => percentDecode(text.replaceAll('+', ' '));
 
 function encodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
   const pairs: string[] = [];
@@ -24,7 +22,7 @@ function decodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
   const text = asText(vm, form);
   if (/[^\0-\x7f]/.test(text))
     throw vm.error('ArgumentError', 'the input of URI.decode_www_form must be ASCII only string');
-  const scrubbed = (part: string): string => textFromBytes(Buffer.from(str(decode(part)).bytes().toString()));
+  const scrubbed = (part: string): string => textFromBytes(Buffer.from(str(formDecode(part)).bytes().toString()));
   const pairs = text === '' ? [] : text.replace(/&$/, '').split('&');
   return new RArray(pairs.map((pair) => strings([...pair.split(/=(.*)/s, 2), ''].slice(0, 2).map(scrubbed))));
 }
@@ -32,7 +30,7 @@ function decodeForm(vm: VM, _: RValue, [form]: RValue[]): RValue {
 function decodeComponent(vm: VM, _: RValue, [component]: RValue[]): RValue {
   const text = asText(vm, component);
   if (/%(?![\da-f]{2})/i.test(text)) throw vm.error('ArgumentError', `invalid %-encoding (${text})`);
-  return str(decode(text));
+  return str(formDecode(text));
 }
 
 export const FORM_METHODS: Methods = {

@@ -83,7 +83,7 @@ function scheme(superclass: string, port: number | null, methods: Methods<RUri> 
   return { superclass, methods, constants: { DEFAULT_PORT: () => port } };
 }
 
-export const URI_LIBRARY: Library = {
+export const uriLibrary: Library = {
   definitions: {
     URI: {
       statics: [PARSING, FORM_METHODS, { regexp: MAKE_REGEXP }],

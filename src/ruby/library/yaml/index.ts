@@ -18,7 +18,6 @@ import {
   type Methods,
   type NativeMethod,
   RArray,
-  type RException,
   RHash,
   type RValue,
   str,
@@ -28,6 +27,8 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
+import { textConstant } from '../../core/declarations.js';
+import { detailReaders } from '../../core/exception.js';
 import { documentText, isOn, readWholeFile, toRubyData } from '../format-values.js';
 import { type Coder, Representer } from './represent.js';
 
@@ -162,25 +163,21 @@ const CODER_METHODS: Methods<Coder> = {
   '[]': [1, 1, (vm, self, args) => vm.send(self.content, '[]', args)],
 };
 
-const SYNTAX_ERROR_METHODS: Methods<RException> = Object.fromEntries(
-  ['file', 'line', 'column', 'problem', 'context'].map((name) => [
-    name,
-    [0, 0, (_, self) => self.details?.get(name) ?? null],
-  ]),
-);
-
-export const YAML_LIBRARY: Library = {
+export const yamlLibrary: Library = {
   definitions: {
     Psych: {
       statics: STATICS,
-      constants: { VERSION: () => str('4.0.3').freeze(), LIBYAML_VERSION: () => str('0.2.5').freeze() },
+      constants: { VERSION: textConstant('4.0.3'), LIBYAML_VERSION: textConstant('0.2.5') },
       lacks: { statics: '*', constants: '*' },
     },
     'Psych::Coder': { superclass: 'Object', allocate: null, methods: CODER_METHODS, lacks: { methods: '*' } },
     'Psych::Exception': { superclass: 'RuntimeError' },
     'Psych::BadAlias': { superclass: 'Psych::Exception' },
     'Psych::DisallowedClass': { superclass: 'Psych::Exception' },
-    'Psych::SyntaxError': { superclass: 'Psych::Exception', methods: SYNTAX_ERROR_METHODS },
+    'Psych::SyntaxError': {
+      superclass: 'Psych::Exception',
+      methods: detailReaders('file line column problem context'),
+    },
     Object: {
       methods: { to_yaml: [0, 1, (vm, self, [options]) => str(dump(vm, self, options))] },
       constants: { YAML: (vm) => vm.moduleNamed('Psych') },
