@@ -30,7 +30,7 @@ export class ParseCache {
   }
 }
 
-function parseOrExplain<T>(parser: FileParser<T>, source: Source): T {
+export function parseOrExplain<T>(parser: FileParser<T>, source: Source): T {
   try {
     return parser(source);
   } catch (thrown) {

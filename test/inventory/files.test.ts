@@ -140,3 +140,10 @@ describe('an inventory', () => {
     expect(() => inventory(files)).toThrow(phrase);
   });
 });
+
+test('a no-break space in saved facts is named', () => {
+  const files = new MemoryFiles({ '/i/a.yaml': 'role:\u00a0web\nsite: north\n' });
+  expect(() => readInventory(files, '/i')).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining('U+00A0') }),
+  );
+});

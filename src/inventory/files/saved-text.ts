@@ -2,6 +2,7 @@
 
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
+import { parseOrExplain } from '../../base/parse-cache.js';
 import { extname } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
 import { parseJson, parseYaml } from '../../formats/index.js';
@@ -33,11 +34,13 @@ export function parseSavedData(path: string, bytes: Uint8Array, what: string, ma
   const extension = extname(path).toLowerCase();
   const isJson = extension === '.json' || extension === '.facts';
   const isYaml = extension === '.yaml' || extension === '.yml';
-  if (isJson || (mayGuess && !isYaml && !YAML_START.test(text) && JSON_START.test(text))) {
-    return parseJson(new Source(path, from(JSON_START, text)), { kind: 'input' });
-  }
-  return plain(parseYaml(new Source(path, from(YAML_START, text)), { plainData: true, kind: 'input' }));
+  const looksLikeJson = mayGuess && !isYaml && !YAML_START.test(text) && JSON_START.test(text);
+  if (isJson || looksLikeJson) return parseOrExplain(readJson, new Source(path, from(JSON_START, text)));
+  return parseOrExplain(readYaml, new Source(path, from(YAML_START, text)));
 }
+
+const readJson = (source: Source): Value => parseJson(source, { kind: 'input' });
+const readYaml = (source: Source): Value => plain(parseYaml(source, { plainData: true, kind: 'input' }));
 
 export function notUsable(path: string, what: string, reason: string, hint?: string): PupcError {
   return new PupcError(`${path} is not ${what}: ${reason}`, { kind: 'input', place: { file: path }, hint });
