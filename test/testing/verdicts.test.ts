@@ -119,6 +119,12 @@ describe('on_supported_os', () => {
     expect(result.warnings).toEqual([expect.stringContaining('no facts for Debian 99')]);
   });
 
+  test("adds the facts that voxpupuli-test mocks for a module's dependencies", () => {
+    const body = `add_facts_for_metadata('dependencies' => [{ 'name' => 'puppetlabs-stdlib' }, { 'name' => 'puppet/systemd' }])
+      on_supported_os.each_value { |facts| it(facts.values_at(:root_home, :service_provider, :systemd).join(' ')) { } }`;
+    expect(names(runSpec(body, metadata(['12'])))).toEqual(['/root systemd true']);
+  });
+
   test('takes the newest set of a facterdb that is not too new', () => {
     const set = (mark) =>
       JSON.stringify({ mark, os: { name: 'Debian', hardware: 'x86_64', release: { full: '12.1', major: '12' } } });

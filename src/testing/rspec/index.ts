@@ -5,7 +5,7 @@ import { CUSTOM_MATCHER_CLASSES } from './custom-matchers.js';
 import { EXPECTATION_CLASSES } from './expectations.js';
 import { DECLARATIONS, GROUP_CLASSES } from './groups.js';
 import { MATCHER_CLASSES } from './matchers.js';
-import { MOCK_CLASSES } from './mocks.js';
+import { MOCK_CLASSES } from './mock-methods.js';
 
 const PENDING_CLASSES = { 'RSpec::Core::Pending::PendingExampleFixedError': { superclass: 'StandardError' } };
 

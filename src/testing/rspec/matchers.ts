@@ -9,9 +9,7 @@ import {
   needBlock,
   RArray,
   RHash,
-  type RModule,
   type RProc,
-  RRange,
   RRegexp,
   RString,
   type RValue,
@@ -132,11 +130,13 @@ class Change extends Matcher {
   protected test(actual: RValue): boolean {
     const { vm } = this;
     const before = vm.send(this.read(), 'dup');
+    // The copy is shallow, so only the hash tells of a change deeper down.
+    const hash = vm.send(before, 'hash');
     vm.send(actual, 'call');
     const after = this.read();
     const got = (word: string): RValue =>
       word === 'by' ? vm.send(after, '-', [before]) : word === 'to' ? after : before;
-    const hasChanged = this.wanted.has('by') || !equal(vm, before, after);
+    const hasChanged = this.wanted.has('by') || !equal(vm, before, after) || hash !== vm.send(after, 'hash');
     return hasChanged && [...this.wanted].every(([word, value]) => valuesMatch(vm, value, got(word)));
   }
 
@@ -157,7 +157,7 @@ function includes(vm: VM, actual: RValue, item: RValue): boolean {
     const [wanted] = item.entries();
     return entries.some(({ key, value }) => valuesMatch(vm, wanted.key, key) && valuesMatch(vm, wanted.value, value));
   }
-  if (actual instanceof RString && item instanceof RRegexp) return asks(vm, item, 'match?', actual);
+
   if (asks(vm, actual, 'include?', item)) return true;
   return !(actual instanceof RString) && splat(vm, actual).some((member) => valuesMatch(vm, item, member));
 }
@@ -196,11 +196,16 @@ function sameMembers(vm: VM, expected: RValue[]): Matcher {
 function edge(word: 'start' | 'end'): NativeMethod {
   return checking(1, MANY, `${word} with`, (vm, actual, expected) => {
     if (actual instanceof RString)
-      return expected[0] instanceof RString && asks(vm, actual, `${word}_with?`, expected[0]);
+      return expected.length === 1 && expected[0] instanceof RString && asks(vm, actual, `${word}_with?`, expected[0]);
     if (!(actual instanceof RArray)) return false;
     const { items } = actual;
-    const part = word === 'start' ? items.slice(0, expected.length) : items.slice(-expected.length);
-    return valuesMatch(vm, new RArray(expected), new RArray(part));
+    const fits = (wanted: RValue[]): boolean =>
+      valuesMatch(
+        vm,
+        new RArray(wanted),
+        new RArray(word === 'start' ? items.slice(0, wanted.length) : items.slice(-wanted.length)),
+      );
+    return fits(expected) || (expected.length === 1 && expected[0] instanceof RArray && fits(expected[0].items));
   });
 }
 
@@ -257,20 +262,17 @@ const builtIn: Methods = {
   be_falsey: checking(0, 0, 'be falsey', (_vm, actual) => !truthy(actual)),
   be_nil: checking(0, 0, 'be nil', (_vm, actual) => actual === null),
   'be_a be_an be_a_kind_of be_kind_of': checking(1, 1, 'be a kind of', (vm, actual, [module]) =>
-    vm.isA(actual, module as RModule),
+    asks(vm, actual, 'kind_of?', module),
   ),
-  'be_an_instance_of be_instance_of instance_of': checking(
-    1,
-    1,
-    'be an instance of',
-    (vm, actual, [klass]) => vm.classOf(actual) === klass,
+  'be_an_instance_of be_instance_of instance_of': checking(1, 1, 'be an instance of', (vm, actual, [klass]) =>
+    asks(vm, actual, 'instance_of?', klass),
   ),
   match: checking(1, 1, 'match', (vm, actual, [expected]) => {
     if (valuesMatch(vm, expected, actual)) return true;
     const isText = expected instanceof RString || expected instanceof RRegexp;
     return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
   }),
-  'include hash_including array_including': [1, MANY, (vm, _self, expected) => inclusion(vm, expected)],
+  include: [1, MANY, (vm, _self, expected) => inclusion(vm, expected)],
   contain_exactly: [0, MANY, (vm, _self, expected) => sameMembers(vm, expected)],
   match_array: [1, 1, (vm, _self, [expected]) => sameMembers(vm, splat(vm, expected))],
   start_with: edge('start'),
@@ -290,12 +292,7 @@ const builtIn: Methods = {
     },
   ],
   satisfy: checking(0, 1, 'satisfy block', (vm, actual, _args, block) => truthy(needBlock(vm, block).call([actual]))),
-  cover: checking(
-    1,
-    1,
-    'cover',
-    (vm, actual, [value]) => actual instanceof RRange && asks(vm, actual, 'cover?', value),
-  ),
+  cover: checking(1, 1, 'cover', (vm, actual, [value]) => asks(vm, actual, 'cover?', value)),
   all: [
     1,
     1,

@@ -1,16 +1,11 @@
-// Doubles, and `allow` and `expect` with `receive`.
-import { Handle, handle } from '../../plugins/bridge/wrappers.js';
+// Mocked methods, and the rules that `allow` and `expect` give them.
+import { Handle } from '../../plugins/bridge/wrappers.js';
 import {
-  asHash,
   asInt,
-  asName,
-  type Definitions,
   inspect,
   MANY,
-  type Methods,
   RArray,
   type RClass,
-  RHash,
   RModule,
   RObject,
   type RProc,
@@ -19,14 +14,16 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
-import { Check, listOf, valuesMatch } from './matcher.js';
+import { listOf, valuesMatch } from './matcher.js';
 import { type Instance, worldOf } from './world.js';
 
-const MOCK_ERROR = 'RSpec::Mocks::MockExpectationError';
-const DOUBLE = 'RSpec::Mocks::Double';
+export const MOCK_ERROR = 'RSpec::Mocks::MockExpectationError';
+export const DOUBLE = 'RSpec::Mocks::Double';
 
 type Original = (args: RValue[], block: RProc | undefined) => RValue;
 type Answer = (args: RValue[], block: RProc | undefined, original: Original) => RValue;
+
+const callOriginal: Answer = (args, block, original) => original(args, block);
 
 /** All that an example has said about one method of one object. */
 export class MockedMethod {
@@ -41,9 +38,15 @@ export class MockedMethod {
 
   answer(args: RValue[], block: RProc | undefined, original: Original): RValue {
     const fitting = this.rules.filter((rule) => rule.accepts(args));
-    const rule = fitting.findLast((candidate) => candidate.isWaiting) ?? fitting.at(-1);
+    // A call beyond an expectation goes to an allowance, unless the expectation states its count.
+    const rule =
+      fitting.findLast(({ isWaiting }) => isWaiting) ??
+      fitting.findLast(({ role, statesCount }) => role !== 'allowed' && statesCount) ??
+      fitting.findLast(({ role }) => role === 'allowed') ??
+      fitting.at(-1);
     this.calls.push([...args]);
     if (rule) return rule.invoke(args, block, original);
+    if (this.rules.some(({ role }) => role === 'never')) return null;
     const { vm, target, name } = this;
     throw vm.error(
       MOCK_ERROR,
@@ -94,12 +97,17 @@ function mockedMethod(vm: VM, target: RValue, name: string): MockedMethod {
 
 const COUNTS: Readonly<Record<string, number>> = { never: 0, once: 1, twice: 2, thrice: 3 };
 
+type Role = 'allowed' | 'expected' | 'never';
+
 export class Receive extends RObject {
+  role: Role = 'allowed';
+  statesCount = false;
   private wanted: RValue[] | undefined = undefined;
   private range: [least: number, most: number] | undefined = undefined;
   private count = 0;
   private results = 1;
-  private reply: Answer = () => null;
+  private readonly yields: RValue[][] = [];
+  private reply: Answer | undefined = undefined;
 
   constructor(
     private readonly vm: VM,
@@ -114,13 +122,17 @@ export class Receive extends RObject {
     return this.range !== undefined && (this.count < this.range[1] || this.range[1] === 0);
   }
 
-  install(target: RValue, how: 'allowed' | 'expected' | 'never', block?: RProc): RValue {
+  install(target: RValue, role: Role, block?: RProc): RValue {
     const { vm, name } = this;
+    if (this.reply === callOriginal && vm.isA(target, DOUBLE))
+      throw vm.error(MOCK_ERROR, 'A pure test double has no original for `and_call_original`');
+    this.role = role;
+    this.statesCount = this.range !== undefined;
     this.replyWith(block);
-    if (how === 'never') this.range = [0, 0];
-    else if (how === 'expected') this.range ??= [this.results, this.results];
+    if (role === 'never') this.range = [0, 0];
+    else if (role === 'expected') this.range ??= [this.results, this.results];
     mockedMethod(vm, target, name).rules.push(this);
-    if (how !== 'expected') return this;
+    if (role !== 'expected') return this;
     worldOf(vm).current?.cleanups.push(() => {
       if (this.count < (this.range?.[0] ?? 0)) throw this.miscounted();
     });
@@ -146,17 +158,28 @@ export class Receive extends RObject {
       });
       throw error;
     }
-    return this.reply(args, block, original);
+    const yielded = this.yields.map((values) => this.yieldTo(block, values));
+    return this.reply ? this.reply(args, block, original) : (yielded.at(-1) ?? null);
+  }
+
+  /** For calls that have been made already. */
+  isMetBy(count: number): boolean {
+    const [least, most] = this.range ?? [1, 1];
+    return count >= least && count <= most;
   }
 
   refine(word: string, args: RValue[], block: RProc | undefined): RValue {
     const { vm } = this;
     const count = (): number => COUNTS[toS(vm, args[0])] ?? asInt(vm, args[0]);
+    if ((word === 'with' || word === 'and_return') && args.length === 0)
+      throw vm.error('ArgumentError', `\`${word}\` must have at least one argument`);
+    if (word === 'and_return' && block)
+      throw vm.error('ArgumentError', "Implementation blocks aren't supported with `and_return`");
     if (word === 'with') this.wanted = args.filter((arg) => arg !== symbol('no args'));
     else if (word === 'and_return') this.returnInTurn(args);
     else if (word === 'and_raise') this.reply = () => vm.send(vm.main, 'raise', [...args]);
-    else if (word === 'and_yield') this.reply = (_given, yielded) => this.yieldTo(yielded, args);
-    else if (word === 'and_call_original') this.reply = (given, passed, original) => original(given, passed);
+    else if (word === 'and_yield') this.yields.push(args);
+    else if (word === 'and_call_original') this.reply = callOriginal;
     else if (Object.hasOwn(COUNTS, word)) this.range = [COUNTS[word], COUNTS[word]];
     else if (word === 'exactly') this.range = [count(), count()];
     else if (word === 'at_least') this.range = [count(), MANY];
@@ -169,7 +192,7 @@ export class Receive extends RObject {
   /** A list of results asks for at least as many calls. */
   private returnInTurn(results: RValue[]): void {
     this.reply = () => results[Math.min(this.count, results.length) - 1];
-    this.results = Math.max(results.length, 1);
+    this.results = results.length;
     const [least, most] = this.range ?? [0, 0];
     if (most > 0) this.range = [least && Math.max(least, this.results), Math.max(most, this.results)];
   }
@@ -189,85 +212,3 @@ export class Receive extends RObject {
     return vm.error(MOCK_ERROR, `${call}\n    expected: ${range?.[0]} times\n    received: ${count} times`);
   }
 }
-
-function allowAll(vm: VM, target: RValue, answers: RHash): RValue {
-  for (const { key, value } of answers.entries()) {
-    const rule = new Receive(vm, asName(vm, key), undefined);
-    rule.refine('and_return', [value], undefined);
-    rule.install(target, 'allowed');
-  }
-  return target;
-}
-
-const exampleMethods: Methods = {
-  'double instance_double class_double object_double': [
-    0,
-    2,
-    (vm, _self, args) => {
-      const answers = args.at(-1);
-      const double = new RObject(vm.classNamed(DOUBLE));
-      return answers instanceof RHash ? allowAll(vm, double, answers) : double;
-    },
-  ],
-  allow: [1, 1, (vm, _self, [target]) => handle(vm, 'RSpec::Mocks::AllowanceTarget', target)],
-  receive: [1, 1, (vm, _self, [name], block) => new Receive(vm, asName(vm, name), block)],
-  receive_messages: [1, 1, (vm, _self, [answers]) => handle(vm, 'Object', asHash(vm, answers))],
-  have_received: [
-    1,
-    1,
-    (vm, self, [name]) => {
-      const wasCalled = (target: RValue): boolean => {
-        const method = mocksOf(self as Instance).find((m) => m.target === target && m.name === asName(vm, name));
-        if (method) return method.calls.length > 0;
-        throw vm.error(MOCK_ERROR, `${inspect(vm, target)} is not a spy, or the method has not been stubbed.`);
-      };
-      return new Check(vm, () => `have received ${toS(vm, name)}`, wasCalled);
-    },
-  ],
-};
-
-const allowanceMethods: Methods<Handle<RValue>> = {
-  to: [
-    1,
-    1,
-    (vm, { target }, [rule], block) => {
-      if (rule instanceof Receive) return rule.install(target, 'allowed', block);
-      if (rule instanceof Handle && rule.target instanceof RHash) return allowAll(vm, target, rule.target);
-      throw vm.error('ArgumentError', 'only the `receive` matchers are supported with `allow(...).to`');
-    },
-  ],
-};
-
-export const MOCK_CLASSES: Definitions = {
-  Object: { lacks: { methods: 'stubs expects unstub any_instance should_receive should_not_receive stub' } },
-  'RSpec::Mocks': { statics: { 'setup verify teardown': [0, 0, () => null] }, lacks: { statics: '*', constants: '*' } },
-  'RSpec::Mocks::Syntax': { statics: { enable_expect: [0, 1, () => null] }, lacks: { statics: '*' } },
-  'RSpec::Mocks::ExampleMethods': {
-    methods: exampleMethods,
-    lacks: {
-      methods: `allow_any_instance_of expect_any_instance_of stub_const hide_const spy instance_spy receive_message_chain
-        without_partial_double_verification`,
-    },
-  },
-  'RSpec::Mocks::AllowanceTarget': { superclass: 'Object', methods: allowanceMethods },
-  'RSpec::Mocks::Matchers::Receive': {
-    superclass: 'Object',
-    methods: {
-      method_missing: [1, MANY, (vm, self, [word, ...args], block) => self.refine(asName(vm, word), args, block)],
-    } satisfies Methods<Receive>,
-  },
-  [MOCK_ERROR]: { superclass: 'Exception' },
-  [DOUBLE]: {
-    superclass: 'Object',
-    methods: {
-      method_missing: [
-        1,
-        MANY,
-        (vm, _self, [name]) => {
-          throw vm.error(MOCK_ERROR, `#<Double> received unexpected message ${inspect(vm, name)}`);
-        },
-      ],
-    },
-    lacks: { methods: 'as_null_object' },
-  },
-};

@@ -85,8 +85,10 @@ export class RaiseError extends Matcher {
   }
 
   override refine(name: string, [message]: RValue[]): boolean {
-    if (name === 'with_message') this.message = message;
-    return name === 'with_message';
+    if (name !== 'with_message') return false;
+    if (this.message !== null) throw this.vm.error('RuntimeError', 'The expected message can be given only once');
+    this.message = message;
+    return true;
   }
 
   private wanted(): string {
