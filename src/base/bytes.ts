@@ -23,10 +23,18 @@ export function textFromBytes(bytes: Uint8Array): string {
 
 export function bytesFromText(text: string): Buffer {
   if (isValidText(text)) return Buffer.from(text, 'utf8');
-  const parts = text.split(/([\udc80-\udcff])/u);
-  return Buffer.concat(
-    parts.map((part, i) => (i % 2 ? Buffer.of(part.charCodeAt(0) - RAW_BYTE_BASE) : Buffer.from(part, 'utf8'))),
-  );
+  const bytes = Buffer.allocUnsafe(3 * text.length);
+  let length = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code < 0x80 || (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xff)) bytes[length++] = code;
+    else {
+      const character = String.fromCodePoint(text.codePointAt(at) as number);
+      length += bytes.write(character, length);
+      at += character.length - 1;
+    }
+  }
+  return bytes.subarray(0, length);
 }
 
 /** False where the text holds bytes that are not UTF-8. */

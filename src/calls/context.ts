@@ -18,6 +18,8 @@ export interface PuppetFunction {
   accepts?(args: readonly Value[]): boolean;
   readonly isStub?: true;
   call(context: CallContext, args: Value[], block: Callable | undefined): Value;
+  /** As `call`, but it may give undefined for a missing key, which is quicker than to throw `KEY_NOT_FOUND`. */
+  callAsBackend?(context: CallContext, args: Value[]): Value | undefined;
 }
 
 /** One call, from one scope. */

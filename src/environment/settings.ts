@@ -36,6 +36,7 @@ export class Settings {
     const value = this.given.has(name) ? (this.given.get(name) as Value) : standard;
     if (Array.isArray(value)) return [...value];
     if (typeof value !== 'string' || name === 'code') return value;
+    if (typeof standard === 'string' && !value.includes('$')) return value;
     if (typeof standard === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
     if (typeof standard === 'number' && /^\d+$/.test(value)) return Number(value);
     if (depth > 10) throw new PupcError(`The setting '${name}' refers to itself`, { kind: 'input' });

@@ -6,13 +6,20 @@ import { Hash, Rich, type Value } from '../values/value.js';
 /** Thrown by `not_found`, as Ruby's `throw :no_such_key`. It is no Error, and nothing may rescue or wrap it. */
 export const KEY_NOT_FOUND: object = Object.freeze({ tag: 'no_such_key' });
 
+/** What a backend in another language made of a file. It is converted only if a backend in Puppet asks for it. */
+export abstract class ForeignData {
+  abstract toValue(): Value;
+}
+
+export type FileData = Value | ForeignData;
+
 /** The lookup under way, as far as a backend may use it. */
 export interface BackendServices {
   readonly environmentName: string;
   readonly moduleName: string | undefined;
   interpolate(value: Value): Value;
   explain(message: () => string): void;
-  fileData(path: string, parse: ((text: string) => Value) | undefined): Value;
+  fileData(path: string, parse: ((text: string) => FileData) | undefined): FileData;
 }
 
 type Member = readonly [
@@ -28,7 +35,7 @@ export class LookupContext extends Rich {
     /** Lasts for one compile, and belongs to one location of one level. */
     readonly entries: Hash,
     /** True for one made by `new` outside any lookup, where nothing would catch `not_found`. */
-    private readonly isDetached = false,
+    readonly isDetached = false,
   ) {
     super();
   }
@@ -63,7 +70,7 @@ export class LookupContext extends Rich {
   }
 
   /** The file's text, or what `parse` made of it the first time. */
-  cachedFileData(path: string, parse?: (text: string) => Value): Value {
+  cachedFileData(path: string, parse?: (text: string) => FileData): FileData {
     return this.services.fileData(path, parse);
   }
 
@@ -74,8 +81,9 @@ export class LookupContext extends Rich {
 
   /** Calls a method by its Puppet name, such as `cache_has_key`. */
   callMember(name: string, args: Value[], block?: Callable): Value {
-    const [least, most, run] = MEMBERS[name];
-    if (args.length >= least && args.length <= most) return run(this, args, block);
+    const member = MEMBERS[name];
+    const most = member[1];
+    if (args.length >= member[0] && args.length <= most) return member[2](this, args, block);
     const expected = most === 0 ? 'no arguments' : `${most} argument${most === 1 ? '' : 's'}`;
     throw argumentError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`);
   }
@@ -95,7 +103,7 @@ const MEMBERS: Readonly<Record<string, Member>> = {
   module_name: [0, 0, (self) => self.moduleName ?? null],
   not_found: [0, 0, (self) => self.notFound()],
   interpolate: [1, 1, (self, [value]) => self.interpolate(value)],
-  cache_has_key: [1, 1, (self, [key]) => self.entries.has(key)],
+  cache_has_key: [1, 1, (self, args) => self.entries.has(args[0])],
   cached_value: [1, 1, (self, [key]) => self.entries.get(key) ?? null],
   cache: [
     2,
@@ -135,6 +143,9 @@ const MEMBERS: Readonly<Record<string, Member>> = {
   cached_file_data: [
     1,
     1,
-    (self, [path], block) => self.cachedFileData(String(path), block && ((text) => block.call([text]))),
+    (self, [path], block) => {
+      const data = self.cachedFileData(String(path), block && ((text) => block.call([text])));
+      return data instanceof ForeignData ? data.toValue() : data;
+    },
   ],
 };

@@ -11,8 +11,8 @@ import type { Value } from '../values/value.js';
 export interface BackendFunction {
   /** The declared return type of each signature that has one. */
   readonly returnTypes?: readonly Type[] | undefined;
-  /** Lets `KEY_NOT_FOUND` pass when it is thrown. */
-  call(args: Value[]): Value;
+  /** For a missing key it gives undefined, or lets `KEY_NOT_FOUND` pass. */
+  call(args: Value[]): Value | undefined;
 }
 
 /** What a lookup needs of the calling scope. */

@@ -2,7 +2,7 @@ export { DATA_FUNCTIONS, DATA_PARSERS, keySpan, NEEDS_PATH, readDataFile } from 
 export { eyamlLookupKey } from './backends/eyaml.js';
 export type { HieraConfig, LevelConfig } from './config/config.js';
 export { parseHieraConfig } from './config/read.js';
-export { KEY_NOT_FOUND, LookupContext } from './context.js';
+export { ForeignData, KEY_NOT_FOUND, LookupContext } from './context.js';
 export { lookupError } from './errors.js';
 export { type Explanation, originsOf, type RenderOptions, renderExplanation, type Step } from './explanation.js';
 export {

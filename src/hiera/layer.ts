@@ -4,7 +4,7 @@ import { type HieraConfig, issueAt, type LevelConfig, literally } from './config
 import { UndefinedVariable } from './interpolation.js';
 import type { LookupKey } from './key.js';
 import { isUnchanged, LocationResolver, type Watch } from './locations.js';
-import type { Strategy } from './merge.js';
+import { FIRST, type Strategy } from './merge.js';
 import { Search } from './search.js';
 
 interface ResolvedLevel extends Level {
@@ -57,6 +57,16 @@ export class Layer {
     strategy: Strategy,
   ): Value | undefined {
     const { explainer } = search;
+    if (strategy === FIRST && !explainer && !search.extraLevels) {
+      for (let i = 0; i < levels.length; i++) {
+        const { sources } = levels[i];
+        for (let j = 0; j < sources.length; j++) {
+          const value = sources[j].find(key, search);
+          if (value !== undefined) return value;
+        }
+      }
+      return undefined;
+    }
     const ask = (source: DataSource): Value | undefined => source.find(key, search);
     return strategy.over(levels, (level) => {
       const sources = search.extraLevels ? this.withExtraLevels(level, search) : level.sources;

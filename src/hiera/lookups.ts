@@ -33,6 +33,7 @@ const OPTIONS_KEY: LookupKey = { text: 'lookup_options', root: 'lookup_options',
 export class Lookups {
   private readonly layers: Layers;
   private readonly session: Session;
+  private readonly isBindingOff: boolean;
   /** The innermost search under way. */
   private current: Search | undefined = undefined;
   /** `lookup_options` is read once a compile, even where the hierarchy changes later. */
@@ -43,6 +44,7 @@ export class Lookups {
 
   constructor(readonly setup: LookupSetup) {
     this.layers = new Layers(setup);
+    this.isBindingOff = setup.settings.get('data_binding_terminus') === 'none';
     this.session = { setup, underWay: [], fileData: new Map(), search: (key, search) => this.search(key, search) };
   }
 
@@ -137,7 +139,7 @@ export class Lookups {
   private fromGlobalLayer(key: LookupKey, search: Search, strategy: Strategy): Value | undefined {
     const { settings } = this.setup;
     if (settings.hieraConfig === undefined && this.session.underWay.length === 0) return undefined;
-    if (!search.isLegacyCall && settings.get('data_binding_terminus') === 'none') return undefined;
+    if (!search.isLegacyCall && this.isBindingOff) return undefined;
     try {
       return search.guarded(key.text, () => {
         const layer = this.layers.global;

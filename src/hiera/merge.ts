@@ -85,7 +85,7 @@ class Deep extends Strategy {
   }
 }
 
-const FIRST: Strategy = new First();
+export const FIRST: Strategy = new First();
 const UNIQUE: Strategy = new Unique();
 export const HASH: Strategy = new Shallow();
 

@@ -1,4 +1,5 @@
 import type { Hash, Value } from '../values/value.js';
+import type { FileData } from './context.js';
 import { asLookupError, lookupError } from './errors.js';
 import type { Explainer } from './explanation.js';
 import type { HieraHost, LookupSetup } from './host.js';
@@ -9,7 +10,7 @@ export interface Session {
   /** The keys and variables being resolved, outermost first. */
   readonly underWay: string[];
   /** What `cached_file_data` made of each file. */
-  readonly fileData: Map<string, Value>;
+  readonly fileData: Map<string, FileData>;
   search(key: string, search: Search): Value | undefined;
 }
 

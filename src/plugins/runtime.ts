@@ -4,6 +4,7 @@ import type { Place, Span } from '../base/source.js';
 import type { CallContext } from '../calls/context.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
+import type { Frame } from '../ruby/api.js';
 import { type Image, RException, RString, toPupcError, VM } from '../ruby/index.js';
 import { BUILTINS_ONLY, type TypeResolver } from '../types/index.js';
 import { Bridge } from './bridge/bridge.js';
@@ -18,11 +19,19 @@ export interface World {
 /** Puppet reports what a function raised at the call in the manifest, and names the line of a template. */
 export type ErrorPlace = 'at the call' | 'in Ruby';
 
+export interface BackendCall {
+  /** The frame that the function's own stand on. */
+  readonly base: Frame;
+  isKeyMissing: boolean;
+}
+
 /** A Ruby process with Puppet loaded. */
 export class Runtime extends VM {
   readonly bridge = new Bridge(this);
   /** The innermost call from Puppet code. Undefined while only a resource type is being read. */
   caller: CallContext | undefined = undefined;
+  /** Set while the innermost call is Hiera's, of a backend function. */
+  backendCall: BackendCall | undefined = undefined;
 
   constructor(
     readonly world: World,
@@ -42,20 +51,23 @@ export class Runtime extends VM {
 
   /** Runs Ruby on behalf of Puppet code. Its changes are written back, and its exceptions become PupcErrors. */
   enter<T>(caller: CallContext | undefined, body: () => T, errorPlace: ErrorPlace = 'at the call'): T {
-    const outerCaller = this.caller;
+    const { caller: outerCaller, backendCall } = this;
     const outerChanges = this.bridge.beginChanges();
     this.caller = caller;
+    this.backendCall = undefined;
     let result: T;
-    // No `finally`: a Hiera backend throws for each key that it lacks, and every handler on the way costs a throw.
+    // No `finally`: a Hiera backend may throw for each key that it lacks, and every handler on the way costs a throw.
     try {
       result = body();
     } catch (thrown) {
       const failure = this.failure(thrown, errorPlace);
       this.caller = outerCaller;
+      this.backendCall = backendCall;
       this.bridge.endChanges(outerChanges);
       throw failure;
     }
     this.caller = outerCaller;
+    this.backendCall = backendCall;
     this.bridge.endChanges(outerChanges);
     return result;
   }

@@ -4,6 +4,7 @@ import { ERROR_CLASSES } from './api/errors.js';
 import { FACTER_CLASSES } from './api/facter.js';
 import { pluginFolders } from './api/load-path.js';
 import { LOGGING_CLASSES } from './api/logging.js';
+import { LOOKUP_CLASSES } from './api/lookup.js';
 import { MODULE_CLASSES } from './api/modules.js';
 import { forgiveMissingKeys, PUPPET_CLASSES } from './api/puppet.js';
 import { isOnPuppetServer, PRELOADED_LIBRARIES, puppetFiles } from './api/real-puppet.js';
@@ -43,6 +44,7 @@ function puppetImage(): Image {
       SCOPE_CLASSES,
       CATALOG_CLASSES,
       VALUE_CLASSES,
+      LOOKUP_CLASSES,
       TYPE_CLASSES,
       TEMPLATE_CLASSES,
       SIGNATURE_CLASSES,

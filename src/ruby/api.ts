@@ -5,5 +5,6 @@ export * from './object/hash.js';
 export { arityMessage, Method, type MethodBody, type Visibility } from './object/method.js';
 export * from './object/module.js';
 export * from './object/objects.js';
+export type { Frame } from './runtime/frame.js';
 export * from './runtime/protocols.js';
 export type { VM } from './runtime/vm.js';

@@ -7,6 +7,7 @@ import { Image, type ImageOptions } from './runtime/image.js';
 
 export * from './api.js';
 export { parseTemplate, renderTemplate, type Template } from './erb/template.js';
+export { returnEarly } from './interpreter/early-exit.js';
 export { protect, toPupcError } from './runtime/boundary.js';
 export { Image, type ImageOptions } from './runtime/image.js';
 export { evaluate, loadFile, loadPath, parseRuby, requireFeature } from './runtime/loading.js';

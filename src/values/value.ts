@@ -64,6 +64,9 @@ let nextSerial = 0;
 
 /** A map that compares keys as Ruby's `eql?` does. */
 export class Hash extends Map<Value, Value> {
+  /** What stands for it in Ruby, once Ruby code has seen it. */
+  twin: object | undefined = undefined;
+
   constructor(entries?: Iterable<readonly [Value, Value]>) {
     super();
     if (entries instanceof Hash) entries.forEach(setIn, this);

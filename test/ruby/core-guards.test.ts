@@ -81,8 +81,10 @@ test.each(Object.entries(CHANGES))(
     for (const call of calls.split(/\s+/)) {
       const vm = new VM(sealedHost(), image);
       let isTold = false;
-      evaluate(vm, new Source('test.rb', `$value = ${value}`)).watcher = () => {
-        isTold = true;
+      evaluate(vm, new Source('test.rb', `$value = ${value}`)).watcher = {
+        changing: () => {
+          isTold = true;
+        },
       };
       run(`$value.${call}`, {}, vm);
       expect(isTold, call).toBe(true);

@@ -1,4 +1,5 @@
 import type { Span } from '../../base/source.js';
+import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import type { BackendFunction, HieraHost } from '../../hiera/index.js';
 import type { TypeContext } from '../../types/index.js';
 import type { Value } from '../../values/value.js';
@@ -33,6 +34,22 @@ export class ScopeForHiera implements HieraHost {
   findBackend(name: string): BackendFunction | undefined {
     const context = new CallSite(this.scope, this.span);
     const found = context.findFunction(name);
-    return found && { returnTypes: found.returnTypes, call: (args) => found.call(context, args, undefined) };
+    return found && new Backend(found, context);
+  }
+}
+
+class Backend implements BackendFunction {
+  constructor(
+    private readonly found: PuppetFunction,
+    private readonly context: CallContext,
+  ) {}
+
+  get returnTypes(): PuppetFunction['returnTypes'] {
+    return this.found.returnTypes;
+  }
+
+  call(args: Value[]): Value | undefined {
+    const { found, context } = this;
+    return found.callAsBackend ? found.callAsBackend(context, args) : found.call(context, args, undefined);
   }
 }

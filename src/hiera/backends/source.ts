@@ -3,7 +3,7 @@ import type { Span } from '../../base/source.js';
 import { describeTypeMismatch, inferType, isAssignable } from '../../types/index.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import type { HieraConfig, LevelConfig } from '../config/config.js';
-import { type BackendServices, KEY_NOT_FOUND, LookupContext } from '../context.js';
+import { type BackendServices, type FileData, KEY_NOT_FOUND, LookupContext } from '../context.js';
 import { dataArgumentError, HieraIssue, lookupError } from '../errors.js';
 import { assertFixedType, fixedType } from '../fixed-types.js';
 import type { BackendFunction } from '../host.js';
@@ -201,7 +201,7 @@ export class SearchServices implements BackendServices {
     this.search.explainer?.note(message());
   }
 
-  fileData(path: string, parse: ((text: string) => Value) | undefined): Value {
+  fileData(path: string, parse: ((text: string) => FileData) | undefined): FileData {
     const { fileData, setup } = this.search.session;
     let data = fileData.get(path);
     if (data === undefined) {

@@ -207,6 +207,10 @@ const LACKING_METHODS = `bound? class_scope class_set defaults define_settings e
   transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope with_local_scope
   with_parameter_scope without_ephemeral_scopes`;
 
+const PUPPETS_METHODS = new Set(
+  [...Object.keys({ ...variableMethods, ...scopeMethods }), LACKING_METHODS].join(' ').split(/\s+/),
+);
+
 export const SCOPE_CLASSES: Definitions = {
   [SCOPE]: {
     superclass: 'Object',
@@ -220,9 +224,7 @@ export const SCOPE_CLASSES: Definitions = {
         1,
         (vm, _self, [added]) => {
           const name = asName(vm, added);
-          const lists = [...Object.keys({ ...variableMethods, ...scopeMethods }), LACKING_METHODS];
-          const isPuppets = lists.some((names) => names.split(/\s+/).includes(name));
-          if (isPuppets) throw vm.unsupported(`redefinition of Scope#${name}`);
+          if (PUPPETS_METHODS.has(name)) throw vm.unsupported(`redefinition of Scope#${name}`);
           refuseIfClassLacks(vm.classNamed(SCOPE), name);
           return null;
         },

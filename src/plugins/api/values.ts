@@ -1,6 +1,3 @@
-// The Ruby classes of Puppet's rich values.
-
-import type { LookupContext } from '../../hiera/index.js';
 import {
   asName,
   asString,
@@ -11,11 +8,8 @@ import {
   MANY,
   type Methods,
   type NativeMethod,
-  RArray,
-  RHash,
   type RProc,
   RString,
-  RSymbol,
   type RValue,
   str,
   strOrNil,
@@ -192,30 +186,6 @@ const objectMethods: Methods<Handle<ObjectInstance>> = {
   ],
 };
 
-const CONTEXT_MEMBERS = `environment_name module_name not_found interpolate cache cache_all cache_has_key cached_value
-  cached_entries cached_file_data explain`;
-
-function contextMember(name: string): NativeMethod<Handle<LookupContext>> {
-  return [
-    0,
-    MANY,
-    (vm, { target }, args, block) => {
-      const { bridge } = runtimeOf(vm);
-      return bridge.toRuby(target.callMember(name, bridge.argumentsToPuppet(args), bridge.blockToPuppet(block)));
-    },
-  ];
-}
-
-function withStringKeys(value: RValue): RValue {
-  if (value instanceof RArray) return new RArray(value.items.map(withStringKeys));
-  if (!(value instanceof RHash)) return value;
-  const hash = new RHash();
-  for (const { key, value: entry } of value.entries()) {
-    hash.set(key instanceof RSymbol ? str(key.name) : key, withStringKeys(entry));
-  }
-  return hash;
-}
-
 const closureMethods: Methods<LambdaProc> = {
   closure: [0, 0, (vm, self) => handle(vm, 'Puppet::Pops::Evaluator::Closure', self.lambda)],
   parameter_count: [0, 0, (_vm, self) => self.parameters.length],
@@ -281,14 +251,6 @@ export const VALUE_CLASSES: Definitions = {
     allocate: null,
     includes: ['Puppet::Pops::Types::PuppetObject'],
     methods: [richMethods, objectMethods],
-  },
-  'Puppet::Pops::Lookup::Context': {
-    ...PARTIAL,
-    methods: Object.fromEntries(CONTEXT_MEMBERS.split(/\s+/).map((name) => [name, contextMember(name)])),
-  },
-  'Puppet::Pops::Lookup::HieraConfig': {
-    ...PARTIAL,
-    statics: { symkeys_to_string: [1, 1, (_vm, _self, [data]) => withStringKeys(data)] },
   },
   'Puppet::Pops::Evaluator::PuppetProc': { superclass: 'Proc', methods: closureMethods },
   'Puppet::Pops::Evaluator::Closure': PARTIAL,

@@ -18,7 +18,7 @@ export function watchArgument(
   index: number,
   literals: 'frozen' | 'copied',
 ): void {
-  text.watcher = () => {
+  const changing = (): void => {
     text.watcher = undefined;
     const { scope } = context;
     const expression: Expression | undefined = argumentExpressions(context)[index];
@@ -31,4 +31,5 @@ export function watchArgument(
     runtime.bridge.onChange(text, () => scope.overwrite(name, text.text));
     text.modify(runtime);
   };
+  text.watcher = { changing };
 }

@@ -2,6 +2,8 @@
 
 import type { ScopeView } from '../../calls/context.js';
 import type { Jump } from '../../calls/control.js';
+import { LookupContext } from '../../hiera/index.js';
+import type { Watcher } from '../../ruby/api.js';
 import {
   BINARY,
   RArray,
@@ -20,15 +22,49 @@ import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 import { objectToPuppet, richToRuby } from './rich-values.js';
 
-/** A container to copy back, or what stores a changed string in its variable. */
-type Change = RArray | RHash | (() => void);
+/** What Ruby can change, with the way to store the change on Puppet's side. */
+abstract class Change implements Watcher {
+  constructor(readonly bridge: Bridge) {}
+
+  changing(): void {
+    this.bridge.note(this);
+  }
+
+  abstract store(): void;
+}
+
+/** An array or a hash, as each side holds it. */
+class Link extends Change {
+  constructor(
+    bridge: Bridge,
+    readonly values: Value[] | Hash,
+    readonly container: RArray | RHash,
+  ) {
+    super(bridge);
+  }
+
+  store(): void {
+    this.bridge.fill(this);
+  }
+}
+
+class TextChange extends Change {
+  constructor(
+    bridge: Bridge,
+    readonly store: () => void,
+  ) {
+    super(bridge);
+  }
+}
+
 export type Changes = Set<Change> | undefined;
 
 const FROZEN_VARIABLES: readonly string[] = ['facts', 'trusted', 'server_facts'];
 
 export class Bridge {
-  private readonly inRuby = new Map<object, RObject>();
-  private readonly inPuppet = new Map<RObject, Value>();
+  /** A hash knows its own link, so that one which is soon dropped does not stay alive in here. */
+  private readonly inRuby = new Map<Value[] | Rich, RObject>();
+  private readonly richInPuppet = new Map<RObject, Rich>();
   private readonly frozen = new Set<object>();
   private readonly jumps = new Map<RException, Jump>();
   private facts: Hash | undefined = undefined;
@@ -46,13 +82,19 @@ export class Bridge {
   toRuby(value: Value): RValue {
     if (typeof value === 'string') return new RString(value);
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
+    if (value instanceof Hash) {
+      const { twin } = value;
+      return twin instanceof Link && twin.bridge === this ? twin.container : this.hashToRuby(value);
+    }
+    if (value instanceof LookupContext) return richToRuby(this.runtime, value);
     const known = this.inRuby.get(value);
     if (known) return known;
     if (Array.isArray(value)) return this.arrayToRuby(value);
-    if (value instanceof Hash) return this.hashToRuby(value);
     if (value === DEFAULT) return symbol('default');
     if (value instanceof RubySymbol) return symbol(value.name);
-    return this.pair(value, richToRuby(this.runtime, value));
+    const object = richToRuby(this.runtime, value);
+    this.pair(value, object);
+    return object;
   }
 
   /** The value of a variable. A change to a string reaches the variable, and a literal is frozen. */
@@ -70,7 +112,7 @@ export class Bridge {
 
   /** Runs `store` before Puppet code next runs, whenever the string has changed. */
   onChange(text: RString, store: () => void): void {
-    text.watcher = () => this.note(store);
+    text.watcher = new TextChange(this, store);
   }
 
   blockToRuby(block: Callable | undefined): RProc | undefined {
@@ -98,12 +140,19 @@ export class Bridge {
 
   /** Brings Puppet's values up to date. Anything that lets Puppet code run or read must come after it. */
   writeBack(): void {
-    if (!this.changes) return;
-    for (const change of this.changes) {
-      if (typeof change === 'function') change();
-      else if (change instanceof RArray) this.fillArray(this.inPuppet.get(change) as Value[], change);
-      else this.fillHash(this.inPuppet.get(change) as Hash, change);
-    }
+    if (this.changes) for (const change of this.changes) change.store();
+  }
+
+  /** For a `Change`. */
+  note(change: Change): void {
+    this.changes ??= new Set();
+    this.changes.add(change);
+  }
+
+  /** For a `Link`. */
+  fill({ values, container }: Link): void {
+    if (container instanceof RArray) this.fillArray(values as Value[], container);
+    else this.fillHash(values as Hash, container);
   }
 
   beginChanges(): Changes {
@@ -136,9 +185,10 @@ export class Bridge {
 
   private hashToRuby(values: Hash): RHash {
     const hash = this.link(values, new RHash());
-    for (const [key, value] of values) {
-      hash.set(typeof key === 'string' ? new RString(key).freeze() : this.toRuby(key), this.memberToRuby(hash, value));
-    }
+    values.forEach((value, key) => {
+      if (typeof key === 'string') hash.addText(key, this.memberToRuby(hash, value));
+      else hash.set(this.toRuby(key), this.memberToRuby(hash, value));
+    });
     return hash;
   }
 
@@ -151,11 +201,12 @@ export class Bridge {
   }
 
   private convert(value: RValue): Value {
+    if (typeof value !== 'object' || value === null) return value;
     if (value instanceof RString) return this.textOf(value);
     if (value instanceof RSymbol) return value.name === 'default' ? DEFAULT : new RubySymbol(value.name);
     if (!(value instanceof RObject)) return value;
-    const known = this.inPuppet.get(value);
-    if (known !== undefined) return known;
+    const { watcher } = value;
+    if (watcher instanceof Link && watcher.bridge === this) return watcher.values;
     if (value instanceof RArray) {
       const values: Value[] = [];
       return this.fillArray(values, this.link(values, value));
@@ -164,7 +215,7 @@ export class Bridge {
       const values = new Hash();
       return this.fillHash(values, this.link(values, value));
     }
-    const rich = objectToPuppet(this.runtime, value);
+    const rich = this.richInPuppet.get(value) ?? objectToPuppet(this.runtime, value);
     this.pair(rich, value);
     return rich;
   }
@@ -177,7 +228,7 @@ export class Bridge {
 
   private fillHash(values: Hash, hash: RHash): Hash {
     if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
-    for (const { key, value } of hash.entries()) values.set(this.convert(key), this.memberToPuppet(hash, value));
+    hash.forEach(({ key, value }) => void values.set(this.convert(key), this.memberToPuppet(hash, value)));
     return values;
   }
 
@@ -189,20 +240,16 @@ export class Bridge {
 
   private link<T extends RArray | RHash>(values: Value[] | Hash, container: T): T {
     if (this.frozen.has(values)) container.frozen = true;
-    else container.watcher = () => this.note(container);
-    this.pair(values, container);
+    const link = new Link(this, values, container);
+    container.watcher = link;
+    if (values instanceof Hash) values.twin = link;
+    else this.inRuby.set(values, container);
     return container;
   }
 
-  private pair<T extends RObject>(value: Value[] | Hash | Rich, object: T): T {
-    this.inRuby.set(value, object);
-    this.inPuppet.set(object, value);
-    return object;
-  }
-
-  private note(change: Change): void {
-    this.changes ??= new Set();
-    this.changes.add(change);
+  private pair(rich: Rich, object: RObject): void {
+    this.inRuby.set(rich, object);
+    this.richInPuppet.set(object, rich);
   }
 
   private freeze(value: Value | undefined): void {

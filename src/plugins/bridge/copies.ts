@@ -6,13 +6,14 @@ import type { Runtime } from '../runtime.js';
 
 function copyToRuby(value: Value, convertOther: (value: Value) => RValue): RValue {
   if (typeof value === 'string') return new RString(value);
+  if (value === null || typeof value === 'boolean' || typeof value === 'number') return value;
   if (Array.isArray(value)) return new RArray(value.map((item) => copyToRuby(item, convertOther)));
   if (!(value instanceof Hash)) return value instanceof Rich || typeof value === 'bigint' ? convertOther(value) : value;
   const hash = new RHash();
-  for (const [key, entry] of value) {
-    const rubyKey = typeof key === 'string' ? new RString(key).freeze() : copyToRuby(key, convertOther);
-    hash.set(rubyKey, copyToRuby(entry, convertOther));
-  }
+  value.forEach((entry, key) => {
+    if (typeof key === 'string') hash.addText(key, copyToRuby(entry, convertOther));
+    else hash.set(copyToRuby(key, convertOther), copyToRuby(entry, convertOther));
+  });
   return hash;
 }
 
@@ -42,11 +43,12 @@ export function withoutUndef(value: RValue): RValue {
 /** The result of a 3.x function. */
 export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
   if (value instanceof RString) return runtime.bridge.textOf(value);
+  if (typeof value !== 'object' || value === null) return value;
   if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
   if (!(value instanceof RHash)) return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);
   const hash = new Hash();
-  for (const entry of value.entries()) {
+  value.forEach((entry) => {
     hash.set(legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));
-  }
+  });
   return hash;
 }

@@ -65,7 +65,7 @@ function createFunction(vm: VM, name: string, base: RValue, body: RProc): RClass
 }
 
 function choose({ name, dispatches }: FunctionClass, args: readonly Value[], block: Callable | undefined): Dispatch {
-  for (const dispatch of dispatches) if (dispatch.signature.accepts(args, block)) return dispatch;
+  for (let i = 0; i < dispatches.length; i++) if (dispatches[i].signature.accepts(args, block)) return dispatches[i];
   const signatures = dispatches.filter((dispatch) => !dispatch.describesMismatch).map(({ signature }) => signature);
   throw signatureMismatch(name, signatures, args, block);
 }
@@ -81,10 +81,12 @@ function invoke(
   args: RValue[],
   block: RProc | undefined,
 ): RValue {
-  dispatch.injections.forEach(([position, what], earlier) => {
-    args.splice(position + earlier, 0, what === 'scope' ? scopeObject(runtime, context) : runtime.state(newCache));
-  });
+  if (dispatch.injections.length > 0)
+    dispatch.injections.forEach(([position, what], earlier) => {
+      args.splice(position + earlier, 0, what === 'scope' ? scopeObject(runtime, context) : runtime.state(newCache));
+    });
   const result = runtime.send(instance, dispatch.method, args, block);
+  if (runtime.backendCall?.isKeyMissing) return null;
   if (dispatch.describesMismatch) {
     const { name } = functionClass(runtime, runtime.classOf(instance));
     throw runtime.error('ArgumentError', `'${name}' ${toS(runtime, result)}`);
@@ -132,17 +134,35 @@ class ModernFunction implements PuppetFunction {
     const { bridge } = runtime;
     const dispatch = this.hasOwnCall ? undefined : choose(this.definition, args, block);
     return runtime.enter(context, () => {
-      const converted = args.map((arg, index) => {
-        const value = bridge.toRuby(arg);
-        if (value instanceof RString) watchArgument(runtime, context, value, index, 'frozen');
-        return value;
-      });
+      const converted = this.argumentsToRuby(context, args);
       const proc = bridge.blockToRuby(block);
       return bridge.toPuppet(
         dispatch
           ? invoke(runtime, instance, dispatch, context, converted, proc)
           : runtime.send(instance, 'call', [scopeObject(runtime, context), ...converted], proc),
       );
+    });
+  }
+
+  callAsBackend(context: CallContext, args: Value[]): Value | undefined {
+    const { runtime, instance } = this;
+    if (this.hasOwnCall) return this.call(context, args, undefined);
+    const dispatch = choose(this.definition, args, undefined);
+    return runtime.enter(context, () => {
+      const converted = this.argumentsToRuby(context, args);
+      const call = { base: runtime.frame, isKeyMissing: false };
+      runtime.backendCall = call;
+      const result = invoke(runtime, instance, dispatch, context, converted, undefined);
+      return call.isKeyMissing ? undefined : runtime.bridge.toPuppet(result);
+    });
+  }
+
+  private argumentsToRuby(context: CallContext, args: Value[]): RValue[] {
+    const { runtime } = this;
+    return args.map((arg, index) => {
+      const value = runtime.bridge.toRuby(arg);
+      if (value instanceof RString) watchArgument(runtime, context, value, index, 'frozen');
+      return value;
     });
   }
 }

@@ -67,7 +67,7 @@ export function evaluateIn(binding: RBinding, source: Source, { self, nesting, g
     programs.set(key, program);
   }
   const frame = program.frame(outer.vm, self === undefined ? outer.self : self, nesting ?? outer.nesting, outer);
-  if (frame.locals.length > 0) binding.frame = frame;
+  if (frame.code.names.length > 0) binding.frame = frame;
   return program.run(frame);
 }
 
@@ -88,7 +88,6 @@ export function setLocal(binding: RBinding, name: string, value: RValue): void {
       outer,
       outer.nesting,
     );
-    binding.frame.inherit(outer);
   }
 }
 

@@ -12,7 +12,9 @@ export type CallStyle = 'public' | 'self' | 'variable';
 
 export class CallSite implements InlineCache {
   private klass: RClass | undefined = undefined;
-  private method: Method | undefined = undefined;
+  /** What the last call reached. */
+  method: Method | undefined = undefined;
+  private native: NativeBody | undefined = undefined;
   private version = -1;
   private isBuiltIn = false;
 
@@ -26,10 +28,18 @@ export class CallSite implements InlineCache {
     const { vm } = frame;
     frame.at = this.span;
     const klass = vm.dispatchClass(receiver);
-    if (klass === this.klass && vm.methodVersion === this.version) {
-      const method = this.method as Method;
-      return method.body.invoke(vm, receiver, args, block, method);
+    if (klass !== this.klass || vm.methodVersion !== this.version)
+      return this.search(frame, klass, receiver, args, block);
+    const { native } = this;
+    if (native !== undefined && args.length >= native.least && args.length <= native.most) {
+      return native.native(vm, receiver, args, block);
     }
+    const method = this.method as Method;
+    return method.body.invoke(vm, receiver, args, block, method);
+  }
+
+  private search(frame: Frame, klass: RClass, receiver: RValue, args: RValue[], block: RProc | undefined): RValue {
+    const { vm } = frame;
     const method = klass.findMethod(this.name);
     if (!method)
       return callMissing(vm, receiver, this.name, args, block, this.style === 'variable' ? 'variable' : 'method');
@@ -38,7 +48,8 @@ export class CallSite implements InlineCache {
       this.klass = klass;
       this.method = method;
       this.version = vm.methodVersion;
-      this.isBuiltIn = method.body instanceof NativeBody && method.name === this.name;
+      this.native = method.body instanceof NativeBody ? method.body : undefined;
+      this.isBuiltIn = this.native !== undefined && method.name === this.name;
     } else if (method.visibility === 'private' || !vm.isA(frame.self, method.owner)) {
       return callMissing(vm, receiver, this.name, args, block, method.visibility);
     }
@@ -53,5 +64,6 @@ export class CallSite implements InlineCache {
   forget(): void {
     this.klass = undefined;
     this.method = undefined;
+    this.native = undefined;
   }
 }

@@ -1,4 +1,5 @@
 import * as N from '@ruby/prism/src/nodes.js';
+import { interned } from '../../base/interning.js';
 import { RHash } from '../object/hash.js';
 import { RArray, RProc, type RValue, symbol } from '../object/objects.js';
 import { type Frame, Unwind } from '../runtime/frame.js';
@@ -15,9 +16,10 @@ import {
   splatPart,
 } from './arguments.js';
 import { CallSite, type CallStyle } from './call-site.js';
-import { compileBinary, compileLiteralIndex, compileUnary } from './operators.js';
+import { noteStatementCall } from './early-exit.js';
+import { compileBinary, compileUnary } from './operators.js';
 import { BlockProc, Routine } from './routine.js';
-import { type Code, type Rule, rule, Scope } from './scope.js';
+import { type Code, type Flow, OUT_OF_FRAME, type Rule, rule, Scope, UNDER_ENSURE } from './scope.js';
 
 type Invoke = (frame: Frame, receiver: RValue, args: RValue[], block: RProc | undefined) => RValue;
 
@@ -43,9 +45,9 @@ export function compileReceiver(receiver: N.Node | null, scope: Scope): Code {
   return receiver ? scope.compile(receiver) : (frame) => frame.self;
 }
 
-function compileCall(node: N.CallNode, scope: Scope): Code {
+function compileCall(node: N.CallNode, scope: Scope, flow: Flow): Code {
   const style = node.isVariableCall() ? 'variable' : styleOf(node.receiver);
-  const site = new CallSite(node.name, scope.span(node.messageLoc ?? node.location), style);
+  const site = new CallSite(interned(node.name), scope.span(node.messageLoc ?? node.location), style);
   const nodes = node.arguments_?.arguments_ ?? [];
   const receiver = compileReceiver(node.receiver, scope);
   const isSafe = node.isSafeNavigation();
@@ -61,13 +63,10 @@ function compileCall(node: N.CallNode, scope: Scope): Code {
     };
   }
   if (!node.block && !isSafe && !nodes.some(isSpread)) {
-    if (nodes.length === 0) return compileUnary(site, receiver, node.receiver);
-    const isLiteralKey =
-      node.name === '[]' &&
-      nodes.length === 1 &&
-      (nodes[0] instanceof N.SymbolNode || nodes[0] instanceof N.StringNode);
-    if (isLiteralKey) return compileLiteralIndex(site, receiver, scope.compile(nodes[0]));
-    if (nodes.length === 1) return compileBinary(site, receiver, scope.compile(nodes[0]));
+    if (flow & OUT_OF_FRAME && !(flow & UNDER_ENSURE) && scope.kind === 'method') noteStatementCall(site);
+    const target = { code: receiver, slot: scope.ownSlotOf(node.receiver) };
+    if (nodes.length === 0) return compileUnary(site, target, node.receiver);
+    if (nodes.length === 1) return compileBinary(site, target, nodes[0], scope);
     const list = compileList(nodes, scope);
     return (frame) => site.call(frame, receiver(frame), list(frame));
   }

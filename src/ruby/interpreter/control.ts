@@ -57,16 +57,9 @@ export const controlRules = (): Rule[] => [
 ];
 
 function compileStatements(node: N.StatementsNode, scope: Scope, flow: Flow): Code {
-  const jumpsBefore = scope.directJumps;
   const codes = node.body.map((statement) => scope.compile(statement, flow));
   if (codes.length <= 1) return codes[0] ?? nothing;
   const last = codes.pop() as Code;
-  if (scope.directJumps === jumpsBefore) {
-    return (frame) => {
-      for (let i = 0; i < codes.length; i++) codes[i](frame);
-      return last(frame);
-    };
-  }
   return (frame) => {
     for (let i = 0; i < codes.length; i++) {
       const value = codes[i](frame);
@@ -83,10 +76,13 @@ function compileBranch(
   then: N.Node | null,
   otherwise: N.Node | null,
 ): Code {
-  const [test, yes, no] = [scope.compile(condition), scope.compile(then, flow), scope.compile(otherwise, flow)];
+  const test = scope.compile(condition);
+  const yes = then && scope.compile(then, flow);
+  const no = otherwise && scope.compile(otherwise, flow);
   return (frame) => {
     const value = test(frame);
-    return value === null || value === false ? no(frame) : yes(frame);
+    if (value === null || value === false) return no === null ? null : no(frame);
+    return yes === null ? null : yes(frame);
   };
 }
 
@@ -105,7 +101,8 @@ function compileCase(node: N.CaseNode, scope: Scope, flow: Flow): Code {
     subject ? caseEqual(frame.vm, pattern, value) : truthy(pattern);
   return (frame) => {
     const value = subject ? subject(frame) : null;
-    for (const option of options) {
+    for (let i = 0; i < options.length; i++) {
+      const option = options[i];
       const pattern = option.pattern(frame);
       frame.at = option.span;
       const isMatch = option.isSplat
@@ -147,7 +144,7 @@ function compileLoop(node: N.WhileNode | N.UntilNode, scope: Scope, flow: Flow, 
   const loop = {};
   const [test, body] = insideLoop(scope, loop, () => [
     iteration(scope.compile(node.predicate), loop),
-    iteration(scope.compile(node.statements, (flow & OUT_OF_FRAME) | OUT_OF_LOOP), loop),
+    iteration(scope.compile(node.statements, flow | OUT_OF_LOOP), loop),
   ]);
   const runsFirst = node.isBeginModifier();
   return (frame) => {
@@ -213,15 +210,21 @@ function compileFlipFlop(node: N.FlipFlopNode, scope: Scope): Code {
   };
 }
 
-function compileResult(node: JumpNode, scope: Scope): Code {
+function compileResult(node: JumpNode, scope: Scope, flow: Flow = 0): Code {
   const nodes = node.arguments_?.arguments_ ?? [];
-  if (nodes.length <= 1 && !(nodes[0] instanceof N.SplatNode)) return scope.compile(nodes[0] ?? null);
+  if (nodes.length <= 1 && !(nodes[0] instanceof N.SplatNode))
+    return scope.compile(nodes[0] ?? null, nodes[0] instanceof N.CallNode ? flow : 0);
   const list = compileList(nodes, scope);
   return (frame) => new RArray(list(frame));
 }
 
-function directJump(result: Code, scope: Scope, kind: number): Code {
-  scope.directJumps++;
+function directJump(result: Code, kind: number): Code {
+  if (result === nothing) {
+    return (frame) => {
+      frame.jump = kind;
+      return null;
+    };
+  }
   return (frame) => {
     const value = result(frame);
     frame.jump = kind;
@@ -231,7 +234,7 @@ function directJump(result: Code, scope: Scope, kind: number): Code {
 
 function leaveLoop(node: JumpNode, scope: Scope, flow: Flow, kind: number): Code {
   const result = compileResult(node, scope);
-  if (flow & OUT_OF_LOOP) return directJump(result, scope, kind);
+  if (flow & OUT_OF_LOOP) return directJump(result, kind);
   const { loop } = scope;
   return (frame) => {
     throw new Unwind(loop, result(frame), kind);
@@ -239,7 +242,7 @@ function leaveLoop(node: JumpNode, scope: Scope, flow: Flow, kind: number): Code
 }
 
 function leaveFrame(node: JumpNode, scope: Scope, flow: Flow): Code {
-  const result = compileResult(node, scope);
+  const result = compileResult(node, scope, flow);
   const span = scope.span(node.location);
   if (node instanceof N.NextNode && scope.kind !== 'block') {
     return (frame) => {
@@ -247,7 +250,7 @@ function leaveFrame(node: JumpNode, scope: Scope, flow: Flow): Code {
       throw frame.vm.error('SyntaxError', 'Invalid next');
     };
   }
-  if (flow & OUT_OF_FRAME) return directJump(result, scope, RETURN);
+  if (flow & OUT_OF_FRAME) return directJump(result, RETURN);
   return (frame) => {
     throw new Unwind(frame, result(frame));
   };
@@ -259,6 +262,11 @@ function compileReturn(node: N.ReturnNode, scope: Scope, flow: Flow): Code {
   const span = scope.span(node.location);
   return (frame) => {
     const value = result(frame);
+    // The block is a lambda, or the body of a method.
+    if (flow & OUT_OF_FRAME && frame.takesReturn) {
+      frame.jump = RETURN;
+      return value;
+    }
     let target: Frame | undefined = frame;
     while (target && !target.takesReturn) target = target.outer;
     if (target?.isLive) throw new Unwind(target, value);

@@ -115,21 +115,48 @@ function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: F
   const parts = nodes.map((node) => (node instanceof N.StringNode ? textOf(node.unescaped) : scope.compile(node)));
   // Ruby starts from the first value, and so from its encoding, where literal text comes only after it.
   const startsFromValue = typeof parts[0] !== 'string' && parts.some((part) => typeof part === 'string');
-  return (frame) => {
+  /** Goes on from the part at `from`, whose value is a string in another encoding. */
+  const mixEncodings = (frame: Frame, start: string, from: number, foreign: RString): RString => {
     const { vm } = frame;
-    const result = new RString('');
-    for (let i = 0; i < parts.length; i++) {
+    const result = new RString(start, from === 0 && startsFromValue ? foreign.encoding : UTF_8);
+    for (let i = from; i < parts.length; i++) {
       const part = parts[i];
-      const value = typeof part === 'string' ? part : part(frame);
-      const isForeign = value instanceof RString && value.encoding !== UTF_8 && value.encoding !== US_ASCII;
-      if (isForeign && i === 0 && startsFromValue) result.encoding = value.encoding;
-      if (isForeign) append(vm, result, value);
+      const value = i === from ? foreign : typeof part === 'string' ? part : part(frame);
+      if (value instanceof RString && isForeign(value)) append(vm, result, value);
       else if (result.encoding === UTF_8) result.text += typeof value === 'string' ? value : toS(vm, value);
       else append(vm, result, str(typeof value === 'string' ? value : toS(vm, value)));
     }
     vm.checkSize(result.text.length);
     return result;
   };
+  const conversions = nodes.map((node) => new CallSite('to_s', scope.span(node.location), 'self'));
+  return (frame) => {
+    let text = '';
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      if (typeof part === 'string') {
+        text += part;
+        continue;
+      }
+      const value = part(frame);
+      if (!(value instanceof RString)) text += converted(frame, conversions[i], value);
+      else if (value.encoding === UTF_8 || !isForeign(value)) text += value.text;
+      else return mixEncodings(frame, text, i, value);
+    }
+    frame.vm.checkSize(text.length);
+    return new RString(text);
+  };
+}
+
+function isForeign({ encoding }: RString): boolean {
+  return encoding !== UTF_8 && encoding !== US_ASCII;
+}
+
+/** As `toS`, with the method cached at the place. */
+function converted(frame: Frame, site: CallSite, value: RValue): string {
+  if (typeof value === 'number') return String(value);
+  const text = site.call(frame, value, []);
+  return text instanceof RString ? text.text : frame.vm.addressed(value);
 }
 
 function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {

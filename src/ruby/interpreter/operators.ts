@@ -4,23 +4,37 @@ import * as N from '@ruby/prism/src/nodes.js';
 import { matchIndex } from '../core/regexp/match.js';
 import { append } from '../core/string/text.js';
 import { hashKey, RHash } from '../object/hash.js';
-import { RRegexp, RString, RSymbol, type RValue } from '../object/objects.js';
+import { RArray, RRegexp, RString, RSymbol, type RValue } from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
 import type { CallSite } from './call-site.js';
-import type { Code } from './scope.js';
+import type { Code, Scope } from './scope.js';
 
-export function compileUnary(site: CallSite, receiver: Code, node: N.Node | null): Code {
-  if (site.name === 'freeze' && node instanceof N.StringNode) return (frame) => (receiver(frame) as RString).freeze();
+/** Code, with its slot where it only reads a local of the frame. */
+export interface Operand {
+  readonly code: Code;
+  readonly slot: number;
+}
+
+export function compileUnary(site: CallSite, { code, slot }: Operand, node: N.Node | null): Code {
+  if (site.name === 'freeze' && node instanceof N.StringNode) return (frame) => (code(frame) as RString).freeze();
   if (site.name === '!') {
     return (frame) => {
-      const value = receiver(frame);
+      const value = code(frame);
       return value === null || typeof value === 'boolean' ? !value : site.call(frame, value, []);
     };
   }
-  return (frame) => site.call(frame, receiver(frame), []);
+  if (site.name === 'to_s') {
+    return (frame) => {
+      const value = code(frame);
+      const isText = value instanceof RString && !value.klass && site.reachesBuiltIn(frame.vm, frame.vm.classes.string);
+      return isText ? value : site.call(frame, value, []);
+    };
+  }
+  if (slot >= 0) return (frame) => site.call(frame, frame.locals[slot], []);
+  return (frame) => site.call(frame, code(frame), []);
 }
 
-// As in Ruby's own VM, these don't look for a redefinition on Integer.
+// As in Ruby's own VM, these don't look for a redefinition on Integer. What is no safe integer is left to the method.
 const INTEGER_OPERATORS: ReadonlyMap<string, (a: number, b: number) => number | boolean> = new Map<
   string,
   (a: number, b: number) => number | boolean
@@ -34,6 +48,8 @@ const INTEGER_OPERATORS: ReadonlyMap<string, (a: number, b: number) => number | 
   ['>=', (a, b) => a >= b],
   ['==', (a, b) => a === b],
   ['!=', (a, b) => a !== b],
+  ['%', (a, b) => (a >= 0 && b > 0 ? a % b : Number.NaN)],
+  ['&', (a, b) => (a === (a | 0) && b === (b | 0) ? a & b : Number.NaN)],
 ]);
 
 export function binaryOperator(site: CallSite): (frame: Frame, left: RValue, right: RValue) => RValue {
@@ -48,21 +64,28 @@ export function binaryOperator(site: CallSite): (frame: Frame, left: RValue, rig
   };
 }
 
-export function compileBinary(site: CallSite, receiver: Code, argument: Code): Code {
-  const shortcut = SHORTCUTS.get(site.name);
-  if (shortcut) return shortcut(site, receiver, argument);
-  if (!INTEGER_OPERATORS.has(site.name)) return (frame) => site.call(frame, receiver(frame), [argument(frame)]);
-  const operate = binaryOperator(site);
-  return (frame) => operate(frame, receiver(frame), argument(frame));
+export function compileBinary(site: CallSite, receiver: Operand, node: N.Node, scope: Scope): Code {
+  const { name } = site;
+  const { code, slot } = receiver;
+  const argument = scope.compile(node);
+  // The commonest calls are answered in place for plain receivers.
+  if (name === '<<') return compileAppend(site, code, argument);
+  if (name === '=~') return compileMatch(site, receiver, argument);
+  if (name === '==') return compileEquals(site, receiver, argument);
+  if (name === '[]') {
+    const isLiteral = node instanceof N.SymbolNode || node instanceof N.StringNode;
+    return isLiteral ? compileLiteralIndex(site, receiver, argument) : compileIndex(site, receiver, argument);
+  }
+  if (INTEGER_OPERATORS.has(name)) {
+    const operate = binaryOperator(site);
+    return (frame) => operate(frame, code(frame), argument(frame));
+  }
+  const argumentSlot = scope.ownSlotOf(node);
+  return (frame) =>
+    site.call(frame, slot < 0 ? code(frame) : frame.locals[slot], [
+      argumentSlot < 0 ? argument(frame) : frame.locals[argumentSlot],
+    ]);
 }
-
-// The commonest calls, answered in place for plain receivers.
-const SHORTCUTS = new Map([
-  ['<<', compileAppend],
-  ['[]', compileIndex],
-  ['==', compileEquals],
-  ['=~', compileMatch],
-]);
 
 function compileAppend(site: CallSite, receiver: Code, argument: Code): Code {
   return (frame) => {
@@ -71,18 +94,21 @@ function compileAppend(site: CallSite, receiver: Code, argument: Code): Code {
     const isPlain = target instanceof RString && !target.klass && !target.frozen;
     if (!isPlain || !(added instanceof RString)) return site.call(frame, target, [added]);
     frame.at = site.span;
-    target.modify(frame.vm);
+    target.watcher?.changing();
     return append(frame.vm, target, added);
   };
 }
 
-function compileIndex(site: CallSite, receiver: Code, argument: Code): Code {
+function compileIndex(site: CallSite, { code, slot }: Operand, argument: Code): Code {
   return (frame) => {
-    const target = receiver(frame);
+    const target = slot < 0 ? code(frame) : frame.locals[slot];
     const key = argument(frame);
     const { vm } = frame;
-    if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
-      const value = key instanceof RSymbol || key instanceof RString ? target.get(key) : undefined;
+    if (typeof key === 'number') {
+      const isItem = target instanceof RArray && !target.klass && key >= 0 && key < target.items.length;
+      if (isItem && site.reachesBuiltIn(vm, vm.classes.array)) return target.items[key];
+    } else if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
+      const value = key instanceof RString || key instanceof RSymbol ? target.get(key) : undefined;
       if (value !== undefined) return value;
     }
     return site.call(frame, target, [key]);
@@ -90,10 +116,10 @@ function compileIndex(site: CallSite, receiver: Code, argument: Code): Code {
 }
 
 /** `hash[:name]` or `hash['name']`, whose key is made only once. A hash by identity has no entry under a text. */
-export function compileLiteralIndex(site: CallSite, receiver: Code, literal: Code): Code {
+function compileLiteralIndex(site: CallSite, { code, slot }: Operand, literal: Code): Code {
   let key: unknown;
   return (frame) => {
-    const target = receiver(frame);
+    const target = slot < 0 ? code(frame) : frame.locals[slot];
     const { vm } = frame;
     if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
       key ??= hashKey(literal(frame));
@@ -104,9 +130,9 @@ export function compileLiteralIndex(site: CallSite, receiver: Code, literal: Cod
   };
 }
 
-function compileEquals(site: CallSite, receiver: Code, argument: Code): Code {
+function compileEquals(site: CallSite, { code, slot }: Operand, argument: Code): Code {
   return (frame) => {
-    const left = receiver(frame);
+    const left = slot < 0 ? code(frame) : frame.locals[slot];
     const right = argument(frame);
     if (typeof left === 'number' && typeof right === 'number') return left === right;
     const { vm } = frame;
@@ -116,9 +142,9 @@ function compileEquals(site: CallSite, receiver: Code, argument: Code): Code {
   };
 }
 
-function compileMatch(site: CallSite, receiver: Code, argument: Code): Code {
+function compileMatch(site: CallSite, { code, slot }: Operand, argument: Code): Code {
   return (frame) => {
-    const left = receiver(frame);
+    const left = slot < 0 ? code(frame) : frame.locals[slot];
     const right = argument(frame);
     const { vm } = frame;
     const isUsual = left instanceof RString && right instanceof RRegexp && !left.klass;

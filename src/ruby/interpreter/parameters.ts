@@ -22,11 +22,6 @@ interface Keyword {
 
 const NO_SLOT = -1;
 
-function endsInKeywords(args: readonly RValue[]): boolean {
-  const last = args.length > 0 ? args[args.length - 1] : null;
-  return last instanceof RHash && last.isKeywords;
-}
-
 /** The parameters of a method or block. A frame that takes `return` counts its arguments strictly. */
 export class Signature {
   /** The slot of the only parameter, where there is nothing else to bind. */
@@ -86,9 +81,16 @@ export class Signature {
   bind(frame: Frame, args: RValue[], block: RProc | undefined): void {
     const slots = this.plainSlots;
     const { length } = args;
-    const isExact = length === slots?.length && !endsInKeywords(args);
-    if (isExact) for (let i = 0; i < length; i++) frame.locals[slots[i]] = args[i];
-    else this.bindAnyhow(frame, args, block);
+    if (slots === undefined || length !== slots.length) {
+      this.bindAnyhow(frame, args, block);
+      return;
+    }
+    const { locals } = frame;
+    for (let i = 0; i < length; i++) {
+      const arg = args[i];
+      locals[slots[i]] = arg;
+      if (i === length - 1 && arg instanceof RHash && arg.isKeywords) this.bindAnyhow(frame, args, block);
+    }
   }
 
   private bindAnyhow(frame: Frame, given: RValue[], block: RProc | undefined): void {

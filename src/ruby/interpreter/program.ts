@@ -83,8 +83,7 @@ export class Program {
     this.code ??= this.scope.compile(this.tree, this.scope.kind === 'file' ? OUT_OF_FRAME : 0);
     this.tree = null;
     const frame = new Frame(vm, this.scope, self, this.scope.newLocals(), outer, nesting);
-    if (outer) frame.inherit(outer);
-    else frame.takesReturn = true;
+    frame.takesReturn = !outer;
     return frame;
   }
 

@@ -6,7 +6,7 @@ import { type Frame, Unwind } from '../runtime/frame.js';
 import { caseEqual } from '../runtime/protocols.js';
 import { compileList, type ListCode } from './arguments.js';
 import { compileTarget } from './assignment.js';
-import { type Assign, type Code, type Flow, type Rule, rule, type Scope } from './scope.js';
+import { type Assign, type Code, type Flow, type Rule, rule, type Scope, UNDER_ENSURE } from './scope.js';
 
 interface Handler {
   readonly classes: ListCode | undefined;
@@ -15,7 +15,8 @@ interface Handler {
 }
 
 export const rescueRules = (): Rule[] => [
-  rule(N.BeginNode, (node, scope, flow) => {
+  rule(N.BeginNode, (node, scope, outerFlow) => {
+    const flow = node.ensureClause ? outerFlow | UNDER_ENSURE : outerFlow;
     let code = scope.compile(node.statements, flow);
     if (node.rescueClause) {
       const retry = {};

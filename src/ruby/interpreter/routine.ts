@@ -20,34 +20,31 @@ export const REDO = 4;
 /** Runs code as the innermost frame, after binding its arguments if it has any. */
 export function runFrame(frame: Frame, code: Code, signature?: Signature, args?: RValue[], block?: RProc): RValue {
   const { vm } = frame;
-  if (vm.depth >= 2 * vm.host.limits.callDepth) {
+  if (vm.depth >= vm.deepest) {
     throw limitExceeded(vm.host.limits, 'callDepth', 'stack level too deep: Ruby calls are nested too deeply');
   }
   const { frame: caller, depth } = vm;
   frame.caller = caller;
   vm.frame = frame;
   vm.depth++;
-  let value: RValue;
+  let value: RValue = null;
+  let failure: unknown;
   // No `finally`, which would make each exception that passes cost two throws.
   try {
     signature?.bind(frame, args as RValue[], block);
     value = code(frame);
   } catch (thrown) {
     if (thrown instanceof PupcError) noteTrace(vm, thrown);
-    leave(frame, caller, depth);
-    if (thrown instanceof Unwind && thrown.target === frame) return thrown.value;
-    throw thrown;
+    if (thrown instanceof Unwind && thrown.target === frame) value = thrown.value;
+    else failure = thrown;
   }
-  leave(frame, caller, depth);
-  return value;
-}
-
-function leave(frame: Frame, caller: Frame, depth: number): void {
-  frame.vm.frame = caller;
-  frame.vm.depth = depth;
+  vm.frame = caller;
+  vm.depth = depth;
   frame.caller = undefined;
   frame.isLive = false;
   frame.jump = 0;
+  if (failure !== undefined) throw failure;
+  return value;
 }
 
 function noteTrace(vm: VM, error: PupcError): void {
@@ -56,9 +53,15 @@ function noteTrace(vm: VM, error: PupcError): void {
   if (error.isFatal) error.span ??= vm.span;
 }
 
+interface Compiled {
+  readonly code: Code;
+  readonly signature: Signature;
+}
+
 export class Routine {
+  /** Set by `compile`. */
+  compiled: Compiled | undefined = undefined;
   private madeSignature: Signature | undefined = undefined;
-  private madeCode: Code | undefined = undefined;
 
   constructor(
     readonly scope: Scope,
@@ -72,14 +75,13 @@ export class Routine {
     return this.madeSignature;
   }
 
-  /** Ask for it before making locals, since compiling can add slots. */
-  get code(): Code {
-    if (this.madeCode) return this.madeCode;
-    this.signature;
-    const code = this.scope.compile(this.body, OUT_OF_FRAME);
-    this.madeCode = this.scope.hasRedo ? withRedo(code, this.scope) : code;
+  /** It comes before making locals, since compiling can add slots. */
+  compile(): Compiled {
+    const { signature, scope } = this;
+    const code = scope.compile(this.body, OUT_OF_FRAME);
+    this.compiled = { code: scope.hasRedo ? withRedo(code, scope) : code, signature };
     this.body = null;
-    return this.madeCode;
+    return this.compiled;
   }
 }
 
@@ -124,7 +126,8 @@ export class ScriptBody implements MethodBody {
   }
 
   invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
-    const { code, scope, signature } = this.routine;
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
+    const { scope } = this.routine;
     const frame = new Frame(vm, scope, self, scope.newLocals(), undefined, this.nesting);
     frame.method = method;
     frame.block = block;
@@ -135,6 +138,7 @@ export class ScriptBody implements MethodBody {
 }
 
 export class BlockProc extends RProc {
+  override isLambda = false;
   /** True until the call that it was written on returns, which is as long as `break` can leave it. */
   isAttached = true;
 
@@ -158,12 +162,12 @@ export class BlockProc extends RProc {
   }
 
   call(args: RValue[], block?: RProc): RValue {
-    const { code, signature } = this.routine;
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
     return runFrame(this.frame(this.outer.self, this.outer.nesting), code, signature, args, block);
   }
 
   override call1(arg: RValue): RValue {
-    const { code, signature } = this.routine;
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
     if (signature.loneSlot < 0 || (arg instanceof RHash && arg.isKeywords)) return this.call([arg]);
     const frame = this.frame(this.outer.self, this.outer.nesting);
     frame.locals[signature.loneSlot] = arg;
@@ -171,12 +175,12 @@ export class BlockProc extends RProc {
   }
 
   override callAs(self: RValue, args: RValue[], definee?: RModule): RValue {
-    const { code, signature } = this.routine;
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
     return runFrame(this.frame(self, new Nesting(definee, this.outer.nesting, true, self)), code, signature, args);
   }
 
   callAsMethod(self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
-    const { code, signature } = this.routine;
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
     const frame = this.frame(self, this.outer.nesting);
     frame.method = method;
     frame.takesReturn = true;
@@ -187,7 +191,7 @@ export class BlockProc extends RProc {
     const { outer } = this;
     const { scope } = this.routine;
     const frame = new Frame(outer.vm, scope, self, scope.newLocals(), outer, nesting);
-    frame.inherit(outer);
+
     frame.proc = this;
     frame.takesReturn = this.isLambda;
     return frame;

@@ -1,5 +1,5 @@
 import type { Location } from '@ruby/prism/src/location.js';
-import type * as N from '@ruby/prism/src/nodes.js';
+import * as N from '@ruby/prism/src/nodes.js';
 import { unsupported } from '../../base/errors.js';
 import type { Source, Span } from '../../base/source.js';
 import type { RValue } from '../object/objects.js';
@@ -13,6 +13,8 @@ export type Assign = (frame: Frame, value: RValue) => void;
 export type Flow = number;
 export const OUT_OF_FRAME: Flow = 1;
 export const OUT_OF_LOOP: Flow = 2;
+/** An `ensure` clause runs on the way out, and may jump elsewhere. */
+export const UNDER_ENSURE: Flow = 4;
 
 export type Rule = readonly [type: unknown, compile: (node: never, scope: Scope, flow: Flow) => Code];
 
@@ -36,11 +38,11 @@ export class Scope implements FrameCode {
   /** Stands for the innermost loop, and for the innermost `rescue`, of the code being compiled. */
   loop: object | undefined = undefined;
   retry: object | undefined = undefined;
-  /** Counts the jumps compiled so far that go through `Frame.jump`. */
-  directJumps = 0;
+
   hasRedo = false;
   /** A method's parameters, for a bare `super`. */
   parameters: N.ParametersNode | null = null;
+  private readonly nil: RValue = null;
   private blankLocals: RValue[] = [];
 
   constructor(
@@ -97,6 +99,13 @@ export class Scope implements FrameCode {
     return (frame) => outward(frame, depth).locals[slot];
   }
 
+  /** The slot where the node only reads a local of this frame, and otherwise -1. Reading it in place saves a call. */
+  ownSlotOf(node: N.Node | null): number {
+    if (!(node instanceof N.LocalVariableReadNode)) return -1;
+    const [depth, slot] = this.locate(node.name, node.depth);
+    return depth === 0 ? slot : -1;
+  }
+
   write(name: string, from = 0): Assign {
     const [depth, slot] = this.locate(name, from);
     if (depth === 0) {
@@ -111,8 +120,11 @@ export class Scope implements FrameCode {
 
   newLocals(): RValue[] {
     const { length } = this.names;
-    if (length <= 2) return length === 0 ? [] : length === 1 ? [null] : [null, null];
-    if (length <= 4) return length === 3 ? [null, null, null] : [null, null, null, null];
+    // An array of literals shares its items with every other, and is copied at the first store.
+    const nil = this.nil;
+    if (length <= 2) return [nil, nil];
+    if (length <= 4) return [nil, nil, nil, nil];
+    if (length <= 8) return [nil, nil, nil, nil, nil, nil, nil, nil];
     if (this.blankLocals.length !== length) this.blankLocals = this.names.map(() => null);
     return this.blankLocals.slice();
   }

@@ -1,4 +1,5 @@
 import * as N from '@ruby/prism/src/nodes.js';
+import { interned } from '../../base/interning.js';
 import type { Span } from '../../base/source.js';
 import { RClass, RModule } from '../object/module.js';
 import { RObject, type RValue, symbol, truthy } from '../object/objects.js';
@@ -31,7 +32,9 @@ export function local(node: Named & { depth: number }, scope: Scope): Variable {
   return { read, peek: read, write: scope.write(node.name, node.depth) };
 }
 
-export function instanceVariable({ name, location }: Named, scope: Scope): Variable {
+export function instanceVariable(node: Named, scope: Scope): Variable {
+  const { location } = node;
+  const name = interned(node.name);
   return {
     read: ({ self }) => (self instanceof RObject ? (self.getIvar(name) ?? null) : null),
     peek: ({ self }) => (self instanceof RObject ? self.getIvar(name) : undefined),

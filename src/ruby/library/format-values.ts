@@ -66,7 +66,10 @@ export function toRubyData(vm: VM, data: Value, options: RevivalOptions = {}): R
     if (Array.isArray(value)) object = new RArray(value.map(convert));
     else if (value instanceof Hash) {
       const hash = new RHash();
-      for (const [key, entry] of value) hash.set(convertKey(key), convert(entry));
+      value.forEach((entry, key) => {
+        if (typeof key === 'string' && !options.symbolKeys) hash.addText(key, convert(entry));
+        else hash.set(convertKey(key), convert(entry));
+      });
       object = hash;
     } else if (value instanceof Regexp) object = new RRegexp(value.regex);
     else if (value instanceof TaggedYaml) object = revive(vm, value.tag, convert(value.content));

@@ -1,7 +1,19 @@
 import { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
 import type { RClass } from './module.js';
-import { RArray, RObject, type RProc, RRange, RRegexp, RString, RSymbol, type RValue, str, symbol } from './objects.js';
+import {
+  RArray,
+  RObject,
+  type RProc,
+  RRange,
+  RRegexp,
+  RString,
+  RSymbol,
+  type RValue,
+  str,
+  symbol,
+  type Watcher,
+} from './objects.js';
 
 export interface HashEntry {
   readonly key: RValue;
@@ -10,6 +22,8 @@ export interface HashEntry {
 
 /** These methods are raw: a Ruby method calls `modify` first, and applies the default itself. */
 export class RHash extends RObject {
+  override frozen = false;
+  override watcher: Watcher | undefined = undefined;
   defaultValue: RValue = null;
   defaultProc: RProc | undefined = undefined;
   /** Call `rehash` after changing it. */
@@ -76,6 +90,13 @@ export class RHash extends RObject {
     return this.set(str(key).freeze(), value);
   }
 
+  /** `setText`, for a text that is not a key yet. */
+  addText(text: string, value: RValue): void {
+    const key = new RString(text);
+    key.frozen = true;
+    this.table.set(text, { key, value });
+  }
+
   /** The value that was there. */
   delete(key: RValue): RValue | undefined {
     const slot = this.slotOf(key);
@@ -93,12 +114,21 @@ export class RHash extends RObject {
     return this.table.values();
   }
 
+  /** Quicker than `entries` for code that runs no Ruby on the way. */
+  forEach(visit: (entry: HashEntry) => void): void {
+    this.table.forEach(visit);
+  }
+
   keys(): RValue[] {
-    return Array.from(this.table.values(), (entry) => entry.key);
+    const keys: RValue[] = [];
+    this.table.forEach((entry) => void keys.push(entry.key));
+    return keys;
   }
 
   values(): RValue[] {
-    return Array.from(this.table.values(), (entry) => entry.value);
+    const values: RValue[] = [];
+    this.table.forEach((entry) => void values.push(entry.value));
+    return values;
   }
 
   rehash(): void {
@@ -126,6 +156,7 @@ export class RHash extends RObject {
   }
 
   private slotOf(key: RValue): unknown {
+    if (key instanceof RString && !this.byIdentity) return key.text;
     return this.byIdentity && !(key instanceof Float) ? key : hashKey(key);
   }
 }

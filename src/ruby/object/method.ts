@@ -34,9 +34,9 @@ export class Method {
 
 export class NativeBody implements MethodBody {
   readonly span = undefined;
-  private readonly least: number;
-  private readonly most: number;
-  private readonly native: Native;
+  readonly least: number;
+  readonly most: number;
+  readonly native: Native;
 
   constructor([least, most, native]: NativeMethod<never>) {
     this.least = least;
@@ -65,8 +65,16 @@ export function arityMessage(given: number, least: number, most: number, more = 
   return `wrong number of arguments (given ${given}, expected ${expected}${more})`;
 }
 
+const ALWAYS_PRIVATE = new Set([
+  'initialize',
+  'initialize_copy',
+  'initialize_clone',
+  'initialize_dup',
+  'respond_to_missing?',
+]);
+
 export function isAlwaysPrivate(name: string): boolean {
-  return /^(initialize(_copy|_clone|_dup)?|respond_to_missing\?)$/.test(name);
+  return ALWAYS_PRIVATE.has(name);
 }
 
 const indexes = new WeakMap<Methods<never>, Map<string, NativeBody>>();

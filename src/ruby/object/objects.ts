@@ -32,16 +32,28 @@ export function symbol(name: string): RSymbol {
   return found;
 }
 
+/** Told before each change to an object, so that an embedder can write the change back later. */
+export interface Watcher {
+  changing(): void;
+}
+
 /** A native class keeps its state in a subclass of this, out of Ruby's reach. */
 export class RObject {
-  frozen = false;
+  declare frozen: boolean;
   /** By name, with the `@`. */
-  ivars: Map<string, RValue> | undefined = undefined;
-  /** Called before each change, so that an embedder can write the change back later. */
-  watcher: (() => void) | undefined = undefined;
-
+  declare ivars: Map<string, RValue> | undefined;
+  declare watcher: Watcher | undefined;
   /** The class or singleton class. Undefined stands for `defaultClass`, so that plain values need no VM. */
-  constructor(public klass?: RClass | undefined) {}
+  declare klass: RClass | undefined;
+
+  // A constructor that dozens of classes share stores slowly, so the defaults stand on the prototype.
+  static {
+    Object.assign(RObject.prototype, { frozen: false, ivars: undefined, watcher: undefined, klass: undefined });
+  }
+
+  constructor(klass?: RClass | undefined) {
+    if (klass) this.klass = klass;
+  }
 
   defaultClass(vm: VM): RClass {
     return vm.classes.object;
@@ -50,7 +62,7 @@ export class RObject {
   /** Every method that changes an object calls this first. */
   modify(vm: VM): void {
     if (this.frozen) throw vm.frozenError(this);
-    this.watcher?.();
+    this.watcher?.changing();
   }
 
   freeze(): this {
@@ -77,7 +89,7 @@ export class RObject {
     const copy: this = Object.assign(this.blank(), this);
     copy.frozen = false;
     copy.watcher = undefined;
-    copy.ivars = this.ivars && new Map(this.ivars);
+    if (this.ivars) copy.ivars = new Map(this.ivars);
     return copy;
   }
 
@@ -92,6 +104,9 @@ export const BINARY = 'ASCII-8BIT';
 export const US_ASCII = 'US-ASCII';
 
 export class RString extends RObject {
+  override frozen = false;
+  override watcher: Watcher | undefined = undefined;
+
   /** In a binary string each byte over 127 is a raw byte (base/bytes.ts), so that a character is a byte. */
   constructor(
     public text: string,
@@ -119,6 +134,9 @@ export class RString extends RObject {
 }
 
 export class RArray extends RObject {
+  override frozen = false;
+  override watcher: Watcher | undefined = undefined;
+
   constructor(public items: RValue[] = []) {
     super();
   }
@@ -165,6 +183,8 @@ export class RRange extends RObject {
 }
 
 export class RRegexp extends RObject {
+  override frozen = false;
+
   constructor(public regex: RubyRegex) {
     super();
   }
@@ -179,7 +199,11 @@ export type Parameter = readonly [kind: string, name?: string];
 
 /** A block, proc or lambda. The callee owns the array of arguments. */
 export abstract class RProc extends RObject {
-  isLambda = false;
+  declare isLambda: boolean;
+
+  static {
+    RProc.prototype.isLambda = false;
+  }
 
   abstract get arity(): number;
 

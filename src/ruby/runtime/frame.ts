@@ -22,12 +22,12 @@ export class Nesting {
 /** One run of a file, a class body, a method or a block. */
 export class Frame {
   /** The frame of the method, class body or file that a block is written in. */
-  home: Frame = this;
+  readonly home: Frame;
   caller: Frame | undefined = undefined;
   /** The call under way. */
   at: Span | undefined = undefined;
-  method: Method | undefined = undefined;
-  block: RProc | undefined = undefined;
+  method: Method | undefined;
+  block: RProc | undefined;
   /** `$~`, on a home frame. */
   match: RValue = null;
   /** The proc being run, on a block's frame. */
@@ -46,13 +46,11 @@ export class Frame {
     /** The frame whose locals a block sees. */
     readonly outer: Frame | undefined,
     readonly nesting: Nesting,
-  ) {}
-
-  /** A block or an `eval` is part of the method that it is written in. */
-  inherit(outer: Frame): void {
-    this.home = outer.home;
-    this.method = outer.method;
-    this.block = outer.block;
+  ) {
+    // A block or an `eval` is part of the method that it is written in.
+    this.home = outer ? outer.home : this;
+    this.method = outer?.method;
+    this.block = outer?.block;
   }
 }
 

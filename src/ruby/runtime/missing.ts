@@ -66,7 +66,7 @@ function lacks(module: RModule, kind: NameKind, name: string, anyName: boolean):
   if (!module.vm.builtins.isNative(module)) return false;
   for (const part of module.definitions) {
     const names = part.lacks?.[kind];
-    if (names === '*' ? anyName : names?.split(/\s+/).includes(name)) return true;
+    if (names === '*' ? anyName : names?.includes(name) && names.split(/\s+/).includes(name)) return true;
   }
   return realRubyHas(module, kind, name);
 }

@@ -1,6 +1,7 @@
 import { PupcError, unsupported } from '../../base/errors.js';
 import type { Host } from '../../base/host.js';
 import { checkValueSize } from '../../base/limits.js';
+import { watchMemory } from '../../base/memory.js';
 import type { Span } from '../../base/source.js';
 import { Float } from '../../values/value.js';
 import type { Definitions } from '../object/definition.js';
@@ -25,6 +26,8 @@ import type { Image } from './image.js';
 import { callMissing, missingConstant, refuseIfLacking } from './missing.js';
 import { inspect } from './protocols.js';
 
+const ENTRIES_BETWEEN_REPORTS = 100_000;
+
 interface CoreClasses {
   readonly object: RClass;
   readonly string: RClass;
@@ -33,6 +36,8 @@ interface CoreClasses {
   readonly hash: RClass;
   readonly integer: RClass;
   readonly nil: RClass;
+  readonly true: RClass;
+  readonly false: RClass;
   readonly regexp: RClass;
 }
 
@@ -56,12 +61,18 @@ export class VM {
   hierarchyVersion = 0;
   /** Where each of our own errors first met Ruby code. */
   readonly traces = new Map<PupcError, readonly TraceEntry[]>();
+  readonly deepest: number;
   private readonly states = new Map<unknown, unknown>();
+  private readonly largestSize: number;
+  /** The characters and items made since `watchMemory` was last told. */
+  private unreported = 0;
 
   constructor(
     readonly host: Host,
     readonly image: Image,
   ) {
+    this.deepest = 2 * host.limits.callDepth;
+    this.largestSize = host.limits.valueSize;
     this.builtins = new Builtins(this, image.index);
     this.classes = {
       object: this.classNamed('Object'),
@@ -71,6 +82,8 @@ export class VM {
       hash: this.classNamed('Hash'),
       integer: this.classNamed('Integer'),
       nil: this.classNamed('NilClass'),
+      true: this.classNamed('TrueClass'),
+      false: this.classNamed('FalseClass'),
       regexp: this.classNamed('Regexp'),
     };
     this.main = new RObject(this.classes.object);
@@ -136,9 +149,10 @@ export class VM {
     if (value instanceof RObject) return value.klass ?? value.defaultClass(this);
     if (typeof value === 'number') return this.classes.integer;
     if (value === null) return this.classes.nil;
+    if (typeof value === 'boolean') return value ? this.classes.true : this.classes.false;
     if (value instanceof RSymbol) return this.classes.symbol;
     if (value instanceof Float) return this.classNamed('Float');
-    if (typeof value === 'boolean') return this.classNamed(value ? 'TrueClass' : 'FalseClass');
+
     if (typeof value === 'bigint') return this.classes.integer;
     throw new Error(`A native method gave ${typeof value}, which is not a Ruby value`);
   }
@@ -274,8 +288,12 @@ export class VM {
 
   /** Call it before making a string or an array of a size that the code chose. `added` is the part that is new. */
   checkSize(size: number, added = size): void {
-    const { limits } = this.host;
-    checkValueSize(limits, size > limits.valueSize ? size : added, 'A Ruby value');
+    this.unreported += added;
+    if (size <= this.largestSize && this.unreported < ENTRIES_BETWEEN_REPORTS) return;
+    const { unreported } = this;
+    this.unreported = 0;
+    if (size > this.largestSize) checkValueSize(this.host.limits, size, 'A Ruby value');
+    watchMemory(unreported);
   }
 
   /** The call under way in Ruby code. */
@@ -309,6 +327,8 @@ export class VM {
 
   /** A library's state in this VM, made on first use. The function is the key. */
   state<T>(make: (vm: VM) => T): T {
+    const known = this.states.get(make);
+    if (known !== undefined) return known as T;
     if (!this.states.has(make)) this.states.set(make, make(this));
     return this.states.get(make) as T;
   }

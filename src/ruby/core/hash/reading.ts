@@ -113,9 +113,11 @@ export const readingMethods: Methods<RHash> = {
   default_proc: [0, 0, (_vm, self) => self.defaultProc ?? null],
   'compare_by_identity?': [0, 0, (_vm, self) => self.byIdentity],
 
-  'each each_pair': visiting('each', (block, entry) =>
-    block.arity > 1 && !block.isLambda ? block.call([entry.key, entry.value]) : block.call1(pairOf(entry)),
-  ),
+  'each each_pair': yielding('each', (vm, self, block) => {
+    const spreads = block.arity > 1 && !block.isLambda;
+    eachEntry(vm, self, (entry) => void (spreads ? block.call([entry.key, entry.value]) : block.call1(pairOf(entry))));
+    return self;
+  }),
   each_key: visiting('each_key', (block, entry) => block.call1(entry.key)),
   each_value: visiting('each_value', (block, entry) => block.call1(entry.value)),
   'select filter': yielding('select', (vm, self, block) =>

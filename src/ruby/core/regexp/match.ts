@@ -1,6 +1,9 @@
 import type { RegexMatch } from '../../../text/regex.js';
 import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
+import { UTF_8 } from '../../object/objects.js';
 import { indexAt, validText } from '../string/text.js';
+
+const LONGEST_MISS_KEPT = 200;
 
 export class RMatch extends RObject {
   constructor(
@@ -29,7 +32,11 @@ export function remember(vm: VM, match: RegexMatch | undefined, subject: RString
 }
 
 export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): RMatch | undefined {
-  return remember(vm, regex.match(validText(vm, subject), from), subject);
+  const { text } = subject;
+  if (text === regex.lastMissed && from === 0) return remember(vm, undefined, subject);
+  const match = regex.match(validText(vm, subject), from);
+  if (!match && from === 0 && subject.encoding === UTF_8 && text.length <= LONGEST_MISS_KEPT) regex.lastMissed = text;
+  return remember(vm, match, subject);
 }
 
 /** `subject =~ regexp`. */

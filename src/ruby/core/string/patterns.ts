@@ -95,6 +95,10 @@ function substitute(
   return remember(vm, matches.at(-1), self) && append(vm, result, like(self, text.slice(copied)));
 }
 
+function lacksText(self: RString, pattern: RValue): boolean {
+  return pattern instanceof RString && pattern.encoding === self.encoding && !self.text.includes(pattern.text);
+}
+
 function substitution(name: string): NativeMethod<RString> {
   const isGlobal = name.startsWith('g');
   const isInPlace = name.endsWith('!');
@@ -103,6 +107,10 @@ function substitution(name: string): NativeMethod<RString> {
     2,
     (vm, self, args, block) => {
       if (isInPlace) self.modify(vm);
+      else if (args.length === 2 && lacksText(self, args[0]) && args[1] instanceof RString) {
+        vm.lastMatch = null;
+        return like(self, self.text);
+      }
       if (args.length === 1 && !block) {
         if (isGlobal) return enumeratorFor(vm, self, name, args);
         throw vm.error('ArgumentError', arityMessage(1, 2, 2));
@@ -179,7 +187,9 @@ export const patternMethods: Methods<RString> = {
   split: [
     0,
     2,
-    (vm, self, [separator = null, limit = 0], block) => {
+    (vm, self, args, block) => {
+      const separator = args.length > 0 ? args[0] : null;
+      const limit = args.length > 1 ? args[1] : 0;
       const pattern = separator === null ? ' ' : asPattern(vm, self, separator);
       const fields = split(validText(vm, self), pattern, asInt(vm, limit)).map((field) => like(self, field));
       if (block) for (const field of fields) block.call1(field);

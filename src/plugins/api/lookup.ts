@@ -1,0 +1,96 @@
+// What a Hiera backend in Ruby is given.
+import { ForeignData, type LookupContext } from '../../hiera/index.js';
+import {
+  type Definitions,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  RArray,
+  RHash,
+  RString,
+  RSymbol,
+  type RValue,
+  returnEarly,
+  str,
+} from '../../ruby/index.js';
+import type { Value } from '../../values/value.js';
+import type { Handle } from '../bridge/wrappers.js';
+import { type Runtime, runtimeOf } from '../runtime.js';
+import { PARTIAL } from './partial.js';
+
+type Context = Handle<LookupContext>;
+
+function member(name: string): NativeMethod<Context> {
+  return [
+    0,
+    MANY,
+    (vm, { target }, args, block) => {
+      const { bridge } = runtimeOf(vm);
+      return bridge.toRuby(target.callMember(name, bridge.argumentsToPuppet(args), bridge.blockToPuppet(block)));
+    },
+  ];
+}
+
+/** A parsed file, of which a compile wants only a few keys. */
+class RubyData extends ForeignData {
+  constructor(
+    readonly runtime: Runtime,
+    readonly object: RValue,
+  ) {
+    super();
+  }
+
+  toValue(): Value {
+    return this.runtime.bridge.toPuppet(this.object);
+  }
+}
+
+const [, , fileData] = member('cached_file_data');
+const [, , notFound] = member('not_found');
+const PLAIN_MEMBERS =
+  'environment_name module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
+
+const contextMethods: Methods<Context> = {
+  ...Object.fromEntries(PLAIN_MEMBERS.split(' ').map((name) => [name, member(name)])),
+  cached_file_data: [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      const path = args[0];
+      if (!block || args.length !== 1 || !(path instanceof RString)) return fileData(vm, self, args, block);
+      const runtime = runtimeOf(vm);
+      const data = self.target.cachedFileData(path.text, (text) => new RubyData(runtime, block.call1(str(text))));
+      if (data instanceof RubyData && data.runtime === runtime) return data.object;
+      return runtime.bridge.toRuby(data instanceof ForeignData ? data.toValue() : data);
+    },
+  ],
+  not_found: [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      const call = runtimeOf(vm).backendCall;
+      const canReturn = call && args.length === 0 && !self.target.isDetached && returnEarly(vm, 'not_found', call.base);
+      if (!canReturn) return notFound(vm, self, args, block);
+      call.isKeyMissing = true;
+      return null;
+    },
+  ],
+};
+
+function withStringKeys(value: RValue): RValue {
+  if (value instanceof RArray) return new RArray(value.items.map(withStringKeys));
+  if (!(value instanceof RHash)) return value;
+  const hash = new RHash();
+  for (const { key, value: entry } of value.entries()) {
+    hash.set(key instanceof RSymbol ? str(key.name) : key, withStringKeys(entry));
+  }
+  return hash;
+}
+
+export const LOOKUP_CLASSES: Definitions = {
+  'Puppet::Pops::Lookup::Context': { ...PARTIAL, methods: contextMethods },
+  'Puppet::Pops::Lookup::HieraConfig': {
+    ...PARTIAL,
+    statics: { symkeys_to_string: [1, 1, (_vm, _self, [data]) => withStringKeys(data)] },
+  },
+};
