@@ -157,6 +157,10 @@ describe('the outside world', () => {
       '["200", "k", "POST https://a.test:443/p?q!", true]',
     ],
     [
+      'require "net/http"; h = Net::HTTP.new("a.test"); got = []; h.get("/a") { got << _1 }; h.request_get("/b") { |r| r.read_body { got << _1 } }; got',
+      '["GET http://a.test:80/a", "GET http://a.test:80/b"]',
+    ],
+    [
       'require "open-uri"; [URI.open("http://a.test/").read, (URI.open("http://a.test/no") rescue $!.message)]',
       '["GET http://a.test/", "404 Not Found"]',
     ],

@@ -10,6 +10,7 @@ import {
 } from '../../text/base64.js';
 import { squeeze } from '../../text/character-sets.js';
 import { baseName, directoryName, extensionOf } from '../../text/file-names.js';
+import { escapeXml } from '../../text/html.js';
 import { swapcase } from '../../text/letter-case.js';
 import { escapeRegex } from '../../text/regex.js';
 import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
@@ -17,14 +18,6 @@ import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
 import { isTruthy, type Value } from '../../values/value.js';
 import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE } from './classic.js';
-
-const XML_ENTITIES: Readonly<Record<string, string>> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  "'": '&apos;',
-};
 
 function onStrings(name: string, summary: string, change: (text: string) => string): Builtin {
   return classic(name, summary, ONE_OR_MORE, ([value], complain) => {
@@ -141,7 +134,7 @@ export const STRING_FUNCTIONS: Builtin[] = [
     'stdlib::xml_encode',
     'Escapes text for XML, or quotes it as an attribute.',
     overload<[string, string?]>("String $str, Enum['text','attr'] $type?", ([text, type]) => {
-      const escaped = text.replace(type === 'attr' ? /[&<>"']/g : /[&<>]/g, (character) => XML_ENTITIES[character]);
+      const escaped = escapeXml(text, type === 'attr');
       return type === 'attr' ? `"${escaped}"` : escaped;
     }),
   ),

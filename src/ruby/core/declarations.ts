@@ -49,6 +49,18 @@ export function refused(what: string): NativeMethod {
   ];
 }
 
+/** A method to which Ruby allows more arguments. To pass those stops the compile, and is no `ArgumentError`. */
+export function partly<Self = RValue>(name: string, [least, most, body]: NativeMethod<Self>): NativeMethod<Self> {
+  return [
+    least,
+    MANY,
+    (vm, self, args, block) => {
+      if (args.length > most) throw vm.unsupported(`${name} with that many arguments`);
+      return body(vm, self, args, block);
+    },
+  ];
+}
+
 /** The `lacks` of a module of which pupc has only a small part. */
 export const LACKS_THE_REST: ModuleDefinition['lacks'] = { methods: '*', statics: '*', constants: '*' };
 

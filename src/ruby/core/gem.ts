@@ -3,20 +3,26 @@
 import { compareStrings } from '../../text/compare.js';
 import { compareNumbers, toInteger } from '../../values/numbers.js';
 import {
+  caseEqual,
   type Definitions,
   hashCode,
   type Integer,
   inspect,
   MANY,
   type Methods,
+  NativeProc,
   RArray,
   type RClass,
   RHash,
   RObject,
+  RRegexp,
+  RString,
   type RValue,
   str,
   strings,
+  symbol,
   toS,
+  truthy,
   type VM,
 } from '../api.js';
 import { errorClasses } from './declarations.js';
@@ -32,6 +38,10 @@ class RVersion extends RObject {
 
   get segments(): Segment[] {
     return (this.text.match(/\d+|[a-z]+/gi) ?? []).map((part) => (/\d/.test(part) ? toInteger(BigInt(part)) : part));
+  }
+
+  get isPrerelease(): boolean {
+    return /[a-z]/i.test(this.text);
   }
 
   /** The numbers before the first word. */
@@ -76,7 +86,7 @@ const versionMethods: Methods<RVersion> = {
     (vm, self, [value]) => {
       const text = toS(vm, value);
       if (!isWellFormed(text)) throw vm.error('ArgumentError', `Malformed version number string ${text}`);
-      self.text = text.trim().replaceAll('-', '.pre.') || '0';
+      self.text = text.trim().replaceAll('-', '.pre.') || (value === null ? '' : '0');
       return null;
     },
   ],
@@ -84,10 +94,17 @@ const versionMethods: Methods<RVersion> = {
   inspect: [0, 0, (_vm, self) => str(`#<Gem::Version "${self.text}">`)],
   segments: [0, 0, (_vm, self) => segmentList(self.segments)],
   canonical_segments: [0, 0, (_vm, self) => segmentList(self.canonical)],
-  'prerelease?': [0, 0, (_vm, self) => /[a-z]/i.test(self.text)],
-  release: [0, 0, (vm, self) => (/[a-z]/i.test(self.text) ? releaseOf(vm, self) : self)],
+  'prerelease?': [0, 0, (_vm, self) => self.isPrerelease],
+  release: [0, 0, (vm, self) => (self.isPrerelease ? releaseOf(vm, self) : self)],
   bump: [0, 0, bump],
-  '<=>': [1, 1, (_vm, self, [other]) => (other instanceof RVersion ? compareVersions(self, other) : null)],
+  '<=>': [
+    1,
+    1,
+    (vm, self, [given]) => {
+      const other = given instanceof RString && isWellFormed(given.text) ? versionOf(vm, given.text) : given;
+      return other instanceof RVersion ? compareVersions(self, other) : null;
+    },
+  ],
   'eql?': [1, 1, (_vm, self, [other]) => other instanceof RVersion && other.text === self.text],
   hash: [0, 0, (_vm, self) => hashCode(segmentList(self.canonical))],
 };
@@ -165,24 +182,34 @@ const requirementStatics: Methods<RClass> = {
 
 class RDependency extends RObject {
   name: RValue = null;
-  requirement: RValue = null;
+  requirement = new RRequirement();
 }
 
 const dependencyMethods: Methods<RDependency> = {
   initialize: [
     1,
     MANY,
-    (vm, self, [name, ...bounds]) =>
-      Object.assign(self, { name, requirement: vm.send(vm.classNamed('Gem::Requirement'), 'create', bounds) }),
+    (vm, self, [name, ...rest]) => {
+      if (!(name instanceof RString || name instanceof RRegexp)) {
+        throw vm.error('ArgumentError', `dependency name must be a String, was ${inspect(vm, name)}`);
+      }
+      const bounds = rest.filter((arg) => arg !== symbol('runtime') && arg !== symbol('development'));
+      return Object.assign(self, { name, requirement: vm.send(vm.classNamed('Gem::Requirement'), 'create', bounds) });
+    },
   ],
   name: [0, 0, (_vm, self) => self.name],
   requirement: [0, 0, (_vm, self) => self.requirement],
   'match?': [
     2,
     3,
-    (vm, self, [name, version]) =>
-      vm.send(self.name, '===', [name]) === true &&
-      vm.send(self.requirement, 'satisfied_by?', [versionOf(vm, toS(vm, version))]),
+    (vm, self, [name, given, allowsPrerelease]) => {
+      if (!caseEqual(vm, self.name, name)) return false;
+      const version = versionOf(vm, toS(vm, given));
+      const { bounds } = self.requirement;
+      const isEligible =
+        !version.isPrerelease || truthy(allowsPrerelease) || bounds.some(([, bound]) => bound.isPrerelease);
+      return isEligible && bounds.every((bound) => satisfies(vm, version, bound));
+    },
   ],
 };
 
@@ -192,10 +219,23 @@ const CONFIG = {
   host_cpu: 'x86_64',
   arch: 'x86_64-linux-gnu',
   ruby_version: '3.1.0',
+  RUBY_PROGRAM_VERSION: '3.1.2',
+  MAJOR: '3',
+  MINOR: '1',
+  TEENY: '2',
   ruby_install_name: 'ruby',
   bindir: '/usr/bin',
   EXEEXT: '',
 };
+
+/** The other entries tell how the server's Ruby was built. */
+function buildConfig(vm: VM): RHash {
+  const config = new RHash(Object.entries(CONFIG).map(([name, value]) => [str(name), str(value)]));
+  config.defaultProc = new NativeProc(([, key]) => {
+    throw vm.unsupported(`RbConfig::CONFIG[${inspect(vm, key)}]`);
+  });
+  return config;
+}
 
 export const gemClasses = (): Definitions => ({
   Gem: {
@@ -224,7 +264,5 @@ export const gemClasses = (): Definitions => ({
     LoadError: 'Gem::LoadError',
     'Gem::LoadError': 'Gem::MissingSpecError',
   }),
-  RbConfig: {
-    constants: { CONFIG: () => new RHash(Object.entries(CONFIG).map(([name, value]) => [str(name), str(value)])) },
-  },
+  RbConfig: { constants: { CONFIG: buildConfig } },
 });

@@ -30,7 +30,7 @@ import { BlockProc } from '../interpreter/routine.js';
 import { Unwind } from '../runtime/frame.js';
 import { readGlobal } from '../runtime/globals.js';
 import { findOnLoadPath, loadError, loadFile, requireFeature } from '../runtime/loading.js';
-import { methodsNamed, refused } from './declarations.js';
+import { methodsNamed, partly, refused } from './declarations.js';
 import { packed } from './enumerator/enumerator.js';
 import { makeException, RLocation, traceLine } from './exception.js';
 import { asPath } from './io/paths.js';
@@ -221,7 +221,7 @@ const loadingFunctions: Methods = {
       return requireFeature(vm, resolvePath(folder, asPath(vm, feature)));
     },
   ],
-  load: [
+  load: partly('Kernel#load', [
     1,
     1,
     (vm, _self, [file]) => {
@@ -230,7 +230,7 @@ const loadingFunctions: Methods = {
       loadFile(vm, path);
       return true;
     },
-  ],
+  ]),
   __dir__: [0, 0, (vm) => strOrNil(currentFolder(vm))],
 };
 

@@ -1,4 +1,5 @@
 // Marshal's format 4.8, for the values that code copies with `Marshal.load(Marshal.dump(x))`.
+
 import { textFromBytes } from '../../base/bytes.js';
 import { toInteger } from '../../values/numbers.js';
 import {
@@ -20,6 +21,7 @@ import {
   UTF_8,
   type VM,
 } from '../api.js';
+import { partly } from './declarations.js';
 
 const SMALL = 2 ** 30;
 
@@ -286,7 +288,7 @@ export const marshalModule: Definitions = {
           return target instanceof RObject ? vm.send(target, '<<', [dumped]) : dumped;
         },
       ],
-      'load restore': [
+      'load restore': partly('Marshal.load', [
         1,
         1,
         (vm, _self, [source]) => {
@@ -297,7 +299,7 @@ export const marshalModule: Definitions = {
             `incompatible marshal file format (can't be read)\n\tformat version 4.8 required; ${bytes[0]}.${bytes[1]} given`,
           );
         },
-      ],
+      ]),
     },
   },
 };

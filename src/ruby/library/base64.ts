@@ -1,10 +1,10 @@
-import { decodeUrlSafeBase64, encodeBase64Lines } from '../../text/base64.js';
+import { decodeUrlSafeBase64, encodeBase64Lines, encodeUrlSafeBase64 } from '../../text/base64.js';
 import { asText, type Library, RString, type RValue, str, takeKeywords, truthy, type VM } from '../api.js';
 import { bytesOf } from '../core/string/bytes.js';
 import { ascii } from '../core/string/text.js';
 
 export function urlSafeText(bytes: Buffer, pads: boolean): RString {
-  return ascii(pads ? bytes.toString('base64').replaceAll('+', '-').replaceAll('/', '_') : bytes.toString('base64url'));
+  return ascii(pads ? encodeUrlSafeBase64(bytes) : bytes.toString('base64url'));
 }
 
 function urlSafeEncode(vm: VM, _: RValue, args: RValue[]): RValue {

@@ -1,19 +1,9 @@
 import { escapeHtml } from '../../text/html.js';
 import { formDecode, percentDecode, percentEncode } from '../../text/percent.js';
-import {
-  asString,
-  asText,
-  type Library,
-  type NativeMethod,
-  RArray,
-  RHash,
-  RString,
-  type RValue,
-  str,
-  UTF_8,
-  type VM,
-} from '../api.js';
+import { asString, asText, type Library, type NativeMethod, RArray, RHash, type RValue, str, type VM } from '../api.js';
 import { LACKS_THE_REST } from '../core/declarations.js';
+import { inEncoding } from '../core/string/encodings.js';
+import { like } from '../core/string/text.js';
 
 const CHARACTERS: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
@@ -38,13 +28,13 @@ function parseQuery(vm: VM, _: RValue, [query]: RValue[]): RValue {
   return parameters;
 }
 
-/** The result has the argument's encoding, unless it was decoded from percent escapes. */
-function onText(convert: (text: string) => string, decodes = false): NativeMethod {
-  const body = (vm: VM, _: RValue, [given]: RValue[]): RValue => {
-    const { text, encoding } = asString(vm, given);
-    return new RString(convert(text), decodes ? UTF_8 : encoding);
-  };
-  return [1, decodes ? 2 : 1, body];
+/** The result has the argument's encoding. */
+function onText(convert: (text: string) => string): NativeMethod {
+  return [1, 1, (vm, _, [text]) => like(asString(vm, text), convert(asText(vm, text)))];
+}
+
+function decoding(decode: (text: string) => string): NativeMethod {
+  return [1, 2, (vm, _, [text, encoding = null]) => inEncoding(vm, decode(asText(vm, text)), encoding)];
 }
 
 export const cgiLibrary: Library = {
@@ -52,9 +42,9 @@ export const cgiLibrary: Library = {
     'CGI::Util': {
       methods: {
         escape: onText((text) => percentEncode(text, /[^\w.~ -]+/g).replaceAll(' ', '+')),
-        unescape: onText(formDecode, true),
+        unescape: decoding(formDecode),
         escapeURIComponent: onText((text) => percentEncode(text, /[^\w.~-]+/g)),
-        unescapeURIComponent: onText(percentDecode, true),
+        unescapeURIComponent: decoding(percentDecode),
         'escapeHTML escape_html h': onText(escapeHtml),
         'unescapeHTML unescape_html': onText(unescapeHtml),
       },

@@ -26,6 +26,10 @@ export class DigestState extends RObject {
     super();
   }
 
+  get blockLength(): number {
+    return /^sha(384|512)/.test(this.algorithm) ? 128 : 64;
+  }
+
   finish(): Buffer {
     return createHash(this.algorithm).update(Buffer.concat(this.chunks)).digest();
   }
@@ -96,7 +100,7 @@ const INSTANCE_METHODS: readonly Methods<DigestState>[] = [
     new: [0, 0, (_, self) => reset(self.copy())],
     file: [1, 1, (vm, self, [path]) => update(vm, self, vm.send(vm.constant('File'), 'binread', [path]))],
     'digest_length length size': [0, 0, (_, self) => self.finish().length],
-    block_length: [0, 0, (_, self) => (/^sha(384|512)/.test(self.algorithm) ? 128 : 64)],
+    block_length: [0, 0, (_, self) => self.blockLength],
     inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)}: ${hex(self)}>`)],
   },
 ];

@@ -1,7 +1,7 @@
 import { Source } from '../../base/source.js';
 import { parseHocon } from '../../formats/index.js';
 import { type Library, RObject, type RValue, type VM } from '../api.js';
-import { LACKS_THE_REST } from '../core/declarations.js';
+import { LACKS_THE_REST, partly } from '../core/declarations.js';
 import { documentText, toRubyData } from './format-values.js';
 
 function parse(vm: VM, text: RValue): RValue {
@@ -25,13 +25,22 @@ export const hoconLibrary: Library = {
     Hocon: { statics: { parse: [1, 1, (vm, _, [text]) => parse(vm, text)] }, lacks: LACKS_THE_REST },
     'Hocon::ConfigFactory': {
       superclass: 'Object',
-      statics: { parse_string: [1, 1, (vm, _, [text]) => new Config(vm, parse(vm, text))] },
+      statics: {
+        parse_string: partly('Hocon::ConfigFactory.parse_string', [
+          1,
+          1,
+          (vm, _, [text]) => new Config(vm, parse(vm, text)),
+        ]),
+      },
       lacks: LACKS_THE_REST,
     },
     'Hocon::Impl::SimpleConfig': {
       superclass: 'Object',
       allocate: null,
-      methods: { 'resolve root': [0, 0, (_, self) => self], unwrapped: [0, 0, (_, self: Config) => self.data] },
+      methods: {
+        'resolve root': partly('Hocon resolve', [0, 0, (_, self) => self]),
+        unwrapped: [0, 0, (_, self: Config) => self.data],
+      },
       lacks: LACKS_THE_REST,
     },
     'Hocon::ConfigError': { superclass: 'StandardError', lacks: { constants: '*' } },

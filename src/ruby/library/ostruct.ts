@@ -37,16 +37,20 @@ function read(vm: VM, self: ROpenStruct, key: RValue): RValue {
   return self.fields.option(asName(vm, key)) ?? null;
 }
 
+/** A field hides any method that a plain OpenStruct has, such as `method`, but none that a subclass adds. */
+function addAccessors(vm: VM, self: ROpenStruct, name: string): void {
+  const hidden = vm.classOf(self).findMethod(name);
+  if (hidden && !vm.classNamed('OpenStruct').descendsFrom(hidden.owner)) return;
+  const singleton = vm.singletonClass(self);
+  singleton.defineNative<ROpenStruct>(name, [0, 0, (_vm, struct) => struct.fields.option(name) ?? null]);
+  singleton.defineNative<ROpenStruct>(`${name}=`, [1, 1, (_vm, struct, [value]) => write(vm, struct, name, value)]);
+}
+
 function write(vm: VM, self: ROpenStruct, name: string, value: RValue): RValue {
+  const isNew = !self.fields.has(symbol(name));
+  if (self.frozen && !isNew) throw vm.frozenError(self.fields);
   if (self.frozen) throw vm.error('FrozenError', `can't modify frozen object: ${inspect(vm, self)}`);
-  // A field hides a method of every object, such as `display` or `method`. Other names reach `method_missing`.
-  if (vm.classes.object.findMethod(name) && !self.fields.has(symbol(name))) {
-    vm.singletonClass(self).defineNative<ROpenStruct>(name, [
-      0,
-      0,
-      (_vm, struct) => struct.fields.option(name) ?? null,
-    ]);
-  }
+  if (isNew) addAccessors(vm, self, name);
   self.fields.set(symbol(name), value);
   return value;
 }
@@ -58,9 +62,7 @@ function missing(vm: VM, self: ROpenStruct, [key, ...args]: RValue[]): RValue {
     return write(vm, self, name.slice(0, -1), args[0]);
   }
   if (args.length === 0) return read(vm, self, key);
-  throw self.fields.has(key)
-    ? vm.error('ArgumentError', arityMessage(args.length, 0, 0))
-    : noMethodError(vm, self, name);
+  throw noMethodError(vm, self, name);
 }
 
 function describe(vm: VM, self: ROpenStruct): string {
@@ -81,7 +83,14 @@ const methods: Methods<ROpenStruct> = {
       return source === null ? null : vm.send(source, 'each_pair', [], add);
     },
   ],
-  'respond_to_missing?': [1, 2, (vm, self, [name]) => self.fields.has(symbol(asName(vm, name).replace(/=$/, '')))],
+  initialize_dup: [
+    1,
+    1,
+    (vm, self) => {
+      for (const key of self.fields.keys()) addAccessors(vm, self, asName(vm, key));
+      return self;
+    },
+  ],
   '[]': [1, 1, (vm, self, [key]) => read(vm, self, key)],
   '[]=': [2, 2, (vm, self, [key, value]) => write(vm, self, asName(vm, key), value)],
   dig: [1, MANY, (vm, self, [key, ...rest]) => digInto(vm, read(vm, self, key), rest)],
@@ -92,7 +101,10 @@ const methods: Methods<ROpenStruct> = {
       self.modify(vm);
       const name = asName(vm, key);
       const value = self.fields.delete(symbol(name));
-      if (value !== undefined) return value;
+      if (value !== undefined) {
+        for (const accessor of [name, `${name}=`]) vm.singletonClass(self).setMethod(accessor, 'removed');
+        return value;
+      }
       if (block) return block.call([]);
       throw vm.error('NameError', `no field \`${name}' in ${inspect(vm, self)}`).with('name', symbol(name));
     },

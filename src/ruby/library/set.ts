@@ -166,7 +166,6 @@ const methods: Methods<RSet> = {
     return setLike(vm, self, classify(vm, self, block).values());
   }),
   to_a: [0, 0, (_vm, self) => new RArray(self.members.keys())],
-  to_set: [0, 0, (vm, self, _args, block) => (block ? vm.instantiate('Set', [self], block) : self)],
   join: [0, 1, (vm, self, args) => vm.send(new RArray(self.members.keys()), 'join', args)],
   'inspect to_s': [
     0,
@@ -210,7 +209,10 @@ const enumerableMethods: Methods = {
   to_set: [
     0,
     MANY,
-    (vm, self, [klass, ...rest], block) => vm.send(klass ?? vm.classNamed('Set'), 'new', [self, ...rest], block),
+    (vm, self, [klass = vm.classNamed('Set'), ...rest], block) => {
+      const isSetAlready = vm.classOf(self) === klass && klass === vm.classNamed('Set') && !block && rest.length === 0;
+      return isSetAlready ? self : vm.send(klass, 'new', [self, ...rest], block);
+    },
   ],
 };
 

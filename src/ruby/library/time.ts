@@ -10,18 +10,20 @@ import {
   type Methods,
   type NativeMethod,
   type RClass,
+  type RProc,
   type RValue,
   type VM,
 } from '../api.js';
 import { instantFrom, LOCAL, timeIn, UTC, type Zone } from '../core/time/construction.js';
 import { currentInstant, formatted, RTime, wallClock } from '../core/time/time-value.js';
-import { daysOf, HTTP_DATE, ISO_8601, RFC_2822, secondsOf } from './date/construction.js';
+import { daysOf, secondsOf } from './date/construction.js';
+import { type DateForm, HTTP_DATE, RFC_2822, readForm, widenAtFifty } from './date/forms.js';
 
 /** Time knows far fewer names than Date, and takes the rest for local time. */
 function zoneOf(name: string | undefined): Zone {
   if (name === undefined) return LOCAL;
-  if (/^(?:z|utc|-00(?::?00)?)$/i.test(name)) return UTC;
-  const offset = /^(?:[-+]\d\d(?::?\d\d){0,2}|[a-z]|ut|gmt|[ecmp][sd]t)$/i.test(name) ? zoneOffset(name) : undefined;
+  if (/^(?:z|utc?|-00(?::?00)?)$/i.test(name)) return UTC;
+  const offset = /^(?:[-+]\d\d(?::?\d\d){0,2}|[a-z]|gmt|[ecmp][sd]t)$/i.test(name) ? zoneOffset(name) : undefined;
   return offset ? { offset, kind: 'fixed' } : LOCAL;
 }
 
@@ -34,12 +36,9 @@ function timeFrom(
   zone = zoneOf(fields.zone),
 ): RTime | undefined {
   if (fields.epochMilliseconds !== undefined) {
-    return timeIn(
-      vm,
-      fields.epochMilliseconds * 1_000_000n + BigInt((fields.fraction ?? '').padEnd(9, '0').slice(0, 9)),
-      zone,
-      klass,
-    );
+    const whole = fields.epochMilliseconds * 1_000_000n;
+    const fraction = BigInt((fields.fraction ?? '').padEnd(9, '0').slice(0, 9));
+    return timeIn(vm, whole < 0n ? whole - fraction : whole + fraction, zone, klass);
   }
   const clock = wallClock({
     nanoseconds: now instanceof RTime ? now.nanoseconds : currentInstant(vm),
@@ -59,14 +58,25 @@ function timeFrom(
   return timeIn(vm, instantFrom(vm, [...parts, secondsOf(vm, fields)], zone.offset), zone, klass);
 }
 
-function strictParser(form: RegExp, fault: string, zone?: Zone): NativeMethod<RClass> {
+/** A block decides what a year means. */
+function withYearFrom(vm: VM, block: RProc | undefined, fields: TimeFields): TimeFields {
+  return block && fields.year !== undefined ? { ...fields, year: asInt(vm, block.call1(fields.year)) } : fields;
+}
+
+const TIMESTAMP: DateForm = {
+  usual: /^-?\d+-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d(?::?\d\d)?)?$/i,
+  widen: (year) => year,
+};
+
+function strictParser(form: DateForm, fault: string, zone?: Zone): NativeMethod<RClass> {
   return [
     1,
     1,
     (vm, klass, [value]) => {
       const text = asText(vm, value);
-      const fields = form.test(text) ? parseFreeForm(text) : {};
-      const time = fields.min === undefined ? undefined : timeFrom(vm, klass, fields, undefined, zone);
+      // A mail header may end with a comment.
+      const fields = readForm(vm, form === RFC_2822 ? text.replace(/\(.*/s, '') : text, form);
+      const time = fields && timeFrom(vm, klass, fields, undefined, zone);
       if (!time) throw vm.error('ArgumentError', `${fault}: ${inspect(vm, value)}`);
       return time;
     },
@@ -77,8 +87,9 @@ const statics: Methods<RClass> = {
   parse: [
     1,
     2,
-    (vm, klass, [text, now]) => {
-      const time = timeFrom(vm, klass, parseFreeForm(asText(vm, text)), now);
+    (vm, klass, [text, now], block) => {
+      const fields = parseFreeForm(asText(vm, text), block && ((year) => year));
+      const time = timeFrom(vm, klass, withYearFrom(vm, block, fields), now);
       if (!time) throw vm.error('ArgumentError', `no time information in ${inspect(vm, text)}`);
       return time;
     },
@@ -86,25 +97,25 @@ const statics: Methods<RClass> = {
   strptime: [
     2,
     3,
-    (vm, klass, args) => {
+    (vm, klass, args, block) => {
       const [text, format] = [asText(vm, args[0]), asText(vm, args[1])];
       const fields = strptime(text, format);
       if (!fields) throw vm.error('ArgumentError', `invalid date or strptime format - \`${text}' \`${format}'`);
-      const time = timeFrom(vm, klass, fields, args[2]);
+      const time = timeFrom(vm, klass, withYearFrom(vm, block, fields), args[2]);
       if (!time) throw vm.error('ArgumentError', `no time information in ${inspect(vm, args[0])}`);
       return time;
     },
   ],
-  'iso8601 xmlschema': strictParser(ISO_8601, 'invalid xmlschema format'),
+  'iso8601 xmlschema': strictParser(TIMESTAMP, 'invalid xmlschema format'),
   'rfc2822 rfc822': strictParser(RFC_2822, 'not RFC 2822 compliant date'),
-  httpdate: strictParser(HTTP_DATE, 'not RFC 2616 compliant date', UTC),
+  httpdate: strictParser({ ...HTTP_DATE, widen: widenAtFifty }, 'not RFC 2616 compliant date', UTC),
   zone_offset: [
     1,
     2,
     (vm, _klass, [value]) => {
       const name = asText(vm, value);
       const { offset, kind } = zoneOf(name);
-      return kind !== 'local' || /^(?:\+00(?::?00)?|ut|gmt)$/i.test(name) ? offset : null;
+      return kind !== 'local' || /^(?:\+00(?::?00)?|gmt)$/i.test(name) ? offset : null;
     },
   ],
 };

@@ -1,6 +1,8 @@
 import { type CharacterItem, literal, type PatternReader, posixSet } from './pattern-reader.js';
 
 const LAST_CASED_CHARACTER = 0x1e943;
+/** Onigmo takes a longer `[:name:]` for plain characters. */
+const LONGEST_POSIX_NAME = 20;
 
 /** JavaScript source that matches one character. `foldCase` spells out both cases. */
 export function itemSource(item: CharacterItem, foldCase: boolean): string {
@@ -46,9 +48,10 @@ function readItem(reader: PatternReader, foldCase: boolean): CharacterItem | str
   if (reader.skip('\\')) return reader.skip('b') ? 8 : reader.escape();
   if (!reader.skip('[')) return reader.character();
   const start = reader.at;
-  const bracket = reader.scan(/:(\^?)(\w*):\]/y);
+  const bracket = reader.scan(/:(\^?)([^:\]]*):\]/y);
   if (!bracket) return readCharacterClass(reader, foldCase);
   const set = posixSet(bracket[2], bracket[1] === '^');
+  if (!set && bracket[2].length <= LONGEST_POSIX_NAME) reader.fail('invalid POSIX bracket type');
   if (!set) reader.at = start;
   return set ?? 0x5b;
 }

@@ -11,7 +11,9 @@ const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
 const ORDINAL = '(?:st|nd|rd|th)?';
 
 type Groups = readonly (string | undefined)[];
-type DateForm = readonly [pattern: string, read: (groups: Groups) => TimeFields];
+/** A short year is one of two digits or fewer, as it was written. */
+type DateFields = TimeFields & { hasShortYear?: boolean };
+type DateForm = readonly [pattern: string, read: (groups: Groups) => DateFields];
 
 const DATE_FORMS: readonly DateForm[] = [
   [
@@ -29,8 +31,8 @@ const DATE_FORMS: readonly DateForm[] = [
   [`\\b${MONTH}\\S*`, ([month]) => named(undefined, month, undefined)],
 ];
 
-/** Empty where the text says nothing of a time. */
-export function parseFreeForm(text: string): TimeFields {
+/** Empty where the text says nothing of a time. `widen` gives a short year its century. */
+export function parseFreeForm(text: string, widen = widenYear): TimeFields {
   const fields: TimeFields = {};
   let rest = text.replace(/[^-+',./:@\p{L}\d[\]]+/gu, ' ');
   const extract = (pattern: RegExp): Groups | undefined => {
@@ -45,7 +47,9 @@ export function parseFreeForm(text: string): TimeFields {
   for (const [pattern, read] of DATE_FORMS) {
     const groups = extract(new RegExp(pattern, 'i'));
     if (!groups) continue;
-    Object.assign(fields, read(groups));
+    const { hasShortYear, ...date } = read(groups);
+    Object.assign(fields, date);
+    if (hasShortYear) fields.year = widen(date.year as number);
     break;
   }
   if (/\d\d|\bb\.?c/i.test(rest) || (/\d/.test(rest) && Object.keys(fields).length > 0)) {
@@ -76,24 +80,23 @@ function isLong(digits: string | undefined): boolean {
   return digits !== undefined && digits.length > 2;
 }
 
-function civil(year: string | undefined, month: string | undefined, day: string | undefined): TimeFields {
+function civil(year: string | undefined, month: string | undefined, day: string | undefined): DateFields {
   const fields = numbers(['year', 'mon', 'mday'], [year, month, day]);
-  if (fields.year !== undefined && !isLong(year) && fields.year >= 0) fields.year = widenYear(fields.year);
-  return fields;
+  return { ...fields, hasShortYear: fields.year !== undefined && !isLong(year) && fields.year >= 0 };
 }
 
 /** A number of three digits or more is the year, wherever it stands. */
-function named(year: string | undefined, monthName: string | undefined, day: string | undefined): TimeFields {
+function named(year: string | undefined, monthName: string | undefined, day: string | undefined): DateFields {
   const month = String(indexByPrefix(MONTH_NAMES, monthName) + 1);
   return isLong(day) ? civil(day, month, year) : civil(year, month, day);
 }
 
-function numbered([first, second, third]: Groups): TimeFields {
+function numbered([first, second, third]: Groups): DateFields {
   if (third !== undefined) return isLong(third) ? civil(third, second, first) : civil(first, second, third);
   if (isLong(second)) return civil(second, first, undefined);
   return isLong(first) ? civil(first, second, undefined) : civil(undefined, first, second);
 }
 
-function compact([year, month, day, hour, minute, second, fraction, zone]: Groups): TimeFields {
+function compact([year, month, day, hour, minute, second, fraction, zone]: Groups): DateFields {
   return { ...civil(year, month, day), ...readClock([hour, minute, second, fraction, undefined, zone]) };
 }

@@ -1,6 +1,8 @@
 // URIs as Ruby's URI library reads and prints them. The WHATWG URL class normalises too much.
+
 import { PupcError } from '../../base/errors.js';
-import { inspectString } from '../../text/inspect.js';
+import { dumpString, inspectString } from '../../text/inspect.js';
+import { percentEncode } from '../../text/percent.js';
 import { type Hash, Rich, type Value } from '../../values/value.js';
 
 export interface UriParts {
@@ -55,7 +57,7 @@ export class Uri extends Rich implements UriParts {
   }
 
   static parse(text: string): Uri {
-    if (/[^\0-\x7f]/.test(text)) throw invalidUri(`URI must be ascii only ${dumped(text)}`);
+    if (/[^\0-\x7f]/.test(text)) throw invalidUri(`URI must be ascii only ${dumpString(text)}`);
     const [, scheme, authority, path = '', query, fragment] = REFERENCE.exec(text) ?? [];
     const server = authority === undefined ? [] : AUTHORITY.exec(authority);
     const [, userinfo, host, port] = server ?? [];
@@ -125,13 +127,13 @@ export class Uri extends Rich implements UriParts {
     return new Uri({ ...this, host: this.host?.toLowerCase(), path: this.path === '' ? '/' : this.path }).toString();
   }
 
-  toString(): string {
+  toString(impliedPort = this.defaultPort): string {
     const after = (mark: string, part: string | number | null): string => (part === null ? '' : mark + part);
     const scheme = this.scheme === null ? '' : `${this.scheme}:`;
     if (this.opaque !== null) return scheme + this.opaque + after('#', this.fragment);
     const slashes = this.host !== null || this.scheme === 'postgres' ? '//' : '';
     const user = this.userinfo === null ? '' : `${this.userinfo}@`;
-    const port = this.port === this.defaultPort ? '' : after(':', this.port);
+    const port = this.port === impliedPort ? '' : after(':', this.port);
     const path = this.scheme === 'ftp' ? `/${this.path?.replace(/^\//, '%2F')}` : this.path;
     const tail = after('?', this.query) + after('#', this.fragment);
     return `${scheme}${slashes}${user}${this.host ?? ''}${port}${path}${tail}`;
@@ -159,16 +161,7 @@ function escapeQuery(query: string): string {
   const text = query.replace(/[\t\r\n]/g, '');
   const broken = /%[^0-9A-Fa-f]{2}/.exec(text);
   if (broken) throw invalidUri(`invalid percent escape: ${broken[0]}`);
-  return text.replace(/[^!$-&(-;=?-_a-~]/gu, (character) =>
-    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
-  );
-}
-
-function dumped(text: string): string {
-  return inspectString(text).replace(/[^\0-\x7f]/gu, (character) => {
-    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
-    return code.length > 4 ? `\\u{${code}}` : `\\u${code.padStart(4, '0')}`;
-  });
+  return percentEncode(text, /[^!$-&(-;=?-_a-~]/gu);
 }
 
 function invalidUri(message: string): PupcError {

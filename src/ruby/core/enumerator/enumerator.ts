@@ -1,4 +1,4 @@
-import { type NativeMethod, RArray, type RClass, RObject, type RProc, type RValue, type VM } from '../../api.js';
+import { type NativeMethod, RArray, type RClass, RHash, RObject, type RProc, type RValue, type VM } from '../../api.js';
 
 /** What `size` answers for the enumerator of a call. */
 export type Sizer<Self = RValue> = (vm: VM, self: Self, args: RValue[]) => RValue;
@@ -14,6 +14,8 @@ export interface Cursor {
 /** A call that waits for its block. */
 export class REnumerator extends RObject {
   cursor: Cursor | undefined = undefined;
+  /** The mark on the hash itself ends with the call that made the enumerator. */
+  private readonly hasKeywords: boolean;
 
   constructor(
     public receiver: RValue,
@@ -22,10 +24,14 @@ export class REnumerator extends RObject {
     public sizer: Sizer | undefined = undefined,
   ) {
     super();
+    const last = args[args.length - 1];
+    this.hasKeywords = last instanceof RHash && last.isKeywords;
   }
 
   run(vm: VM, block: RProc): RValue {
-    return vm.send(this.receiver, this.method, this.args.slice(), block);
+    const args = this.args.slice();
+    if (this.hasKeywords) args.push(Object.assign((args.pop() as RHash).copy(), { isKeywords: true }));
+    return vm.send(this.receiver, this.method, args, block);
   }
 
   size(vm: VM): RValue {

@@ -25,59 +25,14 @@ import {
 import { numberConstants, textConstant } from '../declarations.js';
 import { systemError } from '../errno.js';
 import { diskOf } from './disk.js';
+import { FLAGS, openFile } from './opening.js';
 import { asPath, expandPath, FNM, matchesPattern } from './paths.js';
 import { RStream, streamMethods, using } from './stream.js';
 
-const FLAGS = {
-  RDONLY: 0,
-  WRONLY: 1,
-  RDWR: 2,
-  CREAT: 64,
-  EXCL: 128,
-  TRUNC: 512,
-  APPEND: 1024,
-  NONBLOCK: 2048,
-  BINARY: 0,
-};
 const LOCKS = { LOCK_SH: 1, LOCK_EX: 2, LOCK_NB: 4, LOCK_UN: 8 };
 
-export function openFile(vm: VM, self: RStream, args: RValue[]): RStream {
-  const options = takeKeywords(vm, args);
-  const path = asPath(vm, args[0]);
-  const mode = args[1] ?? options?.option('mode') ?? str('r');
-  const encoding = options?.option('encoding') ?? options?.option('external_encoding');
-  let flags: number;
-  if (typeof mode === 'number') {
-    flags = mode;
-    Object.assign(self, {
-      canRead: (mode & 3) !== 1,
-      canWrite: (mode & 3) !== 0,
-      appends: (mode & FLAGS.APPEND) !== 0,
-    });
-  } else {
-    const text = asText(vm, mode);
-    self.setMode(vm, encoding ? `${text}:${toS(vm, encoding)}` : text);
-    flags =
-      (text[0] === 'r' ? 0 : FLAGS.CREAT) | (text[0] === 'w' ? FLAGS.TRUNC : 0) | (/^\w*x/.test(text) ? FLAGS.EXCL : 0);
-  }
-  const disk = diskOf(vm);
-  if (!(flags & FLAGS.CREAT)) disk.existing(path, 'rb_sysopen');
-  else if (flags & FLAGS.EXCL && disk.kind(path)) throw systemError(vm, 'EEXIST', path, 'rb_sysopen');
-  const permissions = asInt(vm, args[2] ?? options?.option('perm') ?? 0o666) & 0o755;
-  const changes = self.canWrite || flags & FLAGS.CREAT;
-  self.content = changes ? disk.open(path, (flags & FLAGS.TRUNC) !== 0, permissions) : disk.read(path);
-  if (/bom\|/i.test(toS(vm, encoding ?? mode)) && self.content.text.startsWith('\ufeff')) self.position = 3;
-  self.path = path;
-  return self;
-}
-
-function opened(vm: VM, path: RValue, mode: string, options: RHash | undefined): RStream {
-  const passed = keywords({
-    mode: options?.option('mode') ?? str(mode),
-    encoding: options?.option('encoding'),
-    perm: options?.option('perm'),
-  });
-  return openFile(vm, new RStream(vm.classNamed('File')), [path, passed]);
+function opened(vm: VM, path: RValue, usualMode: string, options: RHash | undefined): RStream {
+  return openFile(vm, new RStream(vm.classNamed('File')), options ? [path, options] : [path], usualMode);
 }
 
 function reading(mode: string): Native {
@@ -312,7 +267,7 @@ export const fileClasses = (): Definitions => ({
   },
   File: {
     superclass: 'IO',
-    methods: [fileMethods, { initialize: [1, 4, openFile] }],
+    methods: [fileMethods, { initialize: [1, 4, (vm, self: RStream, args) => openFile(vm, self, args)] }],
     statics: [fileTests, fileStatics],
     constants: {
       SEPARATOR: textConstant('/'),

@@ -19,6 +19,7 @@ import {
   type VM,
 } from '../../api.js';
 import { numberConstants } from '../declarations.js';
+import { refuseOtherOptions } from '../options.js';
 import { asPath } from './paths.js';
 import { RStream, using } from './stream.js';
 
@@ -53,8 +54,7 @@ export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: stri
 
 function commandOptions(vm: VM, args: RValue[], known: readonly string[]): RHash | undefined {
   const options = takeKeywords(vm, args);
-  const unknown = options?.keys().find((key) => !known.some((name) => symbol(name) === key));
-  if (unknown !== undefined) throw vm.unsupported(`option ${toS(vm, unknown)} for a command`);
+  refuseOtherOptions(vm, options, known, 'a command');
   return options;
 }
 

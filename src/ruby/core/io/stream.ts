@@ -1,5 +1,5 @@
 // What IO, File and StringIO share: each is a position in a string.
-import { textFromBytes } from '../../../base/bytes.js';
+import { isValidText, textFromBytes } from '../../../base/bytes.js';
 import {
   asInt,
   asText,
@@ -35,6 +35,8 @@ export class RStream extends RObject {
   sink: ((text: string) => void) | undefined = undefined;
   private cachedText = '';
   private cachedBytes: Buffer = Buffer.alloc(0);
+  /** The content as the last write left it, if that write only appended. */
+  private appended = { text: '', size: 0 };
 
   get bytes(): Buffer {
     if (this.cachedText !== this.content.text) {
@@ -42,6 +44,10 @@ export class RStream extends RObject {
       this.cachedBytes = this.content.bytes();
     }
     return this.cachedBytes;
+  }
+
+  get size(): number {
+    return this.appended.text === this.content.text ? this.appended.size : this.bytes.length;
   }
 
   get isClosed(): boolean {
@@ -74,12 +80,18 @@ export class RStream extends RObject {
       this.sink(added.text);
       return bytes.length;
     }
-    const old = this.bytes;
-    const at = this.appends ? old.length : this.position;
-    vm.checkSize(at + bytes.length);
-    const padding = Buffer.alloc(Math.max(0, at - old.length));
-    const whole = Buffer.concat([old.subarray(0, at), padding, bytes, old.subarray(at + bytes.length)]);
-    this.replace(vm, whole);
+    const { content, size } = this;
+    const at = this.appends ? size : this.position;
+    vm.checkSize(at + bytes.length, at + bytes.length - size);
+    if (at === size && content.encoding === UTF_8 && isValidText(added.text)) {
+      // Text that is built by many small writes is not copied at each.
+      content.modify(vm);
+      content.text += added.text;
+      this.appended = { text: content.text, size: size + bytes.length };
+    } else {
+      const [old, padding] = [this.bytes, Buffer.alloc(Math.max(0, at - size))];
+      this.replace(vm, Buffer.concat([old.subarray(0, at), padding, bytes, old.subarray(at + bytes.length)]));
+    }
     this.position = at + bytes.length;
     return bytes.length;
   }
@@ -239,7 +251,7 @@ export const streamMethods: Methods<RStream> = {
     },
   ],
   lineno: [0, 0, (_vm, self) => self.lineNumber],
-  size: [0, 0, (_vm, self) => self.bytes.length],
+  size: [0, 0, (_vm, self) => self.size],
   truncate: [
     1,
     1,

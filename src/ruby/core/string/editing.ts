@@ -3,9 +3,19 @@ import { deleteCharacters, squeeze, translate } from '../../../text/character-se
 import { capitalize, downcase, foldCase, swapcase, upcase } from '../../../text/letter-case.js';
 import { successor } from '../../../text/successor.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../../text/trimming.js';
-import { asName, MANY, type Methods, type NativeMethod, RString, RSymbol, type RValue, type VM } from '../../api.js';
+import {
+  asName,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  RString,
+  RSymbol,
+  type RValue,
+  UTF_8,
+  type VM,
+} from '../../api.js';
 import { changing } from '../declarations.js';
-import { hasValidEncoding, isAscii, like, partText } from './text.js';
+import { hasValidEncoding, isAscii, like, partText, validText } from './text.js';
 
 type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;
 
@@ -33,6 +43,11 @@ function pair(name: string, least: number, most: number, edit: Edit): Methods<RS
       },
     ],
   };
+}
+
+/** Raises for broken UTF-8. In any other encoding each byte is a character. */
+export function charactersOf(vm: VM, self: RString): string {
+  return self.encoding === UTF_8 ? validText(vm, self) : self.text;
 }
 
 export function textsOf(vm: VM, self: RString, args: readonly RValue[]): string[] {
@@ -63,6 +78,22 @@ function casePair(name: string, map: (text: string) => string): Methods<RString>
   });
 }
 
+/** Ruby minds a broken character only where the trimming stops at it. */
+function trimmingPair(
+  name: string,
+  trim: (text: string) => string,
+  sides: 'left' | 'right' | 'both',
+): Methods<RString> {
+  return pair(name, 0, 0, (text, vm, _args, self) => {
+    const trimmed = trim(text);
+    const isBroken =
+      !trimmed.isWellFormed() &&
+      ((sides !== 'right' && /^\p{Cs}/u.test(trimmed)) || (sides !== 'left' && /\p{Cs}$/u.test(trimmed)));
+    if (isBroken) charactersOf(vm, self);
+    return trimmed;
+  });
+}
+
 function reversed(text: string): string {
   return (isAscii(text) ? text.split('') : Array.from(text)).reverse().join('');
 }
@@ -78,21 +109,23 @@ export const editingMethods: Methods<RString> = {
   ...casePair('downcase', downcase),
   ...casePair('capitalize', capitalize),
   ...casePair('swapcase', swapcase),
-  ...pair('strip', 0, 0, strip),
-  ...pair('lstrip', 0, 0, lstrip),
-  ...pair('rstrip', 0, 0, rstrip),
+  ...trimmingPair('strip', strip, 'both'),
+  ...trimmingPair('lstrip', lstrip, 'left'),
+  ...trimmingPair('rstrip', rstrip, 'right'),
   ...pair('chop', 0, 0, chop),
   ...pair('chomp', 0, 1, (text, vm, [end], self) =>
     end === null ? text : chomp(text, end === undefined ? end : partText(vm, self, end)),
   ),
-  ...pair('tr', 2, 2, (text, vm, [from, to], self) =>
-    translate(text, partText(vm, self, from), partText(vm, self, to)),
+  ...pair('tr', 2, 2, (_text, vm, [from, to], self) =>
+    translate(charactersOf(vm, self), partText(vm, self, from), partText(vm, self, to)),
   ),
-  ...pair('tr_s', 2, 2, (text, vm, [from, to], self) =>
-    translate(text, partText(vm, self, from), partText(vm, self, to), true),
+  ...pair('tr_s', 2, 2, (_text, vm, [from, to], self) =>
+    translate(charactersOf(vm, self), partText(vm, self, from), partText(vm, self, to), true),
   ),
-  ...pair('delete', 1, MANY, (text, vm, args, self) => deleteCharacters(text, textsOf(vm, self, args))),
-  ...pair('squeeze', 0, MANY, (text, vm, args, self) => squeeze(text, textsOf(vm, self, args))),
+  ...pair('delete', 1, MANY, (_text, vm, args, self) =>
+    deleteCharacters(charactersOf(vm, self), textsOf(vm, self, args)),
+  ),
+  ...pair('squeeze', 0, MANY, (_text, vm, args, self) => squeeze(charactersOf(vm, self), textsOf(vm, self, args))),
   ...pair('delete_prefix', 1, 1, (text, vm, [value], self) => {
     const prefix = partText(vm, self, value);
     return text.startsWith(prefix) ? text.slice(prefix.length) : text;

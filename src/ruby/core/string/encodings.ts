@@ -8,6 +8,7 @@ import {
   RObject,
   RString,
   type RValue,
+  str,
   strings,
   US_ASCII,
   UTF_8,
@@ -61,6 +62,11 @@ export function asEncoding(vm: VM, value: RValue): string {
   const name = findEncoding(vm, value);
   if (!name) throw vm.error('ArgumentError', `unknown encoding name - ${asText(vm, value)}`);
   return name;
+}
+
+/** The bytes of UTF-8 text under another encoding, where one is given. */
+export function inEncoding(vm: VM, text: string, encoding: RValue): RString {
+  return encoding === null ? str(text) : guardWide(vm, RString.fromBytes(str(text).bytes(), asEncoding(vm, encoding)));
 }
 
 const BYTE_METHODS = new Set(

@@ -28,7 +28,7 @@ import {
 import { changing } from '../declarations.js';
 import { asCount } from '../enumerable/traversal.js';
 import { byteMethods, packMethods } from './bytes.js';
-import { editingMethods, textsOf } from './editing.js';
+import { charactersOf, editingMethods, textsOf } from './editing.js';
 import { asEncoding, encodingClasses } from './encodings.js';
 import { format } from './formatting.js';
 import { indexingMethods } from './indexing.js';
@@ -137,7 +137,7 @@ const basicMethods: Methods<RString> = {
 
   'size length': [0, 0, (_vm, self) => characterCount(self.text)],
   'empty?': [0, 0, (_vm, self) => self.text === ''],
-  count: [1, MANY, (vm, self, selectors) => countCharacters(self.text, textsOf(vm, self, selectors))],
+  count: [1, MANY, (vm, self, selectors) => countCharacters(charactersOf(vm, self), textsOf(vm, self, selectors))],
   chr: [0, 0, (_vm, self) => firstCharacter(self)],
   ord: [
     0,

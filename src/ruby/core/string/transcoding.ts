@@ -16,6 +16,7 @@ import {
   type VM,
 } from '../../api.js';
 import { changing } from '../declarations.js';
+import { refuseOtherOptions } from '../options.js';
 import { asEncoding, encodingNamed, findEncoding, guardWide, LATIN_1 } from './encodings.js';
 import { hasValidEncoding, isAscii, isWide, like } from './text.js';
 
@@ -74,8 +75,7 @@ function decorate(text: string, options: RHash | undefined): string {
 
 function encode(vm: VM, self: RString, args: RValue[]): RString {
   const options = takeKeywords(vm, args);
-  const unknown = options?.keys().find((key) => !OPTIONS.some((name) => symbol(name) === key));
-  if (unknown !== undefined) throw vm.unsupported(`String#encode with ${asText(vm, vm.send(unknown, 'inspect'))}`);
+  refuseOtherOptions(vm, options, OPTIONS, 'String#encode');
   const [to, from] = [args[0], args[1]].map((name) => (name === undefined ? self.encoding : findEncoding(vm, name)));
   if (!to || !from) {
     const names = [from ?? asText(vm, args[1]), to ?? asText(vm, args[0])];

@@ -13,6 +13,7 @@ import { strptime } from '../../../text/time/strptime.js';
 import {
   asInt,
   asText,
+  equal,
   isInteger,
   type Methods,
   type NativeMethod,
@@ -22,11 +23,13 @@ import {
   type RValue,
   str,
   symbol,
+  truthy,
   type VM,
 } from '../../api.js';
 import { RRational } from '../../core/numeric/rational-value.js';
 import { currentInstant, instantOf, NANOSECONDS, toNanoseconds, wallClock } from '../../core/time/time-value.js';
 import { DAY, EPOCH_DAY, invalidDate, RDate, REFORM_DAY } from './date-value.js';
+import { type DateForm, HTTP_DATE, ISO_8601, RFC_2822, RFC_3339, readForm, XML_SCHEMA } from './forms.js';
 
 /** Days since the epoch, or undefined for a date that does not exist. A negative part counts from the end. */
 type Calendar = (...parts: (number | undefined)[]) => number | undefined;
@@ -83,6 +86,10 @@ function builder(calendar: Calendar, names: readonly string[]): NativeMethod<RCl
     0,
     names.length + 5,
     (vm, klass, args) => {
+      const isFractional = (part: RValue): boolean => vm.isA(part, 'Numeric') && !equal(vm, part, asInt(vm, part));
+      if (hasClock(vm, klass) && args.slice(0, names.length + 2).some(isFractional)) {
+        throw vm.unsupported('DateTime with a fraction of a day, an hour or a minute');
+      }
       const parts = args.splice(0, names.length).map((part, at) => {
         if (!vm.isA(part, 'Numeric')) throw vm.error('TypeError', `invalid ${names[at]} (not numeric)`);
         return asInt(vm, part);
@@ -156,22 +163,17 @@ function fieldHash(vm: VM, { fraction, epochMilliseconds, ...plain }: TimeFields
   return hash.set(symbol('seconds'), seconds.denominator === 1n ? vm.send(seconds, 'to_i') : seconds);
 }
 
-export const ISO_8601 = /^\s*-?\d+-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[-+]\d\d(?::?\d\d)?)?)?\s*$/i;
-const ISO_8601_OTHER = /^\s*(?:\d{8}(?:T\d{6}(?:Z|[-+]\d+)?)?|\d{4}-?(?:W\d\d-?\d|\d{3}))\s*$/i;
-export const RFC_2822 =
-  /^\s*(?:[a-z]{3}\s*,\s*)?\d\d?\s+[a-z]{3}\s+\d{2,}\s+\d\d:\d\d(?::\d\d)?\s+(?:[-+]\d{4}|[a-z]+)\s*$/i;
-export const HTTP_DATE =
-  /^\s*(?:[a-z]+, \d\d[ -][a-z]{3}[ -]\d+ [\d:]{8} GMT|[a-z]{3} [a-z]{3} [ \d]\d [\d:]{8} \d{4})\s*$/i;
-
-function parser(...forms: RegExp[]): NativeMethod<RClass> {
+function parser(form: DateForm): NativeMethod<RClass> {
   return [
     1,
     3,
-    (vm, klass, [value]) => {
-      const text = asText(vm, value);
-      return fromFields(vm, klass, forms.some((form) => form.test(text)) ? parseFreeForm(text) : undefined);
-    },
+    (vm, klass, [text]) => fromFields(vm, klass, text === null ? undefined : readForm(vm, asText(vm, text), form)),
   ];
+}
+
+/** A false second argument leaves a short year as it is. */
+function freeFields(vm: VM, [text, widens = true]: RValue[]): TimeFields {
+  return parseFreeForm(asText(vm, text), truthy(widens) ? undefined : (year) => year);
 }
 
 function scan(vm: VM, klass: RClass, [text, format]: RValue[]): TimeFields | undefined {
@@ -193,13 +195,14 @@ export const dateStatics: Methods<RClass> = {
   'valid_jd?': validator(julianDay, 1),
   'leap? gregorian_leap?': [1, 1, (vm, _klass, [year]) => daysInMonth(asInt(vm, year), 2) === 29],
   'julian_leap?': [1, 1, (vm, _klass, [year]) => asInt(vm, year) % 4 === 0],
-  parse: parser(/^/),
-  iso8601: parser(ISO_8601, ISO_8601_OTHER),
-  'xmlschema rfc3339': parser(ISO_8601),
+  parse: [1, 4, (vm, klass, args) => fromFields(vm, klass, freeFields(vm, args))],
+  iso8601: parser(ISO_8601),
+  xmlschema: parser(XML_SCHEMA),
+  rfc3339: parser(RFC_3339),
   'rfc2822 rfc822': parser(RFC_2822),
   httpdate: parser(HTTP_DATE),
   strptime: [1, 3, (vm, klass, args) => fromFields(vm, klass, scan(vm, klass, args))],
-  _parse: [1, 2, (vm, _klass, [text]) => fieldHash(vm, parseFreeForm(asText(vm, text)))],
+  _parse: [1, 3, (vm, _klass, args) => fieldHash(vm, freeFields(vm, args))],
   _strptime: [
     1,
     2,

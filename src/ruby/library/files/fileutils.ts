@@ -13,6 +13,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
+import { partly } from '../../core/declarations.js';
 import { systemError } from '../../core/errno.js';
 import { diskOf } from '../../core/io/disk.js';
 import { asPath } from '../../core/io/paths.js';
@@ -95,7 +96,11 @@ const functions = (): Methods => ({
     2,
     (vm, _self, [a, b]) => diskOf(vm).read(asPath(vm, a)).text === diskOf(vm).read(asPath(vm, b)).text,
   ],
-  'cd chdir': [1, 1, (vm, _self, args, block) => vm.send(vm.classNamed('Dir'), 'chdir', args, block)],
+  'cd chdir': partly('FileUtils.cd', [
+    1,
+    1,
+    (vm, _self, args, block) => vm.send(vm.classNamed('Dir'), 'chdir', args, block),
+  ]),
   'pwd getwd': [0, 0, (vm) => str(diskOf(vm).workingFolder)],
 });
 

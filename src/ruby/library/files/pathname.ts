@@ -16,7 +16,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { methodsNamed } from '../../core/declarations.js';
+import { methodsNamed, partly } from '../../core/declarations.js';
 import { yieldEach } from '../../core/enumerator/enumerator.js';
 import { childrenOf, globPaths } from '../../core/io/dir.js';
 import { diskOf } from '../../core/io/disk.js';
@@ -119,7 +119,7 @@ const methods: Methods<RPathname> = {
       ),
   ],
   parent: [0, 0, (vm, self) => pathname(vm, append(self.path, '..'))],
-  cleanpath: [0, 0, (vm, self) => pathname(vm, clean(self.path))],
+  cleanpath: partly('Pathname#cleanpath', [0, 0, (vm, self) => pathname(vm, clean(self.path))]),
   relative_path_from: [1, 1, (vm, self, [base]) => pathname(vm, relativePath(vm, self.path, asPath(vm, base)))],
   'absolute?': [0, 0, (_vm, self) => self.path.startsWith('/')],
   'relative?': [0, 0, (_vm, self) => !self.path.startsWith('/')],

@@ -21,7 +21,7 @@ const methods: Methods<RStream> = {
     (vm, self, [content]) =>
       Object.assign(self, { content: asString(vm, content), position: 0, lineNumber: 0 }).content,
   ],
-  length: [0, 0, (_vm, self) => self.bytes.length],
+  length: [0, 0, (_vm, self) => self.size],
 };
 
 const statics: Methods<RClass> = {

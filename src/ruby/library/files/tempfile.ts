@@ -9,8 +9,10 @@ import {
   toS,
   type VM,
 } from '../../api.js';
+import { partly } from '../../core/declarations.js';
 import { diskOf } from '../../core/io/disk.js';
-import { fileMethods, openFile } from '../../core/io/file.js';
+import { fileMethods } from '../../core/io/file.js';
+import { openFile } from '../../core/io/opening.js';
 import { asPath } from '../../core/io/paths.js';
 import { RStream, streamMethods, using } from '../../core/io/stream.js';
 
@@ -44,7 +46,7 @@ const methods: Methods<RStream> = {
   'close!': [0, 0, (vm, self) => self.close() ?? unlink(vm, self)],
   close: [0, 1, (vm, self, [unlinks]) => self.close() ?? (unlinks ? unlink(vm, self) : null)],
   open: [0, 0, (vm, self) => openFile(vm, Object.assign(self, { position: 0 }), [str(self.path ?? ''), str('r+')])],
-  length: [0, 0, (_vm, self) => self.bytes.length],
+  length: [0, 0, (_vm, self) => self.size],
 };
 
 const statics: Methods<RClass> = {
@@ -78,7 +80,7 @@ export const tempfileLibrary: Library = {
 
 const folderStatics: Methods = {
   tmpdir: [0, 0, (vm) => str(temporaryFolder(vm))],
-  mktmpdir: [
+  mktmpdir: partly('Dir.mktmpdir', [
     0,
     2,
     (vm, _self, [name, folder], block) => {
@@ -91,7 +93,7 @@ const folderStatics: Methods = {
         diskOf(vm).remove(path);
       }
     },
-  ],
+  ]),
 };
 
 export const tmpdirLibrary: Library = { requires: ['fileutils'], definitions: { Dir: { statics: folderStatics } } };

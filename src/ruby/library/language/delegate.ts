@@ -1,11 +1,36 @@
-import { asName, equal, type Library, MANY, type Methods, type RObject, type RValue, type VM } from '../../api.js';
+import {
+  asName,
+  equal,
+  type Library,
+  MANY,
+  type Methods,
+  type NativeMethod,
+  type RObject,
+  type RValue,
+  type VM,
+} from '../../api.js';
 import { methodsNamed } from '../../core/declarations.js';
 import { noMethodError } from '../../runtime/missing.js';
 
 const targetOf = (vm: VM, self: RObject): RValue => vm.send(self, '__getobj__');
 
+/** A copy gets a copy of the target. */
+function copying(how: string): NativeMethod<RObject> {
+  return [1, 2, (vm, self) => vm.send(self, '__setobj__', [vm.send(targetOf(vm, self), how)])];
+}
+
 const delegatorMethods: Methods<RObject> = {
-  ...methodsNamed<RObject>('to_s inspect =~ !~ === <=> hash !', (name) => [
+  initialize_dup: copying('dup'),
+  initialize_clone: copying('clone'),
+  freeze: [
+    0,
+    0,
+    (vm, self) => {
+      vm.send(targetOf(vm, self), 'freeze');
+      return self.freeze();
+    },
+  ],
+  ...methodsNamed<RObject>('to_s inspect =~ !~ === <=> hash ! to_json to_yaml', (name) => [
     0,
     MANY,
     (vm, self, args, block) => vm.send(targetOf(vm, self), name, args, block),

@@ -13,7 +13,7 @@ export function fullIPv6(bits: bigint): string {
 }
 
 /** With `::` for the first of the longest runs of two or more zero groups. */
-export function compressedIPv6(bits: bigint): string {
+function compressedIPv6(bits: bigint): string {
   const groups = groupsOf(bits).map((group) => group.replace(/^0{1,3}/, ''));
   let [start, length] = [0, 0];
   for (let at = 0, run = 0; at < 8; at++) {
@@ -54,4 +54,14 @@ export function parseIPv6(text: string, readTail = parseIPv4): bigint | undefine
   const tail = hasTail ? readTail(text.slice(cut)) : 0n;
   const all = [...halves[0], ...Array(8 - groups.length).fill('0'), ...(halves[1] ?? [])];
   return tail === undefined ? undefined : BigInt(`0x${all.map((group) => group.padStart(4, '0')).join('')}`) | tail;
+}
+
+/** The labels of a reverse DNS name, for an address that is written in full. */
+export function reversedDigits(full: string): string {
+  return (full.includes(':') ? [...full.replaceAll(':', '')] : full.split('.')).reverse().join('.');
+}
+
+/** In network order, for an address that is written in full. */
+export function addressBytes(full: string): Buffer {
+  return full.includes(':') ? Buffer.from(full.replaceAll(':', ''), 'hex') : Buffer.from(full.split('.').map(Number));
 }

@@ -6,6 +6,7 @@ import {
   type Definitions,
   type Library,
   type Methods,
+  type NativeMethod,
   needBlock,
   type RClass,
   RHash,
@@ -21,7 +22,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { errorClasses } from '../../core/declarations.js';
+import { errorClasses, partly } from '../../core/declarations.js';
 
 class RMessage extends RObject {
   readonly headers = new Map<string, string>();
@@ -72,7 +73,23 @@ function setHeader(self: RMessage, name: string, value: string): RString {
 
 const messageMethods: Methods<RMessage> = {
   '[]': [1, 1, (vm, self, [name]) => strOrNil(self.headers.get(headerName(vm, name)))],
-  '[]= add_field': [2, 2, (vm, self, [name, value]) => setHeader(self, headerName(vm, name), toS(vm, value))],
+  '[]=': [
+    2,
+    2,
+    (vm, self, [name, value]) => {
+      if (truthy(value)) return setHeader(self, headerName(vm, name), toS(vm, value));
+      self.headers.delete(headerName(vm, name));
+      return value;
+    },
+  ],
+  add_field: [
+    2,
+    2,
+    (vm, self, [key, value]) => {
+      const name = headerName(vm, key);
+      return setHeader(self, name, (self.headers.has(name) ? `${self.headers.get(name)}, ` : '') + toS(vm, value));
+    },
+  ],
   'key?': [1, 1, (vm, self, [name]) => self.headers.has(headerName(vm, name))],
   to_hash: [0, 0, (_vm, self) => new RHash(Array.from(self.headers, ([name, value]) => [str(name), strings([value])]))],
   'each each_header': [
@@ -84,17 +101,21 @@ const messageMethods: Methods<RMessage> = {
     },
   ],
   content_type: [0, 0, (_vm, self) => strOrNil(self.headers.get('content-type')?.split(';')[0].trim())],
-  'content_type=': [1, 1, (vm, self, [type]) => setHeader(self, 'content-type', toS(vm, type))],
+  'content_type=': partly('Net::HTTPHeader#content_type=', [
+    1,
+    1,
+    (vm, self, [type]) => setHeader(self, 'content-type', toS(vm, type)),
+  ]),
   basic_auth: [2, 2, (vm, self, parts) => setHeader(self, 'authorization', basicAuthorization(vm, parts))],
-  'set_form_data form_data=': [
+  'set_form_data form_data=': partly('Net::HTTPHeader#set_form_data', [
     1,
     1,
     (vm, self, args) => {
       self.body = toS(vm, vm.send(vm.constant('URI'), 'encode_www_form', args));
       return setHeader(self, 'content-type', 'application/x-www-form-urlencoded');
     },
-  ],
-  'body read_body': [0, 0, (_vm, self) => strOrNil(self.body)],
+  ]),
+  body: [0, 0, (_vm, self) => strOrNil(self.body)],
   'body=': [
     1,
     1,
@@ -118,7 +139,14 @@ const requestMethods: Methods<RMessage> = {
   method: [0, 0, (_vm, self) => str(self.verb)],
 };
 
+/** A block gets the whole body as one piece. */
+function readBody(response: RMessage, block: RProc | undefined): RValue {
+  if (response.body) block?.call1(str(response.body));
+  return strOrNil(response.body);
+}
+
 const responseMethods: Methods<RMessage> = {
+  read_body: partly('Net::HTTPResponse#read_body', [0, 0, (_vm, self, _args, block) => readBody(self, block)]),
   code: [0, 0, (_vm, self) => str(String(self.status))],
   'message msg': [0, 0, (_vm, self) => str(statusText(self.status))],
   inspect: [
@@ -151,20 +179,25 @@ function perform(vm: VM, client: RObject, request: RValue, block?: RProc): RMess
   return response;
 }
 
-function verbMethod(verb: string, i: number): Methods<RObject> {
-  const hasBody = i >= VERBS.indexOf('Post');
-  const name = verb.toLowerCase();
-  return {
-    [`${name} request_${name}`]: [
-      hasBody ? 2 : 1,
-      3,
-      (vm, self, [path, ...rest]) => {
-        const body = hasBody ? (rest.shift() as RValue) : null;
-        const request = vm.instantiate(`Net::HTTP::${verb}`, [path, rest[0] ?? null]);
-        vm.send(request, 'body=', [body]);
-        return perform(vm, self, request);
+/** The block of `get` is given the body, and that of `request_get` the response. */
+function verbMethods(verb: string): Methods<RObject> {
+  const hasBody = VERBS.indexOf(verb) >= VERBS.indexOf('Post');
+  const least = hasBody ? 2 : 1;
+  const method = (finish: (response: RMessage, block: RProc | undefined) => unknown): NativeMethod<RObject> =>
+    partly(`Net::HTTP#${verb.toLowerCase()}`, [
+      least,
+      least + 1,
+      (vm, self, args, block) => {
+        const request = vm.instantiate(`Net::HTTP::${verb}`, [args[0], args[least] ?? null]);
+        if (hasBody) vm.send(request, 'body=', [args[1]]);
+        const response = perform(vm, self, request);
+        finish(response, block);
+        return response;
       },
-    ],
+    ]);
+  return {
+    [verb.toLowerCase()]: method(readBody),
+    [`request_${verb.toLowerCase()}`]: method((response, block) => block?.call1(response)),
   };
 }
 
@@ -173,8 +206,9 @@ const SETTINGS = 'address port use_ssl verify_mode open_timeout read_timeout wri
 const clientMethods: Methods<RObject> = {
   initialize: [
     1,
-    2,
-    (_vm, self, [address, port]) => {
+    7,
+    (vm, self, [address, port, proxy = null]) => {
+      if (proxy instanceof RString) throw vm.unsupported('Net::HTTP through a proxy');
       self.setIvar('@address', address);
       self.setIvar('@port', port ?? 80);
       return null;
@@ -223,10 +257,14 @@ const clientStatics: Methods<RClass> = {
   ],
   start: [
     1,
-    3,
+    7,
     (vm, self, args, block) => {
       const options = args.at(-1) instanceof RHash ? (args.pop() as RHash) : new RHash();
-      const client = vm.instantiate(self, [args[0], args[1] ?? (truthy(options.option('use_ssl')) ? 443 : 80)]);
+      const client = vm.instantiate(self, [
+        args[0],
+        args[1] ?? (truthy(options.option('use_ssl')) ? 443 : 80),
+        ...args.slice(2),
+      ]);
       for (const { key, value } of options.entries()) vm.send(client, `${toS(vm, key)}=`, [value]);
       return vm.send(client, 'start', [], block);
     },
@@ -255,7 +293,7 @@ export const netHttpLibrary: Library = {
     Net: {},
     'Net::HTTP': {
       superclass: 'Object',
-      methods: [clientMethods, ...VERBS.map(verbMethod)],
+      methods: [clientMethods, ...VERBS.map(verbMethods)],
       statics: clientStatics,
       setup: (vm, module) => vm.send(module, 'attr_accessor', SETTINGS.map(symbol)),
     },

@@ -23,7 +23,7 @@ import {
 } from '../../api.js';
 import { errorClasses } from '../../core/declarations.js';
 import { using } from '../../core/io/stream.js';
-import { compressedIPv6, formatIPv4, fullIPv6, parseIPv4, parseIPv6 } from './addresses.js';
+import { addressBytes, formatIPv4, fullIPv6, parseIPv4, parseIPv6, reversedDigits } from './addresses.js';
 import { addressesOf } from './socket.js';
 
 /** An address or a name, known by its text. */
@@ -40,10 +40,17 @@ function named(vm: VM, klass: string, text: string): RNamed {
   return Object.assign(new RNamed(vm.classNamed(`Resolv::${klass}`)), { text });
 }
 
+/** Unlike IPAddr, Resolv shortens the first run of zero groups, and failing that a lone one. */
+function writtenIPv6(bits: bigint): string {
+  const groups = `:${fullIPv6(bits).replace(/\b0{1,3}/g, '')}:`;
+  const zeros = /:(?:0:){2,}/.exec(groups)?.[0] ?? ':0:';
+  return groups.replace(zeros, '::').replace(/^:(?!:)|(?<!:):$/g, '');
+}
+
 function address(vm: VM, value: RValue, version: 4 | 6): RValue {
   if (value instanceof RNamed) return value;
   const bits = value instanceof RString ? (version === 4 ? parseIPv4 : parseIPv6)(value.text) : undefined;
-  if (bits !== undefined) return named(vm, `IPv${version}`, version === 4 ? formatIPv4(bits) : compressedIPv6(bits));
+  if (bits !== undefined) return named(vm, `IPv${version}`, version === 4 ? formatIPv4(bits) : writtenIPv6(bits));
   const isText = version === 6 && value instanceof RString;
   throw vm.error(
     'ArgumentError',
@@ -56,10 +63,10 @@ function address(vm: VM, value: RValue, version: 4 | 6): RValue {
 const domainName = (vm: VM, text: string): RNamed => named(vm, 'DNS::Name', text.replace(/\.$/, ''));
 
 function reverseName(vm: VM, text: string): string {
-  if (parseIPv4(text) !== undefined) return `${text.split('.').reverse().join('.')}.in-addr.arpa`;
+  if (parseIPv4(text) !== undefined) return `${reversedDigits(text)}.in-addr.arpa`;
   const bits = parseIPv6(text);
   if (bits === undefined) throw vm.error('Resolv::ResolvError', `cannot interpret as address: ${text}`);
-  return `${[...fullIPv6(bits).replaceAll(':', '')].reverse().join('.')}.ip6.arpa`;
+  return `${reversedDigits(fullIPv6(bits))}.ip6.arpa`;
 }
 
 const namedMethods: Methods<RNamed> = {
@@ -81,12 +88,7 @@ const addressMethods: Methods<RNamed> = {
   address: [
     0,
     0,
-    (_vm, { text }) => {
-      const bytes = text.includes(':')
-        ? Buffer.from(fullIPv6(parseIPv6(text) ?? 0n).replaceAll(':', ''), 'hex')
-        : Buffer.from(text.split('.').map(Number));
-      return RString.fromBytes(bytes);
-    },
+    (_vm, { text }) => RString.fromBytes(addressBytes(text.includes(':') ? fullIPv6(parseIPv6(text) ?? 0n) : text)),
   ],
 };
 

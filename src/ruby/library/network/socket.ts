@@ -1,8 +1,8 @@
-import { asText, type Library, type Methods, RArray, type RValue, str, type VM } from '../../api.js';
+import { asText, type Library, type Methods, RArray, type RValue, str, toS, type VM } from '../../api.js';
 import { errorClasses, numberConstants } from '../../core/declarations.js';
 import { parseIPv4, parseIPv6 } from './addresses.js';
 
-const NUMBERS = {
+export const SOCKET_NUMBERS = {
   AF_UNSPEC: 0,
   AF_INET: 2,
   AF_INET6: 10,
@@ -25,19 +25,18 @@ export function addressesOf(vm: VM, name: string): string[] {
 }
 
 function found(vm: VM, host: RValue, family: RValue = null): string[] {
-  const isWanted = (address: string): boolean =>
-    !family ||
-    address.includes(':') ===
-      /6$|^10$/.test(String(typeof family === 'number' ? family : asText(vm, vm.send(family, 'to_s'))));
-  const addresses = addressesOf(vm, asText(vm, host)).filter(isWanted);
+  const wantsIPv6 = family === SOCKET_NUMBERS.AF_INET6 || toS(vm, family).endsWith('6');
+  const addresses = addressesOf(vm, asText(vm, host)).filter(
+    (address) => !family || address.includes(':') === wantsIPv6,
+  );
   if (addresses.length === 0) throw vm.error('SocketError', 'getaddrinfo: Name or service not known');
   return addresses;
 }
 
 const KINDS = [
-  [NUMBERS.SOCK_STREAM, NUMBERS.IPPROTO_TCP],
-  [NUMBERS.SOCK_DGRAM, NUMBERS.IPPROTO_UDP],
-  [NUMBERS.SOCK_RAW, 0],
+  [SOCKET_NUMBERS.SOCK_STREAM, SOCKET_NUMBERS.IPPROTO_TCP],
+  [SOCKET_NUMBERS.SOCK_DGRAM, SOCKET_NUMBERS.IPPROTO_UDP],
+  [SOCKET_NUMBERS.SOCK_RAW, 0],
 ];
 
 const socketStatics: Methods = {
@@ -52,7 +51,7 @@ const socketStatics: Methods = {
       const rows = found(vm, host, family).flatMap((address) => {
         const name = address.includes(':') ? 'AF_INET6' : 'AF_INET';
         return KINDS.filter(([kind]) => !type || kind === type).map(
-          (kind) => new RArray([str(name), port ?? 0, str(address), str(address), NUMBERS[name], ...kind]),
+          (kind) => new RArray([str(name), port ?? 0, str(address), str(address), SOCKET_NUMBERS[name], ...kind]),
         );
       });
       return new RArray(rows);
@@ -68,8 +67,8 @@ export const socketLibrary: Library = {
         throw vm.unsupported('sockets');
       },
     },
-    Socket: { superclass: 'BasicSocket', statics: socketStatics, constants: numberConstants(NUMBERS) },
-    'Socket::Constants': { constants: numberConstants(NUMBERS) },
+    Socket: { superclass: 'BasicSocket', statics: socketStatics, constants: numberConstants(SOCKET_NUMBERS) },
+    'Socket::Constants': { constants: numberConstants(SOCKET_NUMBERS) },
     IPSocket: {
       superclass: 'BasicSocket',
       statics: { getaddress: [1, 1, (vm, _self, [host]) => str(found(vm, host)[0])] },

@@ -14,7 +14,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { LACKS_THE_REST } from '../../core/declarations.js';
+import { LACKS_THE_REST, partly } from '../../core/declarations.js';
 import { bytesOf } from '../../core/string/bytes.js';
 import { algorithmOf, binaryString } from './digests.js';
 
@@ -86,11 +86,11 @@ function rsaNumber(name: 'n' | 'e'): Methods<Holder<KeyObject>> {
 }
 
 const KEY_METHODS: Methods<Holder<KeyObject>> = {
-  'to_pem to_s export': [0, 0, (_, { held }) => exported(held, 'pem')],
+  'to_pem to_s export': partly('OpenSSL::PKey#to_pem', [0, 0, (_, { held }) => exported(held, 'pem')]),
   to_der: [0, 0, (_, { held }) => exported(held, 'der')],
   public_to_pem: [0, 0, (_, { held }) => exported(publicHalf(held), 'pem')],
   public_to_der: [0, 0, (_, { held }) => exported(publicHalf(held), 'der')],
-  private_to_pem: [0, 0, (_, { held }) => exported(held, 'pem', false)],
+  private_to_pem: partly('OpenSSL::PKey#private_to_pem', [0, 0, (_, { held }) => exported(held, 'pem', false)]),
   'private?': [0, 0, (_, { held }) => held.type === 'private'],
   'public?': [0, 0, () => true],
   verify: [

@@ -19,7 +19,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
-import { LACKS_THE_REST } from '../../core/declarations.js';
+import { LACKS_THE_REST, partly } from '../../core/declarations.js';
 import { bytesOf } from '../../core/string/bytes.js';
 import { randomBytes } from '../securerandom.js';
 import { algorithmOf } from './digests.js';
@@ -37,13 +37,17 @@ class Cipher extends RObject {
   tag: Buffer | undefined = undefined;
   stream: CipherGCM | DecipherGCM | undefined = undefined;
 
-  /** Any change of settings starts a new message. */
+  /** How far the message has come. */
+  stage: 'start' | 'data' | 'end' = 'start';
+
+  /** Starts a new message. */
   restart(settings: Partial<Cipher> = {}): this {
-    return Object.assign(this, settings, { stream: undefined });
+    return Object.assign(this, settings, { stream: undefined, stage: 'start' });
   }
 
   open(vm: VM): CipherGCM | DecipherGCM {
     if (!this.key) throw vm.error(ERROR, 'key not set');
+    if (this.stage === 'end') throw vm.unsupported('use of an OpenSSL::Cipher after `final`, with no `reset`');
     const create = this.encrypts ? createCipheriv : createDecipheriv;
     this.stream ??= create(this.name, this.key, this.iv ?? Buffer.alloc(this.ivLength)).setAutoPadding(
       this.pads,
@@ -68,8 +72,16 @@ function setSecret(vm: VM, self: Cipher, field: 'key' | 'iv', value: RValue): RV
   return value;
 }
 
+function update(vm: VM, self: Cipher, [data]: RValue[]): RValue {
+  const [stream, bytes] = [self.open(vm), bytesOf(vm, data)];
+  if (bytes.length === 0) throw vm.error('ArgumentError', 'data must not be empty');
+  self.stage = 'data';
+  return RString.fromBytes(stream.update(bytes));
+}
+
 function finish(vm: VM, self: Cipher): RValue {
   const stream = self.open(vm);
+  self.stage = 'end';
   try {
     if (self.tag && 'setAuthTag' in stream) stream.setAuthTag(self.tag);
     return RString.fromBytes(stream.final());
@@ -105,7 +117,15 @@ const METHODS: Methods<Cipher> = {
   name: [0, 0, (_, self) => str(self.name.replace(/^id-aes/, 'aes-').toUpperCase())],
   key_len: [0, 0, (_, self) => self.keyLength],
   iv_len: [0, 0, (_, self) => self.ivLength],
-  'iv_len=': [1, 1, (vm, self, [length]) => self.restart({ ivLength: asInt(vm, length) })],
+  'iv_len=': [
+    1,
+    1,
+    (vm, self, [length]) => {
+      if (!self.name.endsWith('gcm')) throw vm.error(ERROR, 'cipher does not support AEAD');
+      if (asInt(vm, length) < 1 || asInt(vm, length) > 128) throw vm.unsupported('IVs of that length');
+      return self.restart({ ivLength: asInt(vm, length) });
+    },
+  ],
   block_size: [0, 0, (_, self) => getCipherInfo(self.name)?.blockSize ?? 1],
   'authenticated?': [0, 0, (_, self) => self.name.endsWith('gcm')],
   'key=': [1, 1, (vm, self, [key]) => setSecret(vm, self, 'key', key)],
@@ -113,12 +133,22 @@ const METHODS: Methods<Cipher> = {
   random_key: [0, 0, (vm, self) => setSecret(vm, self, 'key', RString.fromBytes(randomBytes(vm, self.keyLength)))],
   random_iv: [0, 0, (vm, self) => setSecret(vm, self, 'iv', RString.fromBytes(randomBytes(vm, self.ivLength)))],
   pkcs5_keyivgen: [1, 4, deriveKey],
-  'padding=': [1, 1, (vm, self, [padding]) => self.restart({ pads: asInt(vm, padding) !== 0 })],
+  'padding=': [
+    1,
+    1,
+    (vm, self, [padding]) => {
+      self.pads = asInt(vm, padding) !== 0;
+      if (self.stage !== 'end') self.stream?.setAutoPadding(self.pads);
+      return padding;
+    },
+  ],
   'auth_data=': [
     1,
     1,
     (vm, self, [data]) => {
       if (!self.name.endsWith('gcm')) throw vm.error(ERROR, 'AEAD not supported by this cipher');
+      if (self.stage === 'data')
+        throw vm.error(ERROR, "couldn't set additional authenticated data: cipher operation failed");
       self.open(vm).setAAD(bytesOf(vm, data));
       return data;
     },
@@ -135,7 +165,7 @@ const METHODS: Methods<Cipher> = {
       }
     },
   ],
-  update: [1, 1, (vm, self, [data]) => RString.fromBytes(self.open(vm).update(bytesOf(vm, data)))],
+  update: partly('OpenSSL::Cipher#update', [1, 1, update]),
   final: [0, 0, finish],
 };
 

@@ -1,4 +1,4 @@
-import { createHmac, getHashes, hkdfSync, pbkdf2Sync } from 'node:crypto';
+import { createHash, createHmac, getHashes, hkdfSync, pbkdf2Sync } from 'node:crypto';
 import {
   asInt,
   asText,
@@ -71,13 +71,10 @@ function pbkdf2(vm: VM, [password, salt, iterations, length, digest]: RValue[]):
 }
 
 function hkdf(vm: VM, [key, salt, info, length, digest]: RValue[]): RValue {
-  const bytes = hkdfSync(
-    algorithmOf(vm, digest),
-    bytesOf(vm, key),
-    bytesOf(vm, salt),
-    bytesOf(vm, info),
-    asInt(vm, length),
-  );
+  const [algorithm, size] = [algorithmOf(vm, digest), asInt(vm, length)];
+  if (size < 0) throw vm.error('ArgumentError', 'length must be non-negative');
+  if (size > 255 * createHash(algorithm).digest().length) throw vm.error('OpenSSL::KDF::KDFError', 'EVP_PKEY_derive');
+  const bytes = hkdfSync(algorithm, bytesOf(vm, key), bytesOf(vm, salt), bytesOf(vm, info), size);
   return RString.fromBytes(new Uint8Array(bytes));
 }
 
@@ -98,6 +95,15 @@ export const DIGEST_DEFINITIONS: Definitions = {
     methods: {
       initialize: [1, 2, (vm, self: DigestState, [name, data]) => start(vm, self, algorithmOf(vm, name), data)],
       name: [0, 0, (_, self: DigestState) => binaryString(self.algorithm.toUpperCase())],
+      block_length: [
+        0,
+        0,
+        (vm, self: DigestState) => {
+          if (/^(md5|ripemd160|sha\d+)$/.test(self.algorithm) || self.algorithm.startsWith('sha512-'))
+            return self.blockLength;
+          throw vm.unsupported(`block_length of ${self.algorithm}`);
+        },
+      ],
     },
     statics: inEachEncoding<RClass>([2, 2], (vm, klass, args) => (vm.instantiate(klass, args) as DigestState).finish()),
     lacks: { constants: 'MD4 Digest' },

@@ -38,14 +38,56 @@ export const ALL_PARTS = [
 ] as const;
 const HTTP_PARTS = ['scheme', 'userinfo', 'host', 'port', 'path', 'query', 'fragment'] as const;
 
+/** Code changes these in place, as in `uri.path << '/x'`. */
+const LIVE_PARTS: readonly string[] = ['host', 'path', 'opaque', 'query', 'fragment'];
+
+/** Unlike the constructor, it fills in no port and escapes nothing. */
+function amended(uri: Uri, parts: Partial<UriParts>): Uri {
+  return Object.assign(new Uri({}), uri, parts);
+}
+
 export class RUri extends RObject {
+  /** The strings that the readers have given out. */
+  private given = new Map<string, RString>();
+
   constructor(
-    public uri: Uri,
+    private stored: Uri,
     klass?: RClass,
   ) {
     super(klass);
   }
+
+  get uri(): Uri {
+    if (this.given.size === 0) return this.stored;
+    return amended(this.stored, Object.fromEntries(Array.from(this.given, ([name, { text }]) => [name, text])));
+  }
+
+  read(name: string): RValue {
+    const part = this.given.get(name) ?? partOf(this.stored, name);
+    if (!(part instanceof RString)) return part;
+    if (LIVE_PARTS.includes(name)) this.given.set(name, part);
+    return name === 'scheme' ? part.freeze() : part;
+  }
+
+  write(parts: Partial<UriParts>): this {
+    this.stored = amended(this.stored, parts);
+    for (const name of Object.keys(parts)) this.given.delete(name);
+    return this;
+  }
+
+  override copy(): this {
+    // As in Ruby, a copy shares its strings with the original.
+    for (const name of LIVE_PARTS) this.read(name);
+    const copy = super.copy();
+    copy.given = new Map(this.given);
+    return copy;
+  }
 }
+
+const defaultPort = (vm: VM, self: RUri): number | null => vm.send(self, 'default_port') as number | null;
+
+/** The class says which port goes without saying, even once the scheme has changed. */
+const textOf = (vm: VM, self: RUri): string => self.uri.toString(defaultPort(vm, self));
 
 function wrapUri(vm: VM, uri: Uri): RUri {
   return new RUri(uri, vm.classNamed(uri.rubyClass));
@@ -98,9 +140,7 @@ function assign(vm: VM, self: RUri, name: Part, value: RValue): RValue {
   self.modify(vm);
   const part = asPart(vm, name, value);
   const valid = checked(vm, { scheme: self.uri.scheme, [name]: part });
-  const port = name === 'port' ? part : self.uri.port;
-  // The constructor fills in the default port, which a setter does not.
-  self.uri = Object.assign(new Uri({ ...self.uri, [name]: valid[name] }), { port });
+  self.write({ [name]: name === 'port' ? part : valid[name] });
   return value;
 }
 
@@ -111,6 +151,22 @@ function credentials({ uri }: RUri): [user?: string, password?: string] {
 function setCredentials(vm: VM, self: RUri, user: RValue, password: RValue): RValue {
   if (user === null) return assign(vm, self, 'userinfo', null);
   return assign(vm, self, 'userinfo', str(toS(vm, user) + (password === null ? '' : `:${toS(vm, password)}`)));
+}
+
+function credential(vm: VM, self: RUri, index: 0 | 1): RString | null {
+  const text = strOrNil(credentials(self)[index]);
+  if (text)
+    text.watcher = () => {
+      throw vm.unsupported("change in place to a URI's user or password");
+    };
+  return text;
+}
+
+/** A user without a password leaves the old password. */
+function setUserinfo(vm: VM, self: RUri, [value]: RValue[]): RValue {
+  if (value === null) return null;
+  const [user = null, password] = value instanceof RArray ? value.items : toS(vm, value).split(/:(.*)/s, 2).map(str);
+  return setCredentials(vm, self, user, password ?? strOrNil(credentials(self)[1]));
 }
 
 function setPassword(vm: VM, self: RUri, [password]: RValue[]): RValue {
@@ -139,14 +195,15 @@ function build(vm: VM, klass: RClass, [given]: RValue[]): RValue {
   return new RUri(checked(vm, { ...parts, host, scheme }), klass);
 }
 
-function normalized({ uri }: RUri): Uri {
-  return new Uri({ ...uri, host: uri.host?.toLowerCase(), path: uri.path === '' ? '/' : uri.path });
+function normalize(self: RUri): RUri {
+  const { host, path } = self.uri;
+  return self.write({ host: host?.toLowerCase() ?? null, path: path === '' ? '/' : path });
 }
 
 export const GENERIC_STATICS: Methods<RClass> = { build: [1, 1, build] };
 
 export const GENERIC_METHODS: readonly Methods<RUri>[] = [
-  ...ALL_PARTS.map((name): Methods<RUri> => ({ [name]: [0, 0, (_, self) => partOf(self.uri, name)] })),
+  ...ALL_PARTS.map((name): Methods<RUri> => ({ [name]: [0, 0, (_, self) => self.read(name)] })),
   ...ALL_PARTS.filter((name) => name !== 'registry' && name !== 'userinfo').map(
     (name): Methods<RUri> => ({ [`${name}=`]: [1, 1, (vm, self, [value]) => assign(vm, self, name, value)] }),
   ),
@@ -155,13 +212,12 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
       9,
       11,
       (vm, self, args) => {
-        self.uri = new Uri(Object.fromEntries(ALL_PARTS.map((name, i) => [name, asPart(vm, name, args[i])])));
-        return null;
+        return self.write(new Uri(Object.fromEntries(ALL_PARTS.map((name, i) => [name, asPart(vm, name, args[i])]))));
       },
     ],
-    'userinfo=': [1, 1, (vm, self, [value]) => (value === null ? null : assign(vm, self, 'userinfo', value))],
-    user: [0, 0, (_, self) => strOrNil(credentials(self)[0])],
-    password: [0, 0, (_, self) => strOrNil(credentials(self)[1])],
+    'userinfo=': [1, 1, setUserinfo],
+    user: [0, 0, (vm, self) => credential(vm, self, 0)],
+    password: [0, 0, (vm, self) => credential(vm, self, 1)],
     'user=': [1, 1, (vm, self, [user]) => setCredentials(vm, self, user, strOrNil(credentials(self)[1]))],
     'password=': [1, 1, setPassword],
     hostname: [0, 0, (_, { uri }) => strOrNil(uri.host?.replace(/^\[(.*)\]$/, '$1'))],
@@ -188,12 +244,12 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
         return reference.uri.scheme === null ? new RUri(self.uri.merge(reference.uri), vm.classOf(self)) : reference;
       },
     ],
-    normalize: [0, 0, (vm, self) => new RUri(normalized(self), vm.classOf(self))],
-    'normalize!': [0, 0, (_, self) => Object.assign(self, { uri: normalized(self) })],
+    normalize: [0, 0, (vm, self) => normalize(new RUri(self.uri, vm.classOf(self)))],
+    'normalize!': [0, 0, (_, self) => normalize(self)],
     component: [0, 0, (vm, self) => new RArray(partsOf(vm, vm.classOf(self)).map(symbol))],
     select: [0, MANY, (vm, self, names) => new RArray(names.map((name) => vm.send(self, toS(vm, name))))],
-    to_s: [0, 0, (_, { uri }) => str(uri.toString())],
-    inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)} ${self.uri}>`)],
+    to_s: [0, 0, (vm, self) => str(textOf(vm, self))],
+    inspect: [0, 0, (vm, self) => str(`#<${vm.className(self)} ${textOf(vm, self)}>`)],
     '==': [
       1,
       1,
@@ -205,8 +261,9 @@ export const GENERIC_METHODS: readonly Methods<RUri>[] = [
   },
 ];
 
-function authority({ uri }: RUri): string {
-  return uri.port === new Uri({ scheme: uri.scheme }).port ? `${uri.host}` : `${uri.host}:${uri.port}`;
+function authority(vm: VM, self: RUri): string {
+  const { host, port } = self.uri;
+  return (host ?? '') + (port === defaultPort(vm, self) ? '' : `:${port ?? ''}`);
 }
 
 export const HTTP_METHODS: Methods<RUri> = {
@@ -216,6 +273,6 @@ export const HTTP_METHODS: Methods<RUri> = {
     (_, { uri }) =>
       uri.path === null ? null : str(`/${uri.path.replace(/^\//, '')}${uri.query === null ? '' : `?${uri.query}`}`),
   ],
-  authority: [0, 0, (_, self) => str(authority(self))],
-  origin: [0, 0, (_, self) => str(`${self.uri.scheme}://${authority(self)}`)],
+  authority: [0, 0, (vm, self) => str(authority(vm, self))],
+  origin: [0, 0, (vm, self) => str(`${self.uri.scheme}://${authority(vm, self)}`)],
 };

@@ -17,6 +17,7 @@ import {
   toS,
   type VM,
 } from '../../api.js';
+import { partly } from '../../core/declarations.js';
 import { FORM_METHODS } from './forms.js';
 import { ALL_PARTS, asUri, GENERIC_METHODS, GENERIC_STATICS, HTTP_METHODS, parseUri, partOf, RUri } from './generic.js';
 
@@ -103,7 +104,7 @@ export const uriLibrary: Library = {
         PARSING,
         {
           escape: [1, 2, escapeUnsafe],
-          unescape: [1, 1, (vm, _, [text]) => str(percentDecode(asText(vm, text)))],
+          unescape: partly('URI::Parser#unescape', [1, 1, (vm, _, [text]) => str(percentDecode(asText(vm, text)))]),
           make_regexp: MAKE_REGEXP,
         },
       ],
