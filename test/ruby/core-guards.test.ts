@@ -63,6 +63,7 @@ test.each([
   'RbConfig::CONFIG["sysconfdir"]',
   'File.open("/a", crlf_newline: true)',
   'require "tempfile"; Tempfile.create { |f| f << "a\\r\\n"; File.read(f.path, mode: "rt") }',
+  'require "fileutils"; FileUtils.touch("/a", nocreate: true)',
   'require "uri"; URI("http://u:p@a.test").password << "x"',
   'require "uri"; URI.encode_www_form_component("é", "ISO-8859-1")',
   'require "net/http"; Net::HTTP.new("a.test", 80, "proxy.test")',

@@ -64,8 +64,9 @@ const dirStatics: Methods = {
     (vm, _self, [path], block) => {
       const disk = diskOf(vm);
       const before = disk.workingFolder;
-      disk.existing(asPath(vm, path), 'dir_chdir');
-      disk.workingFolder = disk.absolute(asPath(vm, path));
+      const [folder, origin] = [asPath(vm, path), block ? 'dir_chdir' : 'dir_s_chdir'];
+      if (disk.existing(folder, origin) === 'file') throw systemError(vm, 'ENOTDIR', folder, origin);
+      disk.workingFolder = disk.absolute(folder);
       if (!block) return 0;
       try {
         return block.call1(path);

@@ -62,13 +62,18 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
     return this.changes.has(this.absolute(path));
   }
 
-  /** Raises as Ruby does where there is no such file. `origin` is the C function that Ruby's message names. */
-  existing(path: string, origin: string): FileKind {
-    const kind = this.kind(path);
-    if (kind) return kind;
+  /** Stops the compile for a path outside the sandbox, since the code is about to use it. */
+  isMissing(path: string): boolean {
+    if (this.kind(path)) return false;
     const isKnown = path === '' || this.isChanged(path) || this.ownFolders.has(dirname(this.absolute(path)));
     if (!isKnown) this.vm.host.files.assertReadable(this.absolute(path));
-    throw systemError(this.vm, 'ENOENT', path, origin);
+    return true;
+  }
+
+  /** Raises as Ruby does where there is no such file. `origin` is the C function that Ruby's message names. */
+  existing(path: string, origin: string): FileKind {
+    if (this.isMissing(path)) throw systemError(this.vm, 'ENOENT', path, origin);
+    return this.kindOf(path) as FileKind;
   }
 
   read(path: string, origin = 'rb_sysopen'): RString {

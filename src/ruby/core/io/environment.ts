@@ -64,10 +64,10 @@ const environmentMethods = (): Methods => ({
   delete: [
     1,
     1,
-    (vm, _self, [name]) => {
+    (vm, _self, [name], block) => {
       const value = variable(vm, name);
       assign(vm, name, null);
-      return value;
+      return value ?? block?.call1(name) ?? null;
     },
   ],
   to_s: [0, 0, () => str('ENV')],

@@ -98,12 +98,15 @@ function sizeOf(vm: VM, path: string): number {
   return disk.existing(path, 'rb_file_s_size') === 'file' ? disk.read(path).bytes().length : 4096;
 }
 
-const exists = (vm: VM, path: string): boolean => diskOf(vm).kind(path) !== undefined;
 const isFolder = (vm: VM, path: string): boolean => diskOf(vm).kind(path) === 'directory';
+
+/** A path that ends with a slash names only a folder. */
+const exists = (vm: VM, path: string): boolean =>
+  path.endsWith('/') ? isFolder(vm, path) : diskOf(vm).kind(path) !== undefined;
 
 const TESTS: Readonly<Record<string, (vm: VM, path: string) => RValue>> = {
   'exist? exists? readable? readable_real? writable? writable_real?': exists,
-  'file?': (vm, path) => diskOf(vm).kind(path) === 'file' && path !== '/dev/null',
+  'file?': (vm, path) => diskOf(vm).kind(path) === 'file' && path !== '/dev/null' && !path.endsWith('/'),
   'directory?': isFolder,
   'symlink?': (vm, path) => diskOf(vm).linkTarget(path) !== undefined,
   'executable? executable_real?': (vm, path) =>
@@ -214,6 +217,7 @@ const fileStatics: Methods<RClass> = {
     (vm, _self, paths) => {
       const [from, to] = flatPaths(vm, paths);
       const disk = diskOf(vm);
+      if (disk.isMissing(from)) throw systemError(vm, 'ENOENT', `(${from}, ${to})`, 'rb_file_s_rename');
       disk.copy(from, to);
       if (disk.absolute(from) !== disk.absolute(to)) disk.remove(from);
       return 0;

@@ -83,10 +83,10 @@ export class RStream extends RObject {
     const { content, size } = this;
     const at = this.appends ? size : this.position;
     vm.checkSize(at + bytes.length, at + bytes.length - size);
-    if (at === size && content.encoding === UTF_8 && isValidText(added.text)) {
+    if (at === size && (content.encoding !== UTF_8 || isValidText(added.text))) {
       // Text that is built by many small writes is not copied at each.
       content.modify(vm);
-      content.text += added.text;
+      content.text += content.encoding === UTF_8 ? added.text : RString.fromBytes(bytes).text;
       this.appended = { text: content.text, size: size + bytes.length };
     } else {
       const [old, padding] = [this.bytes, Buffer.alloc(Math.max(0, at - size))];

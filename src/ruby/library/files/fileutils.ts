@@ -17,6 +17,9 @@ import { partly } from '../../core/declarations.js';
 import { systemError } from '../../core/errno.js';
 import { diskOf } from '../../core/io/disk.js';
 import { asPath } from '../../core/io/paths.js';
+import { refuseOtherOptions } from '../../core/options.js';
+
+const OPTIONS = ['noop', 'force', 'mode', 'verbose', 'secure', 'preserve', 'remove_destination'];
 
 const pathsIn = (vm: VM, list: RValue): string[] =>
   (list instanceof RArray ? list.items : [list]).map((path) => asPath(vm, path));
@@ -31,6 +34,7 @@ function command(
     MANY,
     (vm, _self, args) => {
       const options = takeKeywords(vm, args);
+      refuseOtherOptions(vm, options, OPTIONS, 'FileUtils');
       const paths = pathsIn(vm, args[position]);
       if (truthy(options?.option('noop'))) return null;
       for (const path of paths) act(vm, path, args, truthy(options?.option('force')));
@@ -67,6 +71,17 @@ function discarding([least, most, body]: Methods[string], result: RValue): Metho
   ];
 }
 
+function copying(isRecursive: boolean): Methods[string] {
+  const copy = command(0, (vm, path, args) => {
+    const [disk, target] = [diskOf(vm), destination(vm, path, args[1])];
+    if (disk.absolute(path) === disk.absolute(target))
+      throw vm.error('ArgumentError', `same file: ${path} and ${target}`);
+    if (!isRecursive && disk.kind(path) === 'directory') throw systemError(vm, 'EISDIR', 'read');
+    disk.copy(path, target);
+  });
+  return discarding(copy, null);
+}
+
 const functions = (): Methods => ({
   'mkdir_p makedirs mkpath': command(0, (vm, path) => diskOf(vm).makeFolders(path)),
   mkdir: command(0, (vm, path) => diskOf(vm).makeFolder(path)),
@@ -76,14 +91,13 @@ const functions = (): Methods => ({
   'rm_f safe_unlink': removing(false, true),
   'rm_r remove_dir remove_entry remove_entry_secure': removing(true, false),
   'rm_rf rmtree': removing(true, true),
-  'cp copy cp_r copy_file': discarding(
-    command(0, (vm, path, args) => diskOf(vm).copy(path, destination(vm, path, args[1]))),
-    null,
-  ),
+  'cp copy copy_file': copying(false),
+  cp_r: copying(true),
   'mv move': discarding(
-    command(0, (vm, path, args) =>
-      vm.send(vm.classNamed('File'), 'rename', [str(path), str(destination(vm, path, args[1]))]),
-    ),
+    command(0, (vm, path, args, isForced) => {
+      if (isForced && !diskOf(vm).kind(path)) return;
+      vm.send(vm.classNamed('File'), 'rename', [str(path), str(destination(vm, path, args[1]))]);
+    }),
     0,
   ),
   chmod: command(1, (vm, path, [mode]) => {

@@ -5,6 +5,7 @@ import {
   asText,
   hashCode,
   inspect,
+  keywords,
   type Library,
   MANY,
   type Methods,
@@ -136,7 +137,7 @@ const methods: Methods<RPathname> = {
   ascend: [0, 0, (vm, self, _args, block) => yieldEach(vm, pathnames(vm, upward(self.path)), block)],
   descend: [0, 0, (vm, self, _args, block) => yieldEach(vm, pathnames(vm, upward(self.path).reverse()), block)],
   children: [0, 1, (vm, self, [withFolder]) => children(vm, self, withFolder)],
-  each_child: [0, 1, (vm, self, [withFolder], block) => yieldEach(vm, children(vm, self, withFolder), block)],
+  each_child: [0, 1, (vm, self, [withFolder], block) => vm.send(children(vm, self, withFolder), 'each', [], block)],
   entries: [0, 0, (vm, self) => pathnames(vm, ['.', '..', ...childrenOf(vm, self.path)])],
   each_line: [0, 3, (vm, self, args, block) => vm.send(vm.classNamed('File'), 'foreach', [self, ...args], block)],
   'fnmatch fnmatch?': [
@@ -147,13 +148,14 @@ const methods: Methods<RPathname> = {
   glob: [
     1,
     2,
-    (vm, self, [pattern, ...rest], block) =>
-      vm.send(
-        vm.classNamed('Pathname'),
-        'glob',
-        [pathname(vm, append(self.path, asPath(vm, pattern))), ...rest],
-        block,
-      ),
+    (vm, self, args, block) => {
+      const names = globPaths(vm, [...args, keywords({ base: self })], true);
+      const found = pathnames(
+        vm,
+        names.map((name) => append(self.path, name)),
+      );
+      return block ? yieldEach(vm, found, block) : found;
+    },
   ],
   'empty?': [
     0,

@@ -155,10 +155,10 @@ function setCredentials(vm: VM, self: RUri, user: RValue, password: RValue): RVa
 
 function credential(vm: VM, self: RUri, index: 0 | 1): RString | null {
   const text = strOrNil(credentials(self)[index]);
-  if (text)
-    text.watcher = () => {
-      throw vm.unsupported("change in place to a URI's user or password");
-    };
+  const changing = (): never => {
+    throw vm.unsupported("change in place to a URI's user or password");
+  };
+  if (text) text.watcher = { changing };
   return text;
 }
 
