@@ -13,7 +13,7 @@ if (!fs.existsSync(bundle)) {
 // A code cache holds only under the flags that it was made with, so they come first. Later V8s have other flags.
 const V8_11_FLAGS = [
   // Optimising later saves a sixth of the CPU time of 23 real nodes.
-  '--interrupt-budget=400000',
+  '--interrupt-budget=1500000',
   // Optimising Ruby's parser took a fifth of a first compile.
   '--wasm-tiering-budget=2000000000',
   '--semi-space-growth-factor=16',

@@ -1,8 +1,8 @@
 import { asPupcError } from '../base/errors.js';
 import { reasonOf } from '../system/disk.js';
 import { noticeShortWrites } from '../system/output.js';
-import { isPoolWorker, serveTasks } from '../system/pool/worker.js';
-import { setWorkerEntry } from '../system/pool.js';
+import { serveTasks } from '../system/pool/worker.js';
+import { isPoolWorker, setWorkerEntry } from '../system/threads.js';
 import { reportError } from './diagnostics.js';
 import { separateAllowedPrograms } from './options.js';
 import { createProgram } from './program.js';

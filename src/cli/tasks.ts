@@ -2,6 +2,7 @@ import type { TaskTable } from '../system/pool/worker.js';
 
 /** Every task that a worker can run, under the task's own name. */
 export const TASKS: TaskTable = {
+  batch: async () => (await import('./compile/batch-task.js')).BATCH,
   classify: async () => (await import('./inventory/run.js')).CLASSIFY,
   compile: async () => (await import('./compile/task.js')).COMPILE,
   diff: async () => (await import('./diff/task.js')).DIFF,

@@ -35,8 +35,7 @@ export class Batch {
     let id = 'null';
     let logs: readonly LogEntry[] = [];
     try {
-      const request = parseJson(new Source('', line), { kind: 'input' });
-      if (!(request instanceof Hash)) throw new PupcError('A request must be a JSON object', { kind: 'input' });
+      const request = requestOf(line);
       id = generateJson(request.get('id') ?? null);
       const outcome = this.compile(new Fields(request));
       logs = outcome.logs;
@@ -112,6 +111,23 @@ export class Batch {
       () => new Project(options, this.machine, { asEnvironment: true }),
     );
   }
+}
+
+function requestOf(line: string): Hash {
+  const request = parseJson(new Source('', line), { kind: 'input' });
+  if (request instanceof Hash) return request;
+  throw new PupcError('A request must be a JSON object', { kind: 'input' });
+}
+
+/** For a request whose thread died over it. */
+export function replyToLostRequest(line: string, error: PupcError): string {
+  let id = 'null';
+  try {
+    id = generateJson(requestOf(line).get('id') ?? null);
+  } catch {
+    // The reply to a request that cannot be read has no id.
+  }
+  return `{"id":${id},"error":${errorToJson(error)},"logs":[]}\n`;
 }
 
 /** A request's fields, each checked as it is read. Null counts as absent. */

@@ -10,16 +10,9 @@ import { holdSignals, signalsHeard } from './interruption.js';
 import type { Job, StandIn } from './pool/protocol.js';
 import { Thread } from './pool/thread.js';
 import { toWire } from './pool/wire.js';
+import { workerEntry } from './threads.js';
 
 const MOST_DEFAULT_JOBS = 8;
-const DEFAULT_WORKER_MEMORY = 2048;
-
-let workerEntry: string | undefined;
-
-/** Names the program that workers run, which calls `serveTasks`. Without one, all work stays on this thread. */
-export function setWorkerEntry(path: string): void {
-  workerEntry = path;
-}
 
 export function defaultJobs(): number {
   return Math.min(availableParallelism(), MOST_DEFAULT_JOBS);
@@ -166,14 +159,14 @@ class Pool {
     const { jobs = defaultJobs() } = this.options;
     const count = Math.min(jobs, jobCount);
     const staysHere = count <= 1 && (jobs === 1 || this.threads.length === 0 || mayStayHere);
-    if (workerEntry === undefined || staysHere) return [(job, waitsFor) => this.performHere(job, waitsFor)];
+    if (workerEntry() === undefined || staysHere) return [(job, waitsFor) => this.performHere(job, waitsFor)];
     return Array.from({ length: count }, (_, index) => (job, waitsFor) => this.performOn(index, job, waitsFor));
   }
 
   private async performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
-    const heapMb = this.options.workerMemory ?? DEFAULT_WORKER_MEMORY;
+    const heapMb = this.options.workerMemory;
     this.threads[index] ??= new Thread({
-      entry: workerEntry as string,
+      entry: workerEntry() as string,
       heapMb,
       task: this.task.name,
       setup: this.wiredSetup,
@@ -200,7 +193,7 @@ class Pool {
     noteWaits();
     await signalsHeard();
     // The main thread's stack suits the default limits, and cannot grow. A worker's has room for raised ones.
-    if (overflows() === before || workerEntry === undefined) return result;
+    if (overflows() === before || workerEntry() === undefined) return result;
     waitsFor.clear();
     return this.performOn(0, job, waitsFor);
   }

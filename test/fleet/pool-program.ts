@@ -2,8 +2,9 @@
 import { threadId } from 'node:worker_threads';
 import { MemoryFiles } from '../../src/base/files.js';
 import { openProject, realMachine } from '../../src/system/machine.js';
-import { isPoolWorker, serveTasks } from '../../src/system/pool/worker.js';
-import { runTask, setWorkerEntry } from '../../src/system/pool.js';
+import { serveTasks } from '../../src/system/pool/worker.js';
+import { runTask } from '../../src/system/pool.js';
+import { isPoolWorker, setWorkerEntry } from '../../src/system/threads.js';
 
 const BOTH_SIDES = {
   name: 'both sides',

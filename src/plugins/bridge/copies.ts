@@ -1,16 +1,24 @@
 // Puppet's 3.x API works on copies, so these conversions pair nothing.
 import { toLegacyArguments } from '../../calls/legacy.js';
 import { RArray, RHash, RString, type RValue, symbol } from '../../ruby/index.js';
-import { Hash, Rich, type Value } from '../../values/value.js';
+import { Float, Hash, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 
-function copyToRuby(value: Value, convertOther: (value: Value) => RValue): RValue {
+type Convert = (value: Value) => RValue;
+
+function copyToRuby(value: Value, convertOther: Convert): RValue {
   if (typeof value === 'string') return new RString(value);
   if (value === null || typeof value === 'boolean' || typeof value === 'number') return value;
-  if (Array.isArray(value)) return new RArray(value.map((item) => copyToRuby(item, convertOther)));
-  if (!(value instanceof Hash)) return value instanceof Rich || typeof value === 'bigint' ? convertOther(value) : value;
+  if (value instanceof Hash) return hashToRuby(value, convertOther);
+  if (!Array.isArray(value)) return value instanceof Float ? value : convertOther(value);
+  const items: RValue[] = value.slice() as RValue[];
+  for (let i = 0; i < value.length; i++) items[i] = copyToRuby(value[i], convertOther);
+  return new RArray(items);
+}
+
+function hashToRuby(values: Hash, convertOther: Convert): RHash {
   const hash = new RHash();
-  value.forEach((entry, key) => {
+  values.forEach((entry, key) => {
     if (typeof key === 'string') hash.addText(key, copyToRuby(entry, convertOther));
     else hash.set(copyToRuby(key, convertOther), copyToRuby(entry, convertOther));
   });
@@ -44,8 +52,12 @@ export function withoutUndef(value: RValue): RValue {
 export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
   if (value instanceof RString) return runtime.bridge.textOf(value);
   if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof RArray || value instanceof RHash) return containerToPuppet(runtime, value);
+  return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);
+}
+
+function containerToPuppet(runtime: Runtime, value: RArray | RHash): Value {
   if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
-  if (!(value instanceof RHash)) return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);
   const hash = new Hash();
   value.forEach((entry) => {
     hash.set(legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));

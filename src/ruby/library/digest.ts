@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { bytesFromText } from '../../base/bytes.js';
 import {
   asInt,
+  asString,
   type Library,
   MANY,
   type Methods,
@@ -20,7 +22,8 @@ import { ascii } from '../core/string/text.js';
 
 /** Holds its input until it is asked, so that it can be copied and asked again. */
 export class DigestState extends RObject {
-  chunks: Buffer[] = [];
+  /** As a string holds bytes. */
+  input = '';
 
   constructor(public algorithm: string) {
     super();
@@ -31,13 +34,7 @@ export class DigestState extends RObject {
   }
 
   finish(): Buffer {
-    return createHash(this.algorithm).update(Buffer.concat(this.chunks)).digest();
-  }
-
-  override copy(): this {
-    const copy = super.copy();
-    copy.chunks = [...this.chunks];
-    return copy;
+    return createHash(this.algorithm).update(bytesFromText(this.input)).digest();
   }
 }
 
@@ -60,12 +57,12 @@ export function inEachEncoding<Self>(
 }
 
 function update(vm: VM, self: DigestState, data: RValue): DigestState {
-  self.chunks.push(bytesOf(vm, data));
+  self.input += asString(vm, data).text;
   return self;
 }
 
 function reset(self: DigestState): DigestState {
-  self.chunks = [];
+  self.input = '';
   return self;
 }
 

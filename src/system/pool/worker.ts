@@ -1,5 +1,5 @@
 // The worker's side of the pool.
-import { isMainThread, type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { asPupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
 import { ParseCache } from '../../base/parse-cache.js';
@@ -12,10 +12,6 @@ import type { Call, CallAnswer, Job, StandIn, WorkerData } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 export type TaskTable = Readonly<Record<string, () => Promise<AnyTask>>>;
-
-export function isPoolWorker(): boolean {
-  return !isMainThread && typeof workerData?.pupcTask === 'string';
-}
 
 /** Objects of the main thread. A compile is synchronous, so the worker sleeps until each call has its answer. */
 class MainThread {

@@ -37,7 +37,7 @@ export class ArrayType extends DataType {
   isInstance(value: Value): boolean {
     if (!Array.isArray(value) || (this.size !== undefined && !this.size.includes(value.length))) return false;
     const element = this.element;
-    if (element !== ANY) for (const item of value) if (!element.isInstance(item)) return false;
+    if (element !== ANY) for (let i = 0; i < value.length; i++) if (!element.isInstance(value[i])) return false;
     return true;
   }
 }
@@ -112,7 +112,8 @@ export class StructType extends DataType {
   isInstance(value: Value): boolean {
     if (!(value instanceof Hash)) return false;
     let matched = 0;
-    for (const member of this.members) {
+    for (let i = 0; i < this.members.length; i++) {
+      const member = this.members[i];
       const entry = value.get(member.name);
       if (entry === undefined ? !member.optional : !member.type.isInstance(entry)) return false;
       if (entry !== undefined) matched++;

@@ -11,7 +11,8 @@ export class VariantType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    for (const type of this.types) if (type.isInstance(value)) return true;
+    const { types } = this;
+    for (let i = 0; i < types.length; i++) if (types[i].isInstance(value)) return true;
     return false;
   }
 }

@@ -23,6 +23,9 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** What the code has asked about, and not found. */
   private readonly missed = new Set<string>();
 
+  /** One question about a file asks for its absolute path several times. */
+  private lastNormal = '/';
+
   constructor(private readonly vm: VM) {}
 
   /** From now on, both VMs see what either writes. */
@@ -33,7 +36,10 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   }
 
   absolute(path: string): string {
-    return resolvePath(this.workingFolder, path);
+    if (path === this.lastNormal) return this.lastNormal;
+    const absolute = resolvePath(this.workingFolder, path);
+    if (absolute === path) this.lastNormal = path;
+    return absolute;
   }
 
   /** Nothing exists outside the sandbox. */

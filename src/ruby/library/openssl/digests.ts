@@ -1,6 +1,8 @@
 import { createHash, createHmac, getHashes, hkdfSync, pbkdf2Sync } from 'node:crypto';
+import { bytesFromText } from '../../../base/bytes.js';
 import {
   asInt,
+  asString,
   asText,
   type Definitions,
   keywordError,
@@ -37,7 +39,7 @@ class HmacState extends DigestState {
   key: Buffer = Buffer.alloc(0);
 
   override finish(): Buffer {
-    return createHmac(this.algorithm, this.key).update(Buffer.concat(this.chunks)).digest();
+    return createHmac(this.algorithm, this.key).update(bytesFromText(this.input)).digest();
   }
 }
 
@@ -47,7 +49,7 @@ function hmac(vm: VM, _: RValue, [digest, key, data]: RValue[]): Buffer {
 
 function start(vm: VM, self: DigestState, algorithm: string, data: RValue | undefined): null {
   self.algorithm = algorithm;
-  if (data !== undefined && data !== null) self.chunks.push(bytesOf(vm, data));
+  if (data !== undefined && data !== null) self.input += asString(vm, data).text;
   return null;
 }
 
