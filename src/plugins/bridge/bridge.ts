@@ -228,7 +228,7 @@ export class Bridge {
 
   private fillHash(values: Hash, hash: RHash): Hash {
     if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
-    hash.forEach(({ key, value }) => void values.set(this.convert(key), this.memberToPuppet(hash, value)));
+    hash.visit(({ key, value }) => values.set(this.convert(key), this.memberToPuppet(hash, value)));
     return values;
   }
 

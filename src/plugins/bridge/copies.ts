@@ -59,7 +59,7 @@ export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
 function containerToPuppet(runtime: Runtime, value: RArray | RHash): Value {
   if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
   const hash = new Hash();
-  value.forEach((entry) => {
+  value.visit((entry) => {
     hash.set(legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));
   });
   return hash;

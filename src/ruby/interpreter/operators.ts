@@ -1,6 +1,7 @@
 // Calls with no argument or one, and no block.
 
 import * as N from '@ruby/prism/src/nodes.js';
+import { interned } from '../../base/interning.js';
 import { matchIndex } from '../core/regexp/match.js';
 import { append } from '../core/string/text.js';
 import { hashKey, RHash } from '../object/hash.js';
@@ -118,16 +119,21 @@ function compileIndex(site: CallSite, { code, slot }: Operand, argument: Code): 
 /** `hash[:name]` or `hash['name']`, whose key is made only once. A hash by identity has no entry under a text. */
 function compileLiteralIndex(site: CallSite, { code, slot }: Operand, literal: Code): Code {
   let key: unknown;
+  const guess = { position: 0 };
   return (frame) => {
     const target = slot < 0 ? code(frame) : frame.locals[slot];
     const { vm } = frame;
     if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
-      key ??= hashKey(literal(frame));
-      const value = target.getByHashKey(key);
+      key ??= internedKey(hashKey(literal(frame)));
+      const value = target.getByHashKey(key, guess);
       if (value !== undefined) return value;
     }
     return site.call(frame, target, [literal(frame)]);
   };
+}
+
+function internedKey(key: unknown): unknown {
+  return typeof key === 'string' ? interned(key) : key;
 }
 
 function compileEquals(site: CallSite, { code, slot }: Operand, argument: Code): Code {

@@ -1,5 +1,6 @@
 import { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
+import { Entries, HashEntry } from './entries.js';
 import type { RClass } from './module.js';
 import {
   RArray,
@@ -12,13 +13,11 @@ import {
   type RValue,
   str,
   symbol,
+  UTF_8,
   type Watcher,
 } from './objects.js';
 
-export interface HashEntry {
-  readonly key: RValue;
-  value: RValue;
-}
+export type { HashEntry };
 
 /** These methods are raw: a Ruby method calls `modify` first, and applies the default itself. */
 export class RHash extends RObject {
@@ -30,7 +29,7 @@ export class RHash extends RObject {
   byIdentity = false;
   /** True for the last argument, for the length of a call, where it was written as keywords. */
   isKeywords = false;
-  private table = new Map<unknown, HashEntry>();
+  private table = new Entries();
 
   constructor(pairs?: Iterable<readonly [RValue, RValue]>) {
     super();
@@ -49,40 +48,41 @@ export class RHash extends RObject {
   }
 
   get(key: RValue): RValue | undefined {
-    return this.table.get(this.slotOf(key))?.value;
+    return this.table.find(this.slotOf(key))?.value;
   }
 
   /** The value under a string key. */
   getText(key: string): RValue | undefined {
-    return this.table.get(key)?.value;
+    return this.table.find(key)?.value;
   }
 
   /** `get`, for a caller that has worked out the `hashKey` of a string or a symbol beforehand. */
-  getByHashKey(key: unknown): RValue | undefined {
-    return this.table.get(key)?.value;
+  getByHashKey(key: unknown, guess: { position: number }): RValue | undefined {
+    return this.table.findNear(key, guess)?.value;
   }
 
   /** The value under a symbol key. */
   option(name: string): RValue | undefined {
-    return this.table.get(symbol(name))?.value;
+    return this.table.find(symbol(name))?.value;
   }
 
   entry(key: RValue): HashEntry | undefined {
-    return this.table.get(this.slotOf(key));
+    return this.table.find(this.slotOf(key));
   }
 
   has(key: RValue): boolean {
-    return this.table.has(this.slotOf(key));
+    return this.table.find(this.slotOf(key)) !== undefined;
   }
 
   /** A new string key is copied and frozen, as in Ruby. */
   set(key: RValue, value: RValue): this {
     const slot = this.slotOf(key);
-    const entry = this.table.get(slot);
+    const entry = this.table.find(slot);
     if (entry) entry.value = value;
     else if (key instanceof RString && !key.frozen && !key.klass && !this.byIdentity) {
-      this.table.set(slot, { key: new RString(key.text, key.encoding).freeze(), value });
-    } else this.table.set(slot, { key, value });
+      const own = key.encoding === UTF_8 ? undefined : new RString(key.text, key.encoding).freeze();
+      this.table.add(new HashEntry(slot, own, value));
+    } else this.table.add(new HashEntry(slot, key, value));
     return this;
   }
 
@@ -92,16 +92,13 @@ export class RHash extends RObject {
 
   /** `setText`, for a text that is not a key yet. */
   addText(text: string, value: RValue): void {
-    const key = new RString(text);
-    key.frozen = true;
-    this.table.set(text, { key, value });
+    this.table.add(new HashEntry(text, undefined, value));
   }
 
   /** The value that was there. */
   delete(key: RValue): RValue | undefined {
-    const slot = this.slotOf(key);
-    const entry = this.table.get(slot);
-    this.table.delete(slot);
+    const entry = this.entry(key);
+    if (entry) this.table.delete(entry);
     return entry?.value;
   }
 
@@ -111,28 +108,24 @@ export class RHash extends RObject {
 
   /** In order, and safe against deletion on the way. */
   entries(): IterableIterator<HashEntry> {
-    return this.table.values();
+    return this.table[Symbol.iterator]();
   }
 
-  /** Quicker than `entries` for code that runs no Ruby on the way. */
-  forEach(visit: (entry: HashEntry) => void): void {
-    this.table.forEach(visit);
+  /** As `entries`, and quicker. It stops where the visitor returns true. */
+  visit(visitor: (entry: HashEntry) => unknown): void {
+    this.table.visit(visitor);
   }
 
   keys(): RValue[] {
-    const keys: RValue[] = [];
-    this.table.forEach((entry) => void keys.push(entry.key));
-    return keys;
+    return this.table.map((entry) => entry.key);
   }
 
   values(): RValue[] {
-    const values: RValue[] = [];
-    this.table.forEach((entry) => void values.push(entry.value));
-    return values;
+    return this.table.map((entry) => entry.value);
   }
 
   rehash(): void {
-    const entries = [...this.table.values()];
+    const entries = [...this.table];
     this.table.clear();
     for (const { key, value } of entries) this.set(key, value);
   }
@@ -142,17 +135,13 @@ export class RHash extends RObject {
   }
 
   override copy(): this {
-    const copy = super.copy();
+    const copy = this.constructor === RHash && !this.klass && !this.ivars ? (new RHash() as this) : super.copy();
+    copy.defaultValue = this.defaultValue;
+    copy.defaultProc = this.defaultProc;
+    copy.byIdentity = this.byIdentity;
     copy.isKeywords = false;
-    copy.table = new Map();
-    this.table.forEach(({ key, value }, slot) => {
-      copy.table.set(slot, { key, value });
-    });
+    copy.table = new Entries(this.table.map((entry) => entry.copy()));
     return copy;
-  }
-
-  protected override blank(): object {
-    return this.constructor === RHash ? new RHash() : super.blank();
   }
 
   private slotOf(key: RValue): unknown {

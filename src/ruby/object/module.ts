@@ -1,3 +1,4 @@
+import { appendTo } from '../../base/tables.js';
 import type { VM } from '../runtime/vm.js';
 import type { Methods, ModuleDefinition, NativeMethod } from './definition.js';
 import { indexMethods, isAlwaysPrivate, Method, type MethodBody, NativeBody, type Visibility } from './method.js';
@@ -80,14 +81,14 @@ export class RModule extends RObject {
   }
 
   findMethod(name: string): Method | undefined {
-    if (!this.found || this.foundVersion !== this.vm.methodVersion) {
+    if (!this.found || this.foundVersion !== this.vm.searchVersion) {
       this.found = new Map();
       this.absent = undefined;
-      this.foundVersion = this.vm.methodVersion;
+      this.foundVersion = this.vm.searchVersion;
     }
     let method = this.found.get(name);
     if (method === undefined) {
-      this.vm.soughtMethods.add(name);
+      appendTo(this.vm.seekers, name, this);
       method = this.search(name, 0) ?? null;
       this.found.set(name, method);
     }
@@ -121,7 +122,15 @@ export class RModule extends RObject {
   setMethod(name: string, slot: MethodSlot): void {
     this.methods ??= new Map();
     this.methods.set(name, slot);
-    if (this.vm.soughtMethods.has(name)) this.vm.methodVersion++;
+    const { vm } = this;
+    const seekers = vm.seekers.get(name);
+    if (!seekers) return;
+    for (const seeker of seekers) {
+      seeker.found?.delete(name);
+      seeker.absent?.delete(name);
+    }
+    vm.seekers.delete(name);
+    vm.methodVersion++;
   }
 
   defineMethod(name: string, body: MethodBody, visibility: Visibility = 'public'): void {
@@ -136,7 +145,7 @@ export class RModule extends RObject {
   /** Later tables win. */
   addMethods(table: Methods<never>, visibility: Visibility = 'public'): void {
     this.natives = [{ table, visibility, index: undefined }, ...this.natives];
-    if (this.lineageVersion >= 0) this.vm.methodVersion++;
+    if (this.lineageVersion >= 0) this.vm.forgetMethods();
   }
 
   /** Names an anonymous module, as assigning it does. */
@@ -168,7 +177,7 @@ export class RModule extends RObject {
     // Nothing is cached about a class that no search has passed through.
     if (this.lineageVersion < 0) return;
     this.vm.hierarchyVersion++;
-    this.vm.methodVersion++;
+    this.vm.forgetMethods();
     this.vm.constantVersion++;
   }
 

@@ -84,7 +84,7 @@ function loadLibrary(vm: VM, name: string, library: Library): boolean {
   const names = vm.state(requiredNames);
   if (vm.image.preloadedNames.has(name) || names.has(name)) return false;
   names.add(name);
-  vm.methodVersion++;
+  vm.forgetMethods();
   const loaded = vm.state(newLoaded);
   const isNew = !vm.image.preloaded.has(library) && !loaded.has(library);
   if (isNew) {

@@ -54,9 +54,11 @@ export class VM {
   depth = 0;
   /** `$!`. */
   handling: RException | null = null;
+  /** What a call site has cached holds for as long as this stays the same, and what a class has for as long as `searchVersion` does. */
   methodVersion = 0;
-  /** No cache knows of any other name, so to define one leaves `methodVersion` as it is. */
-  readonly soughtMethods = new Set<string>();
+  searchVersion = 0;
+  /** By name, the classes that have cached a search for a method. To define any other name changes no cache. */
+  readonly seekers = new Map<string, RModule[]>();
   constantVersion = 0;
   hierarchyVersion = 0;
   /** Where each of our own errors first met Ruby code. */
@@ -91,6 +93,13 @@ export class VM {
     this.frame = new Frame(this, { label: '<main>', names: [] }, this.main, [], undefined, nesting);
     forgetCaches();
     image.start(this);
+  }
+
+  /** For a change that can touch any method. */
+  forgetMethods(): void {
+    this.methodVersion++;
+    this.searchVersion++;
+    this.seekers.clear();
   }
 
   /** Calls a method, whatever its visibility. The callee owns `args`. */

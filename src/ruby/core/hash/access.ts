@@ -3,11 +3,11 @@ import { type HashEntry, inspect, type RHash, type RObject, type RValue, type VM
 /** Visits each entry until the visitor returns true. */
 export function eachEntry(vm: VM, hash: RHash, visit: (entry: HashEntry) => unknown): void {
   let left = hash.size;
-  for (const entry of hash.entries()) {
+  hash.visit((entry) => {
     // A key that is added on the way shows as one entry too many.
     if (left-- === 0) throw vm.error('RuntimeError', "can't add a new key into hash during iteration");
-    if (visit(entry) === true) return;
-  }
+    return visit(entry);
+  });
 }
 
 export function defaultFor(hash: RHash, key: RValue): RValue {
