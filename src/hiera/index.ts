@@ -3,6 +3,7 @@ export { eyamlLookupKey } from './backends/eyaml.js';
 export type { HieraConfig, LevelConfig } from './config/config.js';
 export { parseHieraConfig } from './config/read.js';
 export { ForeignData, KEY_NOT_FOUND, LookupContext } from './context.js';
+export { DeepMerge } from './deep-merge.js';
 export { lookupError } from './errors.js';
 export { type Explanation, originsOf, type RenderOptions, renderExplanation, type Step } from './explanation.js';
 export {

@@ -1,5 +1,6 @@
 import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
 import { CATALOG_CLASSES } from './api/catalog.js';
+import { DEEP_MERGE_CLASSES, deepMergeLibraries } from './api/deep-merge.js';
 import { ERROR_CLASSES } from './api/errors.js';
 import { FACTER_CLASSES } from './api/facter.js';
 import { pluginFolders } from './api/load-path.js';
@@ -40,6 +41,7 @@ function puppetImage(): Image {
       ERROR_CLASSES,
       LOGGING_CLASSES,
       UTIL_CLASSES,
+      DEEP_MERGE_CLASSES,
       MODULE_CLASSES,
       SCOPE_CLASSES,
       CATALOG_CLASSES,
@@ -56,7 +58,11 @@ function puppetImage(): Image {
       RESOURCE_API_CLASSES,
       PROVIDER_CLASSES,
     ],
-    libraries: { ...Object.fromEntries(files.map((name) => [name, alreadyThere])), csv: UNUSED_CSV },
+    libraries: {
+      ...Object.fromEntries(files.map((name) => [name, alreadyThere])),
+      ...deepMergeLibraries(),
+      csv: UNUSED_CSV,
+    },
     preloaded: [...PRELOADED_LIBRARIES.split(/\s+/), ...files],
     lacksFeature: isOnPuppetServer,
   });

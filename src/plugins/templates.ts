@@ -17,7 +17,8 @@ import {
 } from '../ruby/index.js';
 import { isUndef } from '../values/rich.js';
 import { SCOPE_LOGGING } from './api/logging.js';
-import { contextOf, scopeObject } from './api/scope.js';
+import { contextOf } from './api/scope.js';
+import { scopeObject } from './api/scope-object.js';
 import { type Runtime, runtimeOf } from './runtime.js';
 
 const WRAPPER = 'Puppet::Parser::TemplateWrapper';

@@ -56,7 +56,7 @@ test('a 3.x function may not define methods', () => {
       "Puppet::Parser::Functions.newfunction(:helped, doc: 'no def here') do |args|\n  def helper = 1\nend",
   };
   expect(compiler(files)('helped()').error.message).toMatch(
-    /Illegal method definition of method 'helper' .* on line 2/,
+    /Illegal method definition of method 'helper' .* on line 6/,
   );
 });
 

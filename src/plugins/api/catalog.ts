@@ -32,6 +32,7 @@ import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
 import { environmentObject } from './modules.js';
 import { PARTIAL } from './partial.js';
+import { scopeObject } from './scope-object.js';
 
 type Resource = Handle<ResourceView>;
 type Caller = Handle<CallContext>;
@@ -40,6 +41,14 @@ const newResourceObjects = (): Map<ResourceView, RObject> => new Map();
 
 export function resourceObject(vm: VM, resource: ResourceView): RObject {
   return entryOf(vm.state(newResourceObjects), resource, () => handle(vm, 'Puppet::Parser::Resource', resource));
+}
+
+const newSoleObjects = (): Map<string, RObject> => new Map();
+
+/** The catalog, compiler and node are one object each throughout a compile, since plugins keep their state on them. */
+export function soleObject(vm: VM, className: string, context: CallContext): RObject {
+  const object = entryOf(vm.state(newSoleObjects), className, () => handle(vm, className, context));
+  return Object.assign(object, { target: context });
 }
 
 /** From a type and a title, or from one reference such as `File[/a]`. */
@@ -131,7 +140,7 @@ const resourceMethods: Methods<Resource> = {
   ],
   keys: [0, 0, (_vm, { target }) => new RArray(target.parameterNames().map(symbol))],
   'include? has_key?': [1, 1, (vm, { target }, [name]) => target.parameterNames().includes(asName(vm, name))],
-  catalog: [0, 0, (vm) => handle(vm, 'Puppet::Resource::Catalog', runtimeOf(vm).context)],
+  catalog: [0, 0, (vm) => soleObject(vm, 'Puppet::Resource::Catalog', runtimeOf(vm).context)],
   environment: [0, 0, (vm) => environmentObject(vm)],
   'virtual virtual?': [0, 0, (_vm, { target }) => target.virtual],
   'exported exported?': [0, 0, (_vm, { target }) => target.exported],
@@ -220,10 +229,10 @@ const catalogMethods: Methods<Caller> = {
 };
 
 const compilerMethods: Methods<Caller> = {
-  catalog: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Catalog', target)],
+  catalog: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Resource::Catalog', target)],
   environment: [0, 0, (vm) => environmentObject(vm)],
-  node: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Node', target)],
-  topscope: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Parser::Scope', target.atTopScope())],
+  node: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Node', target)],
+  topscope: [0, 0, (vm, { target }) => scopeObject(vm, target.atTopScope())],
   loaders: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Pops::Loaders', target)],
   findresource: catalogMethods.resource,
   resources: [0, 0, allResources],
@@ -237,7 +246,7 @@ function topVariable(vm: VM, context: CallContext, name: string): RValue {
 const nodeMethods: Methods<Caller> = {
   name: catalogMethods.name,
   environment: compilerMethods.environment,
-  facts: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Node::Facts', target)],
+  facts: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Node::Facts', target)],
   trusted_data: [0, 0, (vm, { target }) => topVariable(vm, target, 'trusted')],
   server_facts: [0, 0, (vm, { target }) => topVariable(vm, target, 'server_facts')],
 };

@@ -28,6 +28,7 @@ import { runtimeOf } from '../runtime.js';
 import { findOnLoadPath } from './load-path.js';
 import { environmentObject } from './modules.js';
 import { REAL_CONSTANTS } from './real-puppet.js';
+import { scopeObject } from './scope-object.js';
 
 const newAssignedSettings = (): Map<string, RValue> => new Map();
 
@@ -60,7 +61,7 @@ const settingsMethods: Methods = {
 function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValue {
   if (name === symbol('current_environment')) return environmentObject(vm);
   const { context } = runtimeOf(vm);
-  if (name === symbol('global_scope')) return handle(vm, 'Puppet::Parser::Scope', context.atTopScope());
+  if (name === symbol('global_scope')) return scopeObject(vm, context.atTopScope());
   if (name === symbol('loaders')) return handle(vm, 'Puppet::Pops::Loaders', context);
   if (name === symbol('rich_data')) return true;
   const isBound = /^:(environments|root_environment|trusted_information|ssl_context|http_session)$/.test(

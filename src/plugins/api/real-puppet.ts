@@ -32,7 +32,7 @@ const OTHER_FILES = `coercion datatypes error face file_serving file_serving/con
 /** Files that only define what is native here, or what fails as `unsupported` when it is used. */
 export function puppetFiles(): string[] {
   const below = (folder: string, names: string): string[] => names.split(/\s+/).map((name) => `${folder}/${name}`);
-  const roots = ['puppet', 'puppet/util', 'puppet_x', 'facter', 'semantic_puppet', 'racc/parser'];
+  const roots = ['puppet', 'puppet/util', 'puppet_x', 'facter', 'semantic_puppet', 'racc/parser', 'deep_merge/core'];
   return [...roots, ...below('puppet', OTHER_FILES), ...below('puppet/util', UTILITIES)];
 }
 

@@ -8,7 +8,6 @@ import {
   type Methods,
   RException,
   RHash,
-  type RObject,
   type RProc,
   RString,
   type RValue,
@@ -24,21 +23,16 @@ import { refuseIfClassLacks } from '../../ruby/runtime/missing.js';
 import { withoutRoot } from '../../syntax/names.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
-import { findResource, parameterObjects, resourceObject } from './catalog.js';
+import { findResource, parameterObjects, resourceObject, soleObject } from './catalog.js';
 import { SCOPE_LOGGING } from './logging.js';
 import { environmentObject } from './modules.js';
 import { useOwnDefaults } from './scope-defaults.js';
+import { SCOPE, SCOPE_IDENTITY, scopeObject } from './scope-object.js';
 
 /** The way back into Puppet code takes as much stack as this many Ruby frames, and counts so against the limit. */
 const FRAMES_TO_PUPPET = 3;
 
-const SCOPE = 'Puppet::Parser::Scope';
-
 type Scope = Handle<CallContext>;
-
-export function scopeObject(vm: VM, context: CallContext): RObject {
-  return handle(vm, SCOPE, context);
-}
 
 export function contextOf(vm: VM, scope: RValue): CallContext {
   return scope instanceof Handle && vm.isA(scope, SCOPE) ? scope.target : runtimeOf(vm).context;
@@ -151,8 +145,8 @@ const scopeMethods: Methods<Scope> = {
       return callFunction(vm, target, asName(vm, name), splat(vm, args), block);
     },
   ],
-  compiler: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Parser::Compiler', target)],
-  catalog: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Catalog', target)],
+  compiler: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Parser::Compiler', target)],
+  catalog: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Resource::Catalog', target)],
   environment: [0, 0, (vm) => environmentObject(vm)],
   resource: [0, 0, (vm, { target }) => resourceObject(vm, target.scope.resource)],
   source: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Type', target)],
@@ -216,7 +210,7 @@ export const SCOPE_CLASSES: Definitions = {
     superclass: 'Object',
     includes: ['Puppet::Util::Errors'],
     allocate: null,
-    methods: [variableMethods, scopeMethods, SCOPE_LOGGING],
+    methods: [variableMethods, scopeMethods, SCOPE_IDENTITY, SCOPE_LOGGING],
     statics: {
       // Puppet's evaluator would call the new method, and ours would not.
       method_added: [

@@ -2,7 +2,6 @@
 
 import { argumentError, PupcError } from '../../base/errors.js';
 import { LOG_LEVELS } from '../../base/host.js';
-import { placeOf } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
 import {
@@ -28,7 +27,8 @@ import {
 } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import { findOnLoadPath } from '../api/load-path.js';
-import { callFunction, contextOf, scopeObject } from '../api/scope.js';
+import { callFunction, contextOf } from '../api/scope.js';
+import { SCOPE, scopeObject } from '../api/scope-object.js';
 import { watchArgument } from '../bridge/arguments.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';
 import { handle } from '../bridge/wrappers.js';
@@ -36,7 +36,6 @@ import { type Runtime, runtimeOf } from '../runtime.js';
 import { type MethodDefinition, methodDefinitions } from './method-definitions.js';
 
 const LOADER = 'Puppet::Pops::Loader::RubyLegacyFunctionInstantiator';
-const SCOPE = 'Puppet::Parser::Scope';
 
 /** Puppet's own functions that the 3.x API can reach, and those that it refuses by name. */
 const CORE_STATEMENTS = `contain create_resources fail include realize require tag ${LOG_LEVELS.join(' ')}`;
@@ -146,8 +145,9 @@ class LegacyFunction implements PuppetFunction {
 }
 
 /** The methods would land on every scope, so Puppet refuses them. */
-function illegalDefinition(path: string, { name, span }: MethodDefinition): PupcError {
-  const where = `in source ${path} on line ${placeOf(span).line} in legacy function`;
+function illegalDefinition(path: string, { name, column, span }: MethodDefinition): PupcError {
+  // What Puppet calls the line is the column of the name. The note has the true place.
+  const where = `in source ${path} on line ${column} in legacy function`;
   const advice = 'See https://puppet.com/docs/puppet/latest/functions_refactor_legacy.html for more information';
   const message = `Illegal method definition of method '${name}' ${where}. ${advice}`;
   return new PupcError(message, { rubyClass: 'SecurityError', notes: [{ message: 'Defined here', span }] });

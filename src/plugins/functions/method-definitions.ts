@@ -5,6 +5,8 @@ import { parseBytes } from '../../ruby/interpreter/prism.js';
 
 export interface MethodDefinition {
   readonly name: string;
+  /** The bytes before the name on its line. */
+  readonly column: number;
   readonly span: Span;
 }
 
@@ -16,8 +18,9 @@ function definitionsIn(node: Node): DefNode[] {
 export function methodDefinitions(source: Source): MethodDefinition[] {
   if (!/\bdef\b/.test(source.text)) return [];
   const bytes = bytesFromText(source.text);
-  return definitionsIn(parseBytes(bytes).value).map(({ name, location }) => {
+  return definitionsIn(parseBytes(bytes).value).map(({ name, nameLoc, location }) => {
     const start = textFromBytes(bytes.subarray(0, location.startOffset)).length;
-    return { name, span: { source, start, end: start + 'def'.length } };
+    const column = nameLoc.startOffset - bytes.lastIndexOf(0x0a, nameLoc.startOffset) - 1;
+    return { name, column, span: { source, start, end: start + 'def'.length } };
   });
 }

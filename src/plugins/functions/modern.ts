@@ -22,7 +22,8 @@ import {
 import { assertInstance, signatureMismatch, type TypeResolver, withLocalTypes } from '../../types/index.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
-import { callFunction, contextOf, scopeObject } from '../api/scope.js';
+import { callFunction, contextOf } from '../api/scope.js';
+import { scopeObject } from '../api/scope-object.js';
 import { watchArgument } from '../bridge/arguments.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';

@@ -1,6 +1,6 @@
 import type { PuppetFunction } from '../../calls/context.js';
 import { RArray } from '../../ruby/index.js';
-import { scopeObject } from '../api/scope.js';
+import { scopeObject } from '../api/scope-object.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet } from '../bridge/copies.js';
 import type { Runtime } from '../runtime.js';
 

@@ -1,7 +1,6 @@
 // What a suite's `require` finds beside Ruby's own libraries.
 import { type Library, MANY, type Methods, type RValue, toS, type VM } from '../../ruby/index.js';
 import { loadOnceoverHelper } from '../onceover/examples.js';
-import { DEEP_MERGE } from './deep-merge.js';
 import { OPENSTACK } from './openstack.js';
 import { PUPPETLABS_BASE, PUPPETLABS_MODULE } from './puppetlabs.js';
 import { RSPEC_PUPPET_FACTS } from './supported-os.js';
@@ -39,7 +38,6 @@ function gemTable(): Map<string, Library> {
       'simplecov simplecov-console simplecov-rcov simplecov-cobertura simplecov-lcov codecov coveralls',
       COVERAGE_GEMS,
     ),
-    ...named('deep_merge deep_merge/rails_compat', DEEP_MERGE),
     ...named('rspec-puppet-facts', RSPEC_PUPPET_FACTS),
     ...named(
       below(

@@ -1,5 +1,6 @@
 // rspec-puppet-facts: `on_supported_os` and custom facts.
 import { PUPPET_VERSION } from '../../base/version.js';
+import { deepMerge } from '../../plugins/api/deep-merge.js';
 import {
   asHash,
   asName,
@@ -19,7 +20,7 @@ import { configured } from '../puppet/manifest.js';
 import { toRuby } from '../puppet/objects.js';
 import { sessionOf } from '../puppet/session.js';
 import { addSetting } from '../rspec/configuration.js';
-import { deepCopy, deepMerge } from './deep-merge.js';
+import { deepCopy } from './deep-copy.js';
 import type { FactSet, Wanted } from './fact-source.js';
 
 /** The Facter that comes with Puppet 8.10. */
@@ -92,7 +93,7 @@ function factsOf(vm: VM, { name: system, facts: stored }: FactSet): RHash {
     };
     if (lists('confine') === false || lists('exclude')) continue;
     const given = value instanceof RProc ? value.call([str(system), facts]) : value;
-    if (truthy(options.option('merge_facts'))) deepMerge(vm, facts, new RHash([[factKey(vm, name), given]]), true);
+    if (truthy(options.option('merge_facts'))) deepMerge(vm, new RHash([[factKey(vm, name), deepCopy(given)]]), facts);
     else facts.set(factKey(vm, name), given);
   }
   return facts;

@@ -13,7 +13,7 @@ import {
 } from '../../ruby/index.js';
 import { sessionOf } from '../puppet/session.js';
 import { worldOf } from '../rspec/world.js';
-import { deepCopy } from './deep-merge.js';
+import { deepCopy } from './deep-copy.js';
 import { addCustomFact, factKey, includeFacts, metadataOf } from './supported-os.js';
 
 const SERVICE_PROVIDERS: ReadonlyMap<string, string> = new Map([

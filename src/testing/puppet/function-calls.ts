@@ -8,7 +8,7 @@ import { CallSite } from '../../evaluator/views/call-site.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
 import { type RProc, type RValue, str, type VM } from '../../ruby/index.js';
-import { deepCopy } from '../gems/deep-merge.js';
+import { deepCopy } from '../gems/deep-copy.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
 import type { Instance } from '../rspec/world.js';
 import type { SpecCatalog } from './catalog.js';

@@ -108,9 +108,10 @@ export const DIGEST_DEFINITIONS: Definitions = {
       ],
     },
     statics: inEachEncoding<RClass>([2, 2], (vm, klass, args) => (vm.instantiate(klass, args) as DigestState).finish()),
-    lacks: { constants: 'MD4 Digest' },
+    lacks: { constants: 'MD4' },
   },
   ...Object.fromEntries(DIGEST_NAMES.map((name) => [`OpenSSL::Digest::${name}`, namedDigest(name)])),
+  'OpenSSL::Digest::Digest': { superclass: 'OpenSSL::Digest' },
   'OpenSSL::Digest::DigestError': { superclass: 'OpenSSL::OpenSSLError' },
   'OpenSSL::HMAC': {
     superclass: 'Object',

@@ -1,0 +1,31 @@
+// Each call has a scope object of its own, which knows the call's place and local variables.
+// Puppet has one for a whole class, define or node, so those of one body share their identity and instance variables.
+
+import { entryOf } from '../../base/tables.js';
+import type { CallContext, ResourceView } from '../../calls/context.js';
+import { type Methods, RObject, type VM } from '../../ruby/index.js';
+import { Handle } from '../bridge/wrappers.js';
+
+export const SCOPE = 'Puppet::Parser::Scope';
+
+const newIdentities = (): Map<ResourceView, RObject> => new Map();
+
+class ScopeHandle extends Handle<CallContext> {
+  readonly identity: RObject;
+
+  constructor(vm: VM, context: CallContext) {
+    super(vm.classNamed(SCOPE), context);
+    this.identity = entryOf(vm.state(newIdentities), context.scope.resource, () => new RObject());
+    this.identity.ivars ??= new Map();
+    this.ivars = this.identity.ivars;
+  }
+}
+
+export function scopeObject(vm: VM, context: CallContext): RObject {
+  return new ScopeHandle(vm, context);
+}
+
+export const SCOPE_IDENTITY: Methods<ScopeHandle> = {
+  '== eql? equal?': [1, 1, (_vm, self, [other]) => other instanceof ScopeHandle && other.identity === self.identity],
+  'hash object_id __id__': [0, 0, (vm, self) => vm.send(self.identity, 'object_id')],
+};
