@@ -1,5 +1,5 @@
 // What a suite's `require` finds beside Ruby's own libraries.
-import { type Library, MANY, type Methods, type RValue, toS, type VM } from '../../ruby/index.js';
+import { type Library, MANY, type Methods, type RValue, str, toS, type VM } from '../../ruby/index.js';
 import { loadOnceoverHelper } from '../onceover/examples.js';
 import { OPENSTACK } from './openstack.js';
 import { PUPPETLABS_BASE, PUPPETLABS_MODULE } from './puppetlabs.js';
@@ -65,7 +65,7 @@ export function installGems(vm: VM): void {
     if (!gem) return standard?.call(vm, self, [feature]) ?? null;
     if (loaded.has(gem)) return false;
     loaded.add(gem);
-    for (const required of gem.requires ?? []) require(self, null, required);
+    for (const required of gem.requires ?? []) require(self, str(required), required);
     if (gem.definitions) vm.define(gem.definitions);
     gem.load?.(vm);
     return true;
