@@ -41,7 +41,8 @@ function keyOfParts(text: string, root: string, segments: readonly Segment[]): L
 /** Follows the key's segments into the value of its root. */
 export function dig(key: LookupKey, value: Value | undefined): Value | undefined {
   let inner = value;
-  for (const segment of key.segments) {
+  for (let i = 0; i < key.segments.length; i++) {
+    const segment = key.segments[i];
     if (inner === null || inner === undefined) return undefined;
     if (inner instanceof Hash) inner = inner.get(segment);
     else if (Array.isArray(inner) && typeof segment === 'number') inner = inner[segment];

@@ -31,7 +31,9 @@ export class HashEntry {
 
 export class Entries {
   size: number;
-  private index: Map<unknown, HashEntry> | undefined = undefined;
+  /** Positions in the list. Copies share it until one of them adds a key. */
+  private index: Map<unknown, number> | undefined = undefined;
+  private ownsIndex = true;
   /** All before it are deleted, as in a hash that serves as a queue. */
   private first = 0;
 
@@ -41,7 +43,10 @@ export class Entries {
 
   find(slot: unknown): HashEntry | undefined {
     const { list } = this;
-    if (list.length > LONGEST_SEARCHED) return (this.index ?? this.indexed()).get(slot);
+    if (list.length > LONGEST_SEARCHED) {
+      const position = (this.index ?? this.indexed()).get(slot);
+      return position === undefined || list[position].slot === GONE ? undefined : list[position];
+    }
     for (let i = 0; i < list.length; i++) if (list[i].slot === slot) return list[i];
     return undefined;
   }
@@ -57,13 +62,13 @@ export class Entries {
 
   /** For a slot that is not there. */
   add(entry: HashEntry): void {
+    if (this.ownsIndex) this.index?.set(entry.slot, this.list.length);
+    else this.index = undefined;
     this.list.push(entry);
-    this.index?.set(entry.slot, entry);
     this.size++;
   }
 
   delete(entry: HashEntry): void {
-    this.index?.delete(entry.slot);
     entry.delete();
     this.size--;
     while (this.first < this.list.length && this.list[this.first].slot === GONE) this.first++;
@@ -90,6 +95,16 @@ export class Entries {
     return (this.list.length === this.size ? this.list : this.list.filter(isLive)).map(change);
   }
 
+  copy(): Entries {
+    const copy = new Entries(this.map((entry) => entry.copy()));
+    if (this.index && this.list.length === this.size) {
+      copy.index = this.index;
+      copy.ownsIndex = false;
+      this.ownsIndex = false;
+    }
+    return copy;
+  }
+
   private replace(list: HashEntry[]): void {
     this.list = list;
     this.size = list.length;
@@ -97,10 +112,12 @@ export class Entries {
     this.index = undefined;
   }
 
-  private indexed(): Map<unknown, HashEntry> {
-    const index = new Map<unknown, HashEntry>();
-    this.visit((entry) => index.set(entry.slot, entry));
+  private indexed(): Map<unknown, number> {
+    const { list } = this;
+    const index = new Map<unknown, number>();
+    for (let i = this.first; i < list.length; i++) index.set(list[i].slot, i);
     this.index = index;
+    this.ownsIndex = true;
     return index;
   }
 }

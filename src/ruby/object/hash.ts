@@ -140,7 +140,7 @@ export class RHash extends RObject {
     copy.defaultProc = this.defaultProc;
     copy.byIdentity = this.byIdentity;
     copy.isKeywords = false;
-    copy.table = new Entries(this.table.map((entry) => entry.copy()));
+    copy.table = this.table.copy();
     return copy;
   }
 

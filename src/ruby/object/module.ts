@@ -104,7 +104,8 @@ export class RModule extends RObject {
   ownMethod(name: string): Method | 'undefined' | undefined {
     const slot = this.methods?.get(name);
     if (slot) return slot === 'removed' ? undefined : slot;
-    for (const native of this.natives) {
+    for (let i = 0; i < this.natives.length; i++) {
+      const native = this.natives[i];
       native.index ??= indexMethods(native.table);
       const body = native.index.get(name);
       if (body) return new Method(name, this, body, isAlwaysPrivate(name) ? 'private' : native.visibility);

@@ -7,7 +7,7 @@ import { fromWire, toWire } from './wire.js';
 
 const STACK_MB = 64;
 // Most of a large compile then fits in the young generation, and is never copied. That saves an eighth of its time.
-const YOUNG_GENERATION_MB = 192;
+const YOUNG_GENERATION_MB = 96;
 const DEFAULT_HEAP_MB = 2048;
 
 export interface ThreadSetup {
