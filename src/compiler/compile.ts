@@ -125,6 +125,7 @@ export function withRun<T extends object>(
   files.observer = input.onRead;
   try {
     codebase.environment.readLayout();
+    codebase.environment.assertNoReservedModule();
     const site = codebase.site(input.code);
     const isOpenVox = node.serverFacts?.get('serverimplementation') === 'openvox';
     run = new Run({

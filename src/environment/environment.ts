@@ -1,3 +1,4 @@
+import { PupcError } from '../base/errors.js';
 import type { FileStore, Remembered } from '../base/file-store.js';
 import { glob, withLiteralFolder } from '../base/glob.js';
 import { isAbsolutePath, resolvePath } from '../base/paths.js';
@@ -23,6 +24,8 @@ interface Layout {
 }
 
 const MODULE_NAME = /^[a-z][a-z0-9_]*$/;
+/** Puppet names a module's loader after the module, and has loaders of its own by these names. */
+const RESERVED_NAMES = ['environment', 'puppet_system'];
 
 /** Where an environment's code is. It outlives a compile, and evaluates nothing. */
 export class Environment {
@@ -79,6 +82,14 @@ export class Environment {
       const modulepath = [...new Set([...this.ownModulepath(conf), ...(this.options.modulepath ?? [])])];
       const modulesByName = this.findModules(modulepath);
       return { conf, modulepath, modules: [...modulesByName.values()], modulesByName };
+    });
+  }
+
+  assertNoReservedModule(): void {
+    const module = RESERVED_NAMES.map((name) => this.module(name)).find(Boolean);
+    if (!module) return;
+    throw new PupcError(`Internal Error: Attempt to redefine loader named '${module.name}'`, {
+      hint: `Puppet compiles nothing while a module has this name. Rename ${module.directory}.`,
     });
   }
 

@@ -3,7 +3,7 @@ import type { Host } from '../base/host.js';
 import type { Place, Span } from '../base/source.js';
 import type { CallContext } from '../calls/context.js';
 import type { Environment } from '../environment/environment.js';
-import type { Settings } from '../environment/settings.js';
+import type { Settings, Strictness } from '../environment/settings.js';
 import type { Frame } from '../ruby/api.js';
 import { type Image, RException, RString, toPupcError, VM } from '../ruby/index.js';
 import { BUILTINS_ONLY, type TypeResolver } from '../types/index.js';
@@ -32,6 +32,8 @@ export class Runtime extends VM {
   caller: CallContext | undefined = undefined;
   /** Set while the innermost call is Hiera's, of a backend function. */
   backendCall: BackendCall | undefined = undefined;
+  /** Set while Ruby code has given `Puppet[:strict]` another value, which only Ruby code heeds. */
+  changedStrictness: Strictness | undefined = undefined;
 
   constructor(
     readonly world: World,
@@ -59,6 +61,7 @@ export class Runtime extends VM {
     // No `finally`: a Hiera backend may throw for each key that it lacks, and every handler on the way costs a throw.
     try {
       result = body();
+      this.assertSameStrictness();
     } catch (thrown) {
       const failure = this.failure(thrown, errorPlace);
       this.caller = outerCaller;
@@ -70,6 +73,11 @@ export class Runtime extends VM {
     this.backendCall = backendCall;
     this.bridge.endChanges(outerChanges);
     return result;
+  }
+
+  /** For each way from Ruby back into Puppet code. */
+  assertSameStrictness(): void {
+    if (this.changedStrictness) throw this.unsupported("change of Puppet's setting 'strict' beyond Ruby code");
   }
 
   private failure(thrown: unknown, errorPlace: ErrorPlace): unknown {

@@ -65,6 +65,25 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
     expect(await answers([{ code: ways[2] }], { flags: ['--allow-exec'] })).toEqual(['ran\n']);
   });
 
+  test('meets a program that cannot start as Ruby does', async () => {
+    const { key } = layout();
+    const missing = 'No such file or directory - no-such-program';
+    const rows = [
+      ['`no-such-program a`', missing],
+      ['IO.popen(%w[no-such-program a], &:read)', missing],
+      ['Open3.capture2({ "A" => "b" }, "no-such-program", "x")', missing],
+      ['system("no-such-program", exception: true)', missing],
+      [`\`${key}\``, `Permission denied - ${key}`],
+      [`IO.popen(%w[${key} a])`, `Permission denied - ${key}`],
+      ['`no-such-program a 2>&1`; $?.exitstatus', '127'],
+      ['`A=b no-such-program`; $?.exitstatus', '127'],
+      ['[system("no-such-program"), $?.exitstatus]', '[nil, 127]'],
+      ['system("sh", "-c", "exit 127")', 'false'],
+    ];
+    const requests = rows.map(([code]) => ({ code: ruby(`begin; ${code}; rescue SystemCallError; $!.message; end`) }));
+    expect(await answers(requests, { flags: ['--allow-exec'] })).toEqual(rows.map(([, answer]) => answer));
+  });
+
   test('opens no connection, unless allowed', async () => {
     const { seen, port, url } = await loopbackServer();
     const ways = [

@@ -1,11 +1,13 @@
 import { LOG_LEVELS, type LogLevel } from '../../base/host.js';
 import { describePlace, placeOf } from '../../base/source.js';
 import {
+  asHash,
   type Definitions,
   MANY,
   type Methods,
   type NativeMethod,
   RArray,
+  type RHash,
   type RProc,
   RString,
   type RValue,
@@ -73,6 +75,15 @@ const otherLogging: Methods = {
   ],
 };
 
+function createLog(vm: VM, fields: RHash): null {
+  const given = fields.option('level');
+  if (given === undefined) throw vm.error('Puppet::DevError', 'Logs require a level');
+  const level = LOG_LEVELS.find((name) => symbol(name) === given);
+  if (!level) throw vm.error('Puppet::DevError', `Invalid log level ${toS(vm, given)}`);
+  const message = fields.option('message') ?? null;
+  return level === 'debug' ? debug(vm, [message], undefined) : log(vm, level, str(toS(vm, message)));
+}
+
 export const LOGGING_CLASSES: Definitions = {
   'Puppet::Util::Logging': {
     methods: [SCOPE_LOGGING, otherLogging],
@@ -81,6 +92,7 @@ export const LOGGING_CLASSES: Definitions = {
   'Puppet::Util::Log': {
     superclass: 'Object',
     statics: {
+      create: [1, 1, (vm, _self, [fields]) => createLog(vm, asHash(vm, fields))],
       level: [0, 0, () => symbol('notice')],
       levels: [0, 0, () => new RArray(LOG_LEVELS.map(symbol))],
       'sendlevel?': [1, 1, (_vm, _self, [level]) => level !== symbol('debug') && level !== symbol('info')],

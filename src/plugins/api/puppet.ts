@@ -3,6 +3,7 @@
 import { placeOf } from '../../base/source.js';
 import { PUPPET_VERSION } from '../../base/version.js';
 import type { CallContext } from '../../calls/context.js';
+import { Settings } from '../../environment/settings.js';
 import {
   asName,
   type Definitions,
@@ -33,10 +34,18 @@ import { scopeObject } from './scope-object.js';
 const newAssignedSettings = (): Map<string, RValue> => new Map();
 
 function setting(vm: VM, name: string): RValue {
-  const { bridge, world } = runtimeOf(vm);
+  const { bridge, world, changedStrictness } = runtimeOf(vm);
   const assigned = vm.state(newAssignedSettings).get(name);
   if (assigned !== undefined) return assigned;
-  return name === 'strict' ? symbol(world.settings.strict) : bridge.toRuby(world.settings.get(name) ?? null);
+  if (name === 'strict') return symbol(changedStrictness ?? world.settings.strict);
+  return bridge.toRuby(world.settings.get(name) ?? null);
+}
+
+/** Plugins turn it off to read a variable that may not exist, and then put it back. */
+function changeStrictness(vm: VM, value: string): void {
+  const runtime = runtimeOf(vm);
+  const { strict } = new Settings(new Map([['strict', value]]));
+  runtime.changedStrictness = strict === runtime.world.settings.strict ? undefined : strict;
 }
 
 const settingMethods: Methods = {
@@ -46,8 +55,9 @@ const settingMethods: Methods = {
     2,
     (vm, _self, [given, value]) => {
       const name = asName(vm, given);
-      if (name.startsWith('strict')) throw vm.unsupported(`change of Puppet's setting '${name}' during a compile`);
-      vm.state(newAssignedSettings).set(name, value);
+      if (name === 'strict') changeStrictness(vm, asName(vm, value));
+      else if (name.startsWith('strict')) throw vm.unsupported(`change of Puppet's setting '${name}' during a compile`);
+      else vm.state(newAssignedSettings).set(name, value);
       return value;
     },
   ],

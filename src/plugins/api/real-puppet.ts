@@ -24,7 +24,7 @@ const UTILITIES = `at_fork autoload backups character_encoding checksums classge
 const OTHER_FILES = `coercion datatypes error face file_serving file_serving/configuration file_serving/content
   file_serving/metadata file_system functions http module network/http_pool node node/environment node/facts parameter
   parameter/boolean parameter/package_options parameter/path parameter/value_collection parser parser/files parser/functions parser/scope
-  parser/templatewrapper pops property property/boolean property/ensure property/keyvalue property/list
+  parser/templatewrapper pops pops/lookup pops/lookup/context property property/boolean property/ensure property/keyvalue property/list
   property/ordered_list provider provider/exec provider/package provider/parsedfile resource resource/catalog
   resource_api resource_api/simple_provider settings ssl type type/file type/file/ensure type/file/group type/file/mode
   type/file/owner version`;

@@ -50,6 +50,7 @@ export function callFunction(
   const converted = bridge.argumentsToPuppet(args);
   const found = context.findFunction(name);
   if (!found) throw vm.error('ArgumentError', describeUnknown(name));
+  runtimeOf(vm).assertSameStrictness();
   vm.depth += FRAMES_TO_PUPPET;
   try {
     return bridge.toRuby(found.call(context, converted, bridge.blockToPuppet(block)));
@@ -85,8 +86,9 @@ function missingVariable(vm: VM, { compile, hieraHost, span }: CallContext, name
   }
   const shown = name.includes('::') && !reason ? `::${bare}` : bare;
   const message = `Undefined variable '${shown}'; ${reason}`;
-  if (compile.settings.strict === 'error') throw vm.error('ArgumentError', message);
-  if (compile.settings.strict === 'warning') {
+  const strict = runtimeOf(vm).changedStrictness ?? compile.settings.strict;
+  if (strict === 'error') throw vm.error('ArgumentError', message);
+  if (strict === 'warning') {
     compile.warnOnce(`Variable: ${shown}`, `${message}\n   (file & line not available)`, span);
   }
   return null;

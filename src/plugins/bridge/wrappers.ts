@@ -99,6 +99,7 @@ export class LambdaProc extends RProc {
 
   call(args: RValue[]): RValue {
     const { bridge } = this.runtime;
+    this.runtime.assertSameStrictness();
     try {
       return bridge.toRuby(this.lambda.call(bridge.argumentsToPuppet(args)));
     } catch (thrown) {

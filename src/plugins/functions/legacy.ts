@@ -113,7 +113,7 @@ function autoload(vm: VM, name: string): Registered | undefined {
   if (registry.has(name)) return registry.get(name);
   registry.set(name, undefined);
   const path = /^\w+$/.test(name) ? findOnLoadPath(vm, `puppet/parser/functions/${name}.rb`) : undefined;
-  if (!path || runtimeOf(vm).context.findFunction(name)?.isStub) adoptBuiltin(vm, name, path !== undefined);
+  if (!path || runtimeOf(vm).caller?.findFunction(name)?.isStub) adoptBuiltin(vm, name, path !== undefined);
   // Asking for the function may have loaded this very file.
   else if (!registry.get(name)) loadFile(vm, path);
   return registry.get(name);

@@ -15,6 +15,7 @@ import {
   RRegexp,
   RString,
   type RValue,
+  splat,
   str,
   symbol,
   toS,
@@ -173,11 +174,7 @@ const scopeMethods: Methods<Handle<FunctionCalls>> = {
       return self.getIvar('@source') ?? null;
     },
   ],
-  call_function: [
-    2,
-    2,
-    (vm, { target }, [name, args], block) => target.call(toS(vm, name), asArray(vm, args).items, block),
-  ],
+  call_function: [2, 2, (vm, { target }, [name, args], block) => target.call(toS(vm, name), splat(vm, args), block)],
   'lookupvar []': [
     1,
     1,

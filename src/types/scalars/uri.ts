@@ -31,8 +31,19 @@ const SCHEMES: ReadonlyMap<string | null, readonly [string, number | null]> = ne
 ]);
 
 const REFERENCE = /^(?:([A-Za-z][-+.0-9A-Za-z]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s;
-const AUTHORITY = /^(?:([^@]*)@)?(\[(?:[0-9A-Fa-f:.]+|v[0-9A-Fa-f]+\.[^\]]+)\]|[^:@[\]]*)(?::(\d*))?$/;
+const AUTHORITY = /^(?:([^@]*)@)?(\[(?:[0-9A-Fa-f:.]+|v[0-9A-Fa-f]+\.[-\w.~!$&'()*+,;=:]+)\]|[^:@[\]]*)(?::(\d*))?$/;
 const ALLOWED = /^(?:%[0-9A-Fa-f]{2}|[-\w.~!$&'()*+,;=:@/?])*$/;
+
+const IPV4_ENDING = /(?<=:)(?:(?:[1-9]?\d|1\d\d|2[0-4]\d|25[0-5])(?:\.(?!$)|$)){4}$/;
+
+/** Takes what stands between the brackets of a host. */
+function isIpLiteral(text: string): boolean {
+  if (text.startsWith('v')) return true;
+  const halves = text.replace(IPV4_ENDING, '0:0').split('::');
+  const groups = halves.flatMap((half) => (half === '' ? [] : half.split(':')));
+  const fits = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
+  return fits && groups.every((group) => /^[0-9A-Fa-f]{1,4}$/.test(group));
+}
 
 export class Uri extends Rich implements UriParts {
   readonly scheme: string | null;
@@ -61,7 +72,7 @@ export class Uri extends Rich implements UriParts {
     const [, scheme, authority, path = '', query, fragment] = REFERENCE.exec(text) ?? [];
     const server = authority === undefined ? [] : AUTHORITY.exec(authority);
     const [, userinfo, host, port] = server ?? [];
-    const checked = [userinfo, host?.startsWith('[') ? '' : host, path, fragment];
+    const checked = [userinfo, host?.startsWith('[') && isIpLiteral(host.slice(1, -1)) ? '' : host, path, fragment];
     if (!server || !checked.every((part) => ALLOWED.test(part ?? '')) || (!scheme && /^[^/]*:/.test(path))) {
       throw invalidUri(`bad URI(is not URI?): ${inspectString(text)}`);
     }

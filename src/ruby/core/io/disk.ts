@@ -71,9 +71,14 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** Stops the compile for a path outside the sandbox, since the code is about to use it. */
   isMissing(path: string): boolean {
     if (this.kind(path)) return false;
-    const isKnown = path === '' || this.isChanged(path) || this.ownFolders.has(dirname(this.absolute(path)));
+    const isKnown = path === '' || this.isChanged(path) || this.isInOwnFolder(this.absolute(path));
     if (!isKnown) this.vm.host.files.assertReadable(this.absolute(path));
     return true;
+  }
+
+  private isInOwnFolder(path: string): boolean {
+    const parent = dirname(path);
+    return parent !== path && (this.ownFolders.has(parent) || this.isInOwnFolder(parent));
   }
 
   /** Raises as Ruby does where there is no such file. `origin` is the C function that Ruby's message names. */

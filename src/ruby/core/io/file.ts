@@ -132,6 +132,7 @@ const statMethods: Methods<RStat> = {
     (vm, self) =>
       self.isLink ? 0o120777 : (isFolder(vm, self.path) ? 0o40000 : 0o100000) | (diskOf(vm).mode(self.path) & 0o7777),
   ],
+  'readable? readable_real? writable? writable_real?': [0, 0, () => true],
   // Every file belongs to the user that compiles.
   'uid gid': [0, 0, () => 0],
 };

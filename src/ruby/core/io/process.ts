@@ -8,6 +8,7 @@ import {
   type Methods,
   RArray,
   type RClass,
+  RException,
   RHash,
   RObject,
   type RValue,
@@ -19,6 +20,7 @@ import {
   type VM,
 } from '../../api.js';
 import { numberConstants } from '../declarations.js';
+import { systemError } from '../errno.js';
 import { refuseOtherOptions } from '../options.js';
 import { asPath } from './paths.js';
 import { RStream, using } from './stream.js';
@@ -35,12 +37,26 @@ export class RStatus extends RObject {
 
 const CHILD_ID = 2;
 
+/** Ruby starts a line with none of these itself, without a shell. */
+const NEEDS_SHELL = /[*?{}[\]<>()~&|\\$;'`"\n#]|^\s*\w+=/;
+/** How the system, `env` and the shells end their complaint about a program. */
+const NOT_STARTED =
+  /^['’]?(?:: | )(?:(ENOENT|(?:command )?not found|No such file or directory)|EACCES|Permission denied)\n?$/;
+
+/** Where the program itself could not be started. */
+function startError(vm: VM, program: string, { status, stdout, stderr }: CommandResult): RException | undefined {
+  if ((status !== 126 && status !== 127) || stdout !== '') return undefined;
+  const complaint = NOT_STARTED.exec(stderr.includes(program) ? (stderr.split(program).at(-1) as string) : '');
+  return complaint ? systemError(vm, complaint[1] ? 'ENOENT' : 'EACCES', program) : undefined;
+}
+
 /** Runs a command given as `spawn` takes it, and sets `$?`. */
-export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult {
+function attempt(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult | RException {
   const variables = args[0] instanceof RHash ? [...(args.shift() as RHash).entries()] : [];
   const words = args.map((word) => asPath(vm, word instanceof RArray ? (word.items[0] ?? null) : word));
   if (words.length === 0) throw vm.error('ArgumentError', arityMessage(0, 1, MANY));
-  const argv = words.length === 1 && !(args[0] instanceof RArray) ? ['/bin/sh', '-c', words[0]] : words;
+  const isLine = words.length === 1 && !(args[0] instanceof RArray);
+  const argv = isLine ? ['/bin/sh', '-c', words[0]] : words;
   const settings = variables.map(({ key, value }) => `${asText(vm, key)}=${toS(vm, value)}`);
   const folder = options?.option('chdir');
   const result = vm.host.outside.run({
@@ -48,7 +64,15 @@ export function runCommand(vm: VM, args: RValue[], options?: RHash, input?: stri
     input,
     directory: folder ? asPath(vm, folder) : undefined,
   });
-  vm.globals.set('$?', new RStatus(result.status));
+  const program = isLine ? words[0].trim().split(/\s/)[0] : words[0];
+  const failure = isLine && NEEDS_SHELL.test(words[0]) ? undefined : startError(vm, program, result);
+  vm.globals.set('$?', new RStatus(failure ? 127 : result.status));
+  return failure ?? result;
+}
+
+function runCommand(vm: VM, args: RValue[], options?: RHash, input?: string): CommandResult {
+  const result = attempt(vm, args, options, input);
+  if (result instanceof RException) throw result;
   return result;
 }
 
@@ -65,10 +89,12 @@ const commandFunctions: Methods = {
     MANY,
     (vm, _self, args) => {
       const options = commandOptions(vm, args, ['chdir', 'exception']);
-      const { status } = runCommand(vm, args, options);
-      if (status !== 0 && truthy(options?.option('exception')))
-        throw vm.error('RuntimeError', `Command failed with exit ${status}: ${toS(vm, args[0])}`);
-      return status === 127 ? null : status === 0;
+      const raises = truthy(options?.option('exception'));
+      const result = (raises ? runCommand : attempt)(vm, args, options);
+      if (result instanceof RException) return null;
+      if (result.status !== 0 && raises)
+        throw vm.error('RuntimeError', `Command failed with exit ${result.status}: ${toS(vm, args[0])}`);
+      return result.status === 0;
     },
   ],
 };
