@@ -111,9 +111,13 @@ export interface ResourceView {
   readonly exported: boolean;
   readonly span: Span | undefined;
   readonly tags: ReadonlySet<string>;
+  /** The scope that declared it, where one did. */
+  readonly declarer: { readonly resource: ResourceView } | undefined;
   /** Takes `name` for the namevar. */
   get(parameter: string): Value | undefined;
   set(parameter: string, value: Value): void;
+  /** Changes the value of a parameter that is set, and not who set it. */
+  replace(parameter: string, value: Value): void;
   parameterNames(): string[];
   /** Adds a tag and its segments. An invalid tag is an error. */
   tag(name: string): void;

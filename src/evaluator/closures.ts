@@ -174,10 +174,8 @@ export class LanguageFunction implements PuppetFunction {
     } catch (thrown) {
       if (!(thrown instanceof Jump) || thrown.kind !== 'return')
         throw via(thrown, `function ${this.name}`, context.span);
-      const type = routine.resultType(run.top);
-      return type
-        ? assertInstance(() => `value returned from function '${this.name}'`, type, thrown.value)
-        : thrown.value;
+      // Puppet does not hold the value of `return` to the declared type.
+      return thrown.value;
     }
   }
 }

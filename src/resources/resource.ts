@@ -135,6 +135,12 @@ export class Resource implements ResourceView {
     this.assign(name, parameterOf(value, this.origin));
   }
 
+  replace(name: string, value: Value): void {
+    const parameter = this.parameters.get(name);
+    if (parameter) this.parameters.set(name, { ...parameter, value });
+    this.validated = false;
+  }
+
   parameterNames(): string[] {
     return this.parameters.keys();
   }

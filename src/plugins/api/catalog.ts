@@ -30,6 +30,7 @@ import { parameterToRuby } from '../bridge/copies.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
+import { liveParameters, liveValue } from './live-parameters.js';
 import { environmentObject } from './modules.js';
 import { PARTIAL } from './partial.js';
 import { scopeObject } from './scope-object.js';
@@ -71,7 +72,7 @@ function parameterOf(vm: VM, resource: ResourceView, name: string): RValue {
   if (name === 'title') return str(resource.title);
   // Ruby's `[]` does not take `name` for the namevar.
   if (name === 'name' && !resource.parameterNames().includes(name)) return null;
-  return parameterToRuby(runtimeOf(vm), resource.get(name) ?? null);
+  return liveValue(vm, resource, name);
 }
 
 function parametersOf(vm: VM, resource: ResourceView): RHash {
@@ -113,6 +114,14 @@ const parameterMethods: Methods<RObject> = {
   ],
 };
 
+/** It is known where it is one of the scopes that led to this call. */
+function declaringContext(vm: VM, resource: ResourceView): CallContext {
+  for (let at: CallContext | undefined = runtimeOf(vm).context; at; at = at.atParentScope()) {
+    if (at.scope.resource === (resource.declarer ?? { resource }).resource) return at;
+  }
+  throw vm.unsupported('method Puppet::Parser::Resource#scope for a resource that was declared elsewhere');
+}
+
 const resourceMethods: Methods<Resource> = {
   type: [0, 0, (_vm, { target }) => str(target.type)],
   title: [0, 0, (_vm, { target }) => str(target.title)],
@@ -129,15 +138,8 @@ const resourceMethods: Methods<Resource> = {
   ],
   '==': [1, 1, (_vm, self, [other]) => self === other],
   to_hash: [0, 0, (vm, { target }) => parametersOf(vm, target)],
-  parameters: [
-    0,
-    0,
-    (vm, { target }) =>
-      parameterObjects(
-        vm,
-        target.parameterNames().map((name) => [name, target.get(name) ?? null]),
-      ),
-  ],
+  parameters: [0, 0, (vm, { target }) => liveParameters(vm, target)],
+  scope: [0, 0, (vm, { target }) => scopeObject(vm, declaringContext(vm, target))],
   keys: [0, 0, (_vm, { target }) => new RArray(target.parameterNames().map(symbol))],
   'include? has_key?': [1, 1, (vm, { target }, [name]) => target.parameterNames().includes(asName(vm, name))],
   catalog: [0, 0, (vm) => soleObject(vm, 'Puppet::Resource::Catalog', runtimeOf(vm).context)],
