@@ -4,6 +4,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { Script } = require('node:vm');
 
+const COMMANDS = ['compile', 'diff', 'install', 'test'];
+
 const dist = path.join(__dirname, '../dist');
 const bundle = path.join(dist, 'pupc.cjs');
 if (!fs.existsSync(bundle)) {
@@ -23,12 +25,19 @@ const V8_11_FLAGS = [
 if (process.versions.v8.startsWith('11.')) require('node:v8').setFlagsFromString(V8_11_FLAGS.join(' '));
 
 // V8 checks only the length of the source, so the name also holds the time at which the bundle was written.
-const cache = path.join(dist, `${process.version}-${process.arch}-${Math.trunc(fs.statSync(bundle).mtimeMs)}.v8`);
-const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-const source = `(function (require, module, exports, __filename) {${fs.readFileSync(bundle, 'utf8')}\n})`;
-const script = new Script(source, { filename: bundle, cachedData });
+const stamp = `${process.version}-${process.arch}-${Math.trunc(fs.statSync(bundle).mtimeMs)}`;
+const cacheOf = (name) => path.join(dist, `${stamp}-${name}.v8`);
 
-function saveCache() {
+// A cache holds the code that has run, so each command keeps its own. A worker has no arguments, and compiles.
+const command = COMMANDS.includes(process.argv[2]) ? process.argv[2] : 'compile';
+const cache = cacheOf(command);
+const isCached = fs.existsSync(cache);
+const nearest = isCached || command === 'install' ? cache : cacheOf('compile');
+const cachedData = fs.existsSync(nearest) ? fs.readFileSync(nearest) : undefined;
+const script = new Script(fs.readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+
+function saveCache(status) {
+  if (status === 1) return;
   const partial = `${cache}.${process.pid}`;
   try {
     fs.writeFileSync(partial, script.createCachedData());
@@ -39,6 +48,7 @@ function saveCache() {
   }
 }
 
-// Only what has run is in the cache, so a run that compiles no catalog would leave a poor one.
-if (!cachedData && process.argv[2] === 'compile' && !process.argv.includes('--help')) process.once('exit', saveCache);
+// Help, or a batch that a worker answers, would leave a poor cache.
+const isTypical = command === process.argv[2] && !process.argv.some((one) => /^(-h|--help|--batch|--all)$/.test(one));
+if (!isCached && isTypical) process.once('exit', saveCache);
 script.runInThisContext()(require, module, exports, __filename);

@@ -1,20 +1,24 @@
 // Bundles src/ into dist/. Unbundled, importing Chevrotain alone costs half a second.
 
+import { isAscii } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { generateFleet } from '../bench/compile/fleet.js';
 import { lateImports } from './build/late-imports.js';
 import { noticesFor } from './build/notices.js';
+import { wasmBeside } from './build/wasm-beside.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const IDENTITY = 'PUPC-BUILD-DIGEST';
 
-const { outputFiles, metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: { pupc: 'src/cli/main.ts', library: 'scripts/build/library.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   write: false,
@@ -30,16 +34,32 @@ const { outputFiles, metafile } = await build({
   mainFields: ['module', 'main'],
   loader: { '.wasm': 'base64' },
   define: { PUPC_BUILD: JSON.stringify(IDENTITY) },
-  plugins: [lateImports(root)],
   logLevel: 'warning',
-});
+};
+const [command, library] = await Promise.all([
+  build({
+    ...common,
+    entryPoints: { pupc: 'src/cli/main.ts' },
+    // bin/pupc.js compiles it as it stands: to wrap it there would copy the whole text.
+    banner: { js: '(function (require, module, exports, __filename) {' },
+    footer: { js: '})' },
+    plugins: [lateImports(root), wasmBeside(`${root}/dist`)],
+  }),
+  build({ ...common, entryPoints: { library: 'scripts/build/library.ts' }, plugins: [lateImports(root)] }),
+]);
+const outputFiles = [...command.outputFiles, ...library.outputFiles];
+if (common.minifyWhitespace && !isAscii(outputFiles[0].contents))
+  throw new Error('The bundle is read as Latin-1, and is not ASCII');
 
 const identity = createHash('sha256').update(outputFiles[0].contents).digest('hex').slice(0, 16);
 mkdirSync(`${root}/dist`, { recursive: true });
 for (const name of readdirSync(`${root}/dist`)) if (name.endsWith('.v8')) rmSync(`${root}/dist/${name}`);
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENTITY, identity));
 
-writeFileSync(`${root}/dist/NOTICES.md`, noticesFor(root, Object.keys(metafile.inputs)));
+writeFileSync(
+  `${root}/dist/NOTICES.md`,
+  noticesFor(root, Object.keys({ ...command.metafile.inputs, ...library.metafile.inputs })),
+);
 
 // The bundle is CommonJS. Without this, TypeScript takes its declarations for those of an ES module, which `require` refuses.
 mkdirSync(`${root}/dist/types`, { recursive: true });
@@ -51,6 +71,12 @@ for (const [entry, exported] of Object.entries(createRequire(import.meta.url)('.
   writeFileSync(`${root}/dist/${entry}.cjs`, `const library = require('./library.cjs').${entry};\n${lines.join('')}`);
 }
 
-// One compile of the example leaves V8's compiled code beside the bundle, for every later start.
-const warmUp = ['bin/pupc.js', 'compile', 'fixtures/example', '--node', 'proxy1.example.com'];
-spawnSync(process.execPath, warmUp, { cwd: root, stdio: 'ignore' });
+// One compile leaves V8's compiled code beside the bundle, for every later start. It uses what most sites use.
+const sample = mkdtempSync(join(tmpdir(), 'pupc-build-'));
+generateFleet(sample, 1);
+const [facts] = readdirSync(`${sample}/inventory`);
+spawnSync(process.execPath, [`${root}/bin/pupc.js`, 'compile', '--facts', `inventory/${facts}`], {
+  cwd: sample,
+  stdio: 'ignore',
+});
+rmSync(sample, { recursive: true });

@@ -1,4 +1,5 @@
 declare module '*.wasm' {
-  const base64: string;
-  export default base64;
+  /** As Base64 where it is inside the bundle. */
+  const binary: string | Uint8Array;
+  export default binary;
 }

@@ -19,6 +19,8 @@ function isLate(root, importer, specifier) {
   const [from, to] = [importer, resolve(dirname(importer), specifier)].map((path) =>
     relative(root, path).replaceAll('\\', '/'),
   );
+  // A command line loads only what its own command uses.
+  if (from.startsWith('src/cli/') && !/^src\/(cli|base)\//.test(to)) return true;
   return LATE_GROUPS.some((group) => group.test(to) && !group.test(from));
 }
 

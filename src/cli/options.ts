@@ -6,7 +6,7 @@ import { DEFAULT_LIMITS, type Limits } from '../base/limits.js';
 import { Source } from '../base/source.js';
 import type { NodeOptions, PlainHash, ProjectOptions } from '../compiler/options.js';
 import { parseJson } from '../formats/index.js';
-import { withAbsolutePaths } from '../library/project.js';
+import { withAbsolutePaths } from '../system/absolute-options.js';
 import { absolutePath, DISK, splitPathList } from '../system/disk.js';
 import { Hash, type Value } from '../values/value.js';
 import { type Pairs, pair, repeated } from './arguments.js';

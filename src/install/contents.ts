@@ -14,10 +14,16 @@ export interface Item {
   readonly kind: ItemKind;
   /** For a link, its target. */
   readonly bytes: Buffer;
+  /** Where the cache has it already. */
+  readonly digest?: string | undefined;
 }
 
 export function sha256(bytes: Uint8Array | string): string {
   return createHash('sha256').update(bytes).digest('hex');
+}
+
+export function digestOf({ bytes, digest }: Item): string {
+  return digest ?? sha256(bytes).slice(0, 32);
 }
 
 /** Gives items that can be written below a folder without touching anything else, or throws. */
@@ -52,15 +58,15 @@ export function isInSpec(path: string): boolean {
 
 /** A line of JSON that lists the items, and then their bytes. */
 export function pack(items: readonly Item[]): Buffer {
-  const index = JSON.stringify(items.map(({ path, kind, bytes }) => [path, kind, bytes.length]));
+  const index = JSON.stringify(items.map((item) => [item.path, item.kind, item.bytes.length, digestOf(item)]));
   return Buffer.concat([Buffer.from(`${index}\n`), ...items.map(({ bytes }) => bytes)]);
 }
 
 export function unpack(packed: Buffer): Item[] {
   let end = packed.indexOf('\n') + 1;
-  const index: [string, ItemKind, number][] = JSON.parse(packed.toString('utf8', 0, end));
-  return index.map(([path, kind, size]) => {
+  const index: [string, ItemKind, number, string][] = JSON.parse(packed.toString('utf8', 0, end));
+  return index.map(([path, kind, size, digest]) => {
     end += size;
-    return { path, kind, bytes: packed.subarray(end - size, end) };
+    return { path, kind, bytes: packed.subarray(end - size, end), digest };
   });
 }

@@ -1,6 +1,6 @@
 // The note in an installed module that says where it came from and which files it had.
 import type { Files } from '../base/files.js';
-import { type Item, type ItemKind, RECEIPT, sha256 } from './contents.js';
+import { digestOf, type Item, type ItemKind, RECEIPT } from './contents.js';
 
 const RECEIPT_FORMAT = 1;
 
@@ -16,8 +16,8 @@ export interface Receipt {
   readonly files: readonly Listed[];
 }
 
-export function listed({ path, kind, bytes }: Item): Listed {
-  return [path, kind, bytes.length, sha256(bytes).slice(0, 32)];
+export function listed(item: Item): Listed {
+  return [item.path, item.kind, item.bytes.length, digestOf(item)];
 }
 
 export function receiptText(receipt: Receipt): string {

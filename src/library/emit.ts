@@ -5,11 +5,12 @@ import type { Manifest, TreeChanges } from '../emit/manifest-format.js';
 import { entryAt } from '../emit/planned-file.js';
 import { planForProject } from '../emit/project-plan.js';
 import { tarArchive, tarMembers } from '../emit/tar.js';
+import { withAbsoluteFacts, withAbsolutePaths } from '../system/absolute-options.js';
 import { absolutePath } from '../system/disk.js';
 import { openProject } from '../system/machine.js';
 import { writeTree } from '../system/tree/writer.js';
 import { publicly } from './compile-error.js';
-import { succeeded, withAbsoluteFacts, withAbsolutePaths } from './project.js';
+import { succeeded } from './project.js';
 
 export interface EmitOptions extends ProjectOptions, NodeOptions {
   /** The folder behind `puppet:///NAME/`, by name. */

@@ -1,7 +1,7 @@
 import type { Outcome } from '../compiler/compile.js';
 import { lookUp } from '../compiler/lookup.js';
 import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
-import { absolutePath } from '../system/disk.js';
+import { withAbsoluteFacts, withAbsolutePaths } from '../system/absolute-options.js';
 import { openProject as openOnDisk } from '../system/machine.js';
 import { toRichData } from '../types/index.js';
 import { type Plain, toPlain } from '../values/plain.js';
@@ -37,27 +37,4 @@ export function openProject(options: ProjectOptions = {}): Project {
 export function succeeded<T>(outcome: Outcome<T>): T {
   if (outcome.error) throw new CompileError(outcome.error, outcome.secrets);
   return outcome as T;
-}
-
-/** @internal */
-export function withAbsolutePaths(options: ProjectOptions): ProjectOptions {
-  const { directory, modulepath, hieraConfig, inventory, catalogs, enc, pathMap, allowRead } = options;
-  return {
-    ...options,
-    directory: directory && absolutePath(directory),
-    modulepath: modulepath?.map(absolutePath),
-    hieraConfig: hieraConfig && absolutePath(hieraConfig),
-    inventory: inventory && absolutePath(inventory),
-    catalogs: catalogs && absolutePath(catalogs),
-    record: options.record && absolutePath(options.record),
-    replay: options.replay && absolutePath(options.replay),
-    enc: enc && absolutePath(enc),
-    pathMap: pathMap && Object.fromEntries(Object.entries(pathMap).map(([from, to]) => [from, absolutePath(to)])),
-    allowRead: allowRead?.map(absolutePath),
-  };
-}
-
-/** @internal */
-export function withAbsoluteFacts(node: NodeOptions): NodeOptions {
-  return typeof node.facts === 'string' ? { ...node, facts: absolutePath(node.facts) } : node;
 }

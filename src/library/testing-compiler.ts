@@ -9,6 +9,7 @@ import { entryAt } from '../emit/planned-file.js';
 import { planForProject } from '../emit/project-plan.js';
 import type { Stub } from '../evaluator/run.js';
 import { withoutRoot } from '../syntax/names.js';
+import { withAbsoluteFacts, withAbsolutePaths } from '../system/absolute-options.js';
 
 import { openProject } from '../system/machine.js';
 import { Assertions, failure } from '../testing/kit/assertions.js';
@@ -18,7 +19,7 @@ import { fromPlain, type Plain, toPlain } from '../values/plain.js';
 import { Hash } from '../values/value.js';
 import { publicCatalog } from './catalog.js';
 import { publicly } from './compile-error.js';
-import { succeeded, withAbsoluteFacts, withAbsolutePaths } from './project.js';
+import { succeeded } from './project.js';
 import type { TestCatalog, TestOptions } from './testing.js';
 
 function stubsFor(project: Project, given: TestOptions['stubs'] = {}): Map<string, Stub> {

@@ -1,6 +1,6 @@
 import type { ParseResult } from '@ruby/prism/src/deserialize.js';
 import { parsePrism } from '@ruby/prism/src/parsePrism.js';
-import base64 from '@ruby/prism/src/prism.wasm';
+import binary from '@ruby/prism/src/prism.wasm';
 
 // Node's types leave WebAssembly to the DOM library.
 declare const WebAssembly: {
@@ -19,7 +19,7 @@ let idle: Exports | undefined;
 
 /** The parser does no input or output, so every system call can fail. */
 function instantiate(): Exports {
-  module ??= new WebAssembly.Module(Buffer.from(base64, 'base64'));
+  module ??= new WebAssembly.Module(typeof binary === 'string' ? Buffer.from(binary, 'base64') : binary);
   const calls = WebAssembly.Module.imports(module).map(({ name }) => [
     name,
     () => (name === 'random_get' ? 0 : BAD_DESCRIPTOR),

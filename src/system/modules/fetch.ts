@@ -150,7 +150,7 @@ export class Fetcher {
     const packed = pack(items);
     const digest = sha256(packed);
     this.contents.write(digest, packed);
-    return { items, version, digest, isFixed, isFromCache: false };
+    return { items: unpack(packed), version, digest, isFixed, isFromCache: false };
   }
 
   private recall<T>(key: string): T | undefined {
