@@ -41,7 +41,7 @@ const CHILD_ID = 2;
 const NEEDS_SHELL = /[*?{}[\]<>()~&|\\$;'`"\n#]|^\s*\w+=/;
 /** How the system, `env` and the shells end their complaint about a program. */
 const NOT_STARTED =
-  /^['’]?(?:: | )(?:(ENOENT|(?:command )?not found|No such file or directory)|EACCES|Permission denied)\n?$/;
+  /^['\u2019]?(?:: | )(?:(ENOENT|(?:command )?not found|No such file or directory)|EACCES|Permission denied)\n?$/;
 
 /** Where the program itself could not be started. */
 function startError(vm: VM, program: string, { status, stdout, stderr }: CommandResult): RException | undefined {
