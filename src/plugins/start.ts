@@ -8,6 +8,7 @@ import { LOGGING_CLASSES } from './api/logging.js';
 import { LOOKUP_CLASSES } from './api/lookup.js';
 import { MODULE_CLASSES } from './api/modules.js';
 import { forgiveMissingKeys, PUPPET_CLASSES } from './api/puppet.js';
+import { REAL_METHODS } from './api/real-methods.js';
 import { isOnPuppetServer, PRELOADED_LIBRARIES, puppetFiles } from './api/real-puppet.js';
 import { SCOPE_CLASSES } from './api/scope.js';
 import { TYPE_CLASSES } from './api/types.js';
@@ -57,6 +58,7 @@ function puppetImage(): Image {
       RESOURCE_TYPE_CLASSES,
       RESOURCE_API_CLASSES,
       PROVIDER_CLASSES,
+      REAL_METHODS,
     ],
     libraries: {
       ...Object.fromEntries(files.map((name) => [name, alreadyThere])),

@@ -50,6 +50,16 @@ test('a command needs permission', () => {
   expect(error.kind).toBe('sandbox');
 });
 
+test.each([
+  'scope.catalog.respond_to?(:add_resource)',
+  'Puppet::FileSystem.respond_to?(:replace_file)',
+  'scope.resource.parameters.delete(:name)',
+  'Puppet[:strict] = :off',
+  'Puppet[:strict] = :off; scope.call_function("join", [[]]); Puppet[:strict] = :error',
+])('%s is unsupported, and gets no guess', (code) => {
+  expect(compiler({})(`inline_template('<% ${code} %>')`).error.kind).toBe('unsupported');
+});
+
 test('a 3.x function may not define methods', () => {
   const files = {
     [`${LIB}/puppet/parser/functions/helped.rb`]:

@@ -33,15 +33,19 @@ import { accessors } from './accessors.js';
 import { liveParameters, liveValue } from './live-parameters.js';
 import { environmentObject } from './modules.js';
 import { PARTIAL } from './partial.js';
+import { ReaderHandle } from './reader-handle.js';
 import { scopeObject } from './scope-object.js';
 
 type Resource = Handle<ResourceView>;
 type Caller = Handle<CallContext>;
 
+const RESOURCE_VARIABLES = '@type @title @parameters @file @line @virtual @exported @scope @catalog'.split(' ');
+
 const newResourceObjects = (): Map<ResourceView, RObject> => new Map();
 
 export function resourceObject(vm: VM, resource: ResourceView): RObject {
-  return entryOf(vm.state(newResourceObjects), resource, () => handle(vm, 'Puppet::Parser::Resource', resource));
+  const create = (): RObject => new ReaderHandle(vm, 'Puppet::Parser::Resource', resource, RESOURCE_VARIABLES);
+  return entryOf(vm.state(newResourceObjects), resource, create);
 }
 
 const newSoleObjects = (): Map<string, RObject> => new Map();
@@ -132,7 +136,7 @@ const resourceMethods: Methods<Resource> = {
     2,
     2,
     (vm, { target }, [name, value]) => {
-      target.set(asName(vm, name), runtimeOf(vm).bridge.toPuppet(value));
+      target.set(asName(vm, name), value === symbol('undef') ? null : runtimeOf(vm).bridge.toPuppet(value));
       return value;
     },
   ],
@@ -217,7 +221,7 @@ const referenceStatics: Methods = {
   ],
 };
 
-const allResources = (vm: VM, { target }: Caller): RValue =>
+const allResources = (vm: VM, { target }: Caller): RArray =>
   new RArray(target.catalog.resources().map((resource) => resourceObject(vm, resource)));
 
 const catalogMethods: Methods<Caller> = {
@@ -237,7 +241,8 @@ const compilerMethods: Methods<Caller> = {
   topscope: [0, 0, (vm, { target }) => scopeObject(vm, target.atTopScope())],
   loaders: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Pops::Loaders', target)],
   findresource: catalogMethods.resource,
-  resources: [0, 0, allResources],
+  // The first two, `Stage[main]` and `Class[Settings]`, are in the catalog alone.
+  resources: [0, 0, (vm, self) => new RArray(allResources(vm, self).items.slice(2))],
   classlist: catalogMethods.classes,
 };
 

@@ -1,5 +1,6 @@
 // The environment, its modules and their files.
 
+import { entryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
 import type { Module } from '../../environment/module.js';
 import {
@@ -30,8 +31,10 @@ export function environmentObject(vm: VM): RValue {
   return vm.state(newEnvironment);
 }
 
+const newModuleObjects = (): Map<Module, RValue> => new Map();
+
 function moduleObject(vm: VM, module: Module | undefined): RValue {
-  return module ? handle(vm, 'Puppet::Module', module) : null;
+  return module ? entryOf(vm.state(newModuleObjects), module, () => handle(vm, 'Puppet::Module', module)) : null;
 }
 
 const environmentMethods: Methods<Handle<Environment>> = {
@@ -86,6 +89,12 @@ const fileSystem: Methods = {
     ),
   ),
   'read read_preserve_line_endings': byFile('read'),
+  open: [
+    3,
+    3,
+    (vm, _self, [path, permissions, mode], block) =>
+      vm.send(vm.constant('File'), 'open', permissions === null ? [path, mode] : [path, mode, permissions], block),
+  ],
   expand_path: byFile('expand_path', 2),
   dir_string: byFile('dirname'),
   basename_string: byFile('basename'),

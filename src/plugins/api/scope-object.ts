@@ -4,17 +4,19 @@
 import { entryOf } from '../../base/tables.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Methods, RObject, type VM } from '../../ruby/index.js';
-import { Handle } from '../bridge/wrappers.js';
+import { ReaderHandle } from './reader-handle.js';
 
 export const SCOPE = 'Puppet::Parser::Scope';
 
+const VARIABLES = ['@compiler', '@resource', '@source', '@parent', '@defaults'];
+
 const newIdentities = (): Map<ResourceView, RObject> => new Map();
 
-class ScopeHandle extends Handle<CallContext> {
+class ScopeHandle extends ReaderHandle<CallContext> {
   readonly identity: RObject;
 
   constructor(vm: VM, context: CallContext) {
-    super(vm.classNamed(SCOPE), context);
+    super(vm, SCOPE, context, VARIABLES);
     this.identity = entryOf(vm.state(newIdentities), context.scope.resource, () => new RObject());
     this.identity.ivars ??= new Map();
     this.ivars = this.identity.ivars;
