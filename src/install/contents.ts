@@ -1,5 +1,5 @@
 // A module's files, and the single file that holds them in the cache.
-import { createHash } from 'node:crypto';
+import { digestText } from '../base/digest.js';
 import { dirname } from '../base/paths.js';
 import { mistake } from './wanted.js';
 
@@ -19,7 +19,7 @@ export interface Item {
 }
 
 export function sha256(bytes: Uint8Array | string): string {
-  return createHash('sha256').update(bytes).digest('hex');
+  return digestText('sha256', bytes);
 }
 
 export function digestOf({ bytes, digest }: Item): string {

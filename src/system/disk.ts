@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { delimiter, resolve, sep } from 'node:path';
 import { PupcError } from '../base/errors.js';
 import type { FileKind, Files } from '../base/files.js';
@@ -55,7 +55,10 @@ export const DISK: Files = {
   list: (path) => attempt(path, () => readdirSync(path).sort()),
   // A miss is far cheaper to find with stat, which need not throw.
   realPath: (path) => stat(path) && attempt(path, () => withSlashes(realpathSync.native(path))),
-  linkTarget: (path) => attempt(path, () => readlinkSync(path)),
+  linkTarget: (path) =>
+    attempt(path, () =>
+      lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
+    ),
   mode(path: string): number | undefined {
     const stats = stat(path);
     return stats && stats.mode & 0o7777;

@@ -101,3 +101,16 @@ test.each([
 ])('says why %s is no catalog', (json, reason) => {
   expect(() => read(json)).toThrow(`/catalog.json is not a catalog: ${reason}`);
 });
+
+test('each resource has its own tags and file, whatever it shares with the one before', () => {
+  const word = fc.constantFrom('a', 'bb', 'é', 'c"');
+  const parts = fc.record({ tags: fc.array(word, { maxLength: 5 }), file: fc.option(word, { nil: undefined }) });
+  fc.assert(
+    fc.property(fc.array(parts, { maxLength: 8 }), (list) => {
+      const catalog = catalogWith('a', 1);
+      const json = catalogToJson({ ...catalog, resources: list.map((own) => ({ ...catalog.resources[0], ...own })) });
+      expect(JSON.parse(json).resources.map(({ tags, file }) => ({ tags, file }))).toEqual(list);
+    }),
+    SEEDED,
+  );
+});

@@ -186,3 +186,25 @@ test('a batch goes on after a request that is not JSON, or has a wrong field', (
     [3, '1'],
   ]);
 });
+
+test('a batch for a whole site answers each request in turn, whatever becomes of the one before', () => {
+  const environment = scratch({ 'manifests/site.pp': 'node a { notify { "é": } } node b { fail("no") }' });
+  const requests = [
+    { id: 1, node: 'a' },
+    { id: 2, node: 'b' },
+    { id: 3, code: 'notify { own: }' },
+  ];
+  const input = `${requests.map((one) => JSON.stringify({ ...one, environment })).join('\n')}\nnonsense\n`;
+  const { stdout, status } = pupc(['compile', '--batch'], { input });
+  const replies = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(replies.map(({ id, error, catalog }) => [id, error?.kind ?? catalog.resources.at(-1).title])).toEqual([
+    [1, 'é'],
+    [2, 'evaluation'],
+    [3, 'own'],
+    [null, 'input'],
+  ]);
+  expect(status).toBe(0);
+});

@@ -59,3 +59,21 @@ test('an alias rests on the file of one that an earlier compile had already reso
   compile(project, 'b', (_, path) => read.push(path));
   expect(read).toContain('/env/modules/web/types/port.pp');
 });
+
+test.each([
+  ['Web::Site', '/env/modules/web/manifests/site.pp'],
+  ['Web::Sites', '/env/modules/web/manifests/site.pp'],
+  ['Vhost', '/env/modules/web/lib/puppet/type/vhost.rb'],
+])('%s rests on the file of a resource type that an earlier compile had already loaded', (type, path) => {
+  const files = new MemoryFiles({
+    '/env/manifests/site.pp': `node a { web::site { a: } vhost { a: } notice(${type}) } node b { notice(${type}) }`,
+    '/env/modules/web/manifests/site.pp': 'define web::site {}',
+    '/env/modules/web/types/sites.pp': 'type Web::Sites = Array[Web::Site]',
+    '/env/modules/web/lib/puppet/type/vhost.rb': 'Puppet::Type.newtype(:vhost) { newparam(:name) }',
+  });
+  const project = openProject({ directory: '/env' }, realMachine(files));
+  const read = [];
+  compile(project, 'a', () => {});
+  compile(project, 'b', (kind, one) => read.push(`${kind} ${one}`));
+  expect(read).toContain(`content ${path}`);
+});

@@ -85,6 +85,7 @@ export class CatalogPair {
     exported: boolean,
     includeTags: boolean,
   ): Difference | undefined {
+    if (oldResource && newResource && !includeTags && this.areAlike(oldResource, newResource)) return undefined;
     const resource = (newResource ?? oldResource) as CatalogResource;
     const old = oldResource && this.compared(oldResource, this.from);
     const current = newResource && this.compared(newResource, this.to);
@@ -115,6 +116,25 @@ export class CatalogPair {
     return { action, exported, resource, old, new: current, attributes };
   }
 
+  /** A quick answer for nearly every pair. False leaves the question open. */
+  private areAlike(old: CatalogResource, current: CatalogResource): boolean {
+    if (old.parameters.size !== current.parameters.size) return false;
+    if (old.sensitiveParameters.length + current.sensitiveParameters.length > 0) return false;
+    for (const name of old.parameters.keys()) {
+      const was = old.parameters.get(name) as Value;
+      const is = current.parameters.get(name);
+      if (was !== is && !(is !== undefined && isSame(canonical(was), canonical(is)))) return false;
+    }
+    return (
+      this.textOf(old, this.from) === this.textOf(current, this.to) &&
+      this.oldOrder.parentsOf(old) === this.newOrder.parentsOf(current)
+    );
+  }
+
+  private textOf(resource: CatalogResource, side: Comparable): Value | undefined {
+    return this.assembled.get(resource) ?? this.sourcesOf(side)?.get(resource);
+  }
+
   /** A relationship that only moved to its other end, or that is written with another alias, changes nothing. */
   private changesOrder(old: Compared, current: Compared, name: string): boolean {
     if (isSame(old.parameters.get(name), current.parameters.get(name))) return false;
@@ -139,7 +159,7 @@ export class CatalogPair {
         parameters.set(name, canonical(value));
     }
     if (resource.type === 'File') parameters.delete('path');
-    const text = this.assembled.get(resource) ?? this.sourcesOf(side)?.get(resource);
+    const text = this.textOf(resource, side);
     if (text === null) parameters.set(MISSING_SOURCE, 'missing');
     else if (text !== undefined) parameters.set('content', text).delete('source');
     return { resource, parameters };

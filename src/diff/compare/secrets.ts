@@ -12,6 +12,9 @@ export function secretsIn(resources: readonly CatalogResource[]): string[] {
     else if (isSecret && value !== null && typeof value !== 'boolean') secrets.push(String(value));
   };
   for (const { parameters, sensitiveParameters } of resources)
-    for (const [name, value] of parameters) search(canonical(value), sensitiveParameters.includes(name));
+    parameters.forEach((value, name) => {
+      const isSecret = sensitiveParameters.length > 0 && sensitiveParameters.includes(name);
+      if (isSecret || typeof value === 'object') search(canonical(value), isSecret);
+    });
   return secrets;
 }

@@ -182,8 +182,10 @@ function written(data: unknown): string {
   if (data instanceof Float || data instanceof Rich) return keyOf(data);
   let text = Array.isArray(data) ? '[' : '{';
   if (Array.isArray(data)) for (const item of data) text += `${written(item)},`;
-  else
-    for (const [key, entry] of data instanceof Map ? data : Object.entries(data))
+  else {
+    (data instanceof Map ? data : new Map(Object.entries(data))).forEach((entry, key) => {
       text += `${written(key)}:${written(entry)},`;
+    });
+  }
   return `${text}]`;
 }

@@ -1,5 +1,5 @@
 // What a compile read, and what those files hold on one side.
-import { createHash } from 'node:crypto';
+import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import type { FileStore, ReadKind, ReadObserver } from '../../base/file-store.js';
 
@@ -7,13 +7,12 @@ import type { FileStore, ReadKind, ReadObserver } from '../../base/file-store.js
 export type Read = string;
 
 export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
-  const hash = createHash('sha256');
   let text = '';
-  for (const part of parts) {
-    if (typeof part === 'string') text += `${part.length}:${part}`;
-    else hash.update(`${part.length}#`).update(part);
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i];
+    text += typeof part === 'string' ? `${part.length}:${part}` : `#${digestText('sha256', part)}`;
   }
-  return hash.update(text).digest('hex');
+  return digestText('sha256', text);
 }
 
 export class ReadLog {

@@ -84,6 +84,7 @@ export class NodeDiffer {
   /** The job's result, where the cache alone gives it. */
   recallResult(job: DiffJob | MemberJob): Done['value'] | undefined {
     if ('side' in job) return this.recall(job.side, job.order, job.isWhole);
+    if (this.isUntouched(job)) return { name: job.name, status: 'unchanged', changedFiles: [], changes: [] };
     const [from, to] = job.origins.map((origin, side) => this.recall(side, origin));
     return waitingOf(job, [from, to]) ?? this.unchanged(job, from, to);
   }
@@ -108,6 +109,12 @@ export class NodeDiffer {
     if (early) return early;
     const from = this.obtain(0, oldOrigin);
     return waitingOf(job, [from.record]) ?? this.resultOf(job, from, to);
+  }
+
+  private isUntouched({ origins: [from, to] }: DiffJob): boolean {
+    const [old, current] = this.sides;
+    if (!old || !current || !isOrder(from) || !isOrder(to) || from.key !== to.key) return false;
+    return !this.setup.compare.withDetail && !!this.records?.isSoundAndAlike(to.key, old.inputs, current.inputs);
   }
 
   private unchanged({ name }: DiffJob, from?: CompileRecord, to?: CompileRecord): NodeResult | undefined {

@@ -3,8 +3,10 @@
 // A node's index lists a few ways in which it has compiled: the paths read and the questions asked. A record is found
 // by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's inputs,
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import type { Asked, Question, StoredCatalog } from '../../inventory/index.js';
 import type { CatalogDetail } from '../report.js';
@@ -36,6 +38,10 @@ export interface World {
 
 interface Way {
   readonly chunks: readonly string[];
+  /** The reads that bear the node's name, which would make each chunk that held them the node's own. */
+  readonly own: readonly Read[];
+  /** Digests of the states in which this way gave a catalog, where it asks no question. The latest comes first. */
+  readonly successes: readonly string[];
   readonly questions: readonly Question[];
 }
 
@@ -63,18 +69,37 @@ export class Records {
     return undefined;
   }
 
-  keep(key: string, inputs: Inputs, reads: readonly Read[], records: readonly CompileRecord[]): void {
-    const { asked } = records[0];
+  /** True where the node is known to compile, from the very same inputs on both sides. That takes no record. */
+  isSoundAndAlike(key: string, one: Inputs, other: Inputs): boolean {
+    return (this.open<Way[]>(key) ?? []).some((way) => {
+      const files = way.successes.length > 0 ? this.filesOf(way, one) : undefined;
+      return files !== undefined && files === this.filesOf(way, other) && way.successes.includes(successOf(key, files));
+    });
+  }
+
+  keep(
+    { key, node }: { key: string; node: { name: string } },
+    inputs: Inputs,
+    reads: readonly Read[],
+    records: readonly CompileRecord[],
+  ): void {
+    const { asked, digest } = records[0];
+    const host = `/${node.name.split('.')[0]}`;
     const way: Way = {
-      chunks: chunksOf(reads).map((chunk) => this.keepChunk(chunk)),
+      chunks: chunksOf(reads.filter((read) => !read.includes(host))).map((chunk) => this.keepChunk(chunk)),
+      own: reads.filter((read) => read.includes(host)),
+      successes: [],
       questions: asked.map(({ question }) => question),
     };
     const state = this.stateOf(key, way, inputs, (_, index) => asked[index].digest);
     if (state === undefined) return;
     for (const record of records) this.seal(`${state} ${record.isWhole}`, record);
-    const written = JSON.stringify(way);
-    const others = (this.open<Way[]>(key) ?? []).filter((other) => JSON.stringify(other) !== written);
-    this.seal(key, [way, ...others].slice(0, WAYS_KEPT));
+    const identityOf = (one: Way): string => JSON.stringify({ ...one, successes: undefined });
+    const known = this.open<Way[]>(key) ?? [];
+    const same = known.find((other) => identityOf(other) === identityOf(way));
+    const success = digest && asked.length === 0 ? [successOf(key, this.filesOf(way, inputs) as string)] : [];
+    const successes = [...new Set([...success, ...(same?.successes ?? [])])].slice(0, WAYS_KEPT);
+    this.seal(key, [{ ...way, successes }, ...known.filter((other) => other !== same)].slice(0, WAYS_KEPT));
   }
 
   private stateOf(
@@ -83,20 +108,27 @@ export class Records {
     inputs: Inputs,
     answer: (question: Question, index: number) => string,
   ): string | undefined {
+    const files = this.filesOf(way, inputs);
+    if (files === undefined) return undefined;
+    try {
+      return digestOf(key, files, JSON.stringify(way.questions), ...way.questions.map(answer));
+    } catch (thrown) {
+      if (thrown instanceof PupcError) return undefined;
+      throw thrown;
+    }
+  }
+
+  /** What the way's reads give now. Undefined where one of its chunks is lost. */
+  private filesOf({ chunks, own }: Way, inputs: Inputs): string | undefined {
     const states = this.chunkStates.get(inputs) ?? new Map<string, string | undefined>();
     this.chunkStates.set(inputs, states);
-    const parts = way.chunks.map((id) => {
+    const parts = chunks.map((id) => {
       const reads = states.has(id) ? undefined : this.chunk(id);
       if (reads) states.set(id, digestOf(id, reads.map((read) => inputs.stateOf(read)).join('\0')));
       return states.get(id);
     });
     if (parts.includes(undefined)) return undefined;
-    try {
-      return digestOf(key, parts.join(), JSON.stringify(way.questions), ...way.questions.map(answer));
-    } catch (thrown) {
-      if (thrown instanceof PupcError) return undefined;
-      throw thrown;
-    }
+    return `${parts.join()}${own.map((read) => `\0${read}\0${inputs.stateOf(read)}`).join('')}`;
   }
 
   private chunk(id: string): readonly Read[] | undefined {
@@ -147,10 +179,14 @@ export class Records {
   }
 }
 
+function successOf(key: string, files: string): string {
+  return digestOf('success', key, files);
+}
+
 /** Neither half of the digest tells anything of the other. */
 function lockOf(secret: string): { name: string; key: Buffer } {
-  const digest = createHash('sha512').update(secret).digest();
-  return { name: digest.toString('hex', 0, 20), key: digest.subarray(32) };
+  const digest = digestText('sha512', secret);
+  return { name: digest.slice(0, 40), key: Buffer.from(digest.slice(64), 'hex') };
 }
 
 function chunksOf(reads: readonly Read[]): Read[][] {

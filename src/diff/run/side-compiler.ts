@@ -83,7 +83,8 @@ export class SideCompiler implements World {
   }
 
   /** With the answers that the fleet has now, settled or not. */
-  compile({ node, code, key }: Order, isWhole = false): Compilation {
+  compile(order: Order, isWhole = false): Compilation {
+    const { node, code } = order;
     const log = new ReadLog();
     const heard = new Map<string, Asked>();
     this.isVolatile = false;
@@ -129,7 +130,7 @@ export class SideCompiler implements World {
     // A query that failed leaves no question behind, and a limit on time is no property of the inputs.
     const isRepeatable = 'catalog' in result || !(result.isFatal || result.kind === 'query');
     const asksSecret = asked.some(({ question }) => redactor.isIn(question.text));
-    if (isRepeatable && !this.isVolatile && !asksSecret) this.records?.keep(key, this.inputs, reads, records);
+    if (isRepeatable && !this.isVolatile && !asksSecret) this.records?.keep(order, this.inputs, reads, records);
     return { result, secrets, reads, record: records[isWhole ? 1 : 0] };
   }
 
@@ -162,13 +163,15 @@ export class SideCompiler implements World {
 function digestOfCatalog({ catalog, exported = [] }: Comparable, sources: string): string {
   const hash = createHash('sha256').update(sources);
   for (const resources of [catalog.resources, exported]) {
+    let text = '';
     for (const { type, title, tags, parameters, sensitiveParameters } of resources) {
-      let text = `\n${type} ${keyOf(title)} ${tags} ${sensitiveParameters}`;
-      for (const [name, value] of parameters) text += ` ${name}=${keyOf(canonical(value))}`;
-      // UTF-8 would make all bytes that are not text alike.
-      hash.update(text, 'utf16le');
+      text += `\n${type} ${keyOf(title)} ${tags.join()} ${sensitiveParameters.join()}`;
+      parameters.forEach((value, name) => {
+        text += ` ${name}=${keyOf(canonical(value))}`;
+      });
     }
-    hash.update('\0');
+    // UTF-8 would make all bytes that are not text alike.
+    hash.update(text, 'utf16le').update('\0');
   }
   return hash.update(catalog.edges.map(({ source, target }) => source + target).join('\0')).digest('base64');
 }

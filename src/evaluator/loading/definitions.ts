@@ -51,6 +51,13 @@ export class Definitions {
     }
   }
 
+  /** Asks again for each file that may hold a loaded definition, for the sake of whatever records reads. */
+  reread(name: string): void {
+    const files = this.run.codebase.manifestFiles(name);
+    files[0]?.module?.faultOfMetadata(false);
+    for (const { path } of files) this.run.host.files.readText(path);
+  }
+
   private register(node: ClassDefinition | DefineDefinition, moduleName: string): void {
     const name = plainName(node.name);
     const definition = new Definition(this.run, node, name, moduleName);

@@ -24,6 +24,14 @@ export class ResourceTypes {
     return found;
   }
 
+  /** As `find`, and the compile is seen to read the type's files even where it has loaded them already. */
+  findAfresh(name: string): ResourceImplementation | undefined {
+    this.known.delete(name);
+    const found = this.find(name);
+    if (found && !found.schema) this.run.definitions.reread(name);
+    return found;
+  }
+
   private findSchema(name: string): ResourceSchema | undefined {
     const core = findCoreSchema(name);
     if (core && name === 'package' && this.run.isOpenVox) {

@@ -96,7 +96,7 @@ export class Types implements TypeResolver {
     const ownManifest = `/${name.split('::').slice(1).join('/')}.pp`;
     // A define wins over an alias of its name. Looking for one loads init.pp, so we look only where it is likely.
     if (!file || codebase.manifestFiles(name).some(({ path }) => path.endsWith(ownManifest))) {
-      const implementation = resourceTypes.find(name);
+      const implementation = resourceTypes.findAfresh(name);
       if (implementation) return new ResourceType(implementation.type);
     }
     const program = file && host.files.parsed(parseManifest, file.path);

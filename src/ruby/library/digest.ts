@@ -1,5 +1,5 @@
-import { createHash, hash } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
+import { digestText } from '../../base/digest.js';
 import {
   asInt,
   asString,
@@ -34,10 +34,7 @@ export class DigestState extends RObject {
   }
 
   finish(): Buffer {
-    const bytes = bytesFromText(this.input);
-    // Node has had the one-shot form since 20.12. With text for a result, it takes a third of the time.
-    if (!hash) return createHash(this.algorithm).update(bytes).digest();
-    return Buffer.from(hash(this.algorithm, bytes, 'binary'), 'binary');
+    return Buffer.from(digestText(this.algorithm, bytesFromText(this.input), 'binary'), 'binary');
   }
 }
 
