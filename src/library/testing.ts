@@ -6,6 +6,8 @@ import type { Catalog } from './catalog.js';
 import { publicly } from './compile-error.js';
 import { TestCompiler } from './testing-compiler.js';
 
+export { CompileError } from './compile-error.js';
+
 /** Each class's parameters, by its name. The output of `pupc types` fills it in. */
 // biome-ignore lint/suspicious/noEmptyInterface: declarations merge only into an interface
 export interface Classes {}
