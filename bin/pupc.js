@@ -12,17 +12,6 @@ if (!fs.existsSync(bundle)) {
   console.error('pupc is not built yet: run `npm install` in its folder.');
   process.exit(1);
 }
-// A code cache holds only under the flags that it was made with, so they come first. Later V8s have other flags.
-const V8_11_FLAGS = [
-  // Optimising later saves a sixth of the CPU time of 23 real nodes.
-  '--interrupt-budget=1500000',
-  // Optimising Ruby's parser took a fifth of a first compile.
-  '--wasm-tiering-budget=2000000000',
-  '--semi-space-growth-factor=16',
-  // By default the heap grows to four times what is live, which passed 500 MB on a large repository.
-  '--heap-growing-percent=100',
-];
-if (process.versions.v8.startsWith('11.')) require('node:v8').setFlagsFromString(V8_11_FLAGS.join(' '));
 
 // V8 checks only the length of the source, so the name also holds the time at which the bundle was written.
 const stamp = `${process.version}-${process.arch}-${Math.trunc(fs.statSync(bundle).mtimeMs)}`;
@@ -50,5 +39,5 @@ function saveCache(status) {
 
 // Help, or a batch that a worker answers, would leave a poor cache.
 const isTypical = command === process.argv[2] && !process.argv.some((one) => /^(-h|--help|--batch|--all)$/.test(one));
-if (!isCached && isTypical) process.once('exit', saveCache);
+if ((!isCached || script.cachedDataRejected) && isTypical) process.once('exit', saveCache);
 script.runInThisContext()(require, module, exports, __filename);

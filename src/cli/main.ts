@@ -3,6 +3,7 @@ import { reasonOf } from '../system/disk.js';
 import { noticeShortWrites } from '../system/output.js';
 import { serveTasks } from '../system/pool/worker.js';
 import { isPoolWorker, setWorkerEntry } from '../system/threads.js';
+import { restoreV8, tuneV8 } from '../system/tuning.js';
 import { reportError } from './diagnostics.js';
 import { separateAllowedPrograms } from './options.js';
 import { createProgram } from './program.js';
@@ -19,7 +20,9 @@ function main(): void {
 
   // Workers run this same bundle.
   setWorkerEntry(__filename);
+  process.prependListener('exit', restoreV8);
   createProgram()
+    .hook('preAction', tuneV8)
     .parseAsync(separateAllowedPrograms(process.argv))
     .catch((thrown: unknown) => {
       reportError(asPupcError(thrown));

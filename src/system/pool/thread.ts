@@ -1,7 +1,9 @@
 // The main thread's handle on one worker.
+
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { asPupcError, PupcError } from '../../base/errors.js';
 import type { TaskResult } from '../../compiler/fleet/task.js';
+import { restoreV8 } from '../tuning.js';
 import type { Call, CallAnswer, Job, WorkerData, WorkerMessage } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
@@ -55,6 +57,8 @@ export class Thread {
     const { entry, heapMb = DEFAULT_HEAP_MB, task, setup } = this.setup;
     const { port1, port2 } = new MessageChannel();
     const answered = new Int32Array(new SharedArrayBuffer(4));
+    // The worker starts 50 ms sooner, and tunes V8 again for the whole process.
+    restoreV8();
     const worker = new Worker(entry, {
       workerData: { pupcTask: task, setup, answers: port2, answered } satisfies WorkerData,
       transferList: [port2],

@@ -1,4 +1,5 @@
 // The worker's side of the pool.
+
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { asPupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
@@ -8,6 +9,7 @@ import type { AnyTask, Task, TaskResult } from '../../compiler/fleet/task.js';
 import { Project } from '../../compiler/project.js';
 import { DISK } from '../disk.js';
 import { realMachine } from '../machine.js';
+import { tuneV8 } from '../tuning.js';
 import type { Call, CallAnswer, Job, StandIn, WorkerData } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
@@ -71,6 +73,7 @@ export function serveTasks(table: TaskTable): void {
       if (!Object.hasOwn(table, data.pupcTask)) throw new Error(`The table of tasks lacks '${data.pupcTask}'`);
       const task = (await table[data.pupcTask]()) as Task<unknown, unknown, unknown>;
       work = task.start(fromWire(data.setup, (standIn) => main.revive(standIn as StandIn)));
+      tuneV8();
     }
     if ('input' in job) return work(job.input);
     return (main.projects.get(job.project) as Project).compileMember(job.certname);
