@@ -49,7 +49,7 @@ export class Shape {
   }
 }
 
-const MOST_NAMES_HELD = 500_000;
+const MOST_NAMES_HELD = 100_000;
 let namesHeld = 0;
 let empty = new Shape(0, [], new Map());
 
