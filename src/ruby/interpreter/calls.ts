@@ -17,6 +17,7 @@ import {
 } from './arguments.js';
 import { CallSite, type CallStyle } from './call-site.js';
 import { noteStatementCall } from './early-exit.js';
+import { Operand } from './operand.js';
 import { compileBinary, compileUnary } from './operators.js';
 import { BlockProc, Routine } from './routine.js';
 import { type Code, type Flow, OUT_OF_FRAME, type Rule, rule, Scope, UNDER_ENSURE } from './scope.js';
@@ -49,7 +50,8 @@ function compileCall(node: N.CallNode, scope: Scope, flow: Flow): Code {
   const style = node.isVariableCall() ? 'variable' : styleOf(node.receiver);
   const site = new CallSite(interned(node.name), scope.span(node.messageLoc ?? node.location), style);
   const nodes = node.arguments_?.arguments_ ?? [];
-  const receiver = compileReceiver(node.receiver, scope);
+  const operand = new Operand(node.receiver, scope);
+  const receiver = operand.code;
   const isSafe = node.isSafeNavigation();
   if (node.isAttributeWrite()) {
     const list = compileList(nodes, scope);
@@ -64,9 +66,12 @@ function compileCall(node: N.CallNode, scope: Scope, flow: Flow): Code {
   }
   if (!node.block && !isSafe && !nodes.some(isSpread)) {
     if (flow & OUT_OF_FRAME && !(flow & UNDER_ENSURE) && scope.kind === 'method') noteStatementCall(site);
-    const target = { code: receiver, slot: scope.ownSlotOf(node.receiver) };
-    if (nodes.length === 0) return compileUnary(site, target, node.receiver);
-    if (nodes.length === 1) return compileBinary(site, target, nodes[0], scope);
+    if (nodes.length === 0) return compileUnary(site, operand, node.receiver);
+    if (nodes.length === 1) return compileBinary(site, operand, nodes[0], scope);
+    if (nodes.length === 2) {
+      const [first, second] = nodes.map((one) => new Operand(one, scope));
+      return (frame) => site.call(frame, operand.in(frame), [first.in(frame), second.in(frame)]);
+    }
     const list = compileList(nodes, scope);
     return (frame) => site.call(frame, receiver(frame), list(frame));
   }

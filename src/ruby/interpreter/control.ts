@@ -57,16 +57,29 @@ export const controlRules = (): Rule[] => [
 ];
 
 function compileStatements(node: N.StatementsNode, scope: Scope, flow: Flow): Code {
-  const codes = node.body.map((statement) => scope.compile(statement, flow));
-  if (codes.length <= 1) return codes[0] ?? nothing;
-  const last = codes.pop() as Code;
+  if (node.body.length <= 1) return scope.compile(node.body[0] ?? null, flow);
+  const leading = node.body.slice(0, -1);
+  // To store a local here saves a call.
+  const slots = leading.map((statement) => assignedSlot(statement, scope));
+  const codes = leading.map((statement, i) =>
+    slots[i] < 0 ? scope.compile(statement, flow) : scope.compile((statement as N.LocalVariableWriteNode).value),
+  );
+  const last = scope.compile(node.body[leading.length], flow);
   return (frame) => {
     for (let i = 0; i < codes.length; i++) {
       const value = codes[i](frame);
-      if (frame.jump !== 0) return value;
+      if (slots[i] >= 0) frame.locals[slots[i]] = value;
+      else if (frame.jump !== 0) return value;
     }
     return last(frame);
   };
+}
+
+/** -1 unless the statement assigns a local of this frame. */
+function assignedSlot(node: N.Node, scope: Scope): number {
+  if (!(node instanceof N.LocalVariableWriteNode)) return -1;
+  const [depth, slot] = scope.locate(node.name, node.depth);
+  return depth === 0 ? slot : -1;
 }
 
 function compileBranch(

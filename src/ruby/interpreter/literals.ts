@@ -20,6 +20,7 @@ import type { Frame } from '../runtime/frame.js';
 import { toS } from '../runtime/protocols.js';
 import { compileHash, compileList } from './arguments.js';
 import { CallSite } from './call-site.js';
+import { Operand } from './operand.js';
 import { type Code, nothing, type Rule, rule, type Scope } from './scope.js';
 
 type TextCode = (frame: Frame) => string;
@@ -65,16 +66,8 @@ export const literalRules = (): Rule[] => [
     const text = compileParts(node.parts, scope);
     return kernelCall(node, scope, '`', (frame) => [str(text(frame))]);
   }),
-  rule(N.RegularExpressionNode, (node, scope) => {
-    const source = textOf(node.unescaped);
-    return compileRegexp(node, scope, () => source, true);
-  }),
-  rule(N.InterpolatedRegularExpressionNode, (node, scope) => {
-    const text = compileParts(node.parts, scope);
-    if (!node.isOnce()) return compileRegexp(node, scope, text, false);
-    const once = (): { text?: string } => ({});
-    return compileRegexp(node, scope, (frame) => (frame.vm.state(once).text ??= text(frame)), false);
-  }),
+  rule(N.RegularExpressionNode, compileRegexp),
+  rule(N.InterpolatedRegularExpressionNode, compileRegexp),
   rule(N.EmbeddedStatementsNode, (node, scope) => scope.compile(node.statements)),
   rule(N.EmbeddedVariableNode, (node, scope) => scope.compile(node.variable)),
   rule(N.ImplicitNode, (node, scope) => scope.compile(node.value)),
@@ -112,7 +105,7 @@ function compileString(node: N.StringNode): Code {
 }
 
 function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: Frame) => RString {
-  const parts = nodes.map((node) => (node instanceof N.StringNode ? textOf(node.unescaped) : scope.compile(node)));
+  const parts = nodes.map((node) => (node instanceof N.StringNode ? textOf(node.unescaped) : embedded(node, scope)));
   // Ruby starts from the first value, and so from its encoding, where literal text comes only after it.
   const startsFromValue = typeof parts[0] !== 'string' && parts.some((part) => typeof part === 'string');
   /** Goes on from the part at `from`, whose value is a string in another encoding. */
@@ -121,7 +114,7 @@ function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: F
     const result = new RString(start, from === 0 && startsFromValue ? foreign.encoding : UTF_8);
     for (let i = from; i < parts.length; i++) {
       const part = parts[i];
-      const value = i === from ? foreign : typeof part === 'string' ? part : part(frame);
+      const value = i === from ? foreign : typeof part === 'string' ? part : part.in(frame);
       if (value instanceof RString && isForeign(value)) append(vm, result, value);
       else if (result.encoding === UTF_8) result.text += typeof value === 'string' ? value : toS(vm, value);
       else append(vm, result, str(typeof value === 'string' ? value : toS(vm, value)));
@@ -138,7 +131,7 @@ function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: F
         text += part;
         continue;
       }
-      const value = part(frame);
+      const value = part.in(frame);
       if (!(value instanceof RString)) text += converted(frame, conversions[i], value);
       else if (value.encoding === UTF_8 || !isForeign(value)) text += value.text;
       else return mixEncodings(frame, text, i, value);
@@ -146,6 +139,11 @@ function compileInterpolation(nodes: readonly N.Node[], scope: Scope): (frame: F
     frame.vm.checkSize(text.length);
     return new RString(text);
   };
+}
+
+function embedded(node: N.Node, scope: Scope): Operand {
+  const statements = node instanceof N.EmbeddedStatementsNode ? node.statements?.body : undefined;
+  return new Operand(statements?.length === 1 ? statements[0] : node, scope);
 }
 
 function isForeign({ encoding }: RString): boolean {
@@ -161,27 +159,42 @@ function converted(frame: Frame, site: CallSite, value: RValue): string {
 
 function compileParts(nodes: readonly N.Node[], scope: Scope): TextCode {
   if (nodes.length === 1) {
-    const only = scope.compile(nodes[0]);
-    return (frame) => toS(frame.vm, only(frame));
+    const only = embedded(nodes[0], scope);
+    return (frame) => toS(frame.vm, only.in(frame));
   }
   const make = compileInterpolation(nodes, scope);
   return (frame) => make(frame).text;
 }
 
-function compileRegexp(node: RegexNode, scope: Scope, source: TextCode, isFixed: boolean): Code {
+export function isRegexpLiteral(node: N.Node): node is RegexNode {
+  return node instanceof N.RegularExpressionNode || node instanceof N.InterpolatedRegularExpressionNode;
+}
+
+function compileRegexp(node: RegexNode, scope: Scope): Code {
+  const regex = compileRegexOf(node, scope);
+  return (frame) => new RRegexp(regex(frame)).freeze();
+}
+
+export function compileRegexOf(node: RegexNode, scope: Scope): (frame: Frame) => RubyRegex {
   const flags = (node.isMultiLine() ? 'm' : '') + (node.isIgnoreCase() ? 'i' : '') + (node.isExtended() ? 'x' : '');
   const span = scope.span(node.location);
+  const source = compileSource(node, scope);
+  const isFixed = node instanceof N.RegularExpressionNode;
   let regex: RubyRegex | undefined;
   return (frame) => {
-    if (!regex || !isFixed) {
-      const text = source(frame);
-      frame.at = span;
-      if (text !== regex?.source) regex = compileRegex(text, flags);
-    }
-    const regexp = new RRegexp(regex);
-    regexp.frozen = true;
-    return regexp;
+    if (regex && isFixed) return regex;
+    const text = source(frame);
+    frame.at = span;
+    if (text !== regex?.source) regex = compileRegex(text, flags);
+    return regex as RubyRegex;
   };
+}
+
+function compileSource(node: RegexNode, scope: Scope): TextCode {
+  if (node instanceof N.RegularExpressionNode) return () => textOf(node.unescaped);
+  const text = compileParts(node.parts, scope);
+  const once = (): { text?: string } => ({});
+  return node.isOnce() ? (frame) => (frame.vm.state(once).text ??= text(frame)) : text;
 }
 
 function compileRange(node: N.RangeNode, scope: Scope): Code {

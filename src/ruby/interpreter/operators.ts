@@ -2,21 +2,19 @@
 
 import * as N from '@ruby/prism/src/nodes.js';
 import { interned } from '../../base/interning.js';
+import type { RubyRegex } from '../../text/regex.js';
 import { matchIndex } from '../core/regexp/match.js';
 import { append } from '../core/string/text.js';
 import { hashKey, RHash } from '../object/hash.js';
 import { RArray, RRegexp, RString, RSymbol, type RValue } from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
 import type { CallSite } from './call-site.js';
+import { compileRegexOf, isRegexpLiteral } from './literals.js';
+import { Operand } from './operand.js';
 import type { Code, Scope } from './scope.js';
 
-/** Code, with its slot where it only reads a local of the frame. */
-export interface Operand {
-  readonly code: Code;
-  readonly slot: number;
-}
-
-export function compileUnary(site: CallSite, { code, slot }: Operand, node: N.Node | null): Code {
+export function compileUnary(site: CallSite, receiver: Operand, node: N.Node | null): Code {
+  const { code } = receiver;
   if (site.name === 'freeze' && node instanceof N.StringNode) return (frame) => (code(frame) as RString).freeze();
   if (site.name === '!') {
     return (frame) => {
@@ -31,8 +29,7 @@ export function compileUnary(site: CallSite, { code, slot }: Operand, node: N.No
       return isText ? value : site.call(frame, value, []);
     };
   }
-  if (slot >= 0) return (frame) => site.call(frame, frame.locals[slot], []);
-  return (frame) => site.call(frame, code(frame), []);
+  return (frame) => site.call(frame, receiver.in(frame), []);
 }
 
 // As in Ruby's own VM, these don't look for a redefinition on Integer. What is no safe integer is left to the method.
@@ -67,31 +64,26 @@ export function binaryOperator(site: CallSite): (frame: Frame, left: RValue, rig
 
 export function compileBinary(site: CallSite, receiver: Operand, node: N.Node, scope: Scope): Code {
   const { name } = site;
-  const { code, slot } = receiver;
-  const argument = scope.compile(node);
+  if (name === '=~' && isRegexpLiteral(node)) return compileMatch(site, receiver, compileRegexOf(node, scope));
+  const argument = new Operand(node, scope);
   // The commonest calls are answered in place for plain receivers.
-  if (name === '<<') return compileAppend(site, code, argument);
-  if (name === '=~') return compileMatch(site, receiver, argument);
+  if (name === '<<') return compileAppend(site, receiver, argument);
   if (name === '==') return compileEquals(site, receiver, argument);
   if (name === '[]') {
     const isLiteral = node instanceof N.SymbolNode || node instanceof N.StringNode;
-    return isLiteral ? compileLiteralIndex(site, receiver, argument) : compileIndex(site, receiver, argument);
+    return isLiteral ? compileLiteralIndex(site, receiver, argument.code) : compileIndex(site, receiver, argument);
   }
   if (INTEGER_OPERATORS.has(name)) {
     const operate = binaryOperator(site);
-    return (frame) => operate(frame, code(frame), argument(frame));
+    return (frame) => operate(frame, receiver.in(frame), argument.in(frame));
   }
-  const argumentSlot = scope.ownSlotOf(node);
-  return (frame) =>
-    site.call(frame, slot < 0 ? code(frame) : frame.locals[slot], [
-      argumentSlot < 0 ? argument(frame) : frame.locals[argumentSlot],
-    ]);
+  return (frame) => site.call(frame, receiver.in(frame), [argument.in(frame)]);
 }
 
-function compileAppend(site: CallSite, receiver: Code, argument: Code): Code {
+function compileAppend(site: CallSite, receiver: Operand, argument: Operand): Code {
   return (frame) => {
-    const target = receiver(frame);
-    const added = argument(frame);
+    const target = receiver.in(frame);
+    const added = argument.in(frame);
     const isPlain = target instanceof RString && !target.klass && !target.frozen;
     if (!isPlain || !(added instanceof RString)) return site.call(frame, target, [added]);
     frame.at = site.span;
@@ -100,10 +92,10 @@ function compileAppend(site: CallSite, receiver: Code, argument: Code): Code {
   };
 }
 
-function compileIndex(site: CallSite, { code, slot }: Operand, argument: Code): Code {
+function compileIndex(site: CallSite, receiver: Operand, argument: Operand): Code {
   return (frame) => {
-    const target = slot < 0 ? code(frame) : frame.locals[slot];
-    const key = argument(frame);
+    const target = receiver.in(frame);
+    const key = argument.in(frame);
     const { vm } = frame;
     if (typeof key === 'number') {
       const isItem = target instanceof RArray && !target.klass && key >= 0 && key < target.items.length;
@@ -117,11 +109,11 @@ function compileIndex(site: CallSite, { code, slot }: Operand, argument: Code): 
 }
 
 /** `hash[:name]` or `hash['name']`, whose key is made only once. A hash by identity has no entry under a text. */
-function compileLiteralIndex(site: CallSite, { code, slot }: Operand, literal: Code): Code {
+function compileLiteralIndex(site: CallSite, receiver: Operand, literal: Code): Code {
   let key: unknown;
   const guess = { position: 0 };
   return (frame) => {
-    const target = slot < 0 ? code(frame) : frame.locals[slot];
+    const target = receiver.in(frame);
     const { vm } = frame;
     if (target instanceof RHash && !target.klass && site.reachesBuiltIn(vm, vm.classes.hash)) {
       key ??= internedKey(hashKey(literal(frame)));
@@ -136,10 +128,19 @@ function internedKey(key: unknown): unknown {
   return typeof key === 'string' ? interned(key) : key;
 }
 
-function compileEquals(site: CallSite, { code, slot }: Operand, argument: Code): Code {
+function compileEquals(site: CallSite, receiver: Operand, argument: Operand): Code {
+  if (argument.text !== undefined) {
+    const text = interned(argument.text);
+    return (frame) => {
+      const left = receiver.in(frame);
+      const { vm } = frame;
+      const isText = left instanceof RString && !left.klass && site.reachesBuiltIn(vm, vm.classes.string);
+      return isText ? left.text === text : site.call(frame, left, [argument.in(frame)]);
+    };
+  }
   return (frame) => {
-    const left = slot < 0 ? code(frame) : frame.locals[slot];
-    const right = argument(frame);
+    const left = receiver.in(frame);
+    const right = argument.in(frame);
     if (typeof left === 'number' && typeof right === 'number') return left === right;
     const { vm } = frame;
     const areTexts = left instanceof RString && right instanceof RString && !left.klass;
@@ -148,14 +149,14 @@ function compileEquals(site: CallSite, { code, slot }: Operand, argument: Code):
   };
 }
 
-function compileMatch(site: CallSite, { code, slot }: Operand, argument: Code): Code {
+function compileMatch(site: CallSite, receiver: Operand, pattern: (frame: Frame) => RubyRegex): Code {
   return (frame) => {
-    const left = slot < 0 ? code(frame) : frame.locals[slot];
-    const right = argument(frame);
+    const left = receiver.in(frame);
+    const regex = pattern(frame);
     const { vm } = frame;
-    const isUsual = left instanceof RString && right instanceof RRegexp && !left.klass;
-    if (!isUsual || !site.reachesBuiltIn(vm, vm.classes.string)) return site.call(frame, left, [right]);
+    const isUsual = left instanceof RString && !left.klass && site.reachesBuiltIn(vm, vm.classes.string);
+    if (!isUsual) return site.call(frame, left, [new RRegexp(regex).freeze()]);
     frame.at = site.span;
-    return matchIndex(vm, right, left);
+    return matchIndex(vm, regex, left);
   };
 }

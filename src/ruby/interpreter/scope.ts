@@ -1,5 +1,5 @@
 import type { Location } from '@ruby/prism/src/location.js';
-import * as N from '@ruby/prism/src/nodes.js';
+import type * as N from '@ruby/prism/src/nodes.js';
 import { unsupported } from '../../base/errors.js';
 import type { Source, Span } from '../../base/source.js';
 import type { RValue } from '../object/objects.js';
@@ -97,13 +97,6 @@ export class Scope implements FrameCode {
     if (depth === 0) return (frame) => frame.locals[slot];
     if (depth === 1) return (frame) => (frame.outer as Frame).locals[slot];
     return (frame) => outward(frame, depth).locals[slot];
-  }
-
-  /** The slot where the node only reads a local of this frame, and otherwise -1. Reading it in place saves a call. */
-  ownSlotOf(node: N.Node | null): number {
-    if (!(node instanceof N.LocalVariableReadNode)) return -1;
-    const [depth, slot] = this.locate(node.name, node.depth);
-    return depth === 0 ? slot : -1;
   }
 
   write(name: string, from = 0): Assign {

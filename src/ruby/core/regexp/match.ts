@@ -1,4 +1,4 @@
-import type { RegexMatch } from '../../../text/regex.js';
+import type { RegexMatch, RubyRegex } from '../../../text/regex.js';
 import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
 import { UTF_8 } from '../../object/objects.js';
 import { indexAt, validText } from '../string/text.js';
@@ -32,6 +32,10 @@ export function remember(vm: VM, match: RegexMatch | undefined, subject: RString
 }
 
 export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): RMatch | undefined {
+  return searchFor(vm, regex, subject, from);
+}
+
+function searchFor(vm: VM, regex: RubyRegex, subject: RString, from: number): RMatch | undefined {
   const { text } = subject;
   if (text === regex.lastMissed && from === 0) return remember(vm, undefined, subject);
   const match = regex.match(validText(vm, subject), from);
@@ -40,8 +44,8 @@ export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): 
 }
 
 /** `subject =~ regexp`. */
-export function matchIndex(vm: VM, regexp: RRegexp, subject: RString): number | null {
-  const found = search(vm, regexp, subject)?.match;
+export function matchIndex(vm: VM, regex: RubyRegex, subject: RString): number | null {
+  const found = searchFor(vm, regex, subject, 0)?.match;
   return found ? indexAt(found.text, found.start) : null;
 }
 

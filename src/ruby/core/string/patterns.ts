@@ -188,7 +188,7 @@ export const patternMethods: Methods<RString> = {
     1,
     (vm, self, [pattern]) => {
       if (pattern instanceof RString) throw vm.error('TypeError', 'type mismatch: String given');
-      return pattern instanceof RRegexp ? matchIndex(vm, pattern, self) : vm.send(pattern, '=~', [self]);
+      return pattern instanceof RRegexp ? matchIndex(vm, pattern.regex, self) : vm.send(pattern, '=~', [self]);
     },
   ],
   match: [
