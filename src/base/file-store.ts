@@ -3,7 +3,7 @@ import { PupcError } from './errors.js';
 import type { FileKind, Files } from './files.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
-import { dirname, isWithin, joinPath } from './paths.js';
+import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
 
 /** What a compile asked of a path. */
 export type ReadKind = 'kind' | 'content' | 'listing';
@@ -75,6 +75,13 @@ export class FileStore implements Files {
 
   assertReadable(path: string): void {
     if (this.isReadable(path)) return;
+    const link = this.linkOut(path);
+    if (link) {
+      throw new PupcError(`${link.path} is a link to ${link.target}, outside the folders that pupc may read`, {
+        kind: 'sandbox',
+        hint: `To follow the link, pass --allow-read ${link.target}`,
+      });
+    }
     throw new PupcError(`${path} is outside the folders that pupc may read`, {
       kind: 'sandbox',
       hint: 'Allow its folder with --allow-read DIR, or point it at another with --path-map FROM=TO.',
@@ -169,6 +176,15 @@ export class FileStore implements Files {
       this.entries.set(path, entry);
     }
     return entry;
+  }
+
+  /** The outermost link on the way to a path by which it leaves the sandbox. */
+  private linkOut(path: string): { path: string; target: string } | undefined {
+    let link = this.entry(path).actual;
+    if (link.includes('\0') || !this.roots?.some((root) => isWithin(root, link))) return undefined;
+    while (link !== dirname(link) && !this.allows(dirname(link))) link = dirname(link);
+    const target = this.files.linkTarget(link);
+    return target === undefined ? undefined : { path: link, target: resolvePath(dirname(link), target) };
   }
 
   private mapped(path: string): string {

@@ -54,6 +54,9 @@ test.each([
   'scope.catalog.respond_to?(:add_resource)',
   'Puppet::FileSystem.respond_to?(:replace_file)',
   'scope.resource.parameters.delete(:name)',
+  'Puppet::Pops::Serialization::ToDataConverter.convert([/a/], rich_data: true, type_by_reference: false)',
+  'Puppet::Pops::Serialization::ToDataConverter.convert([:a], rich_data: true)',
+  'Puppet::Pops::Serialization::ToDataConverter.convert([[1]] * 2)',
   'Puppet[:strict] = :off',
   'Puppet[:strict] = :off; scope.call_function("join", [[]]); Puppet[:strict] = :error',
 ])('%s is unsupported, and gets no guess', (code) => {

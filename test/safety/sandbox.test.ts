@@ -65,6 +65,16 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
     expect(await answers([{ code: ways[2] }], { flags: ['--allow-exec'] })).toEqual(['ran\n']);
   });
 
+  test('says what to allow for a module that is linked in', async () => {
+    const { root, env } = layout();
+    symlinkSync('../../private/modules/far', `${env}/modules/far`);
+    const compile = ['compile', env, '--os', 'debian-12', '--class', 'far'];
+    const { stderr } = await pupc(compile);
+    expect(stderr).toContain('modules/far is a link to');
+    expect(stderr).toContain(`--allow-read ${root}/private/modules/far\n`);
+    expect((await pupc([...compile, '--allow-read', `${root}/private/modules/far`])).status).toBe(0);
+  });
+
   test('meets a program that cannot start as Ruby does', async () => {
     const { key } = layout();
     const missing = 'No such file or directory - no-such-program';

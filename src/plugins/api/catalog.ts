@@ -106,6 +106,7 @@ export function parameterObjects(vm: VM, parameters: Iterable<readonly [string, 
 }
 
 const parameterMethods: Methods<RObject> = {
+  to_s: [0, 0, (vm, self) => str(['name', 'value'].map((part) => toS(vm, vm.send(self, part))).join(' => '))],
   initialize: [
     1,
     1,

@@ -9,8 +9,8 @@ export const REAL_CONSTANTS = {
   Parser: 'AST AbstractCompiler CatalogCompiler ParserFactory Relationship ScriptCompiler TypeLoader',
   Util: `AbsolutePathPosix AbsolutePathWindows Autoload Backups CharacterEncoding ClassGen Colors CommandLine
     ConstantInflector DEFAULT_POSIX_MODE Diff ExecutionStub FileParsing FileType FileWatcher HttpProxy IniConfig
-    InstanceLoader JsonLockfile Ldap Libuser Limits Lockfile Metric MonkeyPatches MultiMatch NetworkDevice POSIX Pidlock Plist Profiler
-    ProviderFeatures PsychSupport Puppetdb RFC_3986_URI_REGEX ResourceTemplate RetryAction RpmCompare RubyGems SELinux SUIDManager
+    InstanceLoader JsonLockfile Ldap Libuser Limits Lockfile Metric MonkeyPatches MultiMatch POSIX Pidlock Plist Profiler
+    ProviderFeatures PsychSupport Puppetdb RFC_3986_URI_REGEX ResourceTemplate RetryAction RpmCompare RubyGems SUIDManager
     SkipTags Storage SymbolicFileMode TagSet Tagging Terminal WatchedFile Watcher Windows`,
 };
 

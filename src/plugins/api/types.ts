@@ -4,11 +4,10 @@ import {
   type Methods,
   type ModuleDefinition,
   type NativeMethod,
-  RHash,
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { toRichData } from '../../types/data/index.js';
+import { SERIALIZATION_CLASSES } from './serialization.js';
 import {
   assertInstance,
   builtinType,
@@ -24,7 +23,7 @@ import {
   unaliased,
 } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
-import { Float, keyOf, type Value } from '../../values/value.js';
+import { Float, type Value } from '../../values/value.js';
 import type { Handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { bridged, richMethods } from './values.js';
@@ -164,21 +163,6 @@ const FACTORY_NAMES: Readonly<Record<string, string>> = {
   undef: 'Undef',
 };
 
-const converter: Methods<never> = {
-  convert: [
-    1,
-    2,
-    (vm, _self, [value, options]) => {
-      const { bridge } = runtimeOf(vm);
-      const given = bridge.toPuppet(value);
-      const data = toRichData(given);
-      const allowsRichData = options instanceof RHash && truthy(options.option('rich_data'));
-      if (allowsRichData || keyOf(data) === keyOf(given)) return bridge.toRuby(data);
-      throw vm.unsupported('ToDataConverter on rich values without `rich_data: true`');
-    },
-  ],
-};
-
 /** A class whose methods can be called on it, on its `singleton` or on a new instance. */
 function service(methods: Methods<never>): ModuleDefinition {
   const singleton: Methods = { singleton: [0, 0, (vm, self) => vm.send(self, 'new')] };
@@ -203,5 +187,5 @@ export const TYPE_CLASSES: Definitions = {
     ),
     lacks: { statics: '*' },
   },
-  'Puppet::Pops::Serialization::ToDataConverter': { superclass: 'Object', statics: converter, lacks: { statics: '*' } },
+  ...SERIALIZATION_CLASSES,
 };

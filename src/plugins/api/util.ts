@@ -220,9 +220,22 @@ export const UTIL_CLASSES: Definitions = {
   'Puppet::Util::Yaml::YamlLoadError': { superclass: 'Puppet::Error' },
   'Puppet::Util::Checksums': { functions: checksums, lacks: { statics: '*' } },
   'Puppet::Util::Docs': { lacks: { statics: '*' } },
+  // Only `puppet device` has one.
+  'Puppet::Util::NetworkDevice': {
+    superclass: 'Object',
+    statics: { current: [0, 0, () => null] },
+    lacks: { statics: '*', constants: '*' },
+  },
   // Types mix these in for use on the agent.
   'Puppet::Util::Diff': { lacks: { methods: 'diff lcs_diff string_file_diff', statics: '*' } },
   'Puppet::Util::POSIX': { lacks: { methods: 'get_posix_field gid uid search_posix_field', statics: '*' } },
+  'Puppet::Util::SELinux': {
+    lacks: {
+      methods: `get_selinux_current_context get_selinux_default_context get_selinux_default_context_with_handle
+        parse_selinux_context selinux_category_to_label selinux_support? set_selinux_context set_selinux_default_context`,
+      statics: '*',
+    },
+  },
   'Puppet::Util::SymbolicFileMode': {
     lacks: { methods: 'display_mode normalize_symbolic_mode symbolic_mode_to_int valid_symbolic_mode?' },
   },

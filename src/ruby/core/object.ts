@@ -200,17 +200,7 @@ const objectMethods: Methods = {
   ],
   display: [0, 1, (vm, self) => vm.send(vm.main, 'print', [self])],
   send: [0, MANY, send],
-  public_send: [
-    1,
-    MANY,
-    (vm, self, [key, ...args], block) => {
-      const name = asName(vm, key);
-      const visibility = vm.dispatchClass(self).findMethod(name)?.visibility ?? 'public';
-      return visibility === 'public'
-        ? vm.send(self, name, args, block)
-        : callMissing(vm, self, name, args, block, visibility);
-    },
-  ],
+  public_send: [1, MANY, (vm, self, [key, ...args], block) => vm.sendPublic(self, asName(vm, key), args, block)],
   'respond_to?': [1, 2, (vm, self, [name, all]) => vm.hasMethod(self, asName(vm, name), truthy(all))],
   'respond_to_missing?': [2, 2, () => false],
   extend: [

@@ -77,16 +77,21 @@ export function refuseIfLacking(vm: VM, receiver: RValue, name: string, anyName 
 }
 
 export function refuseIfClassLacks(klass: RModule, name: string, anyName = false): void {
+  const lacked = lackedMethod(klass, name, anyName);
+  if (lacked) throw klass.vm.unsupported(`method ${lacked}`);
+}
+
+/** The full name of a method that the real class has and ours lacks. */
+export function lackedMethod(klass: RModule, name: string, anyName = false): string | undefined {
   for (const module of klass.ancestors()) {
     const own = module.ownMethod(name);
-    if (own === 'undefined') return;
+    if (own === 'undefined') return undefined;
     if (own) continue;
     const attached = module instanceof RClass ? module.attached : undefined;
-    if (attached instanceof RModule && lacks(attached, 'statics', name, anyName)) {
-      throw klass.vm.unsupported(`method ${attached.name}.${name}`);
-    }
-    if (lacks(module, 'methods', name, anyName)) throw klass.vm.unsupported(`method ${module.name}#${name}`);
+    if (attached instanceof RModule && lacks(attached, 'statics', name, anyName)) return `${attached.name}.${name}`;
+    if (lacks(module, 'methods', name, anyName)) return `${module.name}#${name}`;
   }
+  return undefined;
 }
 
 export function refuseIfConstantLacking(module: RModule, name: string, anyName = false, inherit = true): void {

@@ -180,7 +180,7 @@ export function asBlock(vm: VM, value: RValue): RProc | undefined {
 export function symbolProc(vm: VM, name: string): RProc {
   const proc = new NativeProc((args, block) => {
     if (args.length === 0) throw vm.error('ArgumentError', 'no receiver given');
-    return vm.send(args[0], name, args.slice(1), block);
+    return vm.sendPublic(args[0], name, args.slice(1), block);
   }, -2);
   proc.isLambda = true;
   return proc;

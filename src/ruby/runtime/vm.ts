@@ -109,6 +109,13 @@ export class VM {
     return callMissing(this, receiver, name, args, block, 'method');
   }
 
+  /** Calls a method as code outside its class would. */
+  sendPublic(receiver: RValue, name: string, args: RValue[], block: RProc | undefined): RValue {
+    const method = this.dispatchClass(receiver).findMethod(name);
+    if (method?.visibility === 'public') return method.body.invoke(this, receiver, args, block, method);
+    return callMissing(this, receiver, name, args, block, method?.visibility ?? 'method');
+  }
+
   /** As `respond_to?` answers, even where Ruby code redefined it. */
   respondsTo(receiver: RValue, name: string, includePrivate = false): boolean {
     const own = this.dispatchClass(receiver).findMethod('respond_to?');

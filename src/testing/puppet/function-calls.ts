@@ -1,4 +1,5 @@
 // The compile in which one example calls functions.
+import { replaceConstant, stubbedConstantsOf } from '../rspec/stubbed-constants.js';
 import { asPupcError } from '../../base/errors.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import type { LogEntry } from '../../compiler/compile.js';
@@ -7,7 +8,7 @@ import type { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
-import { type RProc, type RValue, str, type VM } from '../../ruby/index.js';
+import { RModule, type RProc, type RValue, str, type VM } from '../../ruby/index.js';
 import { deepCopy } from '../gems/deep-copy.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
 import type { Instance } from '../rspec/world.js';
@@ -47,6 +48,12 @@ export class FunctionCalls {
     return this.guarded(() => this.site.findFunction(name));
   }
 
+  hasLegacyFunction(name: string): boolean {
+    const { runtime } = this.run.plugins;
+    const ask = (): RValue => runtime.send(runtime.constant('Puppet::Parser::Functions'), 'function', [str(name)]);
+    return this.guarded(() => runtime.enter(this.site, ask)) !== false;
+  }
+
   call(name: string, args: RValue[], block?: RProc): RValue {
     const { vm, site, logs } = this;
     const { bridge } = runtimeOf(vm);
@@ -82,6 +89,10 @@ export class FunctionCalls {
     if (session.seed !== undefined) runtime.send(runtime.main, 'srand', [session.seed]);
     session.seed = undefined;
     for (const [name, value] of vm.host.variables) run.host.variables.set(name, value);
+    for (const [path, value] of stubbedConstantsOf(this.instance)) {
+      if (value instanceof RModule) throw vm.unsupported(`stub of ${path} with a module, while a function runs`);
+      replaceConstant(runtime, path, value);
+    }
     for (const mock of mocksOf(this.instance).filter(isSharedWithPuppet)) {
       if (!this.mirrored.has(mock)) mirror(vm, run, mock);
       this.mirrored.add(mock);

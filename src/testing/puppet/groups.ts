@@ -1,4 +1,5 @@
 // rspec-puppet's kinds of example group, and its settings.
+import { stubbedConstantsOf } from '../rspec/stubbed-constants.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
   asDouble,
@@ -41,6 +42,7 @@ const KINDS = [
 ] as const;
 
 function refuseMocks(vm: VM, instance: Instance): void {
+  for (const path of stubbedConstantsOf(instance).keys()) throw vm.unsupported(`stub of ${path} while a catalog compiles`);
   const mock = mocksOf(instance).find((method) => isSharedWithPuppet(method) && method.name !== 'root?');
   if (!mock) return;
   const owner = mock.target instanceof RModule ? vm.nameOf(mock.target) : vm.className(mock.target);

@@ -1,4 +1,6 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
+import { worldOf } from '../rspec/world.js';
+import { callsOf } from './function-calls.js';
 import { glob } from '../../base/glob.js';
 import type { Stub } from '../../evaluator/run.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
@@ -44,6 +46,17 @@ const settingMethods: Methods = {
 };
 
 const legacyFunctions: Methods = {
+  function: [
+    1,
+    2,
+    (vm, _self, [given]) => {
+      const name = asName(vm, given);
+      const { current } = worldOf(vm);
+      if (sessionOf(vm).functions.has(name)) return str(`function_${name}`);
+      if (!current?.example) throw vm.unsupported('method Puppet::Parser::Functions.function outside an example');
+      return callsOf(vm, current).hasLegacyFunction(name) && str(`function_${name}`);
+    },
+  ],
   newfunction: [
     1,
     2,

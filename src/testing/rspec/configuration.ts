@@ -1,4 +1,5 @@
 // `RSpec.configure`.
+import { newVerification } from './verifying.js';
 import { handle } from '../../plugins/bridge/wrappers.js';
 import {
   asName,
@@ -31,7 +32,7 @@ const HARMLESS_SETTINGS = `color color_mode colour tty formatter default_formatt
   max_displayed_failure_line_count failure_exit_code success_color failure_color pending_color`;
 const HARMLESS_CALLS = `add_formatter disable_monkey_patching! raise_errors_for_deprecations! raise_on_warning=
   filter_gems_from_backtrace expose_current_running_example_as`;
-const HARMLESS_OPTIONS = `syntax= verify_partial_doubles= verify_doubled_constant_names= max_formatted_output_length=
+const HARMLESS_OPTIONS = `syntax= max_formatted_output_length=
   on_potential_false_positives= include_chain_clauses_in_custom_matcher_descriptions= allow_message_expectations_on_nil=`;
 
 const newConfiguration = (vm: VM): RObject => {
@@ -88,7 +89,7 @@ function aliasMethod(make: (vm: VM, args: RValue[]) => NativeMethod): NativeMeth
   ];
 }
 
-const options = (vm: VM): RObject => handle(vm, 'RSpec::Core::IgnoredOptions', undefined);
+const options = (vm: VM): RObject => handle(vm, 'RSpec::Core::FrameworkOptions', undefined);
 
 const configurationMethods: Methods = {
   add_setting: [
@@ -124,6 +125,15 @@ const configurationMethods: Methods = {
   [HARMLESS_CALLS.split(/\s+/).join(' ')]: [0, MANY, () => null],
 };
 
+const verificationSwitch = (name: 'partialDoubles' | 'constantNames'): NativeMethod => [
+  1,
+  1,
+  (vm, _self, [isOn]) => {
+    vm.state(newVerification)[name] = truthy(isOn);
+    return isOn;
+  },
+];
+
 const warn: NativeMethod = [
   1,
   2,
@@ -154,10 +164,12 @@ export const CONFIGURATION_CLASSES: Definitions = {
     lacks: { methods: 'define_derived_metadata when_first_matching_example_defined around_suite' },
   },
   'RSpec::Core::Reporter': { superclass: 'Object', methods: { message: warn }, lacks: { methods: '*' } },
-  'RSpec::Core::IgnoredOptions': {
+  'RSpec::Core::FrameworkOptions': {
     superclass: 'Object',
     methods: {
       framework_name: [0, 0, () => symbol('rspec')],
+      'verify_partial_doubles=': verificationSwitch('partialDoubles'),
+      'verify_doubled_constant_names=': verificationSwitch('constantNames'),
       [HARMLESS_OPTIONS.replace(/\s+/g, ' ')]: [1, 1, () => null],
     },
     lacks: { methods: '*' },

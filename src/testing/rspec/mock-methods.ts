@@ -1,4 +1,6 @@
 // What an example calls to make doubles and mocks, and to ask about them.
+import { MOCK_ERROR, modelOn } from './verifying.js';
+import { stubConstant } from './stubbed-constants.js';
 import { Handle, handle } from '../../plugins/bridge/wrappers.js';
 import {
   asHash,
@@ -14,7 +16,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { Check, listOf, Matcher, valuesMatch } from './matcher.js';
-import { DOUBLE, MOCK_ERROR, mocksOf, Receive } from './mocks.js';
+import { DOUBLE, mocksOf, Receive } from './mocks.js';
 import type { Instance } from './world.js';
 
 class HaveReceived extends Matcher {
@@ -88,14 +90,30 @@ function allowAll(vm: VM, target: RValue, answers: RHash): RValue {
   return target;
 }
 
-const exampleMethods: Methods = {
-  'double instance_double class_double object_double': [
-    0,
-    2,
+function newDouble(kind?: 'instance' | 'class' | 'object'): Methods[string] {
+  return [
+    kind ? 1 : 0,
+    kind ? 3 : 2,
     (vm, _self, args) => {
-      const answers = args.at(-1);
       const double = new RObject(vm.classNamed(DOUBLE));
+      if (kind) modelOn(vm, double, kind, args.shift() ?? null);
+      const answers = args.at(-1);
       return answers instanceof RHash ? allowAll(vm, double, answers) : double;
+    },
+  ];
+}
+
+const exampleMethods: Methods = {
+  double: newDouble(),
+  instance_double: newDouble('instance'),
+  class_double: newDouble('class'),
+  object_double: newDouble('object'),
+  stub_const: [
+    2,
+    3,
+    (vm, self, [path, value, options]) => {
+      if (options !== undefined) throw vm.unsupported('stub_const with options');
+      return stubConstant(vm, self as Instance, asName(vm, path), value);
     },
   ],
   allow: [1, 1, (vm, _self, [target]) => handle(vm, 'RSpec::Mocks::AllowanceTarget', target)],
@@ -125,7 +143,7 @@ export const MOCK_CLASSES: Definitions = {
   'RSpec::Mocks::ExampleMethods': {
     methods: exampleMethods,
     lacks: {
-      methods: `allow_any_instance_of expect_any_instance_of stub_const hide_const spy instance_spy receive_message_chain
+      methods: `allow_any_instance_of expect_any_instance_of hide_const spy instance_spy receive_message_chain
         without_partial_double_verification`,
     },
   },
@@ -137,6 +155,7 @@ export const MOCK_CLASSES: Definitions = {
     } satisfies Methods<Receive>,
   },
   [MOCK_ERROR]: { superclass: 'Exception' },
+  'RSpec::Mocks::VerifyingDoubleNotDefinedError': { superclass: 'StandardError' },
   [DOUBLE]: {
     superclass: 'Object',
     methods: {
@@ -148,6 +167,6 @@ export const MOCK_CLASSES: Definitions = {
         },
       ],
     },
-    lacks: { methods: 'as_null_object' },
+    lacks: { methods: 'as_null_object as_stubbed_const' },
   },
 };

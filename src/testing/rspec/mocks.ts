@@ -1,9 +1,11 @@
 // Mocked methods, and the rules that `allow` and `expect` give them.
+import { argumentFault, MOCK_ERROR, verifiedMethod } from './verifying.js';
 import { Handle } from '../../plugins/bridge/wrappers.js';
 import {
   asInt,
   inspect,
   MANY,
+  type Method,
   RArray,
   type RClass,
   RModule,
@@ -17,7 +19,6 @@ import {
 import { listOf, valuesMatch } from './matcher.js';
 import { type Instance, worldOf } from './world.js';
 
-export const MOCK_ERROR = 'RSpec::Mocks::MockExpectationError';
 export const DOUBLE = 'RSpec::Mocks::Double';
 
 type Original = (args: RValue[], block: RProc | undefined) => RValue;
@@ -34,9 +35,13 @@ export class MockedMethod {
     private readonly vm: VM,
     readonly target: RObject,
     readonly name: string,
+    /** The method whose parameters each call must fit. */
+    readonly real: Method | undefined,
   ) {}
 
   answer(args: RValue[], block: RProc | undefined, original: Original): RValue {
+    const fault = this.real && argumentFault(this.real, args);
+    if (fault) throw this.vm.error('ArgumentError', fault);
     const fitting = this.rules.filter((rule) => rule.accepts(args));
     // A call beyond an expectation goes to an allowance, unless the expectation states its count.
     const rule =
@@ -89,7 +94,7 @@ function mockedMethod(vm: VM, target: RValue, name: string): MockedMethod {
   if (!(target instanceof RObject)) throw vm.unsupported(`RSpec mock of ${inspect(vm, target)}`);
   const known = mocksOf(instance).find((method) => method.target === target && method.name === name);
   if (known) return known;
-  const method = new MockedMethod(vm, target, name);
+  const method = new MockedMethod(vm, target, name, verifiedMethod(vm, target, name, vm.isA(target, DOUBLE)));
   mocked.set(instance, [...mocksOf(instance), method]);
   instance.cleanups.push(method.attach(vm.singletonClass(target)));
   return method;
@@ -131,7 +136,11 @@ export class Receive extends RObject {
     this.replyWith(block);
     if (role === 'never') this.range = [0, 0];
     else if (role === 'expected') this.range ??= [this.results, this.results];
-    mockedMethod(vm, target, name).rules.push(this);
+    const { real, rules } = mockedMethod(vm, target, name);
+    const { wanted } = this;
+    const fault = real && wanted && !wanted.includes(symbol('any args')) && argumentFault(real, wanted);
+    if (fault) throw vm.error(MOCK_ERROR, fault);
+    rules.push(this);
     if (role !== 'expected') return this;
     worldOf(vm).current?.cleanups.push(() => {
       if (this.count < (this.range?.[0] ?? 0)) throw this.miscounted();
