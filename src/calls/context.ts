@@ -95,6 +95,12 @@ export interface ScopeView {
   holdsLiteral(name: string): boolean;
   /** Every visible variable that is not undef, by its unqualified name: `scope.to_hash`. */
   variables(): Map<string, Value>;
+  /** The same, of this body and its lambdas alone. */
+  ownVariables(): Map<string, Value>;
+  /** True where the innermost body or lambda has set the variable. */
+  binds(name: string): boolean;
+  /** Runs code with more variables, as in a lambda. */
+  withLocals<T>(variables: ReadonlyMap<string, Value>, body: () => T): T;
   /** The resource defaults in force here for a type. */
   defaultsFor(type: string): ReadonlyMap<string, Value>;
   /** From now on the defaults of this scope, and of those declared from it, are what `decide` says. */

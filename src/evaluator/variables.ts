@@ -101,6 +101,10 @@ function hintFor(scope: Scope, name: string): string | undefined {
 export function visibleVariables(scope: Scope): Map<string, Value> {
   const visible = scope.enclosing ? visibleVariables(scope.enclosing) : new Map<string, Value>();
   if (scope.inherited) for (const [name, value] of visibleVariables(scope.inherited)) visible.set(name, value);
+  return ownVariables(scope, visible);
+}
+
+export function ownVariables(scope: Scope, visible = new Map<string, Value>()): Map<string, Value> {
   const frames = [scope.frame];
   while (frames[0].outer) frames.unshift(frames[0].outer);
   for (const { variables } of frames) {

@@ -1,3 +1,4 @@
+import { ACCOUNT_CLASSES } from './api/accounts.js';
 import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
 import { CATALOG_CLASSES } from './api/catalog.js';
 import { DEEP_MERGE_CLASSES, deepMergeLibraries } from './api/deep-merge.js';
@@ -42,6 +43,7 @@ function puppetImage(): Image {
       ERROR_CLASSES,
       LOGGING_CLASSES,
       UTIL_CLASSES,
+      ACCOUNT_CLASSES,
       DEEP_MERGE_CLASSES,
       MODULE_CLASSES,
       SCOPE_CLASSES,

@@ -3,8 +3,8 @@ import type { DefaultsDecider, ResourceView, ScopeView } from '../../calls/conte
 import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
-import type { Frame, Scope } from '../scope.js';
-import { bindVariable, findVariable, splitName, unknownVariable, visibleVariables } from '../variables.js';
+import { Frame, type Scope } from '../scope.js';
+import { bindVariable, findVariable, ownVariables, splitName, unknownVariable, visibleVariables } from '../variables.js';
 
 export class VariablesOfScope implements ScopeView {
   constructor(
@@ -67,6 +67,20 @@ export class VariablesOfScope implements ScopeView {
 
   variables(): Map<string, Value> {
     return visibleVariables(this.exposed);
+  }
+
+  ownVariables(): Map<string, Value> {
+    return ownVariables(this.exposed);
+  }
+
+  binds(name: string): boolean {
+    return this.scope.frame.variables.has(name);
+  }
+
+  withLocals<T>(variables: ReadonlyMap<string, Value>, body: () => T): T {
+    const frame = new Frame(this.scope.frame);
+    for (const [name, value] of variables) frame.variables.set(name, value);
+    return this.scope.within(frame, body);
   }
 
   defaultsFor(type: string): ReadonlyMap<string, Value> {

@@ -12,6 +12,7 @@ import {
   inspect,
   MANY,
   type Methods,
+  needBlock,
   RArray,
   RHash,
   type RObject,
@@ -26,7 +27,7 @@ import {
 } from '../../ruby/index.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
-import { parameterToRuby } from '../bridge/copies.js';
+import { parameterToRuby, withoutUndef } from '../bridge/copies.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
@@ -68,6 +69,8 @@ function referenceFrom(vm: VM, type: RValue, title: RValue): ResourceReference {
 
 export function findResource(vm: VM, { catalog }: CallContext, type: RValue, title: RValue): RValue {
   const reference = referenceFrom(vm, type, title);
+  // Only the language drops a leading `::` from a class's name.
+  if (reference.type === 'Class' && /^(class\[)?::/i.test(toS(vm, title ?? type))) return null;
   const found = catalog.find(reference.type, reference.toString() === 'Class[main]' ? '' : reference.title);
   return found ? resourceObject(vm, found) : null;
 }
@@ -131,13 +134,15 @@ const resourceMethods: Methods<Resource> = {
   type: [0, 0, (_vm, { target }) => str(target.type)],
   title: [0, 0, (_vm, { target }) => str(target.title)],
   name: [0, 0, (vm, { target }) => parameterOf(vm, target, 'name') ?? str(target.title)],
-  'ref to_s inspect': [0, 0, (_vm, { target }) => str(`${target.type}[${target.title}]`)],
+  'ref to_s': [0, 0, (_vm, { target }) => str(`${target.type}[${target.title}]`)],
   '[]': [1, 1, (vm, { target }, [name]) => parameterOf(vm, target, asName(vm, name))],
   '[]= set_parameter': [
     2,
     2,
     (vm, { target }, [name, value]) => {
-      target.set(asName(vm, name), value === symbol('undef') ? null : runtimeOf(vm).bridge.toPuppet(value));
+      // The object itself is kept where it can be, so that a later change to it shows.
+      const defined = withoutUndef(value);
+      target.set(asName(vm, name), runtimeOf(vm).bridge.toPuppet(equal(vm, defined, value) ? value : defined));
       return value;
     },
   ],
@@ -155,7 +160,7 @@ const resourceMethods: Methods<Resource> = {
   'stage?': [0, 0, (_vm, { target }) => target.type === 'Stage'],
   file: [0, 0, (_vm, { target }) => strOrNil(target.span && placeOf(target.span).file)],
   line: [0, 0, (_vm, { target }) => (target.span && placeOf(target.span).line) ?? null],
-  tags: [0, 0, (vm, { target }) => vm.instantiate('Set', [strings(target.tags)])],
+  tags: [0, 0, (vm, { target }) => vm.instantiate('Puppet::Util::TagSet', [strings(target.tags)])],
   'tagged?': [0, MANY, (vm, { target }, tags) => tags.some((tag) => target.tags.has(toS(vm, tag).toLowerCase()))],
   tag: [
     0,
@@ -179,16 +184,29 @@ const referenceMethods: Methods<Handle<ResourceReference>> = {
   type: [0, 0, (_vm, { target }) => str(target.type)],
   title: [0, 0, (_vm, { target }) => str(target.title)],
   'ref to_s': [0, 0, (_vm, { target }) => str(target.toString())],
-  inspect: [0, 0, (vm, self) => str(`${self.target}${inspect(vm, vm.send(self, 'to_hash'))}`)],
+  inspect: [0, 0, (vm, self) => str(toS(vm, self) + inspect(vm, vm.send(self, 'to_hash')))],
+  each: [0, 0, (vm, self, _args, block) => vm.send(vm.send(self, 'parameters'), 'each', [], needBlock(vm, block))],
+  'empty?': [0, 0, (vm, self) => vm.send(vm.send(self, 'parameters'), 'empty?')],
+  to_json: [
+0,
+MANY,
+(vm) => {
+ throw vm.unsupported('method Puppet::Resource#to_json');
+},
+],
   '[]': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) ?? null],
   '[]=': [2, 2, (vm, self, [name, value]) => vm.send(looseParameters(self), '[]=', [parameterKey(vm, name), value])],
   parameters: [0, 0, (_vm, self) => looseParameters(self)],
+  'include? has_key?': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) !== undefined],
   to_hash: [
     0,
     0,
     (vm, self) => {
       const namevar = findCoreSchema(self.target.type.toLowerCase())?.keyAttributes[0] ?? 'name';
-      return vm.send(new RHash([[symbol(namevar), str(self.target.title)]]), 'merge', [looseParameters(self)]);
+      const hash = new RHash([[symbol(namevar), str(self.target.title)]]);
+      for (const { key, value } of looseParameters(self).entries())
+        hash.set(key === symbol('name') ? symbol(namevar) : key, value);
+      return hash;
     },
   ],
   '==': [
@@ -229,7 +247,7 @@ const catalogMethods: Methods<Caller> = {
   resource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
   'resources vertices': [0, 0, allResources],
   classes: [0, 0, (_vm, { target }) => strings(target.catalog.classes())],
-  tags: [0, 0, (vm, { target }) => vm.instantiate('Set', [strings(target.catalog.tags())])],
+  tags: [0, 0, (vm, { target }) => vm.instantiate('Puppet::Util::TagSet', [strings(target.catalog.tags())])],
   name: [0, 0, (_vm, { target }) => str(target.compile.nodeName)],
   environment: [0, 0, (_vm, { target }) => str(target.compile.environment.name)],
   environment_instance: [0, 0, (vm) => environmentObject(vm)],
@@ -263,6 +281,13 @@ const factsMethods: Methods<Caller> = {
   name: catalogMethods.name,
   values: [0, 0, (vm, { target }) => topVariable(vm, target, 'facts')],
 };
+
+const trustedMethods: Methods<Caller> = Object.fromEntries(
+  ['authenticated', 'certname', 'domain', 'extensions', 'external', 'hostname'].map((name) => [
+    name,
+    [0, 0, (vm, { target }) => vm.send(topVariable(vm, target, 'trusted'), '[]', [str(name)])],
+  ]),
+);
 
 const loadersMethods: Methods<Caller> = {
   'private_environment_loader public_environment_loader': [
@@ -313,7 +338,8 @@ const typeNameMethods: Methods<Handle<string>> = {
 };
 
 export const CATALOG_CLASSES: Definitions = {
-  'Puppet::Resource': { ...PARTIAL, methods: referenceMethods, statics: referenceStatics },
+  'Puppet::Resource': { ...PARTIAL, includes: ['Enumerable'], methods: referenceMethods, statics: referenceStatics },
+  'Puppet::Util::TagSet': { superclass: 'Set', lacks: { methods: 'to_data_hash to_yaml' } },
   'Puppet::Parser::Resource': { ...PARTIAL, superclass: 'Puppet::Resource', methods: resourceMethods },
   'Puppet::Parser::Resource::Param': {
     superclass: 'Object',
@@ -325,6 +351,11 @@ export const CATALOG_CLASSES: Definitions = {
   'Puppet::Parser::Compiler': { ...PARTIAL, methods: compilerMethods },
   'Puppet::Node': { ...PARTIAL, methods: nodeMethods },
   'Puppet::Node::Facts': { ...PARTIAL, methods: factsMethods },
+  'Puppet::Context': { ...PARTIAL, lacks: { ...PARTIAL.lacks, constants: '*' } },
+  'Puppet::Context::TrustedInformation': {
+ ...PARTIAL,
+ methods: [trustedMethods, { to_h: nodeMethods.trusted_data }],
+ },
   'Puppet::Pops::Loaders': { ...PARTIAL, methods: loadersMethods },
   'Puppet::Pops::Loader::Loader': { ...PARTIAL, methods: loaderMethods },
   'Puppet::Pops::Loader::LoadedFunction': { ...PARTIAL, methods: loadedFunctionMethods },

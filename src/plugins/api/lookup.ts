@@ -1,4 +1,5 @@
 // What a Hiera backend in Ruby is given.
+import { callFunction, contextOf } from './scope.js';
 import { ForeignData, type LookupContext } from '../../hiera/index.js';
 import {
   type Definitions,
@@ -12,9 +13,10 @@ import {
   type RValue,
   returnEarly,
   str,
+  truthy,
 } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
-import type { Handle } from '../bridge/wrappers.js';
+import { type Handle, handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
 import { PARTIAL } from './partial.js';
 
@@ -87,7 +89,45 @@ function withStringKeys(value: RValue): RValue {
   return hash;
 }
 
+interface Invocation {
+  readonly scope: RValue;
+  readonly overrides: RValue;
+  readonly defaults: RValue;
+}
+
+const INVOCATION = 'Puppet::Pops::Lookup::Invocation';
+
+const invocationStatics: Methods = {
+  new: [
+    1,
+    MANY,
+    (vm, _self, [scope, overrides = new RHash(), defaults = new RHash(), ...more]) => {
+      if (more.some(truthy)) throw vm.unsupported(`${INVOCATION} with an explainer or an adapter`);
+      return handle<Invocation>(vm, INVOCATION, { scope, overrides, defaults });
+    },
+  ],
+};
+
+/** It takes what the `lookup` function does, in another order. */
+const lookupStatics: Methods = {
+  lookup: [
+    6,
+    6,
+    (vm, _self, [name, type, fallback, hasFallback, merge, invocation], block) => {
+      if (!vm.isA(invocation, INVOCATION)) throw vm.unsupported(`lookup without a ${INVOCATION}`);
+      const { scope, overrides, defaults } = (invocation as Handle<Invocation>).target;
+      const options = new RHash();
+      const given = { value_type: type, merge, override: overrides, default_values_hash: defaults };
+      for (const [key, value] of Object.entries(given)) if (value !== null) options.setText(key, value);
+      if (truthy(hasFallback) && !block) options.setText('default_value', fallback);
+      return callFunction(vm, contextOf(vm, scope), 'lookup', [name, options], block);
+    },
+  ],
+};
+
 export const LOOKUP_CLASSES: Definitions = {
+  'Puppet::Pops::Lookup': { statics: lookupStatics },
+  [INVOCATION]: { ...PARTIAL, statics: invocationStatics },
   'Puppet::Pops::Lookup::Context': { ...PARTIAL, methods: contextMethods },
   'Puppet::Pops::Lookup::HieraConfig': {
     ...PARTIAL,

@@ -73,8 +73,9 @@ function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValu
   const { context } = runtimeOf(vm);
   if (name === symbol('global_scope')) return scopeObject(vm, context.atTopScope());
   if (name === symbol('loaders')) return handle(vm, 'Puppet::Pops::Loaders', context);
+  if (name === symbol('trusted_information')) return handle(vm, 'Puppet::Context::TrustedInformation', context);
   if (name === symbol('rich_data')) return true;
-  const isBound = /^:(environments|root_environment|trusted_information|ssl_context|http_session)$/.test(
+  const isBound = /^:(environments|root_environment|ssl_context|http_session)$/.test(
     inspect(vm, name),
   );
   if (isBound) throw vm.unsupported(`Puppet.lookup(${inspect(vm, name)})`);

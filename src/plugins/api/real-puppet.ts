@@ -2,7 +2,7 @@
 
 export const REAL_CONSTANTS = {
   Puppet: `AS_DURATION AlreadyImportedError Application ApplicationSupport Coercion CompilableResourceType Concurrent
-    Confine ConfineCollection Confiner Context DataSync Environments ErrorWithData Etc Face FacterImpl FileBucket
+    Confine ConfineCollection Confiner DataSync Environments ErrorWithData Etc Face FacterImpl FileBucket
     FileBucketFile FileServing GettextConfig Graph HTTP ImportError Indirector LexError LockError Log MetaType
     ModuleTranslations Network OLDEST_RECOMMENDED_RUBY_VERSION Pal Plugins Relationship Reports Runtime SSL
     SyntaxCheckers Test ThreadLocal Transaction TrustedExternal Vendor X509`,
@@ -11,7 +11,7 @@ export const REAL_CONSTANTS = {
     ConstantInflector DEFAULT_POSIX_MODE Diff ExecutionStub FileParsing FileType FileWatcher HttpProxy IniConfig
     InstanceLoader JsonLockfile Ldap Libuser Limits Lockfile Metric MonkeyPatches MultiMatch POSIX Pidlock Plist Profiler
     ProviderFeatures PsychSupport Puppetdb RFC_3986_URI_REGEX ResourceTemplate RetryAction RpmCompare RubyGems SUIDManager
-    SkipTags Storage SymbolicFileMode TagSet Tagging Terminal WatchedFile Watcher Windows`,
+    SkipTags Storage SymbolicFileMode Tagging Terminal WatchedFile Watcher Windows`,
 };
 
 const UTILITIES = `at_fork autoload backups character_encoding checksums classgen colors command_line constant_inflector

@@ -1,7 +1,9 @@
 import { placeOf } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import {
+  asHash,
   asName,
+  needBlock,
   asText,
   type Definitions,
   inspect,
@@ -94,11 +96,11 @@ function missingVariable(vm: VM, { compile, hieraHost, span }: CallContext, name
   return null;
 }
 
-function variablesHash(vm: VM, { scope }: CallContext): RHash {
+function variablesHash(vm: VM, { scope }: CallContext, isRecursive: boolean): RHash {
   const { bridge } = runtimeOf(vm);
   bridge.writeBack();
   const hash = new RHash();
-  for (const [name, value] of scope.variables()) hash.setText(name, bridge.variableToRuby(scope, name, value));
+  for (const [name, value] of isRecursive ? scope.variables() : scope.ownVariables()) hash.setText(name, bridge.variableToRuby(scope, name, value));
   return hash;
 }
 
@@ -115,7 +117,8 @@ const variableMethods: Methods<Scope> = {
   'setvar []=': [
     2,
     3,
-    (vm, { target }, [name, value]) => {
+    (vm, { target }, [name, value, options]) => {
+      if (options instanceof RHash && truthy(options.option('ephemeral'))) throw vm.unsupported('ephemeral variables');
       target.scope.set(variableName(vm, name), runtimeOf(vm).bridge.toPuppet(value));
       return value;
     },
@@ -131,8 +134,19 @@ const variableMethods: Methods<Scope> = {
     0,
     2,
     (vm, { target }, [recursive = true, includeUndef]) => {
-      if (!truthy(recursive) || truthy(includeUndef)) throw vm.unsupported(`method ${SCOPE}#to_hash with options`);
-      return variablesHash(vm, target);
+      if (truthy(includeUndef)) throw vm.unsupported(`method ${SCOPE}#to_hash with undef values`);
+      return variablesHash(vm, target, truthy(recursive));
+    },
+  ],
+  'bound?': [1, 1, (vm, { target }, [name]) => target.scope.binds(asText(vm, name))],
+  with_local_scope: [
+    1,
+    1,
+    (vm, self, [given], block) => {
+      const { bridge } = runtimeOf(vm);
+      const entries = [...asHash(vm, given).entries()];
+      const locals = new Map(entries.map(({ key, value }) => [variableName(vm, key), bridge.toPuppet(value)]));
+      return self.target.scope.withLocals(locals, () => needBlock(vm, block).call1(self));
     },
   ],
   undef_as: [2, 2, (_vm, _self, [fallback, value]) => (value === null || value === symbol('undef') ? fallback : value)],
@@ -196,11 +210,11 @@ const sourceMethods: Methods<Scope> = {
   type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],
 };
 
-const LACKING_METHODS = `bound? class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
+const LACKING_METHODS = `class_scope class_set defaults define_settings effective_symtable enclosing_scope ephemeral_from
   ephemeral_level find_definition find_hostclass get_local_variable has_local_variable? inherited_scope is_default?
   lookup_qualified_variable lookuptype new_ephemeral new_match_scope newscope parent= pop_ephemerals
   push_ephemerals resource= set_facts set_match_data set_server_facts set_trusted source=
-  transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope with_local_scope
+  transform_and_assert_classnames variable_not_found with_global_scope with_guarded_scope
   with_parameter_scope without_ephemeral_scopes`;
 
 const PUPPETS_METHODS = new Set(

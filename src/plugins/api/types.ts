@@ -20,7 +20,6 @@ import {
   normalize,
   parseType,
   printExpanded,
-  unaliased,
 } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
 import { Float, type Value } from '../../values/value.js';
@@ -39,7 +38,7 @@ const typeMethods: Methods<Handle<Type>> = {
   'instance? ===': bridged<Type>(1, 2, (self, [value]) => self.isInstance(value)),
   'assignable?': bridged<Type>(1, 2, (self, [other], vm) => isAssignable(self, asType(vm, other))),
   name: bridged<Type>(0, 0, (self) => nameOfType(self)),
-  simple_name: bridged<Type>(0, 0, (self) => unaliased(self).kind),
+  simple_name: bridged<Type>(0, 0, (self) => (self as KnownType).kind),
   generalize: bridged<Type>(0, 0, (self) => generalize(self)),
   normalize: bridged<Type>(0, 1, (self) => normalize(self)),
   to_alias_expanded_s: bridged<Type>(0, 0, (self) => printExpanded(self)),

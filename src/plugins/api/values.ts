@@ -205,7 +205,7 @@ export const VALUE_CLASSES: Definitions = {
   },
   'Puppet::Pops::Time::TimeData': {
     ...PARTIAL,
-    includes: ['Comparable'],
+    superclass: 'Numeric',
     methods: [richMethods, ordered, timeMethods],
   },
   'Puppet::Pops::Time::Timestamp': {

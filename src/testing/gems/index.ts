@@ -18,6 +18,17 @@ const COVERAGE_GEMS: Library = {
   },
 };
 
+/** Helpers load it for a few specs of providers. The sandbox already closes the network. */
+const WEBMOCK: Library = {
+  definitions: {
+    WebMock: {
+      statics: { 'enable! disable! reset! allow_net_connect! disable_net_connect!': [0, 1, () => null] },
+      lacks: { statics: '*', constants: '*' },
+    },
+    Object: { lacks: { methods: 'stub_request a_request have_requested have_been_made have_been_requested' } },
+  },
+};
+
 /** Always there, or with no bearing on a verdict until something in them is used. */
 const ALREADY_THERE = `rspec rspec/core rspec/expectations rspec/matchers rspec/mocks rspec/support rspec/its rspec/autorun
   rspec-puppet rspec-puppet/spec_helper rspec-puppet/coverage rspec-puppet/cache rspec-puppet/support
@@ -38,6 +49,7 @@ function gemTable(): Map<string, Library> {
       'simplecov simplecov-console simplecov-rcov simplecov-cobertura simplecov-lcov codecov coveralls',
       COVERAGE_GEMS,
     ),
+    ...named('webmock webmock/rspec', WEBMOCK),
     ...named('rspec-puppet-facts', RSPEC_PUPPET_FACTS),
     ...named(
       below(
