@@ -89,7 +89,7 @@ function checkAttributes(
   for (const attribute of operations.filter((one): one is Attribute => one.kind === 'attribute')) {
     const { name } = attribute;
     if (RELATIONSHIP_PARAMETERS.has(name)) checkClassReferences(file, attribute.value);
-    if (!names.includes(name) && !target.schema?.acceptsAnyParameter) {
+    if (!names.includes(name) && !target.schema?.accepts?.(name)) {
       const hint = spellingHint(name, names);
       file.findings.add('unknown-parameter', `${subject}: has no parameter named '${name}'`, attribute, { hint });
     } else if (definition && valuesCount) {

@@ -80,6 +80,8 @@ function publish(
     }
     if (value === null) continue;
     if (binaryTexts.size > 0 && !isLiteral(values[slot])) value = withBinaries(value, binaryTexts);
+    // `name` wins over the namevar that it stands for, in either order.
+    if (written === namevar && written !== 'name' && resource.parameters.get('name')?.value != null) continue;
     const name = written === 'name' ? namevar : lowerCase[slot];
     parameters.set(name, typeof value === 'object' ? publishValue(written, value, schemaOf) : value);
   }

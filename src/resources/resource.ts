@@ -148,7 +148,8 @@ export class Resource implements ResourceView {
   accepts(name: string): boolean {
     const { schema } = this;
     if (!schema) return this.code?.accepts(name) ?? false;
-    return schema.attributes.has(name) || METAPARAMETERS.has(name) || name === 'name' || !!schema.acceptsAnyParameter;
+    if (schema.accepts) return schema.accepts(name);
+    return schema.attributes.has(name) || METAPARAMETERS.has(name) || name === 'name';
   }
 
   get namevar(): string {

@@ -17,6 +17,6 @@ export interface ResourceSchema {
   readonly titlePatterns: readonly TitlePattern[] | undefined;
   /** False for a type such as `exec`, of which two resources may share a namevar. */
   readonly isomorphic: boolean;
-  /** True where any parameter name is accepted. */
-  readonly acceptsAnyParameter?: boolean;
+  /** Where the type has a rule of its own for the names of parameters. */
+  readonly accepts?: ((parameter: string) => boolean) | undefined;
 }

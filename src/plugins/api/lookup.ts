@@ -1,6 +1,6 @@
 // What a Hiera backend in Ruby is given.
 import { callFunction, contextOf } from './scope.js';
-import { ForeignData, type LookupContext } from '../../hiera/index.js';
+import { ForeignData, KEY_NOT_FOUND, type LookupContext } from '../../hiera/index.js';
 import {
   type Definitions,
   MANY,
@@ -8,11 +8,14 @@ import {
   type NativeMethod,
   RArray,
   RHash,
+  type RProc,
+  type VM,
   RString,
   RSymbol,
   type RValue,
   returnEarly,
   str,
+  symbol,
   truthy,
 } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
@@ -50,10 +53,11 @@ class RubyData extends ForeignData {
 const [, , fileData] = member('cached_file_data');
 const [, , notFound] = member('not_found');
 const PLAIN_MEMBERS =
-  'environment_name module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
+  'module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
 
 const contextMethods: Methods<Context> = {
   ...Object.fromEntries(PLAIN_MEMBERS.split(' ').map((name) => [name, member(name)])),
+  environment_name: [0, 0, (vm, { target }) => symbol(String(target.callMember('environment_name', [], undefined)))],
   cached_file_data: [
     0,
     MANY,
@@ -75,6 +79,35 @@ const contextMethods: Methods<Context> = {
       if (!canReturn) return notFound(vm, self, args, block);
       call.isKeyMissing = true;
       return null;
+    },
+  ],
+};
+
+function inKernel(vm: VM, self: RValue, name: string, args: RValue[], block: RProc | undefined): RValue {
+  return vm.moduleNamed('Kernel').findMethod(name)?.call(vm, self, args, block) ?? null;
+}
+
+/** In Puppet `not_found` is `throw :no_such_key`, so a backend may throw or catch that itself. */
+const missingKeyJumps: Methods = {
+  throw: [
+    1,
+    2,
+    (vm, self, args, block) => {
+      if (args.length === 1 && args[0] === symbol('no_such_key') && runtimeOf(vm).backendCall) throw KEY_NOT_FOUND;
+      return inKernel(vm, self, 'throw', args, block);
+    },
+  ],
+  catch: [
+    0,
+    1,
+    (vm, self, args, block) => {
+      const isForKey = args[0] === symbol('no_such_key');
+      try {
+        return inKernel(vm, self, 'catch', args, block);
+      } catch (thrown) {
+        if (isForKey && thrown === KEY_NOT_FOUND) return null;
+        throw thrown;
+      }
     },
   ],
 };
@@ -126,6 +159,7 @@ const lookupStatics: Methods = {
 };
 
 export const LOOKUP_CLASSES: Definitions = {
+  Object: { privateMethods: missingKeyJumps },
   'Puppet::Pops::Lookup': { statics: lookupStatics },
   [INVOCATION]: { ...PARTIAL, statics: invocationStatics },
   'Puppet::Pops::Lookup::Context': { ...PARTIAL, methods: contextMethods },

@@ -54,7 +54,8 @@ function titlePatterns(runtime: Runtime, { klass }: TypeModel, keys: readonly st
 function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
   const { name, klass, parameters, properties } = model;
   const keyAttributes = asArray(runtime, runtime.send(klass, 'key_attributes')).items.map((key) => toS(runtime, key));
-  const accepts = (parameter: string): boolean => truthy(runtime.send(klass, 'valid_parameter?', [symbol(parameter)]));
+  const accepts = (parameter: string): boolean =>
+ runtime.enter(undefined, () => truthy(runtime.send(klass, 'valid_parameter?', [symbol(parameter)])));
   const hasOwnRule = !runtime.isNative(klass, 'valid_parameter?') || !runtime.isNative(klass, 'validattr?');
   return {
     name,
@@ -62,7 +63,7 @@ function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
     keyAttributes,
     titlePatterns: titlePatterns(runtime, model, keyAttributes),
     isomorphic: truthy(runtime.send(klass, 'isomorphic?')),
-    acceptsAnyParameter: hasOwnRule && accepts('no_type_declares_this'),
+    accepts: hasOwnRule ? accepts : undefined,
   };
 }
 
