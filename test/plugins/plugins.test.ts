@@ -25,6 +25,8 @@ const rescuing = (body) => ({
 });
 
 test.each([
+  ["Find.find('/')", 'Find'],
+  ["Etc.getpwnam('puppet')", 'puppet'],
   ['Puppet::SSL::Host', 'Puppet::SSL'],
   ['closure_scope.new_ephemeral', 'new_ephemeral'],
   ['closure_scope.compiler.collections', 'collections'],

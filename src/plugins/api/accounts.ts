@@ -1,44 +1,30 @@
-// The users and groups that every Puppet server has. Plugins ask for them to own the files that they keep.
-import { type Definitions, type Methods, type NativeMethod, type RValue, str, toS, type VM } from '../../ruby/index.js';
-import { type Handle, handle } from '../bridge/wrappers.js';
+// Root, who owns the process and every file here. Other users and groups depend on the server.
+import { type Definitions, type Methods, type NativeMethod, RString, str, toS } from '../../ruby/index.js';
+import { handle } from '../bridge/wrappers.js';
 import { PARTIAL } from './partial.js';
 
-const NAMES: readonly string[] = ['root', 'puppet'];
-
-function finder(className: string, nameOf: (vm: VM, key: RValue) => string): NativeMethod {
+function finder(className: string, by: 'name' | 'number'): NativeMethod {
   return [
-    0,
+    by === 'name' ? 1 : 0,
     1,
     (vm, _self, [key = 0]) => {
-      const name = nameOf(vm, key);
-      if (NAMES.includes(name)) return handle(vm, className, name);
+      if (by === 'name' ? key instanceof RString && key.text === 'root' : key === 0) return handle(vm, className, 0);
       throw vm.unsupported(`${className} for ${toS(vm, key)}, which depends on the server`);
     },
   ];
 }
 
-const byNumber = (_vm: VM, id: RValue): string => (id === 0 ? 'root' : '');
-
-const id: Methods<Handle<string>>[string] = [
-  0,
-  0,
-  (vm, { target }) => {
-    if (target === 'root') return 0;
-    throw vm.unsupported(`number for the account ${target}, which depends on the server`);
-  },
-];
-
-const groupMethods: Methods<Handle<string>> = { name: [0, 0, (_vm, { target }) => str(target)], gid: id };
+const rootMethods: Methods = { name: [0, 0, () => str('root')], gid: [0, 0, () => 0] };
 
 export const ACCOUNT_CLASSES: Definitions = {
   Etc: {
     statics: {
-      getpwnam: finder('Etc::Passwd', toS),
-      getpwuid: finder('Etc::Passwd', byNumber),
-      getgrnam: finder('Etc::Group', toS),
-      getgrgid: finder('Etc::Group', byNumber),
+      getpwnam: finder('Etc::Passwd', 'name'),
+      getpwuid: finder('Etc::Passwd', 'number'),
+      getgrnam: finder('Etc::Group', 'name'),
+      getgrgid: finder('Etc::Group', 'number'),
     },
   },
-  'Etc::Passwd': { ...PARTIAL, methods: [groupMethods, { uid: id }] },
-  'Etc::Group': { ...PARTIAL, methods: groupMethods },
+  'Etc::Passwd': { ...PARTIAL, methods: [rootMethods, { uid: rootMethods.gid }] },
+  'Etc::Group': { ...PARTIAL, methods: rootMethods },
 };

@@ -188,7 +188,7 @@ export function forgiveMissingKeys(vm: VM): void {
 export const PUPPET_CLASSES: Definitions = {
   Object: {
     methods: [translation, metaprogramming],
-    lacks: { constants: 'Augeas Concurrent DeepMerge FastGettext Hiera Locale MultiJson' },
+    lacks: { constants: REAL_CONSTANTS.Object },
   },
   Puppet: {
     extends: ['Puppet::Util', 'Puppet::Util::Logging'],
