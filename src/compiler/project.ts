@@ -69,8 +69,6 @@ export function settingsOf(options: ProjectOptions): Settings {
   return new Settings(new Map([...given, ...namedValues(options.settings)]));
 }
 
-export { stubsOf };
-
 /** A body of Puppet code with its options, ready to compile any number of nodes. It reads each file once. */
 export class Project {
   readonly limits: Limits;

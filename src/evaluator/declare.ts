@@ -72,7 +72,9 @@ export function findClassOrFail({ run }: Scope, name: string): Definition {
   const definition = run.definitions.findClass(name);
   if (definition) return definition;
   throw new PupcError(`Could not find class ${name} for ${run.nodeName}`, {
- rubyClass: 'Puppet::Error', hint: hintForClass(run, name) });
+    rubyClass: 'Puppet::Error',
+    hint: hintForClass(run, name),
+  });
 }
 
 /** The resource of a class or node. With parameters it is always a new one, and so may be a duplicate. */

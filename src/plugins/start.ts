@@ -1,5 +1,5 @@
-import { ACCOUNT_CLASSES } from './api/accounts.js';
 import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
+import { ACCOUNT_CLASSES } from './api/accounts.js';
 import { CATALOG_CLASSES } from './api/catalog.js';
 import { DEEP_MERGE_CLASSES, deepMergeLibraries } from './api/deep-merge.js';
 import { ERROR_CLASSES } from './api/errors.js';

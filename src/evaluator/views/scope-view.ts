@@ -4,7 +4,14 @@ import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
 import { Frame, type Scope } from '../scope.js';
-import { bindVariable, findVariable, ownVariables, splitName, unknownVariable, visibleVariables } from '../variables.js';
+import {
+  bindVariable,
+  findVariable,
+  ownVariables,
+  splitName,
+  unknownVariable,
+  visibleVariables,
+} from '../variables.js';
 
 export class VariablesOfScope implements ScopeView {
   constructor(

@@ -188,12 +188,12 @@ const referenceMethods: Methods<Handle<ResourceReference>> = {
   each: [0, 0, (vm, self, _args, block) => vm.send(vm.send(self, 'parameters'), 'each', [], needBlock(vm, block))],
   'empty?': [0, 0, (vm, self) => vm.send(vm.send(self, 'parameters'), 'empty?')],
   to_json: [
-0,
-MANY,
-(vm) => {
- throw vm.unsupported('method Puppet::Resource#to_json');
-},
-],
+    0,
+    MANY,
+    (vm) => {
+      throw vm.unsupported('method Puppet::Resource#to_json');
+    },
+  ],
   '[]': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) ?? null],
   '[]=': [2, 2, (vm, self, [name, value]) => vm.send(looseParameters(self), '[]=', [parameterKey(vm, name), value])],
   parameters: [0, 0, (_vm, self) => looseParameters(self)],
@@ -201,7 +201,7 @@ MANY,
   to_hash: [
     0,
     0,
-    (vm, self) => {
+    (_vm, self) => {
       const namevar = findCoreSchema(self.target.type.toLowerCase())?.keyAttributes[0] ?? 'name';
       const hash = new RHash([[symbol(namevar), str(self.target.title)]]);
       for (const { key, value } of looseParameters(self).entries())
@@ -353,9 +353,9 @@ export const CATALOG_CLASSES: Definitions = {
   'Puppet::Node::Facts': { ...PARTIAL, methods: factsMethods },
   'Puppet::Context': { ...PARTIAL, lacks: { ...PARTIAL.lacks, constants: '*' } },
   'Puppet::Context::TrustedInformation': {
- ...PARTIAL,
- methods: [trustedMethods, { to_h: nodeMethods.trusted_data }],
- },
+    ...PARTIAL,
+    methods: [trustedMethods, { to_h: nodeMethods.trusted_data }],
+  },
   'Puppet::Pops::Loaders': { ...PARTIAL, methods: loadersMethods },
   'Puppet::Pops::Loader::Loader': { ...PARTIAL, methods: loaderMethods },
   'Puppet::Pops::Loader::LoadedFunction': { ...PARTIAL, methods: loadedFunctionMethods },

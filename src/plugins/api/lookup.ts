@@ -1,5 +1,5 @@
 // What a Hiera backend in Ruby is given.
-import { callFunction, contextOf } from './scope.js';
+
 import { ForeignData, KEY_NOT_FOUND, type LookupContext } from '../../hiera/index.js';
 import {
   type Definitions,
@@ -9,7 +9,6 @@ import {
   RArray,
   RHash,
   type RProc,
-  type VM,
   RString,
   RSymbol,
   type RValue,
@@ -17,11 +16,13 @@ import {
   str,
   symbol,
   truthy,
+  type VM,
 } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
 import { PARTIAL } from './partial.js';
+import { callFunction, contextOf } from './scope.js';
 
 type Context = Handle<LookupContext>;
 
@@ -52,12 +53,11 @@ class RubyData extends ForeignData {
 
 const [, , fileData] = member('cached_file_data');
 const [, , notFound] = member('not_found');
-const PLAIN_MEMBERS =
-  'module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
+const PLAIN_MEMBERS = 'module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
 
 const contextMethods: Methods<Context> = {
   ...Object.fromEntries(PLAIN_MEMBERS.split(' ').map((name) => [name, member(name)])),
-  environment_name: [0, 0, (vm, { target }) => symbol(String(target.callMember('environment_name', [], undefined)))],
+  environment_name: [0, 0, (_vm, { target }) => symbol(String(target.callMember('environment_name', [], undefined)))],
   cached_file_data: [
     0,
     MANY,

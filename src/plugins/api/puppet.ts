@@ -75,9 +75,7 @@ function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValu
   if (name === symbol('loaders')) return handle(vm, 'Puppet::Pops::Loaders', context);
   if (name === symbol('trusted_information')) return handle(vm, 'Puppet::Context::TrustedInformation', context);
   if (name === symbol('rich_data')) return true;
-  const isBound = /^:(environments|root_environment|ssl_context|http_session)$/.test(
-    inspect(vm, name),
-  );
+  const isBound = /^:(environments|root_environment|ssl_context|http_session)$/.test(inspect(vm, name));
   if (isBound) throw vm.unsupported(`Puppet.lookup(${inspect(vm, name)})`);
   if (fallback) return fallback.call([]);
   throw vm.error('Puppet::Error', `Unable to lookup '${toS(vm, name)}'`);

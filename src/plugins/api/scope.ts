@@ -3,11 +3,11 @@ import type { CallContext } from '../../calls/context.js';
 import {
   asHash,
   asName,
-  needBlock,
   asText,
   type Definitions,
   inspect,
   type Methods,
+  needBlock,
   RException,
   RHash,
   type RProc,
@@ -100,7 +100,8 @@ function variablesHash(vm: VM, { scope }: CallContext, isRecursive: boolean): RH
   const { bridge } = runtimeOf(vm);
   bridge.writeBack();
   const hash = new RHash();
-  for (const [name, value] of isRecursive ? scope.variables() : scope.ownVariables()) hash.setText(name, bridge.variableToRuby(scope, name, value));
+  for (const [name, value] of isRecursive ? scope.variables() : scope.ownVariables())
+    hash.setText(name, bridge.variableToRuby(scope, name, value));
   return hash;
 }
 

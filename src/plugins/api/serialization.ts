@@ -64,5 +64,9 @@ const fromData: Methods<never> = {
 
 export const SERIALIZATION_CLASSES: Definitions = {
   'Puppet::Pops::Serialization::ToDataConverter': { superclass: 'Object', statics: toData, lacks: { statics: '*' } },
-  'Puppet::Pops::Serialization::FromDataConverter': { superclass: 'Object', statics: fromData, lacks: { statics: '*' } },
+  'Puppet::Pops::Serialization::FromDataConverter': {
+    superclass: 'Object',
+    statics: fromData,
+    lacks: { statics: '*' },
+  },
 };

@@ -7,7 +7,6 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { SERIALIZATION_CLASSES } from './serialization.js';
 import {
   assertInstance,
   builtinType,
@@ -25,6 +24,7 @@ import { Type } from '../../values/rich.js';
 import { Float, type Value } from '../../values/value.js';
 import type { Handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
+import { SERIALIZATION_CLASSES } from './serialization.js';
 import { bridged, richMethods } from './values.js';
 
 const TYPES = 'Puppet::Pops::Types';

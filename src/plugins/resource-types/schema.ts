@@ -55,7 +55,7 @@ function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
   const { name, klass, parameters, properties } = model;
   const keyAttributes = asArray(runtime, runtime.send(klass, 'key_attributes')).items.map((key) => toS(runtime, key));
   const accepts = (parameter: string): boolean =>
- runtime.enter(undefined, () => truthy(runtime.send(klass, 'valid_parameter?', [symbol(parameter)])));
+    runtime.enter(undefined, () => truthy(runtime.send(klass, 'valid_parameter?', [symbol(parameter)])));
   const hasOwnRule = !runtime.isNative(klass, 'valid_parameter?') || !runtime.isNative(klass, 'validattr?');
   return {
     name,

@@ -1,5 +1,5 @@
 // The compile in which one example calls functions.
-import { replaceConstant, stubbedConstantsOf } from '../rspec/stubbed-constants.js';
+
 import { asPupcError } from '../../base/errors.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import type { LogEntry } from '../../compiler/compile.js';
@@ -11,6 +11,7 @@ import { diskOf } from '../../ruby/core/io/disk.js';
 import { RModule, type RProc, type RValue, str, type VM } from '../../ruby/index.js';
 import { deepCopy } from '../gems/deep-copy.js';
 import { isSharedWithPuppet, type MockedMethod, mocksOf } from '../rspec/mocks.js';
+import { replaceConstant, stubbedConstantsOf } from '../rspec/stubbed-constants.js';
 import type { Instance } from '../rspec/world.js';
 import type { SpecCatalog } from './catalog.js';
 import { callError, compileError } from './errors.js';

@@ -1,5 +1,5 @@
 // rspec-puppet's kinds of example group, and its settings.
-import { stubbedConstantsOf } from '../rspec/stubbed-constants.js';
+
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
   asDouble,
@@ -18,6 +18,7 @@ import {
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { addSetting } from '../rspec/configuration.js';
 import { isSharedWithPuppet, mocksOf } from '../rspec/mocks.js';
+import { stubbedConstantsOf } from '../rspec/stubbed-constants.js';
 import { type Group, type Instance, SelfProc, worldOf } from '../rspec/world.js';
 import { type Catalogs, lateErrors } from './compiler.js';
 import { callError, compileError } from './errors.js';
@@ -42,7 +43,8 @@ const KINDS = [
 ] as const;
 
 function refuseMocks(vm: VM, instance: Instance): void {
-  for (const path of stubbedConstantsOf(instance).keys()) throw vm.unsupported(`stub of ${path} while a catalog compiles`);
+  for (const path of stubbedConstantsOf(instance).keys())
+    throw vm.unsupported(`stub of ${path} while a catalog compiles`);
   const mock = mocksOf(instance).find((method) => isSharedWithPuppet(method) && method.name !== 'root?');
   if (!mock) return;
   const owner = mock.target instanceof RModule ? vm.nameOf(mock.target) : vm.className(mock.target);

@@ -1,6 +1,5 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
-import { worldOf } from '../rspec/world.js';
-import { callsOf } from './function-calls.js';
+
 import { glob } from '../../base/glob.js';
 import type { Stub } from '../../evaluator/run.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
@@ -21,6 +20,8 @@ import {
   symbol,
   type VM,
 } from '../../ruby/index.js';
+import { worldOf } from '../rspec/world.js';
+import { callsOf } from './function-calls.js';
 import { sessionOf } from './session.js';
 
 function readSetting(vm: VM, name: string): RValue {

@@ -3,7 +3,8 @@
 import { resolvePath } from '../../base/paths.js';
 import { PUPPET_VERSION } from '../../base/version.js';
 import { namedValues } from '../../compiler/options.js';
-import { type CompileRequest, type Project, stubsOf } from '../../compiler/project.js';
+import type { CompileRequest, Project } from '../../compiler/project.js';
+import { stubsOf } from '../../compiler/stubs.js';
 import type { NodeData } from '../../compiler/top-scope.js';
 import { Settings } from '../../environment/settings.js';
 import type { Stub } from '../../evaluator/run.js';

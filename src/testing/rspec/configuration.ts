@@ -1,5 +1,5 @@
 // `RSpec.configure`.
-import { newVerification } from './verifying.js';
+
 import { handle } from '../../plugins/bridge/wrappers.js';
 import {
   asName,
@@ -19,6 +19,7 @@ import {
 } from '../../ruby/index.js';
 import { EXAMPLE_GROUP, exampleMethod, groupMethod, includeShared, nestedSharedMethod } from './groups.js';
 import { hookMethods } from './hooks.js';
+import { newVerification } from './verifying.js';
 import { fitsAny, takeMetadata, worldOf } from './world.js';
 
 const CONFIGURATION = 'RSpec::Core::Configuration';

@@ -1,6 +1,5 @@
 // What an example calls to make doubles and mocks, and to ask about them.
-import { MOCK_ERROR, modelOn } from './verifying.js';
-import { stubConstant } from './stubbed-constants.js';
+
 import { Handle, handle } from '../../plugins/bridge/wrappers.js';
 import {
   asHash,
@@ -17,6 +16,8 @@ import {
 } from '../../ruby/index.js';
 import { Check, listOf, Matcher, valuesMatch } from './matcher.js';
 import { DOUBLE, mocksOf, Receive } from './mocks.js';
+import { stubConstant } from './stubbed-constants.js';
+import { MOCK_ERROR, modelOn } from './verifying.js';
 import type { Instance } from './world.js';
 
 class HaveReceived extends Matcher {

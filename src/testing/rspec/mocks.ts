@@ -1,5 +1,5 @@
 // Mocked methods, and the rules that `allow` and `expect` give them.
-import { argumentFault, MOCK_ERROR, verifiedMethod } from './verifying.js';
+
 import { Handle } from '../../plugins/bridge/wrappers.js';
 import {
   asInt,
@@ -17,6 +17,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { listOf, valuesMatch } from './matcher.js';
+import { argumentFault, MOCK_ERROR, verifiedMethod } from './verifying.js';
 import { type Instance, worldOf } from './world.js';
 
 export const DOUBLE = 'RSpec::Mocks::Double';
