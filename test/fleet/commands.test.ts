@@ -52,9 +52,10 @@ test('a worker that runs out of memory fails its own node only', () => {
     'if $rank == 0 { $all = Integer[1, 5000].map |$a| { Integer[1, 5000].map |$b| { [$a, $b] } } }',
   );
   const { status, stderr } = run('compile', '--all', '--out', 'out', '--jobs', '2', '--worker-memory', '64');
+  // Our own check and V8's race each other here.
   expect([status, stderr]).toEqual([
     1,
-    expect.stringMatching(/out of memory \(the limit is 64 MB\)[\s\S]*on 1 node: a\n/),
+    expect.stringMatching(/(needs too much memory|out of memory \(the limit is 64 MB\))[\s\S]*on 1 node: a\n/),
   ]);
   expect(readdirSync(`${cwd}/out`)).toEqual(['b.json', 'c.json']);
 });

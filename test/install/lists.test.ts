@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { MemoryFiles } from '../../src/base/files.js';
 import { isWithin, joinPath } from '../../src/base/paths.js';
 import { readArchive, readRelease } from '../../src/install/archive.js';
-import { confined, pack, unpack } from '../../src/install/contents.js';
+import { confined, digestOf, pack, unpack } from '../../src/install/contents.js';
 import { requirementsOf, resolveDependencies } from '../../src/install/dependencies.js';
 import { readWanted } from '../../src/install/read.js';
 import { forgeAddress, PUBLIC_FORGE } from '../../src/system/modules/forge.js';
@@ -189,7 +189,7 @@ describe('an archive', () => {
         return;
       }
       expect(kept.filter((one) => !isWithin('/m/', joinPath('/m', one.path)))).toEqual([]);
-      expect(unpack(pack(kept))).toEqual(kept);
+      expect(unpack(pack(kept))).toEqual(kept.map((one) => ({ ...one, digest: digestOf(one) })));
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
