@@ -3,7 +3,7 @@
 // The first needs `octocatalog-diff`, and Puppet as `puppet` or in the variable PUPPET.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,7 +11,7 @@ import { fileURLToPath } from 'node:url';
 const BIN = fileURLToPath(new URL('../bin/pupc.js', import.meta.url));
 const [part, size = '1000'] = process.argv.slice(2);
 const [ROLES, PROFILES, PROFILES_OF_A_ROLE] = [100, 60, 30];
-const RUNS = 3;
+const [RUNS, WARM_RUNS] = [3, 5];
 
 const folder = mkdtempSync(join(tmpdir(), 'pupc-bench-'));
 const code = join(folder, 'code');
@@ -165,11 +165,19 @@ function fleet() {
   assert.equal(both.status, 2, both.stderr);
   // The cache has seen the old side alone, as after a run on the main branch.
   const filling = diff('main');
-  const warm = diff('change');
-  assert.equal(warm.stdout, both.stdout);
+  const [cache, filled] = [join(folder, 'cache'), join(folder, 'filled')];
+  cpSync(cache, filled, { recursive: true });
+  // One short run says little on a shared machine.
+  const runs = upTo(WARM_RUNS).map(() => {
+    rmSync(cache, { recursive: true });
+    cpSync(filled, cache, { recursive: true });
+    return diff('change');
+  });
+  for (const { stdout } of runs) assert.equal(stdout, both.stdout);
+  const warm = runs.toSorted((a, b) => a.wall - b.wall)[WARM_RUNS >> 1];
   show('Both sides, with no cache', both);
   show('Filling the cache', filling);
-  show('Warm cache', warm);
+  show(`Warm cache, median of ${WARM_RUNS}`, warm);
   const percent = (measure) => `${((100 * warm[measure]) / both[measure]).toFixed(1)}%`;
   console.log(
     `${JSON.parse(warm.stdout).summary.changed} changed, ${warm.stderr.split('\n')[0]}: ${percent('wall')} of the time (${percent('cpu')} by CPU time)`,
