@@ -1,4 +1,5 @@
 // Ctrl-C ends the process at once, except that a write which is under way, on any thread, finishes first.
+// Where the main thread compiles and writes one node after another, so does the compile that is under way.
 import { getEnvironmentData, isMainThread, setEnvironmentData } from 'node:worker_threads';
 import { PupcError } from '../base/errors.js';
 
@@ -7,6 +8,8 @@ const GATE = 'pupc.interruption';
 const [IS_STOPPING, WRITERS] = [0, 1];
 // A worker that died in mid-write never says that it is done.
 const LONGEST_WAIT_MS = 5000;
+// Node drops a signal that arrives just as its listener goes, so the listener stays from one node's write to the next.
+const LINGER_MS = 100;
 
 let holds = 0;
 
@@ -38,10 +41,12 @@ export function signalsHeard(): Promise<void> {
 export function holdSignals(): () => void {
   gate();
   if (holds++ === 0) for (const signal of SIGNALS) process.prependListener(signal, stop);
-  return () =>
-    void signalsHeard().then(() => {
-      if (--holds === 0) for (const signal of SIGNALS) process.off(signal, stop);
-    });
+  return () => void signalsHeard().then(() => setTimeout(letGo, LINGER_MS).unref());
+}
+
+async function letGo(): Promise<void> {
+  await signalsHeard();
+  if (--holds === 0) for (const signal of SIGNALS) process.off(signal, stop);
 }
 
 /** Runs synchronous work that must not be left half done. */
