@@ -1,4 +1,4 @@
-import { PupcError } from './errors.js';
+import { isRescuable } from './errors.js';
 import type { Limits } from './limits.js';
 import { savedAsHint } from './saved-as.js';
 import { Source } from './source.js';
@@ -34,7 +34,7 @@ export function parseOrExplain<T>(parser: FileParser<T>, source: Source): T {
   try {
     return parser(source);
   } catch (thrown) {
-    if (thrown instanceof PupcError && !thrown.isFatal) thrown.hint = savedAsHint(source) ?? thrown.hint;
+    if (isRescuable(thrown)) thrown.hint = savedAsHint(source) ?? thrown.hint;
     throw thrown;
   }
 }

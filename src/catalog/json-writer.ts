@@ -13,18 +13,21 @@ export interface CatalogJsonOptions {
 
 type Warn = ((message: string) => void) | undefined;
 
-export function catalogToJson(catalog: Catalog, { pretty, warn }: CatalogJsonOptions = {}): string {
-  const json = new JsonBuffer();
-  writeCatalog(json, catalog, warn);
-  return (pretty ? json.indented() : json).written.toString();
+export function catalogToJson(catalog: Catalog, options: CatalogJsonOptions = {}): string {
+  return textOf(writeCatalog, catalog, options);
 }
 
-export function resourcesToJson(
-  resources: readonly CatalogResource[],
-  { pretty, warn }: CatalogJsonOptions = {},
+export function resourcesToJson(resources: readonly CatalogResource[], options: CatalogJsonOptions = {}): string {
+  return textOf(writeResources, resources, options);
+}
+
+function textOf<T>(
+  write: (json: JsonBuffer, subject: T, warn: Warn) => void,
+  subject: T,
+  { pretty, warn }: CatalogJsonOptions,
 ): string {
   const json = new JsonBuffer();
-  writeResources(json, resources, warn);
+  write(json, subject, warn);
   return (pretty ? json.indented() : json).written.toString();
 }
 

@@ -1,5 +1,5 @@
 import * as N from '@ruby/prism/src/nodes.js';
-import { PupcError } from '../../base/errors.js';
+import { isRescuable } from '../../base/errors.js';
 import { RModule } from '../object/module.js';
 import { RException, type RValue } from '../object/objects.js';
 import { type Frame, Unwind } from '../runtime/frame.js';
@@ -100,7 +100,7 @@ function ensuring(body: Code, cleanup: Code): Code {
       value = body(frame);
     } catch (thrown) {
       // An `ensure` could swallow the error with a `return`.
-      if (thrown instanceof Error && !(thrown instanceof PupcError && !thrown.isFatal)) throw thrown;
+      if (thrown instanceof Error && !isRescuable(thrown)) throw thrown;
       const outer = vm.handling;
       vm.handling = thrown instanceof RException ? thrown : (vm.rescuable(thrown) ?? outer);
       try {

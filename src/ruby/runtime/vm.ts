@@ -1,4 +1,4 @@
-import { PupcError, unsupported } from '../../base/errors.js';
+import { isRescuable, type PupcError, unsupported } from '../../base/errors.js';
 import type { Host } from '../../base/host.js';
 import { checkValueSize } from '../../base/limits.js';
 import { watchMemory } from '../../base/memory.js';
@@ -352,7 +352,7 @@ export class VM {
   /** What Ruby's `rescue` sees of something thrown: undefined for a jump or a fatal error. */
   rescuable(thrown: unknown): RException | undefined {
     if (thrown instanceof RException) return thrown;
-    if (!(thrown instanceof PupcError) || thrown.isFatal) return undefined;
+    if (!isRescuable(thrown)) return undefined;
     const klass = this.findConstant(thrown.rubyClass);
     const exception = this.error(klass instanceof RClass ? klass : 'RuntimeError', thrown.message);
     exception.original = thrown;

@@ -1,4 +1,4 @@
-import { PupcError } from '../../../base/errors.js';
+import { isRescuable } from '../../../base/errors.js';
 import { Source } from '../../../base/source.js';
 import {
   generateYaml,
@@ -98,7 +98,7 @@ function asPsychErrors<T>(vm: VM, filename: string, parse: () => T): T {
   try {
     return parse();
   } catch (error) {
-    if (!(error instanceof PupcError) || error.isFatal) throw error;
+    if (!isRescuable(error)) throw error;
     const prefix = `(${filename || '<unknown>'}): `;
     const bare = error.message.startsWith(prefix) ? error.message.slice(prefix.length) : error.message;
     const parts = /^(.*?)(?: (while .*))? at line (\d+) column (\d+)$/.exec(bare);
