@@ -18,6 +18,8 @@ import { stubsOf } from './stubs.js';
 const PROJECTS_KEPT = 8;
 
 export class Batch {
+  /** Whether the last request ran out of this thread's stack. */
+  overflowed = false;
   private readonly projects = new Map<string, Project>();
   private readonly reply = new JsonBuffer();
 
@@ -33,6 +35,7 @@ export class Batch {
   answer(line: string): Buffer {
     const { reply } = this;
     reply.length = 0;
+    this.overflowed = false;
     let id = 'null';
     let logs: readonly LogEntry[] = [];
     try {
@@ -98,7 +101,10 @@ export class Batch {
       node: node.node ?? DEFAULT_NODE,
       facts: isStranger ? {} : node.facts,
     });
-    return project.compile({ ...described, settings: settingsOf(perRequest), stubs: stubsOf(perRequest) });
+    const { overflows } = project;
+    const outcome = project.compile({ ...described, settings: settingsOf(perRequest), stubs: stubsOf(perRequest) });
+    this.overflowed = project.overflows > overflows;
+    return outcome;
   }
 
   private projectFor(options: ProjectOptions): Project {

@@ -69,6 +69,8 @@ export function settingsOf(options: ProjectOptions): Settings {
   return new Settings(new Map([...given, ...namedValues(options.settings)]));
 }
 
+const STACK_OVERFLOWS: ReadonlySet<unknown> = new Set(['stack level too deep', 'Expressions are nested too deeply']);
+
 /** A body of Puppet code with its options, ready to compile any number of nodes. It reads each file once. */
 export class Project {
   readonly limits: Limits;
@@ -182,7 +184,7 @@ export class Project {
   private inTime<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Outcome<T> {
     const { machine, limits } = this;
     const outcome = machine.withTimeLimit(limits.seconds, () => work(this.inputFor(request)));
-    if (outcome?.error?.message === 'stack level too deep') this.overflows++;
+    if (STACK_OVERFLOWS.has(outcome?.error?.message)) this.overflows++;
     if (outcome) return outcome;
     const error = outOfTime(this.codebase, limits, request.node.name);
     // What was cut off may have left a cache half filled.

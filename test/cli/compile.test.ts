@@ -187,6 +187,14 @@ test('a batch goes on after a request that is not JSON, or has a wrong field', (
   ]);
 });
 
+test("a batch honours a limit on calls that is beyond the main thread's stack", () => {
+  const code = 'function down($n) { if $n > 0 { down($n - 1) } else { "deep" } } notice(down(2500))';
+  const input = `${JSON.stringify({ code })}\n{"code": "notice(1)"}\n`;
+  const { stdout, status } = pupc(['compile', '--batch', '--limit', 'call-depth=3000'], { input });
+  const replies = stdout.trim().split('\n');
+  expect([status, ...replies.map((line) => JSON.parse(line).logs[0]?.message)]).toEqual([0, 'deep', '1']);
+});
+
 test('a batch for a whole site answers each request in turn, whatever becomes of the one before', () => {
   const environment = scratch({ 'manifests/site.pp': 'node a { notify { "é": } } node b { fail("no") }' });
   const requests = [
