@@ -24,7 +24,10 @@ export interface Scanned {
 const BARE_WORD = /(?:::)?[a-z_](?:[\w-]*\w)?(?:::[a-z_](?:[\w-]*\w)?)*/y;
 const NOT_IN_NAME = /-|(?:^|:)_/;
 const TYPE_NAME = /(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*/y;
-const COMMENT = /[^\n]*/y;
+/** White space and comments. */
+const GAP = /[ \t\r\n]*(?:#[^\n]*[ \t\r\n]*)*/y;
+/** The line's end is left unread, as the text of a heredoc follows it. */
+const GAP_IN_LINE = /[ \t\r]*(?:#[^\n]*)?/y;
 const WIDE_BLANK = /\p{Zs}/u;
 const ENDS_A_VALUE: ReadonlySet<TokenType | undefined> = new Set([
   ...[T.RightParenthesis, T.RightBracket, T.VirtualEnd, T.ExportedEnd, T.Name, T.Word, T.TypeName, T.Variable],
@@ -61,7 +64,6 @@ export function scanSource(source: Source, language: 'puppet' | 'epp', limits: L
 class Scanner extends Cursor {
   /** Undefined in a manifest. */
   template: TemplateState | undefined = undefined;
-  private lineStart = 0;
 
   over(text: string, toSource: (offset: number) => number): Cursor {
     return new Scanner(this.scan, text, toSource);
@@ -71,7 +73,11 @@ class Scanner extends Cursor {
     const { text } = this;
     let { at } = this;
     let code = text.charCodeAt(at);
-    while (code === 32 || code === 9 || code === 13) code = text.charCodeAt(++at);
+    if (code === 32) code = text.charCodeAt(++at);
+    if (code <= 32 || code === 35) {
+      at = this.matchEnd(this.resumeAt === 0 ? GAP : GAP_IN_LINE, at);
+      code = text.charCodeAt(at);
+    }
     this.at = at;
     if (at >= text.length) return;
     if ((code >= 97 && code <= 122) || code === 95) this.word();
@@ -83,13 +89,6 @@ class Scanner extends Cursor {
   private punctuation(character: string, at: number): void {
     const { text } = this;
     switch (character) {
-      case '\n':
-        this.lineStart = this.at = this.resumeAt || at + 1;
-        this.resumeAt = 0;
-        break;
-      case '#':
-        this.at = this.matchEnd(COMMENT, at);
-        break;
       case '$': {
         const end = Math.max(this.matchEnd(VARIABLE_NAME, at + 1), at + 1);
         this.push(T.Variable, text.slice(at + 1, end), at, end);
@@ -103,6 +102,16 @@ class Scanner extends Cursor {
         break;
       case ',':
         this.push(T.Comma, ',', at, at + 1);
+        break;
+      case '=':
+        if (text[at + 1] === '>') this.push(T.FatArrow, '=>', at, at + 2);
+        else this.symbol();
+        break;
+      case ']':
+        this.push(T.RightBracket, ']', at, at + 1);
+        break;
+      case ')':
+        this.push(T.RightParenthesis, ')', at, at + 1);
         break;
       case '{':
         this.braces++;
@@ -119,8 +128,8 @@ class Scanner extends Cursor {
       }
       case '(': {
         let first = at;
-        while (first > this.lineStart && isBlank(text[first - 1])) first--;
-        this.push(first === this.lineStart ? T.LeadingParenthesis : T.LeftParenthesis, '(', at, at + 1);
+        while (first > 0 && isBlank(text[first - 1])) first--;
+        this.push(first === 0 || text[first - 1] === '\n' ? T.LeadingParenthesis : T.LeftParenthesis, '(', at, at + 1);
         break;
       }
       case ':':
@@ -130,6 +139,10 @@ class Scanner extends Cursor {
         break;
       case '/':
         this.slash();
+        break;
+      case '\n':
+        this.at = this.resumeAt;
+        this.resumeAt = 0;
         break;
       default:
         if (character === '@' && text[at + 1] === '(') scanHeredoc(this);

@@ -46,7 +46,8 @@ export function textNode<Kind extends string>(
 }
 
 /** Joins `include` and its like with the statement after them, which holds their arguments. */
-export function joinStatementCalls(statements: readonly (N.Expression | ArgumentList)[]): N.Expression[] {
+export function joinStatementCalls(statements: (N.Expression | ArgumentList)[]): N.Expression[] {
+  if (statements.every(({ kind }) => kind !== 'name' && kind !== 'argumentList')) return statements as N.Expression[];
   const joined: N.Expression[] = [];
   for (const statement of statements) {
     const last = joined.at(-1);

@@ -1,7 +1,7 @@
 import type { IOrAlt, IToken, TokenType } from 'chevrotain';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
-import { access, call, numberNode, operation } from './building.js';
+import { access, call, operation } from './building.js';
 import { LiteralRules, type Rule } from './literal-rules.js';
 import { BINARY_LEVELS, BINDING, LOOSEST, SUFFIX } from './operators.js';
 
@@ -20,13 +20,15 @@ export abstract class ExpressionRules extends LiteralRules {
     'expression',
     (loosest: number = LOOSEST): N.Expression => {
       this.descend();
-      let left = this.SUBRULE(this.operand);
-      this.MANY({
-        GATE: () => BINDING[this.LA(1).tokenTypeIdx] >= loosest,
-        DEF: () => {
-          left = this.SUBRULE(this.suffix, { ARGS: [left] });
-        },
-      });
+      let left = this.oneTokenOperand() ?? this.SUBRULE(this.operand);
+      if (this.RECORDING_PHASE || this.binding() >= loosest) {
+        this.MANY({
+          GATE: () => this.binding() >= loosest,
+          DEF: () => {
+            left = this.SUBRULE(this.suffix, { ARGS: [left] });
+          },
+        });
+      }
       this.ascend();
       return left;
     },
@@ -76,16 +78,21 @@ export abstract class ExpressionRules extends LiteralRules {
     return { kind: 'parenthesized', source: this.source, start, end: this.endOffset(), operand };
   });
 
+  /** What the suffix that is about to be read applies to. */
+  private readonly suffixed = { ARGS: [] as unknown as [N.Expression] };
+
+  private readonly suffixForms: IOrAlt<N.Expression>[] = [
+    { ALT: () => this.SUBRULE(this.index, this.suffixed) },
+    { ALT: () => this.SUBRULE(this.binary, this.suffixed) },
+    { ALT: () => this.SUBRULE(this.call, this.suffixed) },
+    { ALT: () => this.SUBRULE(this.methodCall, this.suffixed) },
+    { ALT: () => this.SUBRULE(this.selector, this.suffixed) },
+    { ALT: () => this.SUBRULE(this.collector, this.suffixed) },
+  ];
+
   private readonly suffix = this.RULE('suffix', (left: N.Expression): N.Expression => {
-    const given = { ARGS: [left] as [N.Expression] };
-    return this.OR<N.Expression>([
-      { ALT: () => this.SUBRULE(this.index, given) },
-      { ALT: () => this.SUBRULE(this.binary, given) },
-      { ALT: () => this.SUBRULE(this.call, given) },
-      { ALT: () => this.SUBRULE(this.methodCall, given) },
-      { ALT: () => this.SUBRULE(this.selector, given) },
-      { ALT: () => this.SUBRULE(this.collector, given) },
-    ]);
+    this.suffixed.ARGS[0] = left;
+    return this.OR(this.suffixForms);
   });
 
   private readonly binary = this.RULE('binary', (left: N.Expression): N.Expression => {
@@ -235,27 +242,4 @@ export abstract class ExpressionRules extends LiteralRules {
       operations,
     }));
   });
-
-  private variableNode(token: IToken): N.Variable {
-    const { end } = token as T.Token;
-    return { kind: 'variable', source: this.source, start: token.startOffset, end, name: token.image };
-  }
-
-  protected constantNode(token: IToken): N.Expression {
-    const { source, start, end } = this.spanOf(token);
-    switch (token.tokenType) {
-      case T.Numeral:
-        return numberNode({ source, start, end }, token.image);
-      case T.Truth:
-        return { kind: 'boolean', source, start, end, value: token.image === 'true' };
-      case T.Undef:
-        return { kind: 'undef', source, start, end };
-      case T.Default:
-        return { kind: 'default', source, start, end };
-      case T.Regex:
-        return { kind: 'regex', source, start, end, pattern: token.image };
-      default:
-        return { kind: 'reserved', source, start, end, word: token.image };
-    }
-  }
 }

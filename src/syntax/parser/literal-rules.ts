@@ -1,8 +1,8 @@
 import { type IToken, type ParserMethod, tokenMatcher } from 'chevrotain';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
-import { access, gatherEntries, type textNode } from './building.js';
-import { TokenReader } from './reader.js';
+import { access, gatherEntries } from './building.js';
+import { ShortCuts } from './short-cuts.js';
 
 export type Rule<Result, Args extends unknown[] = []> = ParserMethod<Args, Result>;
 type Item = N.Expression | N.HashEntry;
@@ -12,7 +12,7 @@ const STATEMENT_KINDS: ReadonlySet<string> = new Set([
 ]);
 
 /** Strings, arrays, hashes, and the lists inside brackets. */
-export abstract class LiteralRules extends TokenReader {
+export abstract class LiteralRules extends ShortCuts {
   protected abstract readonly assignment: Rule<N.Expression>;
 
   private readonly stringForms = [
@@ -29,10 +29,10 @@ export abstract class LiteralRules extends TokenReader {
     };
     const first = this.CONSUME(T.StringStart);
     addText(first);
-    parts.push(this.SUBRULE(this.assignment));
+    parts.push(this.loneValue() ?? this.SUBRULE(this.assignment));
     this.MANY(() => {
       addText(this.CONSUME(T.StringMiddle));
-      parts.push(this.SUBRULE1(this.assignment));
+      parts.push(this.loneValue() ?? this.SUBRULE1(this.assignment));
     });
     addText(this.CONSUME(T.StringEnd));
     return { kind: 'interpolation', source: this.source, start: first.startOffset, end: this.endOffset(), parts };
@@ -85,16 +85,17 @@ export abstract class LiteralRules extends TokenReader {
   ];
 
   /** In a hash or an array, `type` and `function` may stand unquoted. */
-  private readonly element = this.RULE('element', (): N.Expression => this.OR(this.elementForms));
+  private readonly element = this.RULE('element', (): N.Expression => this.loneValue() ?? this.OR(this.elementForms));
 
   /** Leaves a last comma unread, since not every list may end with one. */
   protected readonly items = this.RULE('items', (list: 'array' | 'arguments' | 'keys'): N.Expression[] => {
-    const items = [this.SUBRULE(this.item, { ARGS: [list] })];
+    const items = [this.loneItem() ?? this.SUBRULE(this.item, { ARGS: [list] })];
+    if (this.lacks(T.Comma) && items[0].kind !== 'hashEntry') return items as N.Expression[];
     this.MANY({
       GATE: () => this.peek(2) !== T.RightBracket && this.peek(2) !== T.RightParenthesis,
       DEF: () => {
         this.CONSUME(T.Comma);
-        items.push(this.SUBRULE1(this.item, { ARGS: [list] }));
+        items.push(this.loneItem() ?? this.SUBRULE1(this.item, { ARGS: [list] }));
       },
     });
     return gatherEntries(items);
@@ -112,6 +113,7 @@ export abstract class LiteralRules extends TokenReader {
   /** A type before a parameter or after `>>`. Its list takes no last comma. */
   protected readonly typeReference = this.RULE('typeReference', (): N.TypeName | N.Access => {
     const name = this.literal('typeName', this.CONSUME(T.TypeName));
+    if (this.lacks(T.LeftBracket)) return name;
     const parameterized = this.OPTION(() => {
       this.CONSUME(T.LeftBracket);
       const keys = this.SUBRULE(this.items, { ARGS: ['keys'] });
@@ -122,8 +124,8 @@ export abstract class LiteralRules extends TokenReader {
     return parameterized ?? name;
   });
 
-  protected literal<Kind extends string>(kind: Kind, token: IToken): ReturnType<typeof textNode<Kind>> {
-    return { kind, source: this.source, start: token.startOffset, end: (token as T.Token).end, value: token.image };
+  private loneItem(): N.Expression | undefined {
+    return this.peek(2) === T.FatArrow ? undefined : this.loneValue();
   }
 
   protected refuseLastComma(): void {

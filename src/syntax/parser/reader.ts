@@ -1,4 +1,4 @@
-import { EmbeddedActionsParser, EOF, type IParserErrorMessageProvider, type IToken, type TokenType } from 'chevrotain';
+import { EOF, type IToken, type TokenType } from 'chevrotain';
 import { PupcError } from '../../base/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../../base/limits.js';
 import { Source, type Span } from '../../base/source.js';
@@ -7,6 +7,7 @@ import type { Scanned } from '../lexer/scanner.js';
 import * as T from '../lexer/tokens.js';
 import { FirstTokenLookahead } from '../lookahead.js';
 import { hintFor } from './hints.js';
+import { StraightParser } from './straight-parser.js';
 
 /** Carries the first mismatch out of the parser, past Chevrotain's own handling of errors. */
 class Mismatch {
@@ -16,27 +17,14 @@ class Mismatch {
   ) {}
 }
 
-const STOP_AT_FIRST: IParserErrorMessageProvider = {
-  buildMismatchTokenMessage({ actual, expected }) {
-    throw new Mismatch(actual, expected === EOF ? 'a statement' : (expected.LABEL as string));
-  },
-  buildNoViableAltMessage: () => '',
-  buildEarlyExitMessage: () => '',
-  buildNotAllInputParsedMessage: () => '',
-};
-
 /** The parser's state and errors. Its subclasses hold the rules. */
-export abstract class TokenReader extends EmbeddedActionsParser {
+export abstract class TokenReader extends StraightParser {
   protected source = new Source('', '');
   private limits = DEFAULT_LIMITS;
   private depth = 0;
 
   constructor() {
-    super(T.ALL_TOKENS, {
-      maxLookahead: 1,
-      lookaheadStrategy: new FirstTokenLookahead(),
-      errorMessageProvider: STOP_AT_FIRST,
-    });
+    super(T.ALL_TOKENS, { maxLookahead: 1, lookaheadStrategy: new FirstTokenLookahead() });
   }
 
   protected run<Result>(source: Source, { tokens, error }: Scanned, limits: Limits, rule: () => Result): Result {
@@ -72,6 +60,10 @@ export abstract class TokenReader extends EmbeddedActionsParser {
     throw new Mismatch(this.LA(1), what);
   }
 
+  protected mismatch(wanted: TokenType): never {
+    this.expected(wanted === EOF ? 'a statement' : (wanted.LABEL as string));
+  }
+
   // Chevrotain's own two methods would look in the recorded grammar for a message that is not used.
   protected raiseNoAltException(_occurrence: number, wanted = 'a value'): never {
     this.expected(wanted);
@@ -83,6 +75,10 @@ export abstract class TokenReader extends EmbeddedActionsParser {
 
   protected descend(): void {
     if (++this.depth > this.limits.nesting) throw nestedTooDeeply(this.limits, this.spanOf(this.LA(0)));
+  }
+
+  protected canDescend(): boolean {
+    return this.depth < this.limits.nesting;
   }
 
   protected ascend(): void {

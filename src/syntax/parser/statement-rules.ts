@@ -50,6 +50,7 @@ export abstract class StatementRules extends ExpressionRules {
 
   private readonly statement = this.RULE('statement', (): N.Expression | ArgumentList => {
     const first = this.SUBRULE(this.assignment);
+    if (this.lacks(T.Comma)) return first;
     let list: ArgumentList | undefined;
     this.MANY(() => {
       const comma = this.CONSUME(T.Comma);
@@ -60,7 +61,8 @@ export abstract class StatementRules extends ExpressionRules {
   });
 
   protected readonly assignment: Rule<N.Expression> = this.RULE('assignment', (): N.Expression => {
-    let left = this.SUBRULE(this.resource);
+    let left = this.loneValue() ?? this.SUBRULE(this.resource);
+    if (this.isComplete()) return left;
     this.MANY(() => {
       left = operation('relationship', this.CONSUME(T.ChainingArrow), left, this.SUBRULE1(this.resource));
     });
@@ -80,6 +82,7 @@ export abstract class StatementRules extends ExpressionRules {
 
   private readonly resource: Rule<N.Expression> = this.RULE('resource', (): N.Expression => {
     let left = this.OR(this.resourceHeads);
+    if (this.lacks(T.LeftBrace)) return left;
     this.MANY(() => {
       left = this.SUBRULE(this.resourceBlock, { ARGS: [left] });
     });
@@ -159,7 +162,7 @@ export abstract class StatementRules extends ExpressionRules {
       ALT: () => {
         const { image: name, startOffset: start } = this.CONSUME(T.AttributeName);
         const operator = this.CONSUME(T.AttributeOperator).image as '=>' | '+>';
-        const value = this.SUBRULE(this.expression);
+        const value = this.loneValue() ?? this.SUBRULE(this.expression);
         return { kind: 'attribute', source: this.source, start, end: value.end, name, operator, value };
       },
     },

@@ -20,10 +20,12 @@ export function validatorWith(more: Rule): Validate {
   return (root, untitled) => {
     const around = new Surroundings(untitled, root.warnings as N.SyntaxWarning[]);
     const visit = (node: N.Node): void => {
+      const { kind } = node;
       // Half of all nodes, and no rule is about them.
-      if (node.kind === 'string' || node.kind === 'name' || node.kind === 'typeName') return;
-      const checks = checksByKind.get(node.kind);
-      if (checks) for (const check of checks) check(node, around);
+      if (kind === 'string' || kind === 'name' || kind === 'typeName') return;
+      const checks = checksByKind.get(kind);
+      if (checks) for (let i = 0; i < checks.length; i++) checks[i](node, around);
+      if (kind === 'variable') return;
       around.ancestors.push(node);
       forEachChild(node, visit);
       around.ancestors.pop();
