@@ -21,6 +21,7 @@ import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 import { objectToPuppet, richToRuby } from './rich-values.js';
+import { handle } from './wrappers.js';
 
 /** What Ruby can change, with the way to store the change on Puppet's side. */
 abstract class Change implements Watcher {
@@ -86,7 +87,7 @@ export class Bridge {
       const { twin } = value;
       return twin instanceof Link && twin.bridge === this ? twin.container : this.hashToRuby(value);
     }
-    if (value instanceof LookupContext) return richToRuby(this.runtime, value);
+    if (value instanceof LookupContext) return handle(this.runtime, 'Puppet::Pops::Lookup::Context', value);
     const known = this.inRuby.get(value);
     if (known) return known;
     if (Array.isArray(value)) return this.arrayToRuby(value);
@@ -193,7 +194,7 @@ export class Bridge {
   }
 
   private memberToRuby(container: RObject, value: Value): RValue {
-    if (typeof value !== 'string') return this.toRuby(value);
+    if (typeof value !== 'string') return value === null ? null : this.toRuby(value);
     const text = new RString(value);
     text.frozen = container.frozen;
     text.watcher = container.watcher;
@@ -228,11 +229,16 @@ export class Bridge {
 
   private fillHash(values: Hash, hash: RHash): Hash {
     if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
-    hash.visit(({ key, value }) => values.set(this.convert(key), this.memberToPuppet(hash, value)));
+    const { list } = hash;
+    for (let i = 0; i < list.length; i++) {
+      const entry = list[i];
+      values.set(entry.bareText ?? this.convert(entry.key), this.memberToPuppet(hash, entry.value));
+    }
     return values;
   }
 
   private memberToPuppet(container: RObject, value: RValue): Value {
+    if (typeof value !== 'object' || value === null) return value;
     if (!(value instanceof RString)) return this.convert(value);
     value.watcher ??= container.watcher;
     return this.textOf(value);

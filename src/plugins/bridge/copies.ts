@@ -60,7 +60,7 @@ function containerToPuppet(runtime: Runtime, value: RArray | RHash): Value {
   if (value instanceof RArray) return value.items.map((item) => legacyResultToPuppet(runtime, item));
   const hash = new Hash();
   value.visit((entry) => {
-    hash.set(legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));
+    hash.set(entry.bareText ?? legacyResultToPuppet(runtime, entry.key), legacyResultToPuppet(runtime, entry.value));
   });
   return hash;
 }

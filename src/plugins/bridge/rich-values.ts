@@ -1,6 +1,5 @@
 // How each value that is not plain data looks from the other side.
 import type { ResourceView } from '../../calls/context.js';
-import { LookupContext } from '../../hiera/index.js';
 import { type RObject, RProc, RRegexp, str, toS } from '../../ruby/index.js';
 import { known, ObjectInstance, PuppetIterator } from '../../types/index.js';
 import { Uri } from '../../types/scalars/index.js';
@@ -28,7 +27,7 @@ function classNameFor(value: Rich): string {
   if (value instanceof Type) return `Puppet::Pops::Types::P${known(value).kind}Type`;
   if (value instanceof ResourceReference) return 'Puppet::Resource';
   if (value instanceof PuppetIterator) return 'Puppet::Pops::Types::Iterator';
-  if (value instanceof LookupContext) return 'Puppet::Pops::Lookup::Context';
+
   return value instanceof ObjectInstance ? 'Puppet::Pops::Types::PuppetObject::Instance' : rubyClassName(value);
 }
 

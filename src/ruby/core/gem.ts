@@ -30,7 +30,10 @@ import { errorClasses } from './declarations.js';
 type Segment = Integer | string;
 
 const VERSION = String.raw`\d+(?:\.[0-9a-zA-Z]+)*(?:-[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*)?`;
-const isWellFormed = (text: string): boolean => new RegExp(`^\\s*(${VERSION})?\\s*$`).test(text);
+const WELL_FORMED = new RegExp(`^\\s*(${VERSION})?\\s*$`);
+const isWellFormed = (text: string): boolean => WELL_FORMED.test(text);
+/** Nearly every version is like this, and Hiera backends compare one for each file. */
+const SHORT_NUMBERS = /^\d{1,9}(?:\.\d{1,9}){0,5}$/;
 const isWord = (segment: Segment): segment is string => typeof segment === 'string';
 
 class RVersion extends RObject {
@@ -52,6 +55,13 @@ class RVersion extends RObject {
 
   /** Without the zeros that end the release and the rest. */
   get canonical(): Segment[] {
+    if (SHORT_NUMBERS.test(this.text))
+      return (
+        this.text
+          .replace(/(?:(?:^|\.)0+)+$/, '')
+          .match(/\d+/g)
+          ?.map(Number) ?? []
+      );
     const { release, segments } = this;
     return [release, segments.slice(release.length)].flatMap((part: Segment[]) =>
       part.slice(0, part.findLastIndex((one) => one !== 0) + 1),

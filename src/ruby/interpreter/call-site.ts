@@ -17,6 +17,7 @@ export class CallSite implements InlineCache {
   private native: NativeBody | undefined = undefined;
   private version = -1;
   private isBuiltIn = false;
+  private isIdle = false;
 
   constructor(
     readonly name: string,
@@ -50,6 +51,7 @@ export class CallSite implements InlineCache {
       this.version = vm.methodVersion;
       this.native = method.body instanceof NativeBody ? method.body : undefined;
       this.isBuiltIn = this.native !== undefined && method.name === this.name;
+      this.isIdle = this.native?.isIdle?.(vm) ?? false;
     } else if (method.visibility === 'private' || !vm.isA(frame.self, method.owner)) {
       return callMissing(vm, receiver, this.name, args, block, method.visibility);
     }
@@ -59,6 +61,11 @@ export class CallSite implements InlineCache {
   /** True where the site's last call, on the same class, reached the built-in method, which a shortcut may then stand in for. */
   reachesBuiltIn(vm: VM, klass: RClass): boolean {
     return this.isBuiltIn && klass === this.klass && vm.methodVersion === this.version;
+  }
+
+  /** True where a call would reach a method that does nothing in this VM. */
+  isIdleOn(vm: VM, receiver: RValue): boolean {
+    return this.isIdle && vm.methodVersion === this.version && vm.dispatchClass(receiver) === this.klass;
   }
 
   forget(): void {

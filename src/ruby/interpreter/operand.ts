@@ -14,7 +14,7 @@ enum Kind {
 
 export class Operand {
   readonly code: Code;
-  /** Where it is a plain string literal. */
+  /** Where it is a literal of valid text, frozen or not. */
   readonly text: string | undefined = undefined;
   private readonly kind: Kind = Kind.Other;
   private readonly slot: number = 0;
@@ -27,11 +27,14 @@ export class Operand {
       const [depth, slot] = scope.locate(node.name, node.depth);
       this.slot = slot;
       if (depth <= 1) this.kind = depth === 0 ? Kind.Local : Kind.OuterLocal;
-    } else if (node instanceof N.StringNode && !node.isFrozen()) {
-      const { value, encoding, validEncoding } = node.unescaped;
+    } else {
+      const isFreeze = node instanceof N.CallNode && node.name === 'freeze' && !node.arguments_ && !node.block;
+      const literal = isFreeze ? node.receiver : node;
+      if (!(literal instanceof N.StringNode)) return;
+      const { value, encoding, validEncoding } = literal.unescaped;
       if (!validEncoding || encoding === 'ascii-8bit') return;
-      this.kind = Kind.Text;
       this.text = value;
+      if (!isFreeze && !literal.isFrozen()) this.kind = Kind.Text;
     }
   }
 

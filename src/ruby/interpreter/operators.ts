@@ -6,9 +6,10 @@ import type { RubyRegex } from '../../text/regex.js';
 import { matchIndex } from '../core/regexp/match.js';
 import { append } from '../core/string/text.js';
 import { hashKey, RHash } from '../object/hash.js';
-import { RArray, RRegexp, RString, RSymbol, type RValue } from '../object/objects.js';
+import { RArray, RRegexp, RString, RSymbol, type RValue, UTF_8 } from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
 import type { CallSite } from './call-site.js';
+import { compileMessageCall } from './idle-calls.js';
 import { compileRegexOf, isRegexpLiteral } from './literals.js';
 import { Operand } from './operand.js';
 import type { Code, Scope } from './scope.js';
@@ -66,6 +67,8 @@ export function compileBinary(site: CallSite, receiver: Operand, node: N.Node, s
   const { name } = site;
   if (name === '=~' && isRegexpLiteral(node)) return compileMatch(site, receiver, compileRegexOf(node, scope));
   const argument = new Operand(node, scope);
+  const message = compileMessageCall(site, receiver, argument, node, scope);
+  if (message) return message;
   // The commonest calls are answered in place for plain receivers.
   if (name === '<<') return compileAppend(site, receiver, argument);
   if (name === '==') return compileEquals(site, receiver, argument);
@@ -81,6 +84,19 @@ export function compileBinary(site: CallSite, receiver: Operand, node: N.Node, s
 }
 
 function compileAppend(site: CallSite, receiver: Operand, argument: Operand): Code {
+  const { text } = argument;
+  if (text !== undefined) {
+    // Half of a template's statements are like this.
+    return (frame) => {
+      const target = receiver.in(frame);
+      const isPlain = target instanceof RString && !target.klass && !target.frozen && target.encoding === UTF_8;
+      if (!isPlain || target.watcher) return site.call(frame, target, [argument.in(frame)]);
+      frame.at = site.span;
+      frame.vm.checkSize(target.text.length + text.length, text.length);
+      target.text += text;
+      return target;
+    };
+  }
   return (frame) => {
     const target = receiver.in(frame);
     const added = argument.in(frame);

@@ -1,17 +1,18 @@
-// The storage of a hash. Most hashes are small, or are made and never searched, so the index comes only when it pays.
+// The storage of a hash. Most hashes are small, or are made and hardly searched, so the index comes only when it pays.
 import { RString, type RValue } from './objects.js';
 
 const LONGEST_SEARCHED = 8;
-/** The slot of a deleted entry, which stays in the list for the sake of any iteration that is under way. */
-const GONE = Symbol('gone');
+/** To index a list costs about as much as this many searches through it. */
+const SEARCHES_BEFORE_INDEX = 8;
 
+/** Never changed, so that the copies of a hash share it. */
 export class HashEntry {
   constructor(
     /** Equal for two keys exactly when the hash takes them for the same. */
-    public slot: unknown,
+    readonly slot: unknown,
     /** Undefined for a string key that is still only the text in `slot`. */
     private madeKey: RValue | undefined,
-    public value: RValue,
+    readonly value: RValue,
   ) {}
 
   get key(): RValue {
@@ -19,21 +20,25 @@ export class HashEntry {
     return this.madeKey;
   }
 
-  copy(): HashEntry {
-    return new HashEntry(this.slot, this.madeKey, this.value);
+  /** The key, where it is a string that no Ruby code has seen as an object. */
+  get bareText(): string | undefined {
+    return this.madeKey === undefined ? (this.slot as string) : undefined;
   }
 
-  delete(): void {
-    this.madeKey = this.key;
-    this.slot = GONE;
+  with(value: RValue): HashEntry {
+    return new HashEntry(this.slot, this.madeKey, value);
   }
 }
+
+/** Holds the place of a deleted entry, for the sake of any iteration that is under way. */
+const GONE = new HashEntry(Symbol('gone'), null, null);
 
 export class Entries {
   size: number;
   /** Positions in the list. Copies share it until one of them adds a key. */
   private index: Map<unknown, number> | undefined = undefined;
   private ownsIndex = true;
+  private searches = 0;
   /** All before it are deleted, as in a hash that serves as a queue. */
   private first = 0;
 
@@ -41,62 +46,78 @@ export class Entries {
     this.size = list.length;
   }
 
-  find(slot: unknown): HashEntry | undefined {
+  /** -1 where there is none. */
+  positionOf(slot: unknown): number {
     const { list } = this;
-    if (list.length > LONGEST_SEARCHED) {
+    if (list.length > LONGEST_SEARCHED && (this.index !== undefined || ++this.searches > SEARCHES_BEFORE_INDEX)) {
       const position = (this.index ?? this.indexed()).get(slot);
-      return position === undefined || list[position].slot === GONE ? undefined : list[position];
+      return position === undefined || list[position] === GONE ? -1 : position;
     }
-    for (let i = 0; i < list.length; i++) if (list[i].slot === slot) return list[i];
-    return undefined;
+    for (let i = 0; i < list.length; i++) if (list[i].slot === slot) return i;
+    return -1;
+  }
+
+  find(slot: unknown): HashEntry | undefined {
+    const position = this.positionOf(slot);
+    return position < 0 ? undefined : this.list[position];
   }
 
   /** `find`, for a caller that expects the entry at the position which it was given last time. */
   findNear(slot: unknown, guess: { position: number }): HashEntry | undefined {
     const { list } = this;
     if (guess.position < list.length && list[guess.position].slot === slot) return list[guess.position];
-    const entry = this.find(slot);
-    if (entry && list.length <= 2 * LONGEST_SEARCHED) guess.position = list.indexOf(entry);
-    return entry;
+    const position = this.positionOf(slot);
+    if (position < 0) return undefined;
+    guess.position = position;
+    return list[position];
   }
 
-  /** For a slot that is not there. */
+  /** For a slot that is not there. Only this moves entries, as Ruby lets no key be added during an iteration. */
   add(entry: HashEntry): void {
+    if (this.list.length > 2 * this.size + LONGEST_SEARCHED) this.compact();
     if (this.ownsIndex) this.index?.set(entry.slot, this.list.length);
     else this.index = undefined;
     this.list.push(entry);
     this.size++;
   }
 
-  delete(entry: HashEntry): void {
-    entry.delete();
+  changeAt(position: number, value: RValue): void {
+    this.list[position] = this.list[position].with(value);
+  }
+
+  deleteAt(position: number): HashEntry {
+    const { list } = this;
+    const entry = list[position];
+    list[position] = GONE;
     this.size--;
-    while (this.first < this.list.length && this.list[this.first].slot === GONE) this.first++;
-    if (this.list.length > 2 * this.size + LONGEST_SEARCHED) this.replace(this.list.filter(isLive));
+    while (this.first < list.length && list[this.first] === GONE) this.first++;
+    return entry;
   }
 
   clear(): void {
-    for (const entry of this.list) if (isLive(entry)) entry.delete();
-    this.replace([]);
+    this.list.fill(GONE);
+    this.size = 0;
+    this.compact();
   }
 
   /** Goes on until the visitor returns true. It meets entries that are added on the way, and none that are deleted. */
   visit(visitor: (entry: HashEntry) => unknown): void {
     const { list } = this;
-    for (let i = this.first; i < list.length; i++) if (list[i].slot !== GONE && visitor(list[i]) === true) return;
+    for (let i = this.first; i < list.length; i++) if (list[i] !== GONE && visitor(list[i]) === true) return;
   }
 
   *[Symbol.iterator](): IterableIterator<HashEntry> {
     const { list } = this;
-    for (let i = this.first; i < list.length; i++) if (list[i].slot !== GONE) yield list[i];
+    for (let i = this.first; i < list.length; i++) if (list[i] !== GONE) yield list[i];
   }
 
-  map<T>(change: (entry: HashEntry) => T): T[] {
-    return (this.list.length === this.size ? this.list : this.list.filter(isLive)).map(change);
+  /** The entries as they are now, in a list that nothing may change. */
+  get live(): readonly HashEntry[] {
+    return this.list.length === this.size ? this.list : this.list.filter(isLive);
   }
 
   copy(): Entries {
-    const copy = new Entries(this.map((entry) => entry.copy()));
+    const copy = new Entries(this.live.slice());
     if (this.index && this.list.length === this.size) {
       copy.index = this.index;
       copy.ownsIndex = false;
@@ -105,9 +126,8 @@ export class Entries {
     return copy;
   }
 
-  private replace(list: HashEntry[]): void {
-    this.list = list;
-    this.size = list.length;
+  private compact(): void {
+    this.list = this.list.filter(isLive);
     this.first = 0;
     this.index = undefined;
   }
@@ -123,5 +143,5 @@ export class Entries {
 }
 
 function isLive(entry: HashEntry): boolean {
-  return entry.slot !== GONE;
+  return entry !== GONE;
 }

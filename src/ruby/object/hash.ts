@@ -71,14 +71,14 @@ export class RHash extends RObject {
   }
 
   has(key: RValue): boolean {
-    return this.table.find(this.slotOf(key)) !== undefined;
+    return this.table.positionOf(this.slotOf(key)) >= 0;
   }
 
   /** A new string key is copied and frozen, as in Ruby. */
   set(key: RValue, value: RValue): this {
     const slot = this.slotOf(key);
-    const entry = this.table.find(slot);
-    if (entry) entry.value = value;
+    const position = this.table.positionOf(slot);
+    if (position >= 0) this.table.changeAt(position, value);
     else if (key instanceof RString && !key.frozen && !key.klass && !this.byIdentity) {
       const own = key.encoding === UTF_8 ? undefined : new RString(key.text, key.encoding).freeze();
       this.table.add(new HashEntry(slot, own, value));
@@ -97,9 +97,8 @@ export class RHash extends RObject {
 
   /** The value that was there. */
   delete(key: RValue): RValue | undefined {
-    const entry = this.entry(key);
-    if (entry) this.table.delete(entry);
-    return entry?.value;
+    const position = this.table.positionOf(this.slotOf(key));
+    return position < 0 ? undefined : this.table.deleteAt(position).value;
   }
 
   clear(): void {
@@ -116,12 +115,26 @@ export class RHash extends RObject {
     this.table.visit(visitor);
   }
 
+  /** For a reader that runs no Ruby code on its way. */
+  get list(): readonly HashEntry[] {
+    return this.table.live;
+  }
+
+  /** Gives each key that is still there, in turn, what `change` makes of its value. */
+  changeValues(change: (value: RValue) => RValue): void {
+    this.table.visit(({ slot, value }) => {
+      const changed = change(value);
+      const position = this.table.positionOf(slot);
+      if (position >= 0) this.table.changeAt(position, changed);
+    });
+  }
+
   keys(): RValue[] {
-    return this.table.map((entry) => entry.key);
+    return this.table.live.map((entry) => entry.key);
   }
 
   values(): RValue[] {
-    return this.table.map((entry) => entry.value);
+    return this.table.live.map((entry) => entry.value);
   }
 
   rehash(): void {

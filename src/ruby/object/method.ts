@@ -1,6 +1,6 @@
 import type { Span } from '../../base/source.js';
 import type { VM } from '../runtime/vm.js';
-import { MANY, type Methods, type Native, type NativeMethod } from './definition.js';
+import { MANY, type Native, type NativeMethod } from './definition.js';
 import type { RModule } from './module.js';
 import type { Parameter, RProc, RValue } from './objects.js';
 
@@ -38,10 +38,13 @@ export class NativeBody implements MethodBody {
   readonly most: number;
   readonly native: Native;
 
-  constructor([least, most, native]: NativeMethod<never>) {
-    this.least = least;
-    this.most = most;
-    this.native = native as Native;
+  readonly isIdle: ((vm: VM) => boolean) | undefined;
+
+  constructor(method: NativeMethod<never>) {
+    this.least = method[0];
+    this.most = method[1];
+    this.native = method[2] as Native;
+    this.isIdle = method[3];
   }
 
   get arity(): number {
@@ -75,20 +78,4 @@ const ALWAYS_PRIVATE = new Set([
 
 export function isAlwaysPrivate(name: string): boolean {
   return ALWAYS_PRIVATE.has(name);
-}
-
-const indexes = new WeakMap<Methods<never>, Map<string, NativeBody>>();
-
-/** A table by single names, made once for all VMs. */
-export function indexMethods(table: Methods<never>): ReadonlyMap<string, NativeBody> {
-  let index = indexes.get(table);
-  if (!index) {
-    index = new Map();
-    for (const names in table) {
-      const body = new NativeBody(table[names]);
-      for (const name of names.split(' ')) index.set(name, body);
-    }
-    indexes.set(table, index);
-  }
-  return index;
 }

@@ -1,17 +1,12 @@
 import { appendTo } from '../../base/tables.js';
 import type { VM } from '../runtime/vm.js';
 import type { Methods, ModuleDefinition, NativeMethod } from './definition.js';
-import { indexMethods, isAlwaysPrivate, Method, type MethodBody, NativeBody, type Visibility } from './method.js';
+import { Method, type MethodBody, NativeBody, type Visibility } from './method.js';
+import { NativeTables } from './native-tables.js';
 import { RObject, type RValue } from './objects.js';
 
 /** `undefined` hides the ancestors' methods of that name, and `removed` hides only the module's own native one. */
 type MethodSlot = Method | 'undefined' | 'removed';
-
-interface NativeTable {
-  readonly table: Methods<never>;
-  readonly visibility: Visibility;
-  index: ReadonlyMap<string, NativeBody> | undefined;
-}
 
 export class RModule extends RObject {
   /** The whole path. Undefined until a constant holds it. */
@@ -30,7 +25,7 @@ export class RModule extends RObject {
   /** Methods that real Ruby lacks too, which conversions ask about all the time. Emptied with the cache of methods. */
   absent: Set<string> | undefined = undefined;
   private methods: Map<string, MethodSlot> | undefined = undefined;
-  private natives: readonly NativeTable[] = NONE;
+  private natives = NativeTables.NONE;
   private lineage: readonly RModule[] = NONE;
   private lineageVersion = -1;
   private found: Map<string, Method | null> | undefined = undefined;
@@ -104,19 +99,13 @@ export class RModule extends RObject {
   ownMethod(name: string): Method | 'undefined' | undefined {
     const slot = this.methods?.get(name);
     if (slot) return slot === 'removed' ? undefined : slot;
-    for (let i = 0; i < this.natives.length; i++) {
-      const native = this.natives[i];
-      native.index ??= indexMethods(native.table);
-      const body = native.index.get(name);
-      if (body) return new Method(name, this, body, isAlwaysPrivate(name) ? 'private' : native.visibility);
-    }
-    return undefined;
+    const native = this.natives === NativeTables.NONE ? null : this.natives.find(name);
+    return native ? new Method(name, this, native.body, native.visibility) : undefined;
   }
 
   /** Some may be undefined or removed: ask `ownMethod`. */
   ownMethodNames(): Set<string> {
-    const natives = this.natives.flatMap(({ table }) => [...indexMethods(table).keys()]);
-    return new Set([...(this.methods?.keys() ?? []), ...natives]);
+    return new Set([...(this.methods?.keys() ?? []), ...this.natives.names()]);
   }
 
   /** Without Ruby's hooks. */
@@ -145,7 +134,7 @@ export class RModule extends RObject {
 
   /** Later tables win. */
   addMethods(table: Methods<never>, visibility: Visibility = 'public'): void {
-    this.natives = [{ table, visibility, index: undefined }, ...this.natives];
+    this.natives = this.natives.with(table, visibility);
     if (this.lineageVersion >= 0) this.vm.forgetMethods();
   }
 

@@ -1,4 +1,5 @@
 // What Ruby 3.1 has and pupc lacks, so that to use it is `unsupported` and never an error that code could rescue.
+import { appendTo } from '../../base/tables.js';
 import type { RModule } from '../object/module.js';
 import type { NameKind } from './missing.js';
 import { FEATURES, LACKING, LOADS } from './real-ruby-names.js';
@@ -6,18 +7,19 @@ import type { VM } from './vm.js';
 
 const KINDS: readonly NameKind[] = ['methods', 'statics', 'constants'];
 
-/** By module, then by kind and name: the libraries that bring it, where '' is the core. */
-const bringers = new Map<string, Map<string, string[]>>();
+type Bringers = Readonly<Record<NameKind, Map<string, string[]>>>;
 
-function bringersIn(path: string): Map<string, string[]> {
+/** By module, then by kind and name: the libraries that bring it, where '' is the core. */
+const bringers = new Map<string, Bringers>();
+
+function bringersIn(path: string): Bringers {
   let table = bringers.get(path);
   if (table) return table;
-  table = new Map();
-  for (const [feature, modules] of Object.entries(LACKING)) {
-    if (!Object.hasOwn(modules, path)) continue;
-    for (const [i, names] of modules[path].entries()) {
-      for (const key of names.split(' ').map((name) => `${KINDS[i]} ${name}`))
-        table.set(key, [...(table.get(key) ?? []), feature]);
+  table = { methods: new Map(), statics: new Map(), constants: new Map() };
+  for (const feature in LACKING) {
+    if (!Object.hasOwn(LACKING[feature], path)) continue;
+    for (const [i, names] of LACKING[feature][path].entries()) {
+      for (const name of names.split(' ')) appendTo(table[KINDS[i]], name, feature);
     }
   }
   bringers.set(path, table);
@@ -27,8 +29,10 @@ function bringersIn(path: string): Map<string, string[]> {
 export const requiredNames = (): Set<string> => new Set();
 
 export function realRubyHas({ vm, name: path }: RModule, kind: NameKind, name: string): boolean {
-  const features = bringersIn(path ?? '').get(`${kind} ${name}`) ?? [];
-  return features.some((feature) => feature === '' || vm.image.preloadedNames.has(feature) || isRequired(vm, feature));
+  const features = bringersIn(path ?? '')[kind].get(name);
+  return !!features?.some(
+    (feature) => feature === '' || vm.image.preloadedNames.has(feature) || isRequired(vm, feature),
+  );
 }
 
 function isRequired(vm: VM, feature: string): boolean {

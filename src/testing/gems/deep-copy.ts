@@ -4,6 +4,6 @@ export function deepCopy(value: RValue): RValue {
   if (value instanceof RArray) return new RArray(value.items.map(deepCopy));
   if (!(value instanceof RHash)) return value instanceof RString ? new RString(value.text, value.encoding) : value;
   const copy = value.copy();
-  for (const entry of copy.entries()) entry.value = deepCopy(entry.value);
+  copy.changeValues(deepCopy);
   return copy;
 }

@@ -5,9 +5,13 @@ export function eachEntry(vm: VM, hash: RHash, visit: (entry: HashEntry) => unkn
   let left = hash.size;
   hash.visit((entry) => {
     // A key that is added on the way shows as one entry too many.
-    if (left-- === 0) throw vm.error('RuntimeError', "can't add a new key into hash during iteration");
+    if (left-- === 0) throw addedDuringIteration(vm);
     return visit(entry);
   });
+}
+
+export function addedDuringIteration(vm: VM): RObject {
+  return vm.error('RuntimeError', "can't add a new key into hash during iteration");
 }
 
 export function defaultFor(hash: RHash, key: RValue): RValue {

@@ -13,7 +13,7 @@ import {
 import { changing } from '../declarations.js';
 import { filteringMethods } from '../enumerable/filtering.js';
 import { enumeratorFor, sizeOfReceiver, yielding } from '../enumerator/enumerator.js';
-import { eachEntry } from './access.js';
+import { addedDuringIteration, eachEntry } from './access.js';
 import { pairOf, transformKeys } from './reading.js';
 
 /** True where anything was deleted. */
@@ -105,8 +105,10 @@ export const changingMethods: Methods<RHash> = {
   'compact!': [0, 0, (vm, self) => (deleteEntries(vm, self, ({ value }) => value === null) ? self : null)],
   'transform_values!': yielding('transform_values!', (vm, self, block) => {
     self.modify(vm);
-    eachEntry(vm, self, (entry) => {
-      entry.value = block.call1(entry.value);
+    let left = self.size;
+    self.changeValues((value) => {
+      if (left-- === 0) throw addedDuringIteration(vm);
+      return block.call1(value);
     });
     return self;
   }),
