@@ -1,4 +1,5 @@
 export type { ErrorKind } from './base/errors.js';
+export type { Limits } from './base/limits.js';
 export type { NodeOptions, PlainHash, ProjectOptions } from './compiler/options.js';
 export type {
   Attributes as ResourceAttributes,
@@ -9,7 +10,7 @@ export type {
   TypeEmitter,
   Workspace as EmitWorkspace,
 } from './emit/emitter.js';
-export type { Manifest as TreeManifest, TreeChanges } from './emit/manifest-format.js';
+export type { Manifest as TreeManifest, ManifestPath, ManifestResource, ManifestSkip, ManifestWanted, TreeChanges } from './emit/manifest-format.js';
 export type { Catalog, Log as LogEntry, Resource } from './library/catalog.js';
 export { CompileError } from './library/compile-error.js';
 export { type EmitOptions, emit, type FileTree } from './library/emit.js';
