@@ -7,8 +7,10 @@ export {
   Inventory,
   type InventoryFile,
   type InventoryNode,
+  inventoryOf,
   isDocument,
   isSafeCertname,
+  listInventory,
   readInventory,
 } from './inventory.js';
 export { parseAnyQuery } from './languages/any-query.js';

@@ -1,5 +1,6 @@
 import { PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
+import { oncePer } from '../base/once-per.js';
 import { basename, extname, joinPath } from '../base/paths.js';
 import { compareStrings } from '../text/compare.js';
 import { archiveMembers, isArchive } from './files/archive.js';
@@ -21,23 +22,53 @@ export interface InventoryFile {
   read(): Uint8Array;
 }
 
+/** A node whose facts may not have been parsed yet. */
+interface ListedNode {
+  readonly certname: string;
+  readonly path: string;
+  load(): InventoryNode;
+}
+
+/** An inventory's files, of which none has been read. Catalogs and classifier output are by certname. */
+export interface InventoryListing {
+  readonly path: string;
+  readonly facts: readonly InventoryFile[];
+  readonly catalogs: ReadonlyMap<string, InventoryFile>;
+  readonly classifications: ReadonlyMap<string, InventoryFile>;
+}
+
 /** The nodes of a fleet: their facts, and whatever catalogs and classifier output were saved with them. */
 export class Inventory {
-  /** By certname. */
-  readonly nodes: readonly InventoryNode[];
-  private readonly byName = new Map<string, InventoryNode>();
+  /** In order. */
+  readonly certnames: readonly string[];
+  private readonly byName = new Map<string, ListedNode>();
 
   constructor(
-    nodes: Iterable<InventoryNode>,
-    private readonly catalogs: ReadonlyMap<string, InventoryFile> = new Map(),
-    private readonly classifications: ReadonlyMap<string, InventoryFile> = new Map(),
+    nodes: readonly ListedNode[],
+    private readonly catalogs: ReadonlyMap<string, InventoryFile>,
+    private readonly classifications: ReadonlyMap<string, InventoryFile>,
   ) {
     for (const node of nodes) addOnce(this.byName, node.certname, node, 'facts');
-    this.nodes = [...this.byName.values()].sort((a, b) => compareStrings(a.certname, b.certname));
+    this.certnames = [...this.byName.keys()].sort(compareStrings);
+  }
+
+  /** By certname. */
+  get nodes(): InventoryNode[] {
+    return this.certnames.map((certname) => this.node(certname) as InventoryNode);
+  }
+
+  has(certname: string): boolean {
+    return this.byName.has(certname);
   }
 
   node(certname: string): InventoryNode | undefined {
-    return this.byName.get(certname);
+    return this.byName.get(certname)?.load();
+  }
+
+  /** With other facts, and the same catalogs and classifier output. */
+  withNodes(nodes: readonly InventoryNode[]): Inventory {
+    const listed = nodes.map((node) => ({ certname: node.certname, path: node.path, load: () => node }));
+    return new Inventory(listed, this.catalogs, this.classifications);
   }
 
   hasCatalog(certname: string): boolean {
@@ -67,7 +98,11 @@ const DOCUMENTS = /^(?:readme|license)\b|\.md$/i;
  * Below a folder named `catalogs` are stored catalogs, below `enc` classifier output, and facts everywhere else.
  */
 export function readInventory(files: Files, path: string, options: FactsOptions = {}): Inventory {
-  const nodes: InventoryNode[] = [];
+  return inventoryOf(listInventory(files, path), options).inventory;
+}
+
+export function listInventory(files: Files, path: string): InventoryListing {
+  const facts: InventoryFile[] = [];
   const catalogs = new Map<string, InventoryFile>();
   const classifications = new Map<string, InventoryFile>();
   for (const [segments, file] of inventoryFiles(files, path)) {
@@ -82,14 +117,32 @@ export function readInventory(files: Files, path: string, options: FactsOptions 
     // An export puts a digest after the certname.
     if (segments.includes('catalogs')) addOnce(catalogs, stem.replace(/-[\da-f]{40}$/, ''), file, 'catalog');
     else if (segments.includes('enc')) addOnce(classifications, stem, file, 'classifier output');
-    else {
-      for (const saved of parseFacts(file.path, file.read(), options)) {
-        nodes.push({ ...saved, certname: checkedName(saved.certname ?? stem, file.path), path: file.path });
-      }
-    }
+    else facts.push(file);
   }
+  return { path, facts, catalogs, classifications };
+}
+
+/**
+ * `names` are the certnames in each facts file. Given those of an earlier call with the same files, it parses a file
+ * only when one of its nodes is needed.
+ */
+export function inventoryOf(
+  { path, facts, catalogs, classifications }: InventoryListing,
+  options: FactsOptions,
+  known?: readonly (readonly string[])[],
+): { inventory: Inventory; names: readonly (readonly string[])[] } {
+  const nodesIn = oncePer((file: InventoryFile): InventoryNode[] =>
+    parseFacts(file.path, file.read(), options).map((saved) => {
+      const certname = saved.certname ?? basename(file.path, extname(file.path));
+      return { ...saved, certname: checkedName(certname, file.path), path: file.path };
+    }),
+  );
+  const names = known ?? facts.map((file) => nodesIn(file).map(({ certname }) => certname));
+  const nodes = facts.flatMap((file, place) =>
+    names[place].map((certname, at) => ({ certname, path: file.path, load: () => nodesIn(file)[at] })),
+  );
   if (nodes.length === 0) throw notUsable(path, 'an inventory', 'it holds no facts', 'Save each node as NODE.json.');
-  return new Inventory(nodes, catalogs, classifications);
+  return { inventory: new Inventory(nodes, catalogs, classifications), names };
 }
 
 function* inventoryFiles(files: Files, path: string): Generator<[segments: string[], file: InventoryFile]> {

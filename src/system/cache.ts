@@ -1,6 +1,6 @@
 // Where pupc keeps what it could work out again. Nothing here fails: a cache that cannot be used is a miss.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { VERSION } from '../base/version.js';
 import { absolutePath } from './disk.js';
@@ -58,19 +58,34 @@ export class CacheFiles {
     }
   }
 
-  /** Removes the files that were written more than some days ago. It looks at most once a day. */
-  prune(days: number): void {
-    const stamp = `${this.folder}/pruned`;
-    const now = Date.now();
-    const ageOf = (path: string): number => now - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  /** Removes the files that were written more than some days ago. It looks at most once a day, and says if it did. */
+  prune(days: number): boolean {
     try {
-      if (ageOf(stamp) < DAY || !this.write('pruned', new Uint8Array())) return;
-      for (const entry of readdirSync(this.folder, { withFileTypes: true })) {
-        const path = `${this.folder}/${entry.name}`;
-        if (entry.isFile() && ageOf(path) > days * DAY) rmSync(path, { force: true });
+      const stamp = statSync(`${this.folder}/pruned`, { throwIfNoEntry: false });
+      if (Date.now() - (stamp?.mtimeMs ?? 0) < DAY || !this.write('pruned', new Uint8Array())) return false;
+    } catch {
+      return false;
+    }
+    this.trim(days, Number.POSITIVE_INFINITY);
+    return true;
+  }
+
+  /** Keeps the files of the last days, and of those the newest that fit in so many bytes. */
+  trim(days: number, bytes: number): void {
+    const oldest = Date.now() - days * DAY;
+    try {
+      const files = readdirSync(this.folder).flatMap((name) => {
+        const path = `${this.folder}/${name}`;
+        const stats = lstatSync(path, { throwIfNoEntry: false });
+        return stats?.isFile() ? { path, size: stats.size, written: stats.mtimeMs } : [];
+      });
+      let total = 0;
+      for (const { path, size, written } of files.sort((a, b) => b.written - a.written)) {
+        total += size;
+        if (written < oldest || total > bytes) rmSync(path, { force: true });
       }
     } catch {
-      // Another run is pruning too, or the folder is read-only.
+      // The folder is not there yet, or is read-only.
     }
   }
 }

@@ -31,7 +31,8 @@ export function reasonOf(thrown: unknown): string {
   return (thrown as Error).message.replace(/^[A-Z]+: /, '').replace(/, \w+( '.*)?$/, '');
 }
 
-function attempt<T>(path: string, action: () => T): T | undefined {
+/** Undefined where the path is not there, or not of that kind. */
+export function attempt<T>(path: string, action: () => T): T | undefined {
   try {
     return action();
   } catch (thrown) {

@@ -1,7 +1,8 @@
 // A commit's files, at the paths of the working tree.
 
-import { createHash } from 'node:crypto';
+import { digestText } from '../base/digest.js';
 import { PupcError } from '../base/errors.js';
+import { oncePer } from '../base/once-per.js';
 import { basename, dirname } from '../base/paths.js';
 import { appendTo } from '../base/tables.js';
 import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
@@ -112,7 +113,13 @@ export class CommitTree implements Tree {
   }
 }
 
+/** Both sides mostly ask about the very same bytes. */
+const idsOf = oncePer((): Map<string, string> => new Map());
+
 function hasId(bytes: Uint8Array, id: string): boolean {
-  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
+  const algorithm = id.length === 40 ? 'sha1' : 'sha256';
+  const ids = idsOf(bytes);
+  if (!ids.has(algorithm))
+    ids.set(algorithm, digestText(algorithm, Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes])));
+  return ids.get(algorithm) === id;
 }

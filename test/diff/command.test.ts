@@ -49,7 +49,7 @@ describe('pupc diff', { timeout: 120_000 }, () => {
     const one = diff('-f', 'main', '--stats');
     expect([one.status, git('status', '--porcelain')]).toEqual([2, before]);
     expect(one.stdout).toContain('+ content: "81"');
-    expect(one.stderr).toContain('2 compiles for 2 nodes');
+    expect(one.stderr).toContain('1 compile for 2 nodes');
 
     write('site/app/files/real', 'other\n');
     git('add', '.');
@@ -58,7 +58,7 @@ describe('pupc diff', { timeout: 120_000 }, () => {
     const refs = diff('-f', 'HEAD~1', '-t', 'HEAD', '--jobs', '2');
     expect(refs.stdout).toMatch(/These 2 nodes[^~]*~ File\[\/link\][^~]*- +real\n +\+ +other/);
     expect(diff('-f', 'HEAD~1', '-t', 'HEAD', '--no-cache').stdout).toBe(refs.stdout);
-    for (const name of readdirSync(`${cache}/diff`))
+    for (const name of readdirSync(`${cache}/diff`, { recursive: true }).filter((one) => one !== 'catalogs'))
       expect(readFileSync(`${cache}/diff/${name}`, 'latin1')).not.toContain('example');
     expect(diff('-f', 'HEAD')).toMatchObject({ status: 1, stdout: expect.stringContaining('newly broken') });
   });
@@ -124,7 +124,16 @@ describe('pupc diff', { timeout: 120_000 }, () => {
     const out = scratch();
     write('data/common.yaml', 'port: 81');
     for (const index of [1, 2])
-      diff('-f', 'main', '--shard', `${index}/2`, '--format', 'json', '-o', `${out}/${index}.json`);
+      diff(
+        '-f',
+        'main',
+        '--shard',
+        `${index}/2`,
+        '--format',
+        'json',
+        index === 1 ? '--out' : '--output',
+        `${out}/${index}.json`,
+      );
     expect(diff('--merge', `${out}/1.json`, `${out}/2.json`)).toMatchObject({
       status: 2,
       stdout: diff('-f', 'main').stdout,

@@ -1,10 +1,12 @@
 import { MemoryFiles } from '../../src/base/files.js';
 import { ParseCache } from '../../src/base/parse-cache.js';
+import { withConfigFile } from '../../src/compiler/config-file.js';
 import { buildReport } from '../../src/diff/grouping.js';
 import { FleetDiffer } from '../../src/diff/run/fleet-differ.js';
+import { Inventories } from '../../src/diff/run/inventories.js';
 import { NodeDiffer } from '../../src/diff/run/node-differ.js';
+import { Vault } from '../../src/diff/run/vault.js';
 import { CodeSide } from '../../src/diff/sides/side.js';
-import { readInventory } from '../../src/inventory/index.js';
 import { realMachine } from '../../src/system/machine.js';
 
 export const NODES = ['db1.example.com', 'web1.example.com', 'web2.example.com'];
@@ -13,28 +15,36 @@ const parseCache = new ParseCache();
 
 export function memoryStore() {
   const files = new Map();
-  return { files, read: (name) => files.get(name), write: (name, bytes) => files.set(name, bytes) };
-}
-
-/** A string stands for a site manifest alone. */
-function sideOf(label, tree, names) {
-  const facts = names.map((name) => [`inventory/${name}.json`, JSON.stringify({ role: name.replace(/\d.*/, '') })]);
-  const all = [...facts, ...Object.entries(typeof tree === 'string' ? { 'manifests/site.pp': tree } : tree)];
-  const files = new MemoryFiles(Object.fromEntries(all.map(([path, content]) => [`/code/${path}`, content])));
-  const options = { directory: '/code', inventory: '/code/inventory' };
-  const inventory = readInventory(files, options.inventory);
-  const side = new CodeSide(label, options, realMachine(files, parseCache), inventory, {
-    node: {},
-    facts: [],
-    parameters: [],
+  const opened = [];
+  const section = (prefix) => ({
+    read(name) {
+      opened.push(prefix + name);
+      return files.get(prefix + name);
+    },
+    write: (name, bytes) => files.set(prefix + name, bytes),
   });
-  side.choose(names);
-  return side;
+  return { files, opened, records: section(''), catalogs: section('catalogs/') };
 }
 
-/** Compares two trees in memory, on this thread. */
-export async function diff(from, to, { store, names = NODES.slice(0, 1), ...options } = {}) {
-  const sides = [sideOf('old', from, names), sideOf('new', to, names)];
+/** A string stands for a site manifest alone. A null takes away one of the facts files that each node starts with. */
+function sideOf(label, tree, members, inventories, adjustments) {
+  const facts = members.map((name) => [`inventory/${name}.json`, JSON.stringify({ role: name.replace(/\d.*/, '') })]);
+  const all = new Map([...facts, ...Object.entries(typeof tree === 'string' ? { 'manifests/site.pp': tree } : tree)]);
+  const present = [...all].filter(([, content]) => content !== null);
+  const files = new MemoryFiles(Object.fromEntries(present.map(([path, content]) => [`/code/${path}`, content])));
+  const options = withConfigFile({ directory: '/code', inventory: '/code/inventory' }, files);
+  const inventory = inventories.read(files, options.inventory, { legacyFacts: options.legacyFacts });
+  const machine = realMachine(files, parseCache);
+  return new CodeSide(label, options, machine, inventory, { node: {}, facts: [], parameters: [], ...adjustments });
+}
+
+/** Compares two trees in memory, on this thread. `names` get facts files, and `isChosen` picks from all nodes. */
+export async function diff(from, to, given = {}) {
+  const { store, names: members = NODES.slice(0, 1), isChosen = () => true, adjustments = [], ...options } = given;
+  const inventories = new Inventories(store && new Vault(store.records), 'build');
+  const sides = [from, to].map((tree, at) => sideOf(at ? 'new' : 'old', tree, members, inventories, adjustments[at]));
+  const names = [...new Set(sides.flatMap((side) => side.fleet.certnames()))].sort().filter(isChosen);
+  for (const side of sides) side.choose(names.filter((name) => side.knows(name)));
   const differ = new NodeDiffer({ projects: sides, now: 0, compare: { root: '/code', ...options } }, store);
   const fleet = new FleetDiffer(
     sides,

@@ -21,6 +21,7 @@ export interface DiffFlags
   includeTags?: boolean;
   suppressAbsentFileDetails?: boolean;
   format: Format;
+  out?: string;
   output?: string;
   color?: boolean;
   merge?: string[];
@@ -37,6 +38,7 @@ const FORMATS: readonly Format[] = ['text', 'markdown', 'json', 'html', 'octocat
 /** octocatalog-diff's names for options that have another here, and its switches for what is always so. */
 const OTHER_NAMES = [
   '--basedir <dir>',
+  '--output <file>',
   '--hostname <names>',
   '--fact-file <file>',
   '--from-fact-file <file>',
@@ -88,7 +90,7 @@ export function addDiff(program: Command): void {
     .option('--no-suppress-absent-file-details', 'count the owner, mode and content of absent files')
     .optionsGroup('The report:')
     .addOption(new Option('--format <name>', 'of the report').choices(FORMATS).default('text'))
-    .option('-o, --output <file>', 'in place of standard output')
+    .option('-o, --out <file>', 'in place of standard output')
     .option('--color', 'colour the text even where it is not for a terminal')
     .option('--no-color', 'never colour it')
     .option('--merge <reports...>', 'join the JSON reports of --shard runs, and compile nothing')

@@ -7,7 +7,9 @@ import { exitCodeOf, type NodeResult, type Report } from '../../diff/report.js';
 import { PEER_FORMATS, renderReport } from '../../diff/reports/formats.js';
 import { parseReport } from '../../diff/reports/json.js';
 import { FleetDiffer } from '../../diff/run/fleet-differ.js';
+import { Inventories } from '../../diff/run/inventories.js';
 import { NodeDiffer, type Pair } from '../../diff/run/node-differ.js';
+import { Vault } from '../../diff/run/vault.js';
 import { parseOverrides } from '../../diff/sides/fact-overrides.js';
 import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { CodeSide, type Side } from '../../diff/sides/side.js';
@@ -21,21 +23,21 @@ import { nodeOptionsOf, projectOptionsOf } from '../options.js';
 import { withProgress } from '../progress.js';
 import { chooseNodes } from './selection.js';
 import { SideOpener, type SideRequest } from './sides.js';
-import { cacheOf, DIFF, type DiffSetup } from './task.js';
+import { DIFF, DiffCache, type DiffSetup } from './task.js';
 
-const CACHE_DAYS = 30;
 /** A new worker parses all the code again, which pays only with about this many nodes to do. */
 const NODES_PER_WORKER = 40;
 
 export async function runDiff(directory: string | undefined, flags: DiffFlags): Promise<void> {
   const results = flags.merge ? undefined : await compareSides(directory, flags);
   const report = results?.report ?? mergeFiles(flags);
-  const colors = colorsFor({ isTTY: !flags.output && process.stdout.isTTY });
+  const out = flags.out ?? flags.output;
+  const colors = colorsFor({ isTTY: !out && process.stdout.isTTY });
   const text = renderReport(flags.format, report, results?.nodes ?? [], flags.color ?? colors.isColorSupported);
-  if (flags.output) writeWhole(absolutePath(flags.output), text);
+  if (out) writeWhole(absolutePath(out), text);
   else process.stdout.write(text);
   // A report that goes to a file or a program may never be read.
-  if (flags.output || flags.format !== 'text') {
+  if (out || flags.format !== 'text') {
     const failed = report.nodes.filter(({ status }) => status.endsWith('broken'));
     for (const { name, failures = [] } of failed.slice(0, 10))
       process.stderr.write(printable(`error: ${name}: ${failures.map(({ message }) => message).join('; ')}\n`));
@@ -69,7 +71,8 @@ async function compareSides(
   new CatalogComparer(compare);
 
   const now = Date.now();
-  const opener = new SideOpener(options, now);
+  const cache = flags.cache ? new DiffCache(cacheFolder()) : undefined;
+  const opener = new SideOpener(options, now, new Inventories(cache && new Vault(cache.records), buildIdentity()));
   const sides = pairedIfSingle(await opener.open(requests), flags);
   const chosen = await chooseNodes(sides, flags);
   if (flags.format === 'octocatalog' && chosen.length > 1 && !flags.quiet)
@@ -87,8 +90,8 @@ async function compareSides(
     compare,
     cacheFolder: flags.cache ? cacheFolder() : undefined,
   };
-  const { nodes, differ } = await diffOnPool(sides, names, setup, flags);
-  cacheOf(setup)?.prune(CACHE_DAYS);
+  const { nodes, differ } = await diffOnPool(sides, names, setup, cache, flags);
+  cache?.prune(differ.compiles);
   if (flags.stats)
     process.stderr.write(`${counted(differ.compiles, 'compile')} for ${counted(names.length, 'node')}\n`);
   const [oldLabel, newLabel] = requests.map(({ named = '.' }, at) =>
@@ -102,9 +105,10 @@ function diffOnPool(
   sides: Pair<Side>,
   names: readonly string[],
   setup: DiffSetup,
+  cache: DiffCache | undefined,
   flags: DiffFlags,
 ): Promise<{ nodes: NodeResult[]; differ: FleetDiffer }> {
-  const here = new NodeDiffer(setup, cacheOf(setup));
+  const here = new NodeDiffer(setup, cache);
   const task: typeof DIFF = { ...DIFF, start: () => (job) => here.perform(job) };
   return withProgress('Comparing', (onProgress) => {
     const pool = { jobs: flags.jobs, workerMemory: flags.workerMemory, onProgress };
@@ -113,7 +117,7 @@ function diffOnPool(
         pool.jobs = flags.jobs ?? Math.min(Math.ceil(jobs.length / NODES_PER_WORKER), defaultJobs());
         return run(jobs);
       };
-      const differ = new FleetDiffer(sides, { differ: here, run: sized }, flags.cache ? buildIdentity() : '');
+      const differ = new FleetDiffer(sides, { differ: here, run: sized }, buildIdentity());
       return { nodes: await differ.diff(names), differ };
     });
   });

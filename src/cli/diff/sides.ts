@@ -6,20 +6,14 @@ import { spellingHint } from '../../base/spelling.js';
 import { listOfNames } from '../../base/wording.js';
 import { withConfigFile } from '../../compiler/config-file.js';
 import type { ProjectOptions } from '../../compiler/options.js';
+import type { Inventories } from '../../diff/run/inventories.js';
 import type { Pair } from '../../diff/run/node-differ.js';
-import {
-  isSameIn,
-  type Mount,
-  MountedFiles,
-  movedTree,
-  type Overlays,
-  snapshotOf,
-} from '../../diff/sides/mounted-files.js';
+import { type Mount, MountedFiles, movedTree, type Overlays } from '../../diff/sides/mounted-files.js';
 import { moduleFolderOf, puppetfileOf } from '../../diff/sides/puppetfile.js';
 import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
-import { type Inventory, readInventory } from '../../inventory/index.js';
 import { absolutePath, DISK } from '../../system/disk.js';
+import { diskSnapshot } from '../../system/disk-snapshot.js';
 import { GitRepository, type Untracked } from '../../system/git.js';
 import { CommitTree } from '../../system/git-tree.js';
 import { openProject, realMachine } from '../../system/machine.js';
@@ -42,7 +36,7 @@ const SIGNS_OF_A_MODULE = ['.git', 'manifests', 'lib', 'metadata.json', 'functio
 
 export class SideOpener {
   readonly notes: string[] = [];
-  private readonly disk = snapshotOf(DISK);
+  private readonly disk = diskSnapshot();
   private readonly workingTree = new MountedFiles(this.disk);
   private readonly parseCache = new ParseCache();
   private readonly directory: string;
@@ -52,6 +46,7 @@ export class SideOpener {
   constructor(
     private readonly options: ProjectOptions,
     private readonly now: number,
+    private readonly inventories: Inventories,
   ) {
     const real = DISK.kind(options.directory as string) === 'directory' && DISK.realPath(options.directory as string);
     if (!real) throw new PupcError(`There is no folder ${options.directory}`, { kind: 'input' });
@@ -64,7 +59,7 @@ export class SideOpener {
     const modules = await this.modulesOf(views, requests);
     const sides: Side[] = [];
     for (const [index, view] of views.entries())
-      sides.push('catalogs' in view ? view : this.openCode(view, requests[index], sides[0], modules?.get(view)));
+      sides.push('catalogs' in view ? view : this.openCode(view, requests[index], modules?.get(view)));
     return [sides[0], sides[1]];
   }
 
@@ -197,7 +192,6 @@ export class SideOpener {
   private openCode(
     { label, mount }: View,
     { modulepath, adjustments }: SideRequest,
-    other: Side | undefined,
     modules: Overlays | undefined,
   ): CodeSide {
     const { disk, directory } = this;
@@ -217,7 +211,9 @@ export class SideOpener {
       };
     }
     const machine = { ...realMachine(files, this.parseCache), now: () => this.now };
-    return new CodeSide(label, options, machine, inventoryOf(options, files, other), adjustments);
+    const { inventory, legacyFacts } = options;
+    const read = inventory === undefined ? undefined : this.inventories.read(files, inventory, { legacyFacts });
+    return new CodeSide(label, options, machine, read, adjustments);
   }
 
   /** The installed modules, which would be found before those of a side's own module path. */
@@ -236,19 +232,6 @@ export class SideOpener {
     const namesakes = modulepath.flatMap((own) => workingTree.list(own) ?? []).map((name) => `${installed}/${name}`);
     return new Map([...untracked, ...namesakes].filter((path) => !isOwn(path)).map((path) => [path, undefined]));
   }
-}
-
-/** The other side's, where its files are the same: a thousand nodes' facts take a while to read. */
-function inventoryOf(
-  { inventory, legacyFacts }: ProjectOptions,
-  files: MountedFiles,
-  other: Side | undefined,
-): Inventory | undefined {
-  if (inventory === undefined) return undefined;
-  const isAlike =
-    other instanceof CodeSide && other.options.inventory === inventory && other.options.legacyFacts === legacyFacts;
-  if (isAlike && isSameIn(other.machine.files, files, inventory)) return other.inventory;
-  return readInventory(files, inventory, { legacyFacts });
 }
 
 /** A control repository's main branch is usually `production`, which no spelling hint would find. */

@@ -1,6 +1,7 @@
 import type { Task } from '../../compiler/fleet/task.js';
 import type { Job } from '../../diff/run/fleet-differ.js';
 import { type DifferSetup, type Done, NodeDiffer } from '../../diff/run/node-differ.js';
+import type { Stores } from '../../diff/run/records.js';
 import { CacheFiles } from '../../system/cache.js';
 
 export interface DiffSetup extends DifferSetup {
@@ -8,14 +9,33 @@ export interface DiffSetup extends DifferSetup {
   readonly cacheFolder: string | undefined;
 }
 
-export function cacheOf({ cacheFolder }: DiffSetup): CacheFiles | undefined {
-  return cacheFolder === undefined ? undefined : new CacheFiles('diff', cacheFolder);
+const CACHE_DAYS = 30;
+const MOST_CATALOG_BYTES = 250 * 2 ** 20;
+/** A run with fewer compiles leaves the size of the cache to the daily pruning. */
+const MANY_COMPILES = 100;
+
+export class DiffCache implements Stores {
+  readonly records: CacheFiles;
+  readonly catalogs: CacheFiles;
+
+  constructor(folder: string) {
+    this.records = new CacheFiles('diff', folder);
+    this.catalogs = new CacheFiles('diff/catalogs', folder);
+  }
+
+  prune(compiles: number): void {
+    const wasDue = this.records.prune(CACHE_DAYS);
+    if (wasDue || compiles >= MANY_COMPILES) this.catalogs.trim(CACHE_DAYS, MOST_CATALOG_BYTES);
+  }
 }
 
 export const DIFF: Task<DiffSetup, Job, Done> = {
   name: 'diff',
   start(setup) {
-    const differ = new NodeDiffer(setup, cacheOf(setup));
+    const differ = new NodeDiffer(
+      setup,
+      setup.cacheFolder === undefined ? undefined : new DiffCache(setup.cacheFolder),
+    );
     return (job) => differ.perform(job);
   },
 };

@@ -55,7 +55,7 @@ export class Fleet implements FleetAccess {
   }
 
   certnames(): string[] {
-    return this.setup.inventory.nodes.map(({ certname }) => certname);
+    return [...this.setup.inventory.certnames];
   }
 
   member(certname: string): Member | undefined {

@@ -15,9 +15,11 @@ import {
   type NodeDiffer,
   type Origin,
   type Pair,
+  untouchedNode,
   type Waiting,
 } from './node-differ.js';
 import type { CompileRecord } from './records.js';
+import type { Roll } from './roll.js';
 import { needsWholeCatalogs, type Order } from './side-compiler.js';
 
 export type Job = DiffJob | MemberJob;
@@ -44,14 +46,33 @@ export class FleetDiffer {
     this.keys = sides.map((side) => (side instanceof CodeSide ? digestOf(build, written(side.options)) : ''));
   }
 
+  /** In the order of the names, but for those that waited for other nodes, which come last. */
   async diff(names: readonly string[]): Promise<NodeResult[]> {
-    const first = await this.compare(names, false);
-    const waiting = names.filter((_, at) => 'waitsFor' in first[at]);
+    const roll = this.openRoll(names);
+    const doubtful = names.filter((name) => !roll?.untouched.has(name));
+    const results = await this.compare(doubtful, false);
+    const isWaiting = (at: number): boolean => 'waitsFor' in results[at];
+    roll?.enter(
+      doubtful.filter((_, at) => !isWaiting(at)),
+      (name) => this.workforce.differ.soundReading(this.originOf(0, name)),
+    );
+    let next = 0;
+    const first = names.map((name) => (roll?.untouched.has(name) ? untouchedNode(name) : results[next++]));
+    const waiting = doubtful.filter((_, at) => isWaiting(at));
     if (waiting.length === 0) return first as NodeResult[];
     const isWhole = first.some((result) => 'waitsFor' in result && result.waitsFor === 'catalogs');
     for (const side of [1, 0]) await this.settle(side, isWhole);
     const rest = await this.compare(waiting, true);
     return [...first, ...rest].filter((result): result is NodeResult => 'status' in result);
+  }
+
+  /** Only where both sides describe every node alike. */
+  private openRoll(names: readonly string[]): Roll | undefined {
+    const [from, to] = this.sides.map((side, at) => {
+      const nodes = side instanceof CodeSide ? side.descriptionSources() : undefined;
+      return nodes && digestOf('roll', this.keys[at], written(nodes));
+    });
+    return from && from === to ? this.workforce.differ.openRoll(from, names) : undefined;
   }
 
   private async compare(names: readonly string[], isSettled: boolean): Promise<(NodeResult | Waiting)[]> {
@@ -179,6 +200,7 @@ const digestOfFacts = oncePer((facts: Hash): string => digestOf(written(facts)))
 function written(data: unknown): string {
   if (typeof data === 'string') return `${data.length}"${data}`;
   if (typeof data !== 'object' || data === null) return String(data);
+  if (data instanceof Uint8Array) return digestOf(data);
   if (data instanceof Float || data instanceof Rich) return keyOf(data);
   let text = Array.isArray(data) ? '[' : '{';
   if (Array.isArray(data)) for (const item of data) text += `${written(item)},`;

@@ -2,9 +2,18 @@
 import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import type { FileStore, ReadKind, ReadObserver } from '../../base/file-store.js';
+import { oncePer } from '../../base/once-per.js';
 
 /** The kind's first letter, then the path. */
 export type Read = string;
+
+/** All that a compile read. */
+export interface Reading {
+  /** Runs of reads that other nodes share. */
+  readonly chunks: readonly (readonly Read[])[];
+  /** Those that bear the node's name, which would make each chunk that held them the node's own. */
+  readonly own: readonly Read[];
+}
 
 export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
   let text = '';
@@ -14,6 +23,9 @@ export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
   }
   return digestText('sha256', text);
 }
+
+/** Both sides mostly have the very same bytes. */
+const digestOfBytes = oncePer((bytes: Uint8Array): string => digestText('sha256', bytes));
 
 export class ReadLog {
   private readonly paths: Readonly<Record<ReadKind, Set<string>>> = {
@@ -36,8 +48,14 @@ export class ReadLog {
 
 export class Inputs {
   private readonly states = new Map<Read, string>();
+  private readonly digestOfChunk = oncePer((reads: readonly Read[]) => digestText('sha256', this.statesOf(reads)));
 
   constructor(private readonly files: FileStore) {}
+
+  /** Of what the reads give, and not of the reads themselves. */
+  digestOf({ chunks, own }: Reading): string {
+    return digestOf(chunks.map(this.digestOfChunk).join(), this.statesOf(own));
+  }
 
   /** Equal on two sides, or in two runs, exactly when the read gives the same. */
   stateOf(read: Read): string {
@@ -49,13 +67,18 @@ export class Inputs {
     return state;
   }
 
+  private statesOf(reads: readonly Read[]): string {
+    return reads.map((read) => this.stateOf(read)).join('\0');
+  }
+
   private look(kind: string, path: string): string {
     const { files } = this;
     try {
       const where = files.isReadable(path) ? `${files.kind(path)} ${files.realPath(path)}` : 'outside';
       if (kind === 'k' || where === 'outside') return where;
       if (kind === 'l') return digestOf(where, ...(files.list(path) ?? []));
-      return digestOf(where, String(files.mode(path)), this.linkTarget(path), files.read(path) ?? '');
+      const [bytes, target] = [files.read(path), this.linkTarget(path)];
+      return `${bytes && digestOfBytes(bytes)} ${files.mode(path)} ${target.length}:${target} ${where}`;
     } catch (thrown) {
       if (thrown instanceof PupcError) return thrown.message;
       throw thrown;

@@ -9,8 +9,9 @@ import { CatalogComparer, type CompareOptions } from '../compare/compare.js';
 import type { Change, Failure, NodeResult } from '../report.js';
 import { shownPath } from '../shown-path.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
-import { changedPaths } from './inputs.js';
-import { type CompileRecord, Records, type Store } from './records.js';
+import { changedPaths, type Reading } from './inputs.js';
+import { type CompileRecord, Records, type Stores } from './records.js';
+import { Roll } from './roll.js';
 import { type Compilation, needsWholeCatalogs, type Order, SideCompiler, usesCatalogs } from './side-compiler.js';
 
 export type Pair<T> = readonly [from: T, to: T];
@@ -57,6 +58,10 @@ export function isOrder(origin: Origin): origin is Order {
   return typeof origin === 'object' && origin !== null && 'node' in origin;
 }
 
+export function untouchedNode(name: string): NodeResult {
+  return { name, status: 'unchanged', changedFiles: [], changes: [] };
+}
+
 export class NodeDiffer {
   private readonly comparer: CatalogComparer;
   private readonly records: Records | undefined;
@@ -65,10 +70,10 @@ export class NodeDiffer {
 
   constructor(
     private readonly setup: DifferSetup,
-    store: Store | undefined,
+    stores: Stores | undefined,
   ) {
     this.comparer = new CatalogComparer(setup.compare);
-    this.records = store && new Records(store);
+    this.records = stores && new Records(stores);
     this.sides = setup.projects.map((project) => project && new SideCompiler(project, setup.now, this.records));
   }
 
@@ -84,9 +89,22 @@ export class NodeDiffer {
   /** The job's result, where the cache alone gives it. */
   recallResult(job: DiffJob | MemberJob): Done['value'] | undefined {
     if ('side' in job) return this.recall(job.side, job.order, job.isWhole);
-    if (this.isUntouched(job)) return { name: job.name, status: 'unchanged', changedFiles: [], changes: [] };
+    if (this.isUntouched(job)) return untouchedNode(job.name);
     const [from, to] = job.origins.map((origin, side) => this.recall(side, origin));
     return waitingOf(job, [from, to]) ?? this.unchanged(job, from, to);
+  }
+
+  /** Undefined without a cache, and where the report needs each node's own record. */
+  openRoll(key: string, names: readonly string[]): Roll | undefined {
+    const [old, current] = this.sides;
+    if (!this.records || !old || !current || this.setup.compare.withDetail) return undefined;
+    return new Roll(this.records.vault, key, old.inputs, current.inputs, new Set(names));
+  }
+
+  /** What a node reads on the old side, where it is known to compile there and to ask nothing. */
+  soundReading(origin: Origin): Reading | undefined {
+    const [old] = this.sides;
+    return old && isOrder(origin) ? this.records?.soundReading(origin.key, old.inputs) : undefined;
   }
 
   failureOf(error: PupcError, redactor = new Redactor([])): Failure {
@@ -114,7 +132,8 @@ export class NodeDiffer {
   private isUntouched({ origins: [from, to] }: DiffJob): boolean {
     const [old, current] = this.sides;
     if (!old || !current || !isOrder(from) || !isOrder(to) || from.key !== to.key) return false;
-    return !this.setup.compare.withDetail && !!this.records?.isSoundAndAlike(to.key, old.inputs, current.inputs);
+    const reading = this.setup.compare.withDetail ? undefined : this.soundReading(from);
+    return !!reading && old.inputs.digestOf(reading) === current.inputs.digestOf(reading);
   }
 
   private unchanged({ name }: DiffJob, from?: CompileRecord, to?: CompileRecord): NodeResult | undefined {
@@ -161,7 +180,7 @@ export class NodeDiffer {
   }
 
   private obtain(side: number, origin: Origin): Obtained & { readonly record?: CompileRecord } {
-    if (isOrder(origin)) return this.compile(side, origin, false);
+    if (isOrder(origin)) return this.sides[side]?.recall(origin) ?? this.compile(side, origin, false);
     // A saved catalog that cannot be read throws: on the old side, it must not pass for a node that was fixed.
     const result = typeof origin === 'string' ? readSavedCatalog(this.setup.disk, origin) : origin;
     return { result, secrets: [], reads: [] };
@@ -173,7 +192,9 @@ export class NodeDiffer {
   }
 
   private recall(side: number, origin: Origin, isWhole = false): CompileRecord | undefined {
-    return isOrder(origin) ? this.records?.recall(origin.key, this.sides[side] as SideCompiler, isWhole) : undefined;
+    return isOrder(origin)
+      ? this.records?.recall(origin.key, this.sides[side] as SideCompiler, isWhole)?.record
+      : undefined;
   }
 }
 

@@ -4,17 +4,16 @@
 // by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's inputs,
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
 
-import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import type { Asked, Question, StoredCatalog } from '../../inventory/index.js';
 import type { CatalogDetail } from '../report.js';
-import { digestOf, type Inputs, type Read } from './inputs.js';
+import { digestOf, type Inputs, type Read, type Reading } from './inputs.js';
+import { type Store, Vault } from './vault.js';
 
-export interface Store {
-  read(name: string): Uint8Array | undefined;
-  write(name: string, bytes: Uint8Array): unknown;
+export interface Stores {
+  readonly records: Store;
+  /** Whole catalogs, which are large, and can go without making a node compile that no change touches. */
+  readonly catalogs: Store;
 }
 
 export interface CompileRecord {
@@ -30,6 +29,12 @@ export interface CompileRecord {
   readonly secrets: readonly string[];
 }
 
+export interface Recalled {
+  readonly record: CompileRecord;
+  readonly reading: Reading;
+  packedCatalog(): Buffer | undefined;
+}
+
 /** One side's files and fleet. */
 export interface World {
   readonly inputs: Inputs;
@@ -38,7 +43,6 @@ export interface World {
 
 interface Way {
   readonly chunks: readonly string[];
-  /** The reads that bear the node's name, which would make each chunk that held them the node's own. */
   readonly own: readonly Read[];
   /** Digests of the states in which this way gave a catalog, where it asks no question. The latest comes first. */
   readonly successes: readonly string[];
@@ -46,35 +50,39 @@ interface Way {
 }
 
 const WAYS_KEPT = 8;
-const RECENT_KEPT = 32;
-const LARGEST_UNPACKED = 4096;
+const RECENT_KEPT = 64;
 /** Reads are kept in chunks of about this many, cut where the path alone says, so that nodes share most of them. */
 const CHUNK_SIZE = 64;
-const [NONCE_SIZE, TAG_SIZE] = [12, 16];
 
 export class Records {
+  readonly vault: Vault;
+  private readonly catalogs: Vault;
   private readonly chunks = new Map<string, readonly Read[] | undefined>();
   private readonly recent = new Map<string, unknown>();
-  private readonly chunkStates = new WeakMap<Inputs, Map<string, string | undefined>>();
 
-  constructor(private readonly store: Store) {}
+  constructor({ records, catalogs }: Stores) {
+    this.vault = new Vault(records);
+    this.catalogs = new Vault(catalogs);
+  }
 
   /** `key` stands for pupc's build, the options and the node. */
-  recall(key: string, world: World, isWhole = false): CompileRecord | undefined {
+  recall(key: string, world: World, isWhole = false): Recalled | undefined {
     for (const way of this.open<Way[]>(key) ?? []) {
-      const state = this.stateOf(key, way, world.inputs, (question) => world.answer(question));
+      const reading = this.readingOf(way);
+      const state = reading && stateOf(key, way, world.inputs.digestOf(reading), (question) => world.answer(question));
       const record = state && this.open<CompileRecord>(`${state} ${isWhole}`);
-      if (record) return record;
+      if (record) return { record, reading, packedCatalog: () => this.catalogs.openBytes(`${state} catalog`) };
     }
     return undefined;
   }
 
-  /** True where the node is known to compile, from the very same inputs on both sides. That takes no record. */
-  isSoundAndAlike(key: string, one: Inputs, other: Inputs): boolean {
-    return (this.open<Way[]>(key) ?? []).some((way) => {
-      const files = way.successes.length > 0 ? this.filesOf(way, one) : undefined;
-      return files !== undefined && files === this.filesOf(way, other) && way.successes.includes(successOf(key, files));
-    });
+  /** What the node reads, where it is known to compile from these inputs and to ask nothing. That takes no record. */
+  soundReading(key: string, inputs: Inputs): Reading | undefined {
+    for (const way of this.open<Way[]>(key) ?? []) {
+      const reading = way.successes.length > 0 ? this.readingOf(way) : undefined;
+      if (reading && way.successes.includes(successOf(key, way, inputs.digestOf(reading)))) return reading;
+    }
+    return undefined;
   }
 
   keep(
@@ -82,6 +90,7 @@ export class Records {
     inputs: Inputs,
     reads: readonly Read[],
     records: readonly CompileRecord[],
+    packedCatalog: Buffer | undefined,
   ): void {
     const { asked, digest } = records[0];
     const host = `/${node.name.split('.')[0]}`;
@@ -91,102 +100,70 @@ export class Records {
       successes: [],
       questions: asked.map(({ question }) => question),
     };
-    const state = this.stateOf(key, way, inputs, (_, index) => asked[index].digest);
-    if (state === undefined) return;
+    const files = inputs.digestOf(this.readingOf(way) as Reading);
+    const state = stateOf(key, way, files, (_, index) => asked[index].digest) as string;
+    if (packedCatalog) this.catalogs.sealBytes(`${state} catalog`, packedCatalog);
     for (const record of records) this.seal(`${state} ${record.isWhole}`, record);
     const identityOf = (one: Way): string => JSON.stringify({ ...one, successes: undefined });
     const known = this.open<Way[]>(key) ?? [];
     const same = known.find((other) => identityOf(other) === identityOf(way));
-    const success = digest && asked.length === 0 ? [successOf(key, this.filesOf(way, inputs) as string)] : [];
+    const success = digest && asked.length === 0 ? [successOf(key, way, files)] : [];
     const successes = [...new Set([...success, ...(same?.successes ?? [])])].slice(0, WAYS_KEPT);
     this.seal(key, [{ ...way, successes }, ...known.filter((other) => other !== same)].slice(0, WAYS_KEPT));
   }
 
-  private stateOf(
-    key: string,
-    way: Way,
-    inputs: Inputs,
-    answer: (question: Question, index: number) => string,
-  ): string | undefined {
-    const files = this.filesOf(way, inputs);
-    if (files === undefined) return undefined;
-    try {
-      return digestOf(key, files, JSON.stringify(way.questions), ...way.questions.map(answer));
-    } catch (thrown) {
-      if (thrown instanceof PupcError) return undefined;
-      throw thrown;
-    }
-  }
-
-  /** What the way's reads give now. Undefined where one of its chunks is lost. */
-  private filesOf({ chunks, own }: Way, inputs: Inputs): string | undefined {
-    const states = this.chunkStates.get(inputs) ?? new Map<string, string | undefined>();
-    this.chunkStates.set(inputs, states);
-    const parts = chunks.map((id) => {
-      const reads = states.has(id) ? undefined : this.chunk(id);
-      if (reads) states.set(id, digestOf(id, reads.map((read) => inputs.stateOf(read)).join('\0')));
-      return states.get(id);
-    });
-    if (parts.includes(undefined)) return undefined;
-    return `${parts.join()}${own.map((read) => `\0${read}\0${inputs.stateOf(read)}`).join('')}`;
+  /** Undefined where one of its chunks is lost. */
+  private readingOf(way: Way): Reading | undefined {
+    const chunks = way.chunks.map((id) => this.chunk(id));
+    return chunks.every((chunk) => chunk !== undefined) ? { chunks, own: way.own } : undefined;
   }
 
   private chunk(id: string): readonly Read[] | undefined {
-    if (!this.chunks.has(id)) this.chunks.set(id, this.open<Read[]>(id));
-    return this.chunks.get(id);
+    const reads = this.chunks.get(id) ?? this.vault.open<Read[]>(id);
+    this.chunks.set(id, reads);
+    return reads;
   }
 
   private keepChunk(reads: readonly Read[]): string {
     const id = digestOf(reads.join('\0'));
-    if (!this.chunk(id)) this.seal(id, reads);
-    this.chunks.set(id, reads);
+    if (!this.chunk(id)) {
+      this.vault.seal(id, reads);
+      this.chunks.set(id, reads);
+    }
     return id;
   }
 
   private seal(secret: string, data: unknown): void {
-    const { name, key } = lockOf(secret);
-    const json = Buffer.from(JSON.stringify(data));
-    const isPacked = json.length > LARGEST_UNPACKED;
-    const nonce = randomBytes(NONCE_SIZE);
-    const cipher = createCipheriv('aes-256-gcm', key, nonce);
-    const plain = [Buffer.of(Number(isPacked)), isPacked ? deflateRawSync(json, { level: 1 }) : json];
-    const body = [cipher.update(Buffer.concat(plain)), cipher.final()];
-    this.store.write(name, Buffer.concat([nonce, cipher.getAuthTag(), ...body]));
+    this.vault.seal(secret, data);
     this.recent.delete(secret);
   }
 
   /** The second side mostly asks for what the first has just opened. */
   private open<T>(secret: string): T | undefined {
-    const data = this.recent.get(secret) ?? this.unseal(secret);
+    const data = this.recent.get(secret) ?? this.vault.open(secret);
     if (this.recent.size >= RECENT_KEPT) this.recent.clear();
     this.recent.set(secret, data);
     return data as T | undefined;
   }
+}
 
-  private unseal(secret: string): unknown {
-    const { name, key } = lockOf(secret);
-    const bytes = this.store.read(name);
-    if (!bytes) return undefined;
-    try {
-      const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_SIZE), { authTagLength: TAG_SIZE });
-      decipher.setAuthTag(bytes.subarray(NONCE_SIZE, NONCE_SIZE + TAG_SIZE));
-      const plain = decipher.update(bytes.subarray(NONCE_SIZE + TAG_SIZE));
-      decipher.final();
-      return JSON.parse(String(plain[0] ? inflateRawSync(plain.subarray(1)) : plain.subarray(1)));
-    } catch {
-      return undefined;
-    }
+/** Undefined where a question has no answer now. */
+function stateOf(
+  key: string,
+  { chunks, own, questions }: Way,
+  files: string,
+  answer: (question: Question, index: number) => string,
+): string | undefined {
+  try {
+    return digestOf(key, files, JSON.stringify([chunks, own, questions]), ...questions.map(answer));
+  } catch (thrown) {
+    if (thrown instanceof PupcError) return undefined;
+    throw thrown;
   }
 }
 
-function successOf(key: string, files: string): string {
-  return digestOf('success', key, files);
-}
-
-/** Neither half of the digest tells anything of the other. */
-function lockOf(secret: string): { name: string; key: Buffer } {
-  const digest = digestText('sha512', secret);
-  return { name: digest.slice(0, 40), key: Buffer.from(digest.slice(64), 'hex') };
+function successOf(key: string, way: Way, files: string): string {
+  return digestOf('success', key, files, way.chunks.join(), way.own.join('\0'));
 }
 
 function chunksOf(reads: readonly Read[]): Read[][] {

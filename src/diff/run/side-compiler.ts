@@ -1,6 +1,6 @@
 // Compiles one side's nodes on one thread, and records what each compile rested on.
-import { createHash } from 'node:crypto';
 import { asPupcError, type PupcError } from '../../base/errors.js';
+import type { ReadObserver } from '../../base/file-store.js';
 import type { OutsideWorld } from '../../base/host.js';
 import type { Answered } from '../../compiler/fleet/access.js';
 import type { Machine } from '../../compiler/machine.js';
@@ -8,13 +8,14 @@ import { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
 import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
 import { Redactor } from '../../text/secrets.js';
-import { keyOf, type Value } from '../../values/value.js';
-import { type Comparable, canonical } from '../compare/comparable.js';
+import type { Value } from '../../values/value.js';
+import type { Comparable } from '../compare/comparable.js';
 import { detailOf } from '../compare/compare.js';
 import { SourceReader } from '../compare/contents.js';
 import { secretsIn } from '../compare/secrets.js';
 import type { SideFleet } from '../sides/side.js';
-import { Inputs, type Read, ReadLog } from './inputs.js';
+import { digestOf, Inputs, type Read, ReadLog } from './inputs.js';
+import { type Packed, pack, unpack } from './packed-catalog.js';
 import type { CompileRecord, Records, World } from './records.js';
 
 export interface Order {
@@ -82,6 +83,19 @@ export class SideCompiler implements World {
     return this.fleet?.digestOf(question) ?? '';
   }
 
+  /** What `compile` would give, where the cache has the whole catalog. */
+  recall(order: Order): Compilation | undefined {
+    const found = this.records?.recall(order.key, this);
+    const bytes = found?.packedCatalog();
+    if (!found || !bytes) return undefined;
+    const { record, reading } = found;
+    const { catalog, exported, secrets: own } = unpack(bytes);
+    const { sources } = this.withSources([...catalog.resources, ...exported], undefined);
+    const secrets = this.withBorrowed(own, record.asked);
+    const reads = [...reading.chunks.flat(), ...reading.own];
+    return { result: { catalog, exported, sources, secrets }, secrets, reads, record };
+  }
+
   /** With the answers that the fleet has now, settled or not. */
   compile(order: Order, isWhole = false): Compilation {
     const { node, code } = order;
@@ -98,16 +112,18 @@ export class SideCompiler implements World {
     });
     const asked = [...heard.values()];
     const resources = outcome.error ? [] : [...outcome.catalog.resources, ...outcome.exported];
-    const borrowed = asked.some((one) => one.usesCatalogs) ? (this.fleet?.sharedSecrets() ?? []) : [];
-    const secrets = [...new Set([...outcome.secrets, ...secretsIn(resources), ...borrowed])];
+    const own = [...new Set([...outcome.secrets, ...secretsIn(resources)])];
+    const secrets = this.withBorrowed(own, asked);
     const redactor = new Redactor(secrets);
     let result: Comparable | PupcError;
     let digest: string | undefined;
+    let packed: Packed | undefined;
     try {
       if (outcome.error) throw outcome.error;
-      const found = this.withSources(resources, log);
+      const found = this.withSources(resources, log.observer);
       result = { catalog: outcome.catalog, exported: outcome.exported, sources: found.sources, secrets };
-      digest = this.records && digestOfCatalog(result, found.digest);
+      packed = this.records && pack({ catalog: outcome.catalog, exported: outcome.exported, secrets: own });
+      digest = packed && digestOf(packed.digest, found.digest);
     } catch (thrown) {
       result = asPupcError(thrown);
     }
@@ -130,14 +146,23 @@ export class SideCompiler implements World {
     // A query that failed leaves no question behind, and a limit on time is no property of the inputs.
     const isRepeatable = 'catalog' in result || !(result.isFatal || result.kind === 'query');
     const asksSecret = asked.some(({ question }) => redactor.isIn(question.text));
-    if (isRepeatable && !this.isVolatile && !asksSecret) this.records?.keep(order, this.inputs, reads, records);
+    if (isRepeatable && !this.isVolatile && !asksSecret)
+      this.records?.keep(order, this.inputs, reads, records, packed?.bytes);
     return { result, secrets, reads, record: records[isWhole ? 1 : 0] };
   }
 
-  private withSources(resources: Parameters<SourceReader['read']>[0], log: ReadLog): ReturnType<SourceReader['read']> {
+  /** A node that hears of other nodes' resources may have been passed their secrets. */
+  private withBorrowed(own: readonly string[], asked: readonly Asked[]): readonly string[] {
+    return asked.some((one) => one.usesCatalogs) ? [...new Set([...own, ...(this.fleet?.sharedSecrets() ?? [])])] : own;
+  }
+
+  private withSources(
+    resources: Parameters<SourceReader['read']>[0],
+    observer: ReadObserver | undefined,
+  ): ReturnType<SourceReader['read']> {
     const { environment } = this.project;
     if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
-    environment.files.observer = log.observer;
+    environment.files.observer = observer;
     try {
       return this.sources.read(resources);
     } finally {
@@ -158,20 +183,4 @@ export class SideCompiler implements World {
       }
     );
   }
-}
-
-function digestOfCatalog({ catalog, exported = [] }: Comparable, sources: string): string {
-  const hash = createHash('sha256').update(sources);
-  for (const resources of [catalog.resources, exported]) {
-    let text = '';
-    for (const { type, title, tags, parameters, sensitiveParameters } of resources) {
-      text += `\n${type} ${keyOf(title)} ${tags.join()} ${sensitiveParameters.join()}`;
-      parameters.forEach((value, name) => {
-        text += ` ${name}=${keyOf(canonical(value))}`;
-      });
-    }
-    // UTF-8 would make all bytes that are not text alike.
-    hash.update(text, 'utf16le').update('\0');
-  }
-  return hash.update(catalog.edges.map(({ source, target }) => source + target).join('\0')).digest('base64');
 }

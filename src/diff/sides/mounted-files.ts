@@ -22,31 +22,16 @@ export interface Mount {
 
 export type Overlays = ReadonlyMap<string, Tree | undefined>;
 
+/** Where a path leads, once its links are followed. */
+interface Location {
+  readonly real: string;
+  readonly kind: FileKind;
+  readonly tree: Tree;
+  readonly isOverlaid: boolean;
+}
+
 const MOST_LINKS = 40;
 const NOTHING: Tree = { entry: () => undefined, names: () => [], read: () => undefined, mode: () => undefined };
-
-function memoized<T>(compute: (path: string) => T): (path: string) => T {
-  const known = new Map<string, T>();
-  return (path) => {
-    if (!known.has(path)) known.set(path, compute(path));
-    return known.get(path) as T;
-  };
-}
-
-/** Gives each answer once and for all, so that an edit in mid-run cannot get into the cache under the old content. */
-export function snapshotOf(files: Files): Tree {
-  return {
-    entry: memoized((path): TreeEntry | undefined => {
-      const target = files.linkTarget(path);
-      if (target !== undefined) return { kind: 'link', target };
-      const kind = files.kind(path);
-      return kind && { kind };
-    }),
-    names: memoized((path) => files.list(path) ?? []),
-    read: memoized((path) => files.read(path)),
-    mode: memoized((path) => files.mode(path)),
-  };
-}
 
 /** A folder as if it were at another path. */
 export function movedTree(disk: Tree, folder: string, root: string): Tree {
@@ -68,7 +53,7 @@ export class MountedFiles implements Files {
   private readonly shared = new Set<string>();
   /** For each folder on the way to something shared or overlaid, the next step. */
   private readonly leadsTo = new Map<string, Set<string>>();
-  private readonly resolved = new Map<string, string | undefined>();
+  private readonly located = new Map<string, Location | null>();
 
   /** An overlay takes the place of all that is at its path. Without a tree, the path does not exist. */
   constructor(
@@ -87,75 +72,83 @@ export class MountedFiles implements Files {
   }
 
   kind(path: string): FileKind | undefined {
-    const real = this.realPath(path);
-    return real === undefined ? undefined : (this.entry(real)?.kind as FileKind);
+    return this.locate(path)?.kind;
   }
 
   read(path: string): Uint8Array | undefined {
-    const real = this.realPath(path);
-    return real !== undefined && this.kind(real) === 'file' ? this.treeOf(real).read(real) : undefined;
+    const found = this.locate(path);
+    return found?.kind === 'file' ? found.tree.read(found.real) : undefined;
   }
 
   list(path: string): readonly string[] | undefined {
-    const real = this.realPath(path);
-    if (real === undefined || this.kind(real) !== 'directory') return undefined;
-    const names = new Set([...this.treeOf(real).names(real), ...(this.leadsTo.get(real) ?? [])]);
-    return [...names].filter((name) => this.treeOf(`${real}/${name}`) !== NOTHING).sort();
+    const found = this.locate(path);
+    if (found?.kind !== 'directory') return undefined;
+    const { real, tree } = found;
+    const names = [...new Set([...tree.names(real), ...(this.leadsTo.get(real) ?? [])])].sort();
+    return this.overlays.size === 0 ? names : names.filter((name) => this.treeIn(found, `${real}/${name}`) !== NOTHING);
   }
 
   realPath(path: string): string | undefined {
-    if (!this.resolved.has(path)) this.resolved.set(path, this.resolve(path, 0));
-    return this.resolved.get(path);
+    return this.locate(path)?.real;
   }
 
   linkTarget(path: string): string | undefined {
-    const folder = this.realPath(dirname(path));
-    return folder === undefined ? undefined : this.entry(resolvePath(folder, basename(path)))?.target;
+    const folder = this.locate(dirname(path));
+    if (!folder) return undefined;
+    const own = resolvePath(folder.real, basename(path));
+    return this.treeIn(folder, own).entry(own)?.target;
   }
 
   mode(path: string): number | undefined {
-    const real = this.realPath(path);
-    return real === undefined ? undefined : (this.treeOf(real).mode(real) ?? 0o755);
+    const found = this.locate(path);
+    return found ? (found.tree.mode(found.real) ?? 0o755) : undefined;
   }
 
   /** True where the path is that of the working tree, rather than of a mounted tree. */
   isFromDisk(path: string): boolean {
-    return this.treeOf(this.realPath(path) ?? path) === this.disk;
+    return (this.locate(path)?.tree ?? this.treeOfMissing(path)) === this.disk;
   }
 
-  private resolve(path: string, links: number): string | undefined {
+  private locate(path: string): Location | null {
+    let found = this.located.get(path);
+    if (found === undefined) {
+      found = this.resolve(path, 0);
+      this.located.set(path, found);
+    }
+    return found;
+  }
+
+  private resolve(path: string, links: number): Location | null {
     const parent = dirname(path);
-    if (parent === path || parent === '.') return path;
-    const folder = links === 0 ? this.realPath(parent) : this.resolve(parent, links);
-    if (folder === undefined || links > MOST_LINKS) return undefined;
-    const own = resolvePath(folder, basename(path));
-    const entry = this.entry(own);
-    if (entry?.kind !== 'link') return entry && own;
-    return this.resolve(resolvePath(folder, entry.target), links + 1);
+    if (parent === path || parent === '.') {
+      const tree = path === this.mount?.root ? this.mount.tree : this.disk;
+      return { real: path, kind: tree.entry(path)?.kind === 'file' ? 'file' : 'directory', tree, isOverlaid: false };
+    }
+    const folder = links === 0 ? this.locate(parent) : this.resolve(parent, links);
+    if (!folder || links > MOST_LINKS) return null;
+    const name = basename(path);
+    const real = resolvePath(folder.real, name);
+    if (name === '.' || name === '..') return this.locate(real);
+    const tree = this.treeIn(folder, real);
+    const entry = tree.entry(real);
+    if (entry?.kind === 'link') return this.resolve(resolvePath(folder.real, entry.target), links + 1);
+    const kind = entry?.kind ?? (tree !== NOTHING && this.leadsTo.has(real) ? 'directory' : undefined);
+    return kind ? { real, kind, tree, isOverlaid: folder.isOverlaid || this.overlays.has(real) } : null;
   }
 
-  private entry(path: string): TreeEntry | undefined {
-    const tree = this.treeOf(path);
-    return tree.entry(path) ?? (tree !== NOTHING && this.leadsTo.has(path) ? { kind: 'directory' } : undefined);
+  /** The tree that has the say about a name in a folder. */
+  private treeIn(folder: Pick<Location, 'tree' | 'isOverlaid'>, path: string): Tree {
+    const { mount, overlays } = this;
+    if (overlays.has(path)) return overlays.get(path) ?? NOTHING;
+    if (folder.isOverlaid) return folder.tree;
+    if (path === mount?.root) return mount.tree;
+    return this.shared.has(path) ? this.disk : folder.tree;
   }
 
-  private treeOf(path: string): Tree {
-    const { mount, disk, shared, overlays } = this;
-    for (let step = path; overlays.size > 0 && dirname(step) !== step; step = dirname(step))
-      if (overlays.has(step)) return overlays.get(step) ?? NOTHING;
-    if (!mount || !isWithin(mount.root, path)) return disk;
-    for (let step = path; step !== mount.root; step = dirname(step)) if (shared.has(step)) return disk;
-    return mount.tree;
+  private treeOfMissing(path: string): Tree {
+    const parent = dirname(path);
+    if (parent === path) return path === this.mount?.root ? this.mount.tree : this.disk;
+    const isOverlaid = [...this.overlays.keys()].some((overlay) => isWithin(overlay, parent));
+    return this.treeIn({ tree: this.treeOfMissing(parent), isOverlaid }, path);
   }
-}
-
-/** Whether a file, or a folder with all that is below it, is the same in both. */
-export function isSameIn(one: Files, other: Files, path: string, above: readonly string[] = []): boolean {
-  const kind = one.kind(path);
-  if (kind !== other.kind(path)) return false;
-  if (kind === 'file') return Buffer.compare(one.read(path) as Uint8Array, other.read(path) as Uint8Array) === 0;
-  const real = one.realPath(path);
-  if (real === undefined || above.includes(real)) return true;
-  const names = new Set([...(one.list(path) ?? []), ...(other.list(path) ?? [])]);
-  return [...names].every((name) => name === '.git' || isSameIn(one, other, `${path}/${name}`, [...above, real]));
 }

@@ -1,4 +1,5 @@
 // One side of a diff, as the main thread holds it.
+import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
 import { Fleet } from '../../compiler/fleet/fleet.js';
 import { openSavedCatalogs } from '../../compiler/fleet/saved-catalogs.js';
@@ -6,8 +7,9 @@ import type { Machine } from '../../compiler/machine.js';
 import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
 import { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import { type Classification, Inventory, type InventoryNode, type Question } from '../../inventory/index.js';
+import type { Inventory, InventoryNode, Question } from '../../inventory/index.js';
 import { Hash } from '../../values/value.js';
+import type { SideInventory } from '../run/inventories.js';
 import { type Override, overridden } from './fact-overrides.js';
 
 export interface SavedSide {
@@ -40,21 +42,9 @@ export class SideFleet extends Fleet {
   }
 }
 
-class AdjustedInventory extends Inventory {
-  constructor(
-    private readonly original: Inventory,
-    nodes: Iterable<InventoryNode>,
-  ) {
-    super(nodes);
-  }
-
-  override classification(certname: string): Classification | undefined {
-    return this.original.classification(certname);
-  }
-}
-
 /** A project whose inventory may have been read for the other side, and whose fleet can start again. */
 export class CodeSide extends Project {
+  readonly inventory: Inventory | undefined;
   private chosen: ReadonlySet<string> = new Set();
   private current: SideFleet | undefined;
   private known: Inventory | undefined;
@@ -64,11 +54,12 @@ export class CodeSide extends Project {
     readonly label: string,
     options: ProjectOptions,
     machine: Machine,
-    readonly inventory: Inventory | undefined,
+    private readonly read: SideInventory | undefined,
     readonly adjustments: Adjustments,
   ) {
     super(options, machine);
-    this.known = inventory;
+    this.inventory = read?.inventory;
+    this.known = this.inventory;
     this.restartFleet();
   }
 
@@ -84,7 +75,7 @@ export class CodeSide extends Project {
     if (inventory && (adjustments.facts.length > 0 || Object.values(given).some((value) => value !== undefined))) {
       const adjusted = (node: InventoryNode): InventoryNode =>
         this.chosen.has(node.certname) ? { ...node, facts: this.describe(node.certname).facts } : node;
-      this.known = new AdjustedInventory(inventory, inventory.nodes.map(adjusted));
+      this.known = inventory.withNodes(inventory.nodes.map(adjusted));
     }
     this.restartFleet();
   }
@@ -92,7 +83,7 @@ export class CodeSide extends Project {
   /** False for a node that only the other side's inventory has. */
   knows(certname: string): boolean {
     const { facts, os } = this.adjustments.node;
-    return !this.inventory || !!(facts ?? os ?? this.inventory.node(certname));
+    return !this.inventory || !!(facts ?? os ?? this.inventory.has(certname));
   }
 
   /** Throws where the node's facts or classification cannot be had. */
@@ -100,6 +91,21 @@ export class CodeSide extends Project {
     const node = this.described.get(certname) ?? this.adjusted(certname);
     this.described.set(certname, node);
     return node;
+  }
+
+  /** All that `describe` and `codeFor` draw on for a chosen node, but the options. Undefined where a command has a say. */
+  descriptionSources(): unknown[] | undefined {
+    const { read, adjustments, options, machine } = this;
+    const { files } = machine;
+    if (!read || options.encCommand) return undefined;
+    const named = [options.enc, adjustments.node.facts].filter((path) => typeof path === 'string');
+    try {
+      const paths = named.flatMap((path) => files.list(path)?.map((name) => `${path}/${name}`) ?? path);
+      return [read.digest, adjustments, paths.map((path) => [path, files.read(path)])];
+    } catch (thrown) {
+      if (thrown instanceof PupcError) return undefined;
+      throw thrown;
+    }
   }
 
   codeFor(certname: string): string | undefined {

@@ -1,0 +1,42 @@
+import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
+import { attempt, DISK } from './disk.js';
+
+const FILE: TreeEntry = { kind: 'file' };
+const FOLDER: TreeEntry = { kind: 'directory' };
+
+function memoized<T>(compute: (path: string) => T, known = new Map<string, T>()): (path: string) => T {
+  return (path) => {
+    if (!known.has(path)) known.set(path, compute(path));
+    return known.get(path) as T;
+  };
+}
+
+function entryOf(path: string, found: Stats | Dirent | undefined): TreeEntry | undefined {
+  if (found?.isFile()) return FILE;
+  if (found?.isDirectory()) return FOLDER;
+  const target = found?.isSymbolicLink() ? DISK.linkTarget(path) : undefined;
+  return target === undefined ? undefined : { kind: 'link', target };
+}
+
+/** Gives each answer once and for all, so that an edit in mid-run cannot get into the cache under the old content. */
+export function diskSnapshot(): Tree {
+  const entries = new Map<string, TreeEntry | undefined>();
+  const stats = memoized((path) => attempt(path, () => lstatSync(path, { throwIfNoEntry: false })));
+  return {
+    entry: memoized((path) => entryOf(path, stats(path)), entries),
+    // A listing says what each name is, which saves asking about each of an inventory's files.
+    names: memoized((folder) =>
+      (attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? []).map((found) => {
+        const path = `${folder}/${found.name}`;
+        if (!entries.has(path)) entries.set(path, entryOf(path, found));
+        return found.name;
+      }),
+    ),
+    read: memoized((path) => DISK.read(path)),
+    mode: memoized((path) => {
+      const found = stats(path);
+      return found?.isSymbolicLink() ? DISK.mode(path) : found && found.mode & 0o7777;
+    }),
+  };
+}
