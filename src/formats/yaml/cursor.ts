@@ -64,8 +64,15 @@ export class Cursor {
     return code > 0x85 ? String.fromCharCode(code) : '\n';
   }
 
+  skipSpaces(): void {
+    const { text } = this;
+    let { at } = this;
+    while (at < text.length && text.charCodeAt(at) === 32) at++;
+    this.at = at;
+  }
+
   skipBlanks(): void {
-    while (isBlank(this.code())) this.at++;
+    for (let code = this.code(); code === 32 || code === 9; code = this.code()) this.at++;
   }
 
   /** After a directive or the header of a block scalar. */

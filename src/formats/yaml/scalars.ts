@@ -44,10 +44,11 @@ function foldBreaks(cursor: Cursor, indent: number, start: number): string {
 function skipEmptyLines(cursor: Cursor, indent: number, start: number): string {
   let breaks = '';
   for (;;) {
+    cursor.skipSpaces();
     const code = cursor.code();
     if (code === 9 && cursor.column <= indent)
       cursor.fail('found a tab character that violates indentation', PLAIN, start);
-    if (isBlank(code)) cursor.at++;
+    if (code === 9) cursor.at++;
     else if (isBreak(code)) breaks += cursor.takeBreak();
     else return breaks;
   }

@@ -40,6 +40,8 @@ interface PossibleKey {
 
 const LONGEST_KEY = 1024;
 const NAME = /[\w-]*/y;
+/** Nearly every key is like this. It is known for a key at once, so no token waits to hear whether it is one. */
+const EVIDENT_KEY = /\w(?:[\w./-]|:(?=[\w:])){0,200}(?=:[ \n])/y;
 const TAG = /!(?:<[\w\-;/?:@&=+$.%!~*'(),[\]]*>?|[\w\-;/?:@&=+$.%!~*'()]*)/y;
 
 /** Tokens as libyaml finds them, so that the same text is accepted and the same fault is named. */
@@ -56,8 +58,9 @@ export class Scanner {
 
   peek(): Token {
     if (this.head) return this.head;
-    while (this.queue.length === 0 || this.mayBecomeKey(this.queue[0])) this.scan();
-    this.head = this.queue.shift() as Token;
+    const { queue } = this;
+    while (queue.length === 0 || this.mayBecomeKey(queue[0])) this.scan();
+    this.head = queue.shift() as Token;
     return this.head;
   }
 
@@ -78,8 +81,9 @@ export class Scanner {
   }
 
   private mayBecomeKey(token: Token): boolean {
-    this.dropStaleKeys();
     const keys = this.possibleKeys;
+    if (keys.length === 1 && keys[0] === undefined) return false;
+    this.dropStaleKeys();
     for (let level = 0; level < keys.length; level++) if (keys[level]?.token === token) return true;
     return false;
   }
@@ -104,7 +108,8 @@ export class Scanner {
     const { cursor } = this;
     for (;;) {
       const code = cursor.code();
-      if (code === 32 || (code === 9 && (this.inFlow || !this.keyAllowed))) cursor.at++;
+      if (code === 32) cursor.skipSpaces();
+      else if (code === 9 && (this.inFlow || !this.keyAllowed)) cursor.at++;
       else if (code === 0x23) cursor.takeRestOfLine();
       else if (!isBreak(code)) return code;
       else {
@@ -118,8 +123,10 @@ export class Scanner {
     const { cursor, inFlow } = this;
     const code = this.skipToToken();
     this.dropStaleKeys();
-    this.dedent(cursor.column);
-    if (code === 0 || (cursor.column === 0 && (code === 0x25 || cursor.atDocumentMarker()))) {
+    const { column } = cursor;
+    if (column < this.indent) this.dedent(column);
+    if (this.keyAllowed && !inFlow && this.scanEvidentKey(column)) return;
+    if (code === 0 || (column === 0 && (code === 0x25 || cursor.atDocumentMarker()))) {
       this.scanBoundary(code);
       return;
     }
@@ -174,6 +181,20 @@ export class Scanner {
       default:
         this.scanNode('plain');
     }
+  }
+
+  private scanEvidentKey(column: number): boolean {
+    const { cursor, queue } = this;
+    const { text, at: start } = cursor;
+    EVIDENT_KEY.lastIndex = start;
+    if (!EVIDENT_KEY.test(text)) return false;
+    const end = EVIDENT_KEY.lastIndex;
+    this.dropKey();
+    if (this.indentTo(column)) queue.push({ kind: 'mapping', start, text: '' });
+    queue.push({ kind: '?', start, text: '' }, { kind: 'plain', start, text: text.slice(start, end) });
+    cursor.at = end;
+    this.pushSymbol(':', false);
+    return true;
   }
 
   private failAtCharacter(): void {
