@@ -4,6 +4,7 @@ import type { FileKind, Files } from './files.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
 import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
+import { entryOf } from './tables.js';
 
 /** What a compile asked of a path. */
 export type ReadKind = 'kind' | 'content' | 'listing';
@@ -46,6 +47,7 @@ export class FileStore implements Files {
   /** Told of each path that the sandbox said does not exist. Set for the length of one compile. */
   onOutside: ((path: string) => void) | undefined = undefined;
   private readonly entries = new Map<string, Entry>();
+  private readonly foldersHeld = new Map<string, boolean>();
   private readonly roots: readonly string[] | undefined;
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
@@ -170,12 +172,32 @@ export class FileStore implements Files {
     let entry = this.entries.get(path);
     if (!entry) {
       const actual = this.mapped(joinPath(path));
-      const allowed = actual === NULL_DEVICE || this.allows(actual);
-      const kind = actual === NULL_DEVICE ? 'file' : allowed ? this.files.kind(actual) : undefined;
+      const plain = actual === NULL_DEVICE ? 'file' : this.plainKind(actual);
+      const allowed = plain !== 'other' || this.allows(actual);
+      const kind = plain !== 'other' ? plain : allowed ? this.files.kind(actual) : undefined;
       entry = { actual, allowed, kind, listing: undefined, text: undefined, parsed: undefined };
       this.entries.set(path, entry);
     }
     return entry;
+  }
+
+  /** The kind of a path that is plainly inside the sandbox: it is absent, or it is no link and its folder is inside. */
+  private plainKind(path: string): FileKind | 'other' | undefined {
+    if (!('ownKind' in this.files) || !this.isNamedInside(path)) return 'other';
+    const kind = this.files.ownKind?.(path);
+    return kind === undefined || this.holdsFolder(dirname(path)) ? kind : 'other';
+  }
+
+  private holdsFolder(folder: string): boolean {
+    return entryOf(
+      this.foldersHeld,
+      folder,
+      () => (folder !== dirname(folder) && this.plainKind(folder) === 'directory') || this.allows(folder),
+    );
+  }
+
+  private isNamedInside(path: string): boolean {
+    return !this.roots || (!path.includes('\0') && this.roots.some((root) => isWithin(root, path)));
   }
 
   /** The outermost link on the way to a path by which it leaves the sandbox. */
@@ -195,7 +217,7 @@ export class FileStore implements Files {
   private allows(path: string): boolean {
     const { roots } = this;
     if (!roots) return true;
-    if (path.includes('\0') || !roots.some((root) => isWithin(root, path))) return false;
+    if (!this.isNamedInside(path)) return false;
     const real = this.files.realPath(path);
     return real === undefined || roots.some((root) => isWithin(root, real));
   }

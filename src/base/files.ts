@@ -6,6 +6,8 @@ export type FileKind = 'file' | 'directory';
 /** A read-only tree of files: the disk, a git commit, or memory. Paths are absolute, and links are followed. */
 export interface Files {
   kind(path: string): FileKind | undefined;
+  /** As `kind`, but a link is not followed. It spares the sandbox most calls of `realPath`, where those are slow. */
+  ownKind?(path: string): FileKind | 'other' | undefined;
   /** Undefined where there is no such file. An unreadable file is an error. */
   read(path: string): Uint8Array | undefined;
   /** The names in a folder, sorted. */

@@ -52,6 +52,10 @@ export const DISK: Files = {
     const stats = stat(path);
     return stats?.isDirectory() ? 'directory' : stats?.isFile() ? 'file' : undefined;
   },
+  ownKind(path: string): FileKind | 'other' | undefined {
+    const stats = attempt(path, () => lstatSync(path, { throwIfNoEntry: false }));
+    return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'directory' : 'other');
+  },
   read: (path) => attempt(path, () => readFileSync(path)),
   list: (path) => attempt(path, () => readdirSync(path).sort()),
   // A miss is far cheaper to find with stat, which need not throw.
