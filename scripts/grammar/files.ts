@@ -6,6 +6,7 @@ import { BINARY_LEVELS } from '../../src/syntax/parser/operators.js';
 import { PuppetParser } from '../../src/syntax/parser/parser.js';
 import { ebnfOf } from './ebnf.js';
 import { grammarOf, type Language } from './model.js';
+import { prismLayoutsModule } from './prism-layouts.js';
 import { railroadOf } from './railroad.js';
 
 const PUPPET_TOKENS = {
@@ -85,7 +86,10 @@ ${entries.join('')}];
 
 /** The generated files, by path. */
 export function grammarFiles(): Map<string, string> {
-  const files = new Map([['src/syntax/parser/decisions.ts', decisionsModule()]]);
+  const files = new Map([
+    ['src/syntax/parser/decisions.ts', decisionsModule()],
+    ['src/ruby/interpreter/prism/layouts.ts', prismLayoutsModule()],
+  ]);
   for (const language of languages()) {
     const grammar = grammarOf(language);
     files.set(`grammar/${language.name}.ebnf`, ebnfOf(language, grammar));
