@@ -53,12 +53,7 @@ export class BuiltInRelationships {
     switch (resource.type) {
       case 'File':
       case 'Concat_file':
-        return [
-          ...requires('File', [...this.nearestManagedFolder(nameOf(resource)), ...given('target')]),
-          ...requires('File', given('ensure').filter(isPath)),
-          ...requires('User', firstName(given('owner'))),
-          ...requires('Group', firstName(given('group'))),
-        ];
+        return this.ofFile(resource);
       case 'Exec':
         return [
           ...requires('File', [...given('cwd'), ...programsOf(resource)]),
@@ -93,9 +88,24 @@ export class BuiltInRelationships {
     }
   }
 
-  private nearestManagedFolder(path: string): string[] {
-    for (const folder of foldersAbove(path)) if (this.find('File', folder)) return [folder];
-    return [];
+  private ofFile(file: CatalogResource): AutomaticRelationship[] {
+    const { parameters } = file;
+    const found: AutomaticRelationship[] = [];
+    const add = (type: string, name: string | undefined): void => {
+      if (name !== undefined) found.push({ kind: 'require', type, name });
+    };
+    add('File', this.nearestManagedFolder(nameOf(file)));
+    for (const target of textsOf(parameters.get('target'))) add('File', target);
+    for (const ensure of textsOf(parameters.get('ensure'))) if (isPath(ensure)) add('File', ensure);
+    add('User', firstName(textsOf(parameters.get('owner'))).at(0));
+    add('Group', firstName(textsOf(parameters.get('group'))).at(0));
+    return found;
+  }
+
+  private nearestManagedFolder(path: string): string | undefined {
+    for (let below = path, folder = dirname(path); folder !== below; below = folder, folder = dirname(folder))
+      if (this.find('File', folder)) return folder;
+    return undefined;
   }
 
   private filesBelow(mountPoint: string): AutomaticRelationship[] {

@@ -32,13 +32,16 @@ export function nameOf({ type, title, parameters }: CatalogResource): string {
 /** Finds a catalog's resources by title, alias or namevar. */
 export class ResourceNames {
   private readonly byType = new Map<string, Map<string, CatalogResource>>();
+  private readonly resolved = new Map<string, CatalogResource | undefined>();
 
   constructor(resources: readonly CatalogResource[]) {
     for (const resource of resources) this.add(resource, resource.title);
     for (const resource of resources) {
-      for (const alias of resource.aliases ?? []) this.add(resource, alias);
-      for (const alias of textsOf(resource.parameters.get('alias'))) this.add(resource, alias);
-      if (!NAMED_BY_TITLE_ONLY.has(resource.type)) this.add(resource, nameOf(resource));
+      const { type, title, aliases, parameters } = resource;
+      if (aliases) for (const alias of aliases) this.add(resource, alias);
+      if (parameters.has('alias')) for (const alias of textsOf(parameters.get('alias'))) this.add(resource, alias);
+      const name = NAMED_BY_TITLE_ONLY.has(type) ? title : nameOf(resource);
+      if (name !== title) this.add(resource, name);
     }
   }
 
@@ -51,8 +54,13 @@ export class ResourceNames {
 
   /** Takes `Type[name]`. */
   resolve(text: string): CatalogResource | undefined {
-    const reference = ResourceReference.parse(text);
-    return reference && this.find(reference.type, reference.title);
+    let found = this.resolved.get(text);
+    if (!found) {
+      const reference = ResourceReference.parse(text);
+      found = reference && this.find(reference.type, reference.title);
+      this.resolved.set(text, found);
+    }
+    return found;
   }
 
   private add(resource: CatalogResource, name: string): void {

@@ -4,8 +4,7 @@ export type Successors = readonly (readonly number[])[];
 
 /** Always takes the lowest vertex that is ready. Leaves out those in or behind a cycle. */
 export function lowestFirstOrder(successors: Successors): number[] {
-  const waiting = new Int32Array(successors.length);
-  for (const targets of successors) for (const target of targets) waiting[target]++;
+  const waiting = incomingCounts(successors);
   const order: number[] = [];
   // Vertices that became ready after the sweep had passed them, highest first.
   const passed: number[] = [];
@@ -33,6 +32,7 @@ function insertDescending(sorted: number[], value: number): void {
 
 /** One shortest closed path for each group of vertices that reach each other. It starts and ends at the lowest. */
 export function cyclePaths(successors: Successors): number[][] {
+  if (isAcyclic(successors)) return [];
   const predecessors = successors.map((): number[] => []);
   for (const [source, targets] of successors.entries()) for (const target of targets) predecessors[target].push(source);
   const grouped = new Set<number>();
@@ -50,6 +50,27 @@ export function cyclePaths(successors: Successors): number[][] {
     if (path) paths.push(path);
   }
   return paths.sort((a, b) => a[0] - b[0]);
+}
+
+/** Nearly every graph is, and this costs a fraction of finding the groups. */
+function isAcyclic(successors: Successors): boolean {
+  const waiting = incomingCounts(successors);
+  const ready: number[] = [];
+  for (let vertex = 0; vertex < waiting.length; vertex++) if (waiting[vertex] === 0) ready.push(vertex);
+  for (let next = 0; next < ready.length; next++) {
+    const targets = successors[ready[next]];
+    for (let at = 0; at < targets.length; at++) if (--waiting[targets[at]] === 0) ready.push(targets[at]);
+  }
+  return ready.length === successors.length;
+}
+
+function incomingCounts(successors: Successors): Int32Array {
+  const counts = new Int32Array(successors.length);
+  for (let source = 0; source < successors.length; source++) {
+    const targets = successors[source];
+    for (let at = 0; at < targets.length; at++) counts[targets[at]]++;
+  }
+  return counts;
 }
 
 function finishingOrder(successors: Successors): number[] {

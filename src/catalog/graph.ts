@@ -32,6 +32,7 @@ export interface GraphOptions {
 }
 
 const KINDS: readonly RelationshipKind[] = ['require', 'subscribe', 'before', 'notify'];
+const CONTAINING_TYPES: ReadonlySet<string> = new Set(['Class', 'Stage', 'Node']);
 const REFRESHING_TYPES: ReadonlySet<string> = new Set(['Service', 'Exec', 'Mount', 'Package', 'Anchor']);
 const INERT_TYPES: ReadonlySet<string> = new Set(
   `File Concat_file Concat_fragment File_line User Group Notify Cron Host Tidy Yumrepo Sshkey Ssh_authorized_key
@@ -61,7 +62,8 @@ export class RelationshipGraph {
     const { resources } = catalog;
     this.names = new ResourceNames(resources);
     for (const edge of catalog.edges) {
-      const [container, content] = [this.resolve(edge.source), this.resolve(edge.target)];
+      const container = this.resolve(edge.source);
+      const content = this.resolve(edge.target);
       if (!container || !content) continue;
       appendTo(this.contents, container, content);
       appendTo(this.containers, content, container);
@@ -73,7 +75,8 @@ export class RelationshipGraph {
     }
     const builtIn = new BuiltInRelationships(resources, this.names, options.generated ?? true);
     for (const resource of resources) {
-      for (const { kind, type, name } of [...builtIn.of(resource), ...(options.automatic?.(resource) ?? [])]) {
+      const own = builtIn.of(resource);
+      for (const { kind, type, name } of options.automatic ? [...own, ...options.automatic(resource)] : own) {
         const other = builtIn.find(type, name);
         // An automatic relationship gives way to one in either direction.
         if (other && other !== resource && !this.related.has(this.pairKey(resource, other)))
@@ -104,7 +107,7 @@ export class RelationshipGraph {
   /** True for a stage, a class, a node or an instance of a define. */
   isContainer(resource: CatalogResource): boolean {
     const { type, kind } = resource;
-    return kind === 'defined_type' || ['Class', 'Stage', 'Node'].includes(type) || this.contents.has(resource);
+    return kind === 'defined_type' || CONTAINING_TYPES.has(type) || this.contents.has(resource);
   }
 
   /** Every resource but the containers, as an agent would apply them. Those in or behind a cycle are missing. */
@@ -172,20 +175,25 @@ export class RelationshipGraph {
   }
 
   private addContainment(container: CatalogResource): void {
-    const [start, end] = [this.startOf(container), this.endOf(container)];
+    const start = this.startOf(container);
+    if (!this.vertices[start].isBoundary) return;
+    const end = start + 1;
     const contents = this.contentsOf(container);
-    if (start !== end && contents.length === 0) this.connect(start, end, false);
+    if (contents.length === 0) this.connect(start, end, false);
     for (const content of contents) {
-      const refreshes =
-        this.isContainer(content) || REFRESHING_TYPES.has(content.type) || content.parameters.has('refreshonly');
-      this.connect(start, this.startOf(content), refreshes);
-      this.connect(this.endOf(content), end, true);
+      const first = this.startOf(content);
+      const { isBoundary } = this.vertices[first];
+      const refreshes = isBoundary || REFRESHING_TYPES.has(content.type) || content.parameters.has('refreshonly');
+      this.connect(start, first, refreshes);
+      this.connect(isBoundary ? first + 1 : first, end, true);
     }
   }
 
   private addWritten(resource: CatalogResource): void {
     for (const kind of KINDS) {
-      for (const reference of textsOf(resource.parameters.get(kind))) {
+      const references = resource.parameters.get(kind);
+      if (references === undefined) continue;
+      for (const reference of textsOf(references)) {
         const other = this.resolve(reference);
         if (other) this.relate(resource, kind, other, false);
         else this.dangling.push({ resource, kind, reference });
@@ -194,7 +202,9 @@ export class RelationshipGraph {
   }
 
   private relate(resource: CatalogResource, kind: RelationshipKind, other: CatalogResource, automatic: boolean): void {
-    const [source, target] = kind === 'before' || kind === 'notify' ? [resource, other] : [other, resource];
+    const comesFirst = kind === 'before' || kind === 'notify';
+    const source = comesFirst ? resource : other;
+    const target = comesFirst ? other : resource;
     const refreshes = kind === 'notify' || kind === 'subscribe';
     this.relationships.push({ source, target, refreshes, automatic });
     this.related.add(this.pairKey(source, target));
@@ -202,7 +212,8 @@ export class RelationshipGraph {
   }
 
   private pairKey(one: CatalogResource, other: CatalogResource): number {
-    const [a, b] = [this.startOf(one), this.startOf(other)];
+    const a = this.startOf(one);
+    const b = this.startOf(other);
     return Math.min(a, b) * this.vertices.length + Math.max(a, b);
   }
 }

@@ -16,6 +16,8 @@ export interface Comparable {
   readonly sources?: ReadonlyMap<CatalogResource, Value> | undefined;
   /** Text that was Sensitive or decrypted on the way to this catalog. */
   readonly secrets?: Iterable<string> | undefined;
+  /** True where `secrets` also has those that the resources mark. */
+  readonly hasAllSecrets?: boolean | undefined;
   /** PuppetDB drops Sensitive parameters, and does not say which of its exports a node collects. */
   readonly isFromPuppetDb?: boolean | undefined;
 }
@@ -43,6 +45,33 @@ export function canonical(value: Value): Value {
   if (!(value instanceof Hash)) return canonical(toRichData(value, { warn: () => {} }));
   if (value.get('__ptype') === 'Sensitive') return new Sensitive(canonical(value.get('__pvalue') ?? null));
   return mapHash(value, canonical);
+}
+
+/** True where `canonical` would only copy it, and no part of it is Sensitive. */
+export function isPlainData(value: Value): boolean {
+  if (typeof value !== 'object' || value === null || value instanceof Float) return true;
+  if (Array.isArray(value)) return value.every(isPlainData);
+  if (!(value instanceof Hash) || value.has('__ptype')) return false;
+  let isPlain = true;
+  value.forEach((entry, key) => {
+    isPlain &&= isPlainData(key) && isPlainData(entry);
+  });
+  return isPlain;
+}
+
+/** A quick test for equal data, which builds nothing. False leaves the question open. */
+export function isPlainlySame(one: Value, other: Value | undefined): boolean {
+  if (one === other) return true;
+  if (Array.isArray(one))
+    return (
+      Array.isArray(other) && one.length === other.length && one.every((item, at) => isPlainlySame(item, other[at]))
+    );
+  if (!(one instanceof Hash && other instanceof Hash) || one.size !== other.size) return false;
+  let isEqual = true;
+  one.forEach((entry, key) => {
+    isEqual &&= isPlainlySame(entry, other.get(key));
+  });
+  return isEqual;
 }
 
 export function withoutWrapping(value: Value): Value {

@@ -96,7 +96,8 @@ export class CatalogComparer {
   }
 }
 
-function secretsOf({ catalog, exported = [], secrets = [] }: Comparable): string[] {
+function secretsOf({ catalog, exported = [], secrets = [], hasAllSecrets }: Comparable): string[] {
+  if (hasAllSecrets) return [...secrets];
   return [...secrets, ...secretsIn(catalog.resources), ...secretsIn(exported)];
 }
 

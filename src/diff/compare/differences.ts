@@ -1,8 +1,8 @@
 // Finds what differs between two catalogs. Values here are the real ones, secrets and all.
-import type { CatalogResource } from '../../catalog/catalog.js';
+import type { CatalogResource, Edge } from '../../catalog/catalog.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Action } from '../report.js';
-import { type Comparable, canonical, identityOf, isSame, withoutWrapping } from './comparable.js';
+import { type Comparable, canonical, identityOf, isPlainlySame, isSame, withoutWrapping } from './comparable.js';
 import { assembleConcats } from './contents.js';
 import { isRelationship, Ordering } from './ordering.js';
 
@@ -43,6 +43,7 @@ export class CatalogPair {
   readonly oldOrder: Ordering;
   readonly newOrder: Ordering;
   private readonly assembled: ReadonlyMap<CatalogResource, Value>;
+  private readonly hasSameEdges: boolean;
 
   constructor(
     readonly from: Comparable,
@@ -51,6 +52,7 @@ export class CatalogPair {
     this.oldOrder = new Ordering(from.catalog);
     this.newOrder = new Ordering(to.catalog);
     this.assembled = new Map([from, to].flatMap((side) => [...assembleConcats(side.catalog, this.sourcesOf(side))]));
+    this.hasSameEdges = areSameEdges(from.catalog.edges, to.catalog.edges);
   }
 
   differences(includeTags = false): Difference[] {
@@ -63,11 +65,19 @@ export class CatalogPair {
   }
 
   private match(
-    olds: readonly CatalogResource[],
-    news: readonly CatalogResource[],
+    allOld: readonly CatalogResource[],
+    allNew: readonly CatalogResource[],
     exported: boolean,
     includeTags: boolean,
   ): Difference[] {
+    // Most resources are as they were, and in the same place of the list.
+    const stays = allNew.map((resource, at) => {
+      const old: CatalogResource | undefined = allOld[at];
+      return (
+        !includeTags && old?.title === resource.title && old.type === resource.type && this.areAlike(old, resource)
+      );
+    });
+    const [olds, news] = [allOld, allNew].map((resources) => resources.filter((_, at) => !stays[at]));
     const unmatched = new Map(olds.map((resource) => [identityOf(resource), resource]));
     const pairs: [CatalogResource | undefined, CatalogResource | undefined][] = news.map((resource) => {
       const identity = identityOf(resource);
@@ -108,7 +118,7 @@ export class CatalogPair {
         if (!isSame(was, is)) attributes.push({ path: [name], old: was, new: is, isSensitive: false });
       };
       if (includeTags) note('tags', oldResource.tags.toSorted(), newResource.tags.toSorted());
-      if (!exported && this.oldOrder.parentsOf(oldResource) !== this.newOrder.parentsOf(newResource))
+      if (!exported && this.hasMoved(oldResource, newResource))
         note(CONTAINED_IN, this.oldOrder.orderedAbove(oldResource), this.newOrder.orderedAbove(newResource));
     }
     const action = old && current ? 'changed' : current ? 'added' : 'removed';
@@ -120,15 +130,17 @@ export class CatalogPair {
   private areAlike(old: CatalogResource, current: CatalogResource): boolean {
     if (old.parameters.size !== current.parameters.size) return false;
     if (old.sensitiveParameters.length + current.sensitiveParameters.length > 0) return false;
-    for (const name of old.parameters.keys()) {
-      const was = old.parameters.get(name) as Value;
+    let isAlike = true;
+    old.parameters.forEach((was, name) => {
       const is = current.parameters.get(name);
-      if (was !== is && !(is !== undefined && isSame(canonical(was), canonical(is)))) return false;
-    }
-    return (
-      this.textOf(old, this.from) === this.textOf(current, this.to) &&
-      this.oldOrder.parentsOf(old) === this.newOrder.parentsOf(current)
-    );
+      isAlike &&= isPlainlySame(was, is) || (is !== undefined && isSame(canonical(was), canonical(is)));
+    });
+    return isAlike && this.textOf(old, this.from) === this.textOf(current, this.to) && !this.hasMoved(old, current);
+  }
+
+  private hasMoved(old: CatalogResource, current: CatalogResource): boolean {
+    if (this.hasSameEdges && old.title === current.title) return false;
+    return this.oldOrder.parentsOf(old) !== this.newOrder.parentsOf(current);
   }
 
   private textOf(resource: CatalogResource, side: Comparable): Value | undefined {
@@ -164,6 +176,12 @@ export class CatalogPair {
     else if (text !== undefined) parameters.set('content', text).delete('source');
     return { resource, parameters };
   }
+}
+
+function areSameEdges(olds: readonly Edge[], news: readonly Edge[]): boolean {
+  const isKept = ({ source, target }: Edge, at: number): boolean =>
+    source === news[at].source && target === news[at].target;
+  return olds.length === news.length && olds.every(isKept);
 }
 
 function isEquivalent(one: Value | undefined, other: Value | undefined): boolean {

@@ -10,14 +10,12 @@ export function isRelationship(parameter: string): boolean {
 }
 
 export class Ordering {
-  private readonly parents = new Map<string, string>();
+  private parents: Map<string, string> | undefined = undefined;
   private built: RelationshipGraph | undefined = undefined;
   private written: Set<string> | undefined = undefined;
   private related: Set<CatalogResource> | undefined = undefined;
 
-  constructor(private readonly catalog: Catalog) {
-    for (const { source, target } of catalog.edges) this.parents.set(target, (this.parents.get(target) ?? '') + source);
-  }
+  constructor(private readonly catalog: Catalog) {}
 
   get graph(): RelationshipGraph {
     this.built ??= new RelationshipGraph(this.catalog);
@@ -26,6 +24,11 @@ export class Ordering {
 
   /** Equal for two resources in the same containers. */
   parentsOf(resource: CatalogResource): string | undefined {
+    if (!this.parents) {
+      const parents = new Map<string, string>();
+      for (const { source, target } of this.catalog.edges) parents.set(target, (parents.get(target) ?? '') + source);
+      this.parents = parents;
+    }
     return this.parents.get(referenceOf(resource));
   }
 

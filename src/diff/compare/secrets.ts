@@ -1,7 +1,7 @@
 import type { CatalogResource } from '../../catalog/catalog.js';
 import { Sensitive } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
-import { canonical } from './comparable.js';
+import { canonical, isPlainData } from './comparable.js';
 
 /** What the resources themselves mark as secret, which is all that a saved catalog can tell. */
 export function secretsIn(resources: readonly CatalogResource[]): string[] {
@@ -14,7 +14,7 @@ export function secretsIn(resources: readonly CatalogResource[]): string[] {
   for (const { parameters, sensitiveParameters } of resources)
     parameters.forEach((value, name) => {
       const isSecret = sensitiveParameters.length > 0 && sensitiveParameters.includes(name);
-      if (isSecret || typeof value === 'object') search(canonical(value), isSecret);
+      if (isSecret || !isPlainData(value)) search(canonical(value), isSecret);
     });
   return secrets;
 }

@@ -1,11 +1,12 @@
 // A compile's result as bytes for the cache. It comes back as it was, rich values and all, or is not kept.
 import { PupcError } from '../../base/errors.js';
-import type { Catalog, CatalogResource, Edge, ResourceKind } from '../../catalog/catalog.js';
+import type { Catalog, CatalogResource, ResourceKind } from '../../catalog/catalog.js';
 import { fromRichData, toRichData } from '../../types/index.js';
 import { Sensitive } from '../../values/rich.js';
 import { Float, Hash, keyOf, type Rich, type Value } from '../../values/value.js';
 import { canonical } from '../compare/comparable.js';
 import { digestOf } from './inputs.js';
+import { Numbering } from './numbering.js';
 
 export interface Compiled {
   readonly catalog: Catalog;
@@ -44,11 +45,12 @@ type Row = [
   hasCompositeKey: boolean,
 ];
 
-type Compared = [rows: Row[], exportedFrom: number, edges: readonly Edge[]];
+type Compared = [rows: Row[], exportedFrom: number, sources: string[], targets: string[]];
 type Rest = [
   heading: Omit<Catalog, 'resources' | 'edges'>,
   secrets: readonly string[],
-  files: (string | null)[],
+  files: readonly (string | null)[],
+  fileNumbers: number[],
   lines: (number | null)[],
 ];
 
@@ -56,11 +58,18 @@ export function pack({ catalog, exported, secrets }: Compiled): Packed {
   const { name, environment, version, uuid, tags, classes, resources, edges } = catalog;
   const all = [...resources, ...exported];
   const packer = new Packer();
-  const compared: Compared = [all.map((resource) => packer.row(resource)), resources.length, edges];
+  const compared: Compared = [
+    all.map((resource) => packer.row(resource)),
+    resources.length,
+    edges.map(({ source }) => source),
+    edges.map(({ target }) => target),
+  ];
+  const files = new Numbering<string | null>();
   const rest: Rest = [
     { name, environment, version, uuid, tags, classes },
     secrets,
-    all.map(({ file }) => file ?? null),
+    files.items,
+    files.of(all.map(({ file }) => file ?? null)),
     all.map(({ line }) => line ?? null),
   ];
   const first = Buffer.from(JSON.stringify(compared));
@@ -70,8 +79,8 @@ export function pack({ catalog, exported, secrets }: Compiled): Packed {
 
 export function unpack(bytes: Buffer): Compiled {
   const end = bytes.indexOf('\n');
-  const [rows, exportedFrom, edges]: Compared = JSON.parse(bytes.toString('utf8', 0, end));
-  const [heading, secrets, files, lines]: Rest = JSON.parse(bytes.toString('utf8', end));
+  const [rows, exportedFrom, sources, targets]: Compared = JSON.parse(bytes.toString('utf8', 0, end));
+  const [heading, secrets, files, fileNumbers, lines]: Rest = JSON.parse(bytes.toString('utf8', end));
   const all = rows.map(
     (row, at): CatalogResource => ({
       type: row[0],
@@ -83,10 +92,11 @@ export function unpack(bytes: Buffer): Compiled {
       sensitiveParameters: row[6],
       aliases: row[7] ?? undefined,
       hasCompositeKey: row[8],
-      file: files[at] ?? undefined,
+      file: files[fileNumbers[at]] ?? undefined,
       line: lines[at] ?? undefined,
     }),
   );
+  const edges = sources.map((source, at) => ({ source, target: targets[at] }));
   const catalog = { ...heading, resources: all.slice(0, exportedFrom), edges };
   return { catalog, exported: all.slice(exportedFrom), secrets };
 }

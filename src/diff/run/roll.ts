@@ -4,6 +4,7 @@
 // nodes' own indexes say, so a node that it lacks is looked up there, and one run may write over another's roll.
 import { appendTo } from '../../base/tables.js';
 import type { Inputs, Read, Reading } from './inputs.js';
+import { Numbering } from './numbering.js';
 import type { Vault } from './vault.js';
 
 /** Nodes that read the same chunks. Its own reads are those of them all. */
@@ -58,18 +59,6 @@ export class Roll {
       this.cohorts.push({ ...reading, names: members.map(([name]) => name), state: this.old.digestOf(reading) });
     }
     this.vault.seal(this.key, written(this.cohorts));
-  }
-}
-
-class Numbering<T> {
-  readonly items: T[] = [];
-  private readonly places = new Map<T, number>();
-
-  of(items: readonly T[]): number[] {
-    return items.map((item) => {
-      if (!this.places.has(item)) this.places.set(item, this.items.push(item) - 1);
-      return this.places.get(item) as number;
-    });
   }
 }
 

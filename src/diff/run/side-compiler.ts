@@ -93,7 +93,7 @@ export class SideCompiler implements World {
     const { sources } = this.withSources([...catalog.resources, ...exported], undefined);
     const secrets = this.withBorrowed(own, record.asked);
     const reads = [...reading.chunks.flat(), ...reading.own];
-    return { result: { catalog, exported, sources, secrets }, secrets, reads, record };
+    return { result: { catalog, exported, sources, secrets, hasAllSecrets: true }, secrets, reads, record };
   }
 
   /** With the answers that the fleet has now, settled or not. */
@@ -121,7 +121,13 @@ export class SideCompiler implements World {
     try {
       if (outcome.error) throw outcome.error;
       const found = this.withSources(resources, log.observer);
-      result = { catalog: outcome.catalog, exported: outcome.exported, sources: found.sources, secrets };
+      result = {
+        catalog: outcome.catalog,
+        exported: outcome.exported,
+        sources: found.sources,
+        secrets,
+        hasAllSecrets: true,
+      };
       packed = this.records && pack({ catalog: outcome.catalog, exported: outcome.exported, secrets: own });
       digest = packed && digestOf(packed.digest, found.digest);
     } catch (thrown) {
