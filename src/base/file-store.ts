@@ -148,10 +148,11 @@ export class FileStore implements Files {
       return known.value;
     }
     const reads = new Map<string, readonly [ReadKind, string]>();
-    this.observer = (kind, path) => {
+    const noteRead: ReadObserver = (kind, path) => {
       reads.set(kind + path, [kind, path]);
       observer?.(kind, path);
     };
+    this.observer = noteRead;
     try {
       const value = compute();
       table.set(key, { value, reads: [...reads.values()] });

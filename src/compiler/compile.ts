@@ -142,18 +142,21 @@ export function withRun<T extends object>(
       profiler,
     });
     underWay.set(codebase, run);
-    files.onOutside = (path) =>
+    // V8 puts a function that is written straight into a property in the old generation, where it would keep the whole compile alive.
+    const warnOutside = (path: string): void =>
       run?.warnOnce(
         `outside ${path}`,
         `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read and --path-map)`,
         run.calls.at(-1),
       );
-    for (const folder of run.environment.unreadableFolders) files.onOutside(folder);
+    files.onOutside = warnOutside;
+    for (const folder of run.environment.unreadableFolders) warnOutside(folder);
     prepare(run, site, node);
     return { ...work(run, site), logs, secrets };
   } catch (thrown) {
     return { error: asPupcError(strayJump(thrown)), logs, secrets };
   } finally {
+    run?.end();
     underWay.set(codebase, outer);
     files.observer = observer;
     files.onOutside = onOutside;

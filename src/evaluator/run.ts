@@ -100,6 +100,10 @@ export class Run implements CompileContext {
     return this.ruby;
   }
 
+  end(): void {
+    this.ruby?.end();
+  }
+
   callStack(): readonly Span[] {
     return this.calls.toReversed();
   }

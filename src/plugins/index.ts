@@ -4,7 +4,7 @@ import { sealedHost } from '../base/sealed-host.js';
 import { Source } from '../base/source.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
-import { parseTemplate, type Template } from '../ruby/index.js';
+import { forgetCaches, parseTemplate, type Template } from '../ruby/index.js';
 import type { Type } from '../values/rich.js';
 import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
@@ -83,6 +83,11 @@ export class Plugins {
 
   renderErbText(text: string, context: CallContext): string {
     return render(this.runtime, this.cache.inlineTemplate(text), context, undefined);
+  }
+
+  /** Compiled Ruby outlives the compile, and would keep it alive through its caches. */
+  end(): void {
+    if (this.started) forgetCaches();
   }
 
   private loading<T>(load: (runtime: Runtime) => T): T {

@@ -9,6 +9,7 @@ export * from './api.js';
 export { parseTemplate, renderTemplate, type Template } from './erb/template.js';
 export { returnEarly } from './interpreter/early-exit.js';
 export { protect, toPupcError } from './runtime/boundary.js';
+export { forgetCaches } from './runtime/caches.js';
 export { Image, type ImageOptions } from './runtime/image.js';
 export { evaluate, loadFile, loadPath, parseRuby, requireFeature } from './runtime/loading.js';
 export { VM } from './runtime/vm.js';

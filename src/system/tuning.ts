@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 
-type Flag = readonly [name: string, standard: number, tuned: number];
+type Flag = readonly [name: string, standard: number | boolean, tuned: number | boolean];
 
 function flags(): Flag[] {
   const hasSpareCore = isMainThread && availableParallelism() > 1;
@@ -15,16 +15,23 @@ function flags(): Flag[] {
     // Optimising Ruby's parser took a fifth of a first compile.
     ['wasm-tiering-budget', 1_800_000, 2_000_000_000],
     ['semi-space-growth-factor', 2, 16],
+    // The young generation is then collected between two compiles, when next to nothing in it is alive.
+    ['minor-gc-task-trigger', 80, 20],
+    ['allocation-site-pretenuring', true, false],
     // By default the heap grows to four times what is live, which passed 500 MB on a large repository.
     ['heap-growing-percent', 0, 100],
   ];
+}
+
+function written(name: string, value: number | boolean): string {
+  return typeof value === 'number' ? `--${name}=${value}` : `--${value ? '' : 'no-'}${name}`;
 }
 
 function setFlags(tuned: boolean): void {
   if (!process.versions.v8.startsWith('11.')) return;
   setFlagsFromString(
     flags()
-      .map(([name, standard, own]) => `--${name}=${tuned ? own : standard}`)
+      .map(([name, standard, own]) => written(name, tuned ? own : standard))
       .join(' '),
   );
 }

@@ -20,6 +20,8 @@ export async function serveBatch(defaults: ProjectOptions): Promise<void> {
       reply = await answerOn(thread, line);
     }
     await new Promise((written) => process.stdout.write(reply, written));
+    // A turn of the event loop lets V8 collect the garbage of the last compile.
+    await new Promise(setImmediate);
   }
   await thread?.close();
 }

@@ -1,4 +1,4 @@
-// Compiled code outlives the VMs that run it. Its inline caches are emptied whenever a VM starts,
+// Compiled code outlives the VMs that run it. Its inline caches are emptied whenever a VM starts or a compile ends,
 // so that they don't keep old VMs, and the catalogs behind them, alive.
 
 export interface InlineCache {
