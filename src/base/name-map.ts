@@ -7,6 +7,8 @@ export class Shape {
   /** The name that followed this sequence last, and the shape that it led to. */
   nextName: string | undefined = undefined;
   next: Shape | undefined = undefined;
+  /** What resources have worked out from these names. */
+  layout: object | undefined = undefined;
   private branches: Map<string, Shape> | undefined = undefined;
 
   constructor(
@@ -22,10 +24,15 @@ export class Shape {
     return slot !== undefined && slot < this.size ? slot : -1;
   }
 
-  /** For a name that is not there. */
-  followedBy(name: string): Shape {
-    if (this.next) this.branches ??= new Map<string, Shape>().set(this.nextName as string, this.next);
-    const next = this.branches?.get(name) ?? this.grown(interned(name));
+  /** Undefined for a name that is already there. */
+  followedBy(name: string): Shape | undefined {
+    if (this.nextName === name) return this.next;
+    let next = this.branches?.get(name);
+    if (!next) {
+      if (this.slotOf(name) >= 0) return undefined;
+      if (this.next) this.branches ??= new Map<string, Shape>().set(this.nextName as string, this.next);
+      next = this.grown(interned(name));
+    }
     this.nextName = next.names[this.size];
     this.next = next;
     return next;
@@ -53,12 +60,21 @@ const MOST_NAMES_HELD = 100_000;
 let namesHeld = 0;
 let empty = new Shape(0, [], new Map());
 
+export function emptyShape(): Shape {
+  return empty;
+}
+
+/** A name that repeats keeps its first slot. */
+export function shapeOf(names: readonly string[], first = empty): Shape {
+  return names.reduce((shape, name) => shape.followedBy(name) ?? shape, first);
+}
+
 /** An ordered map from names, from which nothing is deleted. */
 export class NameMap<T> {
   constructor(
     public shape: Shape = empty,
     /** By slot. */
-    readonly values: T[] = [],
+    public values: T[] = [],
   ) {}
 
   static from<T>(entries: Iterable<readonly [string, T]>): NameMap<T> {
@@ -83,9 +99,9 @@ export class NameMap<T> {
   /** False, with nothing changed, where the name is already there. */
   add(name: string, value: T): boolean {
     const { shape } = this;
-    if (shape.nextName === name) this.shape = shape.next as Shape;
-    else if (shape.slotOf(name) < 0) this.shape = shape.followedBy(name);
-    else return false;
+    const next = shape.nextName === name ? shape.next : shape.followedBy(name);
+    if (!next) return false;
+    this.shape = next;
     this.values.push(value);
     return true;
   }

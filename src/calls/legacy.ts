@@ -31,15 +31,21 @@ export function toResourceValue(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(toResourceValue);
   if (value instanceof Hash) return mapHash(value, toResourceValue);
-  if (value instanceof ResourceType) return referenceTo(value.resourceType ?? '', value.title);
-  if (value instanceof ClassType) return referenceTo('class', value.className);
+  if (value instanceof ResourceType || value instanceof ClassType) return referenceOfType(value);
   if (value instanceof PuppetIterator) {
     throw new PupcError('Use of an Iterator is not supported here', { rubyClass: 'Puppet::Error' });
   }
   return isUndef(value) ? null : value;
 }
 
+export function referenceOfType(type: ResourceType | ClassType): ResourceReference {
+  type.reference ??=
+    type instanceof ClassType ? referenceTo('class', type.className) : referenceTo(type.resourceType ?? '', type.title);
+  return type.reference;
+}
+
 function toLegacy(value: Value): Value {
+  if (typeof value === 'string') return value;
   if (Array.isArray(value)) return value.map(toLegacy);
   if (value instanceof Hash) return mapHash(value, toLegacy);
   if (value instanceof Regexp) return value.inspect();

@@ -5,17 +5,21 @@ import { Float, Hash, type Value } from '../values/value.js';
 
 const FIRST_CAPACITY = 1 << 16;
 // Past this length, the native encoder makes up for the cost of calling it.
-const LONGEST_COPIED = 160;
+const LONGEST_COPIED = 20;
+// Longer text mostly has a line end to escape.
+const LONGEST_SCANNED = 200;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
-const COMMA = 0x2c;
+export const COMMA = 0x2c;
 const COLON = 0x3a;
 const NEWLINE = 0x0a;
 const SPACE = 0x20;
 // `[` and `{` differ in this bit alone, as do `]` and `}`.
 const BRACE_BIT = 0x20;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
 const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
+export const CLOSE_BRACE = 0x7d;
 
 /** Compact JSON, as UTF-8. */
 export class JsonBuffer {
@@ -36,6 +40,16 @@ export class JsonBuffer {
     let at = this.length;
     for (let i = 0; i < text.length; i++) bytes[at++] = text.charCodeAt(i);
     this.length = at;
+  }
+
+  byte(code: number): void {
+    this.room(1)[this.length++] = code;
+  }
+
+  /** For JSON that was encoded once, to be written many times. */
+  encoded(fragment: Uint8Array): void {
+    this.room(fragment.length).set(fragment, this.length);
+    this.length += fragment.length;
   }
 
   /** Any text that is already JSON. */
@@ -105,27 +119,33 @@ export class JsonBuffer {
   /** False, with nothing written, unless the text is short, ASCII and in need of no escape. */
   private plainString(text: string): boolean {
     const { length } = text;
-    if (length > LONGEST_COPIED) return false;
-    const bytes = this.room(length + 2);
-    let at = this.length;
-    bytes[at++] = QUOTE;
-    for (let i = 0; i < length; i++) {
-      const code = text.charCodeAt(i);
-      if (code < SPACE || code > 0x7f || code === QUOTE || code === BACKSLASH) return false;
-      bytes[at++] = code;
+    if (length > LONGEST_SCANNED) return false;
+    const bytes = this.room(3 * length + 2);
+    const start = this.length + 1;
+    const end = start + length;
+    if (length > LONGEST_COPIED) {
+      if (bytes.write(text, start) !== length) return false;
+      for (let at = start; at < end; at++) if (!isPlain(bytes[at])) return false;
+    } else {
+      for (let i = 0; i < length; i++) {
+        const code = text.charCodeAt(i);
+        if (!isPlain(code)) return false;
+        bytes[start + i] = code;
+      }
     }
-    bytes[at++] = QUOTE;
-    this.length = at;
+    bytes[start - 1] = QUOTE;
+    bytes[end] = QUOTE;
+    this.length = end + 1;
     return true;
   }
 
   private plainArray(items: readonly Value[]): boolean {
-    this.ascii('[');
+    this.byte(OPEN_BRACKET);
     for (let i = 0; i < items.length; i++) {
-      if (i > 0) this.ascii(',');
+      if (i > 0) this.byte(COMMA);
       if (!this.plain(items[i])) return false;
     }
-    this.ascii(']');
+    this.byte(CLOSE_BRACKET);
     return true;
   }
 
@@ -149,6 +169,10 @@ export class JsonBuffer {
     bytes.copy(this.bytes, 0, 0, length);
     return this.bytes;
   }
+}
+
+function isPlain(code: number): boolean {
+  return code >= SPACE && code <= 0x7f && code !== QUOTE && code !== BACKSLASH;
 }
 
 function endOfString(bytes: Buffer, start: number): number {

@@ -1,9 +1,11 @@
 // Plain values go straight to text. Only a rich one takes the way through rich data.
 import { PupcError } from '../base/errors.js';
-import { generateJson } from '../formats/json/generate.js';
+import { generateJson, quoteJson } from '../formats/json/generate.js';
 import { toRichData } from '../types/data/index.js';
-import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
-import { JsonBuffer } from './json-buffer.js';
+import type { Value } from '../values/value.js';
+import { type Catalog, type CatalogResource, type Edge, referenceOf } from './catalog.js';
+import { CLOSE_BRACE, COMMA, JsonBuffer } from './json-buffer.js';
+import { ParameterTable } from './parameter-table.js';
 
 export interface CatalogJsonOptions {
   readonly pretty?: boolean | undefined;
@@ -12,6 +14,12 @@ export interface CatalogJsonOptions {
 }
 
 type Warn = ((message: string) => void) | undefined;
+
+const TAGS = Buffer.from(',"tags":[');
+const SOURCE = Buffer.from('{"source":');
+const TARGET = Buffer.from(',"target":');
+const LINE = Buffer.from(',"line":');
+const PARAMETERS = Buffer.from(',"parameters":{');
 
 export function catalogToJson(catalog: Catalog, options: CatalogJsonOptions = {}): string {
   return textOf(writeCatalog, catalog, options);
@@ -40,21 +48,33 @@ export function writeCatalog(json: JsonBuffer, catalog: Catalog, warn?: Warn): v
   json.ascii(',"resources":');
   writeResources(json, catalog.resources, warn);
   json.ascii(',"edges":[');
-  catalog.edges.forEach(({ source, target }, i) => {
-    json.ascii(i > 0 ? ',{"source":' : '{"source":');
-    json.string(source);
-    json.ascii(',"target":');
-    json.string(target);
-    json.ascii('}');
-  });
+  writeEdges(json, catalog.edges);
   json.json(`],"classes":${JSON.stringify(catalog.classes)}}`);
+}
+
+function writeEdges(json: JsonBuffer, edges: readonly Edge[]): void {
+  let start = 0;
+  let end = 0;
+  edges.forEach(({ source, target }, i) => {
+    if (i > 0) json.byte(COMMA);
+    if (i > 0 && source === edges[i - 1].source) json.repeat(start, end);
+    else {
+      start = json.length;
+      json.encoded(SOURCE);
+      json.string(source);
+      json.encoded(TARGET);
+      end = json.length;
+    }
+    json.string(target);
+    json.byte(CLOSE_BRACE);
+  });
 }
 
 export function writeResources(json: JsonBuffer, resources: readonly CatalogResource[], warn?: Warn): void {
   const writer = new ResourceWriter(json, warn);
   json.ascii('[');
   resources.forEach((resource, i) => {
-    if (i > 0) json.ascii(',');
+    if (i > 0) json.byte(COMMA);
     try {
       writer.write(resource);
     } catch (error) {
@@ -66,35 +86,63 @@ export function writeResources(json: JsonBuffer, resources: readonly CatalogReso
   json.ascii(']');
 }
 
-/** Tags and paths are nearly half of a catalog, and mostly repeat those of the resource before. */
+/** Encodes the JSON for a key once, and copies those bytes from then on. */
+class Repeats<Key> {
+  private readonly ranges = new Map<Key, { readonly start: number; readonly end: number }>();
+
+  constructor(
+    private readonly json: JsonBuffer,
+    private readonly encode: (key: Key) => void,
+  ) {}
+
+  write(key: Key): void {
+    const { json } = this;
+    const range = this.ranges.get(key);
+    if (range) {
+      json.repeat(range.start, range.end);
+      return;
+    }
+    const start = json.length;
+    this.encode(key);
+    this.ranges.set(key, { start, end: json.length });
+  }
+}
+
+/** Most of a resource's JSON repeats that of an earlier one. */
 class ResourceWriter {
   private tags: readonly string[] = [];
   /** Where each of the last resource's tags starts, counted from its last. The first entry is where they end. */
   private readonly tagOffsets: number[] = [0];
-  private file: string | undefined = undefined;
-  private fileStart = 0;
-  private fileEnd = 0;
+  private readonly types: Repeats<string>;
+  private readonly files: Repeats<string>;
+  private readonly kinds: Repeats<string>;
 
   constructor(
     private readonly json: JsonBuffer,
     private readonly warn: Warn,
-  ) {}
+  ) {
+    this.types = new Repeats(json, (type) => json.json(`{"type":${quoteJson(type)},"title":`));
+    this.files = new Repeats(json, (file) => json.json(`,"file":${quoteJson(file)}`));
+    this.kinds = new Repeats(json, (kind) => json.json(`,"exported":false,"kind":${quoteJson(kind)}`));
+  }
 
   write(resource: CatalogResource): void {
     const { json } = this;
-    const { file, line, sensitiveParameters } = resource;
-    json.ascii('{"type":');
-    json.string(resource.type);
-    json.ascii(',"title":');
+    const { file, line, kind, parameters, sensitiveParameters } = resource;
+    this.types.write(resource.type);
     json.string(resource.title);
     this.writeTags(resource.tags);
-    if (file !== undefined) this.writeFile(file);
-    if (line !== undefined) json.ascii(`,"line":${line}`);
-    json.ascii(resource.exported ? ',"exported":true,"kind":' : ',"exported":false,"kind":');
-    json.string(resource.kind);
-    if (resource.parameters.size > 0) this.writeParameters(resource);
+    if (file !== undefined) this.files.write(file);
+    if (line !== undefined) {
+      json.encoded(LINE);
+      json.ascii(String(line));
+    }
+    if (resource.exported) json.json(`,"exported":true,"kind":${quoteJson(kind)}`);
+    else this.kinds.write(kind);
+    if (parameters instanceof ParameterTable) this.writeTable(resource, parameters);
+    else if (parameters.size > 0) this.writeParameters(resource);
     if (sensitiveParameters.length > 0) json.json(`,"sensitive_parameters":${JSON.stringify(sensitiveParameters)}`);
-    json.ascii('}');
+    json.byte(CLOSE_BRACE);
   }
 
   private writeTags(tags: readonly string[]): void {
@@ -104,11 +152,11 @@ class ResourceWriter {
     while (shared < most && tags[tags.length - 1 - shared] === earlier[earlier.length - 1 - shared]) shared++;
     const sharedStart = tagOffsets[shared];
     while (tagOffsets.length <= tags.length) tagOffsets.push(0);
-    json.ascii(',"tags":[');
+    json.encoded(TAGS);
     for (let left = tags.length; left > shared; left--) {
       tagOffsets[left] = json.length;
       json.string(tags[tags.length - left]);
-      if (left > 1) json.ascii(',');
+      if (left > 1) json.byte(COMMA);
     }
     const shift = json.length - sharedStart;
     json.repeat(sharedStart, tagOffsets[0]);
@@ -117,33 +165,55 @@ class ResourceWriter {
     this.tags = tags;
   }
 
-  private writeFile(file: string): void {
+  private writeTable(resource: CatalogResource, { names, slots }: ParameterTable): void {
     const { json } = this;
-    if (file === this.file) {
-      json.repeat(this.fileStart, this.fileEnd);
-      return;
+    const keys = names.json;
+    let isFirst = true;
+    for (let slot = 0; slot < slots.length; slot++) {
+      const value = slots[slot];
+      if (value === null) continue;
+      if (isFirst) json.encoded(PARAMETERS);
+      else json.byte(COMMA);
+      isFirst = false;
+      keys[slot] ??= encodedKey(names.list[slot]);
+      json.encoded(keys[slot]);
+      this.writeValue(resource, names.list[slot], value);
     }
-    this.file = file;
-    this.fileStart = json.length;
-    json.ascii(',"file":');
-    json.string(file);
-    this.fileEnd = json.length;
+    if (!isFirst) json.byte(CLOSE_BRACE);
   }
 
   private writeParameters(resource: CatalogResource): void {
-    const { json, warn } = this;
-    let separator = ',"parameters":{';
+    const { json } = this;
+    let isFirst = true;
     resource.parameters.forEach((value, name) => {
-      json.ascii(separator);
-      json.string(name);
-      json.ascii(':');
-      separator = ',';
-      const start = json.length;
-      if (json.plain(value)) return;
-      json.length = start;
-      const data = toRichData(value, { warn, prefix: `${referenceOf(resource)}['${name}']` });
-      json.json(generateJson(data, { maxNesting: 0 }));
+      if (isFirst) json.encoded(PARAMETERS);
+      else json.byte(COMMA);
+      isFirst = false;
+      json.encoded(encodedKey(name));
+      this.writeValue(resource, name, value);
     });
-    json.ascii('}');
+    json.byte(CLOSE_BRACE);
   }
+
+  private writeValue(resource: CatalogResource, name: string, value: Value): void {
+    const { json, warn } = this;
+    const start = json.length;
+    if (json.plain(value)) return;
+    json.length = start;
+    const data = toRichData(value, { warn, prefix: `${referenceOf(resource)}['${name}']` });
+    json.json(generateJson(data, { maxNesting: 0 }));
+  }
+}
+
+const MOST_KEYS_KEPT = 20_000;
+const encodedKeys = new Map<string, Uint8Array>();
+
+function encodedKey(name: string): Uint8Array {
+  let key = encodedKeys.get(name);
+  if (!key) {
+    if (encodedKeys.size >= MOST_KEYS_KEPT) encodedKeys.clear();
+    key = Buffer.from(`${quoteJson(name)}:`);
+    encodedKeys.set(name, key);
+  }
+  return key;
 }

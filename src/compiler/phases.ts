@@ -1,7 +1,6 @@
 // One compile, phase by phase, in Puppet's order.
 
 import { asPupcError, PupcError } from '../base/errors.js';
-import { NameMap } from '../base/name-map.js';
 import { oncePer } from '../base/once-per.js';
 import { Source } from '../base/source.js';
 import { strayJump } from '../evaluator/code.js';
@@ -15,7 +14,7 @@ import { bindVariable } from '../evaluator/variables.js';
 import { CollectorIndex } from '../resources/collector-index.js';
 import { findCoreSchema } from '../resources/core-schemas.js';
 import { finishCatalog } from '../resources/finish.js';
-import { parameterOf } from '../resources/parameter.js';
+import { Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import type { Program } from '../syntax/index.js';
 import { deepCopy } from '../values/value.js';
@@ -45,13 +44,15 @@ export function prepare(run: Run, site: Site, node: NodeData): void {
     'main',
     undefined,
     undefined,
+    new Parameters(undefined),
   );
   stage.tag('stage');
   draft.add(stage);
   for (const name of node.classes?.keys() ?? []) draft.addClass(name);
 
   if (!definitions.isLoaded('settings')) definitions.add(SETTINGS_CLASS, '');
-  const settings = new Resource(findClassOrFail(top, 'settings'), 'Settings', top, undefined).declare();
+  const settingsClass = findClassOrFail(top, 'settings');
+  const settings = new Resource(settingsClass, 'Settings', top, undefined, new Parameters(top.origin)).declare();
   draft.add(settings);
   settings.evaluate();
 
@@ -87,10 +88,9 @@ function declareClassified(scope: Scope, { classes = new Map() }: NodeData): voi
     const chosen = [...classes].filter(([, parameters]) => (parameters?.size ?? 0) > 0 === withParameters);
     const definitions = chosen.map(([name]) => findClassOrFail(scope, name));
     for (const [i, definition] of definitions.entries()) {
-      const given = [...(chosen[i][1] ?? [])].map(
-        ([name, value]) => [String(name), parameterOf(deepCopy(value), definition.origin)] as const,
-      );
-      ensureInCatalog(scope, definition, withParameters ? NameMap.from(given) : undefined);
+      const given = new Parameters(definition.origin);
+      for (const [name, value] of chosen[i][1] ?? []) given.set(String(name), deepCopy(value), definition.origin);
+      ensureInCatalog(scope, definition, withParameters ? given : undefined);
     }
   }
 }

@@ -2,22 +2,14 @@
 
 import { PupcError } from '../base/errors.js';
 import type { Span } from '../base/source.js';
-import { toResourceValue } from '../calls/legacy.js';
-import type { Parameters } from '../resources/parameter.js';
-import { Resource } from '../resources/resource.js';
+import { Parameters } from '../resources/parameter.js';
+import { Resource, type ResourceImplementation } from '../resources/resource.js';
 import type { ResourceForm } from '../syntax/index.js';
 import { rubyToS } from '../values/printing.js';
-import type { ResourceReference } from '../values/reference.js';
-import type { Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { Definition } from './definition.js';
 import { hintForClass, hintForType } from './loading/hints.js';
 import type { Scope } from './scope.js';
-
-/** For a resource or class type. */
-export function referenceOfType(type: Type): ResourceReference {
-  return toResourceValue(type) as ResourceReference;
-}
 
 export function declareResources(
   scope: Scope,
@@ -27,20 +19,37 @@ export function declareResources(
   form: ResourceForm,
   span: Span | undefined,
 ): Resource[] {
-  const { run } = scope;
+  if (titles.length === 0) implementationOf(scope, type, form);
+  return titles.map((title) => declareResource(scope, type, title, parameters.copy(), form, span));
+}
+
+/** The parameters become the resource's own. */
+export function declareResource(
+  scope: Scope,
+  type: string,
+  title: Value,
+  parameters: Parameters,
+  form: ResourceForm,
+  span: Span | undefined,
+): Resource {
+  const implementation = implementationOf(scope, type, form);
+  if (!implementation) return declareClass(scope, rubyToS(title), parameters, span);
+  const resource = new Resource(implementation, title, scope, span, parameters).declare();
+  resource.virtual = form !== 'regular';
+  resource.exported = form === 'exported';
+  scope.run.draft.add(resource);
+  return resource;
+}
+
+/** Undefined for `class`. */
+function implementationOf({ run }: Scope, type: string, form: ResourceForm): ResourceImplementation | undefined {
   if (type.length === 5 && type.toLowerCase() === 'class') {
     if (form !== 'regular') throw new PupcError('Classes are not virtualizable');
-    return titles.map((title) => declareClass(scope, rubyToS(title), parameters, span));
+    return undefined;
   }
   const implementation = run.resourceTypes.find(type);
-  if (!implementation) throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });
-  return titles.map((title) => {
-    const resource = new Resource(implementation, title, scope, span, parameters).declare();
-    resource.virtual = form !== 'regular';
-    resource.exported = form === 'exported';
-    run.draft.add(resource);
-    return resource;
-  });
+  if (implementation) return implementation;
+  throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });
 }
 
 function declareClass(scope: Scope, title: string, parameters: Parameters, span: Span | undefined): Resource {
@@ -82,7 +91,8 @@ export function ensureInCatalog(scope: Scope, definition: Definition, parameters
   const { draft, calls } = scope.run;
   const existing = parameters ? undefined : draft.table.find(definition.type, definition.title);
   if (existing) return existing;
-  const resource = new Resource(definition, definition.title, scope, undefined, parameters).declare();
+  const given = parameters ?? new Parameters(definition.origin);
+  const resource = new Resource(definition, definition.title, scope, undefined, given).declare();
   resource.origin = definition.origin;
   resource.includedAt = calls.at(-1);
   addClassResource(scope, definition, resource);

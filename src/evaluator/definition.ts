@@ -1,4 +1,5 @@
 import { PupcError } from '../base/errors.js';
+import type { Shape } from '../base/name-map.js';
 import { oncePer } from '../base/once-per.js';
 import { Jump } from '../calls/control.js';
 import { toResourceValue } from '../calls/legacy.js';
@@ -8,12 +9,12 @@ import type { Resource, ResourceCode, ResourceImplementation } from '../resource
 import type { ClassDefinition, DefineDefinition, NodeDefinition, Parameter } from '../syntax/index.js';
 import { rubyToS } from '../values/printing.js';
 import { capitalizeName } from '../values/reference.js';
-import type { CallableParameter } from '../values/rich.js';
+import { Binding } from './binding.js';
 import { type Code, via } from './code.js';
 import { compileBlock } from './expressions/compile.js';
 import { hintForClass } from './loading/hints.js';
 import { parameterMismatch } from './parameter-mismatch.js';
-import { ParameterList } from './parameters.js';
+import { ParameterList, type TypedParameter } from './parameters.js';
 import type { Run } from './run.js';
 import { RESERVED_VARIABLES, Scope } from './scope.js';
 import { bindVariable } from './variables.js';
@@ -29,10 +30,10 @@ interface Compiled {
   /** The parameters that bear the name of one. */
   readonly metaparameters: readonly Parameter[];
   readonly body: Code;
+  /** By the names that are given. */
+  readonly bindings: WeakMap<Shape, Binding>;
 }
 
-/** The slot of a body's first parameter: after the two modules' names, the title and the name. */
-const FIRST_PARAMETER = 4;
 const AUTOMATIC_VARIABLES = ['module_name', 'caller_module_name', ...RESERVED_VARIABLES];
 
 const compile = oncePer((node: DefinitionNode): Compiled => {
@@ -41,12 +42,14 @@ const compile = oncePer((node: DefinitionNode): Compiled => {
   const names = new Set(parameters.names);
   const metaparameters = declared.filter(({ name }) => METAPARAMETERS.has(name));
   const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
-  return { parameters, names, clash, metaparameters, body: compileBlock(node.body) };
+  return { parameters, names, clash, metaparameters, body: compileBlock(node.body), bindings: new WeakMap() };
 });
 
 /** A class, define or node, as one compile knows it. */
 export class Definition implements ResourceImplementation, ResourceCode {
   readonly type: string;
+  /** The title of a class's or node's resource. */
+  readonly title: string;
   readonly schema = undefined;
   readonly code: ResourceCode;
   readonly origin: Origin;
@@ -64,21 +67,17 @@ export class Definition implements ResourceImplementation, ResourceCode {
   ) {
     this.type =
       node.kind === 'defineDefinition' ? capitalizeName(name) : node.kind === 'nodeDefinition' ? 'Node' : 'Class';
+    this.title = node.kind === 'classDefinition' ? capitalizeName(name) : name;
     this.code = this;
     this.compiled = compile(node);
     this.origin = new Origin(name, moduleName);
-  }
-
-  /** The title of a class's or node's resource. */
-  get title(): string {
-    return this.type === 'Class' ? capitalizeName(this.name) : this.name;
   }
 
   get metaparameters(): readonly Parameter[] {
     return this.compiled.metaparameters;
   }
 
-  describeParameters(): readonly CallableParameter[] {
+  describeParameters(): readonly TypedParameter[] {
     return this.compiled.parameters.describe(this.run.top);
   }
 
@@ -133,6 +132,12 @@ export class Definition implements ResourceImplementation, ResourceCode {
   }
 
   validate(resource: Resource): void {
+    const { parameters } = resource;
+    const fits = (declared: TypedParameter): boolean => {
+      const value = parameters.value(declared.name);
+      return value !== undefined && declared.accepts(value);
+    };
+    if (parameters.keys().every((name) => this.accepts(name)) && this.describeParameters().every(fits)) return;
     const error = parameterMismatch(this, resource, this.run.top);
     if (!error) return;
     error.span ??= resource.declaredAt;
@@ -149,38 +154,39 @@ export class Definition implements ResourceImplementation, ResourceCode {
     throw new PupcError(`Could not find scope for ${parent.name}`);
   }
 
-  private bindParameters(resource: Resource, scope: Scope, { parameters, names, clash }: Compiled): void {
+  private bindParameters(resource: Resource, scope: Scope, { parameters, bindings, clash }: Compiled): void {
     const { variables } = scope.own;
     const isClass = this.type === 'Class';
     variables.set('module_name', this.origin.moduleName ?? '');
     variables.set('caller_module_name', scope.parent?.origin.moduleName ?? '');
-    if (isClass) this.lookUpParameters(resource, scope, parameters);
+    if (isClass && parameters.names.length > 0) this.lookUpParameters(resource, scope, parameters);
     const name = resource.get('name') ?? resource.givenTitle;
     variables.set('title', isClass ? this.name : resource.givenTitle);
     variables.set('name', isClass ? rubyToS(name).toLowerCase() : name);
     if (this.node.kind !== 'defineDefinition') this.run.classScopes.set(this.name, scope);
     if (clash) bindVariable(scope, clash, null);
 
-    parameters.reserve(scope);
-    let fits = true;
-    const { shape, values } = resource.parameters;
-    for (let slot = 0; slot < values.length; slot++) {
-      const key = shape.names[slot];
-      if (key !== 'name' && key !== 'title') variables.set(key, values[slot].value);
-      if (!names.has(key) && key !== 'name' && !METAPARAMETERS.has(key)) fits = false;
+    const given = resource.parameters;
+    let binding = bindings.get(given.shape);
+    if (binding?.before !== variables.shape) {
+      binding = new Binding(variables.shape, parameters.names, given.keys());
+      bindings.set(given.shape, binding);
     }
+    binding.bind(variables, given.values);
+    const { slots } = binding;
+    const { values } = variables;
+    let fits = binding.namesFit;
     const described = parameters.describe(this.run.top);
     for (let i = 0; i < described.length; i++) {
-      const { name: key, type, optional } = described[i];
-      const slot =
-        variables.shape.names[FIRST_PARAMETER + i] === key ? FIRST_PARAMETER + i : variables.shape.slotOf(key);
-      let value = variables.values[slot];
-      if (optional && (value === undefined || value === null)) {
-        value = toResourceValue(parameters.evaluateDefault(i, resource, scope));
-        resource.set(key, value);
-        variables.values[slot] = value;
+      const parameter = described[i];
+      let value = values[slots[i]];
+      if ((value === undefined || value === null) && parameter.optional) {
+        value = parameters.evaluateDefault(i, resource, scope);
+        if (typeof value !== 'string' && value !== null) value = toResourceValue(value);
+        resource.set(parameter.name, value);
+        values[slots[i]] = value;
       }
-      if (value === undefined || (type && !type.isInstance(value))) fits = false;
+      if (value === undefined || !parameter.accepts(value)) fits = false;
     }
     const error = fits ? undefined : parameterMismatch(this, resource, scope);
     if (error) throw error;
@@ -188,15 +194,16 @@ export class Definition implements ResourceImplementation, ResourceCode {
   }
 
   /** Automatic parameter lookup. An undef in the data does not replace a default. */
-  private lookUpParameters(resource: Resource, scope: Scope, { declared }: ParameterList): void {
+  private lookUpParameters(resource: Resource, scope: Scope, { declared, names }: ParameterList): void {
     const { lookups, profiler } = this.run;
     const hieraHost = new ScopeForHiera(scope, resource.declaredAt);
-    for (const { name, defaultValue } of declared) {
+    for (let i = 0; i < names.length; i++) {
+      const name = names[i];
       if ((resource.get(name) ?? null) !== null) continue;
       const value = profiler
         ? profiler.measure('lookup', `${this.name}::${name}`, () => lookups.classParameter(this.name, name, hieraHost))
         : lookups.classParameter(this.name, name, hieraHost);
-      if (value !== undefined && (value !== null || !defaultValue)) resource.set(name, value);
+      if (value !== undefined && (value !== null || !declared[i].defaultValue)) resource.set(name, value);
     }
   }
 }

@@ -19,8 +19,8 @@ export function parameterMismatch(definition: Definition, resource: Resource, sc
   const members = [...implicit.map((name): StructMember => ({ name, optional: true, type: ANY })), ...declared];
   const given = new Map<string, Value>();
   for (const name of [...declared.map((member) => member.name), ...resource.parameters.keys()]) {
-    const parameter = resource.parameters.get(name);
-    if (parameter) given.set(name, parameter.value);
+    const value = resource.parameters.value(name);
+    if (value !== undefined) given.set(name, value);
   }
   const deferredType = (value: Deferred): Type | undefined => resultTypeOf(value, scope);
   const message = describeParameterMismatch(resource.reference, members, given, { deferredType });

@@ -1,14 +1,33 @@
 import { interned } from '../base/interning.js';
 import type { Resource } from '../resources/resource.js';
-import type { Expression, Parameter } from '../syntax/index.js';
+import type { Parameter } from '../syntax/index.js';
 import type { StructMember } from '../types/index.js';
 import { ANY } from '../types/index.js';
 import { type CallableParameter, Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import { type Code, failure, generalTypeOf } from './code.js';
-import { compileBlock, compileExpression } from './expressions/compile.js';
+import { compileBlock, compileExpression, plainLiteralOf } from './expressions/compile.js';
 import { isConstant } from './expressions/type-names.js';
 import type { Scope } from './scope.js';
+
+export class TypedParameter implements CallableParameter {
+  /** A parameter mostly gets its default, or what it got last time. */
+  private accepted: Value | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly type: Type | undefined,
+    readonly optional: boolean,
+    readonly capturesRest: boolean,
+  ) {}
+
+  accepts(value: Value): boolean {
+    if (value === this.accepted || !this.type) return true;
+    if (!this.type.isInstance(value)) return false;
+    if (typeof value !== 'object' || value === null) this.accepted = value;
+    return true;
+  }
+}
 
 /** The declared parameters of a class, define, function, lambda or template. */
 export class ParameterList {
@@ -19,7 +38,7 @@ export class ParameterList {
   private readonly typeCodes: readonly (Code | undefined)[];
   private readonly typesAreConstant: boolean;
   private epoch = -1;
-  private described: readonly CallableParameter[] = [];
+  private described: readonly TypedParameter[] = [];
 
   constructor(readonly declared: readonly Parameter[]) {
     this.names = declared.map(({ name }) => interned(name));
@@ -30,7 +49,7 @@ export class ParameterList {
   }
 
   /** The parameters with their types. The same array comes back for as long as the types stay the same. */
-  describe(scope: Scope): readonly CallableParameter[] {
+  describe(scope: Scope): readonly TypedParameter[] {
     const { types } = scope.run;
     if (this.epoch === types.epoch) return this.described;
     const described = this.declared.map((parameter, i) => {
@@ -41,7 +60,7 @@ export class ParameterList {
           parameter,
         );
       }
-      return { name: this.names[i], type, optional: !!parameter.defaultValue, capturesRest: parameter.capturesRest };
+      return new TypedParameter(this.names[i], type, !!parameter.defaultValue, parameter.capturesRest);
     });
     if (this.typesAreConstant) {
       this.epoch = types.epoch;
@@ -68,12 +87,6 @@ export class ParameterList {
       scope.match = match;
     }
   }
-}
-
-function plainLiteralOf(node: Expression): Value | undefined {
-  if (node.kind === 'undef') return null;
-  if (node.kind === 'integer') return typeof node.value === 'number' ? node.value : undefined;
-  return node.kind === 'string' || node.kind === 'name' || node.kind === 'boolean' ? node.value : undefined;
 }
 
 export function membersOf(parameters: readonly CallableParameter[]): StructMember[] {

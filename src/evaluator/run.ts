@@ -10,7 +10,7 @@ import { type EyamlOptions, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import { Plugins } from '../plugins/index.js';
 import { DraftCatalog } from '../resources/draft.js';
-import { Origin } from '../resources/parameter.js';
+import { Origin, Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import { type Expression, type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
 import type { Value } from '../values/value.js';
@@ -88,9 +88,11 @@ export class Run implements CompileContext {
     this.functions = new Functions(this, setup.stubs);
     this.types = new Types(this, setup.site);
     this.resourceTypes = new ResourceTypes(this);
-    const main = new Resource({ type: 'Class', schema: undefined, code: undefined }, 'main', undefined, undefined);
-    main.origin = new Origin('', '');
-    this.top = new Scope(this, main, main.origin, undefined);
+    const origin = new Origin('', '');
+    const implementation = { type: 'Class', schema: undefined, code: undefined };
+    const main = new Resource(implementation, 'main', undefined, undefined, new Parameters(origin));
+    main.origin = origin;
+    this.top = new Scope(this, main, origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
     this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml: setup.eyaml, warnOnce });
   }

@@ -4,7 +4,8 @@ import type { Resource } from './resource.js';
 import type { ResourceTable } from './table.js';
 
 interface ByValue {
-  questions: number;
+  /** How many resources were tested for want of it. */
+  scanned: number;
   /** How many of the type's resources are in `positions`. */
   indexed: number;
   readonly positions: Map<string, number[]>;
@@ -20,12 +21,13 @@ export class CollectorIndex {
   constructor(readonly table: ResourceTable) {}
 
   /** The positions, among the type's resources, of all that may have the value. Undefined stands for every one. */
-  candidates(type: string, attribute: string, value: string): readonly number[] | undefined {
+  candidates(type: string, attribute: string, value: string, untested: number): readonly number[] | undefined {
     const byType = this.byAttribute.get(attribute) ?? new Map<string, ByValue>();
-    const index = byType.get(type) ?? { questions: 0, indexed: 0, positions: new Map<string, number[]>() };
+    const index = byType.get(type) ?? { scanned: 0, indexed: 0, positions: new Map<string, number[]>() };
     this.byAttribute.set(attribute, byType.set(type, index));
-    if (++index.questions <= SCANS_BEFORE_INDEXING) return undefined;
     const resources = this.table.ofType(type);
+    index.scanned += untested;
+    if (index.scanned <= SCANS_BEFORE_INDEXING * resources.length) return undefined;
     for (; index.indexed < resources.length; index.indexed++) {
       for (const key of keysOf(resources[index.indexed], attribute)) appendTo(index.positions, key, index.indexed);
     }

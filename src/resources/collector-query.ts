@@ -1,5 +1,4 @@
 import { PupcError } from '../base/errors.js';
-import { interned } from '../base/interning.js';
 import type { CollectorFilter } from '../inventory/index.js';
 import { puppetEquals } from '../values/equality.js';
 import { rubyToS } from '../values/printing.js';
@@ -7,26 +6,50 @@ import { isNumeric } from '../values/value.js';
 import type { CollectorIndex } from './collector-index.js';
 import type { Resource } from './resource.js';
 
-/** The resources that match now, in the order of their declaration. */
+/** The resources that match now, in the order of their declaration. It may leave out those that it gave before. */
 export type CollectorQuery = (index: CollectorIndex) => Resource[];
 
 type Test = (resource: Resource) => boolean;
 
 export function prepareQuery(type: string, filter: CollectorFilter | undefined): CollectorQuery {
   const test = filter ? testOf(filter) : (): boolean => true;
+  const testsOnce = !filter || isSettled(filter);
+  let tested = 0;
+  let retaggings = 0;
   return (index) => {
-    const resources = index.table.ofType(type);
-    const positions = filter && candidatesOf(filter, type, index);
-    return (positions ? positions.map((position) => resources[position]) : resources).filter(test);
+    const { table } = index;
+    const resources = table.ofType(type);
+    const from = testsOnce && retaggings === table.retaggings ? tested : 0;
+    tested = resources.length;
+    retaggings = table.retaggings;
+    if (from === tested) return [];
+    const positions = filter && candidatesOf(filter, type, index, tested - from);
+    if (!positions) return resources.slice(from).filter(test);
+    return positions.flatMap((position) => (position >= from && test(resources[position]) ? resources[position] : []));
   };
 }
 
-function candidatesOf(filter: CollectorFilter, type: string, index: CollectorIndex): readonly number[] | undefined {
+/** True where the answer for a resource stays the same from round to round, unless something is tagged anew. */
+function isSettled(filter: CollectorFilter): boolean {
+  if ('left' in filter) return isSettled(filter.left) && isSettled(filter.right);
+  // Ruby can change an array or a hash between two rounds.
+  if (typeof filter.value !== 'string') return false;
+  return filter.attribute === 'title' || (filter.attribute === 'tag' && filter.operator === '==');
+}
+
+function candidatesOf(
+  filter: CollectorFilter,
+  type: string,
+  index: CollectorIndex,
+  untested: number,
+): readonly number[] | undefined {
   if (!('left' in filter)) {
     const { operator, attribute, value } = filter;
-    return operator === '==' && typeof value === 'string' ? index.candidates(type, attribute, value) : undefined;
+    return operator === '==' && typeof value === 'string'
+      ? index.candidates(type, attribute, value, untested)
+      : undefined;
   }
-  const [left, right] = [filter.left, filter.right].map((side) => candidatesOf(side, type, index));
+  const [left, right] = [filter.left, filter.right].map((side) => candidatesOf(side, type, index, untested));
   if (filter.operator === 'or') return left && right && [...new Set([...left, ...right])].sort((a, b) => a - b);
   return left && right && right.length < left.length ? right : (left ?? right);
 }
@@ -44,7 +67,7 @@ function testOf(filter: CollectorFilter): Test {
   if (attribute === 'tag') {
     const tags = (Array.isArray(value) ? value : [value]).map((tag) => {
       if (isNumeric(tag)) throw new PupcError('Cannot transform a number to a tag');
-      return interned(rubyToS(tag).toLowerCase());
+      return rubyToS(tag).toLowerCase();
     });
     return (resource) => {
       for (let i = 0; i < tags.length; i++) if (resource.isTagged(tags[i])) return true;

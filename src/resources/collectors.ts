@@ -1,5 +1,4 @@
 import { PupcError } from '../base/errors.js';
-import { NameMap } from '../base/name-map.js';
 import type { Span } from '../base/source.js';
 import type { CollectedResource, CollectorFilter } from '../inventory/index.js';
 import { ResourceReference } from '../values/reference.js';
@@ -8,7 +7,7 @@ import type { CollectorIndex } from './collector-index.js';
 import { type CollectorQuery, prepareQuery } from './collector-query.js';
 import type { DraftCatalog } from './draft.js';
 import { applyOverride, type Override } from './overrides.js';
-import { type Parameter, parameterOf } from './parameter.js';
+import { Parameters } from './parameter.js';
 import type { Operand } from './relationships.js';
 import { type Declarer, Resource, type ResourceImplementation } from './resource.js';
 
@@ -25,7 +24,9 @@ export abstract class Collector extends Rich {
   /** True where it found something new. */
   collect(draft: DraftCatalog, index: CollectorIndex): boolean {
     const before = this.collected.size;
-    for (const resource of this.find(draft, index)) {
+    const found = this.find(draft, index);
+    for (let i = 0; i < found.length; i++) {
+      const resource = found[i];
       resource.virtual = false;
       this.amend(resource, draft, index);
       this.collected.add(resource);
@@ -50,6 +51,7 @@ export class Realization extends Collector {
 
   protected find(draft: DraftCatalog): Resource[] {
     const found: Resource[] = [];
+    if (this.missing.length === 0) return found;
     this.missing = this.missing.filter((text) => {
       const resource = draft.find(parseReference(text));
       if (resource) found.push(resource);
@@ -100,7 +102,7 @@ export class CatalogCollector extends Collector {
     // Puppet builds the override as a resource of the collector's scope, so that scope's defaults come along.
     const parameters = override.parameters.copy();
     for (const [name, parameter] of declarer.defaults.lookUp(resource.type) ?? []) {
-      if (!parameters.has(name)) parameters.set(name, parameter);
+      parameters.add(name, parameter);
     }
     applyOverride(resource, { ...override, parameters }, draft.strictly);
     for (const name of parameters.keys()) index.forget(name);
@@ -136,8 +138,8 @@ export class ExportedCollector extends CatalogCollector {
   }
 
   private import(exported: CollectedResource, draft: DraftCatalog): Resource {
-    const parameters = new NameMap<Parameter>();
-    for (const [name, value] of exported.parameters) parameters.set(String(name), parameterOf(value, undefined));
+    const parameters = new Parameters(undefined);
+    for (const [name, value] of exported.parameters) parameters.set(String(name), value, undefined);
     const { implementation, declarer } = this.expression;
     const resource = new Resource(implementation, exported.title, declarer, undefined, parameters).declare();
     resource.exporter = exported.certname;

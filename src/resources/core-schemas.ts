@@ -15,6 +15,8 @@ export const METAPARAMETERS: ReadonlySet<string> = new Set([
   'stage',
 ]);
 
+export const RELATIONSHIP_PARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);
+
 interface CoreType {
   /** Any properties and a `|`, then the parameters. */
   readonly attributes: string;
@@ -37,11 +39,15 @@ function pattern(regex: RegExp, ...parameters: string[]): TitlePattern {
 /** Drops trailing slashes, but not those of a root. */
 const FILE_TITLE: TitlePattern = {
   parse(title) {
-    if (title === '') return undefined;
-    const path = title.endsWith('/') || title.includes('\n') ? /^(\/|.+:\/|.*[^/])\/*\n?$/s.exec(title)?.[1] : title;
+    const path = isPlainPath(title) ? title : /^(\/|.+:\/|.*[^/])\/*\n?$/s.exec(title)?.[1];
     return path === undefined ? undefined : new Map<string, string>().set('path', path);
   },
+  isVerbatim: isPlainPath,
 };
+
+function isPlainPath(title: string): boolean {
+  return title !== '' && !title.endsWith('/') && !title.includes('\n');
+}
 
 const CORE_TYPES: Readonly<Record<string, CoreType>> = {
   component: { attributes: 'name' },
@@ -70,7 +76,7 @@ const CORE_TYPES: Readonly<Record<string, CoreType>> = {
       configfiles category platform root vendor description allowcdrom enable_only install_only install_options
       uninstall_options allow_virtual reinstall_on_refresh`,
     keys: ['name', 'provider', 'command'],
-    titlePatterns: [pattern(/(.*)/s, 'name')],
+    titlePatterns: [{ ...pattern(/(.*)/s, 'name'), isVerbatim: () => true }],
   },
   resources: { attributes: 'name purge unless_system_user unless_uid' },
   schedule: { attributes: 'name range periodmatch period repeat weekday' },

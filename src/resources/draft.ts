@@ -37,7 +37,8 @@ export class DraftCatalog {
     this.table.add(resource);
     if (resource.code) this.unevaluated.push(resource);
     if (resource.type === 'Class') return;
-    if (isTruthy(resource.get('stage'))) {
+    const { stage } = resource.layout;
+    if (stage >= 0 && isTruthy(resource.parameters.values[stage])) {
       throw new PupcError(
         `Only classes can set 'stage'; normal resources like ${resource.reference} cannot change run stage`,
       );

@@ -1,15 +1,14 @@
 // The last phase of a compile: what Puppet settles only when every resource is known.
 
 import { PupcError } from '../base/errors.js';
-import type { Shape } from '../base/name-map.js';
-import { oncePer } from '../base/once-per.js';
 import { spellingHint } from '../base/spelling.js';
 import type { Value } from '../values/value.js';
 import { Realization } from './collectors.js';
 import { METAPARAMETERS } from './core-schemas.js';
 import type { DraftCatalog } from './draft.js';
+import { INHERITED_PARAMETERS } from './layout.js';
 import { applyOverride } from './overrides.js';
-import { applyArrows, checkReferences, RELATIONSHIP_PARAMETERS } from './relationships.js';
+import { applyArrows, checkReferences } from './relationships.js';
 import type { Resource } from './resource.js';
 
 export function finishCatalog(draft: DraftCatalog, main: Resource): void {
@@ -22,7 +21,9 @@ export function finishCatalog(draft: DraftCatalog, main: Resource): void {
   handDownMetaparameters(main);
   failOnLeftovers(draft);
   checkReferences(draft);
-  for (const resource of draft.table.all) if (!resource.virtual || resource.exported) draft.table.addAliases(resource);
+  draft.table.all.forEach((resource) => {
+    if (!resource.virtual || resource.exported) draft.table.addAliases(resource);
+  });
 }
 
 function applyEarlyOverrides(draft: DraftCatalog, resource: Resource): void {
@@ -37,6 +38,8 @@ function validate(resource: Resource): void {
     if (!resource.validated) resource.code?.validate(resource);
     return;
   }
+  const { layout } = resource;
+  if (layout.acceptedBy === schema.attributes && !schema.accepts) return;
   const { names, size } = resource.parameters.shape;
   for (let slot = 0; slot < size; slot++) {
     const name = names[slot];
@@ -47,32 +50,34 @@ function validate(resource: Resource): void {
       hint: spellingHint(name, [...schema.attributes, ...METAPARAMETERS]),
     });
   }
+  if (!schema.accepts) layout.acceptedBy = schema.attributes;
+}
+
+function inheritedValuesOf(resource: Resource): [string, Value][] {
+  if (!resource.layout.handsDown) return [];
+  return INHERITED_PARAMETERS.flatMap((name) => {
+    const value = resource.get(name) ?? null;
+    return value === null ? [] : [[name, value]];
+  });
 }
 
 /** Puppet walks from Class[main] only, so what a stage alone contains inherits nothing. */
 function handDownMetaparameters(main: Resource): void {
-  const names = [...METAPARAMETERS].filter((name) => !RELATIONSHIP_PARAMETERS.has(name));
-  const ownValues = (resource: Resource): [string, Value][] =>
-    names.flatMap((name) => {
-      const value = resource.get(name) ?? null;
-      return value === null ? [] : [[name, value]];
-    });
-  const hasAny = oncePer((shape: Shape) => names.some((name) => shape.slotOf(name) >= 0));
-  const none: ReadonlyMap<string, Value> = new Map();
   const inherited = new Map<Resource, ReadonlyMap<string, Value>>();
   const containers = new Set([main]);
-  for (const container of containers) {
-    const values =
-      inherited.get(container) ?? (hasAny(container.parameters.shape) ? new Map(ownValues(container)) : none);
-    for (const content of container.contents ?? []) {
-      if (values.size > 0)
+  containers.forEach((container) => {
+    const { contents = [], tagSet, layout } = container;
+    const values = inherited.get(container) ?? (layout.handsDown ? new Map(inheritedValuesOf(container)) : undefined);
+    for (let i = 0; i < contents.length; i++) {
+      const content = contents[i];
+      if (values)
         for (const [name, value] of values) if ((content.get(name) ?? null) === null) content.set(name, value);
-      content.tagSet.merge(container.tagSet);
+      content.tagSet.merge(tagSet);
       if (!content.contents) continue;
-      if (values.size > 0) inherited.set(content, new Map([...values, ...ownValues(content)]));
+      if (values?.size) inherited.set(content, new Map([...values, ...inheritedValuesOf(content)]));
       containers.add(content);
     }
-  }
+  });
 }
 
 function failOnLeftovers(draft: DraftCatalog): void {

@@ -8,6 +8,11 @@ export function namevarOf(schema: ResourceSchema | undefined): string {
   return schema?.keyAttributes.length === 1 ? schema.keyAttributes[0] : 'name';
 }
 
+/** True where the title gives the namevar as it stands, and nothing else. */
+export function isVerbatimTitle(schema: ResourceSchema | undefined, title: string): boolean {
+  return !schema?.titlePatterns || schema.titlePatterns[0]?.isVerbatim?.(title) === true;
+}
+
 /** The parameters that a title gives. */
 export function parseTitle(schema: ResourceSchema | undefined, title: string): ReadonlyMap<string, Value> {
   if (!schema?.titlePatterns) return new Map<string, Value>().set(namevarOf(schema), title);

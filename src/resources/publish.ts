@@ -1,18 +1,17 @@
 // From the catalog under construction to plain data.
 
 import { bytesFromText } from '../base/bytes.js';
-import type { Shape } from '../base/name-map.js';
-import { oncePer } from '../base/once-per.js';
 import type { CatalogResource, Edge } from '../catalog/catalog.js';
+import { ParameterTable } from '../catalog/parameter-table.js';
 import type { AttributeOperation } from '../syntax/index.js';
 import { mapHash, mapLeafValues } from '../values/nested.js';
 import { ResourceReference } from '../values/reference.js';
 import { Binary, Sensitive } from '../values/rich.js';
 import { flatten, Hash, type Value } from '../values/value.js';
+import { RELATIONSHIP_PARAMETERS } from './core-schemas.js';
 import type { DraftCatalog } from './draft.js';
-import { parseTitle } from './identity.js';
+import { isVerbatimTitle, parseTitle } from './identity.js';
 import type { Parameter } from './parameter.js';
-import { RELATIONSHIP_PARAMETERS } from './relationships.js';
 import type { Resource } from './resource.js';
 import type { ResourceSchema } from './schema.js';
 
@@ -33,12 +32,12 @@ export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): P
   const aliases = draft.table.aliases();
   const resources: CatalogResource[] = [];
   const exported: CatalogResource[] = [];
-  for (const resource of draft.table.all) {
-    if (resource.virtual && !resource.exported) continue;
+  draft.table.all.forEach((resource) => {
+    if (resource.virtual && !resource.exported) return;
     const published = publish(resource, aliases.get(resource) ?? NO_NAMES, draft.binaryTexts, schemaOf);
     if (!resource.virtual) resources.push(published);
     if (resource.exported) exported.push(published);
-  }
+  });
   const edges: Edge[] = [];
   const exportedEdges: Edge[] = [];
   draft.edges.forEach(({ container, content }) => {
@@ -49,56 +48,73 @@ export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): P
   return { resources, edges, exported, exportedEdges };
 }
 
-const lowerCaseNames = oncePer(({ names, size }: Shape) => names.slice(0, size).map((name) => name.toLowerCase()));
-
 function publish(
   resource: Resource,
   aliases: readonly string[],
   binaryTexts: ReadonlySet<string>,
   schemaOf: SchemaFinder,
 ): CatalogResource {
-  const { type, title, namevar, span } = resource;
-  const parameters = new Map<string, Value>();
-  // The two `main` resources have a symbol for a title in Puppet, which no name equals.
-  const isMain = title === 'main' && !resource.declarer;
-  const keepsNamevar =
-    isMain || resource.givenTitle !== title || resource.parameters.has(namevar) || resource.parameters.has('name');
-  if (keepsNamevar || resource.schema?.titlePatterns) {
-    resource.fromTitle.forEach((value, name) => {
-      if (keepsNamevar || name !== namevar || value !== title) parameters.set(name, value);
-    });
-  }
+  const { span, parameters } = resource;
+  const { names } = parameters.shape;
+  const values = parameters.values.slice();
   let sensitiveParameters = NO_NAMES;
-  const { shape, values } = resource.parameters;
-  const lowerCase = lowerCaseNames(shape);
   for (let slot = 0; slot < values.length; slot++) {
-    const written = shape.names[slot];
-    let { value } = values[slot];
-    if (typeof value === 'object' && value instanceof Sensitive) {
-      sensitiveParameters = [...sensitiveParameters, written];
+    let value = values[slot];
+    if (binaryTexts.size === 0 && (typeof value !== 'object' || value === null)) continue;
+    if (value instanceof Sensitive) {
+      sensitiveParameters = [...sensitiveParameters, names[slot]];
       value = value.value;
     }
-    if (value === null) continue;
-    if (binaryTexts.size > 0 && !isLiteral(values[slot])) value = withBinaries(value, binaryTexts);
-    // `name` wins over the namevar that it stands for, in either order.
-    if (written === namevar && written !== 'name' && resource.parameters.get('name')?.value != null) continue;
-    const name = written === 'name' ? namevar : lowerCase[slot];
-    parameters.set(name, typeof value === 'object' ? publishValue(written, value, schemaOf) : value);
+    if (binaryTexts.size > 0 && !isLiteral(parameters.at(slot))) value = withBinaries(value, binaryTexts);
+    values[slot] = givesWayToName(resource, names[slot]) ? null : publishValue(names[slot], value, schemaOf);
   }
-  if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
+  const { publishedNames, name } = resource.layout;
+  const isAsWritten =
+    publishedNames &&
+    name < 0 &&
+    resource.hasVerbatimTitle &&
+    resource.givenTitle === resource.title &&
+    resource.declarer &&
+    (resource.namevar === 'name' || !parameters.has(resource.namevar));
   return {
-    type,
-    title,
+    type: resource.type,
+    title: resource.title,
     tags: resource.tagSet.list,
     file: span?.source.path,
     line: span?.source.lineAt(span.start),
     exported: resource.exported,
     kind: resource.kind,
-    parameters,
+    parameters: isAsWritten ? new ParameterTable(publishedNames, values) : withNamevars(resource, values),
     sensitiveParameters,
     aliases,
     hasCompositeKey: (resource.schema?.keyAttributes.length ?? 1) > 1,
   };
+}
+
+/** `name` wins over the namevar that it stands for, in either order. */
+function givesWayToName({ namevar, parameters }: Resource, written: string): boolean {
+  return written === namevar && written !== 'name' && parameters.value('name') != null;
+}
+
+/** What the title gives comes first, and a namevar that only repeats the title is left out. */
+function withNamevars(resource: Resource, values: readonly Value[]): Map<string, Value> {
+  const { title, namevar } = resource;
+  const { names } = resource.parameters.shape;
+  const parameters = new Map<string, Value>();
+  // The two `main` resources have a symbol for a title in Puppet, which no name equals.
+  const isMain = title === 'main' && !resource.declarer;
+  const keepsNamevar =
+    isMain || resource.givenTitle !== title || resource.parameters.has(namevar) || resource.layout.name >= 0;
+  resource.fromTitle.forEach((value, name) => {
+    if (keepsNamevar || name !== namevar || value !== title) parameters.set(name, value);
+  });
+  values.forEach((value, slot) => {
+    const written = names[slot];
+    if (value === null || givesWayToName(resource, written)) return;
+    parameters.set(written === 'name' ? namevar : written.toLowerCase(), value);
+  });
+  if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
+  return parameters;
 }
 
 function isLiteral({ span }: Parameter): boolean {
@@ -114,6 +130,10 @@ function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */
 function publishValue(name: string, value: Value, schemaOf: SchemaFinder): Value {
+  if (value instanceof ResourceReference) {
+    checkTitle(value, schemaOf);
+    return value.toString();
+  }
   if (Array.isArray(value) && value.length === 0) return value;
   if (RELATIONSHIP_PARAMETERS.has(name) && Array.isArray(value)) {
     return flatten(value)
@@ -123,16 +143,20 @@ function publishValue(name: string, value: Value, schemaOf: SchemaFinder): Value
   if (!holdsReference(value)) return value;
   const items = flatten([value]);
   const references = items.filter((item) => item instanceof ResourceReference);
-  // Puppet takes apart the title of each reference, and that can fail.
-  for (const { type, title } of references) if (type !== 'Class') parseTitle(schemaOf(type), title);
+  for (const reference of references) checkTitle(reference, schemaOf);
   return withTextReferences(references.length > 0 && Array.isArray(value) ? items : value);
 }
 
+/** Puppet takes apart the title of each reference, and that can fail. */
+function checkTitle({ type, title }: ResourceReference, schemaOf: SchemaFinder): void {
+  const schema = type === 'Class' ? undefined : schemaOf(type);
+  if (!isVerbatimTitle(schema, title)) parseTitle(schema, title);
+}
+
 function withTextReferences(value: Value): Value {
+  if (value instanceof ResourceReference) return value.toString();
   if (!holdsReference(value)) return value;
-  if (Array.isArray(value)) return value.map(withTextReferences);
-  if (!(value instanceof Hash)) return String(value);
-  return mapHash(value, withTextReferences);
+  return Array.isArray(value) ? value.map(withTextReferences) : mapHash(value as Hash, withTextReferences);
 }
 
 function holdsReference(value: Value): boolean {

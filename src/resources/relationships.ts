@@ -1,16 +1,12 @@
 import { PupcError } from '../base/errors.js';
-import type { Shape } from '../base/name-map.js';
-import { oncePer } from '../base/once-per.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { rubyToS } from '../values/printing.js';
 import { ResourceReference } from '../values/reference.js';
-import { flatten, type Value } from '../values/value.js';
+import type { Value } from '../values/value.js';
 import { Collector, parseReference } from './collectors.js';
 import type { DraftCatalog } from './draft.js';
 import type { Resource } from './resource.js';
-
-export const RELATIONSHIP_PARAMETERS: ReadonlySet<string> = new Set(['require', 'subscribe', 'before', 'notify']);
 
 export type Operand = ResourceReference | Collector;
 
@@ -58,29 +54,29 @@ function expandSource(operand: Operand): ResourceReference[] {
   return (operand.whenEmpty ?? []).flatMap(expandSource);
 }
 
-const relationshipSlots = oncePer((shape: Shape) =>
-  Array.from(RELATIONSHIP_PARAMETERS, (name) => shape.slotOf(name))
-    .filter((slot) => slot >= 0)
-    .sort((a, b) => a - b),
-);
-
 /** Every reference in a relationship parameter must name a resource. */
 export function checkReferences(draft: DraftCatalog): void {
-  for (const resource of draft.table.all) {
-    if (resource.virtual) continue;
-    const { shape, values } = resource.parameters;
-    const slots = relationshipSlots(shape);
-    for (let i = 0; i < slots.length; i++) {
-      const name = shape.names[slots[i]];
-      const { value, span } = values[slots[i]];
-      for (const item of flatten([value])) {
-        if (item === null) continue;
-        const reference = item instanceof ResourceReference ? item : parseReference(rubyToS(item), span);
-        if (draft.find(reference)) continue;
-        throw missing(draft, reference, `in parameter '${name}'`, span ?? resource.span, !!span, rubyToS(item));
-      }
-    }
+  draft.table.all.forEach((resource) => {
+    if (resource.virtual) return;
+    const slots = resource.layout.relationships;
+    for (let i = 0; i < slots.length; i++)
+      checkReference(draft, resource, slots[i], resource.parameters.values[slots[i]]);
+  });
+}
+
+function checkReference(draft: DraftCatalog, resource: Resource, slot: number, value: Value): void {
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) checkReference(draft, resource, slot, value[i]);
+    return;
   }
+  if (value === null) return;
+  const reference = value instanceof ResourceReference ? value : ResourceReference.parse(rubyToS(value));
+  if (reference && draft.find(reference)) return;
+  const { parameters } = resource;
+  const { span } = parameters.at(slot);
+  const text = rubyToS(value);
+  const role = `in parameter '${parameters.shape.names[slot]}'`;
+  throw missing(draft, reference ?? parseReference(text, span), role, span ?? resource.span, !!span, text);
 }
 
 function missing(

@@ -1,4 +1,3 @@
-import { NameMap } from '../base/name-map.js';
 import { lineOf, type Place, type Span } from '../base/source.js';
 import type { ResourceView } from '../calls/context.js';
 import type { ResourceKind } from '../catalog/catalog.js';
@@ -6,9 +5,11 @@ import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
 import { METAPARAMETERS } from './core-schemas.js';
 import type { Defaults } from './defaults.js';
-import { namevarOf, parseTitle } from './identity.js';
-import { type Origin, type Parameter, type Parameters, parameterOf } from './parameter.js';
+import { isVerbatimTitle, namevarOf, parseTitle } from './identity.js';
+import { type Layout, layoutOf } from './layout.js';
+import type { Origin, Parameter, Parameters } from './parameter.js';
 import type { ResourceSchema } from './schema.js';
+import type { ResourceTable } from './table.js';
 import { TagSet } from './tags.js';
 
 /** What a resource knows of the scope that declared it. */
@@ -40,7 +41,9 @@ export class Resource implements ResourceView {
   readonly title: string;
   readonly schema: ResourceSchema | undefined;
   readonly code: ResourceCode | undefined;
-  readonly parameters: Parameters;
+  /** The parameter that `name` stands for. */
+  readonly namevar: string;
+  readonly hasVerbatimTitle: boolean;
   readonly tagSet = new TagSet();
   /** Who may override it. A class is its own origin; anything else has its declarer's. */
   origin: Origin | undefined;
@@ -56,6 +59,8 @@ export class Resource implements ResourceView {
   includedAt: Span | undefined = undefined;
   /** The resources that it contains. */
   contents: Resource[] | undefined = undefined;
+  /** Set once it is in one. */
+  table: ResourceTable | undefined = undefined;
   private container: Resource | undefined = undefined;
   /** Only a class has more than one. */
   private otherContainers: Set<Resource> | undefined = undefined;
@@ -70,13 +75,16 @@ export class Resource implements ResourceView {
     /** Undefined only for the resources that every catalog starts with. */
     readonly declarer: Declarer | undefined,
     readonly span: Span | undefined,
-    parameters?: Parameters,
+    /** Its own from here on. */
+    readonly parameters: Parameters,
   ) {
-    this.parameters = parameters?.copy() ?? new NameMap();
+    const { schema } = implementation;
     this.type = implementation.type;
-    this.title = rubyToS(givenTitle);
-    this.schema = implementation.schema;
+    this.title = typeof givenTitle === 'string' ? givenTitle : rubyToS(givenTitle);
+    this.schema = schema;
     this.code = implementation.code;
+    this.namevar = namevarOf(schema);
+    this.hasVerbatimTitle = isVerbatimTitle(schema, this.title);
     this.origin = declarer?.origin;
     if (this.schema) this.kind = 'compilable_type';
     else this.kind = this.type === 'Class' || this.type === 'Node' ? 'unknown' : 'defined_type';
@@ -108,36 +116,46 @@ export class Resource implements ResourceView {
     return this.titleParameters;
   }
 
+  get layout(): Layout {
+    return layoutOf(this.parameters.shape);
+  }
+
   /** Sets the automatic tags, and the defaults in force at the declaration. */
   declare(): this {
-    this.tagSet.add(this.get('tag') ?? null);
-    this.tagSet.addIfValid(this.type);
-    if (this.givenTitle === this.title) this.tagSet.addIfValid(this.title);
+    const { parameters, tagSet } = this;
+    const { tag } = this.layout;
+    if (tag >= 0) tagSet.add(parameters.values[tag]);
+    tagSet.addIfValid(this.type);
+    if (this.givenTitle === this.title) tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);
-    defaults?.values.forEach((parameter, slot) => {
-      const name = defaults.shape.names[slot];
-      if (this.parameters.add(name, parameter) && name === 'tag') this.tagSet.add(parameter.value);
-    });
+    if (!defaults) return this;
+    const { shape, values } = defaults;
+    for (let slot = 0; slot < values.length; slot++) {
+      const name = shape.names[slot];
+      if (parameters.add(name, values[slot]) && name === 'tag') tagSet.add(values[slot].value);
+    }
     return this;
   }
 
   assign(name: string, parameter: Parameter): void {
-    if (name === 'tag') this.tagSet.add(parameter.value);
-    this.parameters.set(name, parameter);
+    if (name === 'tag') this.tag(parameter.value);
+    this.parameters.put(name, parameter);
     this.validated = false;
   }
 
   get(name: string): Value | undefined {
-    return name === 'title' ? this.givenTitle : this.parameters.get(name)?.value;
+    return name === 'title' ? this.givenTitle : this.parameters.value(name);
   }
 
   set(name: string, value: Value): void {
-    this.assign(name, parameterOf(value, this.origin));
+    if (name === 'tag') this.tag(value);
+    this.parameters.set(name, value, this.origin);
+    this.validated = false;
   }
 
   replace(name: string, value: Value): void {
     const parameter = this.parameters.get(name);
-    if (parameter) this.parameters.set(name, { ...parameter, value });
+    if (parameter) this.parameters.put(name, { ...parameter, value });
     this.validated = false;
   }
 
@@ -152,12 +170,9 @@ export class Resource implements ResourceView {
     return schema.attributes.has(name) || METAPARAMETERS.has(name) || name === 'name';
   }
 
-  get namevar(): string {
-    return namevarOf(this.schema);
-  }
-
-  tag(name: string): void {
-    this.tagSet.add(name);
+  tag(names: Value): void {
+    if (this.table) this.table.retaggings++;
+    this.tagSet.add(names);
   }
 
   /** A collector also sees the tags of the classes and defines that declared the resource. */

@@ -3,6 +3,8 @@ import type { Value } from '../values/value.js';
 export interface TitlePattern {
   /** The parameters that a title gives, or undefined where the pattern does not match it. */
   parse(title: string): ReadonlyMap<string, Value> | undefined;
+  /** True for a title that `parse` would give whole to the namevar, and to nothing else. */
+  isVerbatim?(title: string): boolean;
 }
 
 /** What a compile needs to know of a resource type that is not a define. */

@@ -1,8 +1,8 @@
 import { PupcError } from '../base/errors.js';
-import { interned } from '../base/interning.js';
 import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
 
+const SIMPLE_TAG = /^[a-z0-9_][a-z0-9_.-]*$/;
 const ASCII_TAG = /^\w[\w:.-]*\n?$/;
 const NOT_ASCII = /[^\0-\x7f]/;
 const UNICODE_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*\n?$/u;
@@ -21,13 +21,12 @@ function tagsOf(text: string): readonly string[] {
   const isValid = ASCII_TAG.test(text) || (NOT_ASCII.test(text) && UNICODE_TAG.test(text));
   const name = isValid ? text.toLowerCase() : '';
   const segments = name.includes('::') ? name.replace(/(::)+$/, '').split('::') : NO_TAGS;
-  tags = isValid ? [name, ...segments].map(interned) : NO_TAGS;
+  tags = isValid ? [name, ...segments] : NO_TAGS;
   if (tagsByName.size >= MOST_NAMES_KEPT) tagsByName.clear();
   tagsByName.set(text, tags);
   return tags;
 }
 
-/** Unlike `includes`, this compares interned strings by pointer alone. */
 function isAmongFirst(count: number, tags: readonly string[], tag: string): boolean {
   for (let i = 0; i < count; i++) if (tags[i] === tag) return true;
   return false;
@@ -60,6 +59,13 @@ export class TagSet {
   }
 
   addIfValid(text: string): boolean {
+    // Most titles are a path or a tag as they stand. Types and classes start with a capital.
+    const first = text[0];
+    if (first === '/') return false;
+    if (first > 'Z' && SIMPLE_TAG.test(text)) {
+      this.put(text);
+      return true;
+    }
     const tags = tagsOf(text);
     if (tags.length === 0) return false;
     if (this.put(tags[0])) for (let i = 1; i < tags.length; i++) this.put(tags[i]);
@@ -69,6 +75,7 @@ export class TagSet {
   merge(other: TagSet): void {
     const { list } = this;
     const added = other.list;
+    if (other === this.merged && this.mergedCount === added.length) return;
     const own = list.length;
     for (let i = other === this.merged ? this.mergedCount : 0; i < added.length; i++) {
       if (own > SHORT_LIST) this.put(added[i]);

@@ -78,6 +78,7 @@ function compareArrays(a: readonly Value[], b: readonly Value[]): number | undef
 
 /** Ruby's `uniq`: the first of each value, by `eql?`. */
 export function uniqueValues(values: readonly Value[]): Value[] {
+  if (values.length < 2) return values.slice();
   const seen = new Hash();
   for (const value of values) seen.set(value, true);
   return [...seen.keys()];

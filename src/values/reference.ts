@@ -7,9 +7,12 @@ export class ResourceReference extends Rich {
   readonly title: string;
   readonly rubyClass = 'Puppet::Resource';
 
+  private printed: string | undefined = undefined;
+
   constructor(type: string, title: string) {
     super();
-    this.type = type === '' || type.toLowerCase() === 'component' ? 'Class' : capitalizeName(type);
+    this.type =
+      type === '' || (type.length === 9 && type.toLowerCase() === 'component') ? 'Class' : capitalizeName(type);
     this.title = this.type !== 'Class' ? title : title === '' ? 'main' : capitalizeName(title);
   }
 
@@ -28,7 +31,8 @@ export class ResourceReference extends Rich {
   }
 
   toString(): string {
-    return `${this.type}[${this.title}]`;
+    this.printed ??= `${this.type}[${this.title}]`;
+    return this.printed;
   }
 }
 
@@ -36,9 +40,12 @@ export class ResourceReference extends Rich {
 export function capitalizeName(name: string): string {
   const first = name.charCodeAt(0);
   if (first >= 65 && first <= 90) return name;
-  if (capitalized.size > MOST_NAMES_KEPT) capitalized.clear();
-  const known = capitalized.get(name) ?? capitalizeEach(name);
-  capitalized.set(name, known);
+  let known = capitalized.get(name);
+  if (known === undefined) {
+    if (capitalized.size > MOST_NAMES_KEPT) capitalized.clear();
+    known = capitalizeEach(name);
+    capitalized.set(name, known);
+  }
   return known;
 }
 

@@ -2,7 +2,7 @@
 
 import { type Catalog, type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { RelationshipGraph } from '../../catalog/graph.js';
-import { RELATIONSHIP_PARAMETERS } from '../../resources/relationships.js';
+import { RELATIONSHIP_PARAMETERS } from '../../resources/core-schemas.js';
 import { identityOf } from './comparable.js';
 
 export function isRelationship(parameter: string): boolean {

@@ -1,4 +1,5 @@
 import { PupcError } from '../../base/errors.js';
+import { referenceOfType } from '../../calls/legacy.js';
 import type { Access, Expression } from '../../syntax/index.js';
 import { characterCount } from '../../text/compare.js';
 import {
@@ -15,7 +16,6 @@ import { ResourceReference } from '../../values/reference.js';
 import { Binary, Type } from '../../values/rich.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
-import { referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 import { coerceNumber, readNumber } from './numbers.js';
@@ -46,7 +46,7 @@ function compileKey(key: Expression, { target }: Access): Code {
 
 function access(target: Value, keys: Value[], node: Access, scope: Scope): Value {
   if (target instanceof Type) {
-    if (hasTitle(target)) return resourceParameters(target, keys, node, scope);
+    if (hasTitle(target)) return resourceParameters(target as ResourceType | ClassType, keys, node, scope);
     return parameterize(target, keys, node.keys);
   }
   if (Array.isArray(target)) return accessArray(target, flatten(keys), node, scope);
@@ -112,14 +112,11 @@ function accessString(text: string, keys: Value[], node: Access): string {
 }
 
 /** `File['/a']['mode']`. */
-function resourceParameters(type: Type, keys: Value[], node: Access, scope: Scope): Value {
+function resourceParameters(type: ResourceType | ClassType, keys: Value[], node: Access, scope: Scope): Value {
   const names = flatten(keys).filter((key) => key !== null);
   const several = keys.length > 1 || Array.isArray(keys[0]);
   if (names.length === 0) return several ? [] : null;
-  const written =
-    type instanceof ResourceType
-      ? `${type.resourceType}['${type.title}']`
-      : `Class['${(type as ClassType).className}']`;
+  const written = type instanceof ResourceType ? `${type.resourceType}['${type.title}']` : `Class['${type.className}']`;
   const resource = scope.run.draft.find(referenceOfType(type));
   if (!resource) throw failure(`Resource not found: ${written}`, node);
   const values = names.map((name) => {

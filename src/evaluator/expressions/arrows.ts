@@ -1,3 +1,4 @@
+import { referenceOfType } from '../../calls/legacy.js';
 import { Collector } from '../../resources/collectors.js';
 import type { Operand } from '../../resources/relationships.js';
 import type { Relationship } from '../../syntax/index.js';
@@ -8,7 +9,6 @@ import { ResourceReference } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
-import { referenceOfType } from '../declare.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 
@@ -18,13 +18,17 @@ export function compileRelationship(node: Relationship): Code {
   const parameter = node.operator.includes('~') ? 'notify' : 'before';
   const reversed = node.operator.startsWith('<');
   return located(node, (scope) => {
-    const [left, right] = [leftCode(scope), rightCode(scope)].map((side) =>
-      uniqueValues(flatten([side]).map((value) => catalogEntry(value, node, scope))),
-    );
-    const [sources, targets] = (reversed ? [right, left] : [left, right]).map((side) => side.map(operandOf));
+    const leftValue = leftCode(scope);
+    const rightValue = rightCode(scope);
+    const left = entriesOf(leftValue, node, scope);
+    const right = entriesOf(rightValue, node, scope);
+    const sources = (reversed ? right : left).map(operandOf);
+    const targets = (reversed ? left : right).map(operandOf);
     const { relationships } = scope.run.draft;
-    for (const source of sources)
-      for (const target of targets) relationships.push({ source, target, parameter, span: node });
+    for (let i = 0; i < sources.length; i++) {
+      for (let j = 0; j < targets.length; j++)
+        relationships.push({ source: sources[i], target: targets[j], parameter, span: node });
+    }
     // An empty link does not break a chain: `a -> [] -> b` still puts a before b.
     if (right.length === 0) return left;
     if (right.length === 1 && right[0] instanceof Collector) right[0].whenEmpty = left.map(operandOf);
@@ -32,7 +36,14 @@ export function compileRelationship(node: Relationship): Code {
   });
 }
 
-function catalogEntry(value: Value, node: Relationship, scope: Scope): Value {
+type Entry = ResourceType | ClassType | Collector;
+
+function entriesOf(side: Value, node: Relationship, scope: Scope): Entry[] {
+  if (!Array.isArray(side)) return [catalogEntry(side, node, scope)];
+  return uniqueValues(flatten(side).map((value) => catalogEntry(value, node, scope))) as Entry[];
+}
+
+function catalogEntry(value: Value, node: Relationship, scope: Scope): Entry {
   if (value instanceof ResourceReference) return new ResourceType(value.type, value.title);
   const entry = typeof value === 'string' ? parseType(value, scope.run.types) : value;
   if (entry instanceof ResourceType || entry instanceof ClassType || entry instanceof Collector) return entry;
@@ -43,6 +54,6 @@ function catalogEntry(value: Value, node: Relationship, scope: Scope): Value {
   );
 }
 
-function operandOf(entry: Value): Operand {
-  return entry instanceof Collector ? entry : referenceOfType(entry as Type);
+function operandOf(entry: Entry): Operand {
+  return entry instanceof Collector ? entry : referenceOfType(entry);
 }

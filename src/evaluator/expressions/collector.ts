@@ -7,8 +7,8 @@ import { rubyToS } from '../../values/printing.js';
 import { type Code, failure, located } from '../code.js';
 import { hintForType } from '../loading/hints.js';
 import type { Run } from '../run.js';
+import { compileParameters } from './attributes.js';
 import { compileExpression, withoutParentheses } from './compile.js';
-import { compileParameters } from './resources.js';
 
 export function compileCollector(node: Collector): Code {
   const typeName = (node.type as TypeName).value.toLowerCase();

@@ -137,3 +137,10 @@ export function compileBlock(block: Block): Code {
 export function withoutParentheses(node: Expression): Expression {
   return node.kind === 'parenthesized' ? withoutParentheses(node.operand) : node;
 }
+
+/** The value of a string, an integer, a boolean or undef that is written out. */
+export function plainLiteralOf(node: Expression): Value | undefined {
+  if (node.kind === 'undef') return null;
+  if (node.kind === 'integer') return typeof node.value === 'number' ? node.value : undefined;
+  return node.kind === 'string' || node.kind === 'name' || node.kind === 'boolean' ? node.value : undefined;
+}

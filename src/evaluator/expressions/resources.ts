@@ -1,68 +1,18 @@
 // Resource expressions, resource defaults and overrides.
+
 import { interned } from '../../base/interning.js';
-import { NameMap } from '../../base/name-map.js';
-import { toResourceValue } from '../../calls/legacy.js';
-import { type Parameter, type Parameters, parameterOf } from '../../resources/parameter.js';
-import type {
-  AttributeOperation,
-  Expression,
-  Resource,
-  ResourceBody,
-  ResourceDefaults,
-  ResourceOverride,
-} from '../../syntax/index.js';
+import { referenceOfType } from '../../calls/legacy.js';
+import type { Parameter, Parameters } from '../../resources/parameter.js';
+import type { Expression, Resource, ResourceBody, ResourceDefaults, ResourceOverride } from '../../syntax/index.js';
 import { ClassType, ResourceType } from '../../types/index.js';
-import { labelOf, rubyToS } from '../../values/printing.js';
+import { labelOf } from '../../values/printing.js';
 import { capitalizeName } from '../../values/reference.js';
 import { DEFAULT } from '../../values/rich.js';
-import { flatten, Hash, type Value } from '../../values/value.js';
-import { type Code, failure, generalTypeOf, locate, located } from '../code.js';
-import { declareResources, referenceOfType } from '../declare.js';
-import type { Scope } from '../scope.js';
+import { flatten, type Value } from '../../values/value.js';
+import { type Code, failure, generalTypeOf, located } from '../code.js';
+import { declareResource, declareResources } from '../declare.js';
+import { compileAttributes, compileParameters } from './attributes.js';
 import { compileExpression } from './compile.js';
-
-type Accept<T> = (into: T, name: string, parameter: Parameter) => void;
-
-/** Evaluates attributes in order, and hands over each parameter that they give. */
-function compileAttributes<T>(
-  operations: readonly AttributeOperation[],
-  accept: Accept<T>,
-): (scope: Scope, into: T) => T {
-  const values = operations.map((operation) => compileExpression(operation.value));
-  const names = operations.map((operation) => (operation.kind === 'attribute' ? interned(operation.name) : undefined));
-  return (scope, into) => {
-    for (let i = 0; i < operations.length; i++) {
-      const operation = operations[i];
-      const name = names[i];
-      const value = values[i](scope);
-      if (name !== undefined) accept(into, name, parameterFrom(value, operation, scope));
-      else if (value instanceof Hash) {
-        for (const [key, entry] of value) accept(into, rubyToS(key), parameterFrom(entry, operation, scope));
-      } else throw failure(`Expected value of type Hash, got ${generalTypeOf(value)}`, operation.value);
-    }
-    return into;
-  };
-}
-
-function parameterFrom(value: Value, operation: AttributeOperation, scope: Scope): Parameter {
-  try {
-    const appends = operation.kind === 'attribute' && operation.operator === '+>';
-    return parameterOf(toResourceValue(value), scope.origin, operation, appends);
-  } catch (thrown) {
-    throw locate(thrown, operation);
-  }
-}
-
-/** `onRepeat` gives the error for a name that is set twice. */
-export function compileParameters(
-  operations: readonly AttributeOperation[],
-  onRepeat: (name: string) => Error,
-): Code<Parameters> {
-  const attributes = compileAttributes(operations, (parameters: Parameters, name, parameter) => {
-    if (!parameters.add(name, parameter)) throw onRepeat(name);
-  });
-  return (scope) => attributes(scope, new NameMap());
-}
 
 export function compileResource(node: Resource): Code {
   const typeName = compileResourceType(node.type);
@@ -72,6 +22,7 @@ export function compileResource(node: Resource): Code {
     title: compileExpression(body.title),
     parameters: compileParameters(body.operations, repeated),
   }));
+  const only = bodies.length === 1 ? bodies[0].parameters : undefined;
   return located(node, (scope) => {
     const type = typeName(scope);
     const { run } = scope;
@@ -79,8 +30,8 @@ export function compileResource(node: Resource): Code {
       run.warnAt(node, 'You cannot collect exported resources without storeconfigs being set; the export is ignored');
     }
     const first = bodies[0].title(scope);
-    if (bodies.length === 1 && typeof first === 'string' && first !== '') {
-      return declareResources(scope, type, [first], bodies[0].parameters(scope), node.form, node).map(typeOfResource);
+    if (only && typeof first === 'string' && first !== '') {
+      return [typeOfResource(declareResource(scope, type, first, only(scope), node.form, node))];
     }
     const used = new Set<Value>();
     let defaults: Parameters | undefined;
@@ -92,7 +43,7 @@ export function compileResource(node: Resource): Code {
       return { titles, own };
     });
     return evaluated.flatMap(({ titles, own }) => {
-      const parameters = defaults ? NameMap.from([...defaults, ...own]) : own;
+      const parameters = defaults ? defaults.with(own) : own;
       return declareResources(scope, type, titles, parameters, node.form, node).map(typeOfResource);
     });
   });

@@ -1,14 +1,13 @@
-import { NameMap } from '../../base/name-map.js';
 import { oncePer } from '../../base/once-per.js';
 import { Source } from '../../base/source.js';
 import type { CatalogView, Declaration, DefinitionKind, ResourceView } from '../../calls/context.js';
 import { Realization } from '../../resources/collectors.js';
-import { type Parameter, parameterOf } from '../../resources/parameter.js';
+import { Parameters } from '../../resources/parameter.js';
 import type { Resource } from '../../resources/resource.js';
 import { plainName } from '../../syntax/names.js';
 import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
-import { declareResources, findClassOrFail, includeClasses } from '../declare.js';
+import { declareResource, declareResources, findClassOrFail, includeClasses } from '../declare.js';
 import type { Run } from '../run.js';
 import type { Scope } from '../scope.js';
 
@@ -35,12 +34,14 @@ export class CatalogFromScope implements CatalogView {
   }
 
   declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
-    const given = new NameMap<Parameter>();
+    const { origin } = this.scope;
+    const given = new Parameters(origin);
     parameters.forEach((value, name) => {
-      given.set(rubyToS(name), parameterOf(value, this.scope.origin));
+      given.set(rubyToS(name), value, origin);
     });
     const call = this.run.calls.at(-1);
     const span = call?.source.path === '' ? { ...call, source: namedUnknown(call.source) } : call;
+    if (titles.length === 1) return [declareResource(this.scope, type, titles[0], given, form, span)];
     return declareResources(this.scope, type, titles, given, form, span);
   }
 

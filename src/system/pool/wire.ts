@@ -1,6 +1,7 @@
 // Data between threads. Structured cloning would turn a Hash into a Map, and a Float or an error into a bare object.
 import { type ErrorKind, type Note, PupcError } from '../../base/errors.js';
 import { type Place, Source, type Span } from '../../base/source.js';
+import { ParameterTable } from '../../catalog/parameter-table.js';
 import { fromRichData, toRichData } from '../../types/index.js';
 import { Float, Hash, Rich, type Value } from '../../values/value.js';
 
@@ -45,6 +46,7 @@ export function toWire(data: unknown, other: (object: object) => unknown = refus
     if (typeof item !== 'object' || item === null || item instanceof Uint8Array) return item;
     if (Array.isArray(item)) return [Tag.Array, item.map(encode)];
     if (item instanceof Map) return pairs(item instanceof Hash ? Tag.Hash : Tag.Map, item);
+    if (item instanceof ParameterTable) return pairs(Tag.Map, item);
     if (item instanceof Set) return [Tag.Set, Array.from(item, encode)];
     if (item instanceof Float) return [Tag.Float, item.value];
     if (item instanceof Rich) return [Tag.Rich, encode(toRichData(item))];
