@@ -31,7 +31,7 @@ export function toResourceValue(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(toResourceValue);
   if (value instanceof Hash) return mapHash(value, toResourceValue);
-  if (value instanceof ResourceType || value instanceof ClassType) return referenceOfType(value);
+  if (value instanceof ResourceType || value instanceof ClassType) return referenceOfType(value).copy();
   if (value instanceof PuppetIterator) {
     throw new PupcError('Use of an Iterator is not supported here', { rubyClass: 'Puppet::Error' });
   }

@@ -7,19 +7,25 @@ export class ResourceReference extends Rich {
   readonly title: string;
   readonly rubyClass = 'Puppet::Resource';
 
-  private printed: string | undefined = undefined;
+  private printed: string | undefined;
 
-  constructor(type: string, title: string) {
+  /** `printed` says that the type and the title are those of another reference. */
+  constructor(type: string, title: string, printed?: string) {
     super();
-    this.type =
-      type === '' || (type.length === 9 && type.toLowerCase() === 'component') ? 'Class' : capitalizeName(type);
-    this.title = this.type !== 'Class' ? title : title === '' ? 'main' : capitalizeName(title);
+    this.printed = printed;
+    this.type = printed ? type : typeNamed(type);
+    this.title = printed || this.type !== 'Class' ? title : title === '' ? 'main' : capitalizeName(title);
   }
 
   /** Reads `Type[title]`. */
   static parse(text: string): ResourceReference | undefined {
     const parts = /^([^[\]]+)\[(.+)\]$/s.exec(text);
     return parts ? new ResourceReference(parts[1], parts[2]) : undefined;
+  }
+
+  /** Ruby's set operations tell equal references apart, so each use needs its own. */
+  copy(): ResourceReference {
+    return new ResourceReference(this.type, this.title, this.toString());
   }
 
   get typeName(): string {
@@ -34,6 +40,11 @@ export class ResourceReference extends Rich {
     this.printed ??= `${this.type}[${this.title}]`;
     return this.printed;
   }
+}
+
+function typeNamed(written: string): string {
+  const isClass = written === '' || (written.length === 9 && written.toLowerCase() === 'component');
+  return isClass ? 'Class' : capitalizeName(written);
 }
 
 /** `apache::vhost` to `Apache::Vhost`. Puppet leaves alone a name that starts with a capital. */
