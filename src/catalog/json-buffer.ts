@@ -83,9 +83,8 @@ export class JsonBuffer {
   }
 
   /** The same JSON with a line for each entry. Its numbers are not read, which would lose the `.0` of a float. */
-  indented(): JsonBuffer {
+  indented(laidOut = new JsonBuffer(2 * this.length)): JsonBuffer {
     const { bytes, length } = this;
-    const laidOut = new JsonBuffer(2 * length);
     let margin = 1;
     for (let at = 0; at < length; ) {
       const byte = bytes[at];

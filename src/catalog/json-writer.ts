@@ -21,21 +21,9 @@ const TARGET = Buffer.from(',"target":');
 const LINE = Buffer.from(',"line":');
 const PARAMETERS = Buffer.from(',"parameters":{');
 
-export function catalogToJson(catalog: Catalog, options: CatalogJsonOptions = {}): string {
-  return textOf(writeCatalog, catalog, options);
-}
-
-export function resourcesToJson(resources: readonly CatalogResource[], options: CatalogJsonOptions = {}): string {
-  return textOf(writeResources, resources, options);
-}
-
-function textOf<T>(
-  write: (json: JsonBuffer, subject: T, warn: Warn) => void,
-  subject: T,
-  { pretty, warn }: CatalogJsonOptions,
-): string {
+export function catalogToJson(catalog: Catalog, { pretty, warn }: CatalogJsonOptions = {}): string {
   const json = new JsonBuffer();
-  write(json, subject, warn);
+  writeCatalog(json, catalog, warn);
   return (pretty ? json.indented() : json).written.toString();
 }
 

@@ -3,7 +3,6 @@ export { catalogFromJson, resourceFromData } from './json-reader.js';
 export {
   type CatalogJsonOptions,
   catalogToJson,
-  resourcesToJson,
   writeCatalog,
   writeResources,
 } from './json-writer.js';

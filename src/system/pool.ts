@@ -7,12 +7,14 @@ import type { Task, TaskResult } from '../compiler/fleet/task.js';
 import { Project } from '../compiler/project.js';
 import { DISK } from './disk.js';
 import { holdSignals, signalsHeard } from './interruption.js';
-import type { Job, StandIn } from './pool/protocol.js';
-import { Thread } from './pool/thread.js';
+import type { Foreseen, Job, StandIn } from './pool/protocol.js';
+import { type Responder, Thread } from './pool/thread.js';
 import { toWire } from './pool/wire.js';
 import { workerEntry } from './threads.js';
 
 const MOST_DEFAULT_JOBS = 8;
+/** With more jobs than this left for each worker, it is sent one ahead. Nearer the end, that could leave another idle. */
+const LONG_BACKLOG = 8;
 
 export function defaultJobs(): number {
   return Math.min(availableParallelism(), MOST_DEFAULT_JOBS);
@@ -140,8 +142,8 @@ class Pool {
     onDone: (position: number, result: TaskResult<unknown>, waitsFor: Set<Project>) => void,
   ): Promise<void> {
     let next = 0;
-    const drain = async (perform: Performer): Promise<void> => {
-      while (next < jobs.length) {
+    const drain = async (perform: Performer, end: number): Promise<void> => {
+      while (next < end) {
         const position = next++;
         const waitsFor = new Set<Project>();
         try {
@@ -152,7 +154,12 @@ class Pool {
         }
       }
     };
-    await Promise.all(this.performers(jobs.length, mayStayHere).map(drain));
+    const performers = this.performers(jobs.length, mayStayHere);
+    const ahead = performers.length > 1 ? performers : [];
+    await Promise.all([
+      ...performers.map((perform) => drain(perform, jobs.length)),
+      ...ahead.map((perform) => drain(perform, jobs.length - LONG_BACKLOG * ahead.length)),
+    ]);
   }
 
   private performers(jobCount: number, mayStayHere: boolean): Performer[] {
@@ -172,14 +179,30 @@ class Pool {
       setup: this.wiredSetup,
     });
     const release = holdSignals();
-    const result = await this.threads[index].perform(job, (target, method, args) => {
+    const respond: Responder = (target, method, args) => {
       const noteWaits = this.watchFleets(waitsFor);
       const value = this.respond(this.targets[target], method, args);
       noteWaits();
       return value;
-    });
+    };
+    const result = await this.threads[index].perform(job, respond, this.foresee(job));
     release();
     return result;
+  }
+
+  /** What each compile first asks of its fleet. A briefing that is a job old can only cost one more compile. */
+  private foresee(job: Job): Foreseen[] {
+    const certname = 'certname' in job ? job.certname : this.task.nodeOf?.(job.input);
+    const { fleet } = this.projects['project' in job ? job.project : 0] ?? {};
+    if (certname === undefined || !fleet) return [];
+    const target = this.targets.indexOf(fleet);
+    try {
+      const methods = ['member', 'briefing'] as const;
+      return methods.map((method) => ({ target, method, certname, value: toWire(fleet[method](certname)) }));
+    } catch {
+      // The worker will ask, and get the error where it can report it.
+      return [];
+    }
   }
 
   private async performHere(job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {

@@ -8,6 +8,7 @@ import { isPoolWorker, setWorkerEntry } from '../../src/system/threads.js';
 
 const BOTH_SIDES = {
   name: 'both sides',
+  nodeOf: (node) => node,
   start: (sides) => (node) => {
     if (node === 'fatal') process.exit(3);
     const titles = sides.map((side) => side.compile(side.requestFor({ node })).catalog.resources.at(-1).title);
@@ -29,7 +30,9 @@ async function main() {
   const sides = [sideOf('old'), sideOf('new')];
   const many = await runTask(BOTH_SIDES, sides, ['fatal', 'a', 'fatal', 'b'], { jobs: 2 });
   const one = await runTask(BOTH_SIDES, sides, ['a'], { jobs: 2 });
-  console.log(JSON.stringify([...many, ...one].map(({ value, error }) => value ?? error.message)));
+  // With this many, a worker holds its next job when it dies.
+  const long = await runTask(BOTH_SIDES, sides, ['fatal', ...Array(10).fill(['a', 'b', 'b']).flat()], { jobs: 2 });
+  console.log(JSON.stringify([...many, ...one, ...long].map(({ value, error }) => value ?? error.message)));
 }
 
 if (isPoolWorker()) serveTasks({ 'both sides': async () => BOTH_SIDES });

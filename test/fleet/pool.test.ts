@@ -19,5 +19,7 @@ test('workers settle two fleets over files that are not on disk, and outlive a d
     'Internal error: a worker exited with 3',
     { titles: ['old a', 'new a'], inWorker: true },
     { titles: ['old b', 'new b'], inWorker: false },
+    'Internal error: a worker exited with 3',
+    ...[...'baa'.repeat(10)].map((other) => ({ titles: [`old ${other}`, `new ${other}`], inWorker: true })),
   ]);
 }, 120_000);

@@ -1,7 +1,6 @@
 import { asPupcError, PupcError } from '../../base/errors.js';
 import { Profiler } from '../../base/profiler.js';
-import { catalogToJson } from '../../catalog/json.js';
-import { fleetCatalogToJson } from '../../compiler/fleet/saved-catalogs.js';
+import { CatalogPrinter } from '../../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../../compiler/fleet/task.js';
 import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
 import type { Project } from '../../compiler/project.js';
@@ -41,9 +40,10 @@ interface Report extends NodeReport {
 
 export const COMPILE: Task<Setup, NodeOptions, Report> = {
   name: 'compile',
-  start:
-    ({ project, out, print, profile, validate }) =>
-    (node) => {
+  nodeOf: ({ node }) => node,
+  start({ project, out, print, profile, validate }) {
+    const printer = new CatalogPrinter(!!project.options.inventory);
+    return (node) => {
       const request = project.requestFor(node);
       const profiler = profile ? new Profiler(() => performance.now()) : undefined;
       const outcome = validate
@@ -54,17 +54,15 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
       const report = { certname: request.node.name, logs, secrets: outcome.secrets, costs };
       if (outcome.error) return { ...report, error: outcome.error };
       const warn = (message: string): void => void logs.push({ level: 'warning', message });
-      const options = { pretty: true, warn: project.settings.strict === 'error' ? undefined : warn };
       try {
-        const json = project.options.inventory
-          ? fleetCatalogToJson(outcome, options)
-          : catalogToJson(outcome.catalog, options);
-        if (out !== undefined) writeWhole(`${out}/${fileNameOf(report.certname)}`, `${json}\n`);
-        return print ? { ...report, json: `${json}\n` } : report;
+        const json = printer.print(outcome, project.settings.strict === 'error' ? undefined : warn);
+        if (out !== undefined) writeWhole(`${out}/${fileNameOf(report.certname)}`, json);
+        return print ? { ...report, json: json.toString() } : report;
       } catch (thrown) {
         return { ...report, error: asPupcError(thrown) };
       }
-    },
+    };
+  },
 };
 
 function fileNameOf(certname: string): string {

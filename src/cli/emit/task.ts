@@ -43,6 +43,7 @@ export interface EmitReport extends NodeReport {
 
 export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
   name: 'emit',
+  nodeOf: ({ node }) => node,
   start: (setup) => (node) => {
     const { certname, ...outcome } = setup.catalogFile
       ? saved(setup.project, setup.catalogFile, node)

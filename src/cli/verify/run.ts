@@ -22,6 +22,7 @@ export interface VerifyFlags extends ProjectFlags, FleetFlags {
 
 export const VERIFY: Task<VerifySetup, readonly [name: string, path: string], NodeVerdict> = {
   name: 'verify',
+  nodeOf: ([name]) => name,
   start:
     (setup) =>
     ([name, path]) =>

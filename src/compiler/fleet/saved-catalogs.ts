@@ -6,9 +6,10 @@ import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import {
   type CatalogJsonOptions,
   catalogFromJson,
-  catalogToJson,
+  JsonBuffer,
   resourceFromData,
-  resourcesToJson,
+  writeCatalog,
+  writeResources,
 } from '../../catalog/json.js';
 import { generateJson, parseJson } from '../../formats/index.js';
 import {
@@ -26,27 +27,45 @@ import type { SavedCatalogs } from './fleet.js';
 const KEY = 'puppetdb';
 const VERSION = 1;
 const KEY_LINE = `,\n  "${KEY}": `;
+const END = '\n}';
+
+/** Writes one catalog after another in the same memory: fresh megabytes for each would keep the collector busy. */
+export class CatalogPrinter {
+  private readonly compact = new JsonBuffer();
+  private readonly laidOut = new JsonBuffer();
+
+  /** Only a node of a fleet has more than Puppet's JSON. */
+  constructor(private readonly isInFleet: boolean) {}
+
+  /** The bytes last until the next call. */
+  print(compiled: Compiled, warn: CatalogJsonOptions['warn']): Buffer {
+    const { compact, laidOut } = this;
+    compact.length = 0;
+    laidOut.length = 0;
+    writeCatalog(compact, compiled.catalog, warn);
+    compact.indented(laidOut);
+    if (this.isInFleet) addStoredParts(laidOut, compiled);
+    laidOut.ascii('\n');
+    return laidOut.written;
+  }
+}
 
 /**
- * Puppet's JSON, and under one more key what PuppetDB would store besides: the resources that the node only
- * exports, with their containers, and the names that resources have apart from their titles. Puppet ignores the key.
+ * Under one more key, what PuppetDB would store besides: the resources that the node only exports, with their
+ * containers, and the names that resources have apart from their titles. Puppet ignores the key.
  */
-export function fleetCatalogToJson(
-  { catalog, exported, exportedEdges = [] }: Compiled,
-  options: CatalogJsonOptions,
-): string {
-  const json = catalogToJson(catalog, { ...options, pretty: true });
+function addStoredParts(json: JsonBuffer, { catalog, exported, exportedEdges = [] }: Compiled): void {
   const aliased = new Hash();
   for (const resource of [...catalog.resources, ...exported]) {
     const names = resource.aliases?.length ? storedAliases(resource) : undefined;
     if (names) aliased.set(referenceOf(resource), names);
   }
-  if (exported.length === 0 && aliased.size === 0) return json;
-  const aliases = generateJson(aliased);
-  const exports = resourcesToJson(exported.map(withoutSensitive), { warn: () => {} });
+  if (exported.length === 0 && aliased.size === 0) return;
+  json.length -= END.length;
+  json.ascii(`${KEY_LINE}{"version":${VERSION},"exported":`);
+  writeResources(json, exported.map(withoutSensitive), () => {});
   const edges = generateJson(exportedEdges.map(({ source, target }) => [source, target]));
-  const extra = `{"version":${VERSION},"exported":${exports},"edges":${edges},"aliases":${aliases}}`;
-  return `${json.slice(0, json.lastIndexOf('\n'))}${KEY_LINE}${extra}\n}`;
+  json.json(`,"edges":${edges},"aliases":${generateJson(aliased)}}${END}`);
 }
 
 function withoutSensitive(resource: CatalogResource): CatalogResource {

@@ -10,6 +10,8 @@ import type { PupcError } from '../../base/errors.js';
 export interface Task<Setup, Input, Output> {
   /** Its key in the table of tasks. */
   readonly name: string;
+  /** The node that an input will compile, if any. Its facts then go to a worker with the job, which saves asking. */
+  nodeOf?(input: Input): string | undefined;
   /** Called once in each thread. */
   start(setup: Setup): (input: Input) => Output | Promise<Output>;
 }

@@ -26,6 +26,19 @@ export interface StandIn {
 /** One input of the task, or one node's compile in a round of settling. */
 export type Job = { readonly input: unknown } | { readonly project: number; readonly certname: string };
 
+/** The answer to a call that a job is expected to make, with a node's name as its one argument. */
+export interface Foreseen {
+  readonly target: number;
+  readonly method: string;
+  readonly certname: string;
+  readonly value: unknown;
+}
+
+export interface JobMessage {
+  readonly job: unknown;
+  readonly foreseen: readonly Foreseen[];
+}
+
 export interface Call {
   readonly call: number;
   readonly target: number;

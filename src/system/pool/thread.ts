@@ -4,7 +4,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { asPupcError, PupcError } from '../../base/errors.js';
 import type { TaskResult } from '../../compiler/fleet/task.js';
 import { restoreV8 } from '../tuning.js';
-import type { Call, CallAnswer, Job, WorkerData, WorkerMessage } from './protocol.js';
+import type { Call, CallAnswer, Foreseen, Job, JobMessage, WorkerData, WorkerMessage } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 const STACK_MB = 64;
@@ -30,27 +30,36 @@ interface Running {
 }
 
 interface Pending {
+  readonly message: JobMessage;
   readonly respond: Responder;
   readonly resolve: (result: TaskResult<unknown>) => void;
 }
 
-/** Runs one job at a time. A worker that dies fails that job, and another takes its place for the next. */
+/** Runs its jobs one at a time, in order. A worker that dies fails one job, and another takes over the rest. */
 export class Thread {
   private running: Running | undefined = undefined;
-  private pending: Pending | undefined = undefined;
+  /** The worker has been sent them all, and is at the first. */
+  private readonly pending: Pending[] = [];
+  private isClosed = false;
 
   constructor(private readonly setup: ThreadSetup) {}
 
-  perform(job: Job, respond: Responder): Promise<TaskResult<unknown>> {
+  perform(job: Job, respond: Responder, foreseen: readonly Foreseen[] = []): Promise<TaskResult<unknown>> {
     return new Promise((resolve) => {
-      this.running ??= this.start();
-      this.pending = { respond, resolve };
-      this.running.worker.postMessage(toWire(job));
+      const message = { job: toWire(job), foreseen };
+      this.send(message);
+      this.pending.push({ message, respond, resolve });
     });
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await this.running?.worker.terminate();
+  }
+
+  private send(message: JobMessage): void {
+    this.running ??= this.start();
+    this.running.worker.postMessage(message);
   }
 
   private start(): Running {
@@ -72,7 +81,7 @@ export class Thread {
     let death: NodeJS.ErrnoException | undefined;
     worker.on('message', (message: WorkerMessage) => {
       if ('call' in message) this.answer(running, message);
-      else this.finish(attempt(() => fromWire(message.result) as TaskResult<unknown>));
+      else this.pending.shift()?.resolve(attempt(() => fromWire(message.result) as TaskResult<unknown>));
     });
     worker.on('error', (error) => {
       death = error;
@@ -81,23 +90,17 @@ export class Thread {
       port1.close();
       this.running = undefined;
       const isOutOfMemory = death?.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      this.finish({
-        error: isOutOfMemory ? outOfMemory(heapMb) : asPupcError(death ?? `a worker exited with ${status}`),
-      });
+      const error = isOutOfMemory ? outOfMemory(heapMb) : asPupcError(death ?? `a worker exited with ${status}`);
+      for (const { resolve } of this.pending.splice(0, this.isClosed ? this.pending.length : 1)) resolve({ error });
+      for (const { message } of this.pending) this.send(message);
     });
     return running;
-  }
-
-  private finish(result: TaskResult<unknown>): void {
-    const { pending } = this;
-    this.pending = undefined;
-    pending?.resolve(result);
   }
 
   private answer({ answers, answered }: Running, { call, target, method, args }: Call): void {
     let result: unknown;
     try {
-      result = toWire({ value: this.pending?.respond(target, method, fromWire(args) as unknown[]) });
+      result = toWire({ value: this.pending[0]?.respond(target, method, fromWire(args) as unknown[]) });
     } catch (thrown) {
       result = toWire({ error: asPupcError(thrown) });
     }

@@ -10,7 +10,7 @@ import { Project } from '../../compiler/project.js';
 import { DISK } from '../disk.js';
 import { realMachine } from '../machine.js';
 import { tuneV8 } from '../tuning.js';
-import type { Call, CallAnswer, Job, StandIn, WorkerData } from './protocol.js';
+import type { Call, CallAnswer, Foreseen, Job, JobMessage, StandIn, WorkerData } from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 export type TaskTable = Readonly<Record<string, () => Promise<AnyTask>>>;
@@ -18,6 +18,8 @@ export type TaskTable = Readonly<Record<string, () => Promise<AnyTask>>>;
 /** Objects of the main thread. A compile is synchronous, so the worker sleeps until each call has its answer. */
 class MainThread {
   readonly projects = new Map<number, Project>();
+  /** For the job at hand. */
+  foreseen: readonly Foreseen[] = [];
   private readonly parseCache = new ParseCache();
   private calls = 0;
 
@@ -46,6 +48,10 @@ class MainThread {
   }
 
   private call(target: number, method: string, args: unknown[]): unknown {
+    const known = this.foreseen.find(
+      (one) => one.target === target && one.method === method && one.certname === args[0],
+    );
+    if (known) return fromWire(known.value);
     const { answers, answered } = this.data;
     const call = ++this.calls;
     this.port.postMessage({ call, target, method, args: toWire(args) } satisfies Call);
@@ -78,11 +84,18 @@ export function serveTasks(table: TaskTable): void {
     if ('input' in job) return work(job.input);
     return (main.projects.get(job.project) as Project).compileMember(job.certname);
   };
-  port.on('message', async (job: unknown) => {
+  const serve = async ({ job, foreseen }: JobMessage): Promise<void> => {
+    main.foreseen = foreseen;
     try {
       port.postMessage({ result: toWire({ value: await perform(fromWire(job) as Job) }) });
     } catch (thrown) {
       port.postMessage({ result: toWire({ error: asPupcError(thrown) }) });
     }
+    // A turn of the event loop lets V8 collect this job's garbage, though the next job is waiting.
+    await new Promise(setImmediate);
+  };
+  let last = Promise.resolve();
+  port.on('message', (message: JobMessage) => {
+    last = last.then(() => serve(message));
   });
 }
