@@ -1,15 +1,29 @@
-// V8's settings for compiling Puppet code, on the one version of V8 that they were measured with: Node 20's.
+// V8's settings for compiling Puppet code, on the versions of V8 that they were measured with.
 // A code cache holds only under the flags that it was made with. Node's own and ours are made under the defaults,
 // so the flags stand only from the start of the work until the next thread starts or the process ends.
 import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 
 type Flag = readonly [name: string, standard: number | boolean, tuned: number | boolean];
 
+const V8_OF_NODE_20 = 11;
+const V8_OF_NODE_26 = 14;
+const SMALL_HEAP = 128 * 2 ** 20;
+
+let isTuned = false;
+let isHeapSmall = true;
+
 function flags(): Flag[] {
+  const version = Number.parseInt(process.versions.v8, 10);
+  if (version > V8_OF_NODE_26) return [];
+  // A heap that grows to four times what is live is seldom collected, but passes 500 MB on a large repository.
+  // Flags are the whole process's, so one worker's small heap does not count.
+  const growth: Flag = ['heap-growing-percent', 0, isMainThread && isHeapSmall ? 300 : 100];
+  if (version > V8_OF_NODE_20) return [growth];
   const hasSpareCore = isMainThread && availableParallelism() > 1;
   return [
+    growth,
     // Optimising later saves a quarter of the CPU time of 23 real nodes. On a spare core it costs less.
     ['interrupt-budget', 67_584, hasSpareCore ? 400_000 : 1_500_000],
     // Optimising Ruby's parser took a fifth of a first compile.
@@ -18,8 +32,6 @@ function flags(): Flag[] {
     // The young generation is then collected between two compiles, when next to nothing in it is alive.
     ['minor-gc-task-trigger', 80, 20],
     ['allocation-site-pretenuring', true, false],
-    // By default the heap grows to four times what is live, which passed 500 MB on a large repository.
-    ['heap-growing-percent', 0, 100],
   ];
 }
 
@@ -28,12 +40,9 @@ function written(name: string, value: number | boolean): string {
 }
 
 function setFlags(tuned: boolean): void {
-  if (!process.versions.v8.startsWith('11.')) return;
-  setFlagsFromString(
-    flags()
-      .map(([name, standard, own]) => written(name, tuned ? own : standard))
-      .join(' '),
-  );
+  isTuned = tuned;
+  const settings = flags().map(([name, standard, own]) => written(name, tuned ? own : standard));
+  if (settings.length > 0) setFlagsFromString(settings.join(' '));
 }
 
 export function tuneV8(): void {
@@ -42,4 +51,11 @@ export function tuneV8(): void {
 
 export function restoreV8(): void {
   setFlags(false);
+}
+
+/** To be called between compiles. */
+export function paceHeap(): void {
+  if (!isTuned || !isHeapSmall || getHeapStatistics().used_heap_size < SMALL_HEAP) return;
+  isHeapSmall = false;
+  tuneV8();
 }
