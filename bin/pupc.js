@@ -37,7 +37,9 @@ function saveCache(status) {
   }
 }
 
-// Help, or a batch that a worker answers, would leave a poor cache.
+// Help, a batch of snippets, or a fleet that workers compile would leave a poor cache.
 const isTypical = command === process.argv[2] && !process.argv.some((one) => /^(-h|--help|--batch|--all)$/.test(one));
-if ((!isCached || script.cachedDataRejected) && isTypical) process.once('exit', saveCache);
+// The build adds to the cache over several runs.
+const isExtended = process.env.PUPC_EXTEND_CODE_CACHE === '1' && command === process.argv[2];
+if (isExtended || ((!isCached || script.cachedDataRejected) && isTypical)) process.once('exit', saveCache);
 script.runInThisContext()(require, module, exports, __filename);

@@ -1,17 +1,14 @@
 // Bundles src/ into dist/. Unbundled, importing Chevrotain alone costs half a second.
 
 import { isAscii } from 'node:buffer';
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { generateFleet } from '../bench/compile/fleet.js';
 import { lateImports } from './build/late-imports.js';
 import { noticesFor } from './build/notices.js';
+import { warmCodeCache } from './build/warm.js';
 import { wasmBeside } from './build/wasm-beside.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -71,12 +68,4 @@ for (const [entry, exported] of Object.entries(createRequire(import.meta.url)('.
   writeFileSync(`${root}/dist/${entry}.cjs`, `const library = require('./library.cjs').${entry};\n${lines.join('')}`);
 }
 
-// One compile leaves V8's compiled code beside the bundle, for every later start. It uses what most sites use.
-const sample = mkdtempSync(join(tmpdir(), 'pupc-build-'));
-generateFleet(sample, 1);
-const [facts] = readdirSync(`${sample}/inventory`);
-spawnSync(process.execPath, [`${root}/bin/pupc.js`, 'compile', '--facts', `inventory/${facts}`], {
-  cwd: sample,
-  stdio: 'ignore',
-});
-rmSync(sample, { recursive: true });
+warmCodeCache(root);
