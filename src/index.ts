@@ -10,7 +10,14 @@ export type {
   TypeEmitter,
   Workspace as EmitWorkspace,
 } from './emit/emitter.js';
-export type { Manifest as TreeManifest, ManifestPath, ManifestResource, ManifestSkip, ManifestWanted, TreeChanges } from './emit/manifest-format.js';
+export type {
+  Manifest as TreeManifest,
+  ManifestPath,
+  ManifestResource,
+  ManifestSkip,
+  ManifestWanted,
+  TreeChanges,
+} from './emit/manifest-format.js';
 export type { Catalog, Log as LogEntry, Resource } from './library/catalog.js';
 export { CompileError } from './library/compile-error.js';
 export { type EmitOptions, emit, type FileTree } from './library/emit.js';

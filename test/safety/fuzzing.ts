@@ -168,7 +168,13 @@ export function* rubyFaults(seed, count) {
   const check = (code, vm = newVm()) => {
     // An error from code that Ruby shares with Puppet has its place in the trace, where the embedder looks for it.
     const hasPlace = (error) => isLocated(error) || vm.traces.get(error)?.length > 0;
-    return faultOf(() => runRuby(code, vm), { mayLoop: true, hasPlace });
+    let result = null;
+    const run = () => {
+      result = protect(vm, () => evaluate(vm, new Source('fuzz.rb', code)));
+    };
+    // No line of the code asks for the result to be printed.
+    const print = () => protect(vm, () => inspect(vm, result));
+    return faultOf(run, { mayLoop: true, hasPlace }) ?? faultOf(print, { mayLoop: true });
   };
   yield* faultsAmong(count, generate, check);
 }

@@ -10,7 +10,8 @@ test('each limit gives a located error, and the batch goes on', async () => {
   const hiera = (data) => scratch({ 'hiera.yaml': 'version: 5', 'data/common.yaml': data });
   const rows = [
     [{ code: `$a = ${'['.repeat(5000)}${']'.repeat(5000)}` }, located('nested too deeply')],
-    [{ code: `$a = 1${' + 1'.repeat(50_000)}` }, /^limit: /],
+    // Too deep for the main thread's stack, so a worker takes it.
+    [{ code: `notice(1${' + 1'.repeat(50_000)})` }, /^50001$/],
     [{ code: 'function f() { f() } f()' }, located('(nested too deeply|too deep)')],
     [{ code: ruby('(def f; f; end; f)') }, located('too deep')],
     [{ code: 'define d { d { ["${title}a", "${title}b"]: } } d { x: }' }, located('too many resources')],
