@@ -1,5 +1,6 @@
 // What a function may ask of its caller. The evaluator supplies it, and never hands out a scope or itself.
 import type { Host } from '../base/host.js';
+import type { NameMap } from '../base/name-map.js';
 import type { Span } from '../base/source.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
@@ -134,7 +135,8 @@ export interface Declaration {
   readonly type: string;
   /** Strings, but for what the keys of a hash give `create_resources`. */
   readonly titles: readonly Value[];
-  readonly parameters: Hash;
+  /** They become the resources' own. */
+  readonly parameters: NameMap<Value>;
   readonly form: 'regular' | 'virtual' | 'exported';
 }
 

@@ -27,6 +27,8 @@ export interface Builtin {
   readonly localTypes?: Readonly<Record<string, string>>;
   /** Set for a function of Puppet's 3.x API: the number of arguments, or `-(least + 1)` for no upper bound. */
   readonly legacyArity?: number;
+  /** Such a function may convert its arguments itself, where it has no use for a copy of them. */
+  readonly convertsArguments?: true;
 }
 
 /** `Args` restates the signature for TypeScript; the dispatcher has checked the arguments by then. */

@@ -59,17 +59,20 @@ class BuiltinFunction implements PuppetFunction {
   }
 
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
-    const { legacyArity, overloads } = this.builtin;
+    const { legacyArity, convertsArguments, overloads } = this.builtin;
     if (legacyArity !== undefined) {
-      const converted = toLegacyArguments(args);
+      const converted = convertsArguments ? args : toLegacyArguments(args);
       checkLegacyArity(this.name, legacyArity, args.length);
       return fromLegacyResult(overloads[0].run(converted, context, block));
     }
     this.signatures ??= signaturesOf(this.builtin);
     const index = findSignature(this.signatures, args, block);
     if (index >= 0) return overloads[index].run(args, context, block);
-    const offered = this.signatures.filter((_, at) => !overloads[at].refuses);
-    throw signatureMismatch(this.name, offered, args, block);
+    throw signatureMismatch(this.name, this.offered(this.signatures), args, block);
+  }
+
+  private offered(signatures: readonly Signature[]): Signature[] {
+    return signatures.filter((_, at) => !this.builtin.overloads[at].refuses);
   }
 }
 

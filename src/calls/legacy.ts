@@ -44,8 +44,9 @@ export function referenceOfType(type: ResourceType | ClassType): ResourceReferen
   return type.reference;
 }
 
-function toLegacy(value: Value): Value {
-  if (typeof value === 'string') return value;
+/** For a value within an argument. */
+export function toLegacy(value: Value): Value {
+  if (typeof value === 'string' || value === null) return value;
   if (Array.isArray(value)) return value.map(toLegacy);
   if (value instanceof Hash) return mapHash(value, toLegacy);
   if (value instanceof Regexp) return value.inspect();

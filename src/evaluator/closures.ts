@@ -1,5 +1,6 @@
 // Lambdas, and functions written in Puppet.
 import { watchMemory } from '../base/memory.js';
+import { NameMap, type Shape, shapeOf } from '../base/name-map.js';
 import { oncePer } from '../base/once-per.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import { Jump } from '../calls/control.js';
@@ -25,6 +26,8 @@ export class Routine {
   private readonly body: Code;
   private readonly needsCheck: boolean;
   private readonly reserved: Parameter | undefined;
+  /** The variables of a call that has one argument for each parameter, where that is all there is to binding them. */
+  private readonly shape: Shape | undefined;
   /** The last description whose order was found valid. */
   private checked: readonly CallableParameter[] | undefined = undefined;
 
@@ -39,11 +42,18 @@ export class Routine {
     this.body = compileBlock(body);
     this.needsCheck = declared.some(({ type, defaultValue }) => type || defaultValue);
     this.reserved = declared.find((one) => RESERVED_VARIABLES.has(one.name));
+    const shape = shapeOf(this.parameters.names);
+    const isPlain = shape.size === declared.length && !this.reserved && !declared.some((one) => one.capturesRest);
+    this.shape = isPlain ? shape : undefined;
   }
 
   describe(scope: Scope): readonly CallableParameter[] {
     const described = this.parameters.describe(scope);
-    if (described === this.checked) return described;
+    if (described !== this.checked) this.checkOrder(described);
+    return described;
+  }
+
+  private checkOrder(described: readonly CallableParameter[]): void {
     const firstOptional = described.findIndex(({ optional }) => optional);
     for (let i = firstOptional + 1; i > 0 && i < described.length; i++) {
       const { optional, capturesRest } = described[i];
@@ -52,21 +62,26 @@ export class Routine {
       throw failure(`Parameter $${parameter.name} is required but appears after optional parameters`, parameter);
     }
     this.checked = described;
-    return described;
   }
 
   resultType(scope: Scope): Type | undefined {
     return this.returnType?.(scope) as Type | undefined;
   }
 
-  /** Runs in a new frame of the scope. Arguments beyond the parameters are dropped. */
-  call(scope: Scope, args: Value[]): Value {
+  /** Runs in a new frame of the scope. Arguments beyond the parameters are dropped. `met` is a signature that they fit. */
+  call(scope: Scope, args: Value[], met?: Signature): Value {
     const { frame, match } = scope;
     watchMemory(ENTRIES_PER_CALL);
-    scope.frame = new Frame(frame);
     let result: Value;
     try {
-      this.bind(scope, args);
+      if (args.length === this.shape?.size) {
+        const signature = this.needsCheck ? signatureOf(this.describe(scope)) : met;
+        if (signature && signature !== met && !signature.accepts(args)) throw signatureMismatch(this.name, [signature], args);
+        scope.frame = new Frame(frame, new NameMap(this.shape, args.slice()));
+      } else {
+        scope.frame = new Frame(frame);
+        this.bind(scope, args);
+      }
       result = this.body(scope);
     } catch (thrown) {
       if (!(thrown instanceof Jump) || thrown.kind !== 'next') throw thrown;
@@ -75,6 +90,10 @@ export class Routine {
       scope.frame = frame;
       scope.match = match;
     }
+    return this.returnType ? this.checkResult(scope, result) : result;
+  }
+
+  private checkResult(scope: Scope, result: Value): Value {
     const type = this.resultType(scope);
     return type ? assertInstance(() => `value returned from ${this.name}`, type, result) : result;
   }
@@ -170,7 +189,7 @@ export class LanguageFunction implements PuppetFunction {
     const signature = signatureOf(routine.describe(run.top));
     if (!signature.accepts(args, block)) throw signatureMismatch(this.name, [signature], args, block);
     try {
-      return run.top.afresh((top) => routine.call(top, args));
+      return run.top.afresh((top) => routine.call(top, args, signature));
     } catch (thrown) {
       if (!(thrown instanceof Jump) || thrown.kind !== 'return')
         throw via(thrown, `function ${this.name}`, context.span);

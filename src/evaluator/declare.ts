@@ -66,6 +66,11 @@ function declareClass(scope: Scope, title: string, parameters: Parameters, span:
 
 /** All the classes enter the catalog before the first is evaluated. Those already started come first in the result. */
 export function includeClasses(scope: Scope, definitions: readonly Definition[]): Resource[] {
+  if (definitions.length === 1) {
+    const resource = scope.run.classScopes.get(definitions[0].name)?.resource ?? ensureInCatalog(scope, definitions[0]);
+    resource.evaluate();
+    return [resource];
+  }
   const started: Resource[] = [];
   const added: Resource[] = [];
   for (const definition of definitions) {

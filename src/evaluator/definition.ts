@@ -1,5 +1,6 @@
 import { PupcError } from '../base/errors.js';
-import type { Shape } from '../base/name-map.js';
+import { type Shape, shapeOf } from '../base/name-map.js';
+import type { Profiler } from '../base/profiler.js';
 import { oncePer } from '../base/once-per.js';
 import { Jump } from '../calls/control.js';
 import { toResourceValue } from '../calls/legacy.js';
@@ -30,6 +31,8 @@ interface Compiled {
   /** The parameters that bear the name of one. */
   readonly metaparameters: readonly Parameter[];
   readonly body: Code;
+  /** The variables that every body starts with. */
+  readonly automatic: Shape;
   /** By the names that are given. */
   readonly bindings: WeakMap<Shape, Binding>;
 }
@@ -42,7 +45,8 @@ const compile = oncePer((node: DefinitionNode): Compiled => {
   const names = new Set(parameters.names);
   const metaparameters = declared.filter(({ name }) => METAPARAMETERS.has(name));
   const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
-  return { parameters, names, clash, metaparameters, body: compileBlock(node.body), bindings: new WeakMap() };
+  const automatic = shapeOf(['module_name', 'caller_module_name', 'title', 'name']);
+  return { parameters, names, automatic, clash, metaparameters, body: compileBlock(node.body), bindings: new WeakMap() };
 });
 
 /** A class, define or node, as one compile knows it. */
@@ -104,11 +108,12 @@ export class Definition implements ResourceImplementation, ResourceCode {
 
   evaluate(resource: Resource): void {
     const { profiler } = this.run;
-    if (!profiler) this.evaluateBody(resource);
-    else
-      profiler.measure(resource.kind === 'defined_type' ? 'define' : 'class', this.name, () =>
-        this.evaluateBody(resource),
-      );
+    if (profiler) this.measure(resource, profiler);
+    else this.evaluateBody(resource);
+  }
+
+  private measure(resource: Resource, profiler: Profiler): void {
+    profiler.measure(resource.kind === 'defined_type' ? 'define' : 'class', this.name, () => this.evaluateBody(resource));
   }
 
   private evaluateBody(resource: Resource): void {
@@ -154,15 +159,21 @@ export class Definition implements ResourceImplementation, ResourceCode {
     throw new PupcError(`Could not find scope for ${parent.name}`);
   }
 
-  private bindParameters(resource: Resource, scope: Scope, { parameters, bindings, clash }: Compiled): void {
+  private bindParameters(resource: Resource, scope: Scope, { parameters, automatic, bindings, clash }: Compiled): void {
     const { variables } = scope.own;
-    const isClass = this.type === 'Class';
-    variables.set('module_name', this.origin.moduleName ?? '');
-    variables.set('caller_module_name', scope.parent?.origin.moduleName ?? '');
-    if (isClass && parameters.names.length > 0) this.lookUpParameters(resource, scope, parameters);
-    const name = resource.get('name') ?? resource.givenTitle;
-    variables.set('title', isClass ? this.name : resource.givenTitle);
-    variables.set('name', isClass ? rubyToS(name).toLowerCase() : name);
+    const moduleName = this.origin.moduleName ?? '';
+    const callerModuleName = scope.parent?.origin.moduleName ?? '';
+    if (this.type === 'Class') {
+      variables.set('module_name', moduleName);
+      variables.set('caller_module_name', callerModuleName);
+      if (parameters.names.length > 0) this.lookUpParameters(resource, scope, parameters);
+      variables.set('title', this.name);
+      variables.set('name', rubyToS(resource.get('name') ?? resource.givenTitle).toLowerCase());
+    } else {
+      const { givenTitle } = resource;
+      variables.shape = automatic;
+      variables.values = [moduleName, callerModuleName, givenTitle, resource.get('name') ?? givenTitle];
+    }
     if (this.node.kind !== 'defineDefinition') this.run.classScopes.set(this.name, scope);
     if (clash) bindVariable(scope, clash, null);
 
@@ -177,12 +188,13 @@ export class Definition implements ResourceImplementation, ResourceCode {
     const { values } = variables;
     let fits = binding.namesFit;
     const described = parameters.describe(this.run.top);
+    const literals = this.run.onStep ? undefined : parameters.literals;
     for (let i = 0; i < described.length; i++) {
       const parameter = described[i];
       let value = values[slots[i]];
       if ((value === undefined || value === null) && parameter.optional) {
-        value = parameters.evaluateDefault(i, resource, scope);
-        if (typeof value !== 'string' && value !== null) value = toResourceValue(value);
+        value = literals?.[i];
+        if (value === undefined) value = toResourceValue(parameters.evaluateDefault(i, resource, scope));
         resource.set(parameter.name, value);
         values[slots[i]] = value;
       }

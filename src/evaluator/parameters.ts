@@ -50,8 +50,11 @@ export class ParameterList {
 
   /** The parameters with their types. The same array comes back for as long as the types stay the same. */
   describe(scope: Scope): readonly TypedParameter[] {
+    return this.epoch === scope.run.types.epoch ? this.described : this.describeAnew(scope);
+  }
+
+  private describeAnew(scope: Scope): readonly TypedParameter[] {
     const { types } = scope.run;
-    if (this.epoch === types.epoch) return this.described;
     const described = this.declared.map((parameter, i) => {
       const type = this.typeCodes[i]?.(scope);
       if (type !== undefined && !(type instanceof Type)) {

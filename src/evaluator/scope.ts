@@ -17,13 +17,15 @@ export interface PendingDefault {
 
 /** The variables of one body, or of one call of a lambda within it. */
 export class Frame {
-  /** A parameter that has no value yet is present and undefined. */
-  readonly variables = new NameMap<Value | undefined>();
   pending: PendingDefault | undefined = undefined;
   /** The variables that were assigned a literal string. */
   literals: string[] | undefined = undefined;
 
-  constructor(readonly outer: Frame | undefined) {}
+  constructor(
+    readonly outer: Frame | undefined,
+    /** A parameter that has no value yet is present and undefined. */
+    readonly variables = new NameMap<Value | undefined>(),
+  ) {}
 
   find(name: string): Value | undefined {
     for (let frame: Frame | undefined = this; frame; frame = frame.outer) {
@@ -118,9 +120,14 @@ export class Scope implements Declarer {
 
   /** Hides the frames and matches of whatever is under way here, as a function or template must. */
   afresh<T>(code: (scope: Scope) => T): T {
-    return this.within(this.own, () => {
-      this.match = undefined;
+    const { frame, match } = this;
+    this.frame = this.own;
+    this.match = undefined;
+    try {
       return code(this);
-    });
+    } finally {
+      this.frame = frame;
+      this.match = match;
+    }
   }
 }

@@ -92,9 +92,10 @@ export class Parameters {
 
   /** For a value that no attribute gives. */
   set(name: string, value: Value, origin: Origin | undefined): void {
-    const shape = origin === this.origin ? this.shape.followedBy(name) : undefined;
-    if (shape) {
-      this.shape = shape;
+    const { shape } = this;
+    const next = shape.nextName === name ? shape.next : shape.followedBy(name);
+    if (next && origin === this.origin) {
+      this.shape = next;
       this.values.push(value);
     } else this.put(name, parameterOf(value, origin));
   }

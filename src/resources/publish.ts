@@ -58,14 +58,15 @@ function publish(
   const { names } = parameters.shape;
   const values = parameters.values.slice();
   let sensitiveParameters = NO_NAMES;
+  const hasBinaries = binaryTexts.size > 0;
   for (let slot = 0; slot < values.length; slot++) {
     let value = values[slot];
-    if (binaryTexts.size === 0 && (typeof value !== 'object' || value === null)) continue;
+    if (value === null || (typeof value !== 'object' && !hasBinaries)) continue;
     if (value instanceof Sensitive) {
       sensitiveParameters = [...sensitiveParameters, names[slot]];
       value = value.value;
     }
-    if (binaryTexts.size > 0 && !isLiteral(parameters.at(slot))) value = withBinaries(value, binaryTexts);
+    if (hasBinaries && !isLiteral(parameters.at(slot))) value = withBinaries(value, binaryTexts);
     values[slot] = givesWayToName(resource, names[slot]) ? null : publishValue(names[slot], value, schemaOf);
   }
   const { publishedNames, name } = resource.layout;
@@ -135,7 +136,7 @@ function publishValue(name: string, value: Value, schemaOf: SchemaFinder): Value
     return value.toString();
   }
   if (Array.isArray(value) && value.length === 0) return value;
-  if (RELATIONSHIP_PARAMETERS.has(name) && Array.isArray(value)) {
+  if (Array.isArray(value) && RELATIONSHIP_PARAMETERS.has(name)) {
     return flatten(value)
       .filter((item) => item !== null)
       .map(withTextReferences);
@@ -162,8 +163,13 @@ function withTextReferences(value: Value): Value {
 function holdsReference(value: Value): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.some(holdsReference);
-  if (!(value instanceof Hash)) return value instanceof ResourceReference;
-  for (const entry of value.values()) if (holdsReference(entry)) return true;
-  for (const key of value.keys()) if (holdsReference(key)) return true;
-  return false;
+  return value instanceof Hash ? hashHoldsReference(value) : value instanceof ResourceReference;
+}
+
+function hashHoldsReference(hash: Hash): boolean {
+  let holds = false;
+  hash.forEach((entry, key) => {
+    holds ||= holdsReference(entry) || holdsReference(key);
+  });
+  return holds;
 }

@@ -192,8 +192,8 @@ export class Resource implements ResourceView {
     if (resource.container === this || resource.otherContainers?.has(this)) return false;
     if (resource.container) resource.otherContainers = (resource.otherContainers ?? new Set()).add(this);
     else resource.container = this;
-    this.contents ??= [];
-    this.contents.push(resource);
+    if (this.contents) this.contents.push(resource);
+    else this.contents = [resource];
     return true;
   }
 

@@ -100,9 +100,9 @@ export class ResourceTable {
     const aliases = new Map<Resource, string[]>();
     for (const { byName, resources } of this.types.values()) {
       if (byName.size === resources.length) continue;
-      for (const [name, resource] of byName) {
+      byName.forEach((resource, name) => {
         if (name !== resource.title && name[0] !== '\0') appendTo(aliases, resource, name);
-      }
+      });
     }
     return aliases;
   }

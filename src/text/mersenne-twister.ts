@@ -1,29 +1,35 @@
 const SIZE = 624;
 const SHIFT = 397;
 
+let beforeKey: Int32Array | undefined;
+
 /** MT19937, seeded and bounded as Ruby's `Random` does it. */
 export class MersenneTwister {
   private readonly state = new Int32Array(SIZE);
-  private index = SIZE;
+  private index = 0;
 
   /** The sign of the seed is ignored. */
   constructor(seed: number | bigint) {
     const words: number[] = [];
     let rest = BigInt(seed < 0 ? -seed : seed);
     do {
-      words.push(Number(rest & 0xffffffffn));
+      words.push(Number(rest & 0xffffffffn) | 0);
       rest >>= 32n;
     } while (rest > 0n);
     // Ruby takes a top word of 1 for a guard and drops it, so 2**32 seeds as 0 does.
     if (words.length > 1 && words.at(-1) === 1) words.pop();
-    if (words.length === 1) this.fill(words[0]);
+    if (words.length === 1) fill(this.state, words[0]);
     else this.fillFromKey(words);
   }
 
   /** 32 bits. */
   next(): number {
-    if (this.index === SIZE) this.twist();
-    let bits = this.state[this.index++];
+    // Each word is twisted as it is drawn, since most generators give one number.
+    const { state, index } = this;
+    this.index = (index + 1) % SIZE;
+    const joined = (state[index] & 0x80000000) | (state[this.index] & 0x7fffffff);
+    let bits = state[(index + SHIFT) % SIZE] ^ (joined >>> 1) ^ (joined & 1 ? 0x9908b0df : 0);
+    state[index] = bits;
     bits ^= bits >>> 11;
     bits ^= (bits << 7) & 0x9d2c5680;
     bits ^= (bits << 15) & 0xefc60000;
@@ -77,32 +83,27 @@ export class MersenneTwister {
     }
   }
 
-  private fill(seed: number): void {
-    const { state } = this;
-    state[0] = seed;
-    for (let i = 1; i < SIZE; i++) state[i] = Math.imul(1812433253, state[i - 1] ^ (state[i - 1] >>> 30)) + i;
-  }
-
   private fillFromKey(key: readonly number[]): void {
     const { state } = this;
-    this.fill(19650218);
-    let i = 1;
-    const mix = (factor: number, addend: number): void => {
-      state[i] = (state[i] ^ Math.imul(state[i - 1] ^ (state[i - 1] >>> 30), factor)) + addend;
-      if (++i === SIZE) [state[0], i] = [state[SIZE - 1], 1];
-    };
-    for (let step = 0; step < Math.max(SIZE, key.length); step++)
-      mix(1664525, key[step % key.length] + (step % key.length));
-    for (let step = 1; step < SIZE; step++) mix(1566083941, -i);
+    beforeKey ??= fill(new Int32Array(SIZE), 19650218);
+    state.set(beforeKey);
+    const keyedSteps = Math.max(SIZE, key.length);
+    let last = state[0];
+    for (let step = 0, i = 1; step < keyedSteps + SIZE - 1; step++, i = i === SIZE - 1 ? 1 : i + 1) {
+      const spread = last ^ (last >>> 30);
+      const at = step % key.length;
+      last =
+        step < keyedSteps
+          ? ((state[i] ^ Math.imul(spread, 1664525)) + key[at] + at) | 0
+          : ((state[i] ^ Math.imul(spread, 1566083941)) - i) | 0;
+      state[i] = last;
+    }
     state[0] = 0x80000000;
   }
+}
 
-  private twist(): void {
-    const { state } = this;
-    for (let i = 0; i < SIZE; i++) {
-      const bits = (state[i] & 0x80000000) | (state[(i + 1) % SIZE] & 0x7fffffff);
-      state[i] = state[(i + SHIFT) % SIZE] ^ (bits >>> 1) ^ (bits & 1 ? 0x9908b0df : 0);
-    }
-    this.index = 0;
-  }
+function fill(state: Int32Array, seed: number): Int32Array {
+  state[0] = seed;
+  for (let i = 1; i < SIZE; i++) state[i] = Math.imul(1812433253, state[i - 1] ^ (state[i - 1] >>> 30)) + i;
+  return state;
 }

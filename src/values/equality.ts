@@ -7,6 +7,11 @@ import { Float, Hash, isNumeric, Rich, type Value } from './value.js';
 /** Puppet's `==`: strings ignore ASCII case at any depth, though hash keys don't. */
 export function puppetEquals(a: Value, b: Value): boolean {
   if (typeof a === 'string') return typeof b === 'string' && equalsIgnoringCase(a, b);
+  if (a === null) return isUndef(b);
+  return typeof a === 'boolean' ? a === b : compoundEquals(a, b);
+}
+
+function compoundEquals(a: Value, b: Value): boolean {
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => puppetEquals(x, b[i]));
   if (a instanceof Hash) {
     if (!(b instanceof Hash) || a.size !== b.size) return false;

@@ -24,11 +24,12 @@ import { isConstant, keepingType } from './type-names.js';
 export function compileAccess(node: Access): Code {
   const target = compileExpression(node.target);
   const keys = node.keys.map((key) => compileKey(key, node));
-  const [onlyKey] = keys;
+  const onlyKey = keys.length === 1 ? keys[0] : undefined;
+  const allKeys: Code<Value[]> = (scope) => keys.map((key) => key(scope));
   const code: Code = (scope) => {
     const value = target(scope);
-    if (keys.length === 1 && value instanceof Hash) return value.get(onlyKey(scope)) ?? null;
-    const given = keys.length === 1 ? [onlyKey(scope)] : keys.map((key) => key(scope));
+    if (onlyKey && value instanceof Hash) return value.get(onlyKey(scope)) ?? null;
+    const given = onlyKey ? [onlyKey(scope)] : allKeys(scope);
     try {
       return access(value, given, node, scope);
     } catch (thrown) {
@@ -49,7 +50,11 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
     if (hasTitle(target)) return resourceParameters(target as ResourceType | ClassType, keys, node, scope);
     return parameterize(target, keys, node.keys);
   }
-  if (Array.isArray(target)) return accessArray(target, flatten(keys), node, scope);
+  if (Array.isArray(target)) {
+    const index = keys[0];
+    if (keys.length === 1 && typeof index === 'number') return target.at(index) ?? null;
+    return accessArray(target, flatten(keys), node, scope);
+  }
   if (typeof target === 'string') return accessString(target, flatten(keys), node);
   if (target instanceof Hash) {
     if (keys.length === 0) throw failure('Hash supports [] with one or more arguments. Got 0', node.target);

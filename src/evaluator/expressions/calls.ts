@@ -1,6 +1,7 @@
 import { interned } from '../../base/interning.js';
 import { checkValueSize } from '../../base/limits.js';
-import type { Activity } from '../../base/profiler.js';
+import type { Activity, Profiler } from '../../base/profiler.js';
+import type { PuppetFunction } from '../../calls/context.js';
 import { findBuiltin } from '../../functions/index.js';
 import { LookupContext } from '../../hiera/index.js';
 import type { Call, Lambda, MethodCall } from '../../syntax/index.js';
@@ -64,18 +65,13 @@ function invoke(
   try {
     run.enter(node);
     if (node.kind === 'methodCall' && args[0] instanceof Rich) {
-      const [receiver, ...rest] = args;
-      if (receiver instanceof LookupContext && receiver.hasMember(name)) return receiver.callMember(name, rest, block);
-      const result = callMember(receiver, name, rest, block);
+      const result = callMethodOf(args, name, block);
       if (result !== undefined) return result;
     }
     const found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
-    const result =
-      run.profiler && !block
-        ? run.profiler.measure(...activityOf(name, args), () => found.call(site, args, block))
-        : found.call(site, args, block);
+    const result = run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
     if (typeof result === 'string' || Array.isArray(result))
       checkValueSize(run.host.limits, result.length, 'The result');
     return result;
@@ -84,6 +80,16 @@ function invoke(
   } finally {
     if (run.calls.length > depth) run.calls.pop();
   }
+}
+
+/** Undefined where the receiver has no such member. */
+function callMethodOf([receiver, ...args]: Value[], name: string, block: Callable | undefined): Value | undefined {
+  if (receiver instanceof LookupContext && receiver.hasMember(name)) return receiver.callMember(name, args, block);
+  return callMember(receiver, name, args, block);
+}
+
+function measure(profiler: Profiler, found: PuppetFunction, site: CallSite, name: string, args: Value[]): Value {
+  return profiler.measure(...activityOf(name, args), () => found.call(site, args, undefined));
 }
 
 function activityOf(name: string, [first]: Value[]): [Activity, string] {

@@ -96,7 +96,7 @@ export function compileExpression(node: Expression): Code {
     case 'selector':
       return compileSelector(node);
     case 'resource':
-      return compileResource(node);
+      return compileResource(node, true);
     case 'resourceDefaults':
       return compileDefaults(node);
     case 'resourceOverride':
@@ -118,20 +118,28 @@ export function compileExpression(node: Expression): Code {
   }
 }
 
-/** A block is compiled when it first runs, so a branch that is never taken costs nothing. */
-export function compileBlock(block: Block): Code {
-  if (block.length === 0) return UNDEF;
+/**
+ * A block is compiled when it first runs, so a branch that is never taken costs nothing.
+ * `choice` is the conditional whose branch it is.
+ */
+export function compileBlock(block: Block, choice?: Expression, branch?: number): Code {
+  if (block.length === 0 && !choice) return UNDEF;
   let statements: Code[] | undefined;
   return (scope) => {
-    statements ??= block.map(compileExpression);
-    let value: Value = null;
     const { onStep } = scope.run;
+    if (onStep && choice) onStep(choice, branch);
+    statements ??= block.map(compileStatement);
+    let value: Value = null;
     for (let i = 0; i < statements.length; i++) {
       onStep?.(block[i]);
       value = statements[i](scope);
     }
     return value;
   };
+}
+
+function compileStatement(node: Expression, index: number, block: Block): Code {
+  return node.kind === 'resource' && index < block.length - 1 ? compileResource(node, false) : compileExpression(node);
 }
 
 export function withoutParentheses(node: Expression): Expression {

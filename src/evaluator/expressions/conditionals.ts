@@ -1,16 +1,16 @@
 // A match made in a test or a branch is forgotten when the whole conditional ends.
-import type { Block, Case, Conditional, Expression, Selector } from '../../syntax/index.js';
+import type { Case, Conditional, Expression, Selector } from '../../syntax/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { isTruthy, type Value } from '../../values/value.js';
 import { type Code, failure, locate } from '../code.js';
 import type { Scope } from '../scope.js';
 import { compileBlock, compileExpression, withoutParentheses } from './compile.js';
-import { matches } from './matching.js';
+import { matches, matchesAny } from './matching.js';
 
 export function compileConditional(node: Conditional): Code {
   const test = compileExpression(node.test);
-  const body = compileBranch(node, 0, node.body);
-  const otherwise = compileBranch(node, 1, node.otherwise);
+  const body = compileBlock(node.body, node, 0);
+  const otherwise = compileBlock(node.otherwise, node, 1);
   const wanted = node.kind === 'if';
   return (scope) => {
     const { match } = scope;
@@ -20,24 +20,16 @@ export function compileConditional(node: Conditional): Code {
   };
 }
 
-function compileBranch(node: Expression, index: number, block: Block): Code {
-  const body = compileBlock(block);
-  return (scope) => {
-    scope.run.onStep?.(node, index);
-    return body(scope);
-  };
-}
-
 export function compileCase(node: Case): Code {
   const branches = node.options.flatMap((option, i) => {
-    const body = compileBranch(node, i, option.body);
+    const body = compileBlock(option.body, node, i);
     return option.values.map((pattern): Branch => [pattern, body]);
   });
   return compileChoice(node, branches, () => null);
 }
 
 export function compileSelector(node: Selector): Code {
-  const branches = node.options.map((option, i): Branch => [option.match, compileBranch(node, i, [option.value])]);
+  const branches = node.options.map((option, i): Branch => [option.match, compileBlock([option.value], node, i)]);
   return compileChoice(node, branches, (value) => {
     throw failure(`No matching entry for selector parameter with value '${rubyToS(value)}'`, node.test);
   });
@@ -62,12 +54,10 @@ function compileChoice(node: Case | Selector, branches: Branch[], unmatched: (va
   }
   const choose = (value: Value, scope: Scope): Code | undefined => {
     try {
-      for (const { pattern, isSplat, body } of options) {
+      for (let i = 0; i < options.length; i++) {
+        const { pattern, isSplat, body } = options[i];
         const wanted = pattern(scope);
-        const found = isSplat
-          ? (wanted as Value[]).some((item) => matches(value, item, scope))
-          : matches(value, wanted, scope);
-        if (found) return body;
+        if (isSplat ? matchesAny(value, wanted as Value[], scope) : matches(value, wanted, scope)) return body;
       }
       return fallback;
     } catch (thrown) {

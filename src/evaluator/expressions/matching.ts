@@ -20,7 +20,15 @@ export function matchRegexp(regexp: Regexp, text: string, scope: Scope): boolean
 export function matches(value: Value, pattern: Value, scope: Scope): boolean {
   if (typeof pattern !== 'object' || pattern === null) return puppetEquals(value, pattern);
   if (pattern instanceof Regexp) return typeof value === 'string' && matchRegexp(pattern, value, scope);
-  if (pattern instanceof Type) return pattern.isInstance(value);
+  return pattern instanceof Type ? pattern.isInstance(value) : matchesStructure(value, pattern, scope);
+}
+
+export function matchesAny(value: Value, patterns: readonly Value[], scope: Scope): boolean {
+  for (let i = 0; i < patterns.length; i++) if (matches(value, patterns[i], scope)) return true;
+  return false;
+}
+
+function matchesStructure(value: Value, pattern: Value, scope: Scope): boolean {
   if (Array.isArray(pattern)) {
     if (!Array.isArray(value) || value.length !== pattern.length) return false;
     return pattern.every((item, i) => matches(value[i], item, scope));
@@ -66,7 +74,7 @@ export function isIn(needle: Value, haystack: Value, scope: Scope): boolean {
 
 /** A regexp or type looks for its matches, while a string or version takes the items for patterns. */
 function isAmong(needle: Value, items: Value[], scope: Scope): boolean {
-  if (typeof needle === 'string' || needle instanceof SemVer) return items.some((item) => matches(needle, item, scope));
+  if (typeof needle === 'string' || needle instanceof SemVer) return matchesAny(needle, items, scope);
   if (needle instanceof Regexp || needle instanceof Type) return items.some((item) => matches(item, needle, scope));
   return items.some((item) => puppetEquals(item, needle));
 }

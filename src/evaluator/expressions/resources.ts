@@ -9,12 +9,15 @@ import { labelOf } from '../../values/printing.js';
 import { capitalizeName } from '../../values/reference.js';
 import { DEFAULT } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
-import { type Code, failure, generalTypeOf, located } from '../code.js';
+import { type Code, failure, generalTypeOf, locate, located } from '../code.js';
 import { declareResource, declareResources } from '../declare.js';
+import type { Resource as Declared } from '../../resources/resource.js';
+import type { Scope } from '../scope.js';
 import { compileAttributes, compileParameters } from './attributes.js';
 import { compileExpression } from './compile.js';
 
-export function compileResource(node: Resource): Code {
+/** Most are statements, whose value is never used. */
+export function compileResource(node: Resource, isValueUsed: boolean): Code {
   const typeName = compileResourceType(node.type);
   const repeated = (name: string): Error => failure(`The attribute '${name}' has already been set`, node);
   const bodies = node.bodies.map((body) => ({
@@ -23,16 +26,7 @@ export function compileResource(node: Resource): Code {
     parameters: compileParameters(body.operations, repeated),
   }));
   const only = bodies.length === 1 ? bodies[0].parameters : undefined;
-  return located(node, (scope) => {
-    const type = typeName(scope);
-    const { run } = scope;
-    if (node.form === 'exported' && !run.settings.storeconfigs) {
-      run.warnAt(node, 'You cannot collect exported resources without storeconfigs being set; the export is ignored');
-    }
-    const first = bodies[0].title(scope);
-    if (only && typeof first === 'string' && first !== '') {
-      return [typeOfResource(declareResource(scope, type, first, only(scope), node.form, node))];
-    }
+  const declareAll = (scope: Scope, type: string, first: Value): Declared[] => {
     const used = new Set<Value>();
     let defaults: Parameters | undefined;
     const evaluated = bodies.map(({ body, title, parameters }, i) => {
@@ -42,14 +36,33 @@ export function compileResource(node: Resource): Code {
       if (!hadDefault && used.has(DEFAULT)) defaults = own;
       return { titles, own };
     });
-    return evaluated.flatMap(({ titles, own }) => {
-      const parameters = defaults ? defaults.with(own) : own;
-      return declareResources(scope, type, titles, parameters, node.form, node).map(typeOfResource);
+    const declared: Declared[] = [];
+    evaluated.forEach(({ titles, own }) => {
+      const resources = declareResources(scope, type, titles, defaults?.with(own) ?? own, node.form, node);
+      for (let i = 0; i < resources.length; i++) declared.push(resources[i]);
     });
-  });
+    return declared;
+  };
+  return (scope) => {
+    try {
+      const type = typeName(scope);
+      const { run } = scope;
+      if (node.form === 'exported' && !run.settings.storeconfigs) {
+        run.warnAt(node, 'You cannot collect exported resources without storeconfigs being set; the export is ignored');
+      }
+      const first = bodies[0].title(scope);
+      const declared =
+        only && typeof first === 'string' && first !== ''
+          ? [declareResource(scope, type, first, only(scope), node.form, node)]
+          : declareAll(scope, type, first);
+      return isValueUsed ? declared.map(typeOfResource) : null;
+    } catch (thrown) {
+      throw locate(thrown, node);
+    }
+  };
 }
 
-function typeOfResource({ type, title }: { type: string; title: string }): Value {
+function typeOfResource({ type, title }: Declared): Value {
   return new ResourceType(type, title);
 }
 
@@ -58,7 +71,9 @@ function checkTitles(value: Value, used: Set<Value>, body: ResourceBody, node: R
   const span = body.title;
   if (value === null) throw failure('Missing title. The title expression resulted in undef', span);
   const titles: string[] = [];
-  for (const [index, title] of (Array.isArray(value) ? flatten(value) : [value]).entries()) {
+  const written = Array.isArray(value) ? flatten(value) : [value];
+  for (let index = 0; index < written.length; index++) {
+    const title = written[index];
     if (title === null) {
       throw failure(`Missing title at index ${index}. The title expression resulted in an undef title`, span);
     }

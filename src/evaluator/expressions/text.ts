@@ -13,9 +13,10 @@ import { compileBlock, compileExpression } from './compile.js';
 
 export function compileInterpolation(node: Interpolation): Code<string> {
   const parts = node.parts.map(compileExpression);
+  const literals = node.parts.map((part) => (part.kind === 'string' ? part.value : undefined));
   return (scope) => {
     let text = '';
-    for (let i = 0; i < parts.length; i++) text += interpolate(parts[i](scope));
+    for (let i = 0; i < parts.length; i++) text += literals[i] ?? interpolate(parts[i](scope));
     try {
       checkValueSize(scope.run.host.limits, text.length, 'A string');
     } catch (thrown) {

@@ -5,7 +5,6 @@ import { Realization } from '../../resources/collectors.js';
 import { Parameters } from '../../resources/parameter.js';
 import type { Resource } from '../../resources/resource.js';
 import { plainName } from '../../syntax/names.js';
-import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { declareResource, declareResources, findClassOrFail, includeClasses } from '../declare.js';
 import type { Run } from '../run.js';
@@ -23,8 +22,11 @@ export class CatalogFromScope implements CatalogView {
 
   include(names: readonly string[]): ResourceView[] {
     // `::` names the main class, which has always started.
-    const others = names.filter((name) => name !== '');
-    const definitions = others.map((name) => findClassOrFail(this.scope, name.startsWith('::') ? name : `::${name}`));
+    const others = names.includes('') ? names.filter((name) => name !== '') : names;
+    const definitions = others.map(
+      (name) =>
+        this.run.definitions.findClass(name) ?? findClassOrFail(this.scope, name.startsWith('::') ? name : `::${name}`),
+    );
     const included = includeClasses(this.scope, definitions);
     return others.length < names.length ? [this.run.top.resource, ...included] : included;
   }
@@ -34,11 +36,7 @@ export class CatalogFromScope implements CatalogView {
   }
 
   declare({ type, titles, parameters, form }: Declaration): ResourceView[] {
-    const { origin } = this.scope;
-    const given = new Parameters(origin);
-    parameters.forEach((value, name) => {
-      given.set(rubyToS(name), value, origin);
-    });
+    const given = new Parameters(this.scope.origin, parameters.shape, parameters.values);
     const call = this.run.calls.at(-1);
     const span = call?.source.path === '' ? { ...call, source: namedUnknown(call.source) } : call;
     if (titles.length === 1) return [declareResource(this.scope, type, titles[0], given, form, span)];

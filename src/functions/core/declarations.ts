@@ -1,6 +1,8 @@
 // The functions that add to the catalog, or ask about it.
 
 import { argumentError, PupcError } from '../../base/errors.js';
+import { NameMap } from '../../base/name-map.js';
+import { toLegacy, toLegacyArguments } from '../../calls/legacy.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { plainName } from '../../syntax/names.js';
@@ -30,7 +32,7 @@ function writtenClassName(value: Value): string {
 }
 
 function classNamesOf(args: readonly Value[]): string[] {
-  return flatten(args).map((value) => plainName(writtenClassName(value)));
+  return (args.some(Array.isArray) ? flatten(args) : args).map((value) => plainName(writtenClassName(value)));
 }
 
 function including(
@@ -50,8 +52,19 @@ function including(
   );
 }
 
+/** What a hash of parameters gives, on top of the defaults. */
+function parametersFrom(own: Hash, defaults: NameMap<Value>): NameMap<Value> {
+  const parameters = defaults.copy();
+  own.forEach((value, name) => {
+    parameters.set(typeof name === 'string' ? name : rubyToS(toLegacy(name)), toLegacy(value));
+  });
+  return parameters;
+}
+
+/** The hashes of parameters are converted as they are read: a firewall rule has well over a hundred. */
 function createResources(args: Value[], { catalog }: CallContext): Value {
-  const [written, instances, defaults = new Hash()] = args;
+  const [written] = toLegacyArguments([args[0]]);
+  const [, instances, defaults = new Hash()] = args;
   if (args.length > 3) {
     throw argumentError(`create_resources(): wrong number of arguments (${args.length}; must be 2 or 3)`);
   }
@@ -60,11 +73,15 @@ function createResources(args: Value[], { catalog }: CallContext): Value {
     throw argumentError('create_resources(): third argument, if provided, must be a hash');
   if (typeof written !== 'string') throw noMethod('sub', written);
   const form = written.startsWith('@@') ? 'exported' : written.startsWith('@') ? 'virtual' : 'regular';
-  const type = written.replace(/^@@?/, '').toLowerCase();
+  const type = (form === 'regular' ? written : written.replace(/^@@?/, '')).toLowerCase();
   if (type === 'class' && form !== 'regular') throw new PupcError('Classes are not virtualizable');
-  for (const [title, own] of instances) {
-    if (!(own instanceof Hash)) throw noConversion(own, 'Hash');
-    const parameters = defaults.size === 0 ? own : new Hash([...defaults, ...own]);
+  const common = parametersFrom(defaults, new NameMap());
+  const converted: [title: Value, parameters: Value | NameMap<Value>][] = [];
+  instances.forEach((own, title) => {
+    converted.push([toLegacy(title), own instanceof Hash ? parametersFrom(own, common) : toLegacy(own)]);
+  });
+  for (const [title, parameters] of converted) {
+    if (!(parameters instanceof NameMap)) throw noConversion(parameters, 'Hash');
     catalog.declare({ type, titles: Array.isArray(title) ? title : [title], parameters, form });
   }
   return null;
@@ -116,7 +133,7 @@ export const DECLARATION_FUNCTIONS: Builtin[] = [
     const earlier = flatten([scope.resource.get('require') ?? null]).filter((value) => value !== null);
     scope.resource.set('require', [...earlier, ...classes.map(({ title }) => new ResourceReference('Class', title))]);
   }),
-  legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources),
+  { ...legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources), convertsArguments: true },
   legacyBuiltin('realize', 'Makes virtual resources real.', -2, (references, { catalog }) => {
     catalog.realize(flatten(references).map(referenceText));
     return null;

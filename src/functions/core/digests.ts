@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { bytesFromText } from '../../base/bytes.js';
+import { digestText } from '../../base/digest.js';
 import { MersenneTwister } from '../../text/mersenne-twister.js';
 
 export function digest(algorithm: string, ...parts: (string | Buffer)[]): Buffer {
@@ -10,5 +11,5 @@ export function digest(algorithm: string, ...parts: (string | Buffer)[]): Buffer
 
 /** Ruby's `Random`, with the text's digest for its seed. */
 export function seededBy(algorithm: string, text: string): MersenneTwister {
-  return new MersenneTwister(BigInt(`0x${digest(algorithm, text).toString('hex')}`));
+  return new MersenneTwister(BigInt(`0x${digestText(algorithm, bytesFromText(text))}`));
 }

@@ -137,8 +137,9 @@ export class PatternType extends DataType {
 
   isInstance(value: Value): boolean {
     if (typeof value !== 'string') return false;
-    for (const pattern of this.patterns) if (pattern.regex.test(value)) return true;
-    return this.patterns.length === 0;
+    const { patterns } = this;
+    for (let i = 0; i < patterns.length; i++) if (patterns[i].regex.test(value)) return true;
+    return patterns.length === 0;
   }
 }
 
