@@ -1,9 +1,20 @@
 // Mistakes that an editor makes, and that nobody can see in the text.
+
 import { isValidText } from './bytes.js';
+import { argumentError } from './errors.js';
 import type { Source, Span } from './source.js';
 
-export function isUtf16({ text }: Source): boolean {
+function isUtf16({ text }: Source): boolean {
   return text.startsWith('\udcff\udcfe') || text.startsWith('\udcfe\udcff');
+}
+
+/** As Ruby reads a file in the mode `bom|utf-8`, which Puppet uses for `file` and ERB. */
+export function withoutByteOrderMark(text: string, span?: Span): string {
+  if (/^(\udcff\udcfe|(\0\0)?\udcfe\udcff)/.test(text)) {
+    const hint = 'The file is UTF-16 or UTF-32. Save it as UTF-8.';
+    throw argumentError('ASCII incompatible encoding needs binmode', { span, hint });
+  }
+  return text.startsWith('\ufeff') ? text.slice(1) : text;
 }
 
 /** The first byte that is not UTF-8. */

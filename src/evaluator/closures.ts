@@ -76,7 +76,8 @@ export class Routine {
     try {
       if (args.length === this.shape?.size) {
         const signature = this.needsCheck ? signatureOf(this.describe(scope)) : met;
-        if (signature && signature !== met && !signature.accepts(args)) throw signatureMismatch(this.name, [signature], args);
+        if (signature && signature !== met && !signature.accepts(args))
+          throw signatureMismatch(this.name, [signature], args);
         scope.frame = new Frame(frame, new NameMap(this.shape, args.slice()));
       } else {
         scope.frame = new Frame(frame);

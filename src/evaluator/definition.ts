@@ -1,7 +1,7 @@
 import { PupcError } from '../base/errors.js';
 import { type Shape, shapeOf } from '../base/name-map.js';
-import type { Profiler } from '../base/profiler.js';
 import { oncePer } from '../base/once-per.js';
+import type { Profiler } from '../base/profiler.js';
 import { Jump } from '../calls/control.js';
 import { toResourceValue } from '../calls/legacy.js';
 import { METAPARAMETERS } from '../resources/core-schemas.js';
@@ -46,7 +46,15 @@ const compile = oncePer((node: DefinitionNode): Compiled => {
   const metaparameters = declared.filter(({ name }) => METAPARAMETERS.has(name));
   const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
   const automatic = shapeOf(['module_name', 'caller_module_name', 'title', 'name']);
-  return { parameters, names, automatic, clash, metaparameters, body: compileBlock(node.body), bindings: new WeakMap() };
+  return {
+    parameters,
+    names,
+    automatic,
+    clash,
+    metaparameters,
+    body: compileBlock(node.body),
+    bindings: new WeakMap(),
+  };
 });
 
 /** A class, define or node, as one compile knows it. */
@@ -113,7 +121,9 @@ export class Definition implements ResourceImplementation, ResourceCode {
   }
 
   private measure(resource: Resource, profiler: Profiler): void {
-    profiler.measure(resource.kind === 'defined_type' ? 'define' : 'class', this.name, () => this.evaluateBody(resource));
+    profiler.measure(resource.kind === 'defined_type' ? 'define' : 'class', this.name, () =>
+      this.evaluateBody(resource),
+    );
   }
 
   private evaluateBody(resource: Resource): void {

@@ -71,7 +71,8 @@ function invoke(
     const found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
-    const result = run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
+    const result =
+      run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
     if (typeof result === 'string' || Array.isArray(result))
       checkValueSize(run.host.limits, result.length, 'The result');
     return result;

@@ -3,6 +3,7 @@
 import { interned } from '../../base/interning.js';
 import { referenceOfType } from '../../calls/legacy.js';
 import type { Parameter, Parameters } from '../../resources/parameter.js';
+import type { Resource as Declared } from '../../resources/resource.js';
 import type { Expression, Resource, ResourceBody, ResourceDefaults, ResourceOverride } from '../../syntax/index.js';
 import { ClassType, ResourceType } from '../../types/index.js';
 import { labelOf } from '../../values/printing.js';
@@ -11,7 +12,6 @@ import { DEFAULT } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate, located } from '../code.js';
 import { declareResource, declareResources } from '../declare.js';
-import type { Resource as Declared } from '../../resources/resource.js';
 import type { Scope } from '../scope.js';
 import { compileAttributes, compileParameters } from './attributes.js';
 import { compileExpression } from './compile.js';

@@ -2,9 +2,9 @@
 
 import { argumentError, PupcError } from '../../base/errors.js';
 import { NameMap } from '../../base/name-map.js';
-import { toLegacy, toLegacyArguments } from '../../calls/legacy.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
+import { toLegacy, toLegacyArguments } from '../../calls/legacy.js';
 import { plainName } from '../../syntax/names.js';
 import { ClassType, known, ResourceType } from '../../types/index.js';
 import { rubyToS } from '../../values/printing.js';
@@ -133,7 +133,10 @@ export const DECLARATION_FUNCTIONS: Builtin[] = [
     const earlier = flatten([scope.resource.get('require') ?? null]).filter((value) => value !== null);
     scope.resource.set('require', [...earlier, ...classes.map(({ title }) => new ResourceReference('Class', title))]);
   }),
-  { ...legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources), convertsArguments: true },
+  {
+    ...legacyBuiltin('create_resources', 'Declares a resource for each entry of a hash.', -3, createResources),
+    convertsArguments: true,
+  },
   legacyBuiltin('realize', 'Makes virtual resources real.', -2, (references, { catalog }) => {
     catalog.realize(flatten(references).map(referenceText));
     return null;

@@ -1,5 +1,6 @@
 import { argumentError, PupcError } from '../../base/errors.js';
 import { dirname, isAbsolutePath } from '../../base/paths.js';
+import { withoutByteOrderMark } from '../../base/saved-as.js';
 import type { CallContext, CompileContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { rubyToS } from '../../values/printing.js';
@@ -51,7 +52,7 @@ function readFirst(names: Value[], context: CallContext): Value {
   if (path === undefined) throw notFound(names, `Could not find any files from ${joinValues(names, ', ')}`, context);
   const text = context.compile.host.files.readText(path);
   if (text === undefined) throw isDirectory(path);
-  return text;
+  return withoutByteOrderMark(text);
 }
 
 function readBinary([name]: [string], context: CallContext): Value {

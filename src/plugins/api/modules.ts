@@ -1,5 +1,6 @@
 // The environment, its modules and their files.
 
+import { withoutByteOrderMark } from '../../base/saved-as.js';
 import { entryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
 import type { Module } from '../../environment/module.js';
@@ -88,7 +89,12 @@ const fileSystem: Methods = {
       (name) => [name, byFile(name)],
     ),
   ),
-  'read read_preserve_line_endings': byFile('read'),
+  read: byFile('read'),
+  read_preserve_line_endings: [
+    1,
+    1,
+    (vm, _self, [path]) => str(withoutByteOrderMark(asText(vm, vm.send(vm.constant('File'), 'read', [path])))),
+  ],
   open: [
     3,
     3,

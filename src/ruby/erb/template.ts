@@ -1,6 +1,5 @@
-import { PupcError } from '../../base/errors.js';
-import { isUtf16 } from '../../base/saved-as.js';
-import type { Source } from '../../base/source.js';
+import { withoutByteOrderMark } from '../../base/saved-as.js';
+import { Source } from '../../base/source.js';
 import { Program } from '../interpreter/program.js';
 import type { RModule } from '../object/module.js';
 import type { RValue } from '../object/objects.js';
@@ -15,13 +14,11 @@ export interface Template {
 }
 
 /** ERB with trim mode `-`. A parser for `files.parsed`; the result is shared between VMs. */
-export function parseTemplate(source: Source): Template {
-  if (isUtf16(source))
-    throw new PupcError('ASCII incompatible encoding needs binmode', { span: { source, start: 0, end: 2 } });
-  return {
-    source,
-    program: new Program(source, { generated: compileErb(source.text, { trim: '-' }), label: 'template' }),
-  };
+export function parseTemplate(saved: Source): Template {
+  const { path } = saved;
+  const text = path === '' ? saved.text : withoutByteOrderMark(saved.text, { source: saved, start: 0, end: 2 });
+  const source = text === saved.text ? saved : new Source(path, text);
+  return { source, program: new Program(source, { generated: compileErb(text, { trim: '-' }), label: 'template' }) };
 }
 
 /** Runs a template as if in a method of `self` that is written in `module`. */
