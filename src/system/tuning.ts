@@ -25,7 +25,14 @@ function flags(): Flag[] {
   return [
     growth,
     // Optimising later saves a quarter of the CPU time of 23 real nodes. On a spare core it costs less.
-    ['interrupt-budget', 67_584, hasSpareCore ? 400_000 : 1_500_000],
+    ['interrupt-budget', 67_584, hasSpareCore ? 200_000 : 800_000],
+    // Hundreds of functions are warm and none is hot, so it pays to optimise each with less effort.
+    ['max-inlined-bytecode-size', 460, 150],
+    ['max-inlined-bytecode-size-cumulative', 920, 300],
+    ['turbo-loop-peeling', true, false],
+    ['turbo-splitting', true, false],
+    ['turbo-move-optimization', true, false],
+    ['parallel-scavenge', true, hasSpareCore],
     // Optimising Ruby's parser took a fifth of a first compile.
     ['wasm-tiering-budget', 1_800_000, 2_000_000_000],
     ['semi-space-growth-factor', 2, 16],
