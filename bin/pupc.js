@@ -7,26 +7,22 @@ const { Script } = require('node:vm');
 const COMMANDS = ['compile', 'diff', 'install', 'test'];
 
 const dist = path.join(__dirname, '../dist');
-const bundle = path.join(dist, 'pupc.cjs');
-if (!fs.existsSync(bundle)) {
+const built = fs.statSync(path.join(dist, 'pupc.cjs'), { throwIfNoEntry: false });
+if (!built) {
   console.error('pupc is not built yet: run `npm install` in its folder.');
   process.exit(1);
 }
 
 // V8 checks only the length of the source, so the name also holds the time at which the bundle was written.
-const stamp = `${process.version}-${process.arch}-${Math.trunc(fs.statSync(bundle).mtimeMs)}`;
-const cacheOf = (name) => path.join(dist, `${stamp}-${name}.v8`);
-
+const stamp = `${process.version}-${process.arch}-${Math.trunc(built.mtimeMs)}`;
 // A cache holds the code that has run, so each command keeps its own. A worker has no arguments, and compiles.
 const command = COMMANDS.includes(process.argv[2]) ? process.argv[2] : 'compile';
-const cache = cacheOf(command);
-const isCached = fs.existsSync(cache);
-const nearest = isCached || command === 'install' ? cache : cacheOf('compile');
-const cachedData = fs.existsSync(nearest) ? fs.readFileSync(nearest) : undefined;
-const script = new Script(fs.readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+// Help, a batch of snippets, or a fleet that workers compile would leave a poor cache.
+const isTypical = command === process.argv[2] && !process.argv.some((one) => /^(-h|--help|--batch|--all)$/.test(one));
+// The build adds to the cache over several runs.
+const isExtended = process.env.PUPC_EXTEND_CODE_CACHE === '1' && command === process.argv[2];
 
-function saveCache(status) {
-  if (status === 1) return;
+function saveCache(script, cache) {
   const partial = `${cache}.${process.pid}`;
   try {
     fs.writeFileSync(partial, script.createCachedData());
@@ -37,9 +33,34 @@ function saveCache(status) {
   }
 }
 
-// Help, a batch of snippets, or a fleet that workers compile would leave a poor cache.
-const isTypical = command === process.argv[2] && !process.argv.some((one) => /^(-h|--help|--batch|--all)$/.test(one));
-// The build adds to the cache over several runs.
-const isExtended = process.env.PUPC_EXTEND_CODE_CACHE === '1' && command === process.argv[2];
-if (isExtended || ((!isCached || script.cachedDataRejected) && isTypical)) process.once('exit', saveCache);
-script.runInThisContext()(require, module, exports, __filename);
+function compilePart(name) {
+  const [cache, usual] = [command, 'compile'].map((user) => path.join(dist, `${stamp}-${name}-${user}.v8`));
+  const isCached = fs.existsSync(cache);
+  const nearest = isCached || command === 'install' ? cache : usual;
+  const cachedData = fs.existsSync(nearest) ? fs.readFileSync(nearest) : undefined;
+  const filename = path.join(dist, `${name}.cjs`);
+  const source = fs.readFileSync(filename, 'latin1');
+  const script = loader.around(() => new Script(source, { filename, cachedData }));
+  if (isExtended || ((!isCached || script.cachedDataRejected) && isTypical))
+    process.once('exit', (status) => status === 1 || saveCache(script, cache));
+  return script.runInThisContext();
+}
+
+function once(load) {
+  const loaded = new Map();
+  return (name) => loaded.get(name) ?? loaded.set(name, load(name)).get(name);
+}
+
+const requireBuiltin = once((name) => loader.around(() => require(name)));
+
+const loader = {
+  // The command replaces it, as a code cache holds only under the flags that V8 started with.
+  around: (load) => load(),
+  part: once((name) => {
+    const part = { exports: {} };
+    compilePart(name)(requireBuiltin, part, __filename, loader);
+    return part.exports;
+  }),
+};
+
+loader.part('pupc');

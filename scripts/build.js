@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { lateImports } from './build/late-imports.js';
 import { noticesFor } from './build/notices.js';
+import { splitCommand } from './build/parts.js';
 import { warmCodeCache } from './build/warm.js';
 import { wasmBeside } from './build/wasm-beside.js';
 
@@ -16,8 +17,6 @@ const IDENTITY = 'PUPC-BUILD-DIGEST';
 
 const common = {
   absWorkingDir: root,
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
   write: false,
   metafile: true,
   bundle: true,
@@ -33,29 +32,42 @@ const common = {
   define: { PUPC_BUILD: JSON.stringify(IDENTITY) },
   logLevel: 'warning',
 };
-const [command, library] = await Promise.all([
+const buildPart = (name, { entry, plugin }) =>
   build({
     ...common,
-    entryPoints: { pupc: 'src/cli/main.ts' },
+    stdin: { contents: entry, resolveDir: root },
+    outfile: `dist/${name}.cjs`,
     // bin/pupc.js compiles it as it stands: to wrap it there would copy the whole text.
-    banner: { js: '(function (require, module, exports, __filename) {' },
+    banner: { js: '(function (require, module, __filename, loader) {' },
     footer: { js: '})' },
-    plugins: [lateImports(root), wasmBeside(`${root}/dist`)],
+    plugins: [lateImports(root), plugin, wasmBeside(`${root}/dist`)],
+  });
+const { main, extras } = splitCommand(root);
+const builds = await Promise.all([
+  buildPart('pupc', main),
+  buildPart('extras', extras),
+  build({
+    ...common,
+    entryPoints: ['scripts/build/library.ts'],
+    outfile: 'dist/library.cjs',
+    plugins: [lateImports(root)],
   }),
-  build({ ...common, entryPoints: { library: 'scripts/build/library.ts' }, plugins: [lateImports(root)] }),
 ]);
-const outputFiles = [...command.outputFiles, ...library.outputFiles];
-if (common.minifyWhitespace && !isAscii(outputFiles[0].contents))
-  throw new Error('The bundle is read as Latin-1, and is not ASCII');
+const outputFiles = builds.flatMap((one) => one.outputFiles);
+const command = Buffer.concat(outputFiles.slice(0, 2).map(({ contents }) => contents));
+if (common.minifyWhitespace && !isAscii(command)) throw new Error('The command is read as Latin-1, and is not ASCII');
 
-const identity = createHash('sha256').update(outputFiles[0].contents).digest('hex').slice(0, 16);
+const identity = createHash('sha256').update(command).digest('hex').slice(0, 16);
 mkdirSync(`${root}/dist`, { recursive: true });
 for (const name of readdirSync(`${root}/dist`)) if (name.endsWith('.v8')) rmSync(`${root}/dist/${name}`);
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(IDENTITY, identity));
 
 writeFileSync(
   `${root}/dist/NOTICES.md`,
-  noticesFor(root, Object.keys({ ...command.metafile.inputs, ...library.metafile.inputs })),
+  noticesFor(
+    root,
+    builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  ),
 );
 
 // The bundle is CommonJS. Without this, TypeScript takes its declarations for those of an ES module, which `require` refuses.

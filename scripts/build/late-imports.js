@@ -12,7 +12,12 @@ const LATE_GROUPS = [
   /^src\/(emit|diff|install)\//,
   /^src\/system\/(pool|cache|git)/,
 ];
-const LATE_PACKAGES = /^(node:(?!path$|buffer$|fs$).*|oniguruma-to-es|picomatch|ip-address|diff)$/;
+const LATE_PACKAGES = /^(node:(?!path$|buffer$|fs$).*|oniguruma-to-es|picomatch|ip-address|diff|picocolors)$/;
+// pupc never lets seedrandom seed itself, and has no subcommands that are programs of their own.
+const UNUSED_MODULES = [
+  ['seedrandom', /^crypto$/],
+  ['commander', /^node:child_process$/],
+];
 
 function isLate(root, importer, specifier) {
   if (!specifier.startsWith('.')) return LATE_PACKAGES.test(specifier);
@@ -22,6 +27,11 @@ function isLate(root, importer, specifier) {
   // A command line loads only what its own command uses.
   if (from.startsWith('src/cli/') && !/^src\/(cli|base)\//.test(to)) return true;
   return LATE_GROUPS.some((group) => group.test(to) && !group.test(from));
+}
+
+/** The values that a clause in braces takes. */
+export function importedNames(clause) {
+  return Array.from(clause.matchAll(/[{,]\s*(?!type )(\w+)/g), ([, name]) => name);
 }
 
 /** A CommonJS module with a getter for each name that the importer takes. Undefined for any other form of import. */
@@ -37,8 +47,8 @@ function standInFor(importer, specifier) {
     return `${load} module.exports = new Proxy(() => {}, { get: (_, name) => load()[name], apply: (_, __, args) => load()(...args) });`;
   }
   if (!clause.startsWith('{')) return undefined;
-  const names = Array.from(clause.matchAll(/[{,]\s*(?!type )(\w+)/g), ([, name]) => name);
-  return `${load} module.exports = { ${names.map((name) => `get ${name}() { return load().${name}; }`).join(', ')} };`;
+  const getters = importedNames(clause).map((name) => `get ${name}() { return load().${name}; }`);
+  return `${load} module.exports = { ${getters.join(', ')} };`;
 }
 
 export function lateImports(root) {
@@ -46,12 +56,10 @@ export function lateImports(root) {
   return {
     name: 'late-imports',
     setup(build) {
-      // seedrandom wants crypto only to seed itself, which pupc never lets it do.
-      build.onResolve({ filter: /^crypto$/ }, ({ importer }) =>
-        importer.includes('seedrandom')
-          ? { path: 'nothing', namespace: 'late', pluginData: { contents: '' } }
-          : undefined,
-      );
+      for (const [user, filter] of UNUSED_MODULES) {
+        const nothing = { path: 'nothing', namespace: 'late', pluginData: { contents: '' } };
+        build.onResolve({ filter }, ({ importer }) => (importer.includes(user) ? nothing : undefined));
+      }
       build.onResolve({ filter: /./, namespace: 'file' }, ({ importer, kind, path }) => {
         if (kind !== 'import-statement' || !importer.startsWith(source) || !isLate(root, importer, path))
           return undefined;

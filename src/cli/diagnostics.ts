@@ -7,6 +7,7 @@ import { type Place, placeOf, type Span } from '../base/source.js';
 import { printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
 import { absolutePath } from '../system/disk.js';
+import { STDERR } from '../system/streams.js';
 import { hideSecrets } from '../text/secrets.js';
 
 export type Colors = ReturnType<typeof createColors>;
@@ -80,17 +81,17 @@ export function annotation(level: 'error' | 'warning', message: string, { file, 
 }
 
 export function reportError(error: PupcError, secrets: ReadonlySet<string> = NO_SECRETS): void {
-  process.stderr.write(formatError(error, colorsFor(process.stderr), secrets));
+  STDERR.write(formatError(error, colorsFor(STDERR), secrets));
   if (process.env.GITHUB_ACTIONS !== 'true') return;
   const place = error.span ? placeOf(error.span) : error.location;
-  process.stderr.write(annotation('error', hideSecrets(error.message, secrets), place));
+  STDERR.write(annotation('error', hideSecrets(error.message, secrets), place));
 }
 
 export function reportLogs(logs: readonly LogEntry[], secrets: ReadonlySet<string> = NO_SECRETS): void {
-  const colors = colorsFor(process.stderr);
   for (const log of logs) {
+    const colors = colorsFor(STDERR);
     const label = log.level === 'notice' ? colors.cyan('notice') : colors.yellow(log.level);
     const place = log.line && log.level !== 'notice' ? colors.dim(` (${showPlace(log)})`) : '';
-    process.stderr.write(`${label}: ${printable(hideSecrets(log.message, secrets))}${place}\n`);
+    STDERR.write(`${label}: ${printable(hideSecrets(log.message, secrets))}${place}\n`);
   }
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../base/version.js';
+import { STDERR, STDOUT } from '../system/streams.js';
 import { addCheck } from './commands/check.js';
 import { addCompile } from './commands/compile.js';
 import { addDiff } from './commands/diff.js';
@@ -12,19 +13,19 @@ import { addTest } from './commands/test.js';
 import { addTypes } from './commands/types.js';
 import { addVerify } from './commands/verify.js';
 
-const COMMANDS: readonly ((program: Command) => void)[] = [
-  addCompile,
-  addEmit,
-  addDiff,
-  addTest,
-  addCheck,
-  addLookup,
-  addQuery,
-  addInventory,
-  addInstall,
-  addVerify,
-  addTypes,
-];
+const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = new Map([
+  ['compile', addCompile],
+  ['emit', addEmit],
+  ['diff', addDiff],
+  ['test', addTest],
+  ['check', addCheck],
+  ['lookup', addLookup],
+  ['query', addQuery],
+  ['inventory', addInventory],
+  ['install', addInstall],
+  ['verify', addVerify],
+  ['types', addTypes],
+]);
 
 const EXAMPLES = `
 Examples, in a control repository or a module:
@@ -35,12 +36,15 @@ Examples, in a control repository or a module:
 
 Each command has its own --help.`;
 
-export function createProgram(): Command {
+/** Where the first argument names a command, the others are left out. */
+export function createProgram(firstArgument?: string): Command {
   const program = new Command('pupc')
     .description('Compiles Puppet code to the catalog that Puppet 8 would give, with no Puppet, Ruby or server.')
     .version(VERSION)
     .addHelpText('after', EXAMPLES)
+    .configureOutput({ writeOut: (text) => STDOUT.write(text), writeErr: (text) => STDERR.write(text) })
     .showSuggestionAfterError();
-  for (const add of COMMANDS) add(program);
+  const named = COMMANDS.get(firstArgument);
+  for (const add of named ? [named] : COMMANDS.values()) add(program);
   return program;
 }

@@ -1,9 +1,14 @@
 import type { Progress } from '../system/pool.js';
+import { STDERR } from '../system/streams.js';
 
 const WIDTH = 24;
 const REDRAW_MS = 100;
 
-type Terminal = Pick<NodeJS.WriteStream, 'write'> & { readonly isTTY?: boolean; readonly columns?: number };
+interface Terminal {
+  readonly isTTY?: boolean;
+  readonly columns?: number | undefined;
+  write(text: string): unknown;
+}
 
 /** One line that redraws itself on a terminal. Anywhere else it prints nothing. */
 export class ProgressBar {
@@ -12,7 +17,7 @@ export class ProgressBar {
 
   constructor(
     private readonly label: string,
-    private readonly stream: Terminal = process.stderr,
+    private readonly stream: Terminal = STDERR,
   ) {}
 
   readonly update = ({ round, done, total }: Progress): void => {

@@ -4,6 +4,7 @@ import type { PupcError } from '../base/errors.js';
 import { counted, listOfNames, printable } from '../base/wording.js';
 import type { LogEntry } from '../compiler/compile.js';
 import type { TaskResult } from '../compiler/fleet/task.js';
+import { STDERR } from '../system/streams.js';
 import { hideSecrets } from '../text/secrets.js';
 import { colorsFor, reportError, reportLogs } from './diagnostics.js';
 
@@ -63,7 +64,7 @@ export function groupFailures<T extends NodeReport>(reports: readonly T[]): Grou
 
 function reportNodes(certnames: readonly string[]): void {
   const line = `  on ${counted(certnames.length, 'node')}: ${printable(listOfNames(certnames))}`;
-  process.stderr.write(`${colorsFor(process.stderr).dim(line)}\n`);
+  STDERR.write(`${colorsFor(STDERR).dim(line)}\n`);
 }
 
 /** Prints the logs and the failures, sets the exit status, and ends with a line such as `Compiled 8 of 9 nodes`. */
@@ -79,11 +80,11 @@ export function reportSummary(verb: string, reports: readonly NodeReport[]): voi
   for (const { first, certnames } of causes) {
     reportError(first.error, first.secrets);
     reportNodes(certnames);
-    process.stderr.write('\n');
+    STDERR.write('\n');
   }
   const failed = reports.filter(({ error }) => error).length;
   const all = counted(reports.length, 'node');
   const why = `${failed} failed, from ${counted(causes.length, 'cause')}`;
-  process.stderr.write(failed ? `${verb} ${reports.length - failed} of ${all}; ${why}.\n` : `${verb} ${all}.\n`);
+  STDERR.write(failed ? `${verb} ${reports.length - failed} of ${all}; ${why}.\n` : `${verb} ${all}.\n`);
   if (failed) process.exitCode = 1;
 }

@@ -5,7 +5,6 @@ import type { Value } from '../values/value.js';
 const SIMPLE_TAG = /^[a-z0-9_][a-z0-9_.-]*$/;
 const ASCII_TAG = /^\w[\w:.-]*\n?$/;
 const NOT_ASCII = /[^\0-\x7f]/;
-const UNICODE_TAG = /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*\n?$/u;
 // Up to this many tags, searching a list is quicker than building a set for each resource.
 const SHORT_LIST = 64;
 const MOST_NAMES_KEPT = 50_000;
@@ -18,13 +17,18 @@ const tagsByName = new Map<string, readonly string[]>();
 function tagsOf(text: string): readonly string[] {
   let tags = tagsByName.get(text);
   if (tags) return tags;
-  const isValid = ASCII_TAG.test(text) || (NOT_ASCII.test(text) && UNICODE_TAG.test(text));
+  const isValid = ASCII_TAG.test(text) || (NOT_ASCII.test(text) && isUnicodeTag(text));
   const name = isValid ? text.toLowerCase() : '';
   const segments = name.includes('::') ? name.replace(/(::)+$/, '').split('::') : NO_TAGS;
   tags = isValid ? [name, ...segments] : NO_TAGS;
   if (tagsByName.size >= MOST_NAMES_KEPT) tagsByName.clear();
   tagsByName.set(text, tags);
   return tags;
+}
+
+/** The pattern takes a millisecond to build, so it is no constant. */
+function isUnicodeTag(text: string): boolean {
+  return /^[\p{Alphabetic}\p{Nd}_][\p{Alphabetic}\p{Nd}_:.-]*\n?$/u.test(text);
 }
 
 function isAmongFirst(count: number, tags: readonly string[], tag: string): boolean {

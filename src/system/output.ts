@@ -1,4 +1,4 @@
-import { fstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { bytesFromText } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
@@ -30,19 +30,6 @@ export function makeFolder(path: string): void {
   } catch (thrown) {
     throw cannotWrite(path, thrown);
   }
-}
-
-/** Where standard output is a file, Node takes a write that a full disk cut short for a success. */
-export function noticeShortWrites(stream: NodeJS.WriteStream & { readonly fd: number }): void {
-  if (!fstatSync(stream.fd).isFile()) return;
-  stream._write = (chunk: Buffer, _, done) => {
-    try {
-      writeFileSync(stream.fd, chunk);
-    } catch (thrown) {
-      return done(thrown as Error);
-    }
-    done();
-  };
 }
 
 export function cannotWrite(path: string, thrown: unknown): PupcError {

@@ -1,6 +1,6 @@
 // V8's settings for compiling Puppet code, on the versions of V8 that they were measured with.
 // A code cache holds only under the flags that it was made with. Node's own and ours are made under the defaults,
-// so the flags stand only from the start of the work until the next thread starts or the process ends.
+// so the defaults come back while code loads, a thread starts or the process ends.
 import { availableParallelism } from 'node:os';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
@@ -13,6 +13,7 @@ const SMALL_HEAP = 128 * 2 ** 20;
 
 let isTuned = false;
 let isHeapSmall = true;
+let compiles = 0;
 
 function flags(): Flag[] {
   const version = Number.parseInt(process.versions.v8, 10);
@@ -37,7 +38,7 @@ function flags(): Flag[] {
     ['wasm-tiering-budget', 1_800_000, 2_000_000_000],
     ['semi-space-growth-factor', 2, 16],
     // The young generation is then collected between two compiles, when next to nothing in it is alive.
-    ['minor-gc-task-trigger', 80, 20],
+    ['minor-gc-task-trigger', 80, compiles > 1 ? 20 : 80],
     ['allocation-site-pretenuring', true, false],
   ];
 }
@@ -60,9 +61,21 @@ export function restoreV8(): void {
   setFlags(false);
 }
 
-/** To be called between compiles. */
+/** For loading code that has a cache. */
+export function withoutTuning<T>(load: () => T): T {
+  if (!isTuned) return load();
+  restoreV8();
+  try {
+    return load();
+  } finally {
+    tuneV8();
+  }
+}
+
+/** To be called before each compile. */
 export function paceHeap(): void {
-  if (!isTuned || !isHeapSmall || getHeapStatistics().used_heap_size < SMALL_HEAP) return;
-  isHeapSmall = false;
-  tuneV8();
+  if (!isTuned) return;
+  const hasGrown = isHeapSmall && getHeapStatistics().used_heap_size >= SMALL_HEAP;
+  if (hasGrown) isHeapSmall = false;
+  if (++compiles === 2 || hasGrown) tuneV8();
 }

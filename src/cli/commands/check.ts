@@ -8,6 +8,7 @@ import { countOf, jsonReport, sarifReport } from '../../check/reports.js';
 import { projectFolderOf } from '../../check/root.js';
 import { absolutePath, DISK } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
+import { STDOUT } from '../../system/streams.js';
 import { annotation, colorsFor, formatError, showPath } from '../diagnostics.js';
 import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
@@ -58,7 +59,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.format === 'text') printText(result);
   else {
     const report = flags.format === 'json' ? jsonReport : sarifReport;
-    process.stdout.write(`${JSON.stringify(report(result, showPath), null, 2)}\n`);
+    STDOUT.write(`${JSON.stringify(report(result, showPath), null, 2)}\n`);
   }
   if (flags.failOnWarnings ? result.findings.length > 0 : countOf(result, 'error') > 0) process.exitCode = 1;
 }
@@ -78,12 +79,12 @@ function byProject(paths: readonly string[]): Map<string, string[]> {
 }
 
 function printText(result: CheckResult): void {
-  const colors = colorsFor(process.stdout);
+  const colors = colorsFor(STDOUT);
   const describe = ({ rule, severity, message, span, place, hint, notes }: Finding): string => {
     const label = (severity === 'error' ? colors.red : colors.yellow)(`${severity}[${rule}]`);
     const text = formatError(new PupcError(message, { span, place, hint, notes }), colors, undefined, label);
     return `${text}${process.env.GITHUB_ACTIONS === 'true' ? annotation(severity, message, place) : ''}\n`;
   };
   const totals = `${counted(countOf(result, 'error'), 'error')} and ${counted(countOf(result, 'warning'), 'warning')}`;
-  process.stdout.write(`${result.findings.map(describe).join('')}${totals} in ${counted(result.files, 'file')}\n`);
+  STDOUT.write(`${result.findings.map(describe).join('')}${totals} in ${counted(result.files, 'file')}\n`);
 }

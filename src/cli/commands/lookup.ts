@@ -5,6 +5,7 @@ import { lookUp } from '../../compiler/lookup.js';
 import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
 import { openProject } from '../../system/machine.js';
+import { STDOUT } from '../../system/streams.js';
 import { REDACTED, Redactor } from '../../text/secrets.js';
 import { toRichData } from '../../types/index.js';
 import { mapLeafValues, unwrapAll } from '../../values/nested.js';
@@ -58,7 +59,7 @@ function run(key: string, directory: string, flags: Flags): void {
   const shown = (value: Value): Value => (flags.showSecrets ? unwrapAll(value) : conceal(value, outcome.secrets));
   if (flags.explain) {
     const showValue = (value: Value): string => generateJson(toRichData(shown(value)));
-    process.stdout.write(`${printable(renderExplanation(explanation, { showPath, showValue }).trimEnd())}\n`);
+    STDOUT.write(`${printable(renderExplanation(explanation, { showPath, showValue }).trimEnd())}\n`);
   }
   if (explanation.value === undefined) {
     const hint = flags.explain ? undefined : 'Add --explain to see where it looked.';
@@ -66,7 +67,7 @@ function run(key: string, directory: string, flags: Flags): void {
   }
   if (flags.explain) return;
   const data = toRichData(shown(explanation.value));
-  process.stdout.write(flags.format === 'json' ? `${generateJson(data, { pretty: true })}\n` : generateYaml(data));
+  STDOUT.write(flags.format === 'json' ? `${generateJson(data, { pretty: true })}\n` : generateYaml(data));
 }
 
 function conceal(value: Value, secrets: ReadonlySet<string>): Value {

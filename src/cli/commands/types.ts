@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_NODE } from '../../compiler/nodes.js';
+import { STDOUT } from '../../system/streams.js';
 import { Hash } from '../../values/value.js';
 import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
@@ -33,6 +34,6 @@ async function run(directory: string, flags: Flags): Promise<void> {
   const node = { name: DEFAULT_NODE, facts: new Hash() };
   const written = reportOutcome(project.run({ node }, (compile, site) => ({ text: declarationsOf(compile, site) })));
   if (!written) return;
-  if (flags.out === undefined) process.stdout.write(written.text);
+  if (flags.out === undefined) STDOUT.write(written.text);
   else writeWhole(absolutePath(flags.out), written.text);
 }

@@ -5,6 +5,7 @@ import { absolutePath } from '../../system/disk.js';
 import { realMachine } from '../../system/machine.js';
 import { Thread } from '../../system/pool/thread.js';
 import { toWire } from '../../system/pool/wire.js';
+import { STDOUT } from '../../system/streams.js';
 import { workerEntry } from '../../system/threads.js';
 
 export async function serveBatch(defaults: ProjectOptions): Promise<void> {
@@ -19,7 +20,7 @@ export async function serveBatch(defaults: ProjectOptions): Promise<void> {
       thread ??= new Thread({ entry, task: 'batch', setup: toWire(defaults) });
       reply = await answerOn(thread, line);
     }
-    await new Promise((written) => process.stdout.write(reply, written));
+    STDOUT.write(reply);
     // A turn of the event loop lets V8 collect the garbage of the last compile.
     await new Promise(setImmediate);
   }

@@ -9,6 +9,7 @@ import { isSafeCertname } from '../../inventory/index.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { makeFolder, writeWhole } from '../../system/output.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import { hideSecrets } from '../../text/secrets.js';
 import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
@@ -76,8 +77,8 @@ export async function compileOne(options: ProjectOptions, node: NodeOptions, fla
   const [{ value, error }] = await runWithProgress('Compiling', COMPILE, setup, [node], flags);
   if (error) throw error;
   reportLogs(value.logs ?? [], value.secrets);
-  if (value.json) process.stdout.write(value.json);
-  if (value.costs) process.stderr.write(value.costs);
+  if (value.json) STDOUT.write(value.json);
+  if (value.costs) STDERR.write(value.costs);
   if (!value.error) return;
   reportError(value.error, value.secrets);
   process.exitCode = 1;

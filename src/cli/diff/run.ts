@@ -17,6 +17,7 @@ import { buildIdentity, cacheFolder } from '../../system/cache.js';
 import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
 import { defaultJobs, withPool } from '../../system/pool.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import type { DiffFlags } from '../commands/diff.js';
 import { colorsFor, reportLogs } from '../diagnostics.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
@@ -32,16 +33,16 @@ export async function runDiff(directory: string | undefined, flags: DiffFlags): 
   const results = flags.merge ? undefined : await compareSides(directory, flags);
   const report = results?.report ?? mergeFiles(flags);
   const out = flags.out ?? flags.output;
-  const colors = colorsFor({ isTTY: !out && process.stdout.isTTY });
+  const colors = colorsFor({ isTTY: !out && STDOUT.isTTY });
   const text = renderReport(flags.format, report, results?.nodes ?? [], flags.color ?? colors.isColorSupported);
   if (out) writeWhole(absolutePath(out), text);
-  else process.stdout.write(text);
+  else STDOUT.write(text);
   // A report that goes to a file or a program may never be read.
   if (out || flags.format !== 'text') {
     const failed = report.nodes.filter(({ status }) => status.endsWith('broken'));
     for (const { name, failures = [] } of failed.slice(0, 10))
-      process.stderr.write(printable(`error: ${name}: ${failures.map(({ message }) => message).join('; ')}\n`));
-    if (failed.length > 10) process.stderr.write(`error: ${counted(failed.length - 10, 'more node')} failed\n`);
+      STDERR.write(printable(`error: ${name}: ${failures.map(({ message }) => message).join('; ')}\n`));
+    if (failed.length > 10) STDERR.write(`error: ${counted(failed.length - 10, 'more node')} failed\n`);
     reportLogs(report.warnings.map((message) => ({ level: 'warning', message })));
   }
   process.exitCode = exitCodeOf(report);
@@ -92,8 +93,7 @@ async function compareSides(
   };
   const { nodes, differ } = await diffOnPool(sides, names, setup, cache, flags);
   cache?.prune(differ.compiles);
-  if (flags.stats)
-    process.stderr.write(`${counted(differ.compiles, 'compile')} for ${counted(names.length, 'node')}\n`);
+  if (flags.stats) STDERR.write(`${counted(differ.compiles, 'compile')} for ${counted(names.length, 'node')}\n`);
   const [oldLabel, newLabel] = requests.map(({ named = '.' }, at) =>
     named !== '.' && DISK.kind(absolutePath(named)) ? named : sides[at].label,
   );

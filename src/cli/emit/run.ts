@@ -6,6 +6,7 @@ import { tarArchive } from '../../emit/tar.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { writeWhole } from '../../system/output.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
 import { reportError, reportLogs, showPath } from '../diagnostics.js';
@@ -22,7 +23,7 @@ export async function emitOne(directory: string, flags: EmitFlags): Promise<void
   if (value.error) {
     reportError(value.error, value.secrets);
     process.exitCode = 1;
-  } else if (flags.print !== undefined) process.stdout.write(value.bytes ?? '');
+  } else if (flags.print !== undefined) STDOUT.write(value.bytes ?? '');
   else finish([value], setup, flags.tar);
 }
 
@@ -38,8 +39,8 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
   if (setup.out !== undefined) {
     const names = written.map(({ certname }) => certname);
     for (const name of retireNodes(setup.out, names, fleetOf(setup.project).certnames(), setup.dryRun)) {
-      if (setup.dryRun) process.stdout.write(printable(`remove ${name}/\n`));
-      else process.stderr.write(printable(`Removed the files of ${name}, which has left the inventory.\n`));
+      if (setup.dryRun) STDOUT.write(printable(`remove ${name}/\n`));
+      else STDERR.write(printable(`Removed the files of ${name}, which has left the inventory.\n`));
     }
   }
   // An archive that lacks a node must not replace a whole one.
@@ -79,7 +80,7 @@ function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | 
     const lines = Object.entries({ create: created, update: updated, remove: removed }).flatMap(([verb, paths]) =>
       paths.map((path) => `${verb} ${path.replaceAll('\n', '\\n')}\n`),
     );
-    process.stdout.write(printable(lines.join('')));
+    STDOUT.write(printable(lines.join('')));
   } else if (tar) {
     const archive = tarArchive(reports.flatMap(({ bytes }) => bytes ?? []));
     writeWhole(absolutePath(tar), /\.t?gz$/.test(tar) ? gzipSync(archive) : archive);
@@ -94,5 +95,5 @@ function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | 
     const places = [out && `${showPath(out)} (${counts})`, tar].filter(Boolean);
     lines.push(`Wrote ${places.join(' and ')}. The details are in ${manifest}.`);
   }
-  process.stderr.write(printable(`${lines.join('\n')}\n`));
+  STDERR.write(printable(`${lines.join('\n')}\n`));
 }

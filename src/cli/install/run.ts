@@ -5,6 +5,7 @@ import { credentialsIn } from '../../install/wanted.js';
 import { absolutePath, DISK } from '../../system/disk.js';
 import { branchOf } from '../../system/modules/git.js';
 import { install, type Step } from '../../system/modules.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import { withTimeLimit } from '../../system/time-limit.js';
 import { reportError, reportLogs, showPath } from '../diagnostics.js';
 import { projectOptionsOf } from '../options.js';
@@ -49,7 +50,7 @@ export async function runInstall(given: string, flags: InstallFlags): Promise<vo
   const fail = (errors: readonly PupcError[]): void => {
     // An error shows its line of the file, which may hold a token.
     for (const error of errors) reportError(error, credentialsIn(error.span?.source.text ?? ''));
-    process.stderr.write('No module was changed.\n');
+    STDERR.write('No module was changed.\n');
     process.exitCode = 1;
   };
   try {
@@ -65,7 +66,7 @@ export async function runInstall(given: string, flags: InstallFlags): Promise<vo
       ...steps.filter(({ action }) => action !== 'kept').map(describeStep),
       summaryOf(steps, wanted.moduledir),
     ];
-    process.stdout.write(`${printable(lines.join('\n'))}\n`);
+    STDOUT.write(`${printable(lines.join('\n'))}\n`);
   } catch (thrown) {
     fail([asPupcError(thrown)]);
   }

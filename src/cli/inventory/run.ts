@@ -10,6 +10,7 @@ import { openProject, realMachine } from '../../system/machine.js';
 import { writeWhole } from '../../system/output.js';
 import { PuppetDbClient } from '../../system/puppetdb/client.js';
 import { pullInventory } from '../../system/puppetdb/pull.js';
+import { STDERR } from '../../system/streams.js';
 import type { Value } from '../../values/value.js';
 import { reportLogs, showPath } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
@@ -81,7 +82,7 @@ export async function pull(url: string, flags: PullFlags): Promise<void> {
   if (skipped.length > 0)
     warn(`Left out, as no file can have the name: ${listOfNames(skipped.map((name) => JSON.stringify(name)))}`);
   const also = flags.catalogs ? ` and ${counted(catalogs, 'catalog')}` : '';
-  process.stderr.write(`Saved the facts of ${counted(nodes, 'node')}${also} in ${showPath(folder)}.\n`);
+  STDERR.write(`Saved the facts of ${counted(nodes, 'node')}${also} in ${showPath(folder)}.\n`);
 }
 
 interface ClassifySetup {

@@ -3,6 +3,7 @@ import type { ProjectOptions } from '../../compiler/options.js';
 import { generateJson } from '../../formats/index.js';
 import { parseAnyQuery } from '../../inventory/index.js';
 import { openProject } from '../../system/machine.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import type { Hash, Value } from '../../values/value.js';
 import { askFleet } from '../fleet.js';
 import type { JobFlags } from '../fleet-options.js';
@@ -17,9 +18,9 @@ export async function printQuery(
 ): Promise<void> {
   const project = openProject(options);
   const rows = await askFleet(project, parseAnyQuery(text, project.machine.now()), flags);
-  if (flags.format === 'json') process.stdout.write(`${generateJson(rows, { pretty: true, maxNesting: 0 })}\n`);
-  else if (rows.length === 0) process.stderr.write('No rows.\n');
-  else process.stdout.write(formatTable(rows as Hash[]));
+  if (flags.format === 'json') STDOUT.write(`${generateJson(rows, { pretty: true, maxNesting: 0 })}\n`);
+  else if (rows.length === 0) STDERR.write('No rows.\n');
+  else STDOUT.write(formatTable(rows as Hash[]));
 }
 
 function cellOf(value: Value | undefined): string {

@@ -1,4 +1,5 @@
 // `pupc test`: finds the specs, spreads them over threads, and reports.
+
 import { availableParallelism } from 'node:os';
 import { asPupcError } from '../../base/errors.js';
 import { FileStore } from '../../base/file-store.js';
@@ -9,6 +10,7 @@ import { rootsOf } from '../../compiler/project.js';
 import { absolutePath, DISK } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
 import { withPool } from '../../system/pool.js';
+import { STDERR, STDOUT } from '../../system/streams.js';
 import { FolderWatcher } from '../../system/watch.js';
 import { Dependencies } from '../../testing/changes.js';
 import { coverageOf, summarize, toLcov } from '../../testing/coverage/index.js';
@@ -118,7 +120,7 @@ class TestRun {
     const { format, out } = this.flags;
     const startedAt = performance.now();
     const isText = format === 'progress' || format === 'documentation';
-    const colors = colorsFor(process.stdout);
+    const colors = colorsFor(STDOUT);
     this.live = out ? new LiveText('progress', colors) : isText ? new LiveText(format, colors) : undefined;
     this.results = new Map();
     this.queue = [...specs];
@@ -129,11 +131,11 @@ class TestRun {
     for (const spec of this.queue.splice(0)) this.show(spec);
     const results = specs.flatMap((spec) => this.results.get(keyOf(spec)) ?? []);
     const report = new Report(this.directory, results, notRun, (performance.now() - startedAt) / 1000);
-    if (this.live && (out || format === 'progress')) process.stdout.write('\n');
+    if (this.live && (out || format === 'progress')) STDOUT.write('\n');
     const messages = new Set([...warnings, ...results.flatMap((result) => result.warnings)]);
     reportLogs(Array.from(messages, (message) => ({ level: 'warning', message })));
     if (out) writeWhole(absolutePath(out), this.whole(report));
-    process.stdout.write(this.live ? summaryText(report, colors, !!this.flags.coverage) : this.whole(report));
+    STDOUT.write(this.live ? summaryText(report, colors, !!this.flags.coverage) : this.whole(report));
     if (this.flags.coverage) this.writeLcov(results);
     process.exitCode = report.hasPassed ? 0 : 1;
     return this.results;
@@ -154,11 +156,11 @@ class TestRun {
     writeWhole(path, toLcov(covered, this.directory));
     const { lines, branches } = summarize(covered);
     const counts = `${lines.hit} of ${lines.found} lines and ${branches.hit} of ${branches.found} branches`;
-    (this.live ? process.stdout : process.stderr).write(`\nThe specs ran ${counts}: see ${showPath(path)}\n`);
+    (this.live ? STDOUT : STDERR).write(`\nThe specs ran ${counts}: see ${showPath(path)}\n`);
   }
 
   private show(spec: SpecFile): void {
-    if (this.live) process.stdout.write(this.live.of(this.results.get(keyOf(spec))?.examples ?? []));
+    if (this.live) STDOUT.write(this.live.of(this.results.get(keyOf(spec))?.examples ?? []));
   }
 
   private whole(report: Report): string {
@@ -178,7 +180,7 @@ async function watch(run: TestRun, first: Discovered, runJobs: RunJobs): Promise
     if (due === first || due.specs.length > 0) {
       for (const [key, { reads }] of await run.run(due, runJobs)) known.set(key, new Dependencies(DISK, reads));
       for (const folder of new Set([...known.values()].flatMap(({ folders }) => [...folders]))) watcher.add(folder);
-      process.stderr.write('\nWatching for changes. Press Ctrl-C to stop.\n');
+      STDERR.write('\nWatching for changes. Press Ctrl-C to stop.\n');
     }
     const changes = [...(await watcher.changes())];
     const isDue = (spec: SpecFile): boolean =>

@@ -9,6 +9,7 @@ import { type NodeVerdict, type VerifySetup, verifyNode } from '../../diff/verif
 import { absolutePath, DISK } from '../../system/disk.js';
 import { GitRepository } from '../../system/git.js';
 import { openProject } from '../../system/machine.js';
+import { STDOUT } from '../../system/streams.js';
 import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
 import { type ProjectFlags, projectOptionsOf } from '../options.js';
@@ -86,6 +87,6 @@ export async function runVerify(directory: string, flags: VerifyFlags): Promise<
   const unchecked = selected.filter((name) => !catalogs.has(name));
   const notes = unchecked.length > 0 ? [`Not checked, for want of Puppet's catalog: ${listOfNames(unchecked)}`] : [];
   const report = buildVerification(verdicts, commit, notes);
-  process.stdout.write(renderVerification(report, flags.format));
+  STDOUT.write(renderVerification(report, flags.format));
   if (!report.nodes.every(({ agrees }) => agrees)) process.exitCode = 1;
 }
