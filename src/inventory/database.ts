@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { Source } from '../base/source.js';
 import { parseJson } from '../formats/index.js';
 import { deepCopy, type Hash, type Value } from '../values/value.js';
+import { type CompactCatalog, compactCatalog, ResourceReader } from './compact-catalog.js';
 import type { Inventory } from './inventory.js';
 import { parsePql } from './languages/pql.js';
-import { catalogEntities, type ResourceRow } from './query/catalog-entities.js';
+import { type CatalogEntities, catalogEntities, type ResourceRow } from './query/catalog-entities.js';
 import type { RowSet } from './query/condition.js';
 import { QueryRun } from './query/engine.js';
 import type { Entity } from './query/entity.js';
@@ -12,13 +13,13 @@ import { placedInJson } from './query/errors.js';
 import { FactEntities, type FleetDefaults } from './query/fact-entities.js';
 import { jsonText } from './query/jsonb.js';
 import type { Asked, CollectedResource, CollectorFilter, Queries, Question } from './question.js';
-import { parametersOf, type StoredCatalog, stringified } from './stored-catalog.js';
+import { parametersOf, stringified } from './stored-catalog.js';
 
 /**
  * Gives the catalog of every node that has one. A database calls it at most once, when a query first needs
  * resources or catalogs. Whatever it throws passes through to the caller, and it is then called again next time.
  */
-export type CatalogSupplier = () => Iterable<StoredCatalog>;
+export type CatalogSupplier = () => Iterable<CompactCatalog>;
 
 interface Answer {
   readonly rows: Hash[];
@@ -30,29 +31,28 @@ interface Answer {
 interface Settled {
   facts: FactEntities | undefined;
   readonly answers: Map<string, Answer>;
+  readonly reader: ResourceReader;
 }
 
 /** Answers as PuppetDB would, from an inventory's facts and one set of catalogs. It never changes. */
 export class FleetDatabase {
-  private settled: Settled = { facts: undefined, answers: new Map() };
   private readonly answers = new Map<string, Answer>();
   private readonly rowSets = new Map<string, RowSet>();
-  private readonly catalogEntities: readonly Entity[];
+  private readonly catalogEntities: CatalogEntities;
 
   /** Without a supplier, the catalogs are those saved in the inventory. */
   constructor(
     readonly inventory: Inventory,
     private readonly defaults: FleetDefaults,
-    supplier: CatalogSupplier = () => inventory.nodes.flatMap(({ certname }) => inventory.catalog(certname) ?? []),
+    supplier: CatalogSupplier = () => compactCatalogs(inventory.certnames, inventory),
+    private readonly settled: Settled = { facts: undefined, answers: new Map(), reader: new ResourceReader() },
   ) {
-    this.catalogEntities = catalogEntities(supplier, defaults.now);
+    this.catalogEntities = catalogEntities(supplier, settled.reader, defaults.now);
   }
 
   /** The database of another round. It shares this one's indexes of facts, and its answers from facts alone. */
   withCatalogs(supplier: CatalogSupplier): FleetDatabase {
-    const next = new FleetDatabase(this.inventory, this.defaults, supplier);
-    next.settled = this.settled;
-    return next;
+    return new FleetDatabase(this.inventory, this.defaults, supplier, this.settled);
   }
 
   /** PQL text, or the AST form. The rows are the caller's own. */
@@ -95,7 +95,7 @@ export class FleetDatabase {
     const key = form + text;
     const known = this.answers.get(key) ?? this.settled.answers.get(key);
     if (known) return known;
-    const run = this.newRun();
+    const run = this.newRun(this.catalogEntities.all);
     const rows = run.rows(typeof query === 'string' ? parsePql(query) : placedInJson(new Source('', text), query));
     const answer = { rows, usesCatalogs: run.usesCatalogs, digest: undefined };
     (run.usesCatalogs ? this.answers : this.settled.answers).set(key, answer);
@@ -103,13 +103,21 @@ export class FleetDatabase {
   }
 
   private collect(clause: Value[]): ResourceRow[] {
-    return this.newRun().matching('resources', clause) as ResourceRow[];
+    return this.newRun([this.catalogEntities.exports]).matching('resources', clause) as ResourceRow[];
   }
 
-  private newRun(): QueryRun {
+  private newRun(entities: readonly Entity[]): QueryRun {
     this.settled.facts ??= new FactEntities(this.inventory, this.defaults);
-    return new QueryRun(this.settled.facts, this.catalogEntities, this.rowSets);
+    return new QueryRun(this.settled.facts, entities, this.rowSets);
   }
+}
+
+/** One at a time, so that the whole ones need not all fit in memory. */
+export function compactCatalogs(certnames: readonly string[], saved: Pick<Inventory, 'catalog'>): CompactCatalog[] {
+  return certnames.flatMap((certname) => {
+    const catalog = saved.catalog(certname);
+    return catalog ? compactCatalog(catalog) : [];
+  });
 }
 
 function questionOf(query: string | Value[]): Question {

@@ -1,4 +1,5 @@
-export { type CatalogSupplier, FleetDatabase } from './database.js';
+export { type CompactCatalog, compactCatalog } from './compact-catalog.js';
+export { type CatalogSupplier, compactCatalogs, FleetDatabase } from './database.js';
 export { type Classification, parseClassification } from './files/classification.js';
 export { type FactsOptions, parseFacts, readFacts, type SavedFacts } from './files/facts.js';
 export { addLegacyFacts } from './files/legacy-facts.js';

@@ -1,4 +1,4 @@
-// A catalog as PuppetDB keeps it. It is plain data, small in memory, and can pass between threads.
+// A catalog as PuppetDB keeps it.
 import { PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
 import type { Catalog, CatalogResource, Edge } from '../catalog/catalog.js';

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { PupcError } from '../../src/base/errors.js';
 import { MemoryFiles } from '../../src/base/files.js';
 import { textOf } from '../../src/base/source.js';
-import { FleetDatabase, parseAnyQuery, readInventory } from '../../src/inventory/index.js';
+import { compactCatalog, FleetDatabase, parseAnyQuery, readInventory } from '../../src/inventory/index.js';
 import { toPlain } from '../../src/values/plain.js';
 
 const NOW = Date.UTC(2024, 0, 10);
@@ -19,7 +19,7 @@ function catalog(certname, ...ports) {
     const parameters = JSON.stringify({ port });
     return { type: 'Check', title: `${certname}-${port}`, tags: [certname], exported: true, parameters };
   });
-  return { certname, environment: 'production', version: '1', uuid: null, edges: [], resources };
+  return compactCatalog({ certname, environment: 'production', version: '1', uuid: null, edges: [], resources });
 }
 
 function failure(text) {

@@ -5,8 +5,8 @@ import type {
   Classification,
   CollectedResource,
   CollectorFilter,
+  CompactCatalog,
   InventoryNode,
-  StoredCatalog,
 } from '../../inventory/index.js';
 import type { Value } from '../../values/value.js';
 
@@ -19,7 +19,7 @@ export interface Member {
 /** What the fleet learns from compiling one of its nodes. */
 export interface MemberRecord {
   /** Undefined where the compile failed. */
-  readonly catalog: StoredCatalog | undefined;
+  readonly catalog: CompactCatalog | undefined;
   /** Why it failed, with secrets hidden. */
   readonly failure: string | undefined;
   readonly asked: readonly Asked[];

@@ -2,7 +2,7 @@
 import { asPupcError, PupcError } from '../../base/errors.js';
 import type { ReadKind, ReadObserver } from '../../base/file-store.js';
 import { counted, listOfNames } from '../../base/wording.js';
-import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
+import { type Asked, compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
 import { hideSecrets } from '../../text/secrets.js';
 import { deepCopy, keyOf, type Value } from '../../values/value.js';
 import type { CompileOutcome, LogEntry, Outcome } from '../compile.js';
@@ -82,7 +82,7 @@ export function failedRecord(thrown: unknown, secrets: ReadonlySet<string> = new
 function recordFrom({ outcome, asked, reads }: Tried<unknown>): MemberRecord {
   if (outcome.error) return { ...failedRecord(outcome.error, outcome.secrets), asked, reads };
   const { catalog, exported, exportedEdges } = outcome as CompileOutcome & { error: undefined };
-  return { catalog: storeCatalog(catalog, exported, exportedEdges), failure: undefined, asked, reads };
+  return { catalog: compactCatalog(storeCatalog(catalog, exported, exportedEdges)), failure: undefined, asked, reads };
 }
 
 function withSettlement<T>(outcome: Outcome<T>, certname: string, settlement: Settlement): Outcome<T> {

@@ -2,6 +2,8 @@ import {
   type Asked,
   type CollectedResource,
   type CollectorFilter,
+  type CompactCatalog,
+  compactCatalogs,
   FleetDatabase,
   type FleetDefaults,
   type Inventory,
@@ -10,7 +12,6 @@ import {
 import type { Value } from '../../values/value.js';
 import type { Answered, Briefing, FleetAccess, Member, MemberRecord, Settlement } from './access.js';
 import { RoundCounter, staleNodes } from './rounds.js';
-import { SharedParts } from './shared-parts.js';
 
 /** Catalogs of an earlier run, which stand in for compiling those nodes. */
 export interface SavedCatalogs {
@@ -40,8 +41,7 @@ export class Fleet implements FleetAccess {
   private settled: Settlement | undefined = undefined;
   private readonly toCompile: ReadonlySet<string>;
   private readonly records = new Map<string, MemberRecord>();
-  private readonly parts = new SharedParts();
-  private savedCatalogs: StoredCatalog[] | undefined = undefined;
+  private savedCatalogs: CompactCatalog[] | undefined = undefined;
 
   constructor(private readonly setup: FleetSetup) {
     this.toCompile = new Set(this.certnames().filter((certname) => !setup.saved?.hasCatalog(certname)));
@@ -94,7 +94,7 @@ export class Fleet implements FleetAccess {
   adopt(certname: string, { catalog, failure, asked }: MemberRecord): void {
     if (!this.toCompile.has(certname)) return;
     // PuppetDB too keeps the last catalog of a node that has begun to fail.
-    const kept = catalog ? this.parts.share(catalog) : this.records.get(certname)?.catalog;
+    const kept = catalog ?? this.records.get(certname)?.catalog;
     this.records.set(certname, { catalog: kept, failure, asked });
   }
 
@@ -141,11 +141,9 @@ export class Fleet implements FleetAccess {
   }
 
   /** They are read once, when first needed. */
-  readSaved(): StoredCatalog[] {
-    this.savedCatalogs ??= this.certnames().flatMap((certname) => {
-      const catalog = this.setup.saved?.catalog(certname);
-      return catalog ? this.parts.share(catalog) : [];
-    });
+  readSaved(): CompactCatalog[] {
+    const { saved } = this.setup;
+    this.savedCatalogs ??= saved ? compactCatalogs(this.certnames(), saved) : [];
     return this.savedCatalogs;
   }
 }

@@ -30,8 +30,6 @@ export interface Workforce {
   run(jobs: readonly Job[]): Promise<TaskResult<Done>[]>;
 }
 
-const ROUND_BATCH = 200;
-
 export class FleetDiffer {
   compiles = 0;
   readonly warnings: string[] = [];
@@ -127,17 +125,13 @@ export class FleetDiffer {
     });
     const asked: CompileRecord['asked'][number][] = [];
     const secrets = new Set<string>();
-    // In batches, as the fleet keeps whole catalogs in far less memory than they arrive in.
-    for (let start = 0; start < jobs.length; start += ROUND_BATCH) {
-      const batch = jobs.slice(start, start + ROUND_BATCH);
-      for (const [at, { value, error }] of (await this.perform(batch)).entries()) {
-        const { name } = batch[at].order.node;
-        const record = value as CompileRecord;
-        if (error) fail(name, error);
-        else fleet.adopt(name, record);
-        asked.push(...(record?.asked ?? []));
-        for (const secret of record?.secrets ?? []) secrets.add(secret);
-      }
+    for (const [at, { value, error }] of (await this.perform(jobs)).entries()) {
+      const { name } = jobs[at].order.node;
+      const record = value as CompileRecord;
+      if (error) fail(name, error);
+      else fleet.adopt(name, record);
+      asked.push(...(record?.asked ?? []));
+      for (const secret of record?.secrets ?? []) secrets.add(secret);
     }
     for (const secret of secrets) fleet.secrets.add(secret);
     return asked;

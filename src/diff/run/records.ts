@@ -5,7 +5,7 @@
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
 
 import { PupcError } from '../../base/errors.js';
-import type { Asked, Question, StoredCatalog } from '../../inventory/index.js';
+import type { Asked, CompactCatalog, Question } from '../../inventory/index.js';
 import type { CatalogDetail } from '../report.js';
 import { digestOf, type Inputs, type Read, type Reading } from './inputs.js';
 import { type Store, Vault } from './vault.js';
@@ -23,7 +23,7 @@ export interface CompileRecord {
   readonly detail: CatalogDetail | undefined;
   readonly asked: readonly Asked[];
   /** As the fleet sees it: with its exported resources alone, unless `isWhole`. */
-  readonly catalog: StoredCatalog | undefined;
+  readonly catalog: CompactCatalog | undefined;
   readonly isWhole: boolean;
   /** Those that `catalog` may hold. */
   readonly secrets: readonly string[];
@@ -70,7 +70,7 @@ export class Records {
     for (const way of this.open<Way[]>(key) ?? []) {
       const reading = this.readingOf(way);
       const state = reading && stateOf(key, way, world.inputs.digestOf(reading), (question) => world.answer(question));
-      const record = state && this.open<CompileRecord>(`${state} ${isWhole}`);
+      const record = state && this.openRecord(`${state} ${isWhole}`);
       if (record) return { record, reading, packedCatalog: () => this.catalogs.openBytes(`${state} catalog`) };
     }
     return undefined;
@@ -103,7 +103,7 @@ export class Records {
     const files = inputs.digestOf(this.readingOf(way) as Reading);
     const state = stateOf(key, way, files, (_, index) => asked[index].digest) as string;
     if (packedCatalog) this.catalogs.sealBytes(`${state} catalog`, packedCatalog);
-    for (const record of records) this.seal(`${state} ${record.isWhole}`, record);
+    for (const record of records) this.sealRecord(`${state} ${record.isWhole}`, record);
     const identityOf = (one: Way): string => JSON.stringify({ ...one, successes: undefined });
     const known = this.open<Way[]>(key) ?? [];
     const same = known.find((other) => identityOf(other) === identityOf(way));
@@ -131,6 +131,21 @@ export class Records {
       this.chunks.set(id, reads);
     }
     return id;
+  }
+
+  /** A line of JSON, and then the catalog's bytes as they are. */
+  private sealRecord(secret: string, { catalog, ...record }: CompileRecord): void {
+    const line = JSON.stringify({ ...record, catalog: catalog && { ...catalog, bytes: undefined } });
+    const bytes = Buffer.concat([Buffer.from(`${line}\n`), catalog?.bytes ?? new Uint8Array()]);
+    this.vault.sealBytes(secret, bytes, { isCompressed: record.isWhole });
+  }
+
+  private openRecord(secret: string): CompileRecord | undefined {
+    const bytes = this.vault.openBytes(secret);
+    if (!bytes) return undefined;
+    const end = bytes.indexOf('\n');
+    const record: CompileRecord = JSON.parse(bytes.toString('utf8', 0, end));
+    return { ...record, catalog: record.catalog && { ...record.catalog, bytes: bytes.subarray(end + 1) } };
   }
 
   private seal(secret: string, data: unknown): void {

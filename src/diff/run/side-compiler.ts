@@ -6,7 +6,7 @@ import type { Answered } from '../../compiler/fleet/access.js';
 import type { Machine } from '../../compiler/machine.js';
 import { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import { type Asked, type Queries, storeCatalog } from '../../inventory/index.js';
+import { type Asked, compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
 import { Redactor } from '../../text/secrets.js';
 import type { Value } from '../../values/value.js';
 import type { Comparable } from '../compare/comparable.js';
@@ -139,11 +139,12 @@ export class SideCompiler implements World {
       if (!('catalog' in result))
         return { ...base, failure: redactor.hide(result.message), detail: undefined, catalog: undefined, secrets: [] };
       const shown = whole ? result.catalog : { ...result.catalog, resources: [], edges: [] };
-      const catalog =
+      const stored =
         this.fleet && storeCatalog(shown, result.exported, whole && !outcome.error ? outcome.exportedEdges : []);
-      const holdsSecret = catalog?.resources.some(
+      const holdsSecret = stored?.resources.some(
         ({ title, parameters }) => whole || redactor.isIn(`${title} ${parameters}`),
       );
+      const catalog = stored && compactCatalog(stored);
       return { ...base, failure: undefined, detail: detailOf(result), catalog, secrets: holdsSecret ? secrets : [] };
     };
     this.keepsWhole ||= !!this.records && needsWholeCatalogs(asked);

@@ -23,9 +23,9 @@ export class Vault {
     return bytes && JSON.parse(String(bytes));
   }
 
-  sealBytes(secret: string, bytes: Buffer): void {
+  sealBytes(secret: string, bytes: Buffer, { isCompressed = false } = {}): void {
     const { name, key } = lockOf(secret);
-    const isPacked = bytes.length > LARGEST_UNPACKED;
+    const isPacked = !isCompressed && bytes.length > LARGEST_UNPACKED;
     const nonce = randomBytes(NONCE_SIZE);
     const cipher = createCipheriv('aes-256-gcm', key, nonce);
     const plain = [Buffer.of(Number(isPacked)), isPacked ? deflateRawSync(bytes, { level: 1 }) : bytes];

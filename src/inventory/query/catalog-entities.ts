@@ -2,13 +2,14 @@
 import { createHash } from 'node:crypto';
 import { compareStrings } from '../../text/compare.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
-import { parametersOf, type StoredCatalog, type StoredResource } from '../stored-catalog.js';
+import { type CompactCatalog, edgesIn, type ResourceChoice, type ResourceReader } from '../compact-catalog.js';
+import { parametersOf, type StoredResource } from '../stored-catalog.js';
 import { CERTNAME_JOINS, defineEntity, type Entity, type EntityDefinition } from './entity.js';
 import { Table } from './table.js';
 import { inSetOrder } from './tag-order.js';
 
 export interface ResourceRow {
-  readonly catalog: StoredCatalog;
+  readonly catalog: CompactCatalog;
   readonly resource: StoredResource;
   parameters: Hash | undefined;
 }
@@ -58,45 +59,53 @@ const EDGES: EntityDefinition<EdgeRow> = {
   joins: CERTNAME_JOINS,
 };
 
+export interface CatalogEntities {
+  readonly all: readonly Entity[];
+  /** `resources`, with only the exported ones. */
+  readonly exports: Entity;
+}
+
 /** `supply` is called once, by the first query that reads a row. */
-export function catalogEntities(supply: () => Iterable<StoredCatalog>, now: number): Entity[] {
-  let sorted: StoredCatalog[] | undefined;
-  const catalogs = (): StoredCatalog[] => {
+export function catalogEntities(
+  supply: () => Iterable<CompactCatalog>,
+  reader: ResourceReader,
+  now: number,
+): CatalogEntities {
+  let sorted: CompactCatalog[] | undefined;
+  const catalogs = (): CompactCatalog[] => {
     sorted ??= [...supply()].sort((a, b) => compareStrings(a.certname, b.certname));
     return sorted;
   };
-  const catalogDefinition: EntityDefinition<StoredCatalog> = {
+  const rowsOf = (catalog: CompactCatalog, choice?: ResourceChoice): ResourceRow[] =>
+    reader.read(catalog, choice).map((resource) => ({ catalog, resource, parameters: undefined }));
+  const edgeRowsOf = (catalog: CompactCatalog): EdgeRow[] => edgesOf(catalog, reader.read(catalog));
+  const resources = (exportedOnly: boolean): Entity =>
+    defineEntity('resources', RESOURCES, (types) => {
+      return new Table(catalogs().flatMap((catalog) => rowsOf(catalog, { types, exportedOnly })));
+    });
+  const catalogDefinition: EntityDefinition<CompactCatalog> = {
     columns: {
       catalog_uuid: ['string', (row) => row.uuid ?? undefined],
       producer: ['string', () => 'puppet'],
-      hash: ['string', (row) => digestOf([row.resources, row.edges])],
+      hash: ['string', (row) => digestOf([reader.read(row), edgesIn(row)])],
       transaction_uuid: ['string', () => undefined],
       producer_timestamp: ['timestamp', () => new Date(now).toISOString()],
       environment: ['string', (row) => row.environment],
       code_id: ['string', () => undefined],
       version: ['string', (row) => row.version],
-      resources: ['children', resourceList],
+      resources: ['children', (row) => resourceList(row, rowsOf(row))],
       certname: ['string', (row) => row.certname],
-      edges: ['children', edgeList],
+      edges: ['children', (row) => edgeList(row, edgeRowsOf(row))],
       job_id: ['string', () => undefined],
     },
     joins: { ...CERTNAME_JOINS, environments: 'environment=name' },
   };
-  return [
-    defineEntity('resources', RESOURCES, (types) => new Table(resourceRows(catalogs(), types))),
+  const all = [
+    resources(false),
     defineEntity('catalogs', catalogDefinition, () => new Table(catalogs())),
-    defineEntity('edges', EDGES, () => new Table(catalogs().flatMap(edgesOf))),
+    defineEntity('edges', EDGES, () => new Table(catalogs().flatMap(edgeRowsOf))),
   ];
-}
-
-function resourceRows(catalogs: readonly StoredCatalog[], types: readonly string[] | undefined): ResourceRow[] {
-  const rows: ResourceRow[] = [];
-  for (const catalog of catalogs) {
-    for (const resource of catalog.resources) {
-      if (!types || types.includes(resource.type)) rows.push({ catalog, resource, parameters: undefined });
-    }
-  }
-  return rows;
+  return { all, exports: resources(true) };
 }
 
 function digestOf(data: unknown): string {
@@ -108,14 +117,14 @@ function childList<Row>(rows: readonly Row[], { columns }: EntityDefinition<Row>
   return Hash.of({ data: rows.map((row) => new Hash(pairs(row))), href: `/pdb/query/v4/catalogs/${href}` });
 }
 
-function resourceList(catalog: StoredCatalog): Hash {
+function resourceList(catalog: CompactCatalog, rows: readonly ResourceRow[]): Hash {
   const names = 'resource type title tags exported file line parameters';
-  return childList(resourceRows([catalog], undefined), RESOURCES, names, `${catalog.certname}/resources`);
+  return childList(rows, RESOURCES, names, `${catalog.certname}/resources`);
 }
 
-function edgeList(catalog: StoredCatalog): Hash {
+function edgeList(catalog: CompactCatalog, rows: readonly EdgeRow[]): Hash {
   const names = 'source_type source_title target_type target_title relationship';
-  return childList(edgesOf(catalog), EDGES, names, `${catalog.certname}/edges`);
+  return childList(rows, EDGES, names, `${catalog.certname}/edges`);
 }
 
 function splitReference(text: string): Reference {
@@ -123,12 +132,13 @@ function splitReference(text: string): Reference {
   return [text.slice(0, bracket), text.slice(bracket + 1, -1)];
 }
 
-function edgesOf({ certname, resources, edges }: StoredCatalog): EdgeRow[] {
+function edgesOf(catalog: CompactCatalog, resources: readonly StoredResource[]): EdgeRow[] {
+  const { certname } = catalog;
   const found = new Map<string, EdgeRow>();
   const add = (source: Reference, target: Reference, relationship: string): void => {
     found.set(JSON.stringify([source, target, relationship]), { certname, source, target, relationship });
   };
-  for (const { source, target } of edges) add(splitReference(source), splitReference(target), 'contains');
+  for (const { source, target } of edgesIn(catalog)) add(splitReference(source), splitReference(target), 'contains');
 
   const rows = resources.map((resource) => ({ ...resource, values: parametersOf(resource) }));
   const byName = new Map<string, Reference>();
