@@ -22,12 +22,27 @@ export function textFromBytes(bytes: Uint8Array): string {
 }
 
 export function bytesFromText(text: string): Buffer {
-  if (isValidText(text)) return Buffer.from(text, 'utf8');
+  if (text.isWellFormed()) return Buffer.from(text, 'utf8');
+  // Binary text has a byte for each character.
+  const bytes = Buffer.allocUnsafe(text.length);
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (!isByte(code)) return bytesFromMixedText(text);
+    bytes[at] = code;
+  }
+  return bytes;
+}
+
+function isByte(code: number): boolean {
+  return code < 0x80 || (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xff);
+}
+
+function bytesFromMixedText(text: string): Buffer {
   const bytes = Buffer.allocUnsafe(3 * text.length);
   let length = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code < 0x80 || (code >= RAW_BYTE_BASE + 0x80 && code <= RAW_BYTE_BASE + 0xff)) bytes[length++] = code;
+    if (isByte(code)) bytes[length++] = code;
     else {
       const character = String.fromCodePoint(text.codePointAt(at) as number);
       length += bytes.write(character, length);

@@ -117,7 +117,7 @@ export class RString extends RObject {
 
   static fromBytes(bytes: Uint8Array, encoding: string = BINARY): RString {
     if (encoding === UTF_8) return new RString(textFromBytes(bytes));
-    return new RString(asBinaryText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)), encoding);
+    return new RString(asBinaryText(bytes), encoding);
   }
 
   bytes(): Buffer {
