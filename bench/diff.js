@@ -1,95 +1,23 @@
-// Times `pupc diff` on a generated control repository: one node beside octocatalog-diff, and a fleet with a warm cache.
-//   node bench/diff.js [node|fleet] [NODES]
-// The first needs `octocatalog-diff`, and Puppet as `puppet` or in the variable PUPPET.
+// Times `pupc diff`: one node beside octocatalog-diff, and fleets with a warm cache.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { generateLight, generateTypical, upTo } from './diff/repositories.js';
+
+const USAGE = `node bench/diff.js node                     needs octocatalog-diff, and Puppet as \`puppet\` or in the variable PUPPET
+node bench/diff.js fleet [NODES]            the generated fleet of \`npm run bench\`, with 1,000 nodes by default
+node bench/diff.js light [NODES]            a generated fleet of nodes that cost less
+node bench/diff.js own DIR FROM TO OPTIONS  two refs of your own, with the options that \`pupc diff\` needs`;
 
 const BIN = fileURLToPath(new URL('../bin/pupc.js', import.meta.url));
-const [part, size = '1000'] = process.argv.slice(2);
-const [ROLES, PROFILES, PROFILES_OF_A_ROLE] = [100, 60, 30];
+const [part, ...given] = process.argv.slice(2);
 const [RUNS, WARM_RUNS] = [3, 5];
 
 const folder = mkdtempSync(join(tmpdir(), 'pupc-bench-'));
-const code = join(folder, 'code');
-const upTo = (count) => Array.from({ length: count }, (_, index) => index);
-
-function write(path, text) {
-  mkdirSync(dirname(join(code, path)), { recursive: true });
-  writeFileSync(join(code, path), text);
-}
-
-const profile = (name) => `
-class ${name} (Integer $port, Hash[String, Hash] $sites, String $owner = 'root') {
-  package { '${name}': ensure => installed }
-  file { '/etc/${name}': ensure => directory }
-  file { '/etc/${name}/motd': source => 'puppet:///modules/${name}/motd' }
-  $sites.each |$site, $settings| {
-    file { "/etc/${name}/\${site}.conf":
-      owner   => $owner,
-      content => template('${name}/site.erb'),
-      require => Package['${name}'],
-      notify  => Service['${name}'],
-    }
-  }
-  service { '${name}': ensure => running, enable => true }
-}`;
-
-const TEMPLATE = `listen <%= @facts['networking']['ip'] %>:<%= @port %>
-name <%= @site %>.<%= @facts['networking']['fqdn'] %>
-<% @settings.sort.each do |key, value| -%>
-<%= key %> = <%= value.inspect %>
-<% end -%>
-`;
-
-function generate(count) {
-  write('.gitignore', '/facts\n');
-  write('manifests/site.pp', `lookup('classes').include\n`);
-  write(
-    'hiera.yaml',
-    'version: 5\nhierarchy: [{name: all, paths: ["nodes/%{trusted.certname}.yaml", "roles/%{facts.role}.yaml", common.yaml]}]\n',
-  );
-  const common = {};
-  for (const name of upTo(PROFILES).map((index) => `app${index}`)) {
-    write(`modules/${name}/manifests/init.pp`, profile(name));
-    write(`modules/${name}/templates/site.erb`, TEMPLATE);
-    write(`modules/${name}/files/motd`, `This is ${name}.\n`);
-    common[`${name}::port`] = 8000;
-    common[`${name}::sites`] = Object.fromEntries(
-      upTo(8).map((site) => [`site${site}`, { workers: site, log: `/var/log/${site}`, tls: true }]),
-    );
-  }
-  write('data/common.yaml', JSON.stringify(common, null, 1));
-  const roleData = (role) =>
-    `classes: [${upTo(PROFILES_OF_A_ROLE).map((index) => `app${(role + index) % PROFILES}`)}]\n`;
-  for (const role of upTo(ROLES)) write(`data/roles/role${role}.yaml`, roleData(role));
-  for (const index of upTo(count)) {
-    const name = `node${index}.example.com`;
-    const networking = { fqdn: name, ip: `10.0.${index >> 8}.${index & 255}` };
-    const mountpoints = Object.fromEntries(
-      upTo(20).map((disk) => [`/srv/${disk}`, { device: `/dev/vd${disk}`, size_bytes: index * disk }]),
-    );
-    write(
-      `facts/${name}.json`,
-      JSON.stringify({ name, values: { role: `role${index % ROLES}`, fqdn: name, networking, mountpoints } }),
-    );
-  }
-  const git = (...args) =>
-    assert.equal(
-      spawnSync('git', ['-c', 'user.name=pupc', '-c', 'user.email=pupc@example.com', ...args], { cwd: code }).status,
-      0,
-    );
-  git('init', '--initial-branch=main');
-  git('add', '.');
-  git('commit', '--message=Start');
-  git('checkout', '-b', 'change');
-  write('data/roles/role0.yaml', `${roleData(0)}app0::port: 8443\napp1::owner: app\n`);
-  git('add', '.');
-  git('commit', '--message=Change');
-}
+const code = part === 'own' ? resolve(given[0] ?? '.') : join(folder, 'code');
 
 /** The shell's `times` gives the CPU time of every process that the command started. */
 function timed(command, args, env = {}) {
@@ -135,7 +63,7 @@ function oneNode() {
     '-t',
     'change',
     '--fact-file',
-    'facts/node0.example.com.json',
+    'inventory/node0.example.com.json',
   ];
   const pairs = upTo(RUNS).map((run) => [
     timed('octocatalog-diff', [...args, '--puppet-binary', puppet, '--output-format', 'json', '--quiet']),
@@ -158,20 +86,19 @@ function oneNode() {
   );
 }
 
-function fleet() {
-  const diff = (to, ...more) =>
-    pupc(['--inventory', 'facts', '--from', 'main', '--to', to, '--format', 'json', '--stats', ...more]);
-  const both = diff('change', '--no-cache');
+function fleet(old, changed, ...options) {
+  const diff = (to, ...more) => pupc([...options, '--from', old, '--to', to, '--format', 'json', '--stats', ...more]);
+  const both = diff(changed, '--no-cache');
   assert.equal(both.status, 2, both.stderr);
   // The cache has seen the old side alone, as after a run on the main branch.
-  const filling = diff('main');
+  const filling = diff(old);
   const [cache, filled] = [join(folder, 'cache'), join(folder, 'filled')];
   cpSync(cache, filled, { recursive: true });
   // One short run says little on a shared machine.
   const runs = upTo(WARM_RUNS).map(() => {
     rmSync(cache, { recursive: true });
     cpSync(filled, cache, { recursive: true });
-    return diff('change');
+    return diff(changed);
   });
   for (const { stdout } of runs) assert.equal(stdout, both.stdout);
   const warm = runs.toSorted((a, b) => a.wall - b.wall)[WARM_RUNS >> 1];
@@ -185,9 +112,14 @@ function fleet() {
 }
 
 try {
-  generate(part === 'node' ? 1 : Number(size));
-  if (part !== 'fleet') oneNode();
-  if (part !== 'node') fleet();
+  if (part === 'node') {
+    generateLight(code, 1);
+    oneNode();
+  } else if (part === 'fleet' || part === 'light') {
+    (part === 'fleet' ? generateTypical : generateLight)(code, Number(given[0] ?? 1000));
+    fleet('main', 'change', '--inventory', 'inventory');
+  } else if (part === 'own' && given.length >= 3) fleet(...given.slice(1));
+  else console.log(USAGE);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
