@@ -4,13 +4,13 @@ import { isValidText } from './bytes.js';
 import { argumentError } from './errors.js';
 import type { Source, Span } from './source.js';
 
-function isUtf16({ text }: Source): boolean {
-  return text.startsWith('\udcff\udcfe') || text.startsWith('\udcfe\udcff');
+export function isUtf16Or32(text: string): boolean {
+  return /^(\udcff\udcfe|(\0\0)?\udcfe\udcff)/.test(text);
 }
 
 /** As Ruby reads a file in the mode `bom|utf-8`, which Puppet uses for `file` and ERB. */
 export function withoutByteOrderMark(text: string, span?: Span): string {
-  if (/^(\udcff\udcfe|(\0\0)?\udcfe\udcff)/.test(text)) {
+  if (isUtf16Or32(text)) {
     const hint = 'The file is UTF-16 or UTF-32. Save it as UTF-8.';
     throw argumentError('ASCII incompatible encoding needs binmode', { span, hint });
   }
@@ -28,7 +28,7 @@ export function invalidByteIn(source: Source): Span | undefined {
 export function savedAsHint(source: Source): string | undefined {
   const { text } = source;
   const lineOf = (offset: number): number => source.lineAt(offset);
-  if (isUtf16(source)) return 'The file is UTF-16, as PowerShell writes it. Save it as UTF-8 without a BOM.';
+  if (isUtf16Or32(text)) return 'The file is UTF-16, as PowerShell writes it. Save it as UTF-8 without a BOM.';
   if (text.startsWith('\ufeff')) return 'The file starts with a byte order mark. Save it as UTF-8 without a BOM.';
   const invalid = invalidByteIn(source);
   if (invalid) return `Line ${lineOf(invalid.start)} is not UTF-8, and may be Latin-1. Save the file as UTF-8.`;

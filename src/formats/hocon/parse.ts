@@ -11,9 +11,10 @@ export function parseHocon(source: Source, variables?: ReadonlyMap<string, strin
   return resolveHocon(new HoconParser(source).document(), variables, source.limits);
 }
 
-const SPACE = /[^\S\n]*/y;
-const FILLER = /(?:\s|(?:#|\/\/)[^\n]*)*/y;
-const UNQUOTED = /(?:true|false|null|(?:[^\s$"{}[\]:=,+#`^?!@*&\\/]|\/(?!\/))*)/y;
+// Unlike `\s`, Ruby's idea of white space leaves out the byte order mark.
+const SPACE = /[^\P{White_Space}\n]*/uy;
+const FILLER = /(?:\p{White_Space}|(?:#|\/\/)[^\n]*)*/uy;
+const UNQUOTED = /(?:true|false|null|(?:[^\p{White_Space}$"{}[\]:=,+#`^?!@*&\\/]|\/(?!\/))*)/uy;
 const NUMBER = /(?:[-\d][-+.\deE]*)?/y;
 const WORDS: ReadonlyMap<string, Value> = new Map([
   ['true', true],

@@ -293,3 +293,8 @@ class YamlParser {
     return this.cursor.fail(problem, context, contextStart, this.scanner.peek().start);
   }
 }
+
+/** For YAML that Psych gets as a string: it counts a byte order mark as a column, which indents the first line. */
+export function asPsychString(text: string): string {
+  return text.startsWith('\ufeff') ? ` ${text.slice(1)}` : text;
+}

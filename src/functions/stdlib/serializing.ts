@@ -5,6 +5,7 @@ import { Source } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import {
+  asPsychString,
   generateJson,
   generateToml,
   generateYaml,
@@ -113,9 +114,9 @@ function loading(name: string, summary: string, parse: FileParser<Value>): Built
 
 export const SERIALIZING_FUNCTIONS: Builtin[] = [
   parsing('parsejson', 'The value of JSON text.', (source) => parseJson(source)),
-  parsing('parseyaml', 'The value of YAML text.', (source) => parseYaml(source, { aliases: false })),
+  parsing('parseyaml', 'The value of YAML text.', (source) => parseYamlString(source, { aliases: false })),
   loading('loadjson', 'The value of a JSON file or URL.', (source) => parseJson(source)),
-  loading('loadyaml', 'The value of a YAML file or URL.', (source) => parseYaml(source, { permitted: [] })),
+  loading('loadyaml', 'The value of a YAML file or URL.', (source) => parseYamlString(source, { permitted: [] })),
   builtin(
     'parsepson',
     'Gives undef, as it does on Puppet 8.',
@@ -173,3 +174,7 @@ export const SERIALIZING_FUNCTIONS: Builtin[] = [
     overload<[Value]>('Any $object', ([value]) => toRuby(toRichData(value))),
   ),
 ];
+
+function parseYamlString({ path, text, limits }: Source, options: Parameters<typeof parseYaml>[1]): Value {
+  return parseYaml(new Source(path, asPsychString(text), limits), options);
+}

@@ -3,7 +3,7 @@ import { isRescuable } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { Source, type Span } from '../../base/source.js';
-import { parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../formats/index.js';
+import { asPsychString, parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../formats/index.js';
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
@@ -18,17 +18,14 @@ export const DATA_FUNCTIONS: ReadonlyMap<string, DataFormat> = new Map([
   ['hocon_data', 'hocon'],
 ]);
 
-const MARK = '\ufeff';
 const MARKED_DATA = /^\ufeff[^#\r\n]/;
 
 export const NEEDS_PATH = "one of 'path', 'paths' 'glob', 'globs' or 'mapped_paths' must be declared in hiera.yaml";
 
 /** YAML as Hiera reads it: aliases and symbols are allowed, and a symbol that is a key becomes a string. */
 export function loadYaml(source: Source): Value {
-  // Psych counts a byte order mark as a column, which indents the first line.
-  const read = source.text.startsWith(MARK)
-    ? new Source(source.path, ` ${source.text.slice(1)}`, source.limits)
-    : source;
+  const text = asPsychString(source.text);
+  const read = text === source.text ? source : new Source(source.path, text, source.limits);
   return withStringKeys(parseYaml(read), new Map());
 }
 

@@ -1,6 +1,7 @@
 // Puppet::Util and the modules below it.
 
 import { createHash } from 'node:crypto';
+import { withoutByteOrderMark } from '../../base/saved-as.js';
 import { isAbsolute } from '../../resources/validation/rules.js';
 import {
   asHash,
@@ -156,7 +157,8 @@ const yaml: Methods = {
   safe_load_file: [
     1,
     2,
-    (vm, _self, [path, classes = new RArray()]) => loadYaml(vm, readFile(vm, path), classes, path),
+    (vm, _self, [path, classes = new RArray()]) =>
+      loadYaml(vm, str(withoutByteOrderMark(toS(vm, readFile(vm, path)))), classes, path),
   ],
 };
 

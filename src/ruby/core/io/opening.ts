@@ -1,3 +1,4 @@
+import { isUtf16Or32 } from '../../../base/saved-as.js';
 import { asInt, asText, type RValue, str, takeKeywords, toS, truthy, type VM } from '../../api.js';
 import { systemError } from '../errno.js';
 import { refuseOtherOptions } from '../options.js';
@@ -56,7 +57,10 @@ export function openFile(vm: VM, self: RStream, args: RValue[], usualMode = 'r')
   if ((/^[^:]*t/.test(mode) && text.includes('\r')) || (/:us-ascii/i.test(mode) && !isAscii(text))) {
     throw vm.unsupported(`file mode ${mode} for the content of ${path}`);
   }
-  if (/bom\|/i.test(mode) && text.startsWith('\ufeff')) self.position = 3;
+  if (/bom\|/i.test(mode)) {
+    if (isUtf16Or32(text)) throw vm.unsupported(`file mode ${mode} for ${path}, which is UTF-16 or UTF-32`);
+    if (text.startsWith('\ufeff')) self.position = 3;
+  }
   self.path = path;
   return self;
 }

@@ -1,6 +1,7 @@
 import { isRescuable } from '../../../base/errors.js';
 import { Source } from '../../../base/source.js';
 import {
+  asPsychString,
   generateYaml,
   parseYaml,
   parseYamlStream,
@@ -75,7 +76,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
     };
     if (names('permitted_symbols')?.length) throw vm.unsupported('YAML option permitted_symbols');
     const filename = toS(vm, given?.option('filename') ?? (readsFile ? args[0] : null));
-    const text = readsFile ? readWholeFile(vm, args[0]) : documentText(vm, args[0]);
+    const text = readsFile ? readWholeFile(vm, args[0]) : asPsychString(documentText(vm, args[0]));
     const { value, binaries } = asPsychErrors(vm, filename, () =>
       parseCached(filename, text, {
         permitted:
@@ -139,7 +140,7 @@ const STATICS: Methods = {
     2,
     (vm, _, args, block) => {
       const filename = toS(vm, takeKeywords(vm, args, ['filename'])?.option('filename') ?? null);
-      const source = new Source(filename, documentText(vm, args[0]));
+      const source = new Source(filename, asPsychString(documentText(vm, args[0])));
       const values = asPsychErrors(vm, filename, () =>
         parseYamlStream(source, { permitted: 'all', limits: vm.host.limits }),
       );
