@@ -58,6 +58,8 @@ export class Records {
   readonly vault: Vault;
   private readonly catalogs: Vault;
   private readonly chunks = new Map<string, readonly Read[] | undefined>();
+  /** The second side's fleet shares the catalogs that the first side's still holds. */
+  private readonly held = new Map<string, { rest: CompileRecord; catalog: WeakRef<CompactCatalog> }>();
   private readonly recent = new Map<string, unknown>();
 
   constructor({ records, catalogs }: Stores) {
@@ -141,11 +143,17 @@ export class Records {
   }
 
   private openRecord(secret: string): CompileRecord | undefined {
+    const held = this.held.get(secret);
+    const catalog = held?.catalog.deref();
+    if (held && catalog) return { ...held.rest, catalog };
     const bytes = this.vault.openBytes(secret);
     if (!bytes) return undefined;
     const end = bytes.indexOf('\n');
-    const record: CompileRecord = JSON.parse(bytes.toString('utf8', 0, end));
-    return { ...record, catalog: record.catalog && { ...record.catalog, bytes: bytes.subarray(end + 1) } };
+    const rest: CompileRecord = JSON.parse(bytes.toString('utf8', 0, end));
+    const record = { ...rest, catalog: rest.catalog && { ...rest.catalog, bytes: bytes.subarray(end + 1) } };
+    if (record.catalog)
+      this.held.set(secret, { rest: { ...rest, catalog: undefined }, catalog: new WeakRef(record.catalog) });
+    return record;
   }
 
   private seal(secret: string, data: unknown): void {
