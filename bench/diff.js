@@ -5,15 +5,21 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { generateLight, generateTypical, upTo } from './diff/repositories.js';
+import { generateCollecting, generateLight, generateTypical, upTo } from './diff/repositories.js';
 
 const USAGE = `node bench/diff.js node                     needs octocatalog-diff, and Puppet as \`puppet\` or in the variable PUPPET
 node bench/diff.js fleet [NODES]            the generated fleet of \`npm run bench\`, with 1,000 nodes by default
+node bench/diff.js collecting [NODES]       the same, where each node collects the host keys of all the others
 node bench/diff.js light [NODES]            a generated fleet of nodes that cost less
 node bench/diff.js own DIR FROM TO OPTIONS  two refs of your own, with the options that \`pupc diff\` needs`;
 
 const BIN = fileURLToPath(new URL('../bin/pupc.js', import.meta.url));
 const [part, ...given] = process.argv.slice(2);
+const FLEETS = new Map([
+  ['fleet', generateTypical],
+  ['collecting', generateCollecting],
+  ['light', generateLight],
+]);
 const [RUNS, WARM_RUNS] = [3, 5];
 
 const folder = mkdtempSync(join(tmpdir(), 'pupc-bench-'));
@@ -115,8 +121,8 @@ try {
   if (part === 'node') {
     generateLight(code, 1);
     oneNode();
-  } else if (part === 'fleet' || part === 'light') {
-    (part === 'fleet' ? generateTypical : generateLight)(code, Number(given[0] ?? 1000));
+  } else if (FLEETS.has(part)) {
+    FLEETS.get(part)(code, Number(given[0] ?? 1000));
     fleet('main', 'change', '--inventory', 'inventory');
   } else if (part === 'own' && given.length >= 3) fleet(...given.slice(1));
   else console.log(USAGE);

@@ -1,6 +1,6 @@
 // Generates control repositories with a branch `main`, and a branch `change` that touches 1% of the nodes.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { generateFleet } from '../compile/fleet.js';
 
@@ -88,9 +88,17 @@ export function generateLight(code, count) {
   commitAround(code, () => write('data/roles/role0.yaml', `${roleData(0)}app0::port: 8443\napp1::owner: app\n`));
 }
 
+const HOST_KEYS = `@@sshkey { $trusted['certname']: type => 'ssh-ed25519', key => sha256($trusted['certname']) }
+Sshkey <<| |>>
+`;
+
+/** Each node also exports its host key, and collects those of all the others. */
+export const generateCollecting = (code, count) => generateTypical(code, count, HOST_KEYS);
+
 /** The fleet of `npm run bench`. */
-export function generateTypical(code, count) {
+export function generateTypical(code, count, moreCode = '') {
   generateFleet(code, count);
+  appendFileSync(join(code, 'manifests/site.pp'), moreCode);
   const touched = readdirSync(join(code, 'inventory')).filter((_, index) => index % 100 === 0);
   commitAround(code, () => {
     for (const file of touched)

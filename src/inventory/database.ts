@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { Source } from '../base/source.js';
+import { entryOf } from '../base/tables.js';
 import { parseJson } from '../formats/index.js';
 import { deepCopy, type Hash, type Value } from '../values/value.js';
 import { type CompactCatalog, compactCatalog, ResourceReader } from './compact-catalog.js';
+import { Exports } from './exports.js';
 import type { Inventory } from './inventory.js';
 import { parsePql } from './languages/pql.js';
 import { type CatalogEntities, catalogEntities, type ResourceRow } from './query/catalog-entities.js';
@@ -21,6 +23,9 @@ import { parametersOf, stringified } from './stored-catalog.js';
  */
 export type CatalogSupplier = () => Iterable<CompactCatalog>;
 
+/** The place in a collector's clause of the condition that leaves out the node's own exports. */
+const NOT_OWN = 3;
+
 interface Answer {
   readonly rows: Hash[];
   readonly usesCatalogs: boolean;
@@ -37,6 +42,7 @@ interface Settled {
 /** Answers as PuppetDB would, from an inventory's facts and one set of catalogs. It never changes. */
 export class FleetDatabase {
   private readonly answers = new Map<string, Answer>();
+  private readonly exports = new Map<string, Exports>();
   private readonly rowSets = new Map<string, RowSet>();
   private readonly catalogEntities: CatalogEntities;
 
@@ -71,13 +77,13 @@ export class FleetDatabase {
       },
       exportedResources: (type, filter) => {
         const clause = collectorClause(certname, type, filter);
-        const rows = this.collect(clause);
+        const exports = this.exportsOf(clause);
         observer?.({
           question: { form: 'collector', text: jsonText(clause) },
-          digest: digestOfExports(rows),
+          digest: exports.digestFor(certname),
           usesCatalogs: true,
         });
-        return rows.map(collectedResource);
+        return exports.rowsFor(certname).map(collectedResource);
       },
     };
   }
@@ -86,9 +92,9 @@ export class FleetDatabase {
   digestOf(question: Question): string {
     if (question.form === 'pql') return digestOfAnswer(this.answer(question, question.text));
     const parsed = parseJson(new Source('', question.text), { maxNesting: 0, allowNan: true }) as Value[];
-    return question.form === 'ast'
-      ? digestOfAnswer(this.answer(question, parsed))
-      : digestOfExports(this.collect(parsed));
+    if (question.form === 'ast') return digestOfAnswer(this.answer(question, parsed));
+    const [, [, , certname]] = parsed[NOT_OWN] as Value[][];
+    return this.exportsOf(parsed).digestFor(String(certname));
   }
 
   private answer({ form, text }: Question, query: string | Value[]): Answer {
@@ -102,8 +108,11 @@ export class FleetDatabase {
     return answer;
   }
 
-  private collect(clause: Value[]): ResourceRow[] {
-    return this.newRun([this.catalogEntities.exports]).matching('resources', clause) as ResourceRow[];
+  private exportsOf(clause: Value[]): Exports {
+    const common = clause.toSpliced(NOT_OWN, 1);
+    return entryOf(this.exports, jsonText(common), () => {
+      return new Exports(this.newRun([this.catalogEntities.exports]).matching('resources', common) as ResourceRow[]);
+    });
   }
 
   private newRun(entities: readonly Entity[]): QueryRun {
@@ -145,12 +154,4 @@ function collectedResource({ catalog, resource }: ResourceRow): CollectedResourc
 function digestOfAnswer(answer: Answer): string {
   answer.digest ??= createHash('sha256').update(jsonText(answer.rows)).digest('base64');
   return answer.digest;
-}
-
-/** Of what a collector takes over: the exporter's tags, file and line are not among it. */
-function digestOfExports(rows: readonly ResourceRow[]): string {
-  const hash = createHash('sha256');
-  for (const { catalog, resource } of rows)
-    hash.update(JSON.stringify([catalog.certname, resource.title]) + resource.parameters);
-  return hash.digest('base64');
 }
