@@ -125,13 +125,21 @@ function followMemory(fleet) {
 }
 
 function compareWorkers({ scratch, environment, inventory }) {
-  const [one, two] = ['1', '2'].map((jobs) => {
-    const args = ['compile', environment, '--all', '--inventory', inventory, '--jobs', jobs];
+  const out = join(scratch, 'catalogs');
+  const time = (jobs) => {
+    rmSync(out, { recursive: true, force: true });
+    const args = ['compile', environment, '--all', '--inventory', inventory, '--jobs', jobs, '--out', out];
     const started = performance.now();
-    execFileSync(process.execPath, [PUPC, ...args, '--out', join(scratch, 'catalogs')], { stdio: 'inherit' });
+    execFileSync(process.execPath, [PUPC, ...args], { stdio: 'inherit' });
     return (performance.now() - started) / 1000;
-  });
+  };
+  const [one, two] = mediansInTurn(5, ['1', '2'], time);
   console.log(`one worker ${one.toFixed(1)} s, two ${two.toFixed(1)} s, ${(one / two).toFixed(2)} times the rate`);
+}
+
+function mediansInTurn(count, subjects, time) {
+  const rounds = Array.from({ length: count }, () => subjects.map((subject) => time(subject)));
+  return subjects.map((_, which) => rounds.map((round) => round[which]).sort((a, b) => a - b)[count >> 1]);
 }
 
 function compareStartUp(scratch) {
@@ -141,11 +149,11 @@ function compareStartUp(scratch) {
   ];
   const time = (args) => {
     const started = performance.now();
-    execFileSync(process.execPath, args, { cwd: scratch });
+    // Reading extra certificates can take Node longer than all the rest of its start, which would flatter pupc.
+    execFileSync(process.execPath, args, { cwd: scratch, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
     return performance.now() - started;
   };
-  const rounds = Array.from({ length: 31 }, () => commands.map(time));
-  const [bare, ours] = commands.map((_, which) => rounds.map((round) => round[which]).sort((a, b) => a - b)[15]);
+  const [bare, ours] = mediansInTurn(31, commands, time);
   console.log(`node -e 0 ${bare.toFixed(0)} ms, pupc ${ours.toFixed(0)} ms, ${(ours / bare).toFixed(1)} times as long`);
 }
 
