@@ -94,10 +94,9 @@ function oneNode() {
 
 function fleet(old, changed, ...options) {
   const diff = (to, ...more) => pupc([...options, '--from', old, '--to', to, '--format', 'json', '--stats', ...more]);
-  const both = diff(changed, '--no-cache');
-  assert.equal(both.status, 2, both.stderr);
   // The cache has seen the old side alone, as after a run on the main branch.
   const filling = diff(old);
+  show('One side, filling the cache', filling);
   const [cache, filled] = [join(folder, 'cache'), join(folder, 'filled')];
   cpSync(cache, filled, { recursive: true });
   // One short run says little on a shared machine.
@@ -106,11 +105,12 @@ function fleet(old, changed, ...options) {
     cpSync(filled, cache, { recursive: true });
     return diff(changed);
   });
-  for (const { stdout } of runs) assert.equal(stdout, both.stdout);
   const warm = runs.toSorted((a, b) => a.wall - b.wall)[WARM_RUNS >> 1];
-  show('Both sides, with no cache', both);
-  show('Filling the cache', filling);
+  assert.equal(warm.status, 2, warm.stderr);
   show(`Warm cache, median of ${WARM_RUNS}`, warm);
+  const both = diff(changed, '--no-cache');
+  for (const { stdout } of runs) assert.equal(stdout, both.stdout, both.stderr);
+  show('Both sides, with no cache', both);
   const percent = (measure) => `${((100 * warm[measure]) / both[measure]).toFixed(1)}%`;
   console.log(
     `${JSON.parse(warm.stdout).summary.changed} changed, ${warm.stderr.split('\n')[0]}: ${percent('wall')} of the time (${percent('cpu')} by CPU time)`,
