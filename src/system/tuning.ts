@@ -9,6 +9,7 @@ type Flag = readonly [name: string, standard: number | boolean, tuned: number | 
 
 const V8_OF_NODE_20 = 11;
 const V8_OF_NODE_26 = 14;
+const LONG_RUN = 50;
 const SMALL_HEAP = 128 * 2 ** 20;
 
 let isTuned = false;
@@ -25,8 +26,8 @@ function flags(): Flag[] {
   const hasSpareCore = isMainThread && availableParallelism() > 1;
   return [
     growth,
-    // Optimising later saves a quarter of the CPU time of 23 real nodes. On a spare core it costs less.
-    ['interrupt-budget', 67_584, hasSpareCore ? 200_000 : 800_000],
+    // Optimising later saves a quarter of the CPU time of 23 real nodes. A spare core or a long run pays for more.
+    ['interrupt-budget', 67_584, compiles >= LONG_RUN ? 100_000 : hasSpareCore ? 200_000 : 800_000],
     // Hundreds of functions are warm and none is hot, so it pays to optimise each with less effort.
     ['max-inlined-bytecode-size', 460, 150],
     ['max-inlined-bytecode-size-cumulative', 920, 300],
@@ -73,9 +74,10 @@ export function withoutTuning<T>(load: () => T): T {
 }
 
 /** To be called before each compile. */
-export function paceHeap(): void {
+export function paceV8(): void {
   if (!isTuned) return;
   const hasGrown = isHeapSmall && getHeapStatistics().used_heap_size >= SMALL_HEAP;
   if (hasGrown) isHeapSmall = false;
-  if (++compiles === 2 || hasGrown) tuneV8();
+  compiles++;
+  if (hasGrown || compiles === 2 || compiles === LONG_RUN) tuneV8();
 }
