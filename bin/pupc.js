@@ -33,6 +33,9 @@ function saveCache(script, cache) {
   }
 }
 
+// The first part says so. A later one's cache may be refused only because a worker has changed V8's flags.
+let isStale;
+
 function compilePart(name) {
   const [cache, usual] = [command, 'compile'].map((user) => path.join(dist, `${stamp}-${name}-${user}.v8`));
   const isCached = fs.existsSync(cache);
@@ -41,7 +44,8 @@ function compilePart(name) {
   const filename = path.join(dist, `${name}.cjs`);
   const source = fs.readFileSync(filename, 'latin1');
   const script = loader.around(() => new Script(source, { filename, cachedData }));
-  if (isExtended || ((!isCached || script.cachedDataRejected) && isTypical))
+  isStale ??= script.cachedDataRejected === true;
+  if (isExtended || ((!isCached || isStale) && isTypical))
     process.once('exit', (status) => status === 1 || saveCache(script, cache));
   return script.runInThisContext();
 }
