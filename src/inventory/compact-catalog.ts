@@ -1,7 +1,7 @@
-// A stored catalog as a fleet holds it: a tenth of the size, and in sections, as most queries need one type of resource.
+// A stored catalog as a fleet holds it: compressed, and in sections, as most queries need one type of resource.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { oncePer } from '../base/once-per.js';
-import { appendTo } from '../base/tables.js';
+import { appendTo, entryOf } from '../base/tables.js';
 import type { Edge } from '../catalog/catalog.js';
 import type { StoredCatalog, StoredResource } from './stored-catalog.js';
 
@@ -139,11 +139,6 @@ export class ResourceReader {
   }
 
   private shared(line: string): StoredResource {
-    let resource = this.byLine.get(line);
-    if (!resource) {
-      resource = resourceIn(line);
-      this.byLine.set(line, resource);
-    }
-    return resource;
+    return entryOf(this.byLine, line, () => resourceIn(line));
   }
 }

@@ -1,7 +1,7 @@
 import { isValidText } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
 import { type Limits, limitExceeded } from '../../base/limits.js';
-import type { Source, Span } from '../../base/source.js';
+import { Source, type Span } from '../../base/source.js';
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { Builder, CORE_TAG_PREFIX, type YamlParseOptions } from './builder.js';
@@ -297,4 +297,10 @@ class YamlParser {
 /** For YAML that Psych gets as a string: it counts a byte order mark as a column, which indents the first line. */
 export function asPsychString(text: string): string {
   return text.startsWith('\ufeff') ? ` ${text.slice(1)}` : text;
+}
+
+/** `parseYaml`, as Psych reads a string. */
+export function parseYamlString(source: Source, options: YamlParseOptions = {}): Value {
+  const text = asPsychString(source.text);
+  return parseYaml(text === source.text ? source : new Source(source.path, text, source.limits), options);
 }

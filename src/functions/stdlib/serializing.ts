@@ -5,13 +5,12 @@ import { Source } from '../../base/source.js';
 import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import {
-  asPsychString,
   generateJson,
   generateToml,
   generateYaml,
   parseHocon,
   parseJson,
-  parseYaml,
+  parseYamlString,
   yamlOptionsFrom,
 } from '../../formats/index.js';
 import { workingDirectoryOf } from '../../hiera/index.js';
@@ -174,7 +173,3 @@ export const SERIALIZING_FUNCTIONS: Builtin[] = [
     overload<[Value]>('Any $object', ([value]) => toRuby(toRichData(value))),
   ),
 ];
-
-function parseYamlString({ path, text, limits }: Source, options: Parameters<typeof parseYaml>[1]): Value {
-  return parseYaml(new Source(path, asPsychString(text), limits), options);
-}

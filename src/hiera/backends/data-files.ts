@@ -3,7 +3,7 @@ import { isRescuable } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { Source, type Span } from '../../base/source.js';
-import { asPsychString, parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../formats/index.js';
+import { parseHocon, parseJson, parseYamlString, yamlKeySpans } from '../../formats/index.js';
 import { RubySymbol } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
@@ -24,9 +24,7 @@ export const NEEDS_PATH = "one of 'path', 'paths' 'glob', 'globs' or 'mapped_pat
 
 /** YAML as Hiera reads it: aliases and symbols are allowed, and a symbol that is a key becomes a string. */
 export function loadYaml(source: Source): Value {
-  const text = asPsychString(source.text);
-  const read = text === source.text ? source : new Source(source.path, text, source.limits);
-  return withStringKeys(parseYaml(read), new Map());
+  return withStringKeys(parseYamlString(source), new Map());
 }
 
 function withStringKeys(value: Value, done: Map<Value, Value>): Value {
