@@ -45,17 +45,30 @@ export class CallSite implements InlineCache {
     if (!method)
       return callMissing(vm, receiver, this.name, args, block, this.style === 'variable' ? 'variable' : 'method');
     if (method.visibility === 'public' || this.style !== 'public') {
-      if (!this.klass) noteFilled(this);
-      this.klass = klass;
-      this.method = method;
-      this.version = vm.methodVersion;
-      this.native = method.body instanceof NativeBody ? method.body : undefined;
-      this.isBuiltIn = this.native !== undefined && method.name === this.name;
-      this.isIdle = this.native?.isIdle?.(vm) ?? false;
+      this.keep(vm, klass, method);
     } else if (method.visibility === 'private' || !vm.isA(frame.self, method.owner)) {
       return callMissing(vm, receiver, this.name, args, block, method.visibility);
     }
     return method.body.invoke(vm, receiver, args, block, method);
+  }
+
+  private keep(vm: VM, klass: RClass, method: Method): void {
+    if (!this.klass) noteFilled(this);
+    this.klass = klass;
+    this.method = method;
+    this.version = vm.methodVersion;
+    this.native = method.body instanceof NativeBody ? method.body : undefined;
+    this.isBuiltIn = this.native !== undefined && method.name === this.name;
+    this.isIdle = this.native?.isIdle?.(vm) ?? false;
+  }
+
+  /** For a site that may call private methods. */
+  wouldReachBuiltIn(vm: VM, receiver: RValue): boolean {
+    const klass = vm.dispatchClass(receiver);
+    if (klass === this.klass && vm.methodVersion === this.version) return this.isBuiltIn;
+    const method = klass.findMethod(this.name);
+    if (method) this.keep(vm, klass, method);
+    return method !== undefined && this.isBuiltIn;
   }
 
   /** True where the site's last call, on the same class, reached the built-in method, which a shortcut may then stand in for. */

@@ -4,7 +4,7 @@ import { RHash } from '../object/hash.js';
 import { NativeBody } from '../object/method.js';
 import { RArray, RObject, RRegexp, RString, type RValue, US_ASCII, UTF_8 } from '../object/objects.js';
 import type { VM } from '../runtime/vm.js';
-import type { CallSite } from './call-site.js';
+import { CallSite } from './call-site.js';
 import { Operand } from './operand.js';
 import type { Code, Scope } from './scope.js';
 
@@ -27,6 +27,7 @@ export function compileMessageCall(
     if (statements?.length !== 1 || !(statements[0] instanceof N.LocalVariableReadNode)) return undefined;
     locals.push(new Operand(statements[0], scope));
   }
+  const printers = locals.map(() => new CallSite('to_s', site.span, 'self'));
   return (frame) => {
     const target = receiver.in(frame);
     const { vm } = frame;
@@ -36,19 +37,27 @@ export function compileMessageCall(
       isSkipped =
         value instanceof RString
           ? value.encoding === UTF_8 || value.encoding === US_ASCII
-          : printsPlainly(vm, value, 'to_s', 0);
+          : printers[i].wouldReachBuiltIn(vm, value) && holdsPlainMembers(vm, value, 0);
     }
     return isSkipped ? null : site.call(frame, target, [message.in(frame)]);
   };
 }
 
-/** True where printing the value runs no Ruby code, and cannot fail. */
-function printsPlainly(vm: VM, value: RValue, how: 'to_s' | 'inspect', depth: number): boolean {
-  const method = vm.dispatchClass(value).findMethod(how);
-  if (!(method?.body instanceof NativeBody) || method.name !== how) return false;
+/** For a value whose own way to print is built in: true where printing it runs no Ruby code, and cannot fail. */
+function holdsPlainMembers(vm: VM, value: RValue, depth: number): boolean {
   if (!(value instanceof RObject) || value instanceof RRegexp || value instanceof RString) return true;
-  if (depth === DEEPEST_CHECKED) return false;
-  const isPlain = (member: RValue): boolean => printsPlainly(vm, member, 'inspect', depth + 1);
-  if (value instanceof RArray) return value.items.every(isPlain);
-  return value instanceof RHash && value.list.every((entry) => isPlain(entry.key) && isPlain(entry.value));
+  const members = depth < DEEPEST_CHECKED ? membersOf(value) : undefined;
+  if (!members) return false;
+  for (let i = 0; i < members.length; i++) if (!inspectsPlainly(vm, members[i], depth + 1)) return false;
+  return true;
+}
+
+function membersOf(value: RObject): readonly RValue[] | undefined {
+  if (value instanceof RArray) return value.items;
+  return value instanceof RHash ? value.keys().concat(value.values()) : undefined;
+}
+
+function inspectsPlainly(vm: VM, value: RValue, depth: number): boolean {
+  const method = vm.dispatchClass(value).findMethod('inspect');
+  return method?.body instanceof NativeBody && method.name === 'inspect' && holdsPlainMembers(vm, value, depth);
 }

@@ -26,6 +26,8 @@ const NO_SLOT = -1;
 export class Signature {
   /** The slot of the only parameter, where there is nothing else to bind. */
   readonly loneSlot: number = NO_SLOT;
+  /** Likewise for two parameters, as in `|key, value|`. */
+  readonly pairSlots: readonly number[] | undefined = undefined;
   /** Where each parameter is a required one with a name of its own. */
   private readonly plainSlots: readonly number[] | undefined = undefined;
   private readonly leading: Assign[] = [];
@@ -63,6 +65,7 @@ export class Signature {
     const names = new Set(this.described.flatMap((parameter) => parameter[1] ?? []));
     if (this.isPlain && !hasRest && names.size === positional)
       this.plainSlots = [...names].map((one) => scope.slot(one));
+    if (this.plainSlots?.length === 2) this.pairSlots = this.plainSlots;
   }
 
   arity(isStrict: boolean): number {

@@ -6,7 +6,7 @@ import type { Span } from '../../base/source.js';
 import { RHash } from '../object/hash.js';
 import type { Method, MethodBody } from '../object/method.js';
 import type { RModule } from '../object/module.js';
-import { type Parameter, RProc, type RValue } from '../object/objects.js';
+import { type Parameter, RArray, RProc, type RValue } from '../object/objects.js';
 import { Frame, Nesting, Unwind } from '../runtime/frame.js';
 import type { VM } from '../runtime/vm.js';
 import { Signature } from './parameters.js';
@@ -168,9 +168,23 @@ export class BlockProc extends RProc {
 
   override call1(arg: RValue): RValue {
     const { code, signature } = this.routine.compiled ?? this.routine.compile();
-    if (signature.loneSlot < 0 || (arg instanceof RHash && arg.isKeywords)) return this.call([arg]);
+    if (signature.loneSlot < 0) {
+      const isPair = signature.pairSlots && !this.isLambda && arg instanceof RArray && arg.items.length === 2;
+      return isPair ? this.call2(arg.items[0], arg.items[1]) : this.call([arg]);
+    }
+    if (arg instanceof RHash && arg.isKeywords) return this.call([arg]);
     const frame = this.frame(this.outer.self, this.outer.nesting);
     frame.locals[signature.loneSlot] = arg;
+    return runFrame(frame, code);
+  }
+
+  override call2(first: RValue, second: RValue): RValue {
+    const { code, signature } = this.routine.compiled ?? this.routine.compile();
+    const slots = signature.pairSlots;
+    if (!slots || (second instanceof RHash && second.isKeywords)) return this.call([first, second]);
+    const frame = this.frame(this.outer.self, this.outer.nesting);
+    frame.locals[slots[0]] = first;
+    frame.locals[slots[1]] = second;
     return runFrame(frame, code);
   }
 

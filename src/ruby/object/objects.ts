@@ -165,7 +165,7 @@ export function strOrNil(text: string | null | undefined): RString | null {
 }
 
 export function strings(texts: Iterable<string>): RArray {
-  return new RArray(Array.from(texts, str));
+  return new RArray([...texts].map(str));
 }
 
 export class RRange extends RObject {
@@ -207,12 +207,17 @@ export abstract class RProc extends RObject {
 
   abstract get arity(): number;
 
-  /** `yield a, b`. A block with several parameters spreads a lone array, as in Ruby. */
+  /** `yield(*args)`. A block with several parameters spreads a lone array, as in Ruby. */
   abstract call(args: RValue[], block?: RProc): RValue;
 
   /** `yield a`. */
   call1(arg: RValue): RValue {
     return this.call([arg]);
+  }
+
+  /** `yield a, b`. */
+  call2(first: RValue, second: RValue): RValue {
+    return this.call([first, second]);
   }
 
   /** `instance_exec`, or with a module to define methods on, `class_exec`. */

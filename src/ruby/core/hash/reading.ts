@@ -115,16 +115,16 @@ export const readingMethods: Methods<RHash> = {
 
   'each each_pair': yielding('each', (vm, self, block) => {
     const spreads = block.arity > 1 && !block.isLambda;
-    eachEntry(vm, self, (entry) => void (spreads ? block.call([entry.key, entry.value]) : block.call1(pairOf(entry))));
+    eachEntry(vm, self, (entry) => void (spreads ? block.call2(entry.key, entry.value) : block.call1(pairOf(entry))));
     return self;
   }),
   each_key: visiting('each_key', (block, entry) => block.call1(entry.key)),
   each_value: visiting('each_value', (block, entry) => block.call1(entry.value)),
   'select filter': yielding('select', (vm, self, block) =>
-    selectEntries(vm, self, ({ key, value }) => truthy(block.call([key, value]))),
+    selectEntries(vm, self, ({ key, value }) => truthy(block.call2(key, value))),
   ),
   reject: yielding('reject', (vm, self, block) =>
-    selectEntries(vm, self, ({ key, value }) => !truthy(block.call([key, value]))),
+    selectEntries(vm, self, ({ key, value }) => !truthy(block.call2(key, value))),
   ),
   compact: [0, 0, (vm, self) => selectEntries(vm, self, ({ value }) => value !== null)],
   slice: [
@@ -169,7 +169,7 @@ export const readingMethods: Methods<RHash> = {
     0,
     0,
     (vm, self, _args, block) => {
-      if (block) return mapEntries(vm, self, ({ key, value }) => asPair(vm, block.call([key, value])));
+      if (block) return mapEntries(vm, self, ({ key, value }) => asPair(vm, block.call2(key, value)));
       if (vm.classOf(self) === vm.classes.hash) return self;
       return Object.assign(self.copy(), { klass: undefined, ivars: undefined });
     },
