@@ -15,13 +15,16 @@ export function warmCodeCache(root) {
   const compile = (args, input) =>
     spawnSync(process.execPath, [`${root}/bin/pupc.js`, 'compile', ...args], {
       cwd: sample,
-      env: { ...process.env, PUPC_EXTEND_CODE_CACHE: '1' },
+      env: { ...process.env, PUPC_EXTEND_CODE_CACHE: '1', PUPC_CACHE_DIR: `${sample}/cache` },
       input,
       stdio: ['pipe', 'ignore', 'ignore'],
     });
   compile(['--batch'], writeCases(sample).join('\n'));
   generateFleet(sample, 1);
-  compile(['--facts', `inventory/${readdirSync(`${sample}/inventory`)[0]}`]);
+  const node = ['--facts', `inventory/${readdirSync(`${sample}/inventory`)[0]}`];
+  compile(node);
+  // This time from the parsed files that were saved.
+  compile(node);
   rmSync(sample, { recursive: true });
 }
 

@@ -4,6 +4,7 @@ import type { FileKind, Files } from './files.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
 import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
+import type { SavedParses } from './saved-parses.js';
 import { entryOf } from './tables.js';
 
 /** What a compile asked of a path. */
@@ -16,6 +17,7 @@ export interface FileStoreOptions {
   /** Pairs of an absolute path that the code names and the path that stands for it here. */
   readonly pathMap?: readonly (readonly [from: string, to: string])[] | undefined;
   readonly parseCache?: ParseCache | undefined;
+  readonly savedParses?: SavedParses | undefined;
   readonly limits?: Limits | undefined;
 }
 
@@ -51,6 +53,7 @@ export class FileStore implements Files {
   private readonly roots: readonly string[] | undefined;
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
+  readonly savedParses: SavedParses | undefined;
   readonly limits: Limits;
 
   constructor(
@@ -60,6 +63,7 @@ export class FileStore implements Files {
     this.roots = options.roots?.flatMap((root) => [root, files.realPath(root) ?? root]);
     this.pathMap = [...(options.pathMap ?? [])].sort((a, b) => b[0].length - a[0].length);
     this.parseCache = options.parseCache ?? new ParseCache();
+    this.savedParses = options.savedParses;
     this.limits = options.limits ?? DEFAULT_LIMITS;
   }
 
@@ -115,7 +119,8 @@ export class FileStore implements Files {
     if (text === undefined) return undefined;
     const entry = this.entry(path);
     entry.parsed ??= new Map();
-    if (!entry.parsed.has(parser)) entry.parsed.set(parser, this.parseCache.parse(parser, path, text, this.limits));
+    if (!entry.parsed.has(parser))
+      entry.parsed.set(parser, this.parseCache.parse(parser, path, text, this.limits, this.savedParses));
     return entry.parsed.get(parser) as T;
   }
 

@@ -1,10 +1,14 @@
 import { isRescuable } from './errors.js';
 import type { Limits } from './limits.js';
 import { savedAsHint } from './saved-as.js';
+import type { SavedForm, SavedParses } from './saved-parses.js';
 import { Source } from './source.js';
 
 /** Turns one file into a read-only result that owes nothing to any other file. Its identity keys the cache. */
-export type FileParser<T> = (source: Source) => T;
+export interface FileParser<T> {
+  (source: Source): T;
+  readonly savedAs?: SavedForm<T>;
+}
 
 interface Parsed {
   readonly text: string;
@@ -18,13 +22,15 @@ const VERSIONS_KEPT = 2;
 export class ParseCache {
   private readonly byParser = new Map<FileParser<unknown>, Map<string, Parsed[]>>();
 
-  parse<T>(parser: FileParser<T>, path: string, text: string, limits?: Limits): T {
+  parse<T>(parser: FileParser<T>, path: string, text: string, limits?: Limits, saved?: SavedParses): T {
     const byPath = this.byParser.get(parser) ?? new Map<string, Parsed[]>();
     this.byParser.set(parser, byPath);
     const versions = byPath.get(path) ?? [];
     const known = versions.find((version) => version.text === text);
     if (known) return known.result as T;
-    const result = parseOrExplain(parser, new Source(path, text, limits));
+    const source = new Source(path, text, limits);
+    const parse = (): T => parseOrExplain(parser, source);
+    const result = saved && parser.savedAs ? saved.parsed(parser.savedAs, source, parse) : parse();
     byPath.set(path, [{ text, result }, ...versions].slice(0, VERSIONS_KEPT));
     return result;
   }

@@ -1,6 +1,7 @@
 import type { Files } from '../base/files.js';
 import type { Command, CommandResult, OutsideWorld } from '../base/host.js';
 import type { ParseCache } from '../base/parse-cache.js';
+import type { SavedParses } from '../base/saved-parses.js';
 import type { ProjectOptions } from './options.js';
 
 export type Permissions = Pick<ProjectOptions, 'allowExec' | 'allowNet' | 'env' | 'record' | 'replay' | 'directory'>;
@@ -9,6 +10,8 @@ export type Permissions = Pick<ProjectOptions, 'allowExec' | 'allowNet' | 'env' 
 export interface Machine {
   readonly files: Files;
   readonly parseCache: ParseCache;
+  /** What earlier processes parsed of a project. Only the command keeps such a cache. */
+  readonly savedParsesOf?: ((directory: string) => SavedParses | undefined) | undefined;
   outside(permissions: Permissions): OutsideWorld;
   /** Runs a command that the caller named, not the code: with no sandbox, and with the caller's variables. */
   runTrusted(command: Command): CommandResult;

@@ -214,6 +214,7 @@ export class Project {
       roots: how.roots ?? rootsOf(options),
       pathMap: Object.entries(options.pathMap ?? {}),
       parseCache: machine.parseCache,
+      savedParses: options.directory ? machine.savedParsesOf?.(options.directory) : undefined,
       limits,
     });
     return new Codebase(openEnvironment(files, options, !how.asEnvironment));

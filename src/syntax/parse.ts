@@ -3,6 +3,7 @@ import type { Limits } from '../base/limits.js';
 import { Source, type Span } from '../base/source.js';
 import { scanSource } from './lexer/scanner.js';
 import { type Parsed, PuppetParser } from './parser/parser.js';
+import { savedTree } from './saved-tree.js';
 import type { EppTemplate, Expression, Program } from './tree.js';
 import { problemOfBase64, problemOfJson } from './validation/embedded.js';
 import { rule } from './validation/rule.js';
@@ -20,10 +21,12 @@ const heredocsHoldTheirSyntax = rule(['heredoc'], ({ syntax, text }) => {
 export function parseManifest(source: Source, limits: Limits = source.limits): Program {
   return parse(source, (reader) => reader.readManifest(source, scanSource(source, 'puppet', limits), limits));
 }
+parseManifest.savedAs = savedTree<Program>('manifest');
 
 export function parseEpp(source: Source, limits: Limits = source.limits): EppTemplate {
   return parse(source, (reader) => reader.readTemplate(source, scanSource(source, 'epp', limits), limits));
 }
+parseEpp.savedAs = savedTree<EppTemplate>('template');
 
 /** Text that is one expression, such as a type. */
 export function parseExpression(source: Source, limits: Limits = source.limits): Expression {

@@ -1,11 +1,11 @@
 import { MemoryFiles } from '../../src/base/files.js';
 import { ParseCache } from '../../src/base/parse-cache.js';
+import { Vault } from '../../src/base/vault.js';
 import { withConfigFile } from '../../src/compiler/config-file.js';
 import { buildReport } from '../../src/diff/grouping.js';
 import { FleetDiffer } from '../../src/diff/run/fleet-differ.js';
 import { Inventories } from '../../src/diff/run/inventories.js';
 import { NodeDiffer } from '../../src/diff/run/node-differ.js';
-import { Vault } from '../../src/diff/run/vault.js';
 import { CodeSide } from '../../src/diff/sides/side.js';
 import { realMachine } from '../../src/system/machine.js';
 

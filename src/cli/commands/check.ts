@@ -10,6 +10,7 @@ import { absolutePath, DISK } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { STDOUT } from '../../system/streams.js';
 import { annotation, colorsFor, formatError, showPath } from '../diagnostics.js';
+import { cachingMachine } from '../machine.js';
 import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
 interface Flags extends ProjectFlags {
@@ -46,7 +47,10 @@ function addRule(rule: string, earlier: string[] = []): string[] {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { checkProject } = await import('../../check/check.js');
   const results = Array.from(byProject(paths), ([folder, chosen]) =>
-    checkProject(openProject(projectOptionsOf(folder, flags)), { paths: chosen, dependencies: flags.dependencies }),
+    checkProject(openProject(projectOptionsOf(folder, flags), cachingMachine()), {
+      paths: chosen,
+      dependencies: flags.dependencies,
+    }),
   );
   const result: CheckResult = {
     findings: results.flatMap(({ findings }) => findings).filter(({ rule }) => !flags.ignore?.includes(rule)),

@@ -12,6 +12,7 @@ import { mapLeafValues, unwrapAll } from '../../values/nested.js';
 import { Sensitive } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { showPath } from '../diagnostics.js';
+import { cachingMachine } from '../machine.js';
 import {
   addNodeOptions,
   addProjectOptions,
@@ -52,7 +53,7 @@ export function addLookup(program: Command): void {
 }
 
 function run(key: string, directory: string, flags: Flags): void {
-  const project = openProject(projectOptionsOf(directory, flags));
+  const project = openProject(projectOptionsOf(directory, flags), cachingMachine());
   const outcome = lookUp(project, project.requestFor(nodeOptionsOf(flags)), key, flags);
   const explanation = reportOutcome(outcome)?.explanation;
   if (!explanation) return;

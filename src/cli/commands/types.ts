@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULT_NODE } from '../../compiler/nodes.js';
 import { STDOUT } from '../../system/streams.js';
 import { Hash } from '../../values/value.js';
+import { cachingMachine } from '../machine.js';
 import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../options.js';
 
 interface Flags extends ProjectFlags {
@@ -30,7 +31,7 @@ async function run(directory: string, flags: Flags): Promise<void> {
   const { declarationsOf } = await import('../../testing/kit/declarations.js');
   const { reportOutcome } = await import('../outcome.js');
   // Signatures depend on no node, so neither the inventory nor a classifier is asked.
-  const project = openProject(projectOptionsOf(directory, flags));
+  const project = openProject(projectOptionsOf(directory, flags), cachingMachine());
   const node = { name: DEFAULT_NODE, facts: new Hash() };
   const written = reportOutcome(project.run({ node }, (compile, site) => ({ text: declarationsOf(compile, site) })));
   if (!written) return;

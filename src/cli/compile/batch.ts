@@ -2,14 +2,14 @@ import { createInterface } from 'node:readline';
 import { Batch, replyToLostRequest } from '../../compiler/batch.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import { absolutePath } from '../../system/disk.js';
-import { realMachine } from '../../system/machine.js';
 import { Thread } from '../../system/pool/thread.js';
 import { toWire } from '../../system/pool/wire.js';
 import { STDOUT } from '../../system/streams.js';
 import { workerEntry } from '../../system/threads.js';
+import { cachingMachine } from '../machine.js';
 
 export async function serveBatch(defaults: ProjectOptions): Promise<void> {
-  const batch = new Batch(realMachine(), absolutePath, defaults);
+  const batch = new Batch(cachingMachine(), absolutePath, defaults);
   const entry = workerEntry();
   let thread: Thread | undefined;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {

@@ -15,6 +15,7 @@ import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
+import { cachingMachine } from '../machine.js';
 import { type NodeReport, reportSummary, reportsOf } from '../summary.js';
 import { formatProfile } from './profile.js';
 
@@ -73,7 +74,13 @@ function fileNameOf(certname: string): string {
 
 export async function compileOne(options: ProjectOptions, node: NodeOptions, flags: Flags): Promise<void> {
   const out = flags.out && absolutePath(flags.out);
-  const setup = { project: openProject(options), out, print: !out, profile: flags.profile, validate: flags.validate };
+  const setup = {
+    project: openProject(options, cachingMachine()),
+    out,
+    print: !out,
+    profile: flags.profile,
+    validate: flags.validate,
+  };
   const [{ value, error }] = await runWithProgress('Compiling', COMPILE, setup, [node], flags);
   if (error) throw error;
   reportLogs(value.logs ?? [], value.secrets);
@@ -85,7 +92,7 @@ export async function compileOne(options: ProjectOptions, node: NodeOptions, fla
 }
 
 export async function compileMany(options: ProjectOptions, shared: NodeOptions, flags: Flags): Promise<void> {
-  const project = openProject(options);
+  const project = openProject(options, cachingMachine());
   const certnames = await selectNodes(project, flags);
   const setup = { project, out: flags.out && absolutePath(flags.out), print: false, validate: flags.validate };
   // The saved catalogs are about to be written over.

@@ -1,4 +1,5 @@
 import { PupcError } from '../../base/errors.js';
+import { Vault } from '../../base/vault.js';
 import { counted, printable } from '../../base/wording.js';
 import { isInShard } from '../../compiler/fleet/selection.js';
 import { CatalogComparer, type CompareOptions } from '../../diff/compare/compare.js';
@@ -9,13 +10,13 @@ import { parseReport } from '../../diff/reports/json.js';
 import { FleetDiffer } from '../../diff/run/fleet-differ.js';
 import { Inventories } from '../../diff/run/inventories.js';
 import { NodeDiffer, type Pair } from '../../diff/run/node-differ.js';
-import { Vault } from '../../diff/run/vault.js';
 import { parseOverrides } from '../../diff/sides/fact-overrides.js';
 import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { CodeSide, type Side } from '../../diff/sides/side.js';
 import { buildIdentity, cacheFolder } from '../../system/cache.js';
 import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
+import { parseStoreOf } from '../../system/parse-store.js';
 import { defaultJobs, withPool } from '../../system/pool.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import type { DiffFlags } from '../commands/diff.js';
@@ -73,7 +74,8 @@ async function compareSides(
 
   const now = Date.now();
   const cache = flags.cache ? new DiffCache(cacheFolder()) : undefined;
-  const opener = new SideOpener(options, now, new Inventories(cache && new Vault(cache.records), buildIdentity()));
+  const inventories = new Inventories(cache && new Vault(cache.records), buildIdentity());
+  const opener = new SideOpener(options, now, inventories, cache && parseStoreOf);
   const sides = pairedIfSingle(await opener.open(requests), flags);
   const chosen = await chooseNodes(sides, flags);
   if (flags.format === 'octocatalog' && chosen.length > 1 && !flags.quiet)

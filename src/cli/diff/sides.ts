@@ -1,10 +1,12 @@
 // From what --from and --to say to the two sides.
+
 import { PupcError } from '../../base/errors.js';
 import { ParseCache } from '../../base/parse-cache.js';
 import { dirname, isWithin, shortenPath } from '../../base/paths.js';
 import { spellingHint } from '../../base/spelling.js';
 import { listOfNames } from '../../base/wording.js';
 import { withConfigFile } from '../../compiler/config-file.js';
+import type { Machine } from '../../compiler/machine.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import type { Inventories } from '../../diff/run/inventories.js';
 import type { Pair } from '../../diff/run/node-differ.js';
@@ -47,6 +49,7 @@ export class SideOpener {
     private readonly options: ProjectOptions,
     private readonly now: number,
     private readonly inventories: Inventories,
+    private readonly savedParsesOf: Machine['savedParsesOf'],
   ) {
     const real = DISK.kind(options.directory as string) === 'directory' && DISK.realPath(options.directory as string);
     if (!real) throw new PupcError(`There is no folder ${options.directory}`, { kind: 'input' });
@@ -210,7 +213,7 @@ export class SideOpener {
         modulepath: [...modulepath, ...(options.modulepath ?? []).filter((path) => files.kind(path))],
       };
     }
-    const machine = { ...realMachine(files, this.parseCache), now: () => this.now };
+    const machine = { ...realMachine(files, this.parseCache), savedParsesOf: this.savedParsesOf, now: () => this.now };
     const { inventory, legacyFacts } = options;
     const read = inventory === undefined ? undefined : this.inventories.read(files, inventory, { legacyFacts });
     return new CodeSide(label, options, machine, read, adjustments);

@@ -11,6 +11,7 @@ import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
 import { reportError, reportLogs, showPath } from '../diagnostics.js';
 import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
+import { cachingMachine } from '../machine.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
 import { reportSummary, reportsOf } from '../summary.js';
 import { EMIT, type EmitReport, type EmitSetup } from './task.js';
@@ -51,7 +52,7 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
 function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
   const mounts = Object.fromEntries((flags.mount ?? []).map(([name, folder]) => [name, absolutePath(folder)]));
   return {
-    project: openProject(projectOptionsOf(directory, flags)),
+    project: openProject(projectOptionsOf(directory, flags), cachingMachine()),
     tree: { mounts, only: flags.only, showSecrets: flags.showSecrets },
     catalogFile: flags.catalog && absolutePath(flags.catalog),
     out: flags.out ? absolutePath(flags.out) : undefined,

@@ -1,8 +1,8 @@
 import type { Task } from '../../compiler/fleet/task.js';
-import { realMachine } from '../../system/machine.js';
 import type { SpecFile } from '../../testing/discovery.js';
 import type { FileResult } from '../../testing/results.js';
 import { type RunSetup, SpecRunner } from '../../testing/runner.js';
+import { cachingMachine } from '../machine.js';
 
 export interface TestJob {
   readonly spec: SpecFile;
@@ -13,7 +13,7 @@ export interface TestJob {
 export const TEST: Task<RunSetup, TestJob, FileResult> = {
   name: 'test',
   start(setup) {
-    const machine = realMachine();
+    const machine = cachingMachine();
     let current: { runner: SpecRunner; round: number } | undefined;
     return ({ spec, round }) => {
       if (current?.round !== round) current = { runner: new SpecRunner(setup, machine), round };

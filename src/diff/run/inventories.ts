@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
+import type { Vault } from '../../base/vault.js';
 import {
   type FactsOptions,
   type Inventory,
@@ -10,7 +11,6 @@ import {
   listInventory,
 } from '../../inventory/index.js';
 import { digestOf } from './inputs.js';
-import type { Vault } from './vault.js';
 
 export interface SideInventory {
   readonly inventory: Inventory;

@@ -5,10 +5,10 @@
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
 
 import { PupcError } from '../../base/errors.js';
+import { type Store, Vault } from '../../base/vault.js';
 import type { Asked, CompactCatalog, Question } from '../../inventory/index.js';
 import type { CatalogDetail } from '../report.js';
 import { digestOf, type Inputs, type Read, type Reading } from './inputs.js';
-import { type Store, Vault } from './vault.js';
 
 export interface Stores {
   readonly records: Store;
@@ -139,7 +139,7 @@ export class Records {
   private sealRecord(secret: string, { catalog, ...record }: CompileRecord): void {
     const line = JSON.stringify({ ...record, catalog: catalog && { ...catalog, bytes: undefined } });
     const bytes = Buffer.concat([Buffer.from(`${line}\n`), catalog?.bytes ?? new Uint8Array()]);
-    this.vault.sealBytes(secret, bytes, { isCompressed: record.isWhole });
+    this.vault.sealBytes(secret, bytes, { compress: !record.isWhole });
   }
 
   private openRecord(secret: string): CompileRecord | undefined {

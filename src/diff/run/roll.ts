@@ -3,9 +3,9 @@
 // It holds for one state of the inventory, and says which nodes compile from the old side. It only repeats what the
 // nodes' own indexes say, so a node that it lacks is looked up there, and one run may write over another's roll.
 import { appendTo } from '../../base/tables.js';
+import type { Vault } from '../../base/vault.js';
 import type { Inputs, Read, Reading } from './inputs.js';
 import { Numbering } from './numbering.js';
-import type { Vault } from './vault.js';
 
 /** Nodes that read the same chunks. Its own reads are those of them all. */
 interface Cohort extends Reading {

@@ -1,10 +1,12 @@
 // Puppet's own data_hash functions. A file is parsed once, and what comes of it is shared between compiles.
+
 import { isRescuable } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import type { FileParser } from '../../base/parse-cache.js';
 import { Source, type Span } from '../../base/source.js';
 import { parseHocon, parseJson, parseYamlString, yamlKeySpans } from '../../formats/index.js';
 import { RubySymbol } from '../../values/rich.js';
+import { savedData } from '../../values/saved-data.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
 import { dataArgumentError, lookupError } from '../errors.js';
@@ -52,7 +54,7 @@ function dataParser(parse: FileParser<Value>): FileParser<Value> {
 }
 
 export const DATA_PARSERS: Readonly<Record<DataFormat, FileParser<Value>>> = {
-  yaml: dataParser(loadYaml),
+  yaml: Object.assign(dataParser(loadYaml), { savedAs: savedData('Hiera data') }),
   json: dataParser((source) => parseJson(source)),
   hocon: dataParser((source) => parseHocon(source)),
 };

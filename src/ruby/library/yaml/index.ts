@@ -9,6 +9,7 @@ import {
   yamlOptionsFrom,
 } from '../../../formats/index.js';
 import { RubySymbol } from '../../../values/rich.js';
+import { savedData } from '../../../values/saved-data.js';
 import { Hash, type Value } from '../../../values/value.js';
 import {
   arityMessage,
@@ -50,12 +51,16 @@ const parsedTexts = new Map<string, Parsed>();
 const CACHED_CHARACTERS = 32_000_000;
 let cachedCharacters = 0;
 
-function parseCached(filename: string, text: string, options: YamlParseOptions): Parsed {
+function parseCached(vm: VM, filename: string, text: string, options: YamlParseOptions): Parsed {
   const settings = `${options.permitted} ${options.aliases} ${options.symbolizeNames} ${options.limits?.yamlAliases} ${options.limits?.nesting}`;
   const known = parsedTexts.get(text);
   if (known?.settings === settings) return known;
   const binaries = new Set<string>();
-  const value = parseYaml(new Source(filename, text), { ...options, onBinary: (bytes) => binaries.add(bytes) });
+  const source = new Source(filename, text);
+  const parse = (): Value => parseYaml(source, { ...options, onBinary: (bytes) => binaries.add(bytes) });
+  // A saved value does not say which strings are binary, and the lack of a document is known by its identity.
+  const form = savedData(`Psych ${settings}`, (parsed) => binaries.size === 0 && parsed !== NO_DOCUMENT);
+  const value = vm.host.files.savedParses ? vm.host.files.savedParses.parsed(form, source, parse) : parse();
   const parsed = { settings, value, binaries };
   cachedCharacters += text.length;
   if (cachedCharacters > CACHED_CHARACTERS) {
@@ -78,7 +83,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
     const filename = toS(vm, given?.option('filename') ?? (readsFile ? args[0] : null));
     const text = readsFile ? readWholeFile(vm, args[0]) : asPsychString(documentText(vm, args[0]));
     const { value, binaries } = asPsychErrors(vm, filename, () =>
-      parseCached(filename, text, {
+      parseCached(vm, filename, text, {
         permitted:
           strictness === 'unsafe' ? 'all' : (names('permitted_classes') ?? (strictness === 'load' ? ['Symbol'] : [])),
         aliases: strictness === 'unsafe' || isOn(given, 'aliases'),

@@ -1,7 +1,7 @@
 // Files of the cache that only someone who knows a secret can find or open. A damaged one is a miss.
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { digestText } from '../../base/digest.js';
+import { digestText } from './digest.js';
 
 export interface Store {
   read(name: string): Uint8Array | undefined;
@@ -23,9 +23,9 @@ export class Vault {
     return bytes && JSON.parse(String(bytes));
   }
 
-  sealBytes(secret: string, bytes: Buffer, { isCompressed = false } = {}): void {
+  sealBytes(secret: string, bytes: Buffer, { compress = true } = {}): void {
     const { name, key } = lockOf(secret);
-    const isPacked = !isCompressed && bytes.length > LARGEST_UNPACKED;
+    const isPacked = compress && bytes.length > LARGEST_UNPACKED;
     const nonce = randomBytes(NONCE_SIZE);
     const cipher = createCipheriv('aes-256-gcm', key, nonce);
     const plain = [Buffer.of(Number(isPacked)), isPacked ? deflateRawSync(bytes, { level: 1 }) : bytes];
