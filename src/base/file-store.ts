@@ -152,15 +152,17 @@ export class FileStore implements Files {
       if (observer) for (const [kind, path] of known.reads) observer(kind, path);
       return known.value;
     }
-    const reads = new Map<string, readonly [ReadKind, string]>();
+    const reads: (readonly [ReadKind, string])[] = [];
+    const lastAsked = new Map<string, ReadKind>();
     const noteRead: ReadObserver = (kind, path) => {
-      reads.set(kind + path, [kind, path]);
+      if (lastAsked.get(path) !== kind) reads.push([kind, path]);
+      lastAsked.set(path, kind);
       observer?.(kind, path);
     };
     this.observer = noteRead;
     try {
       const value = compute();
-      table.set(key, { value, reads: [...reads.values()] });
+      table.set(key, { value, reads });
       return value;
     } finally {
       this.observer = observer;

@@ -36,7 +36,8 @@ interface Setup {
 }
 
 interface Report extends NodeReport {
-  readonly json?: string;
+  /** It lasts until the task's next node. */
+  readonly json?: Uint8Array;
   readonly costs?: string | undefined;
 }
 
@@ -59,7 +60,7 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
       try {
         const json = printer.print(outcome, project.settings.strict === 'error' ? undefined : warn);
         if (out !== undefined) writeWhole(`${out}/${fileNameOf(report.certname)}`, json);
-        return print ? { ...report, json: json.toString() } : report;
+        return print ? { ...report, json } : report;
       } catch (thrown) {
         return { ...report, error: asPupcError(thrown) };
       }
