@@ -17,6 +17,7 @@ DIR is a directory environment. Without it, a fleet is generated.
   --warm-up N      compiles before --server starts to measure, on both sides (default: 300)
   --memory         follow pupc's memory through the compiles, with no peer (Linux)
   --workers        compare two workers with one, with no peer
+  --one-node       compare a whole process, with the cache warm, with Puppet's first catalog
   --start-up       compare a one-resource compile with \`node -e 0\``;
 
 const flag = { type: 'boolean' };
@@ -30,6 +31,7 @@ const { values: options, positionals } = parseArgs({
     server: flag,
     memory: flag,
     workers: flag,
+    'one-node': flag,
     'start-up': flag,
     help: flag,
   },
@@ -124,25 +126,50 @@ function followMemory(fleet) {
   });
 }
 
-function compareWorkers({ scratch, environment, inventory }) {
+async function compareOneNode(fleet) {
+  const [request] = fleet.requests;
+  const replies = new Map();
+  const time = async (start) => {
+    const started = performance.now();
+    const answered = await using(start, fleet, async (compiler) => {
+      replies.set(start, await compiler.compile(request));
+      return performance.now();
+    });
+    return (start === startPupc ? performance.now() : answered) - started;
+  };
+  const filling = await time(startPupc);
+  const [theirs, ours] = await mediansInTurn(7, [startPuppet, startPupc], time);
+  assertAgree(request.node, 'Puppet', replies.get(startPupc), replies.get(startPuppet));
+  console.log(`pupc with an empty cache: ${filling.toFixed(0)} ms`);
+  console.log(
+    `Puppet ${theirs.toFixed(0)} ms, pupc ${ours.toFixed(0)} ms, ${(theirs / ours).toFixed(1)} times as fast`,
+  );
+}
+
+async function compareWorkers({ scratch, environment, inventory }) {
   const out = join(scratch, 'catalogs');
   const time = (jobs) => {
     rmSync(out, { recursive: true, force: true });
     const args = ['compile', environment, '--all', '--inventory', inventory, '--jobs', jobs, '--out', out];
     const started = performance.now();
-    execFileSync(process.execPath, [PUPC, ...args], { stdio: 'inherit' });
+    execFileSync(process.execPath, [PUPC, ...args], {
+      stdio: 'inherit',
+      env: { ...process.env, PUPC_CACHE_DIR: mkdtempSync(`${scratch}/cache-`) },
+    });
     return (performance.now() - started) / 1000;
   };
-  const [one, two] = mediansInTurn(5, ['1', '2'], time);
+  const [one, two] = await mediansInTurn(5, ['1', '2'], time);
   console.log(`one worker ${one.toFixed(1)} s, two ${two.toFixed(1)} s, ${(one / two).toFixed(2)} times the rate`);
 }
 
-function mediansInTurn(count, subjects, time) {
-  const rounds = Array.from({ length: count }, () => subjects.map((subject) => time(subject)));
-  return subjects.map((_, which) => rounds.map((round) => round[which]).sort((a, b) => a - b)[count >> 1]);
+async function mediansInTurn(count, subjects, time) {
+  const times = subjects.map(() => []);
+  for (let round = 0; round < count; round++)
+    for (const [which, subject] of subjects.entries()) times[which].push(await time(subject));
+  return times.map((own) => own.sort((a, b) => a - b)[count >> 1]);
 }
 
-function compareStartUp(scratch) {
+async function compareStartUp(scratch) {
   const commands = [
     ['-e', '0'],
     [PUPC, 'compile', '-e', "notify { 'hello': }"],
@@ -153,7 +180,7 @@ function compareStartUp(scratch) {
     execFileSync(process.execPath, args, { cwd: scratch, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
     return performance.now() - started;
   };
-  const [bare, ours] = mediansInTurn(31, commands, time);
+  const [bare, ours] = await mediansInTurn(31, commands, time);
   console.log(`node -e 0 ${bare.toFixed(0)} ms, pupc ${ours.toFixed(0)} ms, ${(ours / bare).toFixed(1)} times as long`);
 }
 
@@ -163,6 +190,7 @@ async function run(scratch) {
   if (options['start-up']) return compareStartUp(scratch);
   const fleet = prepare(scratch);
   if (options.memory) return followMemory(fleet);
+  if (options['one-node']) return compareOneNode(fleet);
   if (options.workers) return compareWorkers(fleet);
   if (options.server) return compare(fleet, 'Puppet Server', startPuppetServer, whenWarm);
   return compare(fleet, 'Puppet', startPuppet, fromStart);

@@ -4,7 +4,8 @@ import type { FileKind, Files } from './files.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
 import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
-import type { SavedParses } from './saved-parses.js';
+import type { SavedForm, SavedParses } from './saved-parses.js';
+import { Source } from './source.js';
 import { entryOf } from './tables.js';
 
 /** What a compile asked of a path. */
@@ -53,7 +54,8 @@ export class FileStore implements Files {
   private readonly roots: readonly string[] | undefined;
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
-  readonly savedParses: SavedParses | undefined;
+  private readonly savedParses: SavedParses | undefined;
+  private lastRead: Entry | undefined = undefined;
   readonly limits: Limits;
 
   constructor(
@@ -110,6 +112,7 @@ export class FileStore implements Files {
       const bytes = this.read(path);
       entry.text = bytes && textFromBytes(bytes);
     }
+    this.lastRead = entry;
     return entry.text;
   }
 
@@ -122,6 +125,13 @@ export class FileStore implements Files {
     if (!entry.parsed.has(parser))
       entry.parsed.set(parser, this.parseCache.parse(parser, path, text, this.limits, this.savedParses));
     return entry.parsed.get(parser) as T;
+  }
+
+  /** For code that reads a file and then parses the text. Other text may hold a decrypted secret, and is never saved. */
+  parsedText<T>(form: SavedForm<T>, text: string, parse: () => T): T {
+    const { savedParses, lastRead } = this;
+    if (!savedParses || lastRead?.text !== text) return parse();
+    return savedParses.parsed(form, new Source(lastRead.actual, text, this.limits), parse);
   }
 
   list(path: string): readonly string[] | undefined {

@@ -5,7 +5,6 @@ import type { Source, Span } from '../base/source.js';
 import { entryOf } from '../base/tables.js';
 
 const [LIST, NUMBER, BIG_INTEGER, EARLIER_NODE, NEW_SHAPE, FIRST_SHAPE] = [-1, -2, -3, -4, -5, -6];
-const COMMON_FIELDS: readonly string[] = ['kind', 'source', 'start', 'end'];
 
 type Fields = Record<string, unknown>;
 
@@ -20,6 +19,10 @@ const shapesByText = new Map<string, Shape>();
 function shapeFrom(text: string): Shape {
   const [kind, ...fields] = text.split(' ').map(interned);
   return { kind: kind || undefined, fields };
+}
+
+function isOwnToKind(field: string): boolean {
+  return field !== 'kind' && field !== 'source' && field !== 'start' && field !== 'end';
 }
 
 export function savedTree<Root extends Span>(name: string): SavedForm<Root> {
@@ -66,8 +69,8 @@ class TreeWriter {
       return true;
     }
     nodes.set(node, nodes.size);
-    const fields = Object.keys(node).filter((field) => !COMMON_FIELDS.includes(field));
-    const text = [node.kind, ...fields].join(' ');
+    const fields = Object.keys(node).filter(isOwnToKind);
+    const text = `${node.kind ?? ''} ${fields.join(' ')}`.trimEnd();
     const shape = shapes.get(text);
     if (shape === undefined) flat.push(NEW_SHAPE, text);
     else flat.push(FIRST_SHAPE - shape);

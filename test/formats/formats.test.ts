@@ -5,6 +5,7 @@ import { Source, textOf } from '../../src/base/source.js';
 import { generateJson, generateYaml, parseHocon, parseJson, parseYaml, yamlKeySpans } from '../../src/formats/index.js';
 import { toInteger } from '../../src/values/numbers.js';
 import { rubyInspect } from '../../src/values/printing.js';
+import { savedData } from '../../src/values/saved-data.js';
 import { Float, Hash } from '../../src/values/value.js';
 
 const source = (text) => new Source('/data/a', text);
@@ -42,6 +43,34 @@ test.each([
     expect(rubyInspect(read(source(write(data))))).toBe(rubyInspect(data));
   });
   fc.assert(property, settings);
+});
+
+describe('saved data', () => {
+  const form = savedData('test');
+  const long = source('#'.repeat(1000));
+  const restored = (data) => form.restore(JSON.parse(JSON.stringify(form.flatten(data, long))), long);
+  const read = (yaml) => parseYaml(source(yaml), { permitted: 'all' });
+
+  test('comes back the same', () => {
+    const property = fc.property(value, (data) => {
+      expect(rubyInspect(restored(data))).toBe(rubyInspect(data));
+    });
+    fc.assert(property, settings);
+    const data = read('[1]: -0.0\n-2: [.nan, -.inf]\n:a: !ruby/regexp /a.b/im\n~: 1.0');
+    expect(rubyInspect(restored(data))).toBe('{[1]=>-0.0, -2=>[NaN, -Infinity], :a=>/a.b/mi, nil=>1.0}');
+  });
+
+  test('keeps what an alias shares, and no more', () => {
+    const [first, equal, alias] = restored(read('[&a [{}], [{}], *a]'));
+    expect(alias).toBe(first);
+    expect(equal).not.toBe(first);
+  });
+
+  test('leaves out times, tagged objects and short files', () => {
+    expect(form.flatten(read('[2020-01-02]'), long)).toBeUndefined();
+    expect(form.flatten(read('a: !ruby/object {}'), long)).toBeUndefined();
+    expect(form.flatten('secret', source('secret'))).toBeUndefined();
+  });
 });
 
 test.each([

@@ -67,6 +67,29 @@ test("the parser's short cuts change no tree and no error", () => {
   fc.assert(fc.property(mutated, fc.constantFrom(1, 2, 100, 100), agree), { ...SEEDED, numRuns: 2000 });
 });
 
+function treeOrNone(parse, source) {
+  try {
+    return parse(source);
+  } catch {
+    return undefined;
+  }
+}
+
+test('a saved tree comes back the same, with each definition still among the statements', () => {
+  const survives = ({ code, epp }) => {
+    const [parse, source] = [epp ? parseEpp : parseManifest, new Source('a.pp', code)];
+    const tree = treeOrNone(parse, source);
+    if (!tree) return;
+    const restored = parse.savedAs.restore(JSON.parse(JSON.stringify(parse.savedAs.flatten(tree, source))), source);
+    expect(restored).toStrictEqual(tree);
+    const nodes = new Set();
+    walk(restored, (node) => void nodes.add(node));
+    for (const definition of restored.definitions ?? []) expect(nodes.has(definition)).toBe(true);
+  };
+  for (const one of SOURCES) survives(one);
+  fc.assert(fc.property(mutated, survives), SEEDED);
+});
+
 test('any text survives quoting', () => {
   const text = fc.string({ unit: fc.constantFrom(...'a\\\'"${}\n\r\té😀') });
   const roundTrips = (value) => {

@@ -56,11 +56,11 @@ function parseCached(vm: VM, filename: string, text: string, options: YamlParseO
   const known = parsedTexts.get(text);
   if (known?.settings === settings) return known;
   const binaries = new Set<string>();
-  const source = new Source(filename, text);
-  const parse = (): Value => parseYaml(source, { ...options, onBinary: (bytes) => binaries.add(bytes) });
+  const parse = (): Value =>
+    parseYaml(new Source(filename, text), { ...options, onBinary: (bytes) => binaries.add(bytes) });
   // A saved value does not say which strings are binary, and the lack of a document is known by its identity.
   const form = savedData(`Psych ${settings}`, (parsed) => binaries.size === 0 && parsed !== NO_DOCUMENT);
-  const value = vm.host.files.savedParses ? vm.host.files.savedParses.parsed(form, source, parse) : parse();
+  const value = vm.host.files.parsedText(form, text, parse);
   const parsed = { settings, value, binaries };
   cachedCharacters += text.length;
   if (cachedCharacters > CACHED_CHARACTERS) {
