@@ -1,7 +1,7 @@
 // Where pupc keeps what it could work out again. Nothing here fails: a cache that cannot be used is a miss.
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { devNull, homedir } from 'node:os';
 import { VERSION } from '../base/version.js';
 import { absolutePath } from './disk.js';
 import { writeWhole } from './output.js';
@@ -18,8 +18,17 @@ export function cacheFolder(): string {
   const { PUPC_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   if (PUPC_CACHE_DIR) return absolutePath(PUPC_CACHE_DIR);
   if (process.platform === 'win32' && LOCALAPPDATA) return absolutePath(`${LOCALAPPDATA}/pupc/Cache`);
-  const usual = `${homedir()}/${process.platform === 'darwin' ? 'Library/Caches' : '.cache'}`;
+  const usual = `${homeFolder()}/${process.platform === 'darwin' ? 'Library/Caches' : '.cache'}`;
   return absolutePath(`${XDG_CACHE_HOME || usual}/pupc`);
+}
+
+/** A container's user may have no home. Nothing can be written below the null device, so every read is then a miss. */
+function homeFolder(): string {
+  try {
+    return homedir();
+  } catch {
+    return devNull;
+  }
 }
 
 /** Changes whenever pupc's code does. It is fit for a file's name. */
