@@ -37,6 +37,8 @@ const buildPart = (name, { entry, plugin }) =>
     ...common,
     stdin: { contents: entry, resolveDir: root },
     outfile: `dist/${name}.cjs`,
+    // V8 interns every name as it reads the code cache. Methods keep theirs, so a stack trace still says enough.
+    minifyIdentifiers: common.minifyWhitespace,
     // bin/pupc.js compiles it as it stands: to wrap it there would copy the whole text.
     banner: { js: '(function (require, module, __filename, loader) {' },
     footer: { js: '})' },
