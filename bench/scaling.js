@@ -10,6 +10,8 @@ const each = (count, body) => `Integer[1, ${count}].each |$i| { ${body} }`;
 const reduce = (count, start, step) =>
   `notice(Array(Integer[1, ${count}]).reduce(${start}) |$memo, $i| { ${step} }.size)`;
 
+const table = (count) => `$h = Hash(Integer[1, ${count}].map |$i| { ["k$i", { x => $i }] })`;
+
 const SHAPES = {
   resources: [
     4000,
@@ -32,6 +34,19 @@ const SHAPES = {
       site: `$a = Integer[1, ${n}].map |$i| { "k$i" } notice(($a + $a - $a).size, ($a + $a).unique.sort.size)`,
     }),
   ],
+  'hash entries': [
+    10000,
+    (n) => ({ site: `${table(n)} notice(($h + $h - $h.keys).size, deep_merge($h, $h).size, $h.values.unique.size)` }),
+  ],
+  'changes in Ruby between calls': [
+    2000,
+    (n) => ({
+      site: `${table(n)} notice(template("m/t.erb"))`,
+      template: '<% @h.each { |key, entry| entry["y"] = scope.call_function("upcase", [key]) } %>',
+    }),
+  ],
+  'modules with a function': [200, (n) => ({ site: lines(n, (i) => `f${i}()`), modules: n })],
+  'line length': [2000, (n) => ({ site: 'notice(1) '.repeat(n) })],
   'manifest size': [5000, (n) => ({ site: lines(n, (i) => `$v${i} = "text \${facts['kernel']} ${i}"`) })],
   'template size': [
     2000,
@@ -39,13 +54,17 @@ const SHAPES = {
   ],
 };
 
-function write(folder, { site, data = '{}', template = '' }) {
+function write(folder, { site, data = '{}', template = '', modules = 0 }) {
   const files = {
     'manifests/site.pp': site,
     'hiera.yaml': 'version: 5',
     'data/common.yaml': data,
     'modules/m/templates/t.erb': template,
   };
+  for (let i = 0; i < modules; i++)
+    files[`modules/m${i}/lib/puppet/functions/f${i}.rb`] =
+      `Puppet::Functions.create_function(:f${i}) { def f${i}; end }`;
+  rmSync(folder, { recursive: true, force: true });
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(`${folder}/${path}`), { recursive: true });
     writeFileSync(`${folder}/${path}`, text);

@@ -22,10 +22,13 @@ export interface FileStoreOptions {
   readonly limits?: Limits | undefined;
 }
 
+/** The reads of another result are a list of their own, which many may share. */
+type Reads = readonly ({ readonly kind: ReadKind; readonly path: string } | Reads)[];
+
 /** A result of `FileStore.remember`, with the reads that it rests on. */
 export interface Remembered<T> {
   readonly value: T;
-  readonly reads: readonly (readonly [ReadKind, string])[];
+  readonly reads: Reads;
 }
 
 interface Entry {
@@ -55,6 +58,8 @@ export class FileStore implements Files {
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
   private readonly savedParses: SavedParses | undefined;
+  /** For the innermost `remember` under way. */
+  private recording: Reads[number][] | undefined = undefined;
   private lastRead: Entry | undefined = undefined;
   readonly limits: Limits;
 
@@ -72,7 +77,7 @@ export class FileStore implements Files {
   /** A path outside the sandbox does not exist. Call `assertReadable` first where that answer would mislead. */
   kind(path: string): FileKind | undefined {
     const entry = this.entry(path);
-    this.observer?.('kind', path);
+    this.noteRead('kind', path);
     if (!entry.allowed) this.onOutside?.(path);
     return entry.kind;
   }
@@ -146,7 +151,7 @@ export class FileStore implements Files {
 
   linkTarget(path: string): string | undefined {
     this.open(dirname(path), 'kind');
-    this.observer?.('content', path);
+    this.noteRead('content', path);
     return this.files.linkTarget(this.entry(path).actual);
   }
 
@@ -156,33 +161,34 @@ export class FileStore implements Files {
 
   /** Caches anything worked out from files, so that a later compile that uses it is seen to read them too. */
   remember<K, T>(table: Map<K, Remembered<T>>, key: K, compute: () => T): T {
-    const observer = this.observer;
+    const outer = this.recording;
     const known = table.get(key);
     if (known) {
-      if (observer) for (const [kind, path] of known.reads) observer(kind, path);
+      outer?.push(known.reads);
+      if (this.observer) replay(known.reads, this.observer);
       return known.value;
     }
-    const reads: (readonly [ReadKind, string])[] = [];
-    const lastAsked = new Map<string, ReadKind>();
-    const noteRead: ReadObserver = (kind, path) => {
-      if (lastAsked.get(path) !== kind) reads.push([kind, path]);
-      lastAsked.set(path, kind);
-      observer?.(kind, path);
-    };
-    this.observer = noteRead;
+    const reads: Reads[number][] = [];
+    outer?.push(reads);
+    this.recording = reads;
     try {
       const value = compute();
       table.set(key, { value, reads });
       return value;
     } finally {
-      this.observer = observer;
+      this.recording = outer;
     }
+  }
+
+  private noteRead(kind: ReadKind, path: string): void {
+    this.recording?.push({ kind, path });
+    this.observer?.(kind, path);
   }
 
   private open(path: string, purpose: ReadKind): Entry {
     const entry = this.entry(path);
     if (!entry.allowed) this.assertReadable(path);
-    this.observer?.(purpose, path);
+    this.noteRead(purpose, path);
     return entry;
   }
 
@@ -238,5 +244,15 @@ export class FileStore implements Files {
     if (!this.isNamedInside(path)) return false;
     const real = this.files.realPath(path);
     return real === undefined || roots.some((root) => isWithin(root, real));
+  }
+}
+
+function replay(reads: Reads, observer: ReadObserver): void {
+  const lists = new Set([reads]);
+  for (const list of lists) {
+    for (const read of list) {
+      if ('path' in read) observer(read.kind, read.path);
+      else lists.add(read);
+    }
   }
 }

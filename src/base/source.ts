@@ -16,6 +16,8 @@ export interface Span {
 
 /** The text of one manifest, template, plugin, data file or query. */
 export class Source {
+  /** Whether any character takes two offsets. */
+  private hasPairs: boolean | undefined = undefined;
   private lineStarts: number[] | undefined = undefined;
 
   constructor(
@@ -39,7 +41,11 @@ export class Source {
   }
 
   columnAt(offset: number): number {
-    return [...this.text.slice(this.starts()[this.lineAt(offset) - 1], offset)].length + 1;
+    const start = this.starts()[this.lineAt(offset) - 1];
+    this.hasPairs ??= /[\ud800-\udbff]/.test(this.text);
+    return (
+      (this.hasPairs ? [...this.text.slice(start, offset)].length : Math.min(offset, this.text.length) - start) + 1
+    );
   }
 
   /** The whole of a line, without its line end. */

@@ -20,11 +20,11 @@ import { withoutRoot } from '../../syntax/names.js';
 import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
+import { type Change, Changes } from './changes.js';
 import { objectToPuppet, richToRuby } from './rich-values.js';
 import { handle } from './wrappers.js';
 
-/** What Ruby can change, with the way to store the change on Puppet's side. */
-abstract class Change implements Watcher {
+abstract class WatchedChange implements Change, Watcher {
   constructor(readonly bridge: Bridge) {}
 
   changing(): void {
@@ -35,7 +35,7 @@ abstract class Change implements Watcher {
 }
 
 /** An array or a hash, as each side holds it. */
-class Link extends Change {
+class Link extends WatchedChange {
   constructor(
     bridge: Bridge,
     readonly values: Value[] | Hash,
@@ -49,7 +49,7 @@ class Link extends Change {
   }
 }
 
-class TextChange extends Change {
+class TextChange extends WatchedChange {
   constructor(
     bridge: Bridge,
     readonly store: () => void,
@@ -57,8 +57,6 @@ class TextChange extends Change {
     super(bridge);
   }
 }
-
-export type Changes = Set<Change> | undefined;
 
 const FROZEN_VARIABLES: readonly string[] = ['facts', 'trusted', 'server_facts'];
 
@@ -69,8 +67,8 @@ export class Bridge {
   private readonly frozen = new Set<object>();
   private readonly jumps = new Map<RException, Jump>();
   private facts: Hash | undefined = undefined;
-  /** What the innermost call into Ruby has changed. A method may go on changing it, so it stays until the call ends. */
-  private changes: Changes = undefined;
+  /** What the innermost call into Ruby has changed. */
+  private changes: Changes | undefined = undefined;
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -141,13 +139,13 @@ export class Bridge {
 
   /** Brings Puppet's values up to date. Anything that lets Puppet code run or read must come after it. */
   writeBack(): void {
-    if (this.changes) for (const change of this.changes) change.store();
+    this.changes?.storeRecent();
   }
 
   /** For a `Change`. */
   note(change: Change): void {
-    this.changes ??= new Set();
-    this.changes.add(change);
+    this.changes ??= new Changes();
+    this.changes.note(change, this.runtime.frame);
   }
 
   /** For a `Link`. */
@@ -156,14 +154,14 @@ export class Bridge {
     else this.fillHash(values as Hash, container);
   }
 
-  beginChanges(): Changes {
+  beginChanges(): Changes | undefined {
     const outer = this.changes;
     this.changes = undefined;
     return outer;
   }
 
-  endChanges(outer: Changes): void {
-    this.writeBack();
+  endChanges(outer: Changes | undefined): void {
+    this.changes?.storeAll();
     this.changes = outer;
   }
 
