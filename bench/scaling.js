@@ -24,6 +24,10 @@ const SHAPES = {
     (n) => ({ site: each(n, '@notify { "n$i": } Notify <| title == "n$i" |> { message => $i }') }),
   ],
   'collectors by tag': [2000, (n) => ({ site: each(n, '@notify { "n$i": tag => "t$i" } Notify <| tag == "t$i" |>') })],
+  'collectors that add a tag': [
+    2000,
+    (n) => ({ site: each(n, '@notify { "n$i": message => $i } Notify <| message == $i |> { tag +> "t$i" }') }),
+  ],
   tags: [10000, (n) => ({ site: `notify { a: tag => Integer[1, ${n}].map |$i| { "t$i" } }` })],
   'Hiera keys': [5000, (n) => ({ site: each(n, 'lookup("key${$i - 1}")'), data: lines(n, (i) => `key${i}: [a, b]`) })],
   'reduce into a hash': [20000, (n) => ({ site: reduce(n, '{}', '$memo + { "k$i" => $i }') })],

@@ -25,7 +25,8 @@ export function prepareQuery(type: string, filter: CollectorFilter | undefined):
     if (from === tested) return [];
     const positions = filter && candidatesOf(filter, type, index, tested - from);
     if (!positions) return resources.slice(from).filter(test);
-    return positions.flatMap((position) => (position >= from && test(resources[position]) ? resources[position] : []));
+    const untested = [...positions].filter((position) => position >= from).sort((a, b) => a - b);
+    return untested.map((position) => resources[position]).filter(test);
   };
 }
 
@@ -42,16 +43,15 @@ function candidatesOf(
   type: string,
   index: CollectorIndex,
   untested: number,
-): readonly number[] | undefined {
+): ReadonlySet<number> | undefined {
   if (!('left' in filter)) {
     const { operator, attribute, value } = filter;
-    return operator === '==' && typeof value === 'string'
-      ? index.candidates(type, attribute, value, untested)
-      : undefined;
+    const isScalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+    return operator === '==' && isScalar ? index.candidates(type, attribute, value, untested) : undefined;
   }
   const [left, right] = [filter.left, filter.right].map((side) => candidatesOf(side, type, index, untested));
-  if (filter.operator === 'or') return left && right && [...new Set([...left, ...right])].sort((a, b) => a - b);
-  return left && right && right.length < left.length ? right : (left ?? right);
+  if (filter.operator === 'or') return left && right && new Set([...left, ...right]);
+  return left && right && right.size < left.size ? right : (left ?? right);
 }
 
 function testOf(filter: CollectorFilter): Test {

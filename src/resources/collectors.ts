@@ -105,7 +105,7 @@ export class CatalogCollector extends Collector {
       parameters.add(name, parameter);
     }
     applyOverride(resource, { ...override, parameters }, draft.strictly);
-    for (const name of parameters.keys()) index.forget(name);
+    for (const name of parameters.keys()) index.noteChange(resource, name);
   }
 
   toString(): string {
