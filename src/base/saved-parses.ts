@@ -1,7 +1,7 @@
 // Parsed files that outlive the process.
 import type { Source } from './source.js';
 
-/** A list without nesting, which `JSON.parse` reads several times as fast as a tree of objects. */
+/** A list without nesting, which comes back in half the time that a tree of JSON objects takes. */
 export type Flat = (string | number | boolean | null)[];
 
 /** How one parser's results are saved. */

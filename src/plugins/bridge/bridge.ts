@@ -25,6 +25,8 @@ import { objectToPuppet, richToRuby } from './rich-values.js';
 import { handle } from './wrappers.js';
 
 abstract class WatchedChange implements Change, Watcher {
+  hearsOfAll = true;
+
   constructor(readonly bridge: Bridge) {}
 
   changing(): void {
@@ -139,7 +141,7 @@ export class Bridge {
 
   /** Brings Puppet's values up to date. Anything that lets Puppet code run or read must come after it. */
   writeBack(): void {
-    this.changes?.storeRecent();
+    this.changes?.store();
   }
 
   /** For a `Change`. */
@@ -161,7 +163,7 @@ export class Bridge {
   }
 
   endChanges(outer: Changes | undefined): void {
-    this.changes?.storeAll();
+    this.writeBack();
     this.changes = outer;
   }
 
@@ -238,7 +240,9 @@ export class Bridge {
   private memberToPuppet(container: RObject, value: RValue): Value {
     if (typeof value !== 'object' || value === null) return value;
     if (!(value instanceof RString)) return this.convert(value);
-    value.watcher ??= container.watcher;
+    const link = container.watcher as Link;
+    value.watcher ??= link;
+    if (value.watcher !== link && !value.frozen) link.hearsOfAll = false;
     return this.textOf(value);
   }
 
