@@ -112,7 +112,6 @@ class TreeReader {
   }
 
   private readList(length: number): unknown[] {
-    if (length === 1) return [this.read()];
     const items: unknown[] = [];
     for (let i = 0; i < length; i++) items.push(this.read());
     return items;

@@ -1,6 +1,6 @@
 // Where pupc keeps what it could work out again. Nothing here fails: a cache that cannot be used is a miss.
 import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { devNull, homedir } from 'node:os';
 import { VERSION } from '../base/version.js';
 import { absolutePath } from './disk.js';
@@ -54,6 +54,17 @@ export class CacheFiles {
       return readFileSync(`${this.folder}/${name}`);
     } catch {
       return undefined;
+    }
+  }
+
+  /** For a writer that has work to do first. It makes the folder. */
+  isWritable(): boolean {
+    try {
+      mkdirSync(this.folder, { recursive: true });
+      accessSync(this.folder, constants.W_OK);
+      return true;
+    } catch {
+      return false;
     }
   }
 

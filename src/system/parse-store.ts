@@ -1,5 +1,6 @@
 // One file in the cache for each project, holding its parsed manifests and data. Each is sealed with its own text.
 import { isMainThread } from 'node:worker_threads';
+import { quickHash } from '../base/digest.js';
 import type { Flat, SavedForm, SavedParses } from '../base/saved-parses.js';
 import type { Source } from '../base/source.js';
 import { entryOf } from '../base/tables.js';
@@ -60,7 +61,7 @@ interface Unsaved<T = unknown> {
   readonly result: T;
 }
 
-export class ParseStore implements SavedParses {
+class ParseStore implements SavedParses {
   private readonly pack: Pack;
   private readonly vault: Vault;
   /** By form and path, so that a long run holds one version of each file. */
@@ -86,8 +87,7 @@ export class ParseStore implements SavedParses {
 
   save(): void {
     const all = [...this.unsaved.values()];
-    this.unsaved.clear();
-    if (sizeOf(all) < LEAST_WORTH_SAVING) return;
+    if (sizeOf(all) < LEAST_WORTH_SAVING || !this.files.isWritable()) return;
     const flattened = all.flatMap(({ form, source, result }) => {
       const flat = withinStack(() => form.flatten(result, source));
       return flat ? { form, source, flat } : [];
@@ -125,9 +125,7 @@ function withinStack<T>(work: () => T): T | undefined {
 
 /** Two folders may share a name, as each entry has its own key. A digest would load OpenSSL into the smallest run. */
 function fileNameOf(directory: string): string {
-  let code = 0;
-  for (let i = 0; i < directory.length; i++) code = Math.imul(code ^ directory.charCodeAt(i), 0x01000193);
-  return (code >>> 0).toString(16);
+  return (quickHash(directory) >>> 0).toString(16);
 }
 
 const stores = new Map<string, ParseStore>();

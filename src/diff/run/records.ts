@@ -4,6 +4,7 @@
 // by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's inputs,
 // the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
 
+import { quickHash } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import { type Store, Vault } from '../../base/vault.js';
 import type { Asked, CompactCatalog, Question } from '../../inventory/index.js';
@@ -192,9 +193,7 @@ function successOf(key: string, way: Way, files: string): string {
 function chunksOf(reads: readonly Read[]): Read[][] {
   const chunks: Read[][] = [[]];
   for (const read of reads) {
-    let hash = 0;
-    for (let at = 0; at < read.length; at++) hash = Math.imul(hash ^ read.charCodeAt(at), 0x01000193);
-    if ((hash >>> 16) % CHUNK_SIZE === 0) chunks.push([]);
+    if ((quickHash(read) >>> 16) % CHUNK_SIZE === 0) chunks.push([]);
     chunks[chunks.length - 1].push(read);
   }
   return chunks;

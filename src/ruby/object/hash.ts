@@ -1,3 +1,4 @@
+import { quickHash } from '../../base/digest.js';
 import { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
 import { Entries, HashEntry } from './entries.js';
@@ -205,8 +206,5 @@ function serialOf(object: RObject): number {
 
 /** What `hash` answers for anything whose `eql?` is by content. */
 export function hashCode(value: RValue): number {
-  const text = keyText(value);
-  let code = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) code = Math.imul(code ^ text.charCodeAt(i), 0x01000193);
-  return code;
+  return quickHash(keyText(value), 0x811c9dc5);
 }
