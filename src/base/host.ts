@@ -65,6 +65,8 @@ export interface Host {
   log(level: LogLevel, message: string, span?: Span): void;
   /** Records text that was Sensitive or decrypted, so that reports can hide it wherever it ends up. */
   noteSecret(text: string): void;
+  /** Warns, once for a key, that pupc has assumed something that a server would know. */
+  noteGuess(key: string, message: string, span?: Span): void;
   /** Told of a file that the code looked for, missed, and then wrote. A server would have had it from an earlier compile. */
   noteInvented?(path: string): void;
   /** Records text that Ruby would hold as ASCII-8BIT. A catalog writes such a string as a Binary, even where it is ASCII. */

@@ -28,6 +28,7 @@ export function sealedHost(parts: Partial<Host> = {}): Host {
     random: Math.random,
     log: () => {},
     noteSecret: () => {},
+    noteGuess: () => {},
     noteBinary: () => {},
     ...parts,
   };

@@ -39,6 +39,8 @@ export interface CompileInput {
 export interface LogEntry extends Place {
   readonly level: LogLevel;
   readonly message: string;
+  /** It says that pupc has assumed something, where a server might give another catalog. */
+  readonly isGuess?: true;
   /** It says that a value rests on state which the server has and pupc does not. */
   readonly isInvented?: true;
 }
@@ -94,6 +96,7 @@ export function withRun<T extends object>(
   const { node, settings, stubs, queries, eyaml, onStep, profiler } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
+  const guessed = new Set<string>();
   const unwanted = QUIET_LEVELS.get(settings.get('log_level')) ?? ['debug', 'info'];
   let run: Run | undefined;
   let random: (() => number) | undefined;
@@ -111,11 +114,15 @@ export function withRun<T extends object>(
       if (!unwanted.includes(level)) logs.push({ level, message, ...(span && placeOf(span)) });
     },
     noteSecret: (text) => secrets.add(text),
+    noteGuess: (key, message, span) => {
+      if (!guessed.has(key)) logs.push({ level: 'warning', message, isGuess: true, ...(span && placeOf(span)) });
+      guessed.add(key);
+    },
     noteInvented: (path) => {
       const span = run?.calls.at(-1);
       const name = (span && /([\w:]+)\s*\(/.exec(textOf(span))?.[1]) ?? 'this call';
       const message = `The value of ${name} is invented: it found no ${path} and wrote one, where a server would keep the file`;
-      logs.push({ level: 'warning', message, isInvented: true, ...(span && placeOf(span)) });
+      logs.push({ level: 'warning', message, isGuess: true, isInvented: true, ...(span && placeOf(span)) });
     },
     noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
@@ -144,10 +151,10 @@ export function withRun<T extends object>(
     underWay.set(codebase, run);
     // V8 puts a function that is written straight into a property in the old generation, where it would keep the whole compile alive.
     const warnOutside = (path: string): void =>
-      run?.warnOnce(
+      host.noteGuess(
         `outside ${path}`,
         `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read and --path-map)`,
-        run.calls.at(-1),
+        run?.calls.at(-1),
       );
     files.onOutside = warnOutside;
     for (const folder of run.environment.unreadableFolders) warnOutside(folder);

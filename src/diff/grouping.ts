@@ -12,7 +12,7 @@ import {
   type Status,
 } from './report.js';
 
-export type Heading = Pick<Report, 'from' | 'to' | 'shard' | 'warnings'>;
+export type Heading = Pick<Report, 'from' | 'to' | 'shard' | 'warnings'> & Partial<Pick<Report, 'unproved'>>;
 
 export interface Shared<T> {
   /** As the first of the nodes has it. */
@@ -78,7 +78,7 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
   for (const group of groups.values())
     group.changes.sort((a, b) => compareStrings(a.type, b.type) || compareStrings(a.title, b.title));
   const counts = Object.keys(STATUSES).map((status) => [status, nodes.filter((node) => node.status === status).length]);
-  const { from, to, shard, warnings } = heading;
+  const { from, to, shard, warnings, unproved = [] } = heading;
   return {
     version: REPORT_VERSION,
     from,
@@ -86,6 +86,7 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
     shard,
     summary: Object.fromEntries(counts) as Record<Status, number>,
     warnings,
+    unproved,
     nodes,
     groups: [...groups]
       .sort(

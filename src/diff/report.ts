@@ -113,6 +113,16 @@ export interface Group {
   readonly changes: readonly Change[];
 }
 
+/** Something that the comparison took on trust or could not look at. It has no part in the exit status. */
+export interface Unproved {
+  readonly kind: 'unread' | 'guess' | 'shared' | 'behind' | 'no-target' | 'unchecked';
+  /** A whole sentence. The files and nodes are listed after it. */
+  readonly message: string;
+  readonly files?: readonly string[] | undefined;
+  /** Absent where it is about the whole run. */
+  readonly nodes?: readonly string[] | undefined;
+}
+
 export interface Report {
   readonly version: typeof REPORT_VERSION;
   readonly from: string;
@@ -120,6 +130,7 @@ export interface Report {
   readonly shard?: Shard | undefined;
   readonly summary: Readonly<Record<Status, number>>;
   readonly warnings: readonly string[];
+  readonly unproved: readonly Unproved[];
   readonly nodes: readonly NodeSummary[];
   readonly groups: readonly Group[];
 }

@@ -49,7 +49,7 @@ export class Layers {
     const path = this.setup.settings.hieraConfig;
     if (path === undefined) return null;
     const config = this.readConfig(path, 'global') ?? defaultConfig();
-    if (config.source.path === '') this.setup.warnOnce(path, `The Hiera configuration ${path} does not exist`);
+    if (config.source.path === '') this.setup.host.noteGuess(path, `The Hiera configuration ${path} does not exist`);
     for (const level of config.hierarchy)
       if (level.backendKind === 'hiera3_backend') this.checkOldBackend(level, config);
     return new Layer(
@@ -69,7 +69,7 @@ export class Layers {
       const hint = 'Use a data_hash, lookup_key or data_dig function, such as eyaml_lookup_key.';
       throw unsupported(`pupc cannot run the Hiera 3 backend '${backend}'`, { span, hint });
     }
-    this.setup.warnOnce(file, `No module has the Hiera 3 backend '${backend}', so it gives no data`, span);
+    this.setup.host.noteGuess(file, `No module has the Hiera 3 backend '${backend}', so it gives no data`, span);
   }
 
   private loadEnvironment(): Layer | null {

@@ -55,7 +55,7 @@ export class LocationResolver extends Interpolator {
     const { setup } = this.search.session;
     if (level.datadir === undefined && !setup.host.files.isReadable(datadir)) {
       const advice = 'Set a datadir, or point it at a folder with --path-map FROM=TO.';
-      setup.warnOnce(datadir, `Hiera 3's default datadir, ${datadir}, is not read. ${advice}`);
+      setup.host.noteGuess(datadir, `Hiera 3's default datadir, ${datadir}, is not read. ${advice}`);
       return [];
     }
     if (kind !== 'uris') setup.host.files.assertReadable(datadir);

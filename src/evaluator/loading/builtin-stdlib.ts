@@ -11,7 +11,7 @@ export function fromBuiltinStdlib<T>(run: Run, find: (name: string) => T | undef
 }
 
 function noteBuiltinStdlib(run: Run): void {
-  run.warnOnce('built-in stdlib', 'stdlib is not on the module path, so the built-in stdlib 9 stands in for it');
+  run.host.noteGuess('built-in stdlib', 'stdlib is not on the module path, so the built-in stdlib 9 stands in for it');
 }
 
 const programs = new Map<string, Program>();

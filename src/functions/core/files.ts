@@ -25,7 +25,7 @@ function firstExisting(names: readonly Value[], folder: Folder, { compile, span 
     if (files.kind(path)) return path;
     if (!files.isReadable(path)) {
       const message = `${path} is taken not to exist, since it is outside the folders that pupc may read (see --allow-read)`;
-      compile.warnOnce(`outside ${path}`, message, span);
+      compile.host.noteGuess(`outside ${path}`, message, span);
     }
   }
   return undefined;

@@ -26,7 +26,7 @@ const SERVER_FACTS: ReadonlyMap<string, unknown> = new Map(
 function assumed(vm: VM, question: string, answer: RValue): RValue {
   const { caller } = runtimeOf(vm);
   const message = `${question} is taken to be ${inspect(vm, answer)}, since Facter describes the Puppet server, which pupc does not know. The node's facts are in $facts`;
-  caller?.compile.warnOnce(question, message, vm.span ?? caller.span);
+  caller?.compile.host.noteGuess(question, message, vm.span ?? caller.span);
   return answer;
 }
 
