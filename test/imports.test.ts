@@ -19,6 +19,7 @@ const LAYERS = [
   'resources',
   'functions',
   'plugins',
+  'analysis',
   'evaluator',
   'compiler',
   'emit',

@@ -6,7 +6,7 @@ import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
-import type { TypeContext } from '../types/index.js';
+import type { Signature, TypeContext } from '../types/index.js';
 import type { Callable, Type } from '../values/rich.js';
 import type { Hash, Value } from '../values/value.js';
 
@@ -15,6 +15,10 @@ export interface PuppetFunction {
   readonly name: string;
   /** The declared return type of each signature that has one. */
   readonly returnTypes?: readonly Type[] | undefined;
+  /** For a check without a compile: the ways to call a built-in or a function in Ruby, where it declares them. */
+  readonly signatures?: readonly Signature[] | undefined;
+  /** In their place for the 3.x API: the number of arguments, or `-(least + 1)` for no upper bound. */
+  readonly legacyArity?: number | undefined;
   /** Lets a Deferred value be checked against a parameter's type. */
   accepts?(args: readonly Value[]): boolean;
   readonly isStub?: true;

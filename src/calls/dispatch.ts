@@ -40,7 +40,7 @@ export function returning(returns: string, builtin: Builtin): TypedBuiltin {
 
 class BuiltinFunction implements PuppetFunction {
   readonly name: string;
-  private signatures: Signature[] | undefined = undefined;
+  private parsed: Signature[] | undefined = undefined;
 
   constructor(private readonly builtin: TypedBuiltin) {
     this.name = builtin.name;
@@ -51,11 +51,21 @@ class BuiltinFunction implements PuppetFunction {
     return returns === undefined ? [] : [parseType(returns)];
   }
 
+  get legacyArity(): number | undefined {
+    return this.builtin.legacyArity;
+  }
+
+  get signatures(): Signature[] | undefined {
+    if (this.legacyArity !== undefined) return undefined;
+    this.parsed ??= signaturesOf(this.builtin);
+    return this.offered(this.parsed);
+  }
+
   accepts(args: readonly Value[]): boolean {
     const { legacyArity: arity } = this.builtin;
     if (arity !== undefined) return arity >= 0 ? args.length === arity : args.length >= -arity - 1;
-    this.signatures ??= signaturesOf(this.builtin);
-    return findSignature(this.signatures, args) >= 0;
+    this.parsed ??= signaturesOf(this.builtin);
+    return findSignature(this.parsed, args) >= 0;
   }
 
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
@@ -65,10 +75,10 @@ class BuiltinFunction implements PuppetFunction {
       checkLegacyArity(this.name, legacyArity, args.length);
       return fromLegacyResult(overloads[0].run(converted, context, block));
     }
-    this.signatures ??= signaturesOf(this.builtin);
-    const index = findSignature(this.signatures, args, block);
+    this.parsed ??= signaturesOf(this.builtin);
+    const index = findSignature(this.parsed, args, block);
     if (index >= 0) return overloads[index].run(args, context, block);
-    throw signatureMismatch(this.name, this.offered(this.signatures), args, block);
+    throw signatureMismatch(this.name, this.offered(this.parsed), args, block);
   }
 
   private offered(signatures: readonly Signature[]): Signature[] {

@@ -33,23 +33,29 @@ function insertDescending(sorted: number[], value: number): void {
 /** One shortest closed path for each group of vertices that reach each other. It starts and ends at the lowest. */
 export function cyclePaths(successors: Successors): number[][] {
   if (isAcyclic(successors)) return [];
+  const lowestOf = (group: Set<number>): number => [...group].reduce((a, b) => Math.min(a, b));
+  return groupsOf(successors)
+    .map((group) => wayBack(successors, lowestOf(group), group))
+    .filter((path) => path !== undefined)
+    .sort((a, b) => a[0] - b[0]);
+}
+
+/** The vertices in groups that reach each other. A group comes before those that it leads to. */
+export function groupsOf(successors: Successors): Set<number>[] {
   const predecessors = successors.map((): number[] => []);
   for (const [source, targets] of successors.entries()) for (const target of targets) predecessors[target].push(source);
   const grouped = new Set<number>();
-  const paths: number[][] = [];
+  const groups: Set<number>[] = [];
   for (const root of finishingOrder(successors).reverse()) {
     if (grouped.has(root)) continue;
     const group = new Set([root]);
-    let lowest = root;
     for (const vertex of group) {
       grouped.add(vertex);
-      lowest = Math.min(lowest, vertex);
       for (const source of predecessors[vertex]) if (!grouped.has(source)) group.add(source);
     }
-    const path = wayBack(successors, lowest, group);
-    if (path) paths.push(path);
+    groups.push(group);
   }
-  return paths.sort((a, b) => a[0] - b[0]);
+  return groups;
 }
 
 /** Nearly every graph is, and this costs a fraction of finding the groups. */

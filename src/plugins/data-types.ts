@@ -69,10 +69,10 @@ function implement(runtime: Runtime, type: ObjectType, given: RProc | RClass): v
   const beyondUs = ['to_s', '_pcore_init_hash', ...(given === klass ? [] : ['initialize'])].find(isInRuby);
   if (beyondUs) throw runtime.unsupported(`data types that define ${beyondUs}`);
   runtime.state(newImplementations).set(type, klass);
-  const { bridge, context } = runtime;
+  const { bridge, caller } = runtime;
   type.implementation = (receiver, name, args, block) => {
     if (!isInRuby(name)) return undefined;
-    return runtime.enter(runtime.caller ?? context, () => {
+    return runtime.enter(runtime.caller ?? caller, () => {
       const converted = args.map((arg) => bridge.toRuby(arg));
       return bridge.toPuppet(runtime.send(bridge.toRuby(receiver), name, converted, bridge.blockToRuby(block)));
     });

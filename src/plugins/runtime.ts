@@ -14,6 +14,8 @@ export interface World {
   readonly host: Host;
   readonly environment: Environment;
   readonly settings: Settings;
+  /** What type names mean outside any call. The default knows the built-in types alone. */
+  readonly typeNames?: TypeResolver;
 }
 
 /** Puppet reports what a function raised at the call in the manifest, and names the line of a template. */
@@ -48,7 +50,7 @@ export class Runtime extends VM {
   }
 
   get types(): TypeResolver {
-    return this.caller?.types ?? BUILTINS_ONLY;
+    return this.caller?.types ?? this.world.typeNames ?? BUILTINS_ONLY;
   }
 
   /** Runs Ruby on behalf of Puppet code. Its changes are written back, and its exceptions become PupcErrors. */

@@ -34,6 +34,31 @@ const COPIES: Readonly<Record<string, string>> = {
 const PER_INTERFACE = 'ipaddress:ip ipaddress6:ip6 macaddress:mac mtu netmask netmask6 network network6 scope6';
 const MEGABYTE = 1024 * 1024;
 
+/** The legacy facts that no one structured fact restates. */
+const DERIVED = new RegExp(
+  `^(${[
+    'interfaces|blockdevices|dhcp_servers|xendomains|zonename|zones|(memory|swap)(size|free)_mb|processor\\d+',
+    '(ipaddress6?|macaddress|mtu|netmask6?|network6?|scope6)_(lo|[a-z_]+\\d\\w*)|blockdevice_[a-z\\d]+_(model|size|vendor)',
+    'ssh(dsa|rsa|ecdsa|ed25519)key|sshfp_(dsa|rsa|ecdsa|ed25519)',
+  ].join('|')})$`,
+);
+
+let paths: Map<string, string[]> | undefined;
+
+function namesAndKeys(names: string): [name: string, key: string][] {
+  return names.split(/\s+/).map((pair) => [pair.split(':')[0], pair.slice(pair.indexOf(':') + 1)]);
+}
+
+/** The path of the structured fact with the same value. Empty where there is none, and undefined for any other name. */
+export function pathOfLegacyFact(name: string): readonly string[] | undefined {
+  paths ??= new Map(
+    Object.entries(COPIES).flatMap(([path, names]) =>
+      namesAndKeys(names).map(([legacy, key]) => [legacy, [...path.split('.'), key]]),
+    ),
+  );
+  return paths.get(name) ?? (DERIVED.test(name) ? [] : undefined);
+}
+
 /** Adds each legacy fact that is absent and that the structured facts give. */
 export function addLegacyFacts(facts: Hash): void {
   const at = (path: string): Hash | undefined => path.split('.').reduce<Hash | undefined>(hashAt, facts);
@@ -41,9 +66,7 @@ export function addLegacyFacts(facts: Hash): void {
     if (value !== undefined && value !== null && !facts.has(name)) facts.set(name, value);
   };
   const copy = (from: Hash | undefined, names: string, suffix = ''): void => {
-    for (const [name, key = name] of names.split(/\s+/).map((pair) => pair.split(':'))) {
-      add(name + suffix, from?.get(key));
-    }
+    for (const [name, key] of namesAndKeys(names)) add(name + suffix, from?.get(key));
   };
   const members = (path: string, listName?: string): [string, Hash][] => {
     const found = [...(at(path) ?? [])].filter((pair): pair is [string, Hash] => pair[1] instanceof Hash);

@@ -130,6 +130,10 @@ class LegacyFunction implements PuppetFunction {
     this.method = `real_function_${name}`;
   }
 
+  get legacyArity(): number {
+    return this.registered.arity;
+  }
+
   call(context: CallContext, args: Value[]): Value {
     const { runtime, registered } = this;
     return runtime.enter(context, () => {

@@ -19,7 +19,13 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
-import { assertInstance, signatureMismatch, type TypeResolver, withLocalTypes } from '../../types/index.js';
+import {
+  assertInstance,
+  type Signature,
+  signatureMismatch,
+  type TypeResolver,
+  withLocalTypes,
+} from '../../types/index.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { callFunction, contextOf } from '../api/scope.js';
@@ -124,6 +130,13 @@ class ModernFunction implements PuppetFunction {
     return this.definition.dispatches.flatMap(({ returns }) => returns ?? []);
   }
 
+  get signatures(): Signature[] | undefined {
+    if (this.hasOwnCall) return undefined;
+    return this.definition.dispatches.flatMap(({ signature, describesMismatch }) =>
+      describesMismatch ? [] : signature,
+    );
+  }
+
   accepts(args: readonly Value[]): boolean {
     return this.definition.dispatches.some(
       ({ signature, describesMismatch }) => !describesMismatch && signature.accepts(args),
@@ -181,7 +194,7 @@ export function loadModernFunction(runtime: Runtime, name: string, path: string)
   }
   const created = toS(runtime, runtime.send(klass, 'name'));
   if (created !== name) throw refuse(`produced mis-matched name, expected '${name}', got ${created}`);
-  const instance = runtime.instantiate(klass, [null, handle(runtime, 'Puppet::Pops::Loader::Loader', runtime.context)]);
+  const instance = runtime.instantiate(klass, [null, handle(runtime, 'Puppet::Pops::Loader::Loader', runtime.caller)]);
   return new ModernFunction(runtime, functionClass(runtime, klass), instance, !runtime.isNative(instance, 'call'));
 }
 

@@ -125,6 +125,42 @@ export function checkCoreResource(candidate: Candidate, agent: Agent): Refusal |
     .map((name) => (name === 'provider' ? new RubySymbol(subject.provider.name) : (subject.get(name) ?? null)));
 }
 
+/**
+ * For a resource of which only some values are known: what its type refuses whatever the others are.
+ * `isOpen` names the attributes that have, or may get, a value which is not among the parameters.
+ */
+export function certainRefusals(candidate: Candidate, agent: Agent, isOpen: (name: string) => boolean): Refusal[] {
+  const { reference, schema } = candidate;
+  const whole = Object.hasOwn(RULES, schema.name) && subjectOf(candidate, agent);
+  if (!whole) return [];
+  let isGuess = false;
+  const reading = <T>(name: string, value: T): T => {
+    isGuess ||= isOpen(name);
+    return value;
+  };
+  const subject: Subject = {
+    ...whole,
+    provider: { name: whole.provider.name, has: (feature) => reading('provider', whole.provider.has(feature)) },
+    get: (name) => reading(name, whole.get(name)),
+    text: (name) => reading(name, whole.text(name)),
+  };
+  const certain = (check: () => ReturnType<Check>): string | undefined => {
+    isGuess = false;
+    const complaint = check();
+    return complaint && !isGuess ? complaint : undefined;
+  };
+  const { steps, together } = planOf(schema);
+  const refusals = steps.flatMap(({ name, check, isProperty }) => {
+    const given = whole.get(name);
+    if (given === undefined) return [];
+    const complaints = (isProperty ? listOf(given) : [given]).map((one) => certain(() => check(one, subject, name)));
+    const complaint = complaints.find(Boolean);
+    return complaint ? parameterFailed(reference, name, complaint) : [];
+  });
+  const complaint = refusals.length === 0 && certain(() => together?.(subject));
+  return complaint ? [{ message: `Validation of ${reference} failed: ${complaint}` }] : refusals;
+}
+
 const logLevel = oneOf('debug info notice warning err alert emerg crit verbose');
 
 /** For a resource of any type, classes and defines included. `attributes` are those that it may audit. */
