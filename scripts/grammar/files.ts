@@ -1,7 +1,6 @@
 import { NodeQueryParser } from '../../src/inventory/languages/node-query.js';
 import { PqlParser } from '../../src/inventory/languages/pql.js';
 import { ALL_TOKENS } from '../../src/syntax/lexer/tokens.js';
-import { saveAnalysis } from '../../src/syntax/parser/analysis.js';
 import { BINARY_LEVELS } from '../../src/syntax/parser/operators.js';
 import { PuppetParser } from '../../src/syntax/parser/parser.js';
 import { ebnfOf } from './ebnf.js';
@@ -71,25 +70,9 @@ function languages(): Language[] {
   ];
 }
 
-function decisionsModule(): string {
-  const entries = saveAnalysis(new PuppetParser(true)).map(([key, starts]) => {
-    const line = `  [${key}, '${starts}'],\n`;
-    return line.length <= 121 ? line : `  [\n    ${key},\n    '${starts}',\n  ],\n`;
-  });
-  return `// Generated from the parser by \`npm run grammar\`.
-import type { SavedDecisions } from './analysis.js';
-
-export const SAVED_DECISIONS: SavedDecisions = [
-${entries.join('')}];
-`;
-}
-
 /** The generated files, by path. */
 export function grammarFiles(): Map<string, string> {
-  const files = new Map([
-    ['src/syntax/parser/decisions.ts', decisionsModule()],
-    ['src/ruby/interpreter/prism/layouts.ts', prismLayoutsModule()],
-  ]);
+  const files = new Map([['src/ruby/interpreter/prism/layouts.ts', prismLayoutsModule()]]);
   for (const language of languages()) {
     const grammar = grammarOf(language);
     files.set(`grammar/${language.name}.ebnf`, ebnfOf(language, grammar));

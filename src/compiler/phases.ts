@@ -29,8 +29,20 @@ const SETTINGS_CLASS: Program = {
   ...NOWHERE,
   kind: 'program',
   body: [],
+  comments: [],
   warnings: [],
-  definitions: [{ ...NOWHERE, kind: 'classDefinition', name: 'settings', parameters: [], parent: undefined, body: [] }],
+  definitions: [
+    {
+      ...NOWHERE,
+      kind: 'classDefinition',
+      name: 'settings',
+      nameSpan: NOWHERE,
+      parameters: [],
+      parent: undefined,
+      parentSpan: undefined,
+      body: [],
+    },
+  ],
 };
 
 /** Everything up to the site's own code: enough to look up a key or call a function. */

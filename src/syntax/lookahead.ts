@@ -26,14 +26,6 @@ interface Choice {
   readonly rule: Rule;
 }
 
-/** For each way to go on, the indexes of the token types that can start it. An option has one way. */
-export type Starts = readonly (readonly number[])[];
-
-export interface Decision<Result> {
-  (alternatives?: IOrAlt<unknown>[]): Result;
-  starts(): Starts;
-}
-
 /** For each token type, the ways that it can start. */
 type Table = (number[] | undefined)[];
 
@@ -56,37 +48,21 @@ export class FirstTokenLookahead implements ILookaheadStrategy {
     return new LLkLookaheadStrategy({ maxLookahead: 1 }).validate(options);
   }
 
-  buildLookaheadForAlternation(choice: Choice): Decision<number | undefined> {
-    return alternativeDecision(() => findProduction(choice, Alternation).definition.map((one) => firstTokens([one])));
+  buildLookaheadForAlternation(choice: Choice): (alternatives?: IOrAlt<unknown>[]) => number | undefined {
+    let table: Table | undefined;
+    return function (this: Reader, alternatives) {
+      table ??= tabulate(findProduction(choice, Alternation).definition.map((one) => firstTokens([one])));
+      return table[this.LA(1).tokenTypeIdx]?.find((way) => alternatives?.[way].GATE?.call(this) !== false);
+    };
   }
 
-  buildLookaheadForOptional(choice: Choice & { prodType: keyof typeof OPTIONAL_KINDS }): Decision<boolean> {
-    return optionDecision(() => [firstTokens(findProduction(choice, OPTIONAL_KINDS[choice.prodType]).definition)]);
+  buildLookaheadForOptional(choice: Choice & { prodType: keyof typeof OPTIONAL_KINDS }): () => boolean {
+    let table: Table | undefined;
+    return function (this: Reader) {
+      table ??= tabulate([firstTokens(findProduction(choice, OPTIONAL_KINDS[choice.prodType]).definition)]);
+      return table[this.LA(1).tokenTypeIdx] !== undefined;
+    };
   }
-}
-
-export function alternativeDecision(starts: () => Starts): Decision<number | undefined> {
-  let table: Table | undefined;
-  function decide(this: Reader, alternatives?: IOrAlt<unknown>[]): number | undefined {
-    table ??= tabulate(starts());
-    const candidates = table[this.LA(1).tokenTypeIdx];
-    if (candidates === undefined) return undefined;
-    for (let i = 0; i < candidates.length; i++) {
-      const gate = alternatives?.[candidates[i]].GATE;
-      if (gate === undefined || gate.call(this)) return candidates[i];
-    }
-    return undefined;
-  }
-  return Object.assign(decide, { starts });
-}
-
-export function optionDecision(starts: () => Starts): Decision<boolean> {
-  let table: Table | undefined;
-  function decide(this: Reader): boolean {
-    table ??= tabulate(starts());
-    return table[this.LA(1).tokenTypeIdx] !== undefined;
-  }
-  return Object.assign(decide, { starts });
 }
 
 function findProduction({ rule, prodOccurrence }: Choice, kind: abstract new (...args: never[]) => unknown): Composite {
@@ -100,7 +76,7 @@ function findProduction({ rule, prodOccurrence }: Choice, kind: abstract new (..
   throw new Error(`${rule.name} has no such choice`);
 }
 
-function tabulate(starts: Starts): Table {
+function tabulate(starts: readonly number[][]): Table {
   const table: Table = [];
   starts.forEach((tokens, index) => {
     for (const token of tokens) {

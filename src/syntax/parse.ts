@@ -1,32 +1,61 @@
 import { isRescuable, PupcError } from '../base/errors.js';
 import type { Limits } from '../base/limits.js';
+import { savedAsHint } from '../base/saved-as.js';
 import { Source, type Span } from '../base/source.js';
 import { scanSource } from './lexer/scanner.js';
 import { type Parsed, PuppetParser } from './parser/parser.js';
+import { type Input, NO_INPUT } from './parser/reader.js';
 import { savedTree } from './saved-tree.js';
 import type { EppTemplate, Expression, Program } from './tree.js';
 import { problemOfBase64, problemOfJson } from './validation/embedded.js';
+import { errorOf, throwFindings } from './validation/findings.js';
 import { rule } from './validation/rule.js';
-import { type Validate, validatorWith } from './validation/validate.js';
+import { validatorWith } from './validation/validate.js';
 
 let parser: PuppetParser | undefined;
-let validate: Validate | undefined;
 
 /** Here and not among the other rules, since the syntax may be Puppet's own. */
 const heredocsHoldTheirSyntax = rule(['heredoc'], ({ syntax, text }) => {
   if (syntax !== '' && text.kind === 'string') checkHeredocSyntax(syntax, text.value, text);
 });
+const validate = validatorWith(heredocsHoldTheirSyntax);
 
-/** Parses and validates, and throws on any error. */
+type Root = Program | EppTemplate;
+
+interface Language<Tree extends Root> {
+  readonly name: 'puppet' | 'epp';
+  read(parser: PuppetParser, input: Input): Parsed<Tree>;
+}
+
+const MANIFEST: Language<Program> = { name: 'puppet', read: (reader, input) => reader.readManifest(input) };
+const TEMPLATE: Language<EppTemplate> = { name: 'epp', read: (reader, input) => reader.readTemplate(input) };
+
+/** Parses and validates, and throws the error that Puppet would. */
 export function parseManifest(source: Source, limits: Limits = source.limits): Program {
-  return parse(source, (reader) => reader.readManifest(source, scanSource(source, 'puppet', limits), limits));
+  return parse(MANIFEST, source, limits);
 }
 parseManifest.savedAs = savedTree<Program>('manifest');
 
 export function parseEpp(source: Source, limits: Limits = source.limits): EppTemplate {
-  return parse(source, (reader) => reader.readTemplate(source, scanSource(source, 'epp', limits), limits));
+  return parse(TEMPLATE, source, limits);
 }
 parseEpp.savedAs = savedTree<EppTemplate>('template');
+
+export interface Recovered<Tree extends Root> {
+  /** After a syntax error it lacks the broken statement, attribute, parameter or entry, and has not been validated. */
+  readonly root: Tree;
+  /** The syntax errors in order or, where there are none, the errors of validation. */
+  readonly errors: readonly PupcError[];
+}
+
+/** Reads as much of a file as it can, for tools that show all errors or work on unfinished code. */
+export function recoverManifest(source: Source): Recovered<Program> {
+  return recover(MANIFEST, source);
+}
+
+export function recoverEpp(source: Source): Recovered<EppTemplate> {
+  return recover(TEMPLATE, source);
+}
 
 /** Text that is one expression, such as a type. */
 export function parseExpression(source: Source, limits: Limits = source.limits): Expression {
@@ -35,13 +64,41 @@ export function parseExpression(source: Source, limits: Limits = source.limits):
   throw new PupcError('Expected one expression', { kind: 'syntax', span: program.body[1] ?? program });
 }
 
-function parse<Root extends Program | EppTemplate>(source: Source, read: (parser: PuppetParser) => Parsed<Root>): Root {
-  parser ??= new PuppetParser();
-  validate ??= validatorWith(heredocsHoldTheirSyntax);
-  try {
-    const { root, untitled } = read(parser);
-    validate(root, untitled);
+function parse<Tree extends Root>(language: Language<Tree>, source: Source, limits: Limits): Tree {
+  return withinStack(source, () => {
+    const { root, untitled } = read(language, { ...scanSource(source, language.name, limits), source, limits });
+    throwFindings(validate(root, untitled));
     return root;
+  });
+}
+
+function recover<Tree extends Root>(language: Language<Tree>, source: Source): Recovered<Tree> {
+  const { limits } = source;
+  const errors: PupcError[] = [];
+  let { root } = read(language, { ...NO_INPUT, source });
+  try {
+    withinStack(source, () => {
+      const parsed = read(language, { ...scanSource(source, language.name, limits), source, limits, errors });
+      root = parsed.root;
+      if (errors.length === 0) for (const finding of validate(root, parsed.untitled)) errors.push(errorOf(finding));
+      else errors.sort((a, b) => (a.span?.start ?? 0) - (b.span?.start ?? 0));
+    });
+  } catch (thrown) {
+    if (!(thrown instanceof PupcError)) throw thrown;
+    errors.push(thrown);
+  }
+  if (isRescuable(errors[0])) errors[0].hint = savedAsHint(source) ?? errors[0].hint;
+  return { root, errors };
+}
+
+function read<Tree extends Root>(language: Language<Tree>, input: Input): Parsed<Tree> {
+  parser ??= new PuppetParser();
+  return language.read(parser, input);
+}
+
+function withinStack<Result>(source: Source, work: () => Result): Result {
+  try {
+    return work();
   } catch (error) {
     // Chevrotain, unwinding from a full stack, may raise a RangeError of its own.
     if (!(error instanceof RangeError)) throw error;

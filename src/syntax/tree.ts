@@ -1,11 +1,16 @@
 // The syntax tree of Puppet and EPP. Apart from `source`, a node is plain read-only data.
 //
 // `start` is the offset that Puppet gives the node, which is not always its first character: the
-// exceptions are noted below. `end` is the end of the node's text. `extentOf` gives the whole stretch.
+// exceptions are noted below. `end` is the end of the node's text. `extentOf` gives the true extent.
 import type { Span } from '../base/source.js';
 
 interface Tagged<Kind extends string> extends Span {
   readonly kind: Kind;
+}
+
+/** A node whose text begins before both its `start` and its children. */
+interface Preceded {
+  readonly first: number;
 }
 
 /** Statements in order. Their value is that of the last one, or undef where there is none. */
@@ -64,6 +69,7 @@ export interface Interpolation extends Tagged<'interpolation'> {
   readonly parts: readonly Expression[];
 }
 
+/** Its own stretch is that of the tag, `@(END)`. */
 export interface Heredoc extends Tagged<'heredoc'> {
   /** The tag after the colon, such as `json`; empty where there is none. */
   readonly syntax: string;
@@ -139,6 +145,7 @@ export interface Call extends Tagged<'call'> {
 export interface MethodCall extends Tagged<'methodCall'> {
   readonly receiver: Expression;
   readonly name: string;
+  readonly nameSpan: Span;
   readonly args: readonly Expression[];
   readonly lambda: Lambda | undefined;
 }
@@ -150,7 +157,7 @@ export interface Lambda extends Tagged<'lambda'> {
 }
 
 /** Starts at the variable, not at the type. */
-export interface Parameter extends Tagged<'parameter'> {
+export interface Parameter extends Tagged<'parameter'>, Preceded {
   readonly name: string;
   readonly type: Expression | undefined;
   readonly defaultValue: Expression | undefined;
@@ -243,9 +250,11 @@ export interface Collector extends Tagged<'collector'> {
 export interface ClassDefinition extends Tagged<'classDefinition'> {
   /** With the names of enclosing classes in front; otherwise as written. */
   readonly name: string;
+  readonly nameSpan: Span;
   readonly parameters: readonly Parameter[];
   /** As written, so perhaps with a leading `::`. */
   readonly parent: string | undefined;
+  readonly parentSpan: Span | undefined;
   readonly body: Block;
 }
 
@@ -253,6 +262,7 @@ export interface ClassDefinition extends Tagged<'classDefinition'> {
 export interface DefineDefinition extends Tagged<'defineDefinition'> {
   /** With the names of enclosing classes in front; otherwise as written. */
   readonly name: string;
+  readonly nameSpan: Span;
   readonly parameters: readonly Parameter[];
   readonly body: Block;
 }
@@ -267,22 +277,23 @@ export interface NodeDefinition extends Tagged<'nodeDefinition'> {
 
 export interface FunctionDefinition extends Tagged<'functionDefinition'> {
   readonly name: string;
+  readonly nameSpan: Span;
   readonly parameters: readonly Parameter[];
   readonly returnType: Expression | undefined;
   readonly body: Block;
 }
 
 /**
- * `type Name = ...`. The short forms are spelt out: `= {...}` is `Object[{...}]`, `= TypeSet {...}` is
+ * `type Name = ...`, which starts at the name. The short forms are spelt out: `= {...}` is `Object[{...}]`, `= TypeSet {...}` is
  * `TypeSet[{...}]`, and `= Parent {...}` is `Object[{..., parent => Parent}]`.
  */
-export interface TypeAlias extends Tagged<'typeAlias'> {
+export interface TypeAlias extends Tagged<'typeAlias'>, Preceded {
   readonly name: string;
   readonly type: Expression;
 }
 
 /** `type Runtime[ruby, 'A::B'] = Type`. */
-export interface TypeMapping extends Tagged<'typeMapping'> {
+export interface TypeMapping extends Tagged<'typeMapping'>, Preceded {
   readonly type: Expression;
   readonly mapping: Expression;
 }
@@ -299,8 +310,8 @@ export interface RenderText extends Tagged<'renderText'> {
   readonly value: string;
 }
 
-/** `<%= expression %>`, which renders the value of its body. */
-export interface Render extends Tagged<'render'> {
+/** `<%= expression %>`, which renders the value of its body. Starts where the text before it does. */
+export interface Render extends Tagged<'render'>, Preceded {
   readonly body: Block;
 }
 
@@ -350,18 +361,22 @@ export interface SyntaxWarning extends Span {
   readonly severity: 'warning' | 'deprecation' | 'strict';
 }
 
-export interface Program extends Tagged<'program'> {
-  readonly body: Block;
-  /** In the order in which they end, so a nested class comes before the class around it. */
-  readonly definitions: readonly Definition[];
+export interface WholeFile extends Span {
+  /** In order, each with its marks: `#`, `/*` or `<%#`. */
+  readonly comments: readonly Span[];
   readonly warnings: readonly SyntaxWarning[];
 }
 
-export interface EppTemplate extends Tagged<'epp'> {
+export interface Program extends Tagged<'program'>, WholeFile {
+  readonly body: Block;
+  /** In the order in which they end, so a nested class comes before the class around it. */
+  readonly definitions: readonly Definition[];
+}
+
+export interface EppTemplate extends Tagged<'epp'>, WholeFile {
   /** Undefined where the template declares no parameter list; empty for `<% || %>`. */
   readonly parameters: readonly Parameter[] | undefined;
   readonly body: Block;
-  readonly warnings: readonly SyntaxWarning[];
 }
 
 export type Node =

@@ -138,12 +138,42 @@ export function walk(root: Node, visit: (node: Node, parent: Node | undefined) =
   descend(root, undefined);
 }
 
-/** The whole text of a node, for one such as `a + b` whose `start` lies inside it. */
+/** The whole text of a node, since Puppet's `start` for one such as `a + b` lies inside it or before it. */
 export function extentOf(node: Node): Span {
-  if (node.kind === 'resourceBody') return { source: node.source, start: extentOf(node.title).start, end: node.end };
-  let { start } = node;
-  walk(node, (child) => {
-    if (child.start < start) start = child.start;
-  });
-  return { source: node.source, start, end: node.end };
+  let head = node;
+  for (let inner = leadingChild(head); inner; inner = leadingChild(head)) head = inner;
+  return { source: node.source, start: 'first' in head ? head.first : head.start, end: node.end };
+}
+
+/** The child with which a node's text begins, where it has no token of its own before that. */
+function leadingChild(node: Node): Node | undefined {
+  switch (node.kind) {
+    case 'access':
+      return node.target;
+    case 'call':
+      return node.callee;
+    case 'methodCall':
+      return node.receiver;
+    case 'hash':
+      return node.entries[0]?.start === node.start ? node.entries[0] : undefined;
+    case 'hashEntry':
+      return node.key;
+    case 'caseOption':
+      return node.values[0];
+    case 'selector':
+      return node.test;
+    case 'selectorOption':
+      return node.match;
+    case 'resourceBody':
+      return node.title;
+    case 'collector':
+      return node.type;
+    case 'resource':
+    case 'resourceDefaults':
+      return node.form === 'regular' ? node.type : undefined;
+    case 'resourceOverride':
+      return node.form === 'regular' ? node.resources : undefined;
+    default:
+      return 'left' in node ? node.left : undefined;
+  }
 }

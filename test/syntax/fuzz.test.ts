@@ -1,11 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PupcError } from '../../src/base/errors.js';
-import { DEFAULT_LIMITS } from '../../src/base/limits.js';
 import { Source } from '../../src/base/source.js';
-import { parseEpp, parseExpression, parseManifest, walk } from '../../src/syntax/index.js';
-import { scanSource } from '../../src/syntax/lexer/scanner.js';
-import { PuppetParser } from '../../src/syntax/parser/parser.js';
+import {
+  extentOf,
+  parseEpp,
+  parseExpression,
+  parseManifest,
+  recoverEpp,
+  recoverManifest,
+  walk,
+} from '../../src/syntax/index.js';
 import { SOURCES } from './sources.js';
 
 const SEEDED = { seed: 8, numRuns: 4000 };
@@ -43,28 +48,23 @@ test('mutated source gives a tree or a located error', () => {
   fc.assert(fc.property(mutated, holds), SEEDED);
 });
 
-test("the parser's short cuts change no tree and no error", () => {
-  const never = () => undefined;
-  const quick = new PuppetParser();
-  const thorough = Object.assign(new PuppetParser(), {
-    lacks: never,
-    isComplete: never,
-    loneValue: never,
-    oneTokenOperand: never,
-  });
-  const agree = ({ code, epp }, nesting) => {
-    const source = new Source('a.pp', code, { ...DEFAULT_LIMITS, nesting });
-    const [actual, expected] = [quick, thorough].map((parser) => {
-      try {
-        const scanned = scanSource(source, epp ? 'epp' : 'puppet', source.limits);
-        return parser[epp ? 'readTemplate' : 'readManifest'](source, scanned, source.limits);
-      } catch (error) {
-        return [error.message, error.hint, error.span.start];
-      }
+test('recovery reports the error of a compile, and gives the same tree where there is none', () => {
+  const agrees = ({ code, epp }) => {
+    const source = new Source('a.pp', code);
+    const { root, errors } = (epp ? recoverEpp : recoverManifest)(source);
+    const parse = () => (epp ? parseEpp : parseManifest)(source);
+    if (errors.length === 0) expect(root).toEqual(parse());
+    else {
+      const isAmong = ({ message, span }) =>
+        errors.some((one) => one.message === message && one.span.start === span.start);
+      expect(parse).toThrow(expect.toSatisfy(isAmong));
+    }
+    walk(root, (node) => {
+      const { start, end } = extentOf(node);
+      expect(start >= 0 && start <= end && end <= code.length).toBe(true);
     });
-    expect(actual).toEqual(expected);
   };
-  fc.assert(fc.property(mutated, fc.constantFrom(1, 2, 100, 100), agree), { ...SEEDED, numRuns: 2000 });
+  fc.assert(fc.property(mutated, agrees), SEEDED);
 });
 
 function treeOrNone(parse, source) {

@@ -5,11 +5,15 @@ import type { Source, Span } from '../../base/source.js';
 import type { SyntaxWarning } from '../tree.js';
 import { makeToken, type Token } from './tokens.js';
 
+/** Recovery stops at this many in one file. */
+export const MOST_ERRORS = 100;
+
 /** What the scanning of one source shares, even across its heredocs. */
 export interface Scan {
   readonly source: Source;
   readonly limits: Limits;
   readonly tokens: Token[];
+  readonly comments: Span[];
   readonly warnings: SyntaxWarning[];
   depth: number;
 }
@@ -51,6 +55,10 @@ export abstract class Cursor {
 
   fail(message: string, start: number, hint?: string): never {
     throw new PupcError(message, { kind: 'syntax', span: this.span(start), hint });
+  }
+
+  comment(start: number, end: number): void {
+    this.scan.comments.push(this.span(start, end));
   }
 
   warn(message: string, start: number): void {

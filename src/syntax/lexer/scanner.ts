@@ -1,13 +1,13 @@
 // Puppet's tokens hang on their surroundings: the token before, the white space before, pending heredocs,
 // open interpolations. So they are read by hand, and given to the Chevrotain parser.
-import type { TokenType } from 'chevrotain';
+import type { IToken, TokenType } from 'chevrotain';
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import type { Limits } from '../../base/limits.js';
 import { invalidByteIn } from '../../base/saved-as.js';
-import type { Source } from '../../base/source.js';
+import type { Source, Span } from '../../base/source.js';
 import type { SyntaxWarning } from '../tree.js';
-import { Cursor, type Scan } from './cursor.js';
+import { Cursor, MOST_ERRORS, type Scan } from './cursor.js';
 import { scanHeredoc } from './heredoc.js';
 import { scanNumber } from './numbers.js';
 import { isEscaped, scanDoubleQuoted, scanSingleQuoted, VARIABLE_NAME } from './strings.js';
@@ -16,18 +16,21 @@ import * as T from './tokens.js';
 
 export interface Scanned {
   readonly tokens: T.Token[];
+  readonly comments: Span[];
   readonly warnings: SyntaxWarning[];
-  /** Why the last token is `Unreadable`, where it is. */
-  readonly error: PupcError | undefined;
+  /** What is wrong at each `Unreadable` token. */
+  readonly unreadable: ReadonlyMap<IToken, PupcError>;
 }
 
 const BARE_WORD = /(?:::)?[a-z_](?:[\w-]*\w)?(?:::[a-z_](?:[\w-]*\w)?)*/y;
 const NOT_IN_NAME = /-|(?:^|:)_/;
 const TYPE_NAME = /(?:::)?[A-Z]\w*(?:::[A-Z]\w*)*/y;
-/** White space and comments. */
-const GAP = /[ \t\r\n]*(?:#[^\n]*[ \t\r\n]*)*/y;
+const GAP = /[ \t\r\n]*/y;
 /** The line's end is left unread, as the text of a heredoc follows it. */
-const GAP_IN_LINE = /[ \t\r]*(?:#[^\n]*)?/y;
+const GAP_IN_LINE = /[ \t\r]*/y;
+const COMMENT = /#[^\r\n]*(?:\r+[^\r\n]+)*/y;
+/** What is passed over after an error: a word, or else the rest of the line. */
+const UNREADABLE = /[\w:.]+|[^\n]*/y;
 const WIDE_BLANK = /\p{Zs}/u;
 const ENDS_A_VALUE: ReadonlySet<TokenType | undefined> = new Set([
   ...[T.RightParenthesis, T.RightBracket, T.VirtualEnd, T.ExportedEnd, T.Name, T.Word, T.TypeName, T.Variable],
@@ -38,32 +41,43 @@ export function scanSource(source: Source, language: 'puppet' | 'epp', limits: L
   refuseByteOrderMark(source);
   const invalid = invalidByteIn(source);
   if (invalid) throw new PupcError('invalid byte sequence in UTF-8', { kind: 'input', span: invalid });
-  const scan: Scan = { source, limits, tokens: [], warnings: [], depth: 0 };
-  const { tokens, warnings } = scan;
+  const scan: Scan = { source, limits, tokens: [], comments: [], warnings: [], depth: 0 };
   const scanner = new Scanner(scan, source.text, undefined);
-  let complete = 0;
-  try {
-    if (language === 'epp') scanner.template = scanTemplateText(scanner, false);
-    for (const { length } = source.text; scanner.at < length; ) {
-      complete = tokens.length;
-      scanner.step();
-    }
-    complete = tokens.length;
-    if (scanner.template && scanner.template !== 'text') {
-      scanner.fail('Unbalanced epp tag, reached <eof> without closing tag.', source.text.length, "Expected '%>'.");
-    }
-    return { tokens, warnings, error: undefined };
-  } catch (error) {
-    if (!(error instanceof PupcError)) throw error;
-    tokens.length = complete;
-    tokens.push(T.makeToken(T.Unreadable, '', scanner.at, scanner.at));
-    return { tokens, warnings, error };
-  }
+  const unreadable = scanner.readAll(language === 'epp');
+  return { tokens: scan.tokens, comments: scan.comments, warnings: scan.warnings, unreadable };
 }
 
 class Scanner extends Cursor {
   /** Undefined in a manifest. */
   template: TemplateState | undefined = undefined;
+
+  /** An error becomes a token, so that the parser meets the errors of a file in their order. */
+  readAll(isTemplate: boolean): Map<IToken, PupcError> {
+    const { text, scan } = this;
+    const unreadable = new Map<IToken, PupcError>();
+    if (isTemplate) this.template = 'text';
+    while (this.at < text.length || (this.template && this.template !== 'text')) {
+      const { at, braces } = this;
+      const complete = scan.tokens.length;
+      try {
+        if (at >= text.length)
+          this.fail('Unbalanced epp tag, reached <eof> without closing tag.', at, "Expected '%>'.");
+        if (this.template === 'text') this.template = scanTemplateText(this, false);
+        else this.step();
+        if (this.template === 'text') break;
+      } catch (error) {
+        if (!(error instanceof PupcError)) throw error;
+        const start = this.matchEnd(GAP, at);
+        scan.tokens.length = complete;
+        this.push(T.Unreadable, '', start, this.matchEnd(UNREADABLE, start));
+        unreadable.set(scan.tokens[complete], error);
+        if (isTemplate || error.isFatal || unreadable.size === MOST_ERRORS) break;
+        scan.depth = 0;
+        this.braces = braces;
+      }
+    }
+    return unreadable;
+  }
 
   over(text: string, toSource: (offset: number) => number): Cursor {
     return new Scanner(this.scan, text, toSource);
@@ -74,7 +88,7 @@ class Scanner extends Cursor {
     let { at } = this;
     let code = text.charCodeAt(at);
     if (code === 32) code = text.charCodeAt(++at);
-    if (code <= 32 || code === 35) {
+    if (code <= 32) {
       at = this.matchEnd(this.resumeAt === 0 ? GAP : GAP_IN_LINE, at);
       code = text.charCodeAt(at);
     }
@@ -94,6 +108,10 @@ class Scanner extends Cursor {
         this.push(T.Variable, text.slice(at + 1, end), at, end);
         break;
       }
+      case '#':
+        this.at = this.matchEnd(COMMENT, at);
+        this.comment(at, this.at);
+        break;
       case "'":
         scanSingleQuoted(this);
         break;
@@ -176,6 +194,7 @@ class Scanner extends Cursor {
       const close = text.indexOf('*/', at + 2);
       if (close < 0) this.fail('Unclosed multiline comment', at, "Expected '*/'.");
       this.at = close + 2;
+      this.comment(at, this.at);
       return;
     }
     let end = ENDS_A_VALUE.has(this.previous) ? -1 : text.indexOf('/', at + 1);

@@ -25,6 +25,7 @@ export function scanTemplateText(cursor: Cursor, trim: boolean): TemplateState {
     else if (mark === '%') value += '<%';
     else if (mark === '#') {
       const end = commentEnd(cursor, tag + 2);
+      cursor.comment(tag, end);
       if (text[at] === '-') value = trimBlanks(value);
       at = text[end - 3] === '-' ? cursor.matchEnd(TRIMMED_LINE_END, end) : end;
     } else {

@@ -63,7 +63,7 @@ export const RenderStart = symbol('RENDER_START', '<%=');
 export const RenderEnd = symbol('RENDER_END', '%>');
 /** A character that the language has no use for. */
 export const Stray = define('STRAY', 'a stray character');
-/** Stands where the scanner gave up, so that an earlier syntax error is reported first. */
+/** Stands for text that the scanner refused, so that an earlier syntax error is reported first. */
 export const Unreadable = define('UNREADABLE', 'unreadable text');
 
 export const And = keyword('and', BinaryOperator);
@@ -114,6 +114,15 @@ export const ExportedEnd = symbol('EXPORTED_END', '|>>');
 export const Star = symbol('STAR', '*', BinaryOperator, UnaryOperator);
 export const Slash = symbol('SLASH', '/', BinaryOperator);
 export const ShiftRight = symbol('SHIFT_RIGHT', '>>', BinaryOperator);
+
+export const CLOSER_OF: ReadonlyMap<TokenType, TokenType> = new Map([
+  [LeftBrace, RightBrace],
+  [SelectorBrace, RightBrace],
+  [LeftBracket, RightBracket],
+  [SpacedBracket, RightBracket],
+  [LeftParenthesis, RightParenthesis],
+  [LeadingParenthesis, RightParenthesis],
+]);
 
 /** Every fixed token whose meaning does not hang on what is around it, by its text. */
 export const SYMBOLS: ReadonlyMap<string, TokenType> = new Map(

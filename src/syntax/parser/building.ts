@@ -1,7 +1,8 @@
 // The steps from what the rules read to the tree, where there is more to do than fill in fields.
 import type { IToken } from 'chevrotain';
 import { PupcError } from '../../base/errors.js';
-import type { Span } from '../../base/source.js';
+import type { Source, Span } from '../../base/source.js';
+import type { Token } from '../lexer/tokens.js';
 import type * as N from '../tree.js';
 
 /** `a, b, c` where a statement belongs. It is valid only as the arguments of a call without parentheses. */
@@ -16,12 +17,20 @@ const STATEMENT_FUNCTIONS: ReadonlySet<string> = new Set([
   ...['debug', 'info', 'notice', 'warning', 'err', 'fail', 'break', 'next', 'return'],
 ]);
 
-export function refuse(message: string, span: Span, hint?: string): never {
-  throw new PupcError(message, { kind: 'syntax', span, hint });
+function refusal(message: string, span: Span, hint?: string): PupcError {
+  return new PupcError(message, { kind: 'syntax', span, hint });
+}
+
+export function refuse(message: string, span: Span): never {
+  throw refusal(message, span);
 }
 
 export function isStatementFunction(node: N.Expression | undefined): boolean {
   return node?.kind === 'name' && STATEMENT_FUNCTIONS.has(node.value);
+}
+
+export function variableNode(source: Source, token: IToken): N.Variable {
+  return { kind: 'variable', source, start: token.startOffset, end: (token as Token).end, name: token.image };
 }
 
 export function call(callee: N.Expression, args: N.Block, lambda: N.Lambda | undefined, end: number): N.Call {
@@ -46,7 +55,10 @@ export function textNode<Kind extends string>(
 }
 
 /** Joins `include` and its like with the statement after them, which holds their arguments. */
-export function joinStatementCalls(statements: (N.Expression | ArgumentList)[]): N.Expression[] {
+export function joinStatementCalls(
+  statements: (N.Expression | ArgumentList)[],
+  report: (error: PupcError) => void,
+): N.Expression[] {
   if (statements.every(({ kind }) => kind !== 'name' && kind !== 'argumentList')) return statements as N.Expression[];
   const joined: N.Expression[] = [];
   for (const statement of statements) {
@@ -57,8 +69,12 @@ export function joinStatementCalls(statements: (N.Expression | ArgumentList)[]):
     } else if (statement.kind !== 'argumentList') joined.push(statement);
     else if (last?.kind === 'name') {
       const rule = 'which cannot be called without parentheses';
-      refuse(`attempt to pass argument list to the function '${last.value}' ${rule}`, statement.comma);
-    } else refuse('illegal comma separated argument list', statement.comma, 'Statements take no comma between them.');
+      report(refusal(`attempt to pass argument list to the function '${last.value}' ${rule}`, statement.comma));
+    } else {
+      report(
+        refusal('illegal comma separated argument list', statement.comma, 'Statements take no comma between them.'),
+      );
+    }
   }
   return joined;
 }

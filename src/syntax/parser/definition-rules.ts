@@ -1,4 +1,5 @@
 import type { IOrAlt, IToken } from 'chevrotain';
+import type { Span } from '../../base/source.js';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
 import { objectType, refuse } from './building.js';
@@ -8,8 +9,6 @@ import { StatementRules } from './statement-rules.js';
 /** Classes, defined types, nodes, functions and type aliases. */
 export abstract class DefinitionRules extends StatementRules {
   protected definitions: N.Definition[] = [];
-  /** The names of the classes being read, as written. */
-  protected enclosing: string[] = [];
 
   private readonly definitionForms: IOrAlt<N.Definition>[] = [
     { ALT: () => this.SUBRULE(this.classDefinition) },
@@ -27,7 +26,7 @@ export abstract class DefinitionRules extends StatementRules {
 
   private readonly classDefinition = this.RULE('classDefinition', (): N.ClassDefinition => {
     const start = this.CONSUME(T.Class).startOffset;
-    const written = this.nameOf(this.CONSUME(T.DefinitionName));
+    const { written, nameSpan } = this.nameOf(this.CONSUME(T.DefinitionName));
     const name = this.qualified(written);
     this.enclosing.push(written);
     const parameters = this.SUBRULE(this.signature);
@@ -44,35 +43,49 @@ export abstract class DefinitionRules extends StatementRules {
       start,
       end: this.endOffset(),
       name,
+      nameSpan,
       parameters,
-      parent,
+      parent: parent?.written,
+      parentSpan: parent?.nameSpan,
       body,
     };
   });
 
   private readonly defineDefinition = this.RULE('defineDefinition', (): N.DefineDefinition => {
     const start = this.CONSUME(T.Define).startOffset;
-    const name = this.qualified(this.nameOf(this.CONSUME(T.DefinitionName)));
+    const { written, nameSpan } = this.nameOf(this.CONSUME(T.DefinitionName));
+    const name = this.qualified(written);
     const parameters = this.SUBRULE(this.signature);
     const body = this.SUBRULE(this.block);
-    return { kind: 'defineDefinition', source: this.source, start, end: this.endOffset(), name, parameters, body };
+    const end = this.endOffset();
+    return { kind: 'defineDefinition', source: this.source, start, end, name, nameSpan, parameters, body };
   });
 
   private readonly functionDefinition = this.RULE('functionDefinition', (): N.FunctionDefinition => {
     const start = this.CONSUME(T.FunctionKeyword).startOffset;
-    const name = this.nameOf(this.CONSUME(T.DefinitionName));
+    const { written: name, nameSpan } = this.nameOf(this.CONSUME(T.DefinitionName));
     const parameters = this.SUBRULE(this.signature);
     const returnType = this.OPTION(() => this.SUBRULE(this.returnType));
     const body = this.SUBRULE(this.block);
     const end = this.endOffset();
-    return { kind: 'functionDefinition', source: this.source, start, end, name, parameters, returnType, body };
+    return {
+      kind: 'functionDefinition',
+      source: this.source,
+      start,
+      end,
+      name,
+      nameSpan,
+      parameters,
+      returnType,
+      body,
+    };
   });
 
   private readonly signature = this.RULE('signature', (): N.Parameter[] => {
     const parameters = this.OPTION(() => {
       this.CONSUME(T.AnyParenthesis);
       const list = this.SUBRULE(this.parameters, { ARGS: [T.RightParenthesis] });
-      this.CONSUME(T.RightParenthesis);
+      this.close(T.RightParenthesis);
       return list;
     });
     return parameters ?? [];
@@ -116,16 +129,15 @@ export abstract class DefinitionRules extends StatementRules {
 
   private readonly typeDefinition = this.RULE('typeDefinition', (): N.Definition => {
     const { source } = this;
-    this.CONSUME(T.TypeKeyword);
-    const keyword = this.LA(0).startOffset;
+    const first = this.CONSUME(T.TypeKeyword).startOffset;
     const left = this.SUBRULE(this.typeReference);
     const alias = (): N.Definition => {
       this.CONSUME(T.Equals);
       const written = this.SUBRULE(this.aliasedType, { ARGS: [left] });
       const [start, end] = [left.start, this.endOffset()];
       const type = written.kind === 'access' ? { ...written, start } : written;
-      if (left.kind === 'access') return { kind: 'typeMapping', source, start, end, type: left, mapping: type };
-      return { kind: 'typeAlias', source, start, end, name: left.value, type };
+      if (left.kind === 'access') return { kind: 'typeMapping', source, start, end, first, type: left, mapping: type };
+      return { kind: 'typeAlias', source, start, end, first, name: left.value, type };
     };
     const withBody = (): N.Definition => {
       const parent = this.OPTION(() => {
@@ -134,7 +146,7 @@ export abstract class DefinitionRules extends StatementRules {
       });
       const body = this.SUBRULE(this.block);
       const name = (left as N.TypeName).value;
-      return { kind: 'typeDefinition', source, start: keyword, end: this.endOffset(), name, parent, body };
+      return { kind: 'typeDefinition', source, start: first, end: this.endOffset(), name, parent, body };
     };
     return this.OR({ DEF: [{ ALT: alias }, { GATE: () => left.kind === 'typeName', ALT: withBody }], ERR_MSG: "'='" });
   });
@@ -160,10 +172,11 @@ export abstract class DefinitionRules extends StatementRules {
     return this.OR({ DEF: forms, ERR_MSG: 'a type' });
   });
 
-  private nameOf(token: IToken): string {
-    if (token.tokenType === T.Class) refuse("'class' keyword not allowed at this location", this.spanOf(token));
-    if (token.tokenType === T.PlainString) refuse('A quoted string is not valid as a name here', this.spanOf(token));
-    return token.image;
+  private nameOf(token: IToken): { written: string; nameSpan: Span } {
+    const nameSpan = this.spanOf(token);
+    if (token.tokenType === T.Class) refuse("'class' keyword not allowed at this location", nameSpan);
+    if (token.tokenType === T.PlainString) refuse('A quoted string is not valid as a name here', nameSpan);
+    return { written: token.image, nameSpan };
   }
 
   private qualified(name: string): string {

@@ -1,7 +1,7 @@
 import type { IOrAlt, IToken, TokenType } from 'chevrotain';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
-import { access, call, operation } from './building.js';
+import { access, call, operation, variableNode } from './building.js';
 import { LiteralRules, type Rule } from './literal-rules.js';
 import { BINARY_LEVELS, BINDING, LOOSEST, SUFFIX } from './operators.js';
 
@@ -20,22 +20,20 @@ export abstract class ExpressionRules extends LiteralRules {
     'expression',
     (loosest: number = LOOSEST): N.Expression => {
       this.descend();
-      let left = this.oneTokenOperand() ?? this.SUBRULE(this.operand);
-      if (this.RECORDING_PHASE || this.binding() >= loosest) {
-        this.MANY({
-          GATE: () => this.binding() >= loosest,
-          DEF: () => {
-            left = this.SUBRULE(this.suffix, { ARGS: [left] });
-          },
-        });
-      }
+      let left = this.SUBRULE(this.operand);
+      this.MANY({
+        GATE: () => BINDING[this.LA(1).tokenTypeIdx] >= loosest,
+        DEF: () => {
+          left = this.SUBRULE(this.suffix, { ARGS: [left] });
+        },
+      });
       this.ascend();
       return left;
     },
   );
 
   private readonly operandForms: IOrAlt<N.Expression>[] = [
-    { ALT: () => this.variableNode(this.CONSUME(T.Variable)) },
+    { ALT: () => variableNode(this.source, this.CONSUME(T.Variable)) },
     { ALT: () => this.literal('string', this.CONSUME(T.Text)) },
     { ALT: () => this.literal('name', this.CONSUME(T.Name)) },
     { ALT: () => this.literal('typeName', this.CONSUME(T.TypeName)) },
@@ -78,21 +76,16 @@ export abstract class ExpressionRules extends LiteralRules {
     return { kind: 'parenthesized', source: this.source, start, end: this.endOffset(), operand };
   });
 
-  /** What the suffix that is about to be read applies to. */
-  private readonly suffixed = { ARGS: [] as unknown as [N.Expression] };
-
-  private readonly suffixForms: IOrAlt<N.Expression>[] = [
-    { ALT: () => this.SUBRULE(this.index, this.suffixed) },
-    { ALT: () => this.SUBRULE(this.binary, this.suffixed) },
-    { ALT: () => this.SUBRULE(this.call, this.suffixed) },
-    { ALT: () => this.SUBRULE(this.methodCall, this.suffixed) },
-    { ALT: () => this.SUBRULE(this.selector, this.suffixed) },
-    { ALT: () => this.SUBRULE(this.collector, this.suffixed) },
-  ];
-
   private readonly suffix = this.RULE('suffix', (left: N.Expression): N.Expression => {
-    this.suffixed.ARGS[0] = left;
-    return this.OR(this.suffixForms);
+    const after = { ARGS: [left] as [N.Expression] };
+    return this.OR<N.Expression>([
+      { ALT: () => this.SUBRULE(this.index, after) },
+      { ALT: () => this.SUBRULE(this.binary, after) },
+      { ALT: () => this.SUBRULE(this.call, after) },
+      { ALT: () => this.SUBRULE(this.methodCall, after) },
+      { ALT: () => this.SUBRULE(this.selector, after) },
+      { ALT: () => this.SUBRULE(this.collector, after) },
+    ]);
   });
 
   private readonly binary = this.RULE('binary', (left: N.Expression): N.Expression => {
@@ -124,7 +117,7 @@ export abstract class ExpressionRules extends LiteralRules {
 
   private readonly methodCall = this.RULE('methodCall', (receiver: N.Expression): N.MethodCall => {
     let start = this.CONSUME(T.Dot).startOffset;
-    const name = this.CONSUME(T.MethodName).image;
+    const method = this.CONSUME(T.MethodName);
     let args: N.Block = [];
     this.OPTION(() => {
       start = this.CONSUME(T.LeftParenthesis).startOffset;
@@ -135,13 +128,14 @@ export abstract class ExpressionRules extends LiteralRules {
       this.CONSUME(T.RightParenthesis);
     });
     const lambda = this.OPTION2(() => this.SUBRULE(this.lambda));
-    return { kind: 'methodCall', source: this.source, start, end: this.endOffset(), receiver, name, args, lambda };
+    const [name, nameSpan, end] = [method.image, this.spanOf(method), this.endOffset()];
+    return { kind: 'methodCall', source: this.source, start, end, receiver, name, nameSpan, args, lambda };
   });
 
   private readonly lambda = this.RULE('lambda', (): N.Lambda => {
     const start = this.CONSUME(T.Pipe).startOffset;
     const parameters = this.SUBRULE(this.parameters, { ARGS: [T.Pipe] });
-    this.CONSUME1(T.Pipe);
+    this.close(T.Pipe);
     const returnType = this.OPTION(() => this.SUBRULE(this.returnType));
     const body = this.SUBRULE(this.block);
     return { kind: 'lambda', source: this.source, start, end: this.endOffset(), parameters, returnType, body };
@@ -154,21 +148,24 @@ export abstract class ExpressionRules extends LiteralRules {
 
   protected readonly parameters = this.RULE('parameters', (closer: TokenType): N.Parameter[] => {
     const parameters: N.Parameter[] = [];
-    this.OPTION(() => {
-      parameters.push(this.SUBRULE(this.parameter));
-      this.MANY({
-        GATE: () => this.peek(2) !== closer,
-        DEF: () => {
-          this.CONSUME(T.Comma);
-          parameters.push(this.SUBRULE1(this.parameter));
-        },
-      });
-      this.OPTION1(() => this.CONSUME1(T.Comma));
-    });
+    this.list({ closers: [closer], separator: T.Comma }, () =>
+      this.OPTION(() => {
+        parameters.push(this.SUBRULE(this.parameter));
+        this.MANY({
+          GATE: () => this.peek(2) !== closer,
+          DEF: () => {
+            this.CONSUME(T.Comma);
+            parameters.push(this.SUBRULE1(this.parameter));
+          },
+        });
+        this.OPTION1(() => this.CONSUME1(T.Comma));
+      }),
+    );
     return parameters;
   });
 
   private readonly parameter = this.RULE('parameter', (): N.Parameter => {
+    const first = this.LA(1).startOffset;
     const type = this.OPTION(() => this.SUBRULE(this.typeReference));
     const capturesRest = this.OPTION1(() => this.CONSUME(T.Star)) !== undefined;
     const { image: name, startOffset: start } = this.CONSUME(T.Variable);
@@ -177,7 +174,7 @@ export abstract class ExpressionRules extends LiteralRules {
       return this.SUBRULE(this.expression);
     });
     const end = this.endOffset();
-    return { kind: 'parameter', source: this.source, start, end, name, type, defaultValue, capturesRest };
+    return { kind: 'parameter', source: this.source, start, end, first, name, type, defaultValue, capturesRest };
   });
 
   private readonly selector = this.RULE('selector', (test: N.Expression): N.Selector => {
@@ -227,7 +224,7 @@ export abstract class ExpressionRules extends LiteralRules {
     this.OPTION(() => {
       this.CONSUME(T.LeftBrace);
       operations = this.SUBRULE(this.attributes);
-      this.CONSUME(T.RightBrace);
+      this.close(T.RightBrace);
     });
     const { source } = this;
     const end = this.endOffset();

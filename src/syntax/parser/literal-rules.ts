@@ -1,8 +1,9 @@
 import { type IToken, type ParserMethod, tokenMatcher } from 'chevrotain';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
-import { access, gatherEntries } from './building.js';
-import { ShortCuts } from './short-cuts.js';
+import { access, gatherEntries, numberNode, type textNode } from './building.js';
+import { TokenReader } from './reader.js';
+import type { ListShape } from './recovery.js';
 
 export type Rule<Result, Args extends unknown[] = []> = ParserMethod<Args, Result>;
 type Item = N.Expression | N.HashEntry;
@@ -11,8 +12,10 @@ const STATEMENT_KINDS: ReadonlySet<string> = new Set([
   ...['assignment', 'relationship', 'resource', 'resourceDefaults', 'resourceOverride'],
 ]);
 
+const ENTRIES: ListShape = { closers: [T.RightBrace], separator: T.Comma };
+
 /** Strings, arrays, hashes, and the lists inside brackets. */
-export abstract class LiteralRules extends ShortCuts {
+export abstract class LiteralRules extends TokenReader {
   protected abstract readonly assignment: Rule<N.Expression>;
 
   private readonly stringForms = [
@@ -29,10 +32,10 @@ export abstract class LiteralRules extends ShortCuts {
     };
     const first = this.CONSUME(T.StringStart);
     addText(first);
-    parts.push(this.loneValue() ?? this.SUBRULE(this.assignment));
+    parts.push(this.SUBRULE(this.assignment));
     this.MANY(() => {
       addText(this.CONSUME(T.StringMiddle));
-      parts.push(this.loneValue() ?? this.SUBRULE1(this.assignment));
+      parts.push(this.SUBRULE1(this.assignment));
     });
     addText(this.CONSUME(T.StringEnd));
     return { kind: 'interpolation', source: this.source, start: first.startOffset, end: this.endOffset(), parts };
@@ -41,7 +44,9 @@ export abstract class LiteralRules extends ShortCuts {
   protected readonly heredoc = this.RULE('heredoc', (): N.Heredoc => {
     const tag = this.CONSUME(T.HeredocTag);
     const { source, start, end } = this.spanOf(tag);
-    return { kind: 'heredoc', source, start, end, syntax: tag.image, text: this.SUBRULE(this.string) };
+    const text = this.SUBRULE(this.string);
+    this.endHeredocAt(end);
+    return { kind: 'heredoc', source, start, end, syntax: tag.image, text };
   });
 
   protected readonly array = this.RULE('array', (): N.ArrayLiteral => {
@@ -58,18 +63,20 @@ export abstract class LiteralRules extends ShortCuts {
   protected readonly hash = this.RULE('hash', (): N.HashLiteral => {
     const start = this.CONSUME(T.LeftBrace).startOffset;
     const entries: N.HashEntry[] = [];
-    this.OPTION(() => {
-      entries.push(this.SUBRULE(this.hashValue, { ARGS: [this.SUBRULE(this.element)] }));
-      this.MANY({
-        GATE: () => this.peek(2) !== T.RightBrace,
-        DEF: () => {
-          this.CONSUME(T.Comma);
-          entries.push(this.SUBRULE1(this.hashValue, { ARGS: [this.SUBRULE1(this.element)] }));
-        },
-      });
-      this.OPTION1(() => this.CONSUME1(T.Comma));
-    });
-    this.CONSUME(T.RightBrace);
+    this.list(ENTRIES, () =>
+      this.OPTION(() => {
+        entries.push(this.SUBRULE(this.hashValue, { ARGS: [this.SUBRULE(this.element)] }));
+        this.MANY({
+          GATE: () => this.peek(2) !== T.RightBrace,
+          DEF: () => {
+            this.CONSUME(T.Comma);
+            entries.push(this.SUBRULE1(this.hashValue, { ARGS: [this.SUBRULE1(this.element)] }));
+          },
+        });
+        this.OPTION1(() => this.CONSUME1(T.Comma));
+      }),
+    );
+    this.close(T.RightBrace);
     return { kind: 'hash', source: this.source, start, end: this.endOffset(), entries };
   });
 
@@ -85,17 +92,16 @@ export abstract class LiteralRules extends ShortCuts {
   ];
 
   /** In a hash or an array, `type` and `function` may stand unquoted. */
-  private readonly element = this.RULE('element', (): N.Expression => this.loneValue() ?? this.OR(this.elementForms));
+  private readonly element = this.RULE('element', (): N.Expression => this.OR(this.elementForms));
 
   /** Leaves a last comma unread, since not every list may end with one. */
   protected readonly items = this.RULE('items', (list: 'array' | 'arguments' | 'keys'): N.Expression[] => {
-    const items = [this.loneItem() ?? this.SUBRULE(this.item, { ARGS: [list] })];
-    if (this.lacks(T.Comma) && items[0].kind !== 'hashEntry') return items as N.Expression[];
+    const items = [this.SUBRULE(this.item, { ARGS: [list] })];
     this.MANY({
       GATE: () => this.peek(2) !== T.RightBracket && this.peek(2) !== T.RightParenthesis,
       DEF: () => {
         this.CONSUME(T.Comma);
-        items.push(this.loneItem() ?? this.SUBRULE1(this.item, { ARGS: [list] }));
+        items.push(this.SUBRULE1(this.item, { ARGS: [list] }));
       },
     });
     return gatherEntries(items);
@@ -113,7 +119,6 @@ export abstract class LiteralRules extends ShortCuts {
   /** A type before a parameter or after `>>`. Its list takes no last comma. */
   protected readonly typeReference = this.RULE('typeReference', (): N.TypeName | N.Access => {
     const name = this.literal('typeName', this.CONSUME(T.TypeName));
-    if (this.lacks(T.LeftBracket)) return name;
     const parameterized = this.OPTION(() => {
       this.CONSUME(T.LeftBracket);
       const keys = this.SUBRULE(this.items, { ARGS: ['keys'] });
@@ -124,8 +129,26 @@ export abstract class LiteralRules extends ShortCuts {
     return parameterized ?? name;
   });
 
-  private loneItem(): N.Expression | undefined {
-    return this.peek(2) === T.FatArrow ? undefined : this.loneValue();
+  protected literal<Kind extends string>(kind: Kind, token: IToken): ReturnType<typeof textNode<Kind>> {
+    return { kind, source: this.source, start: token.startOffset, end: (token as T.Token).end, value: token.image };
+  }
+
+  protected constantNode(token: IToken): N.Expression {
+    const { source, start, end } = this.spanOf(token);
+    switch (token.tokenType) {
+      case T.Numeral:
+        return numberNode({ source, start, end }, token.image);
+      case T.Truth:
+        return { kind: 'boolean', source, start, end, value: token.image === 'true' };
+      case T.Undef:
+        return { kind: 'undef', source, start, end };
+      case T.Default:
+        return { kind: 'default', source, start, end };
+      case T.Regex:
+        return { kind: 'regex', source, start, end, pattern: token.image };
+      default:
+        return { kind: 'reserved', source, start, end, word: token.image };
+    }
   }
 
   protected refuseLastComma(): void {

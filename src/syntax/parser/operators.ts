@@ -28,12 +28,6 @@ for (const [index, [, ...operators]] of BINARY_LEVELS.entries()) {
 }
 for (const type of [T.LeftParenthesis, T.LeftBracket, T.Dot, T.VirtualStart, T.ExportedStart]) bind(type, SUFFIX);
 
-/** Whether a token can carry on the statement that a value starts, by token index. */
-export const CARRIES_ON = BINDING.map((strength, index) => {
-  const starts = (type: TokenType): boolean => type.tokenTypeIdx === index || !!type.categoryMatchesMap?.[index];
-  return Number(strength > 0 || [T.LeftBrace, T.ChainingArrow, T.AssignmentOperator].some(starts));
-});
-
 function bind(type: TokenType, strength: number): void {
   BINDING[type.tokenTypeIdx as number] = strength;
 }

@@ -1,13 +1,9 @@
 import { EOF, tokenMatcher } from 'chevrotain';
-import type { Limits } from '../../base/limits.js';
-import type { Source } from '../../base/source.js';
-import type { Scanned } from '../lexer/scanner.js';
 import * as T from '../lexer/tokens.js';
 import type * as N from '../tree.js';
-import { restoreAnalysis } from './analysis.js';
-import { SAVED_DECISIONS } from './decisions.js';
 import { DefinitionRules } from './definition-rules.js';
 import type { Rule } from './literal-rules.js';
+import type { Input } from './reader.js';
 
 export interface Parsed<Root> {
   readonly root: Root;
@@ -15,10 +11,10 @@ export interface Parsed<Root> {
   readonly untitled: ReadonlySet<N.Node>;
 }
 
-/** The parser of Puppet and EPP. It builds the tree as it reads, and stops at the first error. */
+/** The parser of Puppet and EPP. It builds the tree as it reads. */
 export class PuppetParser extends DefinitionRules {
   private readonly manifest = this.RULE('manifest', (): N.Block => {
-    const body = this.SUBRULE(this.statements);
+    const body = this.SUBRULE(this.statements, { ARGS: [EOF] });
     this.CONSUME(EOF);
     return body;
   });
@@ -27,7 +23,7 @@ export class PuppetParser extends DefinitionRules {
     const parameters = this.OPTION(() => {
       this.CONSUME(T.Pipe);
       const list = this.SUBRULE(this.parameters, { ARGS: [T.Pipe] });
-      this.CONSUME1(T.Pipe);
+      this.close(T.Pipe);
       return list;
     });
     return { parameters, body: this.SUBRULE(this.manifest) };
@@ -41,42 +37,34 @@ export class PuppetParser extends DefinitionRules {
   );
 
   private readonly renderTag = this.RULE('renderTag', (): N.Render => {
-    const start = this.CONSUME(T.RenderStart).startOffset;
+    const { start, end: opened } = this.spanOf(this.CONSUME(T.RenderStart));
+    const first = opened - '<%='.length;
     const body = this.OR<N.Block>([
       { GATE: () => !this.atHash(), ALT: () => this.SUBRULE(this.block) },
       { ALT: () => [this.SUBRULE(this.expression)] },
     ]);
     this.CONSUME(T.RenderEnd);
-    return { kind: 'render', source: this.source, start, end: this.endOffset(), body };
+    return { kind: 'render', source: this.source, start, end: this.endOffset(), first, body };
   });
 
-  /** With `analyse`, Chevrotain records and checks the grammar. Otherwise the saved result of that is used. */
-  constructor(analyse = false) {
-    super();
-    if (analyse) this.performSelfAnalysis();
-    else restoreAnalysis(this, SAVED_DECISIONS);
+  constructor(validateGrammar = false) {
+    super(validateGrammar);
+    this.performSelfAnalysis();
   }
 
-  readManifest(source: Source, scanned: Scanned, limits: Limits): Parsed<N.Program> {
-    const body = this.begin().run(source, scanned, limits, () => this.manifest());
+  readManifest(input: Input): Parsed<N.Program> {
+    const body = this.begin().run(input, () => this.manifest());
     const { definitions, untitled } = this;
-    const { warnings } = scanned;
-    return {
-      root: { kind: 'program', source, start: 0, end: source.text.length, body, definitions, warnings },
-      untitled,
-    };
+    return { root: { kind: 'program', ...wholeOf(input), body, definitions }, untitled };
   }
 
-  readTemplate(source: Source, scanned: Scanned, limits: Limits): Parsed<N.EppTemplate> {
-    const { parameters, body } = this.begin().run(source, scanned, limits, () => this.template());
-    const { warnings } = scanned;
-    const { untitled } = this;
-    return { root: { kind: 'epp', source, start: 0, end: source.text.length, parameters, body, warnings }, untitled };
+  readTemplate(input: Input): Parsed<N.EppTemplate> {
+    const { parameters, body } = this.begin().run(input, () => this.template());
+    return { root: { kind: 'epp', ...wholeOf(input), parameters, body }, untitled: this.untitled };
   }
 
   private begin(): this {
     this.definitions = [];
-    this.enclosing = [];
     this.untitled = new Set();
     return this;
   }
@@ -94,4 +82,8 @@ export class PuppetParser extends DefinitionRules {
     }
     return false;
   }
+}
+
+function wholeOf({ source, comments, warnings }: Input): N.WholeFile {
+  return { source, start: 0, end: source.text.length, comments, warnings };
 }

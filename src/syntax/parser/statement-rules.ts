@@ -11,6 +11,7 @@ import {
 } from './building.js';
 import { ExpressionRules } from './expression-rules.js';
 import type { Rule } from './literal-rules.js';
+import type { ListShape } from './recovery.js';
 
 const NEVER_A_TITLE: ReadonlySet<TokenType> = new Set([
   T.RightBrace,
@@ -23,6 +24,9 @@ const NEVER_A_TITLE: ReadonlySet<TokenType> = new Set([
   T.Inherits,
 ]);
 
+const ATTRIBUTES: ListShape = { closers: [T.RightBrace], separator: T.Comma };
+const BODY_ATTRIBUTES: ListShape = { closers: [T.RightBrace, T.Semicolon], separator: T.Comma };
+
 /** Statements, resources and conditionals. */
 export abstract class StatementRules extends ExpressionRules {
   /** Each `name { attributes }` that is no call. Validation reports them. */
@@ -30,27 +34,28 @@ export abstract class StatementRules extends ExpressionRules {
 
   protected readonly block: Rule<N.Block> = this.RULE('block', (): N.Block => {
     this.CONSUME(T.LeftBrace);
-    const body = this.SUBRULE(this.statements);
-    this.CONSUME(T.RightBrace);
+    const body = this.SUBRULE(this.statements, { ARGS: [T.RightBrace] });
+    this.close(T.RightBrace);
     return body;
   });
 
-  protected readonly statements = this.RULE('statements', (): N.Block => {
+  protected readonly statements = this.RULE('statements', (closer: TokenType): N.Block => {
     const statements: (N.Expression | ArgumentList)[] = [];
     const semicolon = (): IToken => this.CONSUME(T.Semicolon);
-    this.OPTION(() => {
-      statements.push(this.SUBRULE(this.statement));
-      this.MANY(() => {
-        this.OPTION1(semicolon);
-        statements.push(this.SUBRULE1(this.statement));
-      });
-    });
-    return joinStatementCalls(statements);
+    this.list({ closers: [closer], separator: T.Semicolon }, () =>
+      this.OPTION(() => {
+        statements.push(this.SUBRULE(this.statement));
+        this.MANY(() => {
+          this.OPTION1(semicolon);
+          statements.push(this.SUBRULE1(this.statement));
+        });
+      }),
+    );
+    return joinStatementCalls(statements, this.report);
   });
 
   private readonly statement = this.RULE('statement', (): N.Expression | ArgumentList => {
     const first = this.SUBRULE(this.assignment);
-    if (this.lacks(T.Comma)) return first;
     let list: ArgumentList | undefined;
     this.MANY(() => {
       const comma = this.CONSUME(T.Comma);
@@ -61,8 +66,7 @@ export abstract class StatementRules extends ExpressionRules {
   });
 
   protected readonly assignment: Rule<N.Expression> = this.RULE('assignment', (): N.Expression => {
-    let left = this.loneValue() ?? this.SUBRULE(this.resource);
-    if (this.isComplete()) return left;
+    let left = this.SUBRULE(this.resource);
     this.MANY(() => {
       left = operation('relationship', this.CONSUME(T.ChainingArrow), left, this.SUBRULE1(this.resource));
     });
@@ -82,7 +86,6 @@ export abstract class StatementRules extends ExpressionRules {
 
   private readonly resource: Rule<N.Expression> = this.RULE('resource', (): N.Expression => {
     let left = this.OR(this.resourceHeads);
-    if (this.lacks(T.LeftBrace)) return left;
     this.MANY(() => {
       left = this.SUBRULE(this.resourceBlock, { ARGS: [left] });
     });
@@ -107,7 +110,7 @@ export abstract class StatementRules extends ExpressionRules {
     const brace = this.CONSUME(T.LeftBrace);
     const untitled = (): N.Expression => {
       const operations = this.SUBRULE(this.attributes);
-      this.CONSUME(T.RightBrace);
+      this.close(T.RightBrace);
       return this.ACTION(() => {
         const node = untitledBlock(left, this.spanOf(brace), operations, this.endOffset());
         if (node.kind === 'call' && !isStatementFunction(left)) this.untitled.add(node);
@@ -132,37 +135,42 @@ export abstract class StatementRules extends ExpressionRules {
       },
     });
     this.OPTION(() => this.CONSUME1(T.Semicolon));
-    this.CONSUME(T.RightBrace);
+    this.close(T.RightBrace);
     return { kind: 'resource', source: this.source, start, end: this.endOffset(), form: 'regular', type, bodies };
   });
 
   private readonly resourceBody = this.RULE('resourceBody', (start: number): N.ResourceBody => {
     const title = this.SUBRULE(this.expression);
     this.CONSUME(T.Colon);
-    const operations = this.SUBRULE(this.attributes);
+    const operations = this.SUBRULE(this.attributes, { ARGS: [BODY_ATTRIBUTES] });
     return { kind: 'resourceBody', source: this.source, start, end: this.endOffset(), title, operations };
   });
 
-  protected readonly attributes: Rule<N.AttributeOperation[]> = this.RULE('attributes', (): N.AttributeOperation[] => {
-    const operations: N.AttributeOperation[] = [];
-    this.OPTION(() => operations.push(this.SUBRULE(this.attribute)));
-    this.MANY({
-      GATE: () => this.peek(2) === T.Star || tokenMatcher(this.LA(2), T.AttributeName),
-      DEF: () => {
-        this.CONSUME(T.Comma);
-        operations.push(this.SUBRULE1(this.attribute));
-      },
-    });
-    this.OPTION1(() => this.CONSUME1(T.Comma));
-    return operations;
-  });
+  protected readonly attributes: Rule<N.AttributeOperation[], [shape?: ListShape]> = this.RULE(
+    'attributes',
+    (shape = ATTRIBUTES): N.AttributeOperation[] => {
+      const operations: N.AttributeOperation[] = [];
+      this.list(shape, () => {
+        this.OPTION(() => operations.push(this.SUBRULE(this.attribute)));
+        this.MANY({
+          GATE: () => this.peek(2) === T.Star || tokenMatcher(this.LA(2), T.AttributeName),
+          DEF: () => {
+            this.CONSUME(T.Comma);
+            operations.push(this.SUBRULE1(this.attribute));
+          },
+        });
+        this.OPTION1(() => this.CONSUME1(T.Comma));
+      });
+      return operations;
+    },
+  );
 
   private readonly attributeForms: IOrAlt<N.AttributeOperation>[] = [
     {
       ALT: () => {
         const { image: name, startOffset: start } = this.CONSUME(T.AttributeName);
         const operator = this.CONSUME(T.AttributeOperator).image as '=>' | '+>';
-        const value = this.loneValue() ?? this.SUBRULE(this.expression);
+        const value = this.SUBRULE(this.expression);
         return { kind: 'attribute', source: this.source, start, end: value.end, name, operator, value };
       },
     },

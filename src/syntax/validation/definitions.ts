@@ -1,6 +1,6 @@
 import { describeNode, labelOfNode } from '../labels.js';
 import type * as N from '../tree.js';
-import { Findings } from './findings.js';
+import { Findings, throwFindings } from './findings.js';
 import { DEFINITION_KINDS, illegalExpression, type Rule, rule, typeNameOf } from './rule.js';
 
 const LOWER_CASE_NAME = /^[a-z]\w*(?:::[a-z]\w*)*$/;
@@ -107,5 +107,5 @@ export function checkModuleManifest(program: N.Program, expectedName: string): v
     const message = `Unacceptable location. The name '${node.name}' is unacceptable in file '${program.source.path}'`;
     findings.error(node, message, `This file is for '${namespace}' and the names below it.`);
   }
-  findings.throwErrors();
+  throwFindings(findings.errors);
 }

@@ -22,19 +22,24 @@ export class Findings {
   warn({ source, start, end }: Span, message: string, severity: SyntaxWarning['severity']): void {
     this.warnings.push({ source, start, end, message, severity });
   }
+}
 
-  /** Throws the first error, with the others as its notes. */
-  throwErrors(): void {
-    if (this.errors.length === 0) return;
-    const [{ message, span, hint }, ...others] = this.errors.slice(0, MOST_SHOWN);
-    const notes = others.map((other) => ({ message: `Also: ${other.message}`, span: other.span }));
-    throw new PupcError(message, { kind: 'syntax', span, hint, notes });
-  }
+/** Throws the first error, with the others as its notes. */
+export function throwFindings(errors: readonly Finding[]): void {
+  if (errors.length === 0) return;
+  const [first, ...others] = errors.slice(0, MOST_SHOWN);
+  const error = errorOf(first);
+  error.notes.push(...others.map(({ message, span }) => ({ message: `Also: ${message}`, span })));
+  throw error;
+}
+
+export function errorOf({ message, ...details }: Finding): PupcError {
+  return new PupcError(message, { kind: 'syntax', ...details });
 }
 
 /** Throws where `strict = error` makes errors of a file's warnings. */
 export function throwStrictWarnings(warnings: readonly SyntaxWarning[]): void {
   const findings = new Findings();
   for (const warning of warnings) if (warning.severity === 'strict') findings.error(warning, warning.message);
-  findings.throwErrors();
+  throwFindings(findings.errors);
 }

@@ -4,15 +4,16 @@ import type * as N from '../tree.js';
 import { forEachChild } from '../walk.js';
 import { DEFINITION_RULES } from './definitions.js';
 import { EXPRESSION_RULES } from './expressions.js';
+import type { Finding } from './findings.js';
 import { LITERAL_RULES } from './literals.js';
 import { PARAMETER_RULES } from './parameters.js';
 import { RESOURCE_RULES } from './resources.js';
 import { type Rule, Surroundings } from './rule.js';
 import { STATEMENT_RULES } from './statements.js';
 
-export type Validate = (root: N.Program | N.EppTemplate, untitled: ReadonlySet<N.Node>) => void;
+export type Validate = (root: N.Program | N.EppTemplate, untitled: ReadonlySet<N.Node>) => Finding[];
 
-/** What it gives throws a tree's errors, and adds the warnings to the root's own list. */
+/** What it gives returns a tree's errors, and adds the warnings to the root's own list. */
 export function validatorWith(more: Rule): Validate {
   const rules = [EXPRESSION_RULES, DEFINITION_RULES, PARAMETER_RULES, RESOURCE_RULES, LITERAL_RULES, STATEMENT_RULES];
   const checksByKind = new Map<N.NodeKind, Rule['check'][]>();
@@ -31,6 +32,6 @@ export function validatorWith(more: Rule): Validate {
       around.ancestors.pop();
     };
     visit(root);
-    around.throwErrors();
+    return around.errors;
   };
 }

@@ -19,8 +19,9 @@ export function typeFromTree(expression: Expression, resolver: TypeResolver): Ty
   throw notAType(sourceOf(expression));
 }
 
+/** Puppet quotes the right side of an alias from the alias's name on. */
 function sourceOf(expression: Expression): string {
-  return textOf(extentOf(expression));
+  return textOf({ ...expression, start: Math.min(expression.start, extentOf(expression).start) });
 }
 
 export function literalOf(node: Expression, resolver: TypeResolver): Value {
