@@ -4,7 +4,7 @@ import { dirname, relative, resolve } from 'node:path';
 
 // Each group loads when code outside it first touches it.
 const LATE_GROUPS = [
-  /^src\/(ruby|plugins|testing|check)\//,
+  /^src\/(ruby|plugins|testing|analysis|check)\//,
   /^src\/functions\/stdlib\//,
   /^src\/(inventory|compiler\/fleet)\//,
   /^src\/formats\//,

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { importedNames } from './late-imports.js';
 
-const EXTRAS = /^src\/(ruby|plugins|testing|check|emit|diff|install|system\/(modules|puppetdb|tree|git))\b/;
+const EXTRAS = /^src\/(ruby|plugins|testing|analysis|check|emit|diff|install|system\/(modules|puppetdb|tree|git))\b/;
 const CLAUSE = /^(?:import|export) (?!type )(\{[^}]*\}) from '(\.[^']+)';/gm;
 const SPECIFIER = /(?:^(?:import|export) (?!type )[^;]*? from |\bimport\()'(\.[^']+)'/gm;
 const quoted = JSON.stringify;
