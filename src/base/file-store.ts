@@ -7,10 +7,7 @@ import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
 import type { SavedForm, SavedParses } from './saved-parses.js';
 import { Source } from './source.js';
 import { entryOf } from './tables.js';
-
-/** What a compile asked of a path. */
-export type ReadKind = 'kind' | 'content' | 'listing';
-export type ReadObserver = (kind: ReadKind, path: string) => void;
+import { Read, type ReadKind, Trace } from './trace.js';
 
 export interface FileStoreOptions {
   /** The folders and files that may be read. Without them, everything may. */
@@ -22,13 +19,10 @@ export interface FileStoreOptions {
   readonly limits?: Limits | undefined;
 }
 
-/** The reads of another result are a list of their own, which many may share. */
-type Reads = readonly ({ readonly kind: ReadKind; readonly path: string } | Reads)[];
-
 /** A result of `FileStore.remember`, with the reads that it rests on. */
 export interface Remembered<T> {
   readonly value: T;
-  readonly reads: Reads;
+  readonly trace: Trace;
 }
 
 interface Entry {
@@ -39,17 +33,16 @@ interface Entry {
   listing: readonly string[] | undefined;
   text: string | undefined;
   parsed: Map<FileParser<unknown>, unknown> | undefined;
+  readonly reads: Record<ReadKind, Read | undefined>;
 }
 
 const NULL_DEVICE = '/dev/null';
 
 /**
  * The compiler's view of files: inside the sandbox, read once, and with every question,
- * cached or not, reported to the observer. It outlives a compile.
+ * cached or not, added to the trace of the work that asked. It outlives a compile.
  */
 export class FileStore implements Files {
-  /** Set for the length of one compile. */
-  observer: ReadObserver | undefined = undefined;
   /** Told of each path that the sandbox said does not exist. Set for the length of one compile. */
   onOutside: ((path: string) => void) | undefined = undefined;
   private readonly entries = new Map<string, Entry>();
@@ -58,8 +51,9 @@ export class FileStore implements Files {
   private readonly pathMap: readonly (readonly [string, string])[];
   private readonly parseCache: ParseCache;
   private readonly savedParses: SavedParses | undefined;
-  /** For the innermost `remember` under way. */
-  private recording: Reads[number][] | undefined = undefined;
+  /** That of the innermost `track` under way. */
+  private trace: Trace | undefined = undefined;
+  private revision = 0;
   private lastRead: Entry | undefined = undefined;
   readonly limits: Limits;
 
@@ -77,7 +71,7 @@ export class FileStore implements Files {
   /** A path outside the sandbox does not exist. Call `assertReadable` first where that answer would mislead. */
   kind(path: string): FileKind | undefined {
     const entry = this.entry(path);
-    this.noteRead('kind', path);
+    this.noteRead('kind', path, entry);
     if (!entry.allowed) this.onOutside?.(path);
     return entry.kind;
   }
@@ -151,7 +145,7 @@ export class FileStore implements Files {
 
   linkTarget(path: string): string | undefined {
     this.open(dirname(path), 'kind');
-    this.noteRead('content', path);
+    this.noteRead('content', path, this.entry(path));
     return this.files.linkTarget(this.entry(path).actual);
   }
 
@@ -159,36 +153,45 @@ export class FileStore implements Files {
     return this.files.mode(this.open(path, 'content').actual);
   }
 
-  /** Caches anything worked out from files, so that a later compile that uses it is seen to read them too. */
-  remember<K, T>(table: Map<K, Remembered<T>>, key: K, compute: () => T): T {
-    const outer = this.recording;
-    const known = table.get(key);
-    if (known) {
-      outer?.push(known.reads);
-      if (this.observer) replay(known.reads, this.observer);
-      return known.value;
-    }
-    const reads: Reads[number][] = [];
-    outer?.push(reads);
-    this.recording = reads;
+  /** Adds all that the work reads to `trace`, even where it throws. Any work around it is seen to read the same. */
+  track<T>(trace: Trace, work: () => T): T {
+    const outer = this.trace;
+    this.trace = trace;
     try {
-      const value = compute();
-      table.set(key, { value, reads });
-      return value;
+      return work();
     } finally {
-      this.recording = outer;
+      this.trace = outer;
+      outer?.add(trace);
     }
   }
 
-  private noteRead(kind: ReadKind, path: string): void {
-    this.recording?.push({ kind, path });
-    this.observer?.(kind, path);
+  /** Whether a result with this trace may be used again. If so, the work under way is seen to read all that it read. */
+  reuse(trace: Trace): boolean {
+    if (!trace.holdsAt(this.revision)) return false;
+    this.trace?.add(trace);
+    if (trace.isOutside) for (const read of trace.reads()) if (read.isOutside) this.onOutside?.(read.path);
+    return true;
+  }
+
+  /** Caches anything worked out from files, for as long as they stay the same. */
+  remember<K, T>(table: Map<K, Remembered<T>>, key: K, compute: () => T): T {
+    const known = table.get(key);
+    if (known && this.reuse(known.trace)) return known.value;
+    const trace = new Trace();
+    const value = this.track(trace, compute);
+    table.set(key, { value, trace });
+    return value;
+  }
+
+  private noteRead(kind: ReadKind, path: string, { reads, allowed }: Entry): void {
+    reads[kind] ??= new Read(kind, path, !allowed && kind === 'kind');
+    this.trace?.add(reads[kind]);
   }
 
   private open(path: string, purpose: ReadKind): Entry {
     const entry = this.entry(path);
     if (!entry.allowed) this.assertReadable(path);
-    this.noteRead(purpose, path);
+    this.noteRead(purpose, path, entry);
     return entry;
   }
 
@@ -199,7 +202,8 @@ export class FileStore implements Files {
       const plain = actual === NULL_DEVICE ? 'file' : this.plainKind(actual);
       const allowed = plain !== 'other' || this.allows(actual);
       const kind = plain !== 'other' ? plain : allowed ? this.files.kind(actual) : undefined;
-      entry = { actual, allowed, kind, listing: undefined, text: undefined, parsed: undefined };
+      const reads = { kind: undefined, content: undefined, listing: undefined };
+      entry = { actual, allowed, kind, listing: undefined, text: undefined, parsed: undefined, reads };
       this.entries.set(path, entry);
     }
     return entry;
@@ -244,15 +248,5 @@ export class FileStore implements Files {
     if (!this.isNamedInside(path)) return false;
     const real = this.files.realPath(path);
     return real === undefined || roots.some((root) => isWithin(root, real));
-  }
-}
-
-function replay(reads: Reads, observer: ReadObserver): void {
-  const lists = new Set([reads]);
-  for (const list of lists) {
-    for (const read of list) {
-      if ('path' in read) observer(read.kind, read.path);
-      else lists.add(read);
-    }
   }
 }

@@ -1,6 +1,5 @@
 import seedrandom from 'seedrandom';
 import { asPupcError, type PupcError } from '../base/errors.js';
-import type { ReadObserver } from '../base/file-store.js';
 import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
 import { type Limits, limitExceeded } from '../base/limits.js';
 import type { Profiler } from '../base/profiler.js';
@@ -30,8 +29,6 @@ export interface CompileInput {
   readonly outside: OutsideWorld;
   readonly limits: Limits;
   readonly now: () => number;
-  /** Told of every file that the compile depends on, whether or not a cache answered. */
-  readonly onRead?: ReadObserver | undefined;
   readonly profiler?: Profiler | undefined;
   readonly onStep?: StepObserver | undefined;
 }
@@ -127,9 +124,8 @@ export function withRun<T extends object>(
     noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
   // A compile may start another in mid-way, to learn what other nodes export.
-  const { observer, onOutside } = files;
+  const { onOutside } = files;
   const outer = underWay.get(codebase);
-  files.observer = input.onRead;
   try {
     codebase.environment.readLayout();
     codebase.environment.assertNoReservedModule();
@@ -165,7 +161,6 @@ export function withRun<T extends object>(
   } finally {
     run?.end();
     underWay.set(codebase, outer);
-    files.observer = observer;
     files.onOutside = onOutside;
   }
 }

@@ -1,15 +1,16 @@
-import { FileStore, type ReadObserver } from '../base/file-store.js';
+import { FileStore } from '../base/file-store.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../base/limits.js';
 import { dirname } from '../base/paths.js';
 import type { Environment } from '../environment/environment.js';
 import { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
-import { type Asked, type Queries, readInventory } from '../inventory/index.js';
+import { type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
-import { type CompileInput, type CompileOutcome, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
+import { type Compiled, type CompileInput, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
+import { Dependencies, type Tracked } from './dependencies.js';
 import type { FleetAccess, MemberRecord } from './fleet/access.js';
-import { type Attempt, FleetClient, failedRecord } from './fleet/client.js';
+import { FleetClient, failedRecord, recordFrom } from './fleet/client.js';
 import { Fleet } from './fleet/fleet.js';
 import { openSavedCatalogs } from './fleet/saved-catalogs.js';
 import { openEnvironment } from './layout.js';
@@ -25,9 +26,8 @@ export interface CompileRequest {
   readonly code?: CompileInput['code'];
   /** Answers in place of the fleet. */
   readonly queries?: Queries | undefined;
-  /** Told of each question that the compile put to the fleet, with the digest of its final answer. */
-  readonly onAsk?: ((asked: Asked) => void) | undefined;
-  readonly onRead?: ReadObserver | undefined;
+  /** Stops the clock at this time. */
+  readonly now?: number | undefined;
   readonly profiler?: CompileInput['profiler'];
   readonly onStep?: CompileInput['onStep'];
   /** Each replaces the project's own. */
@@ -68,6 +68,8 @@ export function settingsOf(options: ProjectOptions): Settings {
   if (options.hieraConfig) given.set('hiera_config', options.hieraConfig);
   return new Settings(new Map([...given, ...namedValues(options.settings)]));
 }
+
+type Work<T> = (input: CompileInput) => Outcome<T>;
 
 const STACK_OVERFLOWS: ReadonlySet<unknown> = new Set(['stack level too deep', 'Expressions are nested too deeply']);
 
@@ -124,24 +126,28 @@ export class Project {
   }
 
   /** A node that asks about other nodes' resources settles the fleet first. */
-  compile(request: CompileRequest): CompileOutcome {
+  compile(request: CompileRequest): Tracked<Compiled> {
     const { node, code, settings, stubs } = request;
     const isMember = this.members.has(node) && code === undefined && !settings && !stubs;
     return this.inFleet(request, isMember, (input) => compileNode(this.codebase, input));
   }
 
   /** Does other work in a compile whose site manifest has not run yet, such as a lookup or a call. */
-  run<T extends object>(request: CompileRequest, work: (run: Run, site: Site, input: CompileInput) => T): Outcome<T> {
+  run<T extends object>(request: CompileRequest, work: (run: Run, site: Site, input: CompileInput) => T): Tracked<T> {
     return this.inFleet(request, false, (input) =>
       withRun(this.codebase, input, (run, site) => work(run, site, input)),
     );
   }
 
+  /** Takes the answers that the fleet has now, so that the caller must settle it and see whether they still hold. */
+  compileUnsettled(request: CompileRequest): Tracked<Compiled> {
+    return this.attempt(request, (input) => compileNode(this.codebase, input));
+  }
+
   /** Compiles a node of the inventory for one round of settling. Never throws. */
   compileMember(certname: string): MemberRecord {
     try {
-      const attempt = this.attemptAt(this.requestFor({ node: certname }), (input) => compileNode(this.codebase, input));
-      return (this.client as FleetClient).recordOf(certname, attempt);
+      return recordFrom(this.compileUnsettled(this.requestFor({ node: certname })));
     } catch (thrown) {
       return failedRecord(thrown);
     }
@@ -160,39 +166,26 @@ export class Project {
     return this.ownClient;
   }
 
-  private inFleet<T>(
-    request: CompileRequest,
-    isMember: boolean,
-    work: (input: CompileInput) => Outcome<T>,
-  ): Outcome<T> {
-    const { client } = this;
-    if (!client || request.queries) return this.inTime(request, work);
-    return client.settled(request.node.name, this.attemptAt(request, work), isMember, request.onAsk);
+  private inFleet<T>(request: CompileRequest, isMember: boolean, work: Work<T>): Tracked<T> {
+    const attempt = (): Tracked<T> => this.attempt(request, work);
+    return this.client && !request.queries ? this.client.settled(request.node.name, attempt, isMember) : attempt();
   }
 
-  private attemptAt<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Attempt<T> {
-    const own = request.onRead;
-    return (queries, other) => {
-      const both: ReadObserver = (kind, path) => {
-        own?.(kind, path);
-        other?.(kind, path);
-      };
-      return this.inTime({ ...request, queries, onRead: own && other ? both : (own ?? other) }, work);
-    };
-  }
-
-  private inTime<T>(request: CompileRequest, work: (input: CompileInput) => Outcome<T>): Outcome<T> {
+  private attempt<T>(request: CompileRequest, work: Work<T>): Tracked<T> {
     const { machine, limits } = this;
-    const outcome = machine.withTimeLimit(limits.seconds, () => work(this.inputFor(request)));
+    const dependencies = new Dependencies();
+    const outcome = machine.withTimeLimit(limits.seconds, () =>
+      this.environment.files.track(dependencies.files, () => work(this.inputFor(request, dependencies))),
+    );
     if (STACK_OVERFLOWS.has(outcome?.error?.message)) this.overflows++;
-    if (outcome) return outcome;
+    if (outcome) return { ...outcome, dependencies };
     const error = outOfTime(this.codebase, limits, request.node.name);
     // What was cut off may have left a cache half filled.
     this.codebase = this.open();
-    return { error, logs: [], secrets: new Set() };
+    return { error, logs: [], secrets: new Set(), dependencies };
   }
 
-  private inputFor(request: CompileRequest): CompileInput {
+  private inputFor(request: CompileRequest, dependencies: Dependencies): CompileInput {
     const { options, machine } = this;
     return {
       ...request,
@@ -202,9 +195,10 @@ export class Project {
       eyaml: { placeholders: options.eyamlPlaceholders, overrides: namedValues(options.eyamlOverrides) },
       seed: options.seed,
       variables: new Map(Object.entries(options.env ?? {})),
-      outside: machine.outside(options),
+      queries: request.queries ?? this.client?.queriesFor(request.node.name, dependencies),
+      outside: dependencies.watchOutside(machine.outside(options)),
       limits: this.limits,
-      now: () => machine.now(),
+      now: dependencies.watchClock(() => request.now ?? machine.now()),
     };
   }
 

@@ -1,4 +1,6 @@
+import type { Remembered } from '../base/file-store.js';
 import { interned } from '../base/interning.js';
+import { Trace } from '../base/trace.js';
 import type { Resource } from '../resources/resource.js';
 import type { Parameter } from '../syntax/index.js';
 import type { StructMember } from '../types/index.js';
@@ -38,7 +40,7 @@ export class ParameterList {
   private readonly typeCodes: readonly (Code | undefined)[];
   private readonly typesAreConstant: boolean;
   private epoch = -1;
-  private described: readonly TypedParameter[] = [];
+  private described: Remembered<readonly TypedParameter[]> | undefined = undefined;
 
   constructor(readonly declared: readonly Parameter[]) {
     this.names = declared.map(({ name }) => interned(name));
@@ -50,12 +52,20 @@ export class ParameterList {
 
   /** The parameters with their types. The same array comes back for as long as the types stay the same. */
   describe(scope: Scope): readonly TypedParameter[] {
-    return this.epoch === scope.run.types.epoch ? this.described : this.describeAnew(scope);
+    const { types, host } = scope.run;
+    const { described } = this;
+    if (described && this.epoch === types.epoch && host.files.reuse(described.trace)) return described.value;
+    const trace = new Trace();
+    const value = host.files.track(trace, () => this.describeAnew(scope));
+    if (this.typesAreConstant) {
+      this.epoch = types.epoch;
+      this.described = { value, trace };
+    }
+    return value;
   }
 
   private describeAnew(scope: Scope): readonly TypedParameter[] {
-    const { types } = scope.run;
-    const described = this.declared.map((parameter, i) => {
+    return this.declared.map((parameter, i) => {
       const type = this.typeCodes[i]?.(scope);
       if (type !== undefined && !(type instanceof Type)) {
         throw failure(
@@ -65,11 +75,6 @@ export class ParameterList {
       }
       return new TypedParameter(this.names[i], type, !!parameter.defaultValue, parameter.capturesRest);
     });
-    if (this.typesAreConstant) {
-      this.epoch = types.epoch;
-      this.described = described;
-    }
-    return described;
   }
 
   /** Makes the names known in the scope's frame, so that a default cannot see past a parameter that has no value. */

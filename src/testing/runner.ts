@@ -1,6 +1,7 @@
 // Runs spec files one after another, sharing parsed code and catalogs between them. Each thread has one.
 import { FileStore } from '../base/file-store.js';
 import { DEFAULT_LIMITS, limitExceeded } from '../base/limits.js';
+import { Trace } from '../base/trace.js';
 import type { Machine } from '../compiler/machine.js';
 import type { ProjectOptions } from '../compiler/options.js';
 import { rootsOf } from '../compiler/project.js';
@@ -43,16 +44,15 @@ export class SpecRunner {
 
   run(spec: SpecFile): FileResult {
     const { compiler, setup } = this;
-    const reads = new Set<string>();
+    const trace = new Trace();
     const before = compiler.compiles;
-    compiler.reads = setup.recordsReads ? reads : undefined;
-    compiler.files.observer = compiler.reads && ((_kind, path) => reads.add(path));
+    compiler.trace = setup.recordsReads ? trace : undefined;
     if (setup.countsSteps) compiler.steps ??= new StepCounter();
-    let run = this.newRun(spec);
+    let run = compiler.files.track(trace, () => this.newRun(spec));
     const steps = this.steps(spec, run, (retry) => {
       run = retry;
     });
-    if (!this.inTime(steps)) this.giveUp(run);
+    if (!compiler.files.track(trace, () => this.inTime(steps))) this.giveUp(run);
     const { examples, errors, warnings, session } = run;
     return {
       file: spec.path,
@@ -63,7 +63,7 @@ export class SpecRunner {
       coverage: session.coverage.result(),
       steps: compiler.steps?.take() ?? [],
       compiles: compiler.compiles - before,
-      reads: [...reads],
+      reads: [...new Set(compiler.trace?.reads().map(({ path }) => path))],
     };
   }
 

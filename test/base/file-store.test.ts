@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
 import { FileStore } from '../../src/base/file-store.js';
+import { Trace } from '../../src/base/trace.js';
 
 const NO_FILES = { kind: () => undefined };
 
 function readsOf(files, work) {
-  const reads = [];
-  files.observer = (kind, path) => reads.push(`${kind} ${path}`);
-  work();
-  files.observer = undefined;
-  return reads.sort();
+  const trace = new Trace();
+  files.track(trace, work);
+  return trace
+    .reads()
+    .map(({ kind, path }) => `${kind} ${path}`)
+    .sort();
 }
 
 test('a result that rests twice on each of a chain of others tells of each read once', () => {

@@ -19,8 +19,13 @@ const FILES = {
 
 const open = () => openProject({ directory: '/env' }, realMachine(new MemoryFiles(FILES)));
 
-function compile(project, node, onRead) {
-  const outcome = project.compile({ ...project.requestFor({ node }), onRead });
+function contentsRead(project, node) {
+  const reads = project.compile(project.requestFor({ node })).dependencies.files.reads();
+  return reads.filter(({ kind }) => kind === 'content').map(({ path }) => path);
+}
+
+function compile(project, node) {
+  const outcome = project.compile(project.requestFor({ node }));
   if (outcome.error) throw outcome.error;
   return catalogToJson(outcome.catalog);
 }
@@ -34,17 +39,16 @@ test('what one node does to data, globals and core classes never reaches another
 });
 
 test('a compile is seen to read the same files whether or not caches answer', () => {
-  const contentsRead = (project) => {
-    const paths = new Set();
-    compile(project, 'a', (kind, path) => kind === 'content' && path in FILES && paths.add(path));
-    return [...paths].sort();
-  };
+  const read = (project) =>
+    contentsRead(project, 'a')
+      .filter((path) => path in FILES)
+      .sort();
   const warm = open();
   compile(warm, 'b');
   const expected = Object.keys(FILES).filter((path) => !path.includes('vandal'));
-  expect(contentsRead(open())).toEqual(expected.sort());
-  expect(contentsRead(warm)).toEqual(expected);
-  expect(contentsRead(warm)).toEqual(expected);
+  expect(read(open())).toEqual(expected.sort());
+  expect(read(warm)).toEqual(expected);
+  expect(read(warm)).toEqual(expected);
 });
 
 test('an alias rests on the file of one that an earlier compile had already resolved', () => {
@@ -54,10 +58,8 @@ test('an alias rests on the file of one that an earlier compile had already reso
     '/env/modules/web/types/ports.pp': 'type Web::Ports = Array[Web::Port]',
   });
   const project = openProject({ directory: '/env' }, realMachine(files));
-  const read = [];
-  compile(project, 'a', () => {});
-  compile(project, 'b', (_, path) => read.push(path));
-  expect(read).toContain('/env/modules/web/types/port.pp');
+  compile(project, 'a');
+  expect(contentsRead(project, 'b')).toContain('/env/modules/web/types/port.pp');
 });
 
 test.each([
@@ -72,8 +74,17 @@ test.each([
     '/env/modules/web/lib/puppet/type/vhost.rb': 'Puppet::Type.newtype(:vhost) { newparam(:name) }',
   });
   const project = openProject({ directory: '/env' }, realMachine(files));
-  const read = [];
-  compile(project, 'a', () => {});
-  compile(project, 'b', (kind, one) => read.push(`${kind} ${one}`));
-  expect(read).toContain(`content ${path}`);
+  compile(project, 'a');
+  expect(contentsRead(project, 'b')).toContain(path);
+});
+
+test('each compile is warned of an outside path that a cached resource type asked about', () => {
+  const files = new MemoryFiles({
+    '/env/manifests/site.pp': 'vhost { a: }',
+    '/env/modules/web/lib/puppet/type/vhost.rb':
+      "Puppet::Type.newtype(:vhost) { newparam(:name); newparam(:tls) if File.exist?('/opt/tls') }",
+  });
+  const project = openProject({ directory: '/env' }, realMachine(files));
+  for (const node of ['a', 'b'])
+    expect(project.compile(project.requestFor({ node })).logs[0].message).toMatch(/^\/opt\/tls counts as absent/);
 });

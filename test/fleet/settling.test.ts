@@ -12,7 +12,8 @@ function filesOf(site, names = 'a b c', more = {}) {
 function fleetOf(files, options = {}) {
   const project = openProject({ directory: '/env', inventory: '/env/facts', ...options }, realMachine(files));
   const compiled = [];
-  project.fleet.observer = (certname) => compiled.push(certname);
+  const compileMember = project.compileMember.bind(project);
+  project.compileMember = (certname) => compiled.push(certname) && compileMember(certname);
   const compile = (node, extra = {}) => project.compile({ ...project.requestFor({ node }), ...extra });
   return { project, compiled, compile };
 }
@@ -100,20 +101,19 @@ describe('a fleet that never settles', () => {
   });
 });
 
-test('a caller learns the final questions and the files of each node', () => {
-  const { compile, project } = fleetOf(filesOf(EXPORT_AND_COLLECT));
-  const [asked, reads] = [[], new Map()];
-  project.fleet.observer = (certname, record) => reads.set(certname, record.reads);
-  compile('a', { onAsk: (one) => asked.push(one) });
+test('a compile gives its final questions, its files, and whether it read the clock', () => {
+  const { compile, project } = fleetOf(filesOf(`${EXPORT_AND_COLLECT} if $clientcert == 'b' { notice(Timestamp()) }`));
+  const { asked, files, usesClock } = compile('a').dependencies;
   expect(asked.map(({ digest }) => digest)).toEqual([project.fleet.database.digestOf(asked[0].question)]);
-  expect(reads.get('c')).toContainEqual(['content', '/env/manifests/site.pp']);
+  expect(files.reads()).toContainEqual(expect.objectContaining({ kind: 'content', path: '/env/manifests/site.pp' }));
+  expect([usesClock, compile('b').dependencies.usesClock]).toEqual([false, true]);
 });
 
-test('adopted records spare their nodes a compile', () => {
+test('records made elsewhere spare their nodes a compile', () => {
   const first = fleetOf(filesOf(EXPORT_AND_COLLECT));
   first.compile('a');
   const { project, compile, compiled } = fleetOf(filesOf(EXPORT_AND_COLLECT));
-  for (const name of ['a', 'c']) project.fleet.adopt(name, first.project.fleet.recordOf(name));
+  for (const name of ['a', 'c']) project.fleet.record(name, first.project.compileMember(name));
   expect(notifies(compile('a'))).toEqual(['from a', 'from b', 'from c']);
   expect(compiled).toEqual(['b']);
 });

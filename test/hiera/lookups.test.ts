@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { placeOf } from '../../src/base/source.js';
+import { Trace } from '../../src/base/trace.js';
 import { renderExplanation } from '../../src/hiera/index.js';
 import { bury, dig, parseKey } from '../../src/hiera/key.js';
 import { fromPlain, toPlain } from '../../src/values/plain.js';
@@ -32,10 +33,9 @@ describe('caching', () => {
   test('a later compile is seen to read the same files, and to miss the same ones', () => {
     const site = world(SITE);
     const readsOfOneCompile = () => {
-      const reads = new Set();
-      site.files.observer = (kind, path) => reads.add(`${kind} ${path}`);
-      site.start({ variables: { name: 'a' } }).find('mail');
-      return reads;
+      const trace = new Trace();
+      site.files.track(trace, () => site.start({ variables: { name: 'a' } }).find('mail'));
+      return new Set(trace.reads().map(({ kind, path }) => `${kind} ${path}`));
     };
     const first = readsOfOneCompile();
     expect(first).toContain('kind /env/data/nodes/a.yaml');

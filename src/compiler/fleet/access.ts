@@ -1,5 +1,4 @@
 import type { PupcError } from '../../base/errors.js';
-import type { ReadKind } from '../../base/file-store.js';
 import type {
   Asked,
   Classification,
@@ -23,8 +22,6 @@ export interface MemberRecord {
   /** Why it failed, with secrets hidden. */
   readonly failure: string | undefined;
   readonly asked: readonly Asked[];
-  /** Only for a fleet with an observer. */
-  readonly reads?: readonly (readonly [ReadKind, string])[] | undefined;
 }
 
 export interface MemberFailure {
@@ -49,7 +46,6 @@ export interface Briefing {
   /** Until the fleet has settled, answers about catalogs are provisional. */
   readonly isSettled: boolean;
   readonly wantsRecord: boolean;
-  readonly wantsReads: boolean;
 }
 
 /** All that a compile asks of its fleet. A worker makes these calls of the main thread, so they pass only data. */

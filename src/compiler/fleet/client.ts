@@ -1,24 +1,15 @@
 // A project's side of its fleet, the same on the main thread and in a worker.
 import { asPupcError, PupcError } from '../../base/errors.js';
-import type { ReadKind, ReadObserver } from '../../base/file-store.js';
 import { counted, listOfNames } from '../../base/wording.js';
-import { type Asked, compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
+import { compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
 import { hideSecrets } from '../../text/secrets.js';
 import { deepCopy, keyOf, type Value } from '../../values/value.js';
-import type { CompileOutcome, LogEntry, Outcome } from '../compile.js';
+import type { Compiled, LogEntry } from '../compile.js';
+import type { Dependencies, Tracked } from '../dependencies.js';
 import { type Answered, type FleetAccess, type MemberRecord, Postponed, type Settlement } from './access.js';
 
 const ANSWERS_KEPT = 256;
 const FAILURES_EXPLAINED = 5;
-
-/** One go at some work, with the answers that the fleet has now. */
-export type Attempt<T> = (queries: Queries, onRead: ReadObserver | undefined) => Outcome<T>;
-
-interface Tried<T> {
-  readonly outcome: Outcome<T>;
-  readonly asked: readonly Asked[];
-  readonly reads: MemberRecord['reads'];
-}
 
 export class FleetClient {
   /** Many nodes ask the same, and a large answer is costly to send between threads. */
@@ -27,41 +18,28 @@ export class FleetClient {
 
   constructor(readonly access: FleetAccess) {}
 
-  /** A node's compile for one round. */
-  recordOf(certname: string, attempt: Attempt<object>): MemberRecord {
-    return recordFrom(this.attempt(certname, attempt, this.access.briefing(certname).wantsReads));
-  }
-
   /** Does the work with final answers. `isMember` says that it is the node's own compile, as a round would do it. */
-  settled<T>(certname: string, attempt: Attempt<T>, isMember: boolean, onAsk?: (asked: Asked) => void): Outcome<T> {
+  settled<T>(certname: string, attempt: () => Tracked<T>, isMember: boolean): Tracked<T> {
     const briefing = this.settlement ? undefined : this.access.briefing(certname);
-    const wantsRecord = isMember && briefing?.wantsRecord === true;
-    let tried = this.attempt(certname, attempt, wantsRecord && briefing.wantsReads);
+    const outcome = attempt();
     // A limit may be this thread's alone, so that compile is left to the first round.
-    if (wantsRecord && tried.outcome.error?.kind !== 'limit') this.access.record(certname, recordFrom(tried));
-    const usesCatalogs = tried.asked.some((asked) => asked.usesCatalogs);
-    if (usesCatalogs) {
-      this.settlement ??= this.access.settlement();
-      if (!this.settlement) throw new Postponed();
-      if (briefing?.isSettled === false) tried = this.attempt(certname, attempt, false);
-    }
-    for (const asked of tried.asked) onAsk?.(asked);
-    return usesCatalogs ? withSettlement(tried.outcome, certname, this.settlement as Settlement) : tried.outcome;
+    if (isMember && briefing?.wantsRecord && outcome.error?.kind !== 'limit')
+      this.access.record(certname, recordFrom(outcome as Tracked<unknown> as Tracked<Compiled>));
+    if (!outcome.dependencies.asked.some((asked) => asked.usesCatalogs)) return outcome;
+    this.settlement ??= this.access.settlement();
+    if (!this.settlement) throw new Postponed();
+    return withSettlement(briefing?.isSettled === false ? attempt() : outcome, certname, this.settlement);
   }
 
-  private attempt<T>(certname: string, attempt: Attempt<T>, withReads: boolean): Tried<T> {
-    const asked = new Map<string, Asked>();
-    const noted = <Row>(answer: Answered<Row>): Row[] => {
-      asked.set(answer.asked.question.text, answer.asked);
-      return answer.rows;
+  queriesFor(certname: string, dependencies: Dependencies): Queries {
+    const noted = <Row>({ rows, asked }: Answered<Row>): Row[] => {
+      dependencies.noteAsked(asked);
+      return rows;
     };
-    const queries: Queries = {
+    return {
       query: (query) => noted(this.query(query)).map(deepCopy),
       exportedResources: (type, filter) => noted(this.access.collect(certname, type, filter)),
     };
-    const reads = withReads ? new Map<string, readonly [ReadKind, string]>() : undefined;
-    const outcome = attempt(queries, reads && ((kind, path) => reads.set(kind + path, [kind, path])));
-    return { outcome, asked: [...asked.values()], reads: reads && [...reads.values()] };
   }
 
   private query(query: string | Value[]): Answered<Value> {
@@ -79,17 +57,18 @@ export function failedRecord(thrown: unknown, secrets: ReadonlySet<string> = new
   return { catalog: undefined, failure: hideSecrets(asPupcError(thrown).message, secrets), asked: [] };
 }
 
-function recordFrom({ outcome, asked, reads }: Tried<unknown>): MemberRecord {
-  if (outcome.error) return { ...failedRecord(outcome.error, outcome.secrets), asked, reads };
-  const { catalog, exported, exportedEdges } = outcome as CompileOutcome & { error: undefined };
-  return { catalog: compactCatalog(storeCatalog(catalog, exported, exportedEdges)), failure: undefined, asked, reads };
+export function recordFrom(outcome: Tracked<Compiled>): MemberRecord {
+  const { asked } = outcome.dependencies;
+  if (outcome.error) return { ...failedRecord(outcome.error, outcome.secrets), asked };
+  const { catalog, exported, exportedEdges } = outcome;
+  return { catalog: compactCatalog(storeCatalog(catalog, exported, exportedEdges)), failure: undefined, asked };
 }
 
-function withSettlement<T>(outcome: Outcome<T>, certname: string, settlement: Settlement): Outcome<T> {
+function withSettlement<T>(outcome: Tracked<T>, certname: string, settlement: Settlement): Tracked<T> {
   const logs = [...outcome.logs, ...failureWarnings(settlement, certname)];
   const { error } = settlement;
-  if (error) return { error: new PupcError(error.message, error), logs, secrets: outcome.secrets };
-  return { ...outcome, logs };
+  const { secrets, dependencies } = outcome;
+  return error ? { error: new PupcError(error.message, error), logs, secrets, dependencies } : { ...outcome, logs };
 }
 
 /** Says which nodes' resources an answer may lack. */

@@ -31,8 +31,6 @@ export interface FleetSetup {
  * the round before, so the result does not depend on their order or on how many run at once.
  */
 export class Fleet implements FleetAccess {
-  /** Hears of each compile that the fleet learns from, with the files that it read. A node's last one counts. */
-  observer: ((certname: string, record: MemberRecord) => void) | undefined = undefined;
   /** Set by a pool, which then settles the fleet itself. */
   isPooled = false;
   /** How often a compile was told to wait for the pool. */
@@ -68,7 +66,7 @@ export class Fleet implements FleetAccess {
     const isSettled = this.settled !== undefined;
     // Catalogs are kept only once some node is known to need them.
     const wantsRecord = !isSettled && this.postponed > 0 && this.toCompile.has(certname) && !this.records.has(certname);
-    return { isSettled, wantsRecord, wantsReads: this.observer !== undefined };
+    return { isSettled, wantsRecord };
   }
 
   query(query: string | Value[], known?: Asked): Answered<Value> | undefined {
@@ -86,7 +84,6 @@ export class Fleet implements FleetAccess {
   }
 
   record(certname: string, record: MemberRecord): void {
-    this.observer?.(certname, record);
     this.adopt(certname, record);
   }
 
@@ -96,11 +93,6 @@ export class Fleet implements FleetAccess {
     // PuppetDB too keeps the last catalog of a node that has begun to fail.
     const kept = catalog ?? this.records.get(certname)?.catalog;
     this.records.set(certname, { catalog: kept, failure, asked });
-  }
-
-  /** What the fleet holds of a node, without the files that it read. */
-  recordOf(certname: string): MemberRecord | undefined {
-    return this.records.get(certname);
   }
 
   settlement(): Settlement | undefined {

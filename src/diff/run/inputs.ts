@@ -1,8 +1,9 @@
 // What a compile read, and what those files hold on one side.
 import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
-import type { FileStore, ReadKind, ReadObserver } from '../../base/file-store.js';
+import type { FileStore } from '../../base/file-store.js';
 import { oncePer } from '../../base/once-per.js';
+import type { Trace } from '../../base/trace.js';
 
 /** The kind's first letter, then the path. */
 export type Read = string;
@@ -27,23 +28,14 @@ export function digestOf(...parts: readonly (string | Uint8Array)[]): string {
 /** Both sides mostly have the very same bytes. */
 const digestOfBytes = oncePer((bytes: Uint8Array): string => digestText('sha256', bytes));
 
-export class ReadLog {
-  private readonly paths: Readonly<Record<ReadKind, Set<string>>> = {
-    kind: new Set(),
-    content: new Set(),
-    listing: new Set(),
-  };
-
-  readonly observer: ReadObserver = (kind, path) => void this.paths[kind].add(path);
-
-  /** In the order of their paths. A path's content says its kind too. */
-  reads(): Read[] {
-    const { kind, content, listing } = this.paths;
-    return [...new Set([...kind, ...content, ...listing])].sort().flatMap((path) => {
-      const opened = [...(content.has(path) ? [`c${path}`] : []), ...(listing.has(path) ? [`l${path}`] : [])];
-      return opened.length > 0 ? opened : `k${path}`;
-    });
-  }
+/** In the order of their paths. A path's content or listing says its kind too. */
+export function readsIn(trace: Trace): Read[] {
+  const reads = new Set(trace.reads().map(({ kind, path }) => kind[0] + path));
+  const paths = [...new Set(Array.from(reads, (read) => read.slice(1)))].sort();
+  return paths.flatMap((path) => {
+    const opened = [`c${path}`, `l${path}`].filter((read) => reads.has(read));
+    return opened.length > 0 ? opened : `k${path}`;
+  });
 }
 
 export class Inputs {

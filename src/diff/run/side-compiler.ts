@@ -1,20 +1,16 @@
 // Compiles one side's nodes on one thread, and records what each compile rested on.
 import { asPupcError, type PupcError } from '../../base/errors.js';
-import type { ReadObserver } from '../../base/file-store.js';
-import type { OutsideWorld } from '../../base/host.js';
-import type { Answered } from '../../compiler/fleet/access.js';
-import type { Machine } from '../../compiler/machine.js';
-import { Project } from '../../compiler/project.js';
+import { Trace } from '../../base/trace.js';
+import type { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import { type Asked, compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
+import { type Asked, compactCatalog, storeCatalog } from '../../inventory/index.js';
 import { Redactor } from '../../text/secrets.js';
-import type { Value } from '../../values/value.js';
 import type { Comparable } from '../compare/comparable.js';
 import { detailOf } from '../compare/compare.js';
 import { SourceReader } from '../compare/contents.js';
 import { secretsIn } from '../compare/secrets.js';
 import type { SideFleet } from '../sides/side.js';
-import { digestOf, Inputs, type Read, ReadLog } from './inputs.js';
+import { digestOf, Inputs, type Read, readsIn } from './inputs.js';
 import { type Packed, pack, unpack } from './packed-catalog.js';
 import type { CompileRecord, Records, World } from './records.js';
 
@@ -43,40 +39,21 @@ export function usesCatalogs({ asked }: CompileRecord): boolean {
 
 export class SideCompiler implements World {
   readonly inputs: Inputs;
-  private readonly project: Project;
   private sources: SourceReader;
-  /** Whether the compile at hand has used the clock, a command or the network, which no record can vouch for. */
-  private isVolatile = false;
   /** Once one node has asked about whole catalogs, the fleet will want them all. */
   private keepsWhole = false;
 
   constructor(
-    private readonly original: Project,
-    now: number,
+    private readonly project: Project,
+    private readonly now: number,
     private readonly records: Records | undefined,
   ) {
-    const { options, machine } = original;
-    const watched =
-      <Args extends unknown[], T>(use: (...args: Args) => T) =>
-      (...args: Args): T => {
-        this.isVolatile = true;
-        return use(...args);
-      };
-    const outside: Machine['outside'] = (permissions): OutsideWorld => {
-      const world = machine.outside(permissions);
-      return {
-        run: watched((command) => world.run(command)),
-        resolve: watched((question) => world.resolve(question)),
-        fetch: watched((request) => world.fetch(request)),
-      };
-    };
-    this.project = new Project({ ...options, inventory: undefined }, { ...machine, outside, now: watched(() => now) });
     this.inputs = new Inputs(this.project.environment.files);
     this.sources = new SourceReader(this.project.environment);
   }
 
   get fleet(): SideFleet | undefined {
-    return (this.original.how.fleet ?? this.original.fleet) as SideFleet | undefined;
+    return (this.project.how.fleet ?? this.project.fleet) as SideFleet | undefined;
   }
 
   answer(question: Asked['question']): string {
@@ -90,7 +67,7 @@ export class SideCompiler implements World {
     if (!found || !bytes) return undefined;
     const { record, reading } = found;
     const { catalog, exported, secrets: own } = unpack(bytes);
-    const { sources } = this.withSources([...catalog.resources, ...exported], undefined);
+    const { sources } = this.withSources([...catalog.resources, ...exported], new Trace());
     const secrets = this.withBorrowed(own, record.asked);
     const reads = [...reading.chunks.flat(), ...reading.own];
     return { result: { catalog, exported, sources, secrets, hasAllSecrets: true }, secrets, reads, record };
@@ -99,18 +76,8 @@ export class SideCompiler implements World {
   /** With the answers that the fleet has now, settled or not. */
   compile(order: Order, isWhole = false): Compilation {
     const { node, code } = order;
-    const log = new ReadLog();
-    const heard = new Map<string, Asked>();
-    this.isVolatile = false;
-    const { settings } = this.original;
-    const outcome = this.project.compile({
-      node,
-      code,
-      settings,
-      queries: this.queries(node.name, heard),
-      onRead: log.observer,
-    });
-    const asked = [...heard.values()];
+    const outcome = this.project.compileUnsettled({ node, code, now: this.now });
+    const { asked, files, usesClock, usesOutside } = outcome.dependencies;
     const resources = outcome.error ? [] : [...outcome.catalog.resources, ...outcome.exported];
     const own = [...new Set([...outcome.secrets, ...secretsIn(resources)])];
     const secrets = this.withBorrowed(own, asked);
@@ -120,7 +87,7 @@ export class SideCompiler implements World {
     let packed: Packed | undefined;
     try {
       if (outcome.error) throw outcome.error;
-      const found = this.withSources(resources, log.observer);
+      const found = this.withSources(resources, files);
       result = {
         catalog: outcome.catalog,
         exported: outcome.exported,
@@ -149,11 +116,11 @@ export class SideCompiler implements World {
     };
     this.keepsWhole ||= !!this.records && needsWholeCatalogs(asked);
     const records = [false, ...(isWhole || this.keepsWhole ? [true] : [])].map(recordOf);
-    const reads = log.reads();
+    const reads = readsIn(files);
     // A query that failed leaves no question behind, and a limit on time is no property of the inputs.
     const isRepeatable = 'catalog' in result || !(result.isFatal || result.kind === 'query');
     const asksSecret = asked.some(({ question }) => redactor.isIn(question.text));
-    if (isRepeatable && !this.isVolatile && !asksSecret)
+    if (isRepeatable && !usesClock && !usesOutside && !asksSecret)
       this.records?.keep(order, this.inputs, reads, records, packed?.bytes);
     return { result, secrets, reads, record: records[isWhole ? 1 : 0] };
   }
@@ -163,31 +130,9 @@ export class SideCompiler implements World {
     return asked.some((one) => one.usesCatalogs) ? [...new Set([...own, ...(this.fleet?.sharedSecrets() ?? [])])] : own;
   }
 
-  private withSources(
-    resources: Parameters<SourceReader['read']>[0],
-    observer: ReadObserver | undefined,
-  ): ReturnType<SourceReader['read']> {
+  private withSources(resources: Parameters<SourceReader['read']>[0], trace: Trace): ReturnType<SourceReader['read']> {
     const { environment } = this.project;
     if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
-    environment.files.observer = observer;
-    try {
-      return this.sources.read(resources);
-    } finally {
-      environment.files.observer = undefined;
-    }
-  }
-
-  private queries(certname: string, heard: Map<string, Asked>): Queries | undefined {
-    const { fleet } = this;
-    const noted = <Row>({ rows, asked }: Answered<Row>): Row[] => {
-      heard.set(asked.question.text, asked);
-      return rows;
-    };
-    return (
-      fleet && {
-        query: (query) => noted(fleet.query(query) as Answered<Value>),
-        exportedResources: (type, filter) => noted(fleet.collect(certname, type, filter)),
-      }
-    );
+    return environment.files.track(trace, () => this.sources.read(resources));
   }
 }

@@ -1,3 +1,5 @@
+import type { Remembered } from '../../base/file-store.js';
+import { Trace } from '../../base/trace.js';
 import type { Expression, TypeName } from '../../syntax/index.js';
 import { TypeReference, typeFromReference } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
@@ -17,14 +19,15 @@ export function compileTypeName(node: TypeName): Code {
 /** For an expression that depends on nothing but the meaning of type names. */
 export function keepingType(code: Code): Code {
   let epoch = -1;
-  let kept: Type | undefined;
+  let kept: Remembered<Type> | undefined;
   return (scope) => {
-    const { types } = scope.run;
-    if (epoch === types.epoch) return kept as Type;
-    const value = code(scope);
+    const { types, host } = scope.run;
+    if (kept && epoch === types.epoch && host.files.reuse(kept.trace)) return kept.value;
+    const trace = new Trace();
+    const value = host.files.track(trace, () => code(scope));
     if (value instanceof Type) {
       epoch = types.epoch;
-      kept = value;
+      kept = { value, trace };
     }
     return value;
   };

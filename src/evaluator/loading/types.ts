@@ -9,15 +9,13 @@ import type { Run } from '../run.js';
 import { fromBuiltinStdlib, parseBuiltin } from './builtin-stdlib.js';
 import type { Site } from './codebase.js';
 import { singleDefinition } from './single-definition.js';
-import { newEpoch, TypeTable } from './type-table.js';
+import { TypeTable } from './type-table.js';
 
 /** What capitalised names mean in one compile. */
 export class Types implements TypeResolver {
-  /** While reads are recorded, each compile must ask for each name itself, so it gets an epoch of its own. */
-  epoch: number;
   private table: TypeTable;
   private readonly inline = new Map<string, TypeAlias>();
-  private readonly known = new Map<string, Type>();
+  private readonly known = new Map<string, { readonly name: string; readonly type: Type }>();
   /** The aliases whose definitions are being read, and what was finished meanwhile. */
   private readonly reading = new Map<string, Type>();
   private finished: string[] = [];
@@ -28,7 +26,11 @@ export class Types implements TypeResolver {
     site: Site,
   ) {
     this.table = site.types;
-    this.epoch = run.host.files.observer ? newEpoch() : site.types.epoch;
+  }
+
+  /** Closures keep a type for as long as this number stays the same, and the type's files too. */
+  get epoch(): number {
+    return this.table.epoch;
   }
 
   /** An alias in a manifest. One in a module's manifest exists only once that is loaded, so nothing is shared from then on. */
@@ -50,17 +52,20 @@ export class Types implements TypeResolver {
 
   resolveType(written: string): Type | undefined {
     const known = this.known.get(written);
-    if (known && this.reading.size === 0) return known;
+    if (known) {
+      // Whatever is being worked out must be seen to rest on this type's files too.
+      const entry = this.table.entries.get(known.name);
+      if (entry) this.run.host.files.reuse(entry.trace);
+      return known.type;
+    }
     const name = plainName(written);
-    // The alias being read must be seen to rest on this one's files too, and the table replays those reads.
-    if (known && !this.table.entries.has(name)) return known;
     const unfinished = this.reading.get(name);
     if (unfinished) {
       this.metCycle = true;
       return unfinished;
     }
     const type = this.reading.size > 0 ? this.remember(name) : this.resolveOutermost(name);
-    if (type) this.known.set(written, type);
+    if (type) this.known.set(written, { name, type });
     return type;
   }
 
@@ -75,7 +80,7 @@ export class Types implements TypeResolver {
       const outermost = entries.get(name);
       for (const inner of this.metCycle ? this.finished : []) {
         const value = entries.get(inner)?.value;
-        if (outermost) entries.set(inner, { value, reads: outermost.reads });
+        if (outermost) entries.set(inner, { value, trace: outermost.trace });
         else entries.delete(inner);
       }
     }
@@ -113,7 +118,6 @@ export class Types implements TypeResolver {
 
   private stopSharing(): void {
     this.table = new TypeTable();
-    this.epoch = this.table.epoch;
   }
 
   private read(name: string, alias: TypeAlias): Type {

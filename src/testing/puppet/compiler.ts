@@ -1,10 +1,12 @@
 // Compiles for specs: each distinct catalog once, apart from the spec's own Ruby.
 
 import type { PupcError } from '../../base/errors.js';
-import type { FileStore, ReadObserver } from '../../base/file-store.js';
+import type { FileStore } from '../../base/file-store.js';
 import { dirname } from '../../base/paths.js';
 import { recentEntryOf } from '../../base/tables.js';
+import type { Trace } from '../../base/trace.js';
 import { type Outcome, publish } from '../../compiler/compile.js';
+import type { Tracked } from '../../compiler/dependencies.js';
 import { moduleNameOf } from '../../compiler/layout.js';
 import type { Machine } from '../../compiler/machine.js';
 import type { ProjectOptions } from '../../compiler/options.js';
@@ -29,9 +31,8 @@ export interface Catalogs {
 }
 
 interface Kept {
-  readonly outcome: Outcome<Catalogs>;
+  readonly outcome: Tracked<Catalogs>;
   readonly weight: number;
-  readonly reads: ReadonlySet<string>;
   /** What the spec's own functions were asked, and what they answered. */
   readonly answers: readonly (readonly [name: string, args: Value[], answer: string])[];
 }
@@ -52,8 +53,8 @@ function answerOf(stub: Stub | undefined, args: Value[]): string | undefined {
 
 export class SpecCompiler {
   compiles = 0;
-  /** Collects the paths that compiles depend on, where it is set. */
-  reads: Set<string> | undefined = undefined;
+  /** Collects what compiles read, where it is set. */
+  trace: Trace | undefined = undefined;
   steps: StepCounter | undefined = undefined;
   private readonly projects = new Map<string, Project>();
   private readonly kept = new Map<string, Kept>();
@@ -107,39 +108,27 @@ export class SpecCompiler {
     this.kept.delete(key);
     this.makeRoom();
     this.kept.set(key, kept);
-    for (const path of kept.reads) this.reads?.add(path);
+    this.trace?.add(kept.outcome.dependencies.files);
     return kept.outcome;
   }
 
   /** A finished compile, in whose top scope functions can be called. */
   start(project: Project, request: CompileRequest): Outcome<{ run: Run; catalog: () => SpecCatalog }> {
     this.compiles++;
-    return project.run(
-      { ...request, onRead: this.observerFor(this.reads), onStep: this.steps?.onStep },
-      (run, site, input) => {
-        evaluateNode(run, site, input.node);
-        return { run, catalog: () => new SpecCatalog(run, publish(run, input).catalog, true) };
-      },
-    );
+    const outcome = project.run({ ...request, onStep: this.steps?.onStep }, (run, site, input) => {
+      evaluateNode(run, site, input.node);
+      return { run, catalog: () => new SpecCatalog(run, publish(run, input).catalog, true) };
+    });
+    this.trace?.add(outcome.dependencies.files);
+    return outcome;
   }
 
   /** For what reads files after its compile has returned: validation, and calls of functions. */
   observing<T>({ host: { files } }: Run, work: () => T): T {
-    const { observer } = files;
-    files.observer = this.observerFor(this.reads);
-    try {
-      return work();
-    } finally {
-      files.observer = observer;
-    }
-  }
-
-  private observerFor(reads: Set<string> | undefined): ReadObserver | undefined {
-    return this.reads && ((_kind, path) => reads?.add(path));
+    return this.trace ? files.track(this.trace, work) : work();
   }
 
   private compileToKeep(project: Project, stubs: ReadonlyMap<string, Stub>, request: CompileRequest): Kept {
-    const reads = new Set<string>();
     const answers: [string, Value[], string][] = [];
     const recording =
       (name: string, stub: Stub): Stub =>
@@ -153,13 +142,12 @@ export class SpecCompiler {
     const outcome = this.compileAnew(project, {
       ...request,
       stubs: new Map(Array.from(stubs, ([name, stub]) => [name, recording(name, stub)])),
-      onRead: this.observerFor(reads),
       onStep: this.steps?.onStep,
     });
-    return { outcome, reads, answers, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
+    return { outcome, answers, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
   }
 
-  private compileAnew(project: Project, request: CompileRequest): Outcome<Catalogs> {
+  private compileAnew(project: Project, request: CompileRequest): Tracked<Catalogs> {
     this.compiles++;
     return project.run(request, (run, site, input) => {
       evaluateNode(run, site, input.node);
