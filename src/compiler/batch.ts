@@ -9,7 +9,7 @@ import { Hash, keyOf, type Value } from '../values/value.js';
 import type { CompileOutcome, LogEntry } from './compile.js';
 import type { Machine } from './machine.js';
 import { DEFAULT_NODE } from './nodes.js';
-import { hashOf, type NodeOptions, type ProjectOptions } from './options.js';
+import { hashOf, type NodeOptions, type ProjectOptions, strictnessOf } from './options.js';
 import { Project, settingsOf } from './project.js';
 import { puppetMessage } from './puppet-message.js';
 import { stubsOf } from './stubs.js';
@@ -84,8 +84,7 @@ export class Batch {
       settings: request.hash('settings') ?? options.settings,
       stubs: request.hash('stubs') ?? options.stubs,
     };
-    // A fleet's other nodes are compiled with the request's settings and stubs too.
-    const project = this.projectFor(options.inventory ? perRequest : options);
+    const project = this.projectFor(perRequest);
     const node: NodeOptions = {
       node: request.text('node'),
       facts: request.hash('facts'),
@@ -109,8 +108,10 @@ export class Batch {
 
   private projectFor(options: ProjectOptions): Project {
     const { directory, environment, modulepath, hieraConfig, inventory, allowExec, allowNet } = options;
+    // A fleet's other nodes are compiled with the request's settings and stubs too.
     const fleet = inventory && [inventory, keyOf([hashOf(options.settings), hashOf(options.stubs)])];
-    const key = JSON.stringify([directory, environment, modulepath, hieraConfig, fleet, allowExec, allowNet]);
+    const layout = [directory, environment, modulepath, hieraConfig, strictnessOf(options) === 'error'];
+    const key = JSON.stringify([layout, fleet, allowExec, allowNet]);
     return recentEntryOf(
       this.projects,
       PROJECTS_KEPT,

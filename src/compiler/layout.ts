@@ -5,7 +5,7 @@ import type { FileStore } from '../base/file-store.js';
 import { basename } from '../base/paths.js';
 import { Environment } from '../environment/environment.js';
 import { readMetadata, shortModuleName } from '../environment/module.js';
-import type { ProjectOptions } from './options.js';
+import { type ProjectOptions, strictnessOf } from './options.js';
 
 /** The module's name, where the folder is a module. */
 export function moduleNameOf(files: FileStore, directory: string): string | undefined {
@@ -20,8 +20,9 @@ export function moduleNameOf(files: FileStore, directory: string): string | unde
 }
 
 export function openEnvironment(files: FileStore, options: ProjectOptions, mayBeModule: boolean): Environment {
-  const { directory, environment: name, modulepath = [] } = options;
-  if (directory === undefined || !mayBeModule) return new Environment({ files, name, directory, modulepath });
+  const { directory, environment: name, modulepath = [], builtinStdlib } = options;
+  const common = { files, name, builtinStdlib, isStrict: strictnessOf(options) === 'error' };
+  if (directory === undefined || !mayBeModule) return new Environment({ ...common, directory, modulepath });
   for (const folder of [directory, ...modulepath]) {
     const kind = files.kind(folder);
     if (kind === undefined) throw new PupcError(`There is no folder ${folder}`, { kind: 'input' });
@@ -31,7 +32,7 @@ export function openEnvironment(files: FileStore, options: ProjectOptions, mayBe
     }
   }
   const moduleName = moduleNameOf(files, directory);
-  if (moduleName === undefined) return new Environment({ files, name, directory, modulepath });
+  if (moduleName === undefined) return new Environment({ ...common, directory, modulepath });
   const modules = new Map([[moduleName, directory]]);
-  return new Environment({ files, name, modules, modulepath: [`${directory}/spec/fixtures/modules`, ...modulepath] });
+  return new Environment({ ...common, modules, modulepath: [`${directory}/spec/fixtures/modules`, ...modulepath] });
 }

@@ -14,6 +14,11 @@ export function namedValues(plain: PlainHash | undefined): Map<string, Value> {
   return new Map(Array.from(hashOf(plain), ([name, value]) => [String(name), value]));
 }
 
+/** Puppet's `strict` setting. */
+export function strictnessOf({ settings, strict }: ProjectOptions): Value {
+  return hashOf(settings).get('strict') ?? (strict === false ? 'warning' : 'error');
+}
+
 /** Describes the code, and what it may do. Paths are absolute by the time that a project is opened. */
 export interface ProjectOptions {
   /** A control repository, a directory environment or a single module. */
@@ -22,6 +27,8 @@ export interface ProjectOptions {
   readonly environment?: string | undefined;
   /** Folders of modules, searched after the environment's own. */
   readonly modulepath?: readonly string[] | undefined;
+  /** False keeps the built-in stdlib from standing in for one that is not installed. */
+  readonly builtinStdlib?: boolean | undefined;
   /** The `hiera.yaml` of the global layer. */
   readonly hieraConfig?: string | undefined;
   /** A folder of facts files, or an archive from `puppet db export`. */

@@ -14,6 +14,10 @@ export interface EnvironmentOptions {
   readonly modulepath?: readonly string[] | undefined;
   /** Modules by name and folder, found before any on the module path. */
   readonly modules?: ReadonlyMap<string, string> | undefined;
+  /** False where Puppet's `strict` setting is not `error`. */
+  readonly isStrict?: boolean | undefined;
+  /** False keeps the built-in stdlib from answering, whatever the project declares. */
+  readonly builtinStdlib?: boolean | undefined;
 }
 
 interface Layout {
@@ -36,7 +40,7 @@ export class Environment {
   private readonly siteManifests = new Map<'site', Remembered<readonly string[]>>();
   private layout: Layout;
 
-  constructor(private readonly options: EnvironmentOptions) {
+  constructor(readonly options: EnvironmentOptions) {
     this.files = options.files;
     this.name = options.name ?? 'production';
     this.directory = options.directory;
@@ -51,6 +55,7 @@ export class Environment {
     return this.layout.modulepath;
   }
 
+  /** Every folder that is named as a module, also one that Puppet leaves out for its metadata. */
   get modules(): readonly Module[] {
     return this.layout.modules;
   }
@@ -70,7 +75,14 @@ export class Environment {
     return this.directory && resolvePath(this.directory, this.conf.get('manifest') ?? 'manifests');
   }
 
+  /** The metadata is checked on use, so that a node depends only on that of its own modules. */
   module(name: string): Module | undefined {
+    const module = this.installed(name);
+    return module?.faultOfMetadata ? undefined : module;
+  }
+
+  /** As `module`, whatever its metadata holds. */
+  installed(name: string): Module | undefined {
     return this.layout.modulesByName.get(name);
   }
 
@@ -132,15 +144,17 @@ export class Environment {
 
   private findModules(modulepath: readonly string[]): Map<string, Module> {
     const { files } = this;
+    const { isStrict } = this.options;
     const modules = new Map<string, Module>();
-    for (const [name, directory] of this.options.modules ?? []) modules.set(name, new Module(name, directory, files));
+    for (const [name, directory] of this.options.modules ?? [])
+      modules.set(name, new Module(name, directory, files, isStrict));
     for (const folder of modulepath.filter((entry) => files.isReadable(entry))) {
       for (const name of files.list(folder) ?? []) {
         if (modules.has(name) || !MODULE_NAME.test(name)) continue;
         const directory = `${folder}/${name}`;
         // A module linked from outside the sandbox keeps its place, so that using it says what to allow.
         if (files.isReadable(directory) && files.kind(directory) !== 'directory') continue;
-        modules.set(name, new Module(name, directory, files));
+        modules.set(name, new Module(name, directory, files, isStrict));
       }
     }
     return modules;

@@ -1,7 +1,7 @@
 // Tells a module that was never installed from a name that is misspelt.
 import { spellingHint } from '../base/spelling.js';
 import type { Environment } from './environment.js';
-import { shortModuleName } from './module.js';
+import { type Module, shortModuleName } from './module.js';
 
 export interface MissingModule {
   readonly name: string;
@@ -30,13 +30,38 @@ export function puppetfileModules({ directory, files }: Environment): string[] {
     .flatMap((entry) => [...entry.matchAll(PUPPETFILE_MODULE)].map(([, name]) => shortModuleName(name)));
 }
 
+/**
+ * The modules that the project lists, with those that they depend on.
+ * Undefined where it has no Puppetfile, `.fixtures.yml` or `metadata.json`.
+ */
+export function declaredModules(environment: Environment): Set<string> | undefined {
+  const { directory, files, namedModules } = environment;
+  const lists = namedModules.flatMap((module) => {
+    const fixtures = files.readText(`${module.directory}/.fixtures.yml`);
+    const hasMetadata = files.kind(`${module.directory}/metadata.json`);
+    return [...(fixtures === undefined ? [] : [fixtureNames(fixtures)]), ...(hasMetadata ? [[module.name]] : [])];
+  });
+  if (directory !== undefined && files.kind(`${directory}/Puppetfile`)) lists.push(puppetfileModules(environment));
+  const names = new Set(lists.flat());
+  for (const name of names) for (const needed of environment.installed(name)?.dependencies ?? []) names.add(needed);
+  return lists.length > 0 ? names : undefined;
+}
+
+/** Says why an installed module is not on the path. */
+function leftOutHint({ directory, faultOfMetadata, name }: Module): string | undefined {
+  return (
+    faultOfMetadata &&
+    `Puppet leaves out the module '${name}'. ${faultOfMetadata.message.replace(/\.$/, '')}. Correct ${directory}/metadata.json, or remove it.`
+  );
+}
+
 /** The modules that the Puppetfile, a `.fixtures.yml` or a `metadata.json` names and that are not on the path. */
 export function missingModules(environment: Environment): MissingModule[] {
   const { directory, files, modules } = environment;
   const wanted = new Map<string, MissingModule>();
   const want = (names: readonly string[], wantedBy: string, file: string, remedy = INSTALL): void => {
     for (const name of names)
-      if (!environment.module(name) && !wanted.has(name)) wanted.set(name, { name, wantedBy, file, remedy });
+      if (!environment.installed(name) && !wanted.has(name)) wanted.set(name, { name, wantedBy, file, remedy });
   };
   want(puppetfileModules(environment), 'the Puppetfile', `${directory}/Puppetfile`);
   for (const module of environment.namedModules) {
@@ -45,15 +70,14 @@ export function missingModules(environment: Environment): MissingModule[] {
   }
   const remedy = remedyForDependencies(environment);
   for (const module of modules) {
-    // A broken metadata.json is reported where its module is used, and must not replace the error that is being explained.
-    if (!files.isReadable(module.directory) || module.faultOfMetadata(true)?.span) continue;
+    if (!files.isReadable(module.directory)) continue;
     want(module.dependencies, `${module.name}'s metadata.json`, `${module.directory}/metadata.json`, remedy);
   }
   return [...wanted.values()];
 }
 
 /** `pupc install` follows `metadata.json` only in a module that has no `.fixtures.yml`. */
-function remedyForDependencies({ namedModules, files }: Environment): string {
+export function remedyForDependencies({ namedModules, files }: Environment): string {
   const hasFixtures = namedModules.some(({ directory }) => files.kind(`${directory}/.fixtures.yml`));
   if (namedModules.length > 0 && !hasFixtures) return INSTALL;
   return `Add it to ${hasFixtures ? '.fixtures.yml' : 'the Puppetfile'} and run \`pupc install\`, or pass --modulepath.`;
@@ -67,6 +91,9 @@ export function missingModuleHint(
 ): string | undefined {
   const [moduleName] = name.split('::');
   if (environment.module(moduleName) && namesModule) return undefined;
+  const suspects = environment.modules.filter((module) => !namesModule || module.name === moduleName);
+  const leftOut = suspects.find((module) => environment.files.isReadable(module.directory) && module.faultOfMetadata);
+  if (leftOut) return leftOutHint(leftOut);
   const missing = missingModules(environment);
   const named = missing.find((module) => module.name === moduleName);
   if (named)

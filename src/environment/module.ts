@@ -2,7 +2,7 @@ import { isRescuable, type Note, PupcError } from '../base/errors.js';
 import type { FileStore } from '../base/file-store.js';
 import type { Source } from '../base/source.js';
 import { parseJson } from '../formats/index.js';
-import { Hash } from '../values/value.js';
+import { Hash, type Value } from '../values/value.js';
 
 const REQUIRED_METADATA = ['source', 'author', 'version', 'license', 'dependencies'];
 
@@ -27,6 +27,7 @@ export class Module {
     readonly name: string,
     readonly directory: string,
     private readonly files: FileStore,
+    private readonly isStrict = true,
   ) {}
 
   /** The content of `metadata.json`, shared between compiles. */
@@ -35,13 +36,19 @@ export class Module {
   }
 
   get dependencies(): string[] {
-    const listed = this.metadata?.get('dependencies');
+    let listed: Value | undefined;
+    try {
+      listed = this.metadata?.get('dependencies');
+    } catch (thrown) {
+      // Puppet takes a file that is not JSON for an empty one, where it keeps the module at all.
+      if (!isRescuable(thrown)) throw thrown;
+    }
     const names = Array.isArray(listed) ? listed.map((entry) => entry instanceof Hash && entry.get('name')) : [];
     return names.filter((name) => typeof name === 'string').map(shortModuleName);
   }
 
-  /** Why Puppet would leave this module off its path. Only when strict does it mind a file that is not JSON. */
-  faultOfMetadata(isStrict: boolean): Note | undefined {
+  /** Why Puppet leaves this module off its path. Only when strict does it mind a file that is not JSON. */
+  get faultOfMetadata(): Note | undefined {
     let metadata: Hash | undefined;
     try {
       metadata = this.metadata;
@@ -49,10 +56,15 @@ export class Module {
       if (!isRescuable(thrown)) throw thrown;
       const cause = [thrown.message, thrown.hint].filter(Boolean).join('. ');
       const message = `${this.name} has an invalid and unparsable metadata.json file: ${cause}`;
-      return isStrict ? { message, span: thrown.span } : undefined;
+      return this.isStrict ? { message, span: thrown.span } : undefined;
     }
-    const missing = metadata?.size ? REQUIRED_METADATA.find((key) => (metadata.get(key) ?? null) === null) : undefined;
-    return missing === undefined ? undefined : { message: `No ${missing} module metadata provided for ${this.name}` };
+    if (!metadata?.size) return undefined;
+    const missing = REQUIRED_METADATA.find((key) => (metadata.get(key) ?? null) === null);
+    if (missing) return { message: `No ${missing} module metadata provided for ${this.name}` };
+    if (Array.isArray(metadata.get('dependencies'))) return undefined;
+    return {
+      message: `The value for the key dependencies in the file metadata.json of the module ${this.name} must be an array`,
+    };
   }
 
   /** The path of something inside the module, where it exists. */

@@ -146,7 +146,7 @@ export class NameRules {
       const index = new Map<string, Module[]>();
       for (const module of modules) {
         // Most modules have no Ruby, and one question about `lib` then answers for every kind of plugin.
-        if (!module.find('lib')) continue;
+        if (!module.find('lib') || module.faultOfMetadata) continue;
         for (const file of files.list(`${module.directory}/${folder}`) ?? []) {
           if (!file.endsWith('.rb')) continue;
           const name = file.slice(0, -3);

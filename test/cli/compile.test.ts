@@ -11,7 +11,8 @@ const notices = (cwd, ...args) => {
 describe('what DIR is', () => {
   test('a module, under the name in its metadata and with its fixtures', () => {
     const cwd = scratch({
-      'metadata.json': '{"name": "acme-web"}',
+      'metadata.json':
+        '{"name": "acme-web", "version": "1.0.0", "author": "", "license": "", "source": "", "dependencies": []}',
       'manifests/init.pp': 'class web { notice($module_name, helper::greet()) }',
       'spec/fixtures/modules/helper/functions/greet.pp': 'function helper::greet() { hello }',
     });

@@ -31,11 +31,11 @@ const SAVED = {
 };
 
 /** The notices and warnings, or all that the error says. */
-function compiled(directory, options = {}) {
+function compiled(directory, options = {}, code = 'include m') {
   let outcome: object;
   try {
     const project = openProject({ directory, ...options });
-    outcome = project.compile(project.requestFor({ code: 'include m' }));
+    outcome = project.compile(project.requestFor({ code }));
   } catch (error) {
     outcome = { error, logs: [] };
   }
@@ -91,6 +91,48 @@ describe('metadata.json', () => {
 
   test('must otherwise be complete', () => {
     expect(withFile(path, '{"name": "a-m"}')).toMatch(/Could not find class ::m.*No source module metadata/s);
+  });
+
+  test.each([
+    ['o::f()', /Unknown function: 'o::f'.*leaves out the module 'o'/s],
+    ['plain()', /Unknown function: 'plain'.*leaves out the module 'o'/s],
+    ["epp('o/t.epp')", /Could not find template.*leaves out the module 'o'/s],
+    ['1 =~ O::Number', /O::Number.*leaves out the module 'o'/s],
+  ])('that is faulty takes %s off the path too', (expression, pattern) => {
+    const directory = scratch({
+      'modules/o/metadata.json': '{"name": "a-o",}',
+      'modules/o/functions/f.pp': 'function o::f() { 1 }',
+      'modules/o/types/number.pp': 'type O::Number = Integer',
+      'modules/o/templates/t.epp': '',
+      'modules/o/lib/puppet/functions/plain.rb': 'Puppet::Functions.create_function(:plain) { def plain = 1 }',
+    });
+    expect(compiled(directory, {}, `notice(${expression})`)).toMatch(pattern);
+  });
+});
+
+describe('the built-in stdlib', () => {
+  const metadata = (name, ...needed) =>
+    JSON.stringify({
+      ...{ name, version: '1.0.0', author: 'a', license: 'MIT', source: '' },
+      dependencies: needed.map((one) => ({ name: one })),
+    });
+  const picked = (files) => compiled(scratch(files), {}, "notice(pick('answered'))");
+
+  test.each([
+    ['loose manifests', { 'manifests/site.pp': '' }],
+    ['a Puppetfile that names it', { Puppetfile: "mod 'puppetlabs/stdlib'" }],
+    ['a module that needs it', { 'metadata.json': metadata('a-m', 'puppetlabs/stdlib') }],
+    ['a dependency', { Puppetfile: "mod 'a/o'", 'modules/o/metadata.json': metadata('a-o', 'puppetlabs-stdlib') }],
+    ['fixtures', { 'metadata.json': metadata('a-m'), '.fixtures.yml': 'fixtures:\n  repositories:\n    stdlib: x' }],
+  ])('answers for %s', (_, files) => {
+    expect(picked(files)).toMatch(/built-in stdlib.*answered/s);
+  });
+
+  test.each([
+    ['a Puppetfile', { Puppetfile: '# none', 'modules/o/metadata.json': metadata('a-o', 'puppetlabs-stdlib') }],
+    ['a module', { 'metadata.json': metadata('a-m') }],
+  ])('does not answer for %s without it', (_, files) => {
+    expect(picked(files)).toMatch(/Unknown function: 'pick'.*not among this project's modules/s);
   });
 });
 

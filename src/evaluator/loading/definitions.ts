@@ -1,6 +1,5 @@
 import { PupcError } from '../../base/errors.js';
 import { describePlace, lineOf } from '../../base/source.js';
-import type { Module } from '../../environment/module.js';
 import type { CodeFile } from '../../environment/name-rules.js';
 import { stdlibClassSource } from '../../functions/stdlib/index.js';
 import {
@@ -54,7 +53,6 @@ export class Definitions {
   /** Asks again for each file that may hold a loaded definition, for the sake of whatever records reads. */
   reread(name: string): void {
     const files = this.run.codebase.manifestFiles(name);
-    files[0]?.module?.faultOfMetadata(false);
     for (const { path } of files) this.run.host.files.readText(path);
   }
 
@@ -84,7 +82,6 @@ export class Definitions {
 
   private load(name: string): void {
     const files = this.run.codebase.manifestFiles(name);
-    if (files[0]?.module) this.checkMetadata(files[0].module, name);
     for (const [i, file] of files.entries()) {
       this.loadFile(file);
       // Puppet loads init.pp together with the file that bears the name.
@@ -93,17 +90,6 @@ export class Definitions {
     }
     const builtin = files.length === 0 && fromBuiltinStdlib(this.run, stdlibClassSource, name);
     if (builtin) this.add(parseBuiltin(builtin), 'stdlib');
-  }
-
-  /** Puppet drops such a module from its path. Checking on use spares every node from reading all the metadata. */
-  private checkMetadata(module: Module, name: string): void {
-    const { environment, settings } = this.run;
-    const fault = module.faultOfMetadata(settings.strict === 'error');
-    if (!fault || environment.namedModules.includes(module)) return;
-    throw new PupcError(`Could not find class ::${name}: Puppet leaves out a module whose metadata.json is faulty`, {
-      notes: [fault],
-      hint: `Correct ${module.directory}/metadata.json, or remove it.`,
-    });
   }
 
   private loadFile({ path, module }: CodeFile): void {

@@ -11,7 +11,7 @@ import { plainName } from '../../syntax/names.js';
 import { deepCopy } from '../../values/value.js';
 import { LanguageFunction } from '../closures.js';
 import type { Run, Stub } from '../run.js';
-import { fromBuiltinStdlib } from './builtin-stdlib.js';
+import { droppedStdlibHint, fromBuiltinStdlib } from './builtin-stdlib.js';
 import { singleDefinition } from './single-definition.js';
 
 /** The functions of one compile. */
@@ -56,6 +56,8 @@ export class Functions {
 
   hintFor(name: string): string | undefined {
     const { codebase, environment } = this.run;
+    if (!environment.module('stdlib') && findStdlibFunction(name))
+      return droppedStdlibHint(this.run) ?? missingModuleHint(environment, 'stdlib', true);
     const candidates = [...builtinNames(), ...codebase.names.functionNamesNear(name), ...this.inline.keys()];
     if (!environment.module('stdlib')) candidates.push(...stdlibFunctionNames());
     return spellingHint(name, candidates) ?? missingModuleHint(environment, name);
