@@ -1,13 +1,19 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { PupcError, unsupported } from '../base/errors.js';
 import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
-import { attempt, DISK } from './disk.js';
+import { attempt, DISK, isGarbled, ownStats, systemPath } from './disk.js';
 
 const FILE: TreeEntry = { kind: 'file' };
 const FOLDER: TreeEntry = { kind: 'directory' };
 
 function memoized<T>(compute: (path: string) => T, known = new Map<string, T>()): (path: string) => T {
   return (path) => {
-    if (!known.has(path)) known.set(path, compute(path));
+    try {
+      if (!known.has(path)) known.set(path, compute(path));
+    } catch (thrown) {
+      // A server may well be able to read the file, so this is no failure of the code's.
+      throw thrown instanceof PupcError ? unsupported(thrown.message) : thrown;
+    }
     return known.get(path) as T;
   };
 }
@@ -22,17 +28,19 @@ function entryOf(path: string, found: Stats | Dirent | undefined): TreeEntry | u
 /** Gives each answer once and for all, so that an edit in mid-run cannot get into the cache under the old content. */
 export function diskSnapshot(): Tree {
   const entries = new Map<string, TreeEntry | undefined>();
-  const stats = memoized((path) => attempt(path, () => lstatSync(path, { throwIfNoEntry: false })));
+  const stats = memoized(ownStats);
   return {
     entry: memoized((path) => entryOf(path, stats(path)), entries),
     // A listing says what each name is, which saves asking about each of an inventory's files.
-    names: memoized((folder) =>
-      (attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? []).map((found) => {
+    names: memoized((folder) => {
+      const listing = attempt(folder, () => readdirSync(systemPath(folder), { withFileTypes: true })) ?? [];
+      if (listing.some(({ name }) => isGarbled(name))) return DISK.list(folder) ?? [];
+      return listing.map((found) => {
         const path = `${folder}/${found.name}`;
         if (!entries.has(path)) entries.set(path, entryOf(path, found));
         return found.name;
-      }),
-    ),
+      });
+    }),
     read: memoized((path) => DISK.read(path)),
     mode: memoized((path) => {
       const found = stats(path);

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { delimiter, resolve, sep } from 'node:path';
+import { bytesFromText, textFromBytes } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
 import type { FileKind, Files } from '../base/files.js';
 
@@ -42,8 +43,27 @@ export function attempt<T>(path: string, action: () => T): T | undefined {
   }
 }
 
+/** A path for Node's functions, which would garble the bytes of a name that is not UTF-8. */
+export function systemPath(path: string): string | Buffer {
+  return path.isWellFormed() ? path : bytesFromText(path);
+}
+
+/** What Node puts in a name for a byte that is not UTF-8. Bytes are slower, so they are asked for only then. */
+export function isGarbled(name: string): boolean {
+  return name.includes('\ufffd');
+}
+
+function namesIn(folder: string): string[] {
+  const names = readdirSync(systemPath(folder));
+  return names.some(isGarbled) ? readdirSync(systemPath(folder), 'buffer').map(textFromBytes) : names;
+}
+
+export function ownStats(path: string): Stats | undefined {
+  return attempt(path, () => lstatSync(systemPath(path), { throwIfNoEntry: false }));
+}
+
 function stat(path: string): Stats | undefined {
-  return attempt(path, () => statSync(path, { throwIfNoEntry: false }));
+  return attempt(path, () => statSync(systemPath(path), { throwIfNoEntry: false }));
 }
 
 /** The real disk. Devices and sockets do not exist for it. */
@@ -53,17 +73,18 @@ export const DISK: Files = {
     return stats?.isDirectory() ? 'directory' : stats?.isFile() ? 'file' : undefined;
   },
   ownKind(path: string): FileKind | 'other' | undefined {
-    const stats = attempt(path, () => lstatSync(path, { throwIfNoEntry: false }));
+    const stats = ownStats(path);
     return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'directory' : 'other');
   },
-  read: (path) => attempt(path, () => readFileSync(path)),
-  list: (path) => attempt(path, () => readdirSync(path).sort()),
+  read: (path) => attempt(path, () => readFileSync(systemPath(path))),
+  list: (path) => attempt(path, () => namesIn(path).sort()),
   // A miss is far cheaper to find with stat, which need not throw.
-  realPath: (path) => stat(path) && attempt(path, () => withSlashes(realpathSync.native(path))),
+  realPath: (path) =>
+    stat(path) && attempt(path, () => withSlashes(textFromBytes(realpathSync.native(systemPath(path), 'buffer')))),
   linkTarget: (path) =>
-    attempt(path, () =>
-      lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
-    ),
+    ownStats(path)?.isSymbolicLink()
+      ? attempt(path, () => textFromBytes(readlinkSync(systemPath(path), 'buffer')))
+      : undefined,
   mode(path: string): number | undefined {
     const stats = stat(path);
     return stats && stats.mode & 0o7777;

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Format } from '../../diff/reports/formats.js';
-import { repeated } from '../arguments.js';
+import { type Pairs, pair, repeated } from '../arguments.js';
 import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
 import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags } from '../options.js';
 
@@ -11,7 +11,8 @@ export interface DiffFlags
     NodeFlags,
     FleetFlags,
     PerSide<'' | 'Catalog' | 'Facts' | 'FactFile', string>,
-    PerSide<'Modulepath' | 'FactOverride' | 'EncOverride', string[]> {
+    PerSide<'Modulepath' | 'FactOverride' | 'EncOverride', string[]>,
+    PerSide<'PathMap', Pairs> {
   factOverride?: string[];
   encOverride?: string[];
   ignore?: string[];
@@ -59,7 +60,7 @@ Exit status: 0 for no change, 2 for changes, 1 where a node fails on the new sid
 
 Examples:
   pupc diff --from main
-  pupc diff --from origin/production --nodes 'web*' --format markdown
+  pupc diff --from origin/production... --nodes 'web*' --format markdown
   pupc diff --from . -n web1.example.com --to-fact-override 'os.release.major=(string)13'
   pupc diff --merge shard-*.json --format html -o diff.html`;
 
@@ -69,13 +70,14 @@ export function addDiff(program: Command): void {
     .description('Show what a change will do to each node')
     .argument('[dir]', 'a control repository, an environment or a module (default: .)')
     .optionsGroup('The sides:')
-    .option('-f, --from <side>', 'a git ref, a folder of code, a catalog file or a folder of them')
+    .option('-f, --from <side>', 'a git ref, A...B for a merge base, a folder of code, or saved catalogs')
     .option('-t, --to <side>', 'the same for the new side (default: the working tree)')
     .option('--fact-override <name=value>', 'change a fact on both sides, as in cores=(fixnum)8', repeated)
     .option('--enc-override <name=value>', "change a classifier's variable on both sides", repeated);
   for (const [side, which] of Object.entries({ from: 'old', to: 'new' })) {
     command
       .option(`--${side}-modulepath <a:b>`, `the ${which} side's modules, in place of the installed ones`, repeated)
+      .option(`--${side}-path-map <from=to>`, `the folder that stands for a path on the ${which} side`, pair)
       .option(`--${side}-facts <file>`, `the node's facts on the ${which} side`)
       .option(`--${side}-fact-override <name=value>`, `change a fact on the ${which} side`, repeated)
       .option(`--${side}-enc-override <name=value>`, `change a classifier's variable on the ${which} side`, repeated);

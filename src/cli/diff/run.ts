@@ -99,8 +99,9 @@ async function compareSides(
   const [oldLabel, newLabel] = requests.map(({ named = '.' }, at) =>
     named !== '.' && DISK.kind(absolutePath(named)) ? named : sides[at].label,
   );
-  const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings };
-  return { report: buildReport(heading, nodes), nodes };
+  const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings, unproved: opener.unproved() };
+  const judged = opener.withoutFalseFixes(nodes);
+  return { report: buildReport(heading, judged), nodes: judged };
 }
 
 function diffOnPool(
@@ -132,6 +133,7 @@ function requestOf(side: 'from' | 'to', flags: DiffFlags): SideRequest {
   return {
     named: flags[`${side}Catalog`] ?? flags[side],
     modulepath: flags[`${side}Modulepath`]?.flatMap(splitPathList).map(absolutePath),
+    pathMap: Object.fromEntries((flags[`${side}PathMap`] ?? []).map(([from, to]) => [from, absolutePath(to)])),
     adjustments: {
       node: nodeOptionsOf({ ...flags, node: undefined, facts }),
       facts: overrides('FactOverride', flags.factOverride),

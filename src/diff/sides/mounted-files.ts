@@ -11,6 +11,8 @@ export interface Tree {
   names(path: string): readonly string[];
   read(path: string): Uint8Array | undefined;
   mode(path: string): number | undefined;
+  /** Whether a file has the same content in another tree, where that is known without reading it. */
+  hasSameContent?(path: string, other: Tree): boolean | undefined;
 }
 
 export interface Mount {
@@ -23,7 +25,7 @@ export interface Mount {
 export type Overlays = ReadonlyMap<string, Tree | undefined>;
 
 /** Where a path leads, once its links are followed. */
-interface Location {
+export interface Location {
   readonly real: string;
   readonly kind: FileKind;
   readonly tree: Tree;
@@ -53,6 +55,8 @@ export class MountedFiles implements Files {
   private readonly shared = new Set<string>();
   /** For each folder on the way to something shared or overlaid, the next step. */
   private readonly leadsTo = new Map<string, Set<string>>();
+  /** The folders that hold the mount or an overlay. */
+  private readonly aboveTrees = new Set<string>();
   private readonly located = new Map<string, Location | null>();
 
   /** An overlay takes the place of all that is at its path. Without a tree, the path does not exist. */
@@ -65,6 +69,8 @@ export class MountedFiles implements Files {
       if (!mount || !isWithin(mount.root, path) || mount.tree.entry(path)) continue;
       this.shared.add(path);
     }
+    for (const path of [...overlays.keys(), ...(mount ? [mount.root] : [])])
+      for (let step = path; dirname(step) !== step; step = dirname(step)) this.aboveTrees.add(dirname(step));
     for (const path of [...this.shared, ...[...overlays].flatMap(([path, tree]) => (tree ? path : []))]) {
       for (let step = path; dirname(step) !== step; step = dirname(step))
         this.leadsTo.set(dirname(step), (this.leadsTo.get(dirname(step)) ?? new Set<string>()).add(basename(step)));
@@ -109,7 +115,20 @@ export class MountedFiles implements Files {
     return (this.locate(path)?.tree ?? this.treeOfMissing(path)) === this.disk;
   }
 
-  private locate(path: string): Location | null {
+  /** True where both views take a path, and all below it, from the disk. */
+  sharesAllOf(path: string, other: MountedFiles): boolean {
+    return [this, other].every(
+      (files) =>
+        files.locate(path)?.tree === files.disk && files.realPath(path) === path && !files.aboveTrees.has(path),
+    );
+  }
+
+  /** The paths that were asked about and that lead to something on the disk, with their links followed. */
+  askedOfDisk(): string[] {
+    return [...this.located.values()].flatMap((found) => (found?.tree === this.disk ? found.real : []));
+  }
+
+  locate(path: string): Location | null {
     let found = this.located.get(path);
     if (found === undefined) {
       found = this.resolve(path, 0);
