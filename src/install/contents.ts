@@ -52,6 +52,30 @@ export function itemsBelow(items: readonly Item[], folder: string): Item[] {
   );
 }
 
+/** The folder's entries move up, each in the place of any that has its name. */
+export function itemsRaised(items: readonly Item[], folder: string): Item[] {
+  const topOf = ({ path }: Item): string => path.split('/')[0];
+  const raised = itemsBelow(items, folder);
+  const taken = new Set(raised.map(topOf));
+  return confined([
+    ...items.filter((item) => !taken.has(topOf(item)) && !item.path.startsWith(`${folder}/`)),
+    ...raised,
+  ]);
+}
+
+/** Empty for what is missing or is not JSON. */
+export function objectIn(bytes: Uint8Array | undefined): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(Buffer.from(bytes ?? []).toString()));
+  } catch {
+    return {};
+  }
+}
+
+export function metadataIn(items: readonly Item[]): Record<string, unknown> {
+  return objectIn(items.find(({ path }) => path === 'metadata.json')?.bytes);
+}
+
 export function isInSpec(path: string): boolean {
   return path === 'spec' || path.startsWith('spec/');
 }

@@ -1,9 +1,10 @@
-// Chooses a release of each module that a metadata.json needs, directly or not.
+// Chooses a release of each module that is needed, directly or not.
 import type { PupcError } from '../base/errors.js';
+import { entryOf } from '../base/tables.js';
 import { shortModuleName } from '../environment/module.js';
 import { compareVersions, SemVer } from '../types/scalars/semver.js';
-import { SemVerRange } from '../types/scalars/semver-range.js';
-import { mistake, type Requirement } from './wanted.js';
+import { type Choices, LEFT_OUT, Solver } from './solver.js';
+import { mistake, type Needs, parseRange, type Requirement } from './wanted.js';
 
 export interface Release {
   readonly slug: string;
@@ -13,7 +14,7 @@ export interface Release {
 
 export type Releases = (slug: string) => Promise<readonly Release[]>;
 
-const MOST_TRIES = 20_000;
+const MOST_NOTES = 20;
 
 /** The `dependencies` of a metadata.json. */
 export function requirementsOf(dependencies: unknown, wantedBy: string): Requirement[] {
@@ -24,70 +25,114 @@ export function requirementsOf(dependencies: unknown, wantedBy: string): Require
   }));
 }
 
-function satisfies({ slug, version }: Release, requirement: Requirement): boolean {
-  if (slug.toLowerCase() !== requirement.slug.toLowerCase()) return false;
-  try {
-    return SemVerRange.parse(requirement.range).includes(SemVer.parse(version));
-  } catch {
-    // Old releases have ranges that no longer parse, and Puppet passes over those too.
-    return false;
-  }
+export function newestFirst(releases: readonly Release[]): Release[] {
+  return releases
+    .filter(({ version }) => SemVer.isValid(version))
+    .sort((a, b) => compareVersions(SemVer.parse(b.version), SemVer.parse(a.version)));
 }
 
-function conflictOf(name: string, requirements: readonly Requirement[]): PupcError {
-  const error = mistake(`No release of ${name} suits every module that needs it`);
-  for (const { slug, range, wantedBy } of requirements)
-    error.notes.push({ message: `${wantedBy} needs ${slug} ${range}` });
-  error.hint = 'Name the versions to use in a .fixtures.yml.';
-  return error;
+/** Old releases have ranges that no longer parse, and Puppet passes over those too. */
+export function isIn(range: string): (release: Release) => boolean {
+  const parsed = parseRange(range);
+  return ({ version }) => !!parsed?.includes(SemVer.parse(version));
+}
+
+const keyOf = ({ slug }: { slug: string }): string => slug.toLowerCase();
+const choiceAt = (index: number): Choices => 2n << BigInt(index);
+
+function choicesAmong(releases: readonly Release[], isOne: (release: Release) => boolean): Choices {
+  return releases.reduce((choices, release, index) => (isOne(release) ? choices | choiceAt(index) : choices), 0n);
+}
+
+class Resolution {
+  private readonly solver = new Solver<Requirement>();
+  private readonly asked = new Map<string, Promise<readonly Release[]>>();
+  /** In the order in which the modules were first needed. */
+  private readonly lists = new Map<string, Release[]>();
+  private readonly examined = new Set<Release>();
+
+  constructor(
+    private readonly needs: Needs,
+    private readonly releasesOf: Releases,
+  ) {}
+
+  async run(): Promise<Release[]> {
+    await this.require(this.needs.requirements, () => []);
+    for (;;) {
+      const reasons = this.solver.settle();
+      if (reasons) throw this.conflictOf([...reasons]);
+      const needed = [...this.lists].flatMap(([module, releases]) => {
+        const choices = this.solver.choicesOf(module);
+        const best = releases.findIndex((_, index) => choices & choiceAt(index));
+        return choices & LEFT_OUT ? [] : { module, choices, choice: choiceAt(best), release: releases[best] };
+      });
+      const next = needed.find(({ choices, choice, release }) => choices !== choice || !this.examined.has(release));
+      if (!next) return needed.map(({ release }) => release);
+      if (this.examined.has(next.release)) this.solver.decide(next.module, next.choice);
+      else await this.examine(next.module, next.release);
+    }
+  }
+
+  /** A rule is stated for all the releases that share the requirement, so that they fail together. */
+  private async examine(module: string, release: Release): Promise<void> {
+    this.examined.add(release);
+    await this.require(release.requirements, ({ slug, range }) => {
+      const isAlike = ({ requirements }: Release): boolean =>
+        requirements.some((other) => other.slug === slug && other.range === range);
+      return [[module, choicesAmong(this.lists.get(module) ?? [], isAlike)]];
+    });
+  }
+
+  private async require(
+    requirements: readonly Requirement[],
+    conditionOf: (requirement: Requirement) => [string, Choices][],
+  ): Promise<void> {
+    const open = requirements.filter(({ slug }) => !this.needs.provided.includes(shortModuleName(slug)));
+    const lists = await Promise.all(
+      open.map((one) => entryOf(this.asked, keyOf(one), () => this.releasesOf(one.slug))),
+    );
+    for (const [index, requirement] of open.entries()) {
+      const module = keyOf(requirement);
+      const releases = this.lists.get(module) ?? this.add(module, lists[index]);
+      const suitable = choicesAmong(releases, isIn(requirement.range));
+      this.solver.addRule([...conditionOf(requirement), [module, ~suitable]], [requirement]);
+    }
+  }
+
+  private add(module: string, published: readonly Release[]): Release[] {
+    const isLocked = ({ version }: Release): number => Number(version === this.needs.locked?.get(module));
+    const releases = newestFirst(published).sort((a, b) => isLocked(b) - isLocked(a));
+    this.solver.addModule(module, releases.length);
+    // Two owners' modules of one name would share a folder.
+    for (const other of this.lists.keys())
+      if (shortModuleName(other) === shortModuleName(module))
+        this.solver.addRule(
+          [other, module].map((one) => [one, ~LEFT_OUT] as const),
+          [],
+        );
+    this.lists.set(module, releases);
+    return releases;
+  }
+
+  private conflictOf(reasons: readonly Requirement[]): PupcError {
+    const names = reasons.map(({ slug }) => shortModuleName(slug));
+    const countOf = (name: string): number => names.filter((other) => other === name).length;
+    const [contested] = [...names].sort((a, b) => countOf(b) - countOf(a));
+    const unknown = reasons.find((one) => this.lists.get(keyOf(one))?.length === 0);
+    const unmet = reasons.find((one) => !this.lists.get(keyOf(one))?.some(isIn(one.range)));
+    const error = mistake(
+      unknown
+        ? `The module ${unknown.slug} does not exist on the Forge, or has no releases`
+        : `No release of ${unmet ? shortModuleName(unmet.slug) : contested} suits every module that needs it`,
+    );
+    const lines = new Set(reasons.map(({ slug, range, wantedBy }) => `${wantedBy} needs ${slug} ${range}`));
+    error.notes.push(...[...lines].slice(0, MOST_NOTES).map((message) => ({ message })));
+    error.hint = 'Name the versions to use in a .fixtures.yml or a Puppetfile.';
+    return error;
+  }
 }
 
 /** The newest releases that suit each other. Modules named earlier get the first choice. */
-export async function resolveDependencies(
-  own: string,
-  roots: readonly Requirement[],
-  releasesOf: Releases,
-): Promise<Release[]> {
-  const nameOf = ({ slug }: { slug: string }): string => shortModuleName(slug);
-  const lists = new Map<string, Promise<Release[]>>();
-  const newestFirst = (slug: string): Promise<Release[]> => {
-    const list =
-      lists.get(slug) ??
-      releasesOf(slug).then((releases) =>
-        releases
-          .filter(({ version }) => SemVer.isValid(version))
-          .sort((a, b) => compareVersions(SemVer.parse(b.version), SemVer.parse(a.version))),
-      );
-    list.catch(() => {});
-    lists.set(slug, list);
-    return list;
-  };
-  let conflict: PupcError | undefined;
-  let tries = 0;
-
-  async function extend(chosen: readonly Release[]): Promise<Release[] | undefined> {
-    const all = [...roots, ...chosen.flatMap((release) => release.requirements)].filter((one) => nameOf(one) !== own);
-    const on = (name: string): Requirement[] => all.filter((one) => nameOf(one) === name);
-    const unsuited = chosen.find((release) => !on(nameOf(release)).every((one) => satisfies(release, one)));
-    if (unsuited) {
-      conflict ??= conflictOf(nameOf(unsuited), on(nameOf(unsuited)));
-      return undefined;
-    }
-    const open = all.filter((one) => !chosen.some((release) => nameOf(release) === nameOf(one)));
-    if (open.length === 0) return [...chosen];
-    // Every list that will be needed is asked for at once.
-    const [releases] = open.map(({ slug }) => newestFirst(slug));
-    const needs = on(nameOf(open[0]));
-    const candidates = (await releases).filter((release) => needs.every((one) => satisfies(release, one)));
-    if (candidates.length === 0) conflict ??= conflictOf(nameOf(open[0]), needs);
-    for (const candidate of candidates) {
-      const whole = tries++ < MOST_TRIES ? await extend([...chosen, candidate]) : undefined;
-      if (whole) return whole;
-    }
-    return undefined;
-  }
-
-  const whole = await extend([]);
-  if (!whole) throw conflict ?? mistake('The dependencies have too many combinations to try');
-  return whole;
+export function resolveDependencies(needs: Needs, releasesOf: Releases): Promise<Release[]> {
+  return new Resolution(needs, releasesOf).run();
 }

@@ -1,7 +1,7 @@
 // A .fixtures.yml, read as puppetlabs_spec_helper reads it.
 
 import { PupcError, unsupported } from '../base/errors.js';
-import { basename, isAbsolutePath, resolvePath } from '../base/paths.js';
+import { basename, resolvePath } from '../base/paths.js';
 import { Source, type Span } from '../base/source.js';
 import { PUPPET_VERSION } from '../base/version.js';
 import { readMetadata, shortModuleName } from '../environment/module.js';
@@ -12,12 +12,13 @@ import { SemVerRange } from '../types/scalars/semver-range.js';
 import { Hash, type Value } from '../values/value.js';
 import { filesOf, inRuby, type Surroundings } from './sandbox.js';
 import {
+  addressFrom,
   forgeSource,
   gitSource,
   mistake,
-  NOTHING_WANTED,
   type Placed,
   type Wanted,
+  type WantedLink,
   type WantedModule,
 } from './wanted.js';
 
@@ -50,46 +51,87 @@ class FixturesFile {
   read(): Wanted {
     const { directory } = this.surroundings;
     const moduledir = `${directory}/${FIXTURE_MODULES}`;
-    const modules = [
-      ...this.entries('repositories').map((entry) => this.repository(entry)),
-      ...this.entries('forge_modules').map((entry) => this.forgeModule(entry)),
-    ];
+    const links = new Map(this.links(moduledir).map((link) => [link.folder, link]));
+    const modules = new Map<string, WantedModule>();
+    // The helper links, then clones, then asks the Forge.
+    const clones = this.entries('repositories').map((entry) => this.repository(entry));
+    for (const module of [...clones, ...this.entries('forge_modules').map((entry) => this.forgeModule(entry))]) {
+      const { folder, name, source } = module;
+      const [link, earlier] = [links.get(folder), modules.get(folder)];
+      const version = source.kind === 'forge' ? source.version : undefined;
+      const hasVersion = link && (!version || version === this.metadataOf(link.target, 'version'));
+      if (link || earlier) this.warnings.push(`${name} is named twice among the fixtures`);
+      // It passes over a Forge module whose folder is there, unless that holds another version than the one named.
+      if (source.kind === 'forge' && (hasVersion || (earlier && !version))) continue;
+      links.delete(folder);
+      modules.set(folder, earlier && source.kind === 'forge' ? { ...earlier, rival: source } : module);
+    }
+    const { warnings, source } = this;
+    return {
+      path: source.path,
+      moduledir,
+      modules: [...modules.values()],
+      links: [...links.values()],
+      local: [],
+      warnings,
+    };
+  }
+
+  /** The module itself is linked too, unless a link has its name or leads to it. */
+  private links(moduledir: string): WantedLink[] {
+    const { directory } = this.surroundings;
     const links = this.entries('symlinks').map(({ name, folder, span, repo }) => ({
       name,
       folder,
       span,
       target: resolvePath(`${folder}/..`, repo),
     }));
-    const declared = readMetadata(filesOf(this.surroundings), directory)?.get('name');
-    const name = shortModuleName(typeof declared === 'string' ? declared : basename(directory));
-    const isLinked =
-      [...links, ...modules].some((one) => one.name === name) || links.some((one) => one.target === directory);
-    if (!isLinked && /^\w+$/.test(name))
-      links.push({ name, folder: `${moduledir}/${name}`, span: undefined, target: directory });
-    return { ...NOTHING_WANTED, path: this.source.path, moduledir, modules, links, warnings: this.warnings };
+    const name = shortModuleName(this.metadataOf(directory, 'name') ?? basename(directory));
+    if (links.some((link) => link.name === name || link.target === directory) || !/^\w+$/.test(name)) return links;
+    return [...links, { name, folder: `${moduledir}/${name}`, target: directory }];
+  }
+
+  private metadataOf(folder: string, field: string): string | undefined {
+    const files = filesOf(this.surroundings);
+    const value = files.isReadable(folder) ? readMetadata(files, folder)?.get(field) : undefined;
+    return typeof value === 'string' ? value : undefined;
   }
 
   private repository({ name, folder, span, repo, option }: Entry): WantedModule {
     const scm = option('scm') ?? 'git';
     if (scm !== 'git') throw unsupported(`pupc does not install from ${scm} (${name})`, { span });
     if (option('flags')) this.warnings.push(`${name}: its flags are not passed to git`);
-    const url = /^-|:/.test(repo) || isAbsolutePath(repo) ? repo : resolvePath(this.surroundings.directory, repo);
-    const ref = option('ref') ?? option('tag') ?? option('branch') ?? 'HEAD';
-    const source = gitSource(url, [ref.replace(/^origin\//, '')], option('subdir'), span);
+    const branch = option('branch') ?? 'HEAD';
+    // The ref is read in a clone of the branch.
+    const ref = (option('ref') ?? option('tag') ?? branch).replace(/^HEAD(?=$|[~^])/, () => branch);
+    const url = addressFrom(this.surroundings.directory, repo);
+    const source = { ...gitSource(url, [ref.replace(/^origin\//, '')], span), raised: option('subdir') };
     return { name, folder, span, source, excludesSpec: false };
   }
 
-  private forgeModule({ name, folder, span, repo, option }: Entry): WantedModule {
+  private forgeModule({ name, span, repo, option }: Entry): WantedModule {
     const flags = option('flags') ?? '';
     if (flags.replace(FORGE_FLAG, '').trim())
       this.warnings.push(`${name}: only --module_repository is read of its flags`);
     const source = forgeSource(repo, option('ref') ?? option('tag'), FORGE_FLAG.exec(flags)?.[1], span);
-    // `puppet module install` names the folder after the module, whatever the entry is called.
+    // `puppet module install` names the folder after the module, whatever the entry's name and target.
     const own = shortModuleName(source.slug);
-    return { name: own, folder: resolvePath(folder, `../${own}`), span, source, excludesSpec: false };
+    const folder = `${this.surroundings.directory}/${FIXTURE_MODULES}/${own}`;
+    return { name: own, folder, span, source, excludesSpec: false };
   }
 
+  /** The helper keeps a section's entries by their `repo`, so of two with the same it installs the last. */
   private entries(section: string): Entry[] {
+    const byRepo = new Map<string, Entry>();
+    for (const entry of this.listed(section)) {
+      const earlier = byRepo.get(entry.repo);
+      if (earlier) this.warnings.push(`${earlier.name} is left out, since ${entry.name} has the same source`);
+      byRepo.set(entry.repo, entry);
+    }
+    return [...byRepo.values()];
+  }
+
+  private listed(section: string): Entry[] {
     const defaults = hashAt(hashAt(this.config, 'defaults'), section);
     return [...hashAt(hashAt(this.config, 'fixtures'), section)].flatMap(([key, given]) => {
       const name = String(key);
@@ -111,7 +153,7 @@ class FixturesFile {
     const { surroundings } = this;
     if (!text.includes('#{')) return text;
     try {
-      return inRuby(surroundings, { source_dir: [0, 0, () => str(surroundings.directory)] }, (vm) =>
+      return inRuby(surroundings, { source_dir: [0, 0, () => str(surroundings.directory)] }, this.warnings, (vm) =>
         toS(vm, evaluate(vm, new Source('', `"${text}"`))),
       );
     } catch (thrown) {

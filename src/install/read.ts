@@ -1,10 +1,8 @@
-import { basename } from '../base/paths.js';
-import { readMetadata } from '../environment/module.js';
-import { toPlain } from '../values/plain.js';
-import { requirementsOf } from './dependencies.js';
+import { basename, dirname } from '../base/paths.js';
 import { FIXTURE_MODULES, readFixturesFile } from './fixtures-file.js';
+import { ownNeeds } from './librarian.js';
 import { readPuppetfile } from './puppetfile.js';
-import { filesOf, type Surroundings } from './sandbox.js';
+import type { Surroundings } from './sandbox.js';
 import { checkPlaces, mistake, NOTHING_WANTED, type Wanted } from './wanted.js';
 
 const LISTS = ['Puppetfile', '.fixtures.yml', '.fixtures.yaml', 'metadata.json'];
@@ -29,8 +27,6 @@ export function readWanted(surroundings: Surroundings, path: string): Wanted {
 }
 
 function readOwnNeeds(surroundings: Surroundings, path: string): Wanted {
-  const metadata = readMetadata(filesOf(surroundings), path.slice(0, path.lastIndexOf('/')));
-  const dependencies = toPlain(metadata?.get('dependencies') ?? []);
-  const requirements = requirementsOf(dependencies, String(metadata?.get('name') ?? 'metadata.json'));
-  return { ...NOTHING_WANTED, path, moduledir: `${surroundings.directory}/${FIXTURE_MODULES}`, requirements };
+  const moduledir = `${surroundings.directory}/${FIXTURE_MODULES}`;
+  return { ...NOTHING_WANTED, path, moduledir, needs: ownNeeds(surroundings, dirname(path)) };
 }

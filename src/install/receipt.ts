@@ -1,6 +1,6 @@
 // The note in an installed module that says where it came from and which files it had.
 import type { Files } from '../base/files.js';
-import { digestOf, type Item, type ItemKind, RECEIPT } from './contents.js';
+import { digestOf, type Item, type ItemKind, objectIn, RECEIPT } from './contents.js';
 
 const RECEIPT_FORMAT = 1;
 
@@ -24,24 +24,16 @@ export function receiptText(receipt: Receipt): string {
   return `${JSON.stringify({ format: RECEIPT_FORMAT, ...receipt })}\n`;
 }
 
-function jsonAt(files: Files, path: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(Buffer.from(files.read(path) ?? []).toString()));
-  } catch {
-    return {};
-  }
-}
-
 /** Undefined for a folder that pupc did not fill. */
 export function readReceipt(files: Files, folder: string): Receipt | undefined {
-  const found = jsonAt(files, `${folder}/${RECEIPT}`);
+  const found = objectIn(files.read(`${folder}/${RECEIPT}`));
   const isSound = found.format === RECEIPT_FORMAT && Array.isArray(found.files) && found.files.every(Array.isArray);
   return isSound ? (found as unknown as Receipt) : undefined;
 }
 
 /** The version that a folder's metadata.json gives, where it is the named module. */
 export function releaseIn(files: Files, folder: string, slug: string): string | undefined {
-  const { name, version } = jsonAt(files, `${folder}/metadata.json`);
+  const { name, version } = objectIn(files.read(`${folder}/metadata.json`));
   const isIt = String(name).replace('/', '-').toLowerCase() === slug.toLowerCase();
   return isIt && typeof version === 'string' ? version : undefined;
 }

@@ -4,12 +4,11 @@ import { posix } from 'node:path';
 import { asPupcError, type PupcError } from '../base/errors.js';
 import { dirname } from '../base/paths.js';
 import { listOfNames } from '../base/wording.js';
-import { shortModuleName } from '../environment/module.js';
 import { type Item, isInSpec, RECEIPT } from '../install/contents.js';
-import { resolveDependencies } from '../install/dependencies.js';
 import { listed, type Receipt, readReceipt, receiptText, releaseIn } from '../install/receipt.js';
-import { forgeSource, mistake, type Wanted, type WantedLink, type WantedModule } from '../install/wanted.js';
+import { mistake, type Wanted, type WantedLink, type WantedModule } from '../install/wanted.js';
 import { DISK, reasonOf } from './disk.js';
+import { chooseModules } from './modules/choice.js';
 import { type Fetched, Fetcher, type FetchOptions } from './modules/fetch.js';
 import { changesIn, checkRealPlace, isPresent, type Replacement, recover, replaceFolders } from './modules/folders.js';
 import type { Progress } from './pool.js';
@@ -90,16 +89,6 @@ class Installer {
     this.fetcher = new Fetcher(options);
   }
 
-  async chosenDependencies({ requirements, moduledir }: Wanted): Promise<WantedModule[]> {
-    const own = shortModuleName(requirements[0]?.wantedBy ?? '');
-    const releases = await resolveDependencies(own, requirements, (slug) => this.fetcher.releasesOf(slug));
-    return releases.map(({ slug, version }) => {
-      const source = forgeSource(slug, version);
-      const name = shortModuleName(slug);
-      return { name, folder: `${moduledir}/${name}`, source, excludesSpec: false };
-    });
-  }
-
   async stepFor(module: WantedModule): Promise<Step> {
     const { name, folder, source, excludesSpec } = module;
     const receipt = ownReceipt(folder);
@@ -113,7 +102,7 @@ class Installer {
       return this.kept(module, sameShape.version, receipt);
 
     const fetched = await this.fetcher.fetch(source.kind === 'forge' && held ? { ...source, version: held } : source);
-    const { version, digest, isFixed } = fetched;
+    const { version, digest, isFixed, warning } = fetched;
     const wasDownloaded = !fetched.isFromCache;
     const isSame = sameShape?.digest === digest && !this.needsRepair(folder, sameShape);
     if (isSame && sameShape.source === key) return this.kept(module, version, receipt);
@@ -131,7 +120,7 @@ class Installer {
     const bytes = Buffer.from(receiptText({ source: key, version, digest, isFixed, excludesSpec, files }));
     const replacement = { folder, items: [...items, { path: RECEIPT, kind: 'file', bytes } as const] };
     const action = isPresent(folder) ? 'replaced' : 'installed';
-    return { name, action, version, previous: receipt?.version, wasDownloaded, replacement };
+    return { name, action, version, previous: receipt?.version, wasDownloaded, warning, replacement };
   }
 
   linkStep({ name, folder, target }: WantedLink): Step {
@@ -180,7 +169,7 @@ class Installer {
 export async function install(directory: string, wanted: Wanted, options: InstallOptions): Promise<Installation> {
   const installer = new Installer(options);
   try {
-    const modules = [...wanted.modules, ...(await installer.chosenDependencies(wanted))];
+    const modules = await chooseModules(wanted, installer.fetcher);
     const placed = [...modules, ...wanted.links];
     for (const one of [...placed, { name: 'modules', folder: `${wanted.moduledir}/any` }])
       checkRealPlace(directory, one);

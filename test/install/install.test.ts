@@ -162,8 +162,8 @@ test("gives the token to the caller's Forge alone, and shows no password", async
   await run(code, ['install'], { FORGE_API_KEY: 'key' });
   name(`forge '${files.url}'\nmod 'acme/lib', '2.0.0'`);
   await run(code, ['install'], { FORGE_API_KEY: 'key', PUPC_FORGE: '' });
-  expect(forge.requests.map((request) => request.authorization)).toEqual(['Bearer key', 'Bearer key']);
-  expect(files.requests.map((request) => request.authorization)).toEqual([undefined, undefined, undefined]);
+  expect(forge.requests.map((request) => request.authorization)).toEqual(Array(3).fill('Bearer key'));
+  expect(files.requests.map((request) => request.authorization)).toEqual(Array(4).fill(undefined));
   name(`mod 'x', git: '${files.url.replace('//', '//me:hunter2@')}/x.git'`);
   const { stderr } = await run(code, ['install']);
   expect(stderr).toContain('Cannot fetch');

@@ -4,9 +4,9 @@ import { MemoryFiles } from '../../src/base/files.js';
 import { isWithin, joinPath } from '../../src/base/paths.js';
 import { readArchive, readRelease } from '../../src/install/archive.js';
 import { confined, digestOf, pack, unpack } from '../../src/install/contents.js';
-import { requirementsOf, resolveDependencies } from '../../src/install/dependencies.js';
 import { readWanted } from '../../src/install/read.js';
 import { forgeAddress, PUBLIC_FORGE } from '../../src/system/modules/forge.js';
+import { bypassesProxy } from '../../src/system/modules/no-proxy.js';
 import { withTimeLimit } from '../../src/system/time-limit.js';
 import { tarball } from './servers.js';
 
@@ -15,6 +15,8 @@ function read(name, text, more = {}) {
   const surroundings = {
     directory: '/code',
     env: { V: '3.0.0' },
+    withheld: ['REF'],
+    hostname: 'builder',
     controlBranch: () => 'feature',
     machine: { files, withTimeLimit },
   };
@@ -59,14 +61,20 @@ describe('a Puppetfile', () => {
   test.each([
     ["mod '../x', git: '/r'", 'must match either'],
     ["mod 'x'", "Forge module names must match 'owner/modulename'"],
-    ["mod 'a/x', '>= 1'", 'not a valid Forge module version'],
+    ["mod 'a/x', 'newest'", 'not a valid Forge module version'],
     ["mod 'a/x'; mod 'b/x'", 'duplicate module names'],
     ["mod 'a/x', version: '1.0.0'", 'does not say where it comes from'],
     ["mod 'x', git: '--upload-pack=touch y'", 'not the address of a git repository'],
     ["mod 'x', git: 'ext::sh -c y'", 'not the address of a git repository'],
     ["mod 'x', git: 'ssh://-oProxyCommand=y/r'", 'not the address of a git repository'],
     ["mod 'x', git: '/r', ref: '--output=y'", 'not the name of a branch'],
-    ["mod 'x', git: '/r', tag: 'a', branch: 'b'", 'both :tag and :branch'],
+    ["mod 'x', git: '/r', ref: 'main:file'", 'not the name of a branch'],
+    ["mod 'x', git: '/r', tag: 'a', branch: nil", 'its last, :branch, is nil'],
+    ["mod 'x', git: '/r', brnach: 'a'", 'has :brnach, and no ref'],
+    ["mod 'x', git: '/r', tag: 'a', link: true", 'both :link and :tag'],
+    ["mod 'x', git: '/r', branch: 'a', fallback: 'b'", 'both :branch and :fallback'],
+    ["mod 'a/x', '1.0.0', github_tarball: 'a/x'", "does not install from GitHub's tarballs"],
+    ['metadata', 'Metadata file does not exist'],
     ["mod 'x', git: '/r', install_path: '../code2'", 'not a part of /code'],
     ["mod 'hooks', git: '/r', install_path: '.git'", 'not a part of /code'],
     ["moduledir '/etc'", 'not a part of /code'],
@@ -76,6 +84,48 @@ describe('a Puppetfile', () => {
     ["File.read('/secret')", 'outside the folders'],
     ["mdo 'a/x'", 'undefined method'],
   ])('refuses %s', (text, message) => expect(() => read('Puppetfile', text)).toThrow(message));
+
+  test.each([
+    ["tag: 'a', branch: 'b'", ['b'], ':tag and :branch conflict'],
+    ["ref: 'dev~1^2'", ['dev~1^2']],
+    ["ref: File.exist?('marker') ? 'yes' : 'no'", ['yes']],
+    ["ref: File.basename(Dir.pwd) + Dir.glob('m*').join", ['codemarker']],
+    ["ref: File.exist?('/secret') ? 'yes' : 'no'", ['no'], '/secret is outside /code'],
+    ["ref: ENV['REF'] || 'main'", ['main'], 'pass --env REF'],
+    ["ref: ENV.fetch('REF', 'main')", ['main'], 'pass --env REF'],
+    ['ref: Socket.gethostname', ['builder']],
+    ['ref: @librarian.environment.ref', ['feature']],
+    ["ref: 'a', default_branch: 'c', default_branch_override: 'b'", ['a', 'b', 'c']],
+    ["link: 'true', fallback: 'a|b'", ['feature', 'a', 'b']],
+    ["link: 'false'", ['HEAD']],
+    ["branch: 'control_branch', use_ssh_agent: true", ['feature']],
+  ])('reads %s', (options, refs, warning = undefined) => {
+    const { modules, warnings } = read('Puppetfile', `mod 'x', git: '/r', ${options}`, { '/code/marker': '' });
+    expect(modules[0].source.refs).toEqual(refs);
+    expect([...new Set(warnings)]).toEqual(warning ? [expect.stringContaining(warning)] : []);
+  });
+
+  test("takes g10k's settings and digests, and explains those that are not Ruby", () => {
+    const sha256 = 'a'.repeat(64);
+    const text = `forge.baseUrl 'https://f.example.com'\nforge.cacheTtl '4h'\nmod 'a/x', '1.0.0', :sha256sum => '${sha256}'`;
+    expect(read('Puppetfile', text).modules[0].source).toMatchObject({ forge: 'https://f.example.com', sha256 });
+    for (const line of ['forge.cacheTtl 4h', "mod 'x', :git => '/r', :ignore-unreachable => 'true'"])
+      expect(() => read('Puppetfile', line)).toThrow(
+        expect.objectContaining({ hint: expect.stringContaining('g10k') }),
+      );
+  });
+
+  test("with a range is librarian-puppet's", () => {
+    const lock = `FORGE\n  remote: x\n  specs:\n    a-x (1.3.0)\n      a-y (>= 1.0.0)\n\nGIT\n  remote: /r\n  ref: dev\n  sha: abc1234\n`;
+    const text = "mod 'a/x', '~> 1.2', '< 1.9'\nmod 'g', git: '/r', ref: 'dev', path: 'g'\nexclusion 'a-z'";
+    const { modules, needs } = read('Puppetfile', text, { '/code/Puppetfile.lock': lock });
+    expect(modules.map(({ source }) => source)).toMatchObject([{ refs: ['abc1234'], subdir: 'g' }]);
+    expect(needs).toMatchObject({
+      requirements: [{ slug: 'a-x', range: '>= 1.2.0 < 2.0.0 < 1.9' }],
+      provided: ['z', 'g'],
+      locked: new Map([['a-x', '1.3.0']]),
+    });
+  });
 
   test('names the public Forge by any of its addresses', () => {
     expect(['http://forge.puppetlabs.com', 'forge.puppet.com', undefined].map(forgeAddress)).toEqual(
@@ -113,33 +163,33 @@ fixtures:
   expect(() => read('.fixtures.yml', 'fixtures: {repositories: {../../x: /r}}')).toThrow('cannot be the name');
 });
 
-describe('dependencies', () => {
-  const needs = (ranges, by) =>
-    requirementsOf(
-      Object.entries(ranges).map(([name, version_requirement]) => ({ name, version_requirement })),
-      by,
-    );
-  const releases = [
-    ['a-lib', '1.0.0', {}],
-    ['a-lib', '2.0.0', {}],
-    ['a-lib', '3.0.0-rc1', {}],
-    ['a-app', '1.0.0', { 'a/lib': '1.x', 'a/own': '*' }],
-    ['a-app', '2.0.0', { 'a/lib': '>= 2.0.0' }],
-  ].map(([slug, version, ranges]) => ({ slug, version, requirements: needs(ranges, `${slug} ${version}`) }));
-  const resolve = async (ranges) =>
-    (
-      await resolveDependencies('own', needs(ranges, 'own'), async (slug) =>
-        releases.filter((one) => one.slug === slug),
-      )
-    ).map(({ slug, version }) => `${slug} ${version}`);
-
-  test('are the newest stable releases', async () =>
-    expect(await resolve({ 'a/app': '*' })).toEqual(['a-app 2.0.0', 'a-lib 2.0.0']));
-  test('go back on a choice', async () =>
-    expect(await resolve({ 'a/app': '*', 'a/lib': '< 2.0.0' })).toEqual(['a-app 1.0.0', 'a-lib 1.0.0']));
-  test('name a conflict', () =>
-    expect(resolve({ 'a/app': '2.x', 'a/lib': '1.x' })).rejects.toThrow('No release of lib'));
+test.each([
+  ['repositories: {a: /r}, forge_modules: {a: acme/a}', ['a git']],
+  ['repositories: {a: /r}, symlinks: {a: /code/x}', ['a git']],
+  ['forge_modules: {a: acme/a}, symlinks: {a: /code/x}', ['a link']],
+  ['forge_modules: {a: {repo: acme/a, ref: 1.0.0}}, symlinks: {a: /code/x}', ['a forge']],
+  ['repositories: {a: /r, b: /r}', ['b git']],
+])('the fixtures %s give %j, with a warning', (fixtures, expected) => {
+  const { modules, links, warnings } = read('.fixtures.yml', `fixtures: {${fixtures}}`);
+  const placed = [...modules, ...links].filter(({ name }) => name !== 'code');
+  expect(placed.map(({ name, source }) => `${name} ${source?.kind ?? 'link'}`)).toEqual(expected);
+  expect(warnings).toHaveLength(1);
 });
+
+test.each([
+  ['http://forge.corp.test', 'other.test, corp.test', true],
+  ['http://corp.test', '.corp.test', true],
+  ['http://notcorp.test', 'corp.test', false],
+  ['https://a.corp.test', 'CORP.test:443', true],
+  ['http://a.corp.test:81', 'corp.test:80', false],
+  ['http://192.0.2.9', '192.0.2.0/24', true],
+  ['http://192.0.2.9', '2.9,192.0.3.0/24', false],
+  ['http://[2001:db8::1]', '2001:db8::/32', true],
+  ['http://a.test', '*', true],
+  ['http://a.test', '', false],
+])('%s with no_proxy=%s goes direct: %s', (url, noProxy, isDirect) =>
+  expect(bypassesProxy(new URL(url), noProxy)).toBe(isDirect),
+);
 
 describe('an archive', () => {
   test.each([

@@ -62,7 +62,7 @@ export async function startForge(releases, { prefix = '', checksum = 'sha256', i
     const all = releases.filter(({ slug }) => slug === (name || searchParams.get('module')));
     if (one) return kind === 'files' ? one.archive : JSON.stringify(describe(one));
     if (all.length === 0) return undefined;
-    if (kind === 'modules') return JSON.stringify({ current_release: describe(all.at(-1)) });
+    if (kind === 'modules') return JSON.stringify({ current_release: describe(all.at(-1)), ...all.at(-1).module });
     const offset = Number(searchParams.get('offset'));
     const next = offset + 2 < all.length ? `/v3/releases?module=${all[0].slug}&offset=${offset + 2}` : null;
     return JSON.stringify({ pagination: { next }, results: all.slice(offset, offset + 2).map(describe) });

@@ -3,6 +3,7 @@ import { printable } from '../../base/wording.js';
 import { findList, readWanted } from '../../install/read.js';
 import { credentialsIn } from '../../install/wanted.js';
 import { absolutePath, DISK } from '../../system/disk.js';
+import { branchInCi, callerOf } from '../../system/modules/caller.js';
 import { branchOf } from '../../system/modules/git.js';
 import { install, type Step } from '../../system/modules.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
@@ -44,8 +45,8 @@ function summaryOf(steps: readonly Step[], moduledir: string): string {
 export async function runInstall(given: string, flags: InstallFlags): Promise<void> {
   const directory = absolutePath(given);
   const { env } = projectOptionsOf(directory, { env: flags.env });
-  const controlBranch = (): string | undefined => flags.controlBranch ?? branchOf(directory);
-  const surroundings = { directory, env, controlBranch, machine: { files: DISK, withTimeLimit } };
+  const controlBranch = (): string | undefined => flags.controlBranch ?? branchOf(directory) ?? branchInCi();
+  const surroundings = { ...callerOf(), directory, env, controlBranch, machine: { files: DISK, withTimeLimit } };
   const path = flags.file === undefined ? findList(surroundings) : absolutePath(flags.file);
   const fail = (errors: readonly PupcError[]): void => {
     // An error shows its line of the file, which may hold a token.
@@ -59,8 +60,8 @@ export async function runInstall(given: string, flags: InstallFlags): Promise<vo
     const { steps, errors } = await withProgress('Fetching', (onProgress) =>
       install(directory, wanted, { ...flags, offline, onProgress }),
     );
-    const warnings = [...wanted.warnings, ...steps.flatMap(({ warning }) => warning ?? [])];
-    reportLogs(warnings.map((message) => ({ level: 'warning', message })));
+    const warnings = new Set([...wanted.warnings, ...steps.flatMap(({ warning }) => warning ?? [])]);
+    reportLogs([...warnings].map((message) => ({ level: 'warning', message })));
     if (errors.length > 0) return fail(errors);
     const lines = [
       ...steps.filter(({ action }) => action !== 'kept').map(describeStep),

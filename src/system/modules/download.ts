@@ -2,8 +2,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { PupcError } from '../../base/errors.js';
+import { entryOf } from '../../base/tables.js';
 import { VERSION } from '../../base/version.js';
 import { showUrl } from '../../install/wanted.js';
+import { bypassesProxy } from './no-proxy.js';
 
 const MOST_BYTES = 512 * 1024 * 1024;
 const MOST_REDIRECTS = 8;
@@ -34,27 +36,28 @@ export function basicAuthorization({ username, password }: URL): string | undefi
   return `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64')}`;
 }
 
-async function openDispatcher(): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent } = await import('undici');
-  // The class announces itself as experimental, which is no concern of the user's.
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
+function openDispatcher(
+  { Agent, ProxyAgent }: Pick<typeof import('undici'), 'Agent' | 'ProxyAgent'>,
+  proxy: string,
+): Dispatcher {
+  const options = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS, maxResponseSize: MOST_BYTES };
+  if (proxy === '') return new Agent(options);
   try {
-    return new EnvHttpProxyAgent({
-      headersTimeout: SILENCE_MS,
-      bodyTimeout: SILENCE_MS,
-      maxResponseSize: MOST_BYTES,
-      proxyTunnel: false,
-    });
+    return new ProxyAgent({ ...options, proxyTunnel: false, uri: proxy.includes('://') ? proxy : `http://${proxy}` });
   } catch {
     throw new DownloadError('HTTP_PROXY or HTTPS_PROXY is not a URL such as http://proxy.example.com:3128', false);
-  } finally {
-    process.emitWarning = emitWarning;
   }
 }
 
+/** Empty for a direct connection. */
+function proxyFor(url: URL): string {
+  const variable = (name: string): string => process.env[name] ?? process.env[name.toUpperCase()] ?? '';
+  if (bypassesProxy(url, variable('no_proxy'))) return '';
+  return (url.protocol === 'https:' && variable('https_proxy')) || variable('http_proxy');
+}
+
 export class Downloader {
-  private dispatcher: Promise<Dispatcher> | undefined = undefined;
+  private readonly dispatchers = new Map<string, Dispatcher>();
 
   constructor(private readonly retries: number) {}
 
@@ -87,17 +90,18 @@ export class Downloader {
   }
 
   async close(): Promise<void> {
-    await this.dispatcher?.then((dispatcher) => dispatcher.destroy()).catch(() => {});
+    await Promise.allSettled([...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
   }
 
   private async follow(first: string, download: Download): Promise<Buffer> {
-    this.dispatcher ??= openDispatcher();
-    const dispatcher = await this.dispatcher;
+    const undici = await import('undici');
     let url = new URL(first);
     const own = basicAuthorization(url);
     const authorization = own ? { origin: url.origin, value: own } : download.authorization;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       if (!/^https?:$/.test(url.protocol)) throw new DownloadError(`${url.protocol} is neither HTTP nor HTTPS`, false);
+      const proxy = proxyFor(url);
+      const dispatcher = entryOf(this.dispatchers, proxy, () => openDispatcher(undici, proxy));
       const { statusCode, headers, body } = await dispatcher.request({
         method: 'GET',
         origin: url.origin,

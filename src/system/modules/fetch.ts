@@ -1,12 +1,14 @@
 // Gets a module's files: from the cache where that settles it, and else from its source.
 import { readFile } from 'node:fs/promises';
 import { joinPath } from '../../base/paths.js';
+import { entryOf } from '../../base/tables.js';
 import { readArchive, readRelease } from '../../install/archive.js';
-import { type Item, itemsBelow, pack, sha256, unpack } from '../../install/contents.js';
-import type { Release } from '../../install/dependencies.js';
+import { type Item, itemsBelow, itemsRaised, pack, sha256, unpack } from '../../install/contents.js';
+import { isIn, newestFirst, type Release } from '../../install/dependencies.js';
 import {
   type ForgeSource,
   type GitSource,
+  isRange,
   type ModuleSource,
   mistake,
   showUrl,
@@ -16,7 +18,7 @@ import { CacheFiles } from '../cache.js';
 import { reasonOf } from '../disk.js';
 import { Downloader } from './download.js';
 import { checksumComplaint, Forge, forgeAddress } from './forge.js';
-import { type Commit, Mirror } from './git.js';
+import { Mirror } from './mirror.js';
 
 export interface FetchOptions {
   /** What to advise where a module is not in the cache. With it, nothing is fetched. */
@@ -33,6 +35,8 @@ export interface Pin {
   readonly digest: string;
   /** False where the source may stand for other files tomorrow. */
   readonly isFixed: boolean;
+  /** For whoever installs these files. */
+  readonly warning?: string | undefined;
 }
 
 export interface Fetched extends Pin {
@@ -55,9 +59,12 @@ export class Fetcher {
 
   /** The same for two sources that name the same thing. It holds no credentials. */
   keyOf(source: ModuleSource): string {
-    if (source.kind === 'git') return JSON.stringify([showUrl(source.url), source.refs, source.subdir]);
     if (source.kind === 'tarball') return JSON.stringify([source.sha256 ?? sha256(source.url)]);
-    return JSON.stringify([showUrl(this.addressOf(source.forge)), source.slug.toLowerCase(), source.version]);
+    const [parts, rare] =
+      source.kind === 'git'
+        ? [[showUrl(source.url), source.refs, source.subdir], source.raised]
+        : [[showUrl(this.addressOf(source.forge)), source.slug.toLowerCase(), source.version], source.sha256];
+    return JSON.stringify(rare === undefined ? parts : [...parts, rare]);
   }
 
   /** One source gives the same files throughout a run. */
@@ -73,11 +80,11 @@ export class Fetcher {
     return packed && sha256(packed) === pin.digest ? { ...pin, items: unpack(packed), isFromCache: true } : undefined;
   }
 
-  async releasesOf(slug: string): Promise<readonly Release[]> {
-    const key = JSON.stringify([showUrl(this.addressOf(undefined)), slug]);
+  async releasesOf(slug: string, forge: string | undefined): Promise<readonly Release[]> {
+    const key = JSON.stringify([showUrl(this.addressOf(forge)), slug]);
     if (this.options.offline !== undefined)
       return this.recall<Release[]>(key) ?? this.refuse(`The list of ${slug}'s releases`);
-    const releases = await this.forgeOf(undefined).releases(slug);
+    const releases = await this.forgeOf(forge).releases(slug);
     this.pins.write(sha256(key), Buffer.from(JSON.stringify(releases)));
     return releases;
   }
@@ -95,19 +102,33 @@ export class Fetcher {
       : source.kind === 'git'
         ? this.fromGit(source)
         : this.fromTarball(source));
-    const { version, digest, isFixed } = fetched;
-    this.pins.write(sha256(key), Buffer.from(JSON.stringify({ version, digest, isFixed })));
+    const { version, digest, isFixed, warning } = fetched;
+    this.pins.write(sha256(key), Buffer.from(JSON.stringify({ version, digest, isFixed, warning })));
     return fetched;
   }
 
   private async fromForge(source: ForgeSource): Promise<Fetched> {
     const { slug, version = 'latest' } = source;
+    if (version === 'latest' || isRange(version)) {
+      const newest = await this.newestOf(source, version);
+      return { ...(await this.fetch({ ...source, version: newest })), isFixed: false };
+    }
     this.needNetwork(`${slug} ${version}`);
     const forge = this.forgeOf(source.forge);
-    if (version !== 'latest') return this.keep(await readRelease(await forge.download(slug, version)), version, true);
-    const latest = await forge.latestVersion(slug);
-    if (!/^\d/.test(latest)) throw mistake(`The Forge gives '${latest}' as the version of ${slug}`);
-    return { ...(await this.fetch({ ...source, version: latest })), isFixed: false };
+    const archive = await forge.download(slug, version, source.sha256);
+    return { ...this.keep(await readRelease(archive), version, true), warning: await forge.deprecationOf(slug) };
+  }
+
+  private async newestOf({ slug, forge }: ForgeSource, range: string): Promise<string> {
+    if (range !== 'latest') {
+      const release = newestFirst(await this.releasesOf(slug, forge)).find(isIn(range));
+      if (!release) throw mistake(`The Forge has no release of ${slug} that matches '${range}'`);
+      return release.version;
+    }
+    this.needNetwork(`${slug} latest`);
+    const latest = await this.forgeOf(forge).latestVersion(slug);
+    if (latest === 'latest' || isRange(latest)) throw mistake(`The Forge gives '${latest}' as the version of ${slug}`);
+    return latest;
   }
 
   private async fromTarball({ url, sha256: expected }: TarballSource): Promise<Fetched> {
@@ -117,33 +138,26 @@ export class Fetcher {
     return this.keep(await readArchive(bytes), sha256(bytes).slice(0, 12), expected !== undefined);
   }
 
-  private async fromGit({ url, refs, subdir }: GitSource): Promise<Fetched> {
-    const mirror = this.mirrors.get(url) ?? new Mirror(`${this.pins.folder}/../git`, url, this.retries);
-    this.mirrors.set(url, mirror);
-    for (const ref of refs) {
-      const commit = await this.commitOf(mirror, ref);
-      if (!commit) continue;
-      const items = itemsBelow(await mirror.read(commit.id), joinPath('.', subdir ?? '.'));
-      if (subdir !== undefined && items.length === 0)
-        throw mistake(`${showUrl(url)} has no folder '${subdir}' at ${ref}`);
-      const short = commit.id.slice(0, 10);
-      const fetched = this.keep(
-        items,
-        commit.id.startsWith(ref) ? short : `${ref} (${short})`,
-        commit.isFixed && ref === refs[0],
-      );
-      return { ...fetched, isFromCache: this.options.offline !== undefined };
+  private async fromGit({ url, refs, subdir, raised }: GitSource): Promise<Fetched> {
+    const isOffline = this.options.offline !== undefined;
+    const open = (): Mirror => new Mirror(`${this.pins.folder}/../git`, url, { retries: this.retries, isOffline });
+    const revision = await entryOf(this.mirrors, url, open).firstOf(refs);
+    if (!revision) {
+      this.needNetwork(`${showUrl(url)} at ${refs.join(' or ')}`);
+      throw mistake(`${showUrl(url)} has no branch, tag or commit ${refs.map((ref) => `'${ref}'`).join(' or ')}`);
     }
-    this.needNetwork(`${showUrl(url)} at ${refs.join(' or ')}`);
-    throw mistake(`${showUrl(url)} has no branch, tag or commit ${refs.map((ref) => `'${ref}'`).join(' or ')}`);
-  }
-
-  private async commitOf(mirror: Mirror, ref: string): Promise<Commit | undefined> {
-    const known = await mirror.find(ref);
-    if (known?.isFixed || this.options.offline !== undefined) return known;
-    if (ref === 'HEAD') return mirror.defaultBranch();
-    await mirror.update();
-    return mirror.find(ref);
+    const { ref, id, isFixed, items } = revision;
+    const folder = joinPath('.', subdir ?? raised ?? '.').replace(/\/$/, '');
+    const below = itemsBelow(items, folder);
+    if (folder !== '.' && below.length === 0) throw mistake(`${showUrl(url)} has no folder '${folder}' at ${ref}`);
+    const short = id.slice(0, 10);
+    const version = id.startsWith(ref) ? short : `${ref} (${short})`;
+    const fetched = this.keep(
+      raised === undefined ? below : itemsRaised(items, folder),
+      version,
+      isFixed && ref === refs[0],
+    );
+    return { ...fetched, isFromCache: isOffline };
   }
 
   private keep(items: readonly Item[], version: string, isFixed: boolean): Fetched {

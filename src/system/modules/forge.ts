@@ -17,6 +17,12 @@ interface ReleaseJson {
   readonly metadata?: { readonly dependencies?: unknown };
 }
 
+interface ModuleJson {
+  readonly current_release?: ReleaseJson | null;
+  readonly deprecated_at?: string | null;
+  readonly superseded_by?: { readonly slug?: string } | null;
+}
+
 interface PageJson {
   readonly results?: readonly ReleaseJson[];
   readonly pagination?: { readonly next?: string | null };
@@ -44,19 +50,27 @@ export class Forge {
   }
 
   async latestVersion(slug: string): Promise<string> {
-    const path = `/v3/modules/${slug}?${UNWANTED_FIELDS}`;
-    const version = (await this.json<{ current_release?: ReleaseJson | null }>(path, `The module ${slug}`))
-      .current_release?.version;
+    const module = (await this.module(slug)) ?? this.lacks(`The module ${slug}`);
+    const version = module.current_release?.version;
     if (typeof version !== 'string') throw mistake(`The module ${slug} has no published releases`);
     return version;
   }
 
+  /** A warning for a deprecated module. A mirror that serves only releases gives none. */
+  async deprecationOf(slug: string): Promise<string | undefined> {
+    const module = await this.module(slug).catch(() => undefined);
+    if (!module?.deprecated_at) return undefined;
+    const successor = module.superseded_by?.slug;
+    return `The Forge module ${slug} has been deprecated${successor ? ` in favour of ${successor}` : ''}`;
+  }
+
+  /** None for a module that the Forge does not have. */
   async releases(slug: string): Promise<Release[]> {
     if (!/^\w+-\w+$/.test(slug)) throw mistake(`'${slug}' is not the name of a Forge module`);
     const releases: Release[] = [];
     let next: string | null | undefined = `/v3/releases?module=${slug}&limit=100&${UNWANTED_FIELDS}`;
     for (let pages = 0; next && pages < MOST_PAGES; pages++) {
-      const page: PageJson = await this.json(next, `The module ${slug}`);
+      const page: PageJson = (await this.json(next)) ?? {};
       for (const { version = '', metadata, deleted_at } of page.results ?? []) {
         const requirements = requirementsOf(metadata?.dependencies, `${slug} ${version}`);
         if (!deleted_at) releases.push({ slug, version, requirements });
@@ -67,19 +81,26 @@ export class Forge {
   }
 
   /** The release's archive, which has matched its checksum. */
-  async download(slug: string, version: string): Promise<Buffer> {
+  async download(slug: string, version: string, sha256: string | undefined): Promise<Buffer> {
     const what = `The module release ${slug}-${version}`;
-    const release = await this.json<ReleaseJson>(
-      `/v3/releases/${slug}-${encodeURIComponent(version)}?${UNWANTED_FIELDS}`,
-      what,
-    );
-    const [algorithm, expected] = release.file_sha256 ? ['sha256', release.file_sha256] : ['md5', release.file_md5];
+    const uri = `/v3/releases/${slug}-${encodeURIComponent(version)}?${UNWANTED_FIELDS}`;
+    const release = (await this.json<ReleaseJson>(uri)) ?? this.lacks(what);
+    const strong = sha256 ?? release.file_sha256;
+    const [algorithm, expected] = strong ? ['sha256', strong] : ['md5', release.file_md5];
     if (typeof release.file_uri !== 'string' || typeof expected !== 'string')
       throw mistake(`${what} has no file or no checksum on ${showUrl(this.address)}`);
     return this.downloader.get(this.urlOf(release.file_uri), {
       authorization: this.authorization,
       check: (bytes) => checksumComplaint(bytes, algorithm, expected),
     });
+  }
+
+  private module(slug: string): Promise<ModuleJson | undefined> {
+    return this.json(`/v3/modules/${slug}?${UNWANTED_FIELDS}`);
+  }
+
+  private lacks(what: string): never {
+    throw mistake(`${what} does not exist on ${showUrl(this.address)}`);
   }
 
   /** A mirror below a path may or may not repeat that path in its links. */
@@ -90,17 +111,17 @@ export class Forge {
     return `${this.address}/${rest.replace(/^\//, '')}`;
   }
 
-  private async json<T>(uri: string, what: string): Promise<T> {
+  private async json<T>(uri: string): Promise<T | undefined> {
     const bytes = await this.downloader.get(this.urlOf(uri), { authorization: this.authorization }).catch((thrown) => {
       if (!(thrown instanceof DownloadError)) throw thrown;
-      if (thrown.status === 404) throw mistake(`${what} does not exist on ${showUrl(this.address)}`);
+      if (thrown.status === 404) return undefined;
       if (thrown.status === 401 || thrown.status === 403)
         thrown.hint =
           'Put a token in FORGE_API_KEY. It is sent only to the public Forge, or to the one that --forge names.';
       throw thrown;
     });
     try {
-      return Object(JSON.parse(String(bytes)));
+      return bytes && Object(JSON.parse(String(bytes)));
     } catch {
       throw mistake(`${showUrl(this.address)} does not answer as a Forge does`);
     }

@@ -9,6 +9,8 @@ import { readReceipt, releaseIn } from '../../install/receipt.js';
 import { NOTHING_WANTED, type Wanted, type WantedModule, withoutCredentials } from '../../install/wanted.js';
 import { forEachModule, itemsToInstall } from '../modules.js';
 import { withTimeLimit } from '../time-limit.js';
+import { callerOf } from './caller.js';
+import { chooseModules } from './choice.js';
 import { Fetcher } from './fetch.js';
 
 export interface SideWithModules {
@@ -29,8 +31,6 @@ export interface SidesOptions {
   readonly note: (message: string) => void;
 }
 
-type Named = Pick<Wanted, 'modules' | 'local'>;
-
 const OFFLINE_HINT =
   'Pass --allow-net to fetch it, or name a folder with its modules in --from-modulepath or --to-modulepath.';
 
@@ -40,12 +40,12 @@ function withoutExcerpt(error: PupcError, label: string): PupcError {
   return new PupcError(`The Puppetfile of ${label}: ${withoutCredentials(error.message)}`, { kind, hint, place });
 }
 
-export function namedModules(side: SideWithModules, { directory, env }: SidesOptions): Named {
+export function namedModules(side: SideWithModules, { directory, env }: SidesOptions): Wanted {
   const { files, controlBranch, label } = side;
   const path = `${directory}/Puppetfile`;
   try {
-    if (files.kind(path) !== 'file') return NOTHING_WANTED;
-    return readWanted({ directory, env, controlBranch, machine: { files, withTimeLimit } }, path);
+    if (files.kind(path) !== 'file') return { ...NOTHING_WANTED, path, moduledir: directory };
+    return readWanted({ ...callerOf(), directory, env, controlBranch, machine: { files, withTimeLimit } }, path);
   } catch (thrown) {
     throw withoutExcerpt(asPupcError(thrown), label);
   }
@@ -57,12 +57,12 @@ export function namedModules(side: SideWithModules, { directory, env }: SidesOpt
  */
 export async function overlaysOfModules(
   sides: readonly SideWithModules[],
-  named: readonly Named[],
+  lists: readonly Wanted[],
   options: SidesOptions,
 ): Promise<Overlays[]> {
   const fetcher = new Fetcher({ offline: options.allowNet ? undefined : OFFLINE_HINT });
   const identityOf = ({ folder, source }: WantedModule): string => folder + fetcher.keyOf(source);
-  const identities = named.map(({ modules }) => new Set(modules.map(identityOf)));
+  let identities: ReadonlySet<string>[] = [];
   const lacking = new Set<string>();
 
   const treeFor = async ({ files, isOwn }: SideWithModules, module: WantedModule): Promise<Tree | undefined> => {
@@ -87,6 +87,10 @@ export async function overlaysOfModules(
   };
 
   try {
+    const named = await Promise.all(
+      lists.map(async (list) => ({ ...list, modules: await chooseModules(list, fetcher) })),
+    );
+    identities = named.map(({ modules }) => new Set(modules.map(identityOf)));
     const all: Overlays[] = [];
     for (const [index, side] of sides.entries()) {
       const { modules, local } = named[index];
