@@ -198,8 +198,9 @@ export class FileStore implements Files {
   private entry(path: string): Entry {
     let entry = this.entries.get(path);
     if (!entry) {
-      const actual = this.mapped(joinPath(path));
-      const plain = actual === NULL_DEVICE ? 'file' : this.plainKind(actual);
+      const isHeld = this.files.holds?.(joinPath(path));
+      const actual = isHeld ? joinPath(path) : this.mapped(joinPath(path));
+      const plain = isHeld ? this.files.kind(actual) : actual === NULL_DEVICE ? 'file' : this.plainKind(actual);
       const allowed = plain !== 'other' || this.allows(actual);
       const kind = plain !== 'other' ? plain : allowed ? this.files.kind(actual) : undefined;
       const reads = { kind: undefined, content: undefined, listing: undefined };

@@ -8,6 +8,8 @@ export interface Files {
   kind(path: string): FileKind | undefined;
   /** As `kind`, but a link is not followed. It spares the sandbox most calls of `realPath`, where those are slow. */
   ownKind?(path: string): FileKind | 'other' | undefined;
+  /** True for a path that the code itself has made in memory, and may therefore read wherever it lies. */
+  holds?(path: string): boolean;
   /** Undefined where there is no such file. An unreadable file is an error. */
   read(path: string): Uint8Array | undefined;
   /** The names in a folder, sorted. */

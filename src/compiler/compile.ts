@@ -11,6 +11,7 @@ import type { Codebase, Site } from '../evaluator/loading/codebase.js';
 import { Run, type StepObserver, type Stub } from '../evaluator/run.js';
 import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
+import type { Surroundings } from '../plugins/surroundings.js';
 import { publishResources } from '../resources/publish.js';
 import { evaluateNode, prepare } from './phases.js';
 import type { NodeData } from './top-scope.js';
@@ -31,6 +32,7 @@ export interface CompileInput {
   readonly now: () => number;
   readonly profiler?: Profiler | undefined;
   readonly onStep?: StepObserver | undefined;
+  readonly surroundings?: Surroundings | undefined;
 }
 
 export interface LogEntry extends Place {
@@ -90,7 +92,7 @@ export function withRun<T extends object>(
   work: (run: Run, site: Site) => T,
 ): Outcome<T> {
   const { files } = codebase.environment;
-  const { node, settings, stubs, queries, eyaml, onStep, profiler } = input;
+  const { node, settings, stubs, queries, eyaml, onStep, profiler, surroundings } = input;
   const logs: LogEntry[] = [];
   const secrets = new Set<string>();
   const guessed = new Set<string>();
@@ -143,6 +145,7 @@ export function withRun<T extends object>(
       eyaml,
       onStep,
       profiler,
+      surroundings,
     });
     underWay.set(codebase, run);
     // V8 puts a function that is written straight into a property in the old generation, where it would keep the whole compile alive.

@@ -30,6 +30,7 @@ export interface CompileRequest {
   readonly now?: number | undefined;
   readonly profiler?: CompileInput['profiler'];
   readonly onStep?: CompileInput['onStep'];
+  readonly surroundings?: CompileInput['surroundings'];
   /** Each replaces the project's own. */
   readonly settings?: Settings | undefined;
   readonly stubs?: ReadonlyMap<string, Stub> | undefined;

@@ -9,6 +9,7 @@ import type { Settings } from '../environment/settings.js';
 import { type EyamlOptions, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import { Plugins } from '../plugins/index.js';
+import type { Surroundings } from '../plugins/surroundings.js';
 import { DraftCatalog } from '../resources/draft.js';
 import { Origin, Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
@@ -41,6 +42,7 @@ export interface RunSetup {
   readonly stubs: ReadonlyMap<string, Stub> | undefined;
   readonly queries: Queries | undefined;
   readonly eyaml: EyamlOptions | undefined;
+  readonly surroundings?: Surroundings | undefined;
 }
 
 /** The state of one compile. Nothing here outlives it. */
@@ -72,8 +74,9 @@ export class Run implements CompileContext {
   private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();
 
-  constructor(setup: RunSetup) {
-    const { host, codebase, settings } = setup;
+  constructor(readonly setup: RunSetup) {
+    const { codebase, settings, surroundings, eyaml } = setup;
+    const host = surroundings?.hostFor(setup.host) ?? setup.host;
     this.isOpenVox = setup.isOpenVox;
     this.host = host;
     this.codebase = codebase;
@@ -94,11 +97,12 @@ export class Run implements CompileContext {
     main.origin = origin;
     this.top = new Scope(this, main, origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
-    this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml: setup.eyaml, warnOnce });
+    const workingFolder = surroundings?.workingFolder;
+    this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml, workingFolder, warnOnce });
   }
 
   get plugins(): Plugins {
-    this.ruby ??= new Plugins(this.codebase.plugins, () => new CallSite(this.top, undefined));
+    this.ruby ??= new Plugins(this.codebase.plugins, () => new CallSite(this.top, undefined), this.setup.surroundings);
     return this.ruby;
   }
 

@@ -42,10 +42,11 @@ export interface LookupSetup {
   readonly environment: Environment;
   readonly settings: Settings;
   readonly eyaml?: EyamlOptions | undefined;
+  readonly workingFolder?: string | undefined;
   warnOnce(key: string, message: string, span?: Span): void;
 }
 
 /** Stands for the folder in which Puppet would be running, where a relative path starts. */
-export function workingDirectoryOf({ environment, settings }: LookupSetup): string {
-  return environment.directory ?? dirname(settings.hieraConfig ?? '/');
+export function workingDirectoryOf({ workingFolder, environment, settings }: LookupSetup): string {
+  return workingFolder ?? environment.directory ?? dirname(settings.hieraConfig ?? '/');
 }

@@ -38,7 +38,7 @@ const attributesOf = (type: ObjectType): readonly string[] => objectSignatures(t
 
 /** Undefined where Ruby does not implement the instance's type. */
 export function instanceToRuby(runtime: Runtime, instance: ObjectInstance): RObject | undefined {
-  const implementations = runtime.state(newImplementations);
+  const implementations = runtime.compileState(newImplementations);
   const klass = instance.type
     .lineage()
     .map((type) => implementations.get(type))
@@ -54,7 +54,7 @@ export function instanceToRuby(runtime: Runtime, instance: ObjectInstance): RObj
 
 /** Undefined where the object's class implements no type. */
 export function instanceToPuppet(runtime: Runtime, object: RObject): ObjectInstance | undefined {
-  for (const [type, klass] of runtime.state(newImplementations)) {
+  for (const [type, klass] of runtime.compileState(newImplementations)) {
     if (runtime.classOf(object) !== klass) continue;
     const read = (name: string): [string, Value] => [name, runtime.bridge.toPuppet(runtime.send(object, name))];
     return objectFromHash(type, new Hash(attributesOf(type).map(read)));
@@ -68,7 +68,7 @@ function implement(runtime: Runtime, type: ObjectType, given: RProc | RClass): v
   const isInRuby = (name: string): boolean => klass.findMethod(name)?.body.span !== undefined;
   const beyondUs = ['to_s', '_pcore_init_hash', ...(given === klass ? [] : ['initialize'])].find(isInRuby);
   if (beyondUs) throw runtime.unsupported(`data types that define ${beyondUs}`);
-  runtime.state(newImplementations).set(type, klass);
+  runtime.compileState(newImplementations).set(type, klass);
   const { bridge, caller } = runtime;
   type.implementation = (receiver, name, args, block) => {
     if (!isInRuby(name)) return undefined;

@@ -13,6 +13,7 @@ import { registeredFunction } from './functions/registered.js';
 import { readSchema } from './resource-types/schema.js';
 import type { Runtime } from './runtime.js';
 import { startRuntime } from './start.js';
+import type { Surroundings } from './surroundings.js';
 import { render } from './templates.js';
 
 /** `modern` is lib/puppet/functions, and `legacy` is lib/puppet/parser/functions. */
@@ -37,7 +38,7 @@ export class PluginCache {
   }
 }
 
-/** One compile's Ruby. It starts when first needed. */
+/** One compile's Ruby: that of its surroundings, or else one that starts when first needed. */
 export class Plugins {
   private started: Runtime | undefined = undefined;
 
@@ -45,6 +46,7 @@ export class Plugins {
     private readonly cache: PluginCache,
     /** The top scope, outside any call. */
     private readonly topContext: () => CallContext,
+    private readonly surroundings?: Surroundings,
   ) {}
 
   /** `path` is a file that exists. Load a function once a compile, and keep the result. */
@@ -55,7 +57,7 @@ export class Plugins {
 
   /** A function that Ruby has made in passing, for when no file bears the name. */
   registeredFunction(name: string): PuppetFunction | undefined {
-    return this.started && registeredFunction(this.started, name);
+    return this.started || this.surroundings ? registeredFunction(this.runtime, name) : undefined;
   }
 
   /**
@@ -97,9 +99,10 @@ export class Plugins {
 
   get runtime(): Runtime {
     if (!this.started) {
-      const { compile, scope } = this.topContext();
-      this.started = startRuntime(compile);
-      this.started.bridge.freezeFacts(scope);
+      const top = this.topContext();
+      const runtime = this.surroundings?.rubyFor(top.compile) ?? startRuntime(top.compile);
+      runtime.enter(top, () => runtime.bridge.freezeFacts(top.scope));
+      this.started = runtime;
     }
     return this.started;
   }

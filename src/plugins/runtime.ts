@@ -1,7 +1,8 @@
 import { PupcError, unsupported } from '../base/errors.js';
 import type { Host } from '../base/host.js';
 import type { Place, Span } from '../base/source.js';
-import type { CallContext } from '../calls/context.js';
+import { entryOf } from '../base/tables.js';
+import type { CallContext, CompileContext } from '../calls/context.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings, Strictness } from '../environment/settings.js';
 import type { Frame } from '../ruby/api.js';
@@ -27,21 +28,52 @@ export interface BackendCall {
   isKeyMissing: boolean;
 }
 
-/** A Ruby process with Puppet loaded. */
+/** What a process has for each compile that it serves. */
+interface Visit {
+  readonly world: World;
+  readonly host: Host;
+  readonly bridge: Bridge;
+  readonly states: Map<unknown, unknown>;
+}
+
+/** The exception of Ruby code that an error stands for. */
+export const exceptionsBehind = new WeakMap<PupcError, RException>();
+
+/** A Ruby process with Puppet loaded. It is made for one compile, or else for a spec, and then serves all of its compiles. */
 export class Runtime extends VM {
-  readonly bridge = new Bridge(this);
+  bridge = new Bridge(this);
   /** The innermost call from Puppet code. Undefined while only a resource type is being read. */
   caller: CallContext | undefined = undefined;
   /** Set while the innermost call is Hiera's, of a backend function. */
   backendCall: BackendCall | undefined = undefined;
   /** Set while Ruby code has given `Puppet[:strict]` another value, which only Ruby code heeds. */
   changedStrictness: Strictness | undefined = undefined;
+  private visit: Visit;
+  private readonly visits = new WeakMap<CompileContext, Visit>();
 
   constructor(
-    readonly world: World,
+    public world: World,
     image: Image,
   ) {
     super(world.host, image);
+    this.visit = { world, host: world.host, bridge: this.bridge, states: new Map() };
+  }
+
+  /** From now on, Ruby code that this compile calls has its environment and settings, and that host. */
+  admit(compile: CompileContext, host: Host): void {
+    this.visits.set(compile, { world: compile, host, bridge: new Bridge(this), states: new Map() });
+  }
+
+  /** As `state`, but each compile has its own. */
+  compileState<T>(make: (vm: VM) => T): T {
+    return entryOf(this.visit.states, make, () => make(this)) as T;
+  }
+
+  /** Runs Ruby code from here on as if the caller had called it. Gives what puts an end to that. */
+  attend(caller: CallContext): () => void {
+    const { caller: outerCaller, visit } = this;
+    this.turnTo(caller);
+    return () => this.turnTo(outerCaller, visit);
   }
 
   get context(): CallContext {
@@ -55,9 +87,10 @@ export class Runtime extends VM {
 
   /** Runs Ruby on behalf of Puppet code. Its changes are written back, and its exceptions become PupcErrors. */
   enter<T>(caller: CallContext | undefined, body: () => T, errorPlace: ErrorPlace = 'at the call'): T {
-    const { caller: outerCaller, backendCall } = this;
-    const outerChanges = this.bridge.beginChanges();
-    this.caller = caller;
+    const { caller: outerCaller, backendCall, visit } = this;
+    this.turnTo(caller);
+    const { bridge } = this;
+    const outerChanges = bridge.beginChanges();
     this.backendCall = undefined;
     let result: T;
     // No `finally`: a Hiera backend may throw for each key that it lacks, and every handler on the way costs a throw.
@@ -66,20 +99,33 @@ export class Runtime extends VM {
       this.assertSameStrictness();
     } catch (thrown) {
       const failure = this.failure(thrown, errorPlace);
-      this.caller = outerCaller;
       this.backendCall = backendCall;
-      this.bridge.endChanges(outerChanges);
+      bridge.endChanges(outerChanges);
+      this.turnTo(outerCaller, visit);
       throw failure;
     }
-    this.caller = outerCaller;
     this.backendCall = backendCall;
-    this.bridge.endChanges(outerChanges);
+    bridge.endChanges(outerChanges);
+    this.turnTo(outerCaller, visit);
     return result;
   }
 
   /** For each way from Ruby back into Puppet code. */
   assertSameStrictness(): void {
     if (this.changedStrictness) throw this.unsupported("change of Puppet's setting 'strict' beyond Ruby code");
+  }
+
+  private turnTo(caller: CallContext | undefined, visit = this.visitOf(caller)): void {
+    this.caller = caller;
+    if (visit === this.visit) return;
+    this.visit = visit;
+    this.world = visit.world;
+    this.host = visit.host;
+    this.bridge = visit.bridge;
+  }
+
+  private visitOf(caller: CallContext | undefined): Visit {
+    return (caller && caller.compile !== this.world && this.visits.get(caller.compile)) || this.visit;
   }
 
   private failure(thrown: unknown, errorPlace: ErrorPlace): unknown {
@@ -89,6 +135,7 @@ export class Runtime extends VM {
     if (jump) return jump;
     const error = toPupcError(this, thrown);
     if (error === thrown.original) return this.passing(error, errorPlace);
+    exceptionsBehind.set(error, thrown);
     const { span } = error;
     error.span = undefined;
     if (this.isA(thrown, 'Puppet::ParseError')) error.place = ownPlace(thrown);

@@ -50,7 +50,7 @@ class TemplateWrapper extends RObject {
     let name: string | undefined = ivar.slice(1);
     let value = scope.findLocal(name);
     if (value === undefined) {
-      name = this.runtime.state(oddlyNamedVariables).get(ivar);
+      name = this.runtime.compileState(oddlyNamedVariables).get(ivar);
       if (name === undefined) return undefined;
       value = scope.findLocal(name);
     }

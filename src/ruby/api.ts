@@ -7,4 +7,5 @@ export * from './object/module.js';
 export * from './object/objects.js';
 export type { Frame } from './runtime/frame.js';
 export * from './runtime/protocols.js';
+export type { Question, ReadObserver } from './runtime/reads.js';
 export type { VM } from './runtime/vm.js';

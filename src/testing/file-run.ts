@@ -18,6 +18,7 @@ import { runExamples, type Verdict } from './rspec/execution.js';
 import { installRspec } from './rspec/index.js';
 import { type Selection, selectExamples } from './rspec/selection.js';
 import { type Example, worldOf } from './rspec/world.js';
+import { noteOriginals } from './surroundings/replaced.js';
 
 export class FileRun {
   readonly examples: ExampleResult[] = [];
@@ -52,6 +53,7 @@ export class FileRun {
     installRspec(vm);
     installRspecPuppet(vm);
     installGems(vm);
+    noteOriginals(vm);
   }
 
   /** What `.rspec` requires, and other files for the sake of what they define. Their examples do not run. */

@@ -1,4 +1,4 @@
-// Runs spec files one after another, sharing parsed code and catalogs between them. Each thread has one.
+// Runs spec files one after another, sharing parsed code between them. Each thread has one.
 import { FileStore } from '../base/file-store.js';
 import { DEFAULT_LIMITS, limitExceeded } from '../base/limits.js';
 import { Trace } from '../base/trace.js';

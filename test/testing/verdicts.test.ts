@@ -54,7 +54,6 @@ describe('what pupc cannot do fails with the reason', () => {
     ['it { allow(File).to receive(:read); is_expected.to compile }', 'mock of File.read'],
     ['it { allow_any_instance_of(String).to receive(:size) }', 'allow_any_instance_of'],
     ["require 'webmock/rspec'; WebMock.disable_net_connect!; it { stub_request(:get, 'a') }", 'stub_request'],
-    ["it { stub_const('A', 1); is_expected.to compile }", 'stub of A'],
     ["it { instance_double('Puppet::Module', nonsense: 1) }", 'Puppet::Module#nonsense'],
     ['it { Facter.stubs(:value) }', 'stubs'],
     ['it { Facter.add(:a) { setcode { 1 } } }', 'Facter.add'],

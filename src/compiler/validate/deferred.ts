@@ -1,6 +1,8 @@
 import { PupcError } from '../../base/errors.js';
+import type { CatalogView, PuppetFunction } from '../../calls/context.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
-import type { Run } from '../../evaluator/run.js';
+import { LanguageFunction } from '../../evaluator/closures.js';
+import { Run } from '../../evaluator/run.js';
 import { CallSite } from '../../evaluator/views/call-site.js';
 import { Deferred } from '../../types/index.js';
 import { Sensitive } from '../../values/rich.js';
@@ -22,13 +24,15 @@ function resolve(site: CallSite, value: Value): Value {
   const { name } = value;
   const args = resolve(site, value.arguments ?? []) as Value[];
   if (!name.startsWith('$')) return site.call(name, args);
-  if (!/^\$(::)?(facts|trusted)$/.test(name)) throw new PupcError(`Unknown variable: '${name.slice(1)}'.`);
+  if (!/^\$(::)?facts$/.test(name)) throw new PupcError(`Unknown variable: '${name.slice(1)}'.`);
   const variable = site.call('getvar', [name.slice(1)]);
   return args.length === 0 ? variable : site.call('dig', [variable, ...args]);
 }
 
+const isDeferred = ({ parameters }: CatalogResource): boolean =>
+  [...parameters.values()].some((value) => holds(value, Deferred));
+
 function resolveResource(site: CallSite, resource: CatalogResource): CatalogResource {
-  if (![...resource.parameters.values()].some((value) => holds(value, Deferred))) return resource;
   const parameters = new Map(resource.parameters);
   const sensitive = new Set(resource.sensitiveParameters);
   for (const [name, given] of resource.parameters) {
@@ -47,8 +51,33 @@ function resolveResource(site: CallSite, resource: CatalogResource): CatalogReso
   return { ...resource, parameters, sensitiveParameters: [...sensitive] };
 }
 
+/** An agent has the modules' functions and `$facts`. It has none of the compile's variables, and no catalog to consult. */
+class AgentSite extends CallSite {
+  constructor({ setup, codebase, top }: Run) {
+    const agent = new Run({ ...setup, site: codebase.site('\n'), onStep: undefined });
+    agent.top.own.variables.set('facts', top.find('facts') ?? null);
+    super(agent.top, undefined);
+  }
+
+  override findFunction(name: string): PuppetFunction | undefined {
+    const found = super.findFunction(name);
+    if (!(found instanceof LanguageFunction)) return found;
+    const hint = 'An agent is given only the functions that are written in Ruby.';
+    throw new PupcError(`Unknown function '${name}'`, { rubyClass: 'ArgumentError', hint });
+  }
+
+  override get catalog(): CatalogView {
+    const message = "undefined method `catalog' for Puppet::Parser::ScriptCompiler";
+    throw new PupcError(message, { rubyClass: 'NoMethodError', hint: 'A deferred call cannot use the catalog.' });
+  }
+}
+
 /** Calls each `Deferred` function, as an agent does before it applies anything. Throws what a call throws. */
 export function resolveDeferred(run: Run, catalog: Catalog): Catalog {
-  const site = new CallSite(run.top, undefined);
-  return { ...catalog, resources: catalog.resources.map((resource) => resolveResource(site, resource)) };
+  if (!catalog.resources.some(isDeferred)) return catalog;
+  const site = new AgentSite(run);
+  return {
+    ...catalog,
+    resources: catalog.resources.map((one) => (isDeferred(one) ? resolveResource(site, one) : one)),
+  };
 }

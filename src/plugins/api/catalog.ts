@@ -46,14 +46,14 @@ const newResourceObjects = (): Map<ResourceView, RObject> => new Map();
 
 export function resourceObject(vm: VM, resource: ResourceView): RObject {
   const create = (): RObject => new ReaderHandle(vm, 'Puppet::Parser::Resource', resource, RESOURCE_VARIABLES);
-  return entryOf(vm.state(newResourceObjects), resource, create);
+  return entryOf(runtimeOf(vm).compileState(newResourceObjects), resource, create);
 }
 
 const newSoleObjects = (): Map<string, RObject> => new Map();
 
 /** The catalog, compiler and node are one object each throughout a compile, since plugins keep their state on them. */
 export function soleObject(vm: VM, className: string, context: CallContext): RObject {
-  const object = entryOf(vm.state(newSoleObjects), className, () => handle(vm, className, context));
+  const object = entryOf(runtimeOf(vm).compileState(newSoleObjects), className, () => handle(vm, className, context));
   return Object.assign(object, { target: context });
 }
 

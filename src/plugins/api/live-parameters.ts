@@ -20,7 +20,7 @@ export function liveValue(vm: VM, resource: ResourceView, name: string): RValue 
     });
     return text;
   }
-  const owned = vm.state(newOwnValues);
+  const owned = runtimeOf(vm).compileState(newOwnValues);
   if (!(Array.isArray(value) || value instanceof Hash) || owned.has(value)) return bridge.toRuby(value);
   // Variables and other resources may hold the same value, and Puppet gives each parameter a copy.
   const copy = deepCopy(value);

@@ -39,12 +39,19 @@ const isDebugging = (vm: VM): boolean => runtimeOf(vm).world.settings.get('log_l
 
 /** The message may come as a block. */
 function debug(vm: VM, args: RValue[], message: RProc | undefined): null {
-  return vm.state(isDebugging) ? log(vm, 'debug', message ? message.call(args) : new RArray(args)) : null;
+  return runtimeOf(vm).compileState(isDebugging)
+    ? log(vm, 'debug', message ? message.call(args) : new RArray(args))
+    : null;
 }
 
 function levelMethod(level: LogLevel): NativeMethod {
   if (level === 'debug')
-    return [0, MANY, (vm, _self, args, message) => debug(vm, args, message), (vm) => !vm.state(isDebugging)];
+    return [
+      0,
+      MANY,
+      (vm, _self, args, message) => debug(vm, args, message),
+      (vm) => !runtimeOf(vm).compileState(isDebugging),
+    ];
   return [1, 1, (vm, _self, [message]) => log(vm, level, message)];
 }
 

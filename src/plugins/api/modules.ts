@@ -29,13 +29,15 @@ const environmentOf = (vm: VM): Environment => runtimeOf(vm).world.environment;
 const newEnvironment = (vm: VM): RValue => handle(vm, 'Puppet::Node::Environment', environmentOf(vm));
 
 export function environmentObject(vm: VM): RValue {
-  return vm.state(newEnvironment);
+  return runtimeOf(vm).compileState(newEnvironment);
 }
 
 const newModuleObjects = (): Map<Module, RValue> => new Map();
 
 function moduleObject(vm: VM, module: Module | undefined): RValue {
-  return module ? entryOf(vm.state(newModuleObjects), module, () => handle(vm, 'Puppet::Module', module)) : null;
+  return module
+    ? entryOf(runtimeOf(vm).compileState(newModuleObjects), module, () => handle(vm, 'Puppet::Module', module))
+    : null;
 }
 
 const environmentMethods: Methods<Handle<Environment>> = {

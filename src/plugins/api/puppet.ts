@@ -35,7 +35,7 @@ const newAssignedSettings = (): Map<string, RValue> => new Map();
 
 function setting(vm: VM, name: string): RValue {
   const { bridge, world, changedStrictness } = runtimeOf(vm);
-  const assigned = vm.state(newAssignedSettings).get(name);
+  const assigned = runtimeOf(vm).compileState(newAssignedSettings).get(name);
   if (assigned !== undefined) return assigned;
   if (name === 'strict') return symbol(changedStrictness ?? world.settings.strict);
   return bridge.toRuby(world.settings.get(name) ?? null);
@@ -57,7 +57,7 @@ const settingMethods: Methods = {
       const name = asName(vm, given);
       if (name === 'strict') changeStrictness(vm, asName(vm, value));
       else if (name.startsWith('strict')) throw vm.unsupported(`change of Puppet's setting '${name}' during a compile`);
-      else vm.state(newAssignedSettings).set(name, value);
+      else runtimeOf(vm).compileState(newAssignedSettings).set(name, value);
       return value;
     },
   ],

@@ -4,6 +4,7 @@
 import { entryOf } from '../../base/tables.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
 import { type Methods, RObject, type VM } from '../../ruby/index.js';
+import { runtimeOf } from '../runtime.js';
 import { ReaderHandle } from './reader-handle.js';
 
 export const SCOPE = 'Puppet::Parser::Scope';
@@ -17,9 +18,10 @@ class ScopeHandle extends ReaderHandle<CallContext> {
 
   constructor(vm: VM, context: CallContext) {
     super(vm, SCOPE, context, VARIABLES);
-    this.identity = entryOf(vm.state(newIdentities), context.scope.resource, () => new RObject());
+    this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.resource, () => new RObject());
     this.identity.ivars ??= new Map();
     this.ivars = this.identity.ivars;
+    this.klass = this.identity.klass ?? this.klass;
   }
 }
 
@@ -27,7 +29,14 @@ export function scopeObject(vm: VM, context: CallContext): RObject {
   return new ScopeHandle(vm, context);
 }
 
+/** For a spec, whose mocks on the object must hold for every later one of that scope. */
+export function lastingScopeObject(vm: VM, context: CallContext): RObject {
+  const scope = new ScopeHandle(vm, context);
+  scope.identity.klass = vm.singletonClass(scope);
+  return scope;
+}
+
 export const SCOPE_IDENTITY: Methods<ScopeHandle> = {
   '== eql? equal?': [1, 1, (_vm, self, [other]) => other instanceof ScopeHandle && other.identity === self.identity],
-  'hash object_id __id__': [0, 0, (vm, self) => vm.send(self.identity, 'object_id')],
+  'hash object_id __id__': [0, 0, (vm, self) => vm.objectId(self.identity)],
 };

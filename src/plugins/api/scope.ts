@@ -1,5 +1,6 @@
 import { placeOf } from '../../base/source.js';
-import type { CallContext } from '../../calls/context.js';
+import { entryOf } from '../../base/tables.js';
+import type { CallContext, ResourceView } from '../../calls/context.js';
 import {
   asHash,
   asName,
@@ -153,6 +154,13 @@ const variableMethods: Methods<Scope> = {
   undef_as: [2, 2, (_vm, _self, [fallback, value]) => (value === null || value === symbol('undef') ? fallback : value)],
 };
 
+const newSources = (): Map<ResourceView, RValue> => new Map();
+
+function sourceObject(vm: VM, context: CallContext): RValue {
+  const sources = runtimeOf(vm).compileState(newSources);
+  return entryOf(sources, context.scope.resource, () => handle(vm, 'Puppet::Resource::Type', context));
+}
+
 const scopeMethods: Methods<Scope> = {
   call_function: [
     2,
@@ -166,7 +174,7 @@ const scopeMethods: Methods<Scope> = {
   catalog: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Resource::Catalog', target)],
   environment: [0, 0, (vm) => environmentObject(vm)],
   resource: [0, 0, (vm, { target }) => resourceObject(vm, target.scope.resource)],
-  source: [0, 0, (vm, { target }) => handle(vm, 'Puppet::Resource::Type', target)],
+  source: [0, 0, (vm, { target }) => sourceObject(vm, target)],
   findresource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
   find_global_scope: [0, 0, (vm, { target }) => scopeObject(vm, target.atGlobalScope())],
   parent: [

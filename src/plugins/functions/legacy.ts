@@ -88,6 +88,19 @@ function newFunction(vm: VM, name: string, options: RHash, body: RProc): RHash {
   return RHash.of({ arity, type, name: str(`function_${name}`) });
 }
 
+/** Gives what makes a function again as it is now, for a spec that replaces it during one example. */
+export function saveLegacyFunction(vm: VM, name: string): () => void {
+  const [registry, scope] = [vm.state(newRegistry), vm.classNamed(SCOPE)];
+  const registered = registry.get(name);
+  const methods = [`function_${name}`, `real_function_${name}`].map((one) => [one, scope.ownMethod(one)] as const);
+  registry.delete(name);
+  return () => {
+    if (registered) registry.set(name, registered);
+    else registry.delete(name);
+    for (const [one, method] of methods) scope.setMethod(one, method ?? 'removed');
+  };
+}
+
 /** Makes one of our own functions callable as `function_name`. */
 function adoptBuiltin(vm: VM, name: string, isStubbed: boolean): void {
   const { context, world } = runtimeOf(vm);

@@ -47,7 +47,7 @@ interface FunctionClass {
 const newFunctionClasses = (): Map<RValue, FunctionClass> => new Map();
 
 function functionClass(vm: VM, klass: RValue): FunctionClass {
-  const found = vm.state(newFunctionClasses).get(klass);
+  const found = runtimeOf(vm).compileState(newFunctionClasses).get(klass);
   if (!found) throw vm.unsupported('subclasses of Puppet::Functions::Function that create_function did not make');
   return found;
 }
@@ -58,7 +58,9 @@ function createFunction(vm: VM, name: string, base: RValue, body: RProc): RClass
   }
   const klass = vm.newClass(base);
   const dispatches: Dispatch[] = [];
-  vm.state(newFunctionClasses).set(klass, { name, dispatches, resolver: runtimeOf(vm).types });
+  runtimeOf(vm)
+    .compileState(newFunctionClasses)
+    .set(klass, { name, dispatches, resolver: runtimeOf(vm).types });
   body.callAs(klass, [klass], klass);
   if (dispatches.length > 0) return klass;
   const methodName = name.slice(name.lastIndexOf(':') + 1);
@@ -90,7 +92,11 @@ function invoke(
 ): RValue {
   if (dispatch.injections.length > 0)
     dispatch.injections.forEach(([position, what], earlier) => {
-      args.splice(position + earlier, 0, what === 'scope' ? scopeObject(runtime, context) : runtime.state(newCache));
+      args.splice(
+        position + earlier,
+        0,
+        what === 'scope' ? scopeObject(runtime, context) : runtime.compileState(newCache),
+      );
     });
   const result = runtime.send(instance, dispatch.method, args, block);
   if (runtime.backendCall?.isKeyMissing) return null;
@@ -113,13 +119,13 @@ function dispatchFromRuby(vm: VM, instance: RValue, scope: RValue, args: RValue[
   return invoke(runtime, instance, dispatch, contextOf(vm, scope), args, block);
 }
 
-class ModernFunction implements PuppetFunction {
+export class ModernFunction implements PuppetFunction {
   readonly name: string;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly definition: FunctionClass,
-    private readonly instance: RValue,
+    readonly instance: RValue,
     /** True where the function replaces `call`, as some do to get at the calling scope. */
     private readonly hasOwnCall: boolean,
   ) {
@@ -145,9 +151,9 @@ class ModernFunction implements PuppetFunction {
 
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
     const { runtime, instance } = this;
-    const { bridge } = runtime;
     const dispatch = this.hasOwnCall ? undefined : choose(this.definition, args, block);
     return runtime.enter(context, () => {
+      const { bridge } = runtime;
       const converted = this.argumentsToRuby(context, args);
       const proc = bridge.blockToRuby(block);
       return bridge.toPuppet(
@@ -215,7 +221,7 @@ function declaration(describesMismatch: boolean): NativeMethod<RClass> {
 const functionStatics: Methods<RClass> = {
   dispatch: declaration(false),
   argument_mismatch: declaration(true),
-  name: [0, 0, (vm, klass) => str(vm.state(newFunctionClasses).get(klass)?.name ?? vm.nameOf(klass))],
+  name: [0, 0, (vm, klass) => str(runtimeOf(vm).compileState(newFunctionClasses).get(klass)?.name ?? vm.nameOf(klass))],
   dispatcher: [0, 0, (vm, klass) => handle(vm, 'Puppet::Pops::Functions::Dispatcher', klass)],
   local_types: [
     0,

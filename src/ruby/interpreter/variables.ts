@@ -10,6 +10,7 @@ import type { Frame, Nesting } from '../runtime/frame.js';
 import { aliasGlobal, readGlobal, writeGlobal } from '../runtime/globals.js';
 import { missingConstant, refuseIfConstantLacking } from '../runtime/missing.js';
 import { inspect } from '../runtime/protocols.js';
+import type { VM } from '../runtime/vm.js';
 import { type Assign, type Code, type Rule, rule, type Scope } from './scope.js';
 
 /** Something that has a name and can be assigned. */
@@ -47,10 +48,16 @@ export function instanceVariable(node: Named, scope: Scope): Variable {
   };
 }
 
+const globalOf = (vm: VM, name: string): unknown => vm.globals.get(name);
+
 export function globalVariable({ name }: Named): Variable {
+  const peek = ({ vm }: Frame): RValue | undefined => {
+    vm.reads?.note(globalOf, vm, name);
+    return readGlobal(vm, name);
+  };
   return {
-    read: (frame) => readGlobal(frame.vm, name) ?? null,
-    peek: (frame) => readGlobal(frame.vm, name),
+    read: (frame) => peek(frame) ?? null,
+    peek,
     write: (frame, value) => writeGlobal(frame.vm, name, value),
   };
 }

@@ -8,6 +8,10 @@ import { RObject, type RValue } from './objects.js';
 /** `undefined` hides the ancestors' methods of that name, and `removed` hides only the module's own native one. */
 type MethodSlot = Method | 'undefined' | 'removed';
 
+const methodOf = (module: RModule, name: string): unknown => module.findMethod(name);
+const ownMethodOf = (module: RModule, name: string): unknown => module.ownMethod(name);
+const variableOf = (module: RModule, name: string): unknown => module.ivars?.get(name);
+
 export class RModule extends RObject {
   /** The whole path. Undefined until a constant holds it. */
   name: string | undefined = undefined;
@@ -37,6 +41,11 @@ export class RModule extends RObject {
 
   override defaultClass(vm: VM): RClass {
     return vm.singletonClass(this);
+  }
+
+  override getIvar(name: string): RValue | undefined {
+    this.vm.reads?.note(variableOf, this, name);
+    return this.ivars?.get(name);
   }
 
   ancestors(): readonly RModule[] {
@@ -76,6 +85,7 @@ export class RModule extends RObject {
   }
 
   findMethod(name: string): Method | undefined {
+    this.vm.reads?.note(methodOf, this, name);
     if (!this.found || this.foundVersion !== this.vm.searchVersion) {
       this.found = new Map();
       this.absent = undefined;
@@ -93,7 +103,9 @@ export class RModule extends RObject {
   /** What `super` calls from a method of `owner`. */
   findSuperMethod(name: string, owner: RModule): Method | undefined {
     const at = this.ancestors().indexOf(owner);
-    return this.search(name, at + 1);
+    const method = this.search(name, at + 1);
+    if (method) this.vm.reads?.note(ownMethodOf, method.owner, name);
+    return method;
   }
 
   ownMethod(name: string): Method | 'undefined' | undefined {

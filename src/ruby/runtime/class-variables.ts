@@ -7,6 +7,7 @@ export function classVariableHolders(module: RModule): readonly RModule[] {
 }
 
 export function findClassVariable(module: RModule, name: string): RValue | undefined {
+  module.vm.reads?.note(findClassVariable, module, name);
   return holderOf(module, name).classVariables?.get(name);
 }
 

@@ -2,8 +2,11 @@ import { RClass, type RModule } from '../object/module.js';
 import type { RValue } from '../object/objects.js';
 import type { Nesting } from './frame.js';
 
+const constantOf = (module: RModule, name: string): unknown => module.constants?.get(name);
+
 /** A module's own constant, made or autoloaded if need be. */
 export function ownConstant(module: RModule, name: string): RValue | undefined {
+  module.vm.reads?.note(constantOf, module, name);
   const known = module.constants?.get(name);
   if (known !== undefined) return known;
   const autoload = module.autoloads?.get(name);

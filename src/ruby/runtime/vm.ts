@@ -25,6 +25,7 @@ import { Frame, Nesting } from './frame.js';
 import type { Image } from './image.js';
 import { callMissing, missingConstant, refuseIfLacking } from './missing.js';
 import { inspect } from './protocols.js';
+import type { ReadObserver } from './reads.js';
 
 const ENTRIES_BETWEEN_REPORTS = 100_000;
 
@@ -63,6 +64,8 @@ export class VM {
   hierarchyVersion = 0;
   /** Where each of our own errors first met Ruby code. */
   readonly traces = new Map<PupcError, readonly TraceEntry[]>();
+  /** Set by `observe`. */
+  reads: ReadObserver | undefined = undefined;
   readonly deepest: number;
   private readonly states = new Map<unknown, unknown>();
   private readonly largestSize: number;
@@ -70,7 +73,7 @@ export class VM {
   private unreported = 0;
 
   constructor(
-    readonly host: Host,
+    public host: Host,
     readonly image: Image,
   ) {
     this.deepest = 2 * host.limits.callDepth;
@@ -100,6 +103,19 @@ export class VM {
     this.methodVersion++;
     this.searchVersion++;
     this.seekers.clear();
+  }
+
+  /** Tells an observer what the work reads. Call sites must look again for that, so their caches lapse. */
+  observe<T>(reads: ReadObserver, work: () => T): T {
+    const outer = this.reads;
+    this.reads = reads;
+    this.methodVersion++;
+    this.constantVersion++;
+    try {
+      return work();
+    } finally {
+      this.reads = outer;
+    }
   }
 
   /** Calls a method, whatever its visibility. The callee owns `args`. */

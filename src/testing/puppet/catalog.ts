@@ -7,27 +7,27 @@ import { namevarOf, parseTitle, uniquenessKey } from '../../resources/identity.j
 import type { Resource } from '../../resources/resource.js';
 import { ResourceReference } from '../../values/reference.js';
 import { flatten, type Value } from '../../values/value.js';
+import type { RubyReads } from '../surroundings/ruby-reads.js';
 import { Relationships } from './relationships.js';
 
 export class SpecCatalog {
   readonly resources: readonly CatalogResource[];
   private byType: Map<string, Map<string, CatalogResource>> | undefined = undefined;
   private readonly parameterTables = new Map<CatalogResource, ReadonlyMap<string, Value>>();
-  private validated: Validation | undefined = undefined;
   private related: Relationships | undefined = undefined;
 
   constructor(
     readonly run: Run,
     readonly catalog: Catalog,
-    /** True for the compiler's own catalog, which specs of functions see. */
-    private readonly knowsNamevars = false,
+    /** What the compile read. Undefined for the compiler's own catalog, which specs of functions see. */
+    readonly reads?: RubyReads,
   ) {
     this.resources = catalog.resources;
   }
 
-  get validation(): Validation {
-    this.validated ??= validateCatalog(this.run, this.catalog);
-    return this.validated;
+  /** Never kept: the types' code meets each example's own mocks and providers. */
+  validate(): Validation {
+    return validateCatalog(this.run, this.catalog);
   }
 
   get relationships(): Relationships {
@@ -42,7 +42,7 @@ export class SpecCatalog {
     if (found || named.size === 0) return found;
     const declared = this.run.draft.table.find(type, title);
     const candidate = declared && named.get(declared.title);
-    if (!candidate || this.knowsNamevars) return candidate;
+    if (!candidate || !this.reads) return candidate;
     const { schema } = declared;
     const key = uniquenessKey(schema, title, parseTitle(schema, title), () => undefined);
     const names = flatten([candidate.title, candidate.parameters.get('alias') ?? []]);

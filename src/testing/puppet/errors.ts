@@ -2,10 +2,14 @@
 import type { PupcError } from '../../base/errors.js';
 import { describePlace } from '../../base/source.js';
 import { puppetMessage } from '../../compiler/puppet-message.js';
+import { exceptionsBehind } from '../../plugins/runtime.js';
 import { RClass, type RException, type VM } from '../../ruby/index.js';
 
 function exception(vm: VM, error: PupcError, className: string, message: string): RException | PupcError {
   if (error.isFatal) return error;
+  // Puppet rewords only a StandardError, so a mock's complaint comes through as it is.
+  const behind = exceptionsBehind.get(error);
+  if (behind && !vm.isA(behind, 'StandardError')) return behind;
   const klass = vm.builtins.find(className) ?? vm.findConstant(className);
   const raised = vm.error(klass instanceof RClass ? klass : 'StandardError', message);
   raised.original = error;
@@ -25,6 +29,8 @@ export function callError(vm: VM, error: PupcError): RException | PupcError {
   if (error.evaluating) {
     return exception(vm, error, 'Puppet::PreformattedError', puppetMessage(error, '').replace(/ on node $/, ''));
   }
+  const behind = exceptionsBehind.get(error);
+  if (behind) return behind;
   const place = error.place && describePlace(error.place);
   return exception(vm, error, error.rubyClass, place ? `${error.message} ${place}` : error.message);
 }

@@ -1,8 +1,7 @@
 // Specs of functions: `run`, `subject.execute` and `scope`.
 import { type Handle, handle } from '../../plugins/bridge/wrappers.js';
-import { runtimeOf } from '../../plugins/runtime.js';
+import { ModernFunction } from '../../plugins/functions/modern.js';
 import {
-  asArray,
   asName,
   type Definitions,
   equal,
@@ -15,7 +14,6 @@ import {
   RRegexp,
   RString,
   type RValue,
-  splat,
   str,
   symbol,
   toS,
@@ -23,23 +21,21 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
-import { isSharedWithPuppet, mocksOf } from '../rspec/mocks.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
-import { type Instance, worldOf } from '../rspec/world.js';
+import type { Instance } from '../rspec/world.js';
 import { callsOf, type FunctionCalls } from './function-calls.js';
 import { describedName } from './manifest.js';
 import { manifestMatcher, messageFits } from './matchers.js';
-import { OPEN_URI, SCOPE } from './mirror.js';
-import { catalogObject, toRuby } from './objects.js';
+import { catalogObject } from './objects.js';
 
 const WRAPPER = 'RSpec::Puppet::FunctionExampleGroup::V4FunctionWrapper';
-const MOCK_HINT = "A module's Ruby sees this example's mocks, but Puppet's built-in functions do not.";
+/** A function that is not written with Ruby's modern API. */
+const FUNCTION = 'RSpec::Puppet::Function';
 
 interface Named {
   readonly calls: FunctionCalls;
   readonly name: string;
   readonly func: RValue;
-  readonly scope: RValue;
 }
 
 class RunMatcher extends Matcher {
@@ -105,11 +101,8 @@ class RunMatcher extends Matcher {
 
   override explain(): Explanation {
     const { vm, result, raised } = this;
-    const { current } = worldOf(vm);
-    const hints = current && mocksOf(current).some(isSharedWithPuppet) ? [MOCK_HINT] : [];
-    if (raised || result === undefined) return { ...explanationOf(raised), hints };
+    if (raised || result === undefined) return explanationOf(raised);
     return {
-      hints,
       differences: [{ label: 'result', expected: forDiff(vm, result), actual: forDiff(vm, this.returned) }],
     };
   }
@@ -127,24 +120,21 @@ function memoized(self: Instance, name: string, make: () => RValue): RValue {
   return value;
 }
 
-function scopeOf(vm: VM, self: Instance): RValue {
-  return memoized(self, ' scope', () => handle(vm, SCOPE, callsOf(vm, self)));
-}
-
 function findFunction(vm: VM, self: Instance, name: string): RValue {
   const calls = callsOf(vm, self);
-  if (!calls.find(name)) return null;
-  const scope = scopeOf(vm, self);
-  const func = handle<Named>(vm, 'RSpec::Puppet::Function', { calls, name, scope, func: null });
-  return handle<Named>(vm, WRAPPER, { calls, name, scope, func });
+  const found = calls.find(name);
+  if (!found) return null;
+  const func =
+    found instanceof ModernFunction ? found.instance : handle<Named>(vm, FUNCTION, { calls, name, func: null });
+  return handle<Named>(vm, WRAPPER, { calls, name, func });
 }
 
 export const FUNCTION_GROUP_METHODS: Methods<Instance> = {
   subject: [0, 0, (vm, self) => memoized(self, ' subject', () => findFunction(vm, self, describedName(self)))],
   find_function: [0, 1, (vm, self, [name]) => findFunction(vm, self, name ? toS(vm, name) : describedName(self))],
   call_function: [1, MANY, (vm, self, [name, ...args], block) => callsOf(vm, self).call(toS(vm, name), args, block)],
-  scope: [0, 0, scopeOf],
-  catalogue: [0, 0, (vm, self) => catalogObject(vm, callsOf(vm, self).guarded(callsOf(vm, self).catalog))],
+  scope: [0, 0, (vm, self) => callsOf(vm, self).scope],
+  catalogue: [0, 0, (vm, self) => catalogObject(vm, callsOf(vm, self).catalog())],
   method_missing: [
     1,
     MANY,
@@ -154,59 +144,18 @@ export const FUNCTION_GROUP_METHODS: Methods<Instance> = {
 };
 
 const wrapperMethods: Methods<Handle<Named>> = {
-  execute: [0, MANY, (_vm, { target }, args, block) => target.calls.call(target.name, args, block)],
-  call: [1, MANY, (_vm, { target }, [, ...args], block) => target.calls.call(target.name, args, block)],
+  execute: [0, MANY, (_vm, { target }, args, block) => target.calls.execute(target.name, args, block)],
+  call: [1, MANY, (_vm, { target }, [, ...args], block) => target.calls.execute(target.name, args, block)],
   func_name: [0, 0, (_vm, { target }) => str(target.name)],
   func: [0, 0, (_vm, { target }) => target.func],
 };
 
 const functionMethods: Methods<Handle<Named>> = {
-  call: wrapperMethods.call,
-  closure_scope: [0, 0, (_vm, { target }) => target.scope],
-};
-
-const scopeMethods: Methods<Handle<FunctionCalls>> = {
-  source: [
-    0,
-    0,
-    (vm, self) => {
-      self.setIvar('@source', self.getIvar('@source') ?? handle(vm, 'RSpec::Puppet::Source', undefined));
-      return self.getIvar('@source') ?? null;
-    },
-  ],
-  call_function: [2, 2, (vm, { target }, [name, args], block) => target.call(toS(vm, name), splat(vm, args), block)],
-  'lookupvar []': [
-    1,
-    1,
-    (vm, { target }, [name]) =>
-      toRuby(
-        vm,
-        target.guarded(() => target.site.scope.get(toS(vm, name))),
-      ),
-  ],
-  'setvar []=': [
-    2,
-    2,
-    (vm, { target }, [name, value]) => {
-      target.guarded(() => target.site.scope.set(toS(vm, name), runtimeOf(vm).bridge.toPuppet(value)));
-      return value;
-    },
-  ],
-  method_missing: [
-    1,
-    MANY,
-    (vm, { target }, [given, args = null]) => {
-      const [, name] = /^function_(.+)/.exec(asName(vm, given)) ?? [];
-      if (name === undefined) throw vm.unsupported(`method Puppet::Parser::Scope#${asName(vm, given)} in a spec`);
-      return target.call(name, asArray(vm, args).items);
-    },
-  ],
+  call: [1, MANY, (_vm, { target }, [, ...args], block) => target.calls.call(target.name, args, block)],
+  closure_scope: [0, 0, (_vm, { target }) => target.calls.scope],
 };
 
 export const FUNCTION_CLASSES: Definitions = {
   [WRAPPER]: { superclass: 'Object', methods: wrapperMethods },
-  'RSpec::Puppet::Function': { superclass: 'Object', methods: functionMethods, lacks: { methods: '*' } },
-  'RSpec::Puppet::Source': { superclass: 'Object', lacks: { methods: '*' } },
-  ...OPEN_URI,
-  [SCOPE]: { superclass: 'Object', methods: scopeMethods },
+  [FUNCTION]: { superclass: 'Object', methods: functionMethods, lacks: { methods: '*' } },
 };

@@ -7,7 +7,6 @@ import {
   type Methods,
   NativeProc,
   RHash,
-  RModule,
   type RValue,
   str,
   symbol,
@@ -17,16 +16,14 @@ import {
 } from '../../ruby/index.js';
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { addSetting } from '../rspec/configuration.js';
-import { isSharedWithPuppet, mocksOf } from '../rspec/mocks.js';
-import { stubbedConstantsOf } from '../rspec/stubbed-constants.js';
 import { type Group, type Instance, SelfProc, worldOf } from '../rspec/world.js';
-import { type Catalogs, lateErrors } from './compiler.js';
+import { type Catalogs, catalogsOf, lateErrors } from './catalog-cache.js';
 import { callError, compileError } from './errors.js';
 import { FUNCTION_CLASSES, FUNCTION_GROUP_METHODS } from './functions.js';
 import { describedName, given, type SubjectKind } from './manifest.js';
 import { ALIAS_MATCHERS, MANIFEST_MATCHERS } from './matchers.js';
 import { catalogObject, OBJECT_CLASSES, sensitiveObject } from './objects.js';
-import { PUPPET_API_CLASSES } from './puppet-api.js';
+import { installPuppetApi } from './puppet-api.js';
 import { prepare } from './request.js';
 import { sessionOf } from './session.js';
 
@@ -42,20 +39,11 @@ const KINDS = [
   ['type_alias', 'type_aliases', 'RSpec::Puppet::TypeAliasExampleGroup'],
 ] as const;
 
-function refuseMocks(vm: VM, instance: Instance): void {
-  for (const path of stubbedConstantsOf(instance).keys())
-    throw vm.unsupported(`stub of ${path} while a catalog compiles`);
-  const mock = mocksOf(instance).find((method) => isSharedWithPuppet(method) && method.name !== 'root?');
-  if (!mock) return;
-  const owner = mock.target instanceof RModule ? vm.nameOf(mock.target) : vm.className(mock.target);
-  throw vm.unsupported(`mock of ${owner}.${mock.name} while a catalog compiles`);
-}
-
 function compileFor(vm: VM, instance: Instance, kind: SubjectKind, value?: RValue): Catalogs {
-  refuseMocks(vm, instance);
-  const { compiler, coverage, secrets } = sessionOf(vm);
-  const { project, nodeName, key, stubs, request } = prepare(vm, instance, kind, value);
-  const outcome = compiler.compile(key, project, stubs, request);
+  const { coverage, secrets } = sessionOf(vm);
+  const prepared = prepare(vm, instance, kind, value);
+  const { project, nodeName } = prepared;
+  const outcome = catalogsOf(vm).get(prepared);
   if (outcome.secrets.size > 0) secrets.add(outcome.secrets);
   const { error } = outcome;
   if (error)
@@ -185,8 +173,8 @@ function includeKind(vm: VM, { metadata, span, klass }: Group): void {
 }
 
 export function installRspecPuppet(vm: VM): void {
-  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, FUNCTION_CLASSES, PUPPET_API_CLASSES])
-    vm.define(definitions);
+  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, FUNCTION_CLASSES]) vm.define(definitions);
+  installPuppetApi(vm);
   addSettings(vm);
   const world = worldOf(vm);
   world.onGroup = (group) => includeKind(vm, group);

@@ -60,7 +60,7 @@ class Compile extends Matcher {
     const { vm, expected } = this;
     this.raised = puppetErrorOf(vm, () => {
       const catalog = catalogFrom(vm, subject);
-      const { error, cycles } = sessionOf(vm).compiler.observing(catalog.run, () => catalog.validation);
+      const { error, cycles } = sessionOf(vm).compiler.observing(catalog.run, () => catalog.validate());
       if (error) throw validationError(vm, error);
       this.catalog = catalog;
       this.cycles = cycles;

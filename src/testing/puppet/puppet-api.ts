@@ -1,80 +1,77 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
 
 import { glob } from '../../base/glob.js';
-import type { Stub } from '../../evaluator/run.js';
-import { legacyArgumentsToRuby, legacyResultToPuppet } from '../../plugins/bridge/copies.js';
+import { saveLegacyFunction } from '../../plugins/functions/legacy.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
   asName,
   type Definitions,
   MANY,
+  type Method,
   type Methods,
-  needBlock,
-  RArray,
-  RHash,
+  type Native,
   type RModule,
-  RObject,
   type RValue,
   requireFeature,
   str,
-  symbol,
   type VM,
 } from '../../ruby/index.js';
 import { worldOf } from '../rspec/world.js';
+import { catalogsOf } from './catalog-cache.js';
 import { callsOf } from './function-calls.js';
-import { sessionOf } from './session.js';
+import { isSpecCode, sessionOf } from './session.js';
 
-function readSetting(vm: VM, name: string): RValue {
-  const { bridge, world } = runtimeOf(vm);
-  const standard = name === 'strict' ? symbol(world.settings.strict) : bridge.toRuby(world.settings.get(name) ?? null);
-  return sessionOf(vm).settings.get(name) ?? standard;
+/** Takes the method that it stands before. */
+type Around = (vm: VM, args: RValue[], original: () => RValue) => RValue;
+
+function wrap(holder: RModule, name: string, around: Around): void {
+  const original = holder.findMethod(name) as Method;
+  const body: Native = (vm, self, args, block) => around(vm, args, () => original.call(vm, self, [...args], block));
+  holder.defineNative(name, [0, MANY, body], original.visibility);
 }
 
-const settingMethods: Methods = {
-  '[]': [1, 1, (vm, _self, [name]) => readSetting(vm, asName(vm, name))],
-  '[]=': [
-    2,
-    2,
-    (vm, _self, [given, value]) => {
-      const name = asName(vm, given);
-      if (runtimeOf(vm).world.settings.get(name) === undefined) {
-        throw vm.error('ArgumentError', `Attempt to assign a value to unknown setting ${name}`);
-      }
-      sessionOf(vm).settings.set(name, value);
-      return value;
-    },
-  ],
+/** False for what a module's own Ruby does during a compile. */
+const isBySpec = (vm: VM): boolean => !runtimeOf(vm).caller || isSpecCode(vm, vm.span);
+
+const readSetting: Around = (vm, [name], original) => {
+  const standard = original();
+  const { settings } = sessionOf(vm);
+  return runtimeOf(vm).changedStrictness || !settings.has(asName(vm, name))
+    ? standard
+    : (settings.get(asName(vm, name)) ?? null);
 };
 
-const legacyFunctions: Methods = {
-  function: [
-    1,
-    2,
-    (vm, _self, [given]) => {
-      const name = asName(vm, given);
-      const { current } = worldOf(vm);
-      if (sessionOf(vm).functions.has(name)) return str(`function_${name}`);
-      if (!current?.example) throw vm.unsupported('method Puppet::Parser::Functions.function outside an example');
-      return callsOf(vm, current).hasLegacyFunction(name) && str(`function_${name}`);
-    },
-  ],
-  newfunction: [
-    1,
-    2,
-    (vm, _self, [name, options], block) => {
-      const runtime = runtimeOf(vm);
-      const body = needBlock(vm, block);
-      const isRvalue = options instanceof RHash && options.option('type') === symbol('rvalue');
-      const scope = new RObject(vm.classNamed('RSpec::Puppet::StubScope'));
-      const stub: Stub = (args) =>
-        runtime.enter(undefined, () => {
-          const result = body.callAs(scope, [new RArray(legacyArgumentsToRuby(runtime, args))]);
-          return isRvalue ? legacyResultToPuppet(runtime, result) : null;
-        });
-      sessionOf(vm).functions.set(asName(vm, name), stub);
-      return null;
-    },
-  ],
+const assignSetting: Around = (vm, [given, value = null], original) => {
+  if (!isBySpec(vm)) return original();
+  const name = asName(vm, given);
+  if (runtimeOf(vm).world.settings.get(name) === undefined) {
+    throw vm.error('ArgumentError', `Attempt to assign a value to unknown setting ${name}`);
+  }
+  sessionOf(vm).settings.set(name, value);
+  return value;
+};
+
+/** rspec-puppet forgets a spec's functions before each example, even those of a `before(:all)`. */
+const defineFunction: Around = (vm, [name], original) => {
+  if (!isSpecCode(vm, vm.span)) return original();
+  const restore = saveLegacyFunction(vm, asName(vm, name));
+  const made = original();
+  const { current } = worldOf(vm);
+  if (current?.example) current.cleanups.push(restore);
+  else restore();
+  return made;
+};
+
+/** Only a compile knows the built-in functions. */
+const findFunction: Around = (vm, _args, original) => {
+  const { current } = worldOf(vm);
+  if (!runtimeOf(vm).caller && current?.example) callsOf(vm, current);
+  return original();
+};
+
+const seed: Around = (vm, _args, original) => {
+  if (isBySpec(vm)) catalogsOf(vm).clear();
+  return original();
 };
 
 const refused = (what: string): Methods[string] => [
@@ -86,17 +83,6 @@ const refused = (what: string): Methods[string] => [
 ];
 
 const ignored: Methods[string] = [0, MANY, () => null];
-
-const seeding: Methods = {
-  srand: [
-    0,
-    1,
-    (vm, _self, args) => {
-      sessionOf(vm).seed = args[0];
-      return vm.send(vm.constant('Random'), 'srand', args);
-    },
-  ],
-};
 
 /** In one Ruby for a whole suite, some earlier file or compile has loaded a module's helpers. */
 const helperLoading: Methods<RModule> = {
@@ -116,15 +102,23 @@ const helperLoading: Methods<RModule> = {
   ],
 };
 
-export const PUPPET_API_CLASSES: Definitions = {
-  Object: { privateMethods: seeding, lacks: { constants: 'MockFunction MockResource TemplateHarness' } },
+const PUPPET_API_CLASSES: Definitions = {
+  Object: { lacks: { constants: 'MockFunction MockResource TemplateHarness' } },
   PuppetX: { statics: helperLoading },
   // Specs ask for this to learn whether `crypt` knows bcrypt, as pupc's does.
   Etc: { constants: { CS_GNU_LIBC_VERSION: () => 2 }, statics: { confstr: [1, 1, () => str('glibc 2.36')] } },
-  Puppet: { statics: settingMethods },
-  'Puppet::Settings': { methods: settingMethods },
-  'Puppet::Parser::Functions': { statics: legacyFunctions },
   'Puppet::Util::Log': { statics: { 'level= newdestination close_all': ignored } },
-  'RSpec::Puppet::StubScope': { superclass: 'Object', lacks: { methods: '*' } },
   Facter: { statics: { 'clear clear_messages reset': ignored, add: refused('Facter.add') } },
 };
+
+export function installPuppetApi(vm: VM): void {
+  vm.define(PUPPET_API_CLASSES);
+  const statics = (name: string): RModule => vm.singletonClass(vm.moduleNamed(name));
+  for (const holder of [statics('Puppet'), vm.classNamed('Puppet::Settings')]) {
+    wrap(holder, '[]', readSetting);
+    wrap(holder, '[]=', assignSetting);
+  }
+  wrap(statics('Puppet::Parser::Functions'), 'newfunction', defineFunction);
+  wrap(statics('Puppet::Parser::Functions'), 'function', findFunction);
+  for (const holder of [vm.moduleNamed('Kernel'), statics('Kernel'), statics('Random')]) wrap(holder, 'srand', seed);
+}

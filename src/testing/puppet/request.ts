@@ -1,14 +1,15 @@
 // From an example's `let`s and the configuration to a compile's request.
 
 import { resolvePath } from '../../base/paths.js';
+import { entryOf } from '../../base/tables.js';
 import { PUPPET_VERSION } from '../../base/version.js';
-import { namedValues } from '../../compiler/options.js';
+import { hashOf, namedValues } from '../../compiler/options.js';
 import type { CompileRequest, Project } from '../../compiler/project.js';
 import { stubsOf } from '../../compiler/stubs.js';
 import type { NodeData } from '../../compiler/top-scope.js';
 import { Settings } from '../../environment/settings.js';
-import type { Stub } from '../../evaluator/run.js';
 import { runtimeOf } from '../../plugins/runtime.js';
+import { diskOf } from '../../ruby/core/io/disk.js';
 import {
   inspect,
   RArray,
@@ -17,14 +18,18 @@ import {
   RString,
   RSymbol,
   type RValue,
+  str,
+  symbol,
   toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Instance } from '../rspec/world.js';
+import { meetMocks, SpecSurroundings } from '../surroundings/index.js';
+import { callOn, isReplaced } from '../surroundings/replaced.js';
 import { configured, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
-import { sessionOf } from './session.js';
+import { type Session, sessionOf } from './session.js';
 
 /** rspec-puppet takes the name of the machine that it runs on. */
 const DEFAULT_NODE = 'testhost.example.com';
@@ -38,15 +43,20 @@ const NODE_INPUTS = [
   ['default_trusted_external_data', 'trusted_external_data'],
 ] as const;
 
+/** Every compile reads these. */
+const EAGER_SETTINGS = ['environment', 'strict', 'strict_variables', 'storeconfigs', 'hiera_config'];
+
 const UNSUPPORTED_SETTINGS = ['disable_module_hiera', 'use_fixture_spec_hiera'];
 
 export interface Prepared {
   readonly project: Project;
   readonly nodeName: string;
-  readonly stubs: ReadonlyMap<string, Stub>;
-  /** The same for two examples exactly when they ask for the same catalog. */
+  /** The same for two examples that ask for the same catalog. What a compile reads of Ruby and of files is not in it. */
   readonly key: string;
+  /** Does what rspec-puppet does ahead of a compile. */
   request(): CompileRequest;
+  /** Lets the project see what the spec has written since. */
+  followFiles(): void;
 }
 
 /** Every example needs this of its facts, so it is kept cheap. */
@@ -60,6 +70,14 @@ function fingerprint(vm: VM, value: RValue | undefined): string {
   else if (value instanceof RObject) text = inspect(vm, value) + inspect(vm, value.getIvar('@value') ?? null);
   else return `${value};`;
   return `${value instanceof RHash ? '{' : '['}${text}]`;
+}
+
+const newTextIds = (): Map<string, number> => new Map();
+
+/** A short stand-in for long text that many keys hold. */
+function idOf(vm: VM, text: string): number {
+  const ids = vm.state(newTextIds);
+  return entryOf(ids, text, () => ids.size);
 }
 
 function withTextKeys(vm: VM, value: RValue): Value {
@@ -105,6 +123,36 @@ function factsFor(vm: VM, name: string, environment: string, defaults: Hash, own
   return new Hash(Array.from(facts, ([key, value]) => [String(key).toLowerCase(), value]));
 }
 
+/** rspec-puppet takes the node for its own server. */
+function serverFactsFor(vm: VM, facts: Hash): Hash {
+  const networking = facts.get('networking');
+  const serverFacts = new Hash();
+  for (const [name, key] of Object.entries({ servername: 'fqdn', serverip: 'ip' })) {
+    const isMocked = configured(vm, 'facter_implementation') === symbol('facter') && isReplaced(vm, 'Facter', 'value');
+    const own = networking instanceof Hash ? networking.get(key) : null;
+    const value = isMocked ? withTextKeys(vm, callOn(vm, 'Facter', 'value', str(`networking.${key}`))) : own;
+    if (value) serverFacts.set(name, value);
+  }
+  return serverFacts;
+}
+
+const assignedSetting = ({ settings }: Session, name: string): unknown => settings.get(name);
+
+/** Some helpers set a new folder for each example. That costs a compile only where the compile reads the setting. */
+class SpecSettings extends Settings {
+  constructor(
+    private readonly vm: VM | undefined,
+    given: ReadonlyMap<string, Value>,
+  ) {
+    super(given);
+  }
+
+  override get(name: string, depth?: number): Value | undefined {
+    this.vm?.reads?.note(assignedSetting, sessionOf(this.vm), name);
+    return super.get(name, depth);
+  }
+}
+
 function settingsFor(vm: VM, instance: Instance, environment: string): Map<string, Value> {
   const { suite, settings: assigned, compiler } = sessionOf(vm);
   const setting = (name: string): RValue => given(vm, instance, name) ?? configured(vm, name);
@@ -147,7 +195,8 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   const code = manifestFor(vm, instance, kind, value);
   const settings = settingsFor(vm, instance, environment);
   const folders = moduleFolders(vm);
-  const project = compiler.project(suite, environment, folders);
+  const followFiles = (): Project => compiler.project(suite, environment, folders, diskOf(vm));
+  const project = followFiles();
 
   const describeNode = (): NodeData => {
     const [facts, ...others] = inputs.map((pair) => pair.map((input) => hashFrom(vm, input)));
@@ -155,21 +204,27 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
       ([standard, own]) => new Hash([...standard, ...own]),
     );
     const allFacts = factsFor(vm, name, environment, facts[0], facts[1], node !== undefined);
-    return { name, facts: allFacts, verbatimFacts: true, parameters, trustedExtensions, trustedExternal };
+    const serverFacts = new Hash([...serverFactsFor(vm, allFacts), ...hashOf(compiler.options.serverFacts)]);
+    return { name, facts: allFacts, verbatimFacts: true, serverFacts, parameters, trustedExtensions, trustedExternal };
   };
   const switches = ['derive_node_facts_from_nodename', 'facter_implementation'].map((key) => configured(vm, key));
-  const parts = [...inputs.flat(), ...switches, node].map((input) => compiler.idOf(fingerprint(vm, input)));
-  const stubs = new Map([...functions, ...stubsOf(compiler.options)]);
+  const parts = [...inputs.flat(), ...switches, node].map((input) => idOf(vm, fingerprint(vm, input)));
+  const eager = EAGER_SETTINGS.map((setting) => settings.get(setting));
   return {
     project,
     nodeName: name,
-    stubs,
-    key: [suite.directory, ...folders, name, ...parts, ...settings, ...stubs.keys(), code].join('\0'),
-    request: () => ({
-      node: describeNode(),
-      code,
-      settings: new Settings(settings),
-      stubs,
-    }),
+    key: [name, ...parts, ...eager, ...vm.host.variables, code].join('\0'),
+    followFiles,
+    request: () => {
+      const own = project.environment.module(describedName(instance).split('::')[0]);
+      meetMocks(runtimeOf(vm), kind === 'function' ? undefined : own?.find('manifests/init.pp'));
+      return {
+        node: describeNode(),
+        code,
+        settings: new SpecSettings(vm, settings),
+        stubs: new Map([...functions, ...stubsOf(compiler.options)]),
+        surroundings: new SpecSurroundings(runtimeOf(vm)),
+      };
+    },
   };
 }

@@ -1,4 +1,6 @@
 // What the Ruby of one spec file knows of the run around it.
+import { isWithin } from '../../base/paths.js';
+import type { Span } from '../../base/source.js';
 import type { Stub } from '../../evaluator/run.js';
 import type { RValue, VM } from '../../ruby/index.js';
 import type { FactSource } from '../gems/fact-source.js';
@@ -16,11 +18,9 @@ export class Session {
   readonly coverage = new CoverageTally();
   /** What `Puppet[:name] =` has set. It lasts to the end of an example. */
   readonly settings = new Map<string, RValue>();
-  /** Functions that the spec has defined in Ruby, or that onceover.yaml mocks. */
+  /** The functions that onceover.yaml mocks. */
   readonly functions = new Map<string, Stub>();
   readonly secrets = new Set<ReadonlySet<string>>();
-  /** What the spec gave `srand`, until a function is called. */
-  seed: RValue | undefined = undefined;
 
   constructor(
     readonly suite: Suite,
@@ -30,6 +30,8 @@ export class Session {
   ) {}
 }
 
+const SPEC_FOLDER = /\/spec\/(?!fixtures\/)/;
+
 const sessions = new WeakMap<VM, Session>();
 
 export function attachSession(vm: VM, session: Session): void {
@@ -38,4 +40,12 @@ export function attachSession(vm: VM, session: Session): void {
 
 export function sessionOf(vm: VM): Session {
   return sessions.get(vm) as Session;
+}
+
+/** True for a spec or its helpers, and false for a module's own Ruby. */
+export function isSpecCode(vm: VM, span: Span | undefined): boolean {
+  if (!span) return false;
+  const { suite, file } = sessionOf(vm);
+  const { path } = span.source;
+  return path === file || (isWithin(suite.directory, path) && SPEC_FOLDER.test(path.slice(suite.directory.length)));
 }

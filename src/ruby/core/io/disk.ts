@@ -3,7 +3,7 @@ import { basename, dirname, resolvePath } from '../../../base/paths.js';
 import { RString, type VM } from '../../api.js';
 import { systemError } from '../errno.js';
 
-interface Entry {
+export interface DiskEntry {
   /** Undefined for a folder. Open files share it. */
   readonly content: RString | undefined;
   mode: number;
@@ -13,13 +13,21 @@ const NULL_DEVICE = '/dev/null';
 /** Where `Tempfile` and `Dir.mktmpdir` look for a free name. */
 const TEMPORARY = /^\/tmp\/[^/]+$/;
 
+const changeOf = ({ changes }: Disk, path: string): unknown => {
+  const entry = changes.get(path);
+  return entry && `${entry.mode} ${entry.content?.text}`;
+};
+
+const changesIn = ({ changes }: Disk, folder: string): unknown =>
+  Array.from(changes, ([path, entry]) => (dirname(path) === folder ? `${path} ${!entry}` : '')).join('');
+
 /** The host's files with one VM's changes laid over them. Nothing that Ruby writes leaves memory. */
 export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   workingFolder = '/';
   /** Null for what was deleted. */
-  private changes = new Map<string, Entry | null>();
+  readonly changes = new Map<string, DiskEntry | null>();
   /** Folders whose whole content is in `changes`, even outside the sandbox. */
-  private ownFolders = new Set<string>();
+  readonly ownFolders = new Set<string>();
   /** What the code has asked about, and not found. */
   private readonly missed = new Set<string>();
 
@@ -27,13 +35,6 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   private lastNormal = '/';
 
   constructor(private readonly vm: VM) {}
-
-  /** From now on, both VMs see what either writes. */
-  share(other: Disk): void {
-    this.workingFolder = other.workingFolder;
-    this.changes = other.changes;
-    this.ownFolders = other.ownFolders;
-  }
 
   absolute(path: string): string {
     if (path === this.lastNormal) return this.lastNormal;
@@ -59,6 +60,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
     if (path === '') return undefined;
     if (path === '/') return 'directory';
     const absolute = this.absolute(path);
+    this.vm.reads?.note(changeOf, this, absolute);
     const entry = this.changes.get(absolute);
     if (entry === undefined) return this.vm.host.files.kind(absolute);
     return entry ? (entry.content ? 'file' : 'directory') : undefined;
@@ -128,7 +130,11 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** With all that is below it. */
   remove(path: string): void {
     for (const name of this.list(path) ?? []) this.remove(`${path}/${name}`);
-    this.changes.set(this.absolute(path), null);
+    const absolute = this.absolute(path);
+    // What never was on the host needs no record, and a long run makes many temporary files.
+    if (this.ownFolders.has(dirname(absolute)) && !this.vm.host.files.isReadable(absolute))
+      this.changes.delete(absolute);
+    else this.changes.set(absolute, null);
   }
 
   copy(from: string, to: string): void {
@@ -146,6 +152,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
     if (this.kind(path) !== 'directory') return undefined;
     const folder = this.absolute(path);
     const { files } = this.vm.host;
+    this.vm.reads?.note(changesIn, this, folder);
     const names = new Set(files.isReadable(folder) ? files.list(folder) : []);
     for (const [changed, entry] of this.changes) {
       if (dirname(changed) !== folder || changed === folder) continue;

@@ -1,0 +1,15 @@
+import type { Host } from '../base/host.js';
+import type { CompileContext, PuppetFunction } from '../calls/context.js';
+import type { Runtime } from './runtime.js';
+
+/** The Ruby process in which a spec asks for a compile. The compile runs in it, and so sees all that the spec has done. */
+export interface Surroundings {
+  /** Where a relative path starts. */
+  readonly workingFolder: string;
+  /** Takes the host that the compile would have on its own. */
+  hostFor(own: Host): Host;
+  /** Readies the process for a compile. */
+  rubyFor(compile: CompileContext): Runtime;
+  /** Puppet's own functions are Ruby, which a spec can mock or replace. */
+  adapt(builtin: PuppetFunction): PuppetFunction;
+}

@@ -1,0 +1,115 @@
+// The catalogs of one spec file. Each is compiled once, and again where anything that it read has changed.
+
+import type { PupcError } from '../../base/errors.js';
+import { isWithin } from '../../base/paths.js';
+import { type Outcome, publish } from '../../compiler/compile.js';
+import type { Project } from '../../compiler/project.js';
+import { resolveDeferred } from '../../compiler/validate/index.js';
+import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
+import { diskOf } from '../../ruby/core/io/disk.js';
+import type { VM } from '../../ruby/index.js';
+import { RubyReads } from '../surroundings/ruby-reads.js';
+import { SpecCatalog } from './catalog.js';
+import type { Prepared } from './request.js';
+import { isSpecCode, sessionOf } from './session.js';
+
+/** Each kept catalog holds its whole compile, for the checks that only some examples ask for. */
+const MOST_KEPT_RESOURCES = 12_000;
+const LEAST_WEIGHT = 60;
+
+export interface Catalogs {
+  readonly catalog: SpecCatalog;
+  readonly exported: SpecCatalog;
+}
+
+interface Kept {
+  readonly outcome: Outcome<Catalogs>;
+  readonly weight: number;
+  /** A project that is still open has had no change to the files that it read. */
+  readonly project: Project;
+  readonly reads: RubyReads;
+}
+
+/** Errors of Deferred calls, which Puppet raises after the compile and so does not reword. */
+export const lateErrors = new WeakSet<PupcError>();
+
+export class CatalogCache {
+  private readonly kept = new Map<string, Kept>();
+  private weight = 0;
+
+  constructor(private readonly vm: Runtime) {}
+
+  get(prepared: Prepared): Outcome<Catalogs> {
+    const { key, project } = prepared;
+    let kept = this.kept.get(key);
+    if (kept?.project !== project || !kept.reads.stillHold()) {
+      const stale = kept;
+      kept = this.compile(prepared);
+      this.weight += kept.weight - (stale?.weight ?? 0);
+    }
+    this.kept.delete(key);
+    this.makeRoom();
+    this.kept.set(key, kept);
+    return kept.outcome;
+  }
+
+  /** For a change that no compile is seen to read, such as a new seed. */
+  clear(): void {
+    this.kept.clear();
+    this.weight = 0;
+  }
+
+  private compile({ project, request: describe }: Prepared): Kept {
+    const { vm } = this;
+    const reads = new RubyReads(vm, (span) => isSpecCode(vm, span));
+    const outcome = reads.during(() => {
+      const request = describe();
+      return this.inFreshFolder(String(request.settings?.get('vardir')), () =>
+        sessionOf(vm).compiler.compile(project, request, (run, input) => {
+          const { catalog, exported } = publish(run, input);
+          try {
+            return {
+              catalog: new SpecCatalog(run, resolveDeferred(run, catalog), reads),
+              exported: new SpecCatalog(
+                run,
+                resolveDeferred(run, { ...catalog, resources: exported, edges: [] }),
+                reads,
+              ),
+            };
+          } catch (thrown) {
+            lateErrors.add(thrown as PupcError);
+            throw thrown;
+          }
+        }),
+      );
+    });
+    return { outcome, project, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
+  }
+
+  /** rspec-puppet gives each compile an empty `vardir`, so what one keeps there is gone for the next. */
+  private inFreshFolder<T>(folder: string, work: () => T): T {
+    const { changes, ownFolders } = diskOf(this.vm);
+    const before = new Set(changes.keys());
+    const result = work();
+    for (const path of changes.keys()) {
+      if (before.has(path) || !(isWithin(folder, path) || isWithin(path, folder))) continue;
+      changes.delete(path);
+      ownFolders.delete(path);
+    }
+    return result;
+  }
+
+  private makeRoom(): void {
+    for (const [key, { weight }] of this.kept) {
+      if (this.weight <= MOST_KEPT_RESOURCES) return;
+      this.kept.delete(key);
+      this.weight -= weight;
+    }
+  }
+}
+
+const newCache = (vm: VM): CatalogCache => new CatalogCache(runtimeOf(vm));
+
+export function catalogsOf(vm: VM): CatalogCache {
+  return vm.state(newCache);
+}
