@@ -15,6 +15,17 @@ export type ErrorKind =
   /** A fault of pupc's own. */
   | 'internal';
 
+/** Tells apart the errors that some caller treats in its own way, so that none has to read a message. */
+export type ErrorCode =
+  | ErrorKind
+  /** A class, defined type, node, function or type alias has a name that is taken. */
+  | 'redefinition'
+  /** A required parameter has the name of a metaparameter. */
+  | 'metaparameter'
+  | 'bad-uri-component'
+  /** JavaScript's stack ran out. The same work may succeed on a thread with a larger one. */
+  | 'stack-overflow';
+
 /** A second place that explains an error: the other declaration, the data file, a step of the way there. */
 export interface Note {
   readonly message: string;
@@ -23,6 +34,8 @@ export interface Note {
 
 export interface ErrorDetails {
   readonly kind?: ErrorKind;
+  /** The kind by default. */
+  readonly errorCode?: ErrorCode;
   readonly span?: Span | undefined;
   readonly place?: Place | undefined;
   readonly hint?: string | undefined;
@@ -37,6 +50,7 @@ export interface ErrorDetails {
  */
 export class PupcError extends Error {
   readonly kind: ErrorKind;
+  readonly errorCode: ErrorCode;
   readonly rubyClass: string;
   /** What the caret points at. */
   span: Span | undefined;
@@ -53,6 +67,7 @@ export class PupcError extends Error {
     super(message);
     this.name = 'PupcError';
     this.kind = details.kind ?? 'evaluation';
+    this.errorCode = details.errorCode ?? this.kind;
     this.rubyClass = details.rubyClass ?? 'Puppet::ParseError';
     this.span = details.span;
     this.place = details.place;
@@ -89,9 +104,9 @@ export function isRescuable(thrown: unknown): thrown is PupcError {
 export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  // Compiling a regex takes stack too, and that failure has words of its own.
+  // V8's errors have no codes. Compiling a regex takes stack too, and that failure has words of its own.
   if (message.includes('Maximum call stack') || message.endsWith(': Stack overflow'))
-    return new PupcError('stack level too deep', { kind: 'limit' });
+    return new PupcError('stack level too deep', { kind: 'limit', errorCode: 'stack-overflow' });
   // No regex here: V8 aborts the process when it runs out of stack while it compiles one.
   if (message.startsWith('Invalid string length') || message.startsWith('Invalid array length'))
     return new PupcError('A value is too large', { kind: 'limit' });

@@ -5,6 +5,11 @@ import { describePlace } from '../base/source.js';
 export function puppetMessage(error: PupcError, nodeName: string): string {
   const place = describePlace(error.location);
   const activity = error.evaluating ? `Error while evaluating ${error.evaluating}, ` : '';
-  const phase = activity || (error.kind === 'evaluation' && place) ? 'Evaluation Error: ' : '';
+  const phase = isFromEvaluator(error) ? 'Evaluation Error: ' : '';
   return `${phase}${activity}${error.message}${place && ` ${place}`} on node ${nodeName}`;
+}
+
+/** Whether Puppet's evaluator would have caught it and added its place. */
+export function isFromEvaluator(error: PupcError): boolean {
+  return Boolean(error.evaluating) || (error.kind === 'evaluation' && describePlace(error.location) !== '');
 }

@@ -102,7 +102,11 @@ function withinStack<Result>(source: Source, work: () => Result): Result {
   } catch (error) {
     // Chevrotain, unwinding from a full stack, may raise a RangeError of its own.
     if (!(error instanceof RangeError)) throw error;
-    throw new PupcError('Expressions are nested too deeply', { kind: 'limit', span: { source, start: 0, end: 0 } });
+    throw new PupcError('Expressions are nested too deeply', {
+      kind: 'limit',
+      errorCode: 'stack-overflow',
+      span: { source, start: 0, end: 0 },
+    });
   }
 }
 

@@ -150,11 +150,11 @@ export class SimulatedAgent implements Agent, AgentView {
     if (other === resource) return;
     const [here, there] = [describePlace(resource), describePlace(other)];
     const reference = referenceOf(resource);
-    const message =
-      key.length === 1 && key[0] === resource.title
-        ? `Duplicate declaration: ${reference} is already declared at ${there}; cannot redeclare`
-        : `Cannot alias ${reference} to ${rubyInspect(key)} at ${here}; resource ${rubyInspect([resource.type, ...key])} already declared ${there}`;
-    const rubyClass = message.startsWith('Cannot') ? 'ArgumentError' : 'Puppet::Error';
+    const isSameTitle = key.length === 1 && key[0] === resource.title;
+    const message = isSameTitle
+      ? `Duplicate declaration: ${reference} is already declared at ${there}; cannot redeclare`
+      : `Cannot alias ${reference} to ${rubyInspect(key)} at ${here}; resource ${rubyInspect([resource.type, ...key])} already declared ${there}`;
+    const rubyClass = isSameTitle ? 'Puppet::Error' : 'ArgumentError';
     const error = this.placed(resource, { message, cause: new PupcError(message, { rubyClass }) });
     error.notes.push({ message: `${referenceOf(other)} is the same resource`, span: this.spanOf(other) });
     throw error;

@@ -64,7 +64,10 @@ export class Definitions {
     for (const parameter of definition.metaparameters) {
       if (!parameter.defaultValue) {
         const message = `${parameter.name} is a metaparameter; please choose another parameter name in the ${name} definition`;
-        throw new PupcError(message, { notes: [{ message: 'declared here', span: parameter }] });
+        throw new PupcError(message, {
+          errorCode: 'metaparameter',
+          notes: [{ message: 'declared here', span: parameter }],
+        });
       }
       const message = `${parameter.name} is a metaparam; this value will inherit to all contained resources in the ${name} definition`;
       this.run.warnAt(parameter, message);
@@ -117,5 +120,9 @@ function redefinition(name: string, node: ClassDefinition | DefineDefinition, ea
       : wasClass
         ? `${defined} as a class; cannot redefine as a definition`
         : `Definition ${defined}; cannot be redefined`;
-  return new PupcError(message, { span: node, notes: [{ message: 'first defined here', span: earlier.node }] });
+  return new PupcError(message, {
+    errorCode: 'redefinition',
+    span: node,
+    notes: [{ message: 'first defined here', span: earlier.node }],
+  });
 }

@@ -32,7 +32,7 @@ export class Functions {
     const name = definition.name.toLowerCase();
     if (this.inline.has(name)) {
       const message = `Attempt to redefine entity 'http://puppet.com/2016.1/runtime/function/${name}'.`;
-      throw new PupcError(message, { span: definition, place: {} });
+      throw new PupcError(message, { errorCode: 'redefinition', span: definition, place: {} });
     }
     this.inline.set(name, new LanguageFunction(definition, this.run));
     this.known.clear();

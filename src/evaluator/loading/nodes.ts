@@ -44,6 +44,7 @@ export const nodesOf = oncePer((programs: readonly Program[]): ReadonlyMap<strin
   for (const node of programs.flatMap(({ definitions }) => definitions)) {
     const taken = (kind: string, name: string, earlier: Expression, refusal: string): PupcError =>
       new PupcError(`${kind} '${name}' is already defined ${describePlace(lineOf(earlier))}; ${refusal}`, {
+        errorCode: 'redefinition',
         span: node,
         notes: [{ message: 'first defined here', span: earlier }],
       });

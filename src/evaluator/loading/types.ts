@@ -40,7 +40,12 @@ export class Types implements TypeResolver {
     if (earlier || builtinType(name)) {
       const notes = earlier ? [{ message: 'first defined here', span: earlier }] : [];
       const message = `Attempt to redefine entity 'http://puppet.com/2016.1/runtime/type/${name}'.`;
-      throw new PupcError(earlier ? message : `${message} Set at static loader`, { span: alias, place: {}, notes });
+      throw new PupcError(earlier ? message : `${message} Set at static loader`, {
+        errorCode: 'redefinition',
+        span: alias,
+        place: {},
+        notes,
+      });
     }
     this.inline.set(name, alias);
     if (inModule) this.stopSharing();

@@ -1,6 +1,6 @@
-import { Address4, Address6 } from 'ip-address';
 import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
+import { parseIPv4, parseRubyIPv6, shortIPv6 } from '../../text/ip-addresses.js';
 import { uniqueValues } from '../../values/equality.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { flatten, type Value } from '../../values/value.js';
@@ -14,8 +14,8 @@ interface Network {
 }
 
 function parseAddress(text: string): Pick<Network, 'bits' | 'first'> | undefined {
-  if (Address4.isValid(text) && !/(?:^|\.)0\d/.test(text)) return { bits: 32, first: new Address4(text).bigInt() };
-  return Address6.isValid(text) ? { bits: 128, first: new Address6(text).bigInt() } : undefined;
+  const first = parseIPv4(text) ?? parseRubyIPv6(text);
+  return first === undefined ? undefined : { bits: text.includes(':') ? 128 : 32, first };
 }
 
 /** What Ruby's `IPAddr.new` takes: an address, perhaps in brackets, with a prefix length or a netmask. */
@@ -42,13 +42,6 @@ function requireNetwork(text: Value): Network {
   throw new PupcError(`invalid address: ${rubyToS(text)}`, { rubyClass: 'IPAddr::InvalidAddressError' });
 }
 
-/** Ruby writes the last 32 bits with dots where they hold an IPv4 address. */
-function formatVersion6({ first, zone }: Network): string {
-  const text = Address6.fromBigInt(first).correctForm();
-  const embedded = /^(::(?:ffff:)?)[\da-f]+:[\da-f]+$/.exec(text);
-  return (embedded ? embedded[1] + Address4.fromBigInt(first & 0xffffffffn).correctForm() : text) + zone;
-}
-
 export const ADDRESS_FUNCTIONS: Builtin[] = [
   classic(
     'enclose_ipv6',
@@ -63,7 +56,7 @@ export const ADDRESS_FUNCTIONS: Builtin[] = [
         if (address === '*') return address;
         const network = parseNetwork(address);
         if (!network) throw complain(`Wrong argument given ${rubyToS(address)} is not an ip address.`);
-        return network.bits === 128 ? `[${formatVersion6(network)}]` : address;
+        return network.bits === 128 ? `[${shortIPv6(network.first, network.zone)}]` : address;
       });
       return uniqueValues(enclosed);
     },

@@ -1,6 +1,6 @@
 // The types that ship with the agent as modules.
 
-import { Address6 } from 'ip-address';
+import { parseIPv6 } from '../../text/ip-addresses.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { noMethodMessage } from '../../values/ruby-errors.js';
 import { isInteger } from '../../values/value.js';
@@ -62,8 +62,9 @@ const CRON: TypeRules = {
 
 function isAddress(text: string): boolean {
   if (/[\r\n]/.test(text)) return false;
+  // The host type allows leading zeros, which Ruby's own parser refuses.
   if (/^\d{1,3}(\.\d{1,3}){3}$/.test(text)) return text.split('.').every((part) => Number(part) <= 255);
-  return !text.includes('/') && Address6.isValid(text.trim());
+  return parseIPv6(text.trim().replace(/%[^/]*$/, '')) !== undefined;
 }
 
 const HOST: TypeRules = {

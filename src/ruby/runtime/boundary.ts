@@ -13,7 +13,7 @@ export function toPupcError(vm: VM, exception: RException): PupcError {
   const [first, ...rest] = exception.trace ?? [];
   const name = exception.details?.get('name');
   const receiver = exception.details?.get('receiver');
-  const isMisspelt = name instanceof RSymbol && receiver != null && message.startsWith('undefined');
+  const isMisspelt = name instanceof RSymbol && receiver != null && exception.details?.get('undefined') === true;
   return new PupcError(message, {
     rubyClass: vm.className(exception),
     span: first?.span,

@@ -45,7 +45,8 @@ export function noMethodError(vm: VM, receiver: RValue, name: string): RExceptio
     kind === 'variable' ? 'NameError' : 'NoMethodError',
     `${start} ${describeReceiver(vm, receiver)}`,
   );
-  return error.with('name', symbol(name)).with('receiver', receiver);
+  const isUndefined = kind === 'method' || kind === 'variable';
+  return error.with('name', symbol(name)).with('receiver', receiver).with('undefined', isUndefined);
 }
 
 function describeReceiver(vm: VM, receiver: RValue): string {

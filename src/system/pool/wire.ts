@@ -1,5 +1,5 @@
 // Data between threads. Structured cloning would turn a Hash into a Map, and a Float or an error into a bare object.
-import { type ErrorKind, type Note, PupcError } from '../../base/errors.js';
+import { type ErrorCode, type ErrorKind, type Note, PupcError } from '../../base/errors.js';
 import { type Place, Source, type Span } from '../../base/source.js';
 import { ParameterTable } from '../../catalog/parameter-table.js';
 import { fromRichData, toRichData } from '../../types/index.js';
@@ -21,6 +21,7 @@ enum Tag {
 interface ErrorData {
   readonly message: string;
   readonly kind: ErrorKind;
+  readonly errorCode: ErrorCode;
   readonly rubyClass: string;
   readonly span: Span | undefined;
   readonly place: Place | undefined;
@@ -103,11 +104,23 @@ function bare(span: Span | undefined): Span | undefined {
   return span && { source: span.source, start: span.start, end: span.end };
 }
 
-function errorData({ message, kind, rubyClass, span, place, hint, notes, chain, evaluating }: PupcError): ErrorData {
+function errorData({
+  message,
+  kind,
+  errorCode,
+  rubyClass,
+  span,
+  place,
+  hint,
+  notes,
+  chain,
+  evaluating,
+}: PupcError): ErrorData {
   const bareNote = (note: Note): Note => ({ message: note.message, span: bare(note.span) });
   return {
     message,
     kind,
+    errorCode,
     rubyClass,
     span: bare(span),
     place: place && { file: place.file, line: place.line, column: place.column },

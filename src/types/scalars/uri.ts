@@ -1,6 +1,7 @@
+import { parseIPv6 } from '../../text/ip-addresses.js';
 // URIs as Ruby's URI library reads and prints them. The WHATWG URL class normalises too much.
 
-import { PupcError } from '../../base/errors.js';
+import { type ErrorCode, PupcError } from '../../base/errors.js';
 import { dumpString, inspectString } from '../../text/inspect.js';
 import { percentEncode } from '../../text/percent.js';
 import { type Hash, Rich, type Value } from '../../values/value.js';
@@ -34,15 +35,9 @@ const REFERENCE = /^(?:([A-Za-z][-+.0-9A-Za-z]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:
 const AUTHORITY = /^(?:([^@]*)@)?(\[(?:[0-9A-Fa-f:.]+|v[0-9A-Fa-f]+\.[-\w.~!$&'()*+,;=:]+)\]|[^:@[\]]*)(?::(\d*))?$/;
 const ALLOWED = /^(?:%[0-9A-Fa-f]{2}|[-\w.~!$&'()*+,;=:@/?])*$/;
 
-const IPV4_ENDING = /(?<=:)(?:(?:[1-9]?\d|1\d\d|2[0-4]\d|25[0-5])(?:\.(?!$)|$)){4}$/;
-
 /** Takes what stands between the brackets of a host. */
 function isIpLiteral(text: string): boolean {
-  if (text.startsWith('v')) return true;
-  const halves = text.replace(IPV4_ENDING, '0:0').split('::');
-  const groups = halves.flatMap((half) => (half === '' ? [] : half.split(':')));
-  const fits = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
-  return fits && groups.every((group) => /^[0-9A-Fa-f]{1,4}$/.test(group));
+  return text.startsWith('v') || parseIPv6(text) !== undefined;
 }
 
 export class Uri extends Rich implements UriParts {
@@ -88,7 +83,7 @@ export class Uri extends Rich implements UriParts {
     const parts: Partial<UriParts> = Object.fromEntries(MEMBERS.map((name) => [name, hash.get(name)]));
     const { scheme, host, path, opaque } = parts;
     const check = (valid: boolean, expected: string, value: unknown): void => {
-      if (!valid) throw invalidUri(`bad component(expected ${expected} component): ${value}`);
+      if (!valid) throw invalidUri(`bad component(expected ${expected} component): ${value}`, 'bad-uri-component');
     };
     if (scheme) check(/^[A-Za-z][-+.0-9A-Za-z]*$/.test(scheme), 'scheme', scheme);
     if (host) check(/^\[[0-9A-Fa-f:.]+\]$/.test(host) || (ALLOWED.test(host) && !/[:@/?]/.test(host)), 'host', host);
@@ -175,6 +170,6 @@ function escapeQuery(query: string): string {
   return percentEncode(text, /[^!$-&(-;=?-_a-~]/gu);
 }
 
-function invalidUri(message: string): PupcError {
-  return new PupcError(message, { rubyClass: 'URI::InvalidURIError' });
+function invalidUri(message: string, errorCode: ErrorCode = 'evaluation'): PupcError {
+  return new PupcError(message, { errorCode, rubyClass: 'URI::InvalidURIError' });
 }

@@ -1,4 +1,6 @@
 // Each method reads a Subnet from the instance variables, because modules reopen IPAddr and use @addr and @mask_addr.
+
+import { addressBytes, fullIPv6, parseIPv4, parseRubyIPv6, shortIPv6 } from '../../../text/ip-addresses.js';
 import { compileRegex } from '../../../text/regex.js';
 import { toInteger } from '../../../values/numbers.js';
 import {
@@ -23,7 +25,6 @@ import {
 } from '../../api.js';
 import { errorClasses } from '../../core/declarations.js';
 import { bytesOf } from '../../core/string/bytes.js';
-import { addressBytes, fullIPv6, parseIPv4, parseIPv6, shortIPv6 } from './addresses.js';
 import { SOCKET_NUMBERS } from './socket.js';
 import { allOnes, type IpVersion, Subnet } from './subnet.js';
 
@@ -75,7 +76,7 @@ function readIPv4(vm: VM, text: string): bigint | undefined {
 }
 
 function readIPv6(vm: VM, text: string): bigint {
-  const bits = parseIPv6(text, (tail) => readIPv4(vm, tail));
+  const bits = parseRubyIPv6(text, (tail) => readIPv4(vm, tail));
   if (bits === undefined) throw invalid(vm, 'Address', 'invalid address');
   return bits;
 }

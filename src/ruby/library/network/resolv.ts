@@ -1,4 +1,12 @@
 import type { DnsRecord, DnsRecordType } from '../../../base/host.js';
+import {
+  addressBytes,
+  formatIPv4,
+  fullIPv6,
+  parseIPv4,
+  parseRubyIPv6,
+  reversedDigits,
+} from '../../../text/ip-addresses.js';
 import { compileRegex } from '../../../text/regex.js';
 import {
   asText,
@@ -23,7 +31,6 @@ import {
 } from '../../api.js';
 import { errorClasses } from '../../core/declarations.js';
 import { using } from '../../core/io/stream.js';
-import { addressBytes, formatIPv4, fullIPv6, parseIPv4, parseIPv6, reversedDigits } from './addresses.js';
 import { addressesOf } from './socket.js';
 
 /** An address or a name, known by its text. */
@@ -49,7 +56,7 @@ function writtenIPv6(bits: bigint): string {
 
 function address(vm: VM, value: RValue, version: 4 | 6): RValue {
   if (value instanceof RNamed) return value;
-  const bits = value instanceof RString ? (version === 4 ? parseIPv4 : parseIPv6)(value.text) : undefined;
+  const bits = value instanceof RString ? (version === 4 ? parseIPv4 : parseRubyIPv6)(value.text) : undefined;
   if (bits !== undefined) return named(vm, `IPv${version}`, version === 4 ? formatIPv4(bits) : writtenIPv6(bits));
   const isText = version === 6 && value instanceof RString;
   throw vm.error(
@@ -64,7 +71,7 @@ const domainName = (vm: VM, text: string): RNamed => named(vm, 'DNS::Name', text
 
 function reverseName(vm: VM, text: string): string {
   if (parseIPv4(text) !== undefined) return `${reversedDigits(text)}.in-addr.arpa`;
-  const bits = parseIPv6(text);
+  const bits = parseRubyIPv6(text);
   if (bits === undefined) throw vm.error('Resolv::ResolvError', `cannot interpret as address: ${text}`);
   return `${reversedDigits(fullIPv6(bits))}.ip6.arpa`;
 }
@@ -88,7 +95,7 @@ const addressMethods: Methods<RNamed> = {
   address: [
     0,
     0,
-    (_vm, { text }) => RString.fromBytes(addressBytes(text.includes(':') ? fullIPv6(parseIPv6(text) ?? 0n) : text)),
+    (_vm, { text }) => RString.fromBytes(addressBytes(text.includes(':') ? fullIPv6(parseRubyIPv6(text) ?? 0n) : text)),
   ],
 };
 

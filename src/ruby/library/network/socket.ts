@@ -1,6 +1,6 @@
+import { parseIPv4, parseRubyIPv6 } from '../../../text/ip-addresses.js';
 import { asText, type Library, type Methods, RArray, type RValue, str, toS, type VM } from '../../api.js';
 import { errorClasses, numberConstants } from '../../core/declarations.js';
-import { parseIPv4, parseIPv6 } from './addresses.js';
 
 export const SOCKET_NUMBERS = {
   AF_UNSPEC: 0,
@@ -18,7 +18,7 @@ export const SOCKET_NUMBERS = {
 
 /** The addresses of a name, IPv4 first. An address stands for itself. */
 export function addressesOf(vm: VM, name: string): string[] {
-  if (parseIPv4(name) !== undefined || parseIPv6(name) !== undefined) return [name];
+  if (parseIPv4(name) !== undefined || parseRubyIPv6(name) !== undefined) return [name];
   return (['A', 'AAAA'] as const).flatMap((type) =>
     vm.host.outside.resolve({ name, type }).map(([address]) => address),
   );

@@ -1,4 +1,4 @@
-import { formatIPv4, fullIPv6, reversedDigits } from './addresses.js';
+import { formatIPv4, fullIPv6, reversedDigits } from '../../../text/ip-addresses.js';
 
 export type IpVersion = 4 | 6;
 

@@ -1,3 +1,4 @@
+import { isRescuable } from '../../../base/errors.js';
 import { percentEncode } from '../../../text/percent.js';
 import { Uri } from '../../../types/index.js';
 import { Hash } from '../../../values/value.js';
@@ -130,8 +131,8 @@ function checked(vm: VM, parts: Partial<UriParts>): Uri {
   try {
     return Uri.fromHash(Hash.of({ ...parts, fragment }));
   } catch (error) {
-    const { message } = error as Error;
-    throw message.startsWith('bad component') ? vm.error('URI::InvalidComponentError', message) : error;
+    if (!isRescuable(error) || error.errorCode !== 'bad-uri-component') throw error;
+    throw vm.error('URI::InvalidComponentError', error.message);
   }
 }
 
