@@ -84,7 +84,7 @@ export class Definitions {
   }
 
   private load(name: string): void {
-    const files = this.run.codebase.manifestFiles(name);
+    const files = this.inLoadingOrder(name);
     for (const [i, file] of files.entries()) {
       this.loadFile(file);
       // Puppet loads init.pp together with the file that bears the name.
@@ -93,6 +93,13 @@ export class Definitions {
     }
     const builtin = files.length === 0 && fromBuiltinStdlib(this.run, stdlibClassSource, name);
     if (builtin) this.add(parseBuiltin(builtin), 'stdlib');
+  }
+
+  /** rspec-puppet patches Puppet to leave init.pp unread where a file bears the name. */
+  private inLoadingOrder(name: string): readonly CodeFile[] {
+    const files = this.run.codebase.manifestFiles(name);
+    const ownFile = `/manifests${name.replace(/^\w+/, '').replaceAll('::', '/')}.pp`;
+    return this.run.setup.surroundings && files[1]?.path.endsWith(ownFile) ? [...files.slice(1), files[0]] : files;
   }
 
   private loadFile({ path, module }: CodeFile): void {

@@ -3,6 +3,7 @@ import { type Library, MANY, type Methods, type RValue, str, toS, type VM } from
 import { loadOnceoverHelper } from '../onceover/examples.js';
 import { OPENSTACK } from './openstack.js';
 import { PUPPETLABS_BASE, PUPPETLABS_MODULE } from './puppetlabs.js';
+import { SIMP_FACTS } from './simp.js';
 import { RSPEC_PUPPET_FACTS } from './supported-os.js';
 import { VOXPUPULI, VOXPUPULI_FACTS } from './voxpupuli.js';
 
@@ -51,6 +52,7 @@ function gemTable(): Map<string, Library> {
     ),
     ...named('webmock webmock/rspec', WEBMOCK),
     ...named('rspec-puppet-facts', RSPEC_PUPPET_FACTS),
+    ...named('simp/rspec-puppet-facts', SIMP_FACTS),
     ...named(
       below(
         'puppetlabs_spec_helper',

@@ -4,9 +4,11 @@ import {
   loadPath,
   MANY,
   type Methods,
+  type RProc,
   type RValue,
   str,
   toS,
+  truthy,
   type VM,
 } from '../../ruby/index.js';
 import { moduleFolders } from '../puppet/request.js';
@@ -48,15 +50,52 @@ function ownFixture(vm: VM, ...names: RValue[]): RValue {
   return str(['spec/fixtures', own, ...names.map((name) => asText(vm, name))].join('/'));
 }
 
+function readableFixture(vm: VM, name: RValue): RValue {
+  const path = ownFixture(vm, name);
+  if (truthy(vm.send(vm.constant('File'), 'readable?', [path]))) return path;
+  throw vm.error('RuntimeError', `fixture '${toS(vm, name)}' for ${toS(vm, ownFixture(vm))} is not readable`);
+}
+
+function fixturesLike(vm: VM, pattern: RValue, block: RProc | undefined): RValue {
+  const paths = vm.send(vm.constant('Dir'), 'glob', [ownFixture(vm, pattern)]);
+  if (!truthy(vm.send(paths, 'empty?'))) return block ? vm.send(paths, 'each', [], block) : paths;
+  throw vm.error('RuntimeError', `fixture '${toS(vm, pattern)}' for ${toS(vm, ownFixture(vm))} had no files!`);
+}
+
 const fixtureHelpers: Methods = {
   fixtures: [0, MANY, (vm, _self, names) => str(['spec/fixtures', ...names.map((name) => toS(vm, name))].join('/'))],
   my_fixture_dir: [0, 0, (vm) => ownFixture(vm)],
-  my_fixture: [1, 1, (vm, _self, [name]) => ownFixture(vm, name)],
-  my_fixture_read: [1, 1, (vm, _self, [name]) => vm.send(vm.constant('File'), 'read', [ownFixture(vm, name)])],
-  my_fixtures: [
-    0,
+  my_fixture: [1, 1, (vm, _self, [name]) => readableFixture(vm, name)],
+  my_fixture_read: [1, 1, (vm, _self, [name]) => vm.send(vm.constant('File'), 'read', [readableFixture(vm, name)])],
+  my_fixtures: [0, 1, (vm, _self, [pattern], block) => fixturesLike(vm, pattern ?? str('*'), block)],
+};
+
+const newTemporaryFiles = (): RValue[] => [];
+
+function temporaryName(vm: VM, name: RValue): RValue {
+  const file = vm.instantiate('Tempfile', [name]);
+  const path = vm.send(file, 'path');
+  vm.send(file, 'close!');
+  vm.state(newTemporaryFiles).push(path);
+  return path;
+}
+
+function removeTemporaryFiles(vm: VM): null {
+  for (const path of vm.state(newTemporaryFiles).splice(0)) vm.send(vm.constant('FileUtils'), 'rm_rf', [path]);
+  return null;
+}
+
+const fileHelpers: Methods = {
+  make_absolute: [1, 1, (vm, _self, [path]) => vm.send(vm.constant('File'), 'expand_path', [path])],
+  tmpfilename: [1, 1, (vm, _self, [name]) => temporaryName(vm, name)],
+  tmpdir: [
     1,
-    (vm, _self, [pattern], block) => vm.send(vm.constant('Dir'), 'glob', [ownFixture(vm, pattern ?? str('*'))], block),
+    1,
+    (vm, _self, [name]) => {
+      const path = temporaryName(vm, name);
+      vm.send(vm.constant('FileUtils'), 'mkdir_p', [path]);
+      return path;
+    },
   ],
 };
 
@@ -65,8 +104,9 @@ export const PUPPETLABS_BASE: Library = {
     PuppetlabsSpec: { constants: { FIXTURE_DIR: () => str('spec/fixtures') }, lacks: { constants: '*' } },
     'PuppetlabsSpec::Fixtures': { methods: fixtureHelpers },
     'PuppetlabsSpec::Files': {
-      statics: { cleanup: [0, 0, () => null] },
-      lacks: { methods: 'tmpfile tmpdir make_absolute' },
+      methods: fileHelpers,
+      statics: { cleanup: [0, 0, removeTemporaryFiles] },
+      lacks: { statics: 'in_tmp' },
     },
     'RSpec::Core::ExampleGroup': { methods: fixtureHelpers, statics: fixtureHelpers },
   },

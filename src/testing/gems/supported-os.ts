@@ -24,7 +24,7 @@ import { deepCopy } from './deep-copy.js';
 import type { FactSet, Wanted } from './fact-source.js';
 
 /** The Facter that comes with Puppet 8.10. */
-const FACTER_VERSION = '4.10.0';
+export const FACTER_VERSION = '4.10.0';
 const READS_LEGACY_FACT =
   /facts\[\s*(:|['"])(osfamily|operatingsystem|lsb|fqdn|hostname|domain|ipaddress|architecture)/;
 
