@@ -3,6 +3,7 @@ import { delimiter, resolve, sep } from 'node:path';
 import { bytesFromText, textFromBytes } from '../base/bytes.js';
 import { PupcError } from '../base/errors.js';
 import type { FileKind, Files } from '../base/files.js';
+import { basename, dirname, joinPath, resolvePath } from '../base/paths.js';
 
 const ABSENT: ReadonlySet<unknown> = new Set([
   'ENOENT',
@@ -90,3 +91,16 @@ export const DISK: Files = {
     return stats && stats.mode & 0o7777;
   },
 };
+
+const MOST_LINKS = 40;
+
+/** As `realPath`, for a path that need not exist: where a file of that name would be made. */
+export function destinationOf(path: string, links = 0): string {
+  const real = DISK.realPath(path);
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = destinationOf(dirname(path), links);
+  const target = links < MOST_LINKS ? DISK.linkTarget(path) : undefined;
+  return target === undefined
+    ? joinPath(folder, basename(path))
+    : destinationOf(resolvePath(folder, target), links + 1);
+}

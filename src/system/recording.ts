@@ -1,13 +1,13 @@
 // The answers of commands, DNS and HTTP, saved in one run for another that may not ask.
 // The file is JSON lines, so that every thread can append to it and it is usable at any moment.
 import { createHash } from 'node:crypto';
-import { appendFileSync, chmodSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { isRescuable, PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
 import type { HttpResponse, OutsideWorld } from '../base/host.js';
 import { basename, dirname } from '../base/paths.js';
 import { DISK } from './disk.js';
-import { cannotWrite, writeWhole } from './output.js';
+import { cannotWrite, writeOutput } from './output.js';
 import { programOf } from './programs.js';
 
 const FORMAT = 1;
@@ -88,9 +88,7 @@ export function startRecording(path: string): void {
 /** Leaves each question once and in order, so that the file changes only where an answer has. Gives the answers. */
 export function tidyRecording(path: string): Entry[] {
   const entries = [...readRecording(DISK, path).values()];
-  const mode = DISK.mode(path) ?? 0o600;
-  writeWhole(path, `${[HEADER, ...entries.map((entry) => JSON.stringify(entry)).sort()].join('\n')}\n`);
-  chmodSync(path, mode);
+  writeOutput(path, `${[HEADER, ...entries.map((entry) => JSON.stringify(entry)).sort()].join('\n')}\n`);
   return entries;
 }
 

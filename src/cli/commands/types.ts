@@ -27,14 +27,16 @@ export function addTypes(program: Command): void {
 async function run(directory: string, flags: Flags): Promise<void> {
   const { openProject } = await import('../../system/machine.js');
   const { absolutePath } = await import('../../system/disk.js');
-  const { writeWhole } = await import('../../system/output.js');
+  const { writeOutput } = await import('../../system/output.js');
   const { declarationsOf } = await import('../../testing/kit/declarations.js');
+  const { assertNoInput } = await import('../own-inputs.js');
   const { reportOutcome } = await import('../outcome.js');
   // Signatures depend on no node, so neither the inventory nor a classifier is asked.
   const project = openProject(projectOptionsOf(directory, flags), cachingMachine());
+  if (flags.out !== undefined) assertNoInput(absolutePath(flags.out), project.options);
   const node = { name: DEFAULT_NODE, facts: new Hash() };
   const written = reportOutcome(project.run({ node }, (compile, site) => ({ text: declarationsOf(compile, site) })));
   if (!written) return;
   if (flags.out === undefined) STDOUT.write(written.text);
-  else writeWhole(absolutePath(flags.out), written.text);
+  else writeOutput(absolutePath(flags.out), written.text);
 }

@@ -1,5 +1,6 @@
 import { asPupcError, PupcError } from '../../base/errors.js';
 import { Profiler } from '../../base/profiler.js';
+import { isPrivate } from '../../catalog/privacy.js';
 import { CatalogPrinter } from '../../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../../compiler/fleet/task.js';
 import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
@@ -8,7 +9,7 @@ import { compileValidated } from '../../compiler/validate/index.js';
 import { isSafeCertname } from '../../inventory/index.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
-import { makeFolder, writeWhole } from '../../system/output.js';
+import { makeFolder, writeOutput } from '../../system/output.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import { hideSecrets } from '../../text/secrets.js';
 import { adviceOn } from '../advice.js';
@@ -16,6 +17,7 @@ import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
 import { cachingMachine } from '../machine.js';
+import { assertNoInput } from '../own-inputs.js';
 import { type NodeReport, reportSummary, reportsOf } from '../summary.js';
 import { formatProfile } from './profile.js';
 
@@ -59,7 +61,12 @@ export const COMPILE: Task<Setup, NodeOptions, Report> = {
       const warn = (message: string): void => void logs.push({ level: 'warning', message });
       try {
         const json = printer.print(outcome, project.settings.strict === 'error' ? undefined : warn);
-        if (out !== undefined) writeWhole(`${out}/${fileNameOf(report.certname)}`, json);
+        if (out !== undefined) {
+          const path = `${out}/${fileNameOf(report.certname)}`;
+          assertNoInput(path, { ...project.options, catalogs: undefined }, [node.facts]);
+          const resources = [...outcome.catalog.resources, ...outcome.exported];
+          writeOutput(path, json, { holdsSecrets: outcome.secrets.size > 0 || resources.some(isPrivate) });
+        }
         return print ? { ...report, json } : report;
       } catch (thrown) {
         return { ...report, error: asPupcError(thrown) };
@@ -96,6 +103,7 @@ export async function compileMany(options: ProjectOptions, shared: NodeOptions, 
   const project = openProject(options, cachingMachine());
   const certnames = await selectNodes(project, flags);
   const setup = { project, out: flags.out && absolutePath(flags.out), print: false, validate: flags.validate };
+  if (setup.out) assertNoInput(setup.out, { ...project.options, catalogs: undefined });
   // The saved catalogs are about to be written over.
   if (setup.out && setup.out === project.options.catalogs) project.fleet?.readSaved();
   // Even for a shard with no nodes, as CI will look for it.

@@ -7,7 +7,7 @@ import { runClassifier } from '../../compiler/nodes.js';
 import { parseAnyQuery, parseClassification } from '../../inventory/index.js';
 import { absolutePath, DISK } from '../../system/disk.js';
 import { openProject, realMachine } from '../../system/machine.js';
-import { writeWhole } from '../../system/output.js';
+import { writeOutput } from '../../system/output.js';
 import { PuppetDbClient } from '../../system/puppetdb/client.js';
 import { pullInventory } from '../../system/puppetdb/pull.js';
 import { STDERR } from '../../system/streams.js';
@@ -102,7 +102,7 @@ export const CLASSIFY: Task<ClassifySetup, string, NodeReport> = {
       const stem = `${inventory}/enc/${certname}`;
       const saved = ['.yml', '.json'].find((ending) => DISK.kind(stem + ending) === 'file');
       if (saved) throw new PupcError(`${stem}${saved} is in the way`, { kind: 'input', hint: 'Remove it.' });
-      writeWhole(`${stem}.yaml`, bytes);
+      writeOutput(`${stem}.yaml`, bytes);
       const message = `The classifier names the environment '${named}', not '${environment}'`;
       return { certname, logs: named === environment ? [] : [{ level: 'warning', message }] };
     },

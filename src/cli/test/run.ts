@@ -8,7 +8,7 @@ import { withConfigFile } from '../../compiler/config-file.js';
 import type { TaskResult } from '../../compiler/fleet/task.js';
 import { rootsOf } from '../../compiler/project.js';
 import { absolutePath, DISK } from '../../system/disk.js';
-import { writeWhole } from '../../system/output.js';
+import { writeOutput } from '../../system/output.js';
 import { withPool } from '../../system/pool.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import { FolderWatcher } from '../../system/watch.js';
@@ -25,6 +25,7 @@ import type { RunSetup } from '../../testing/runner.js';
 import type { TestFlags } from '../commands/test.js';
 import { colorsFor, reportError, reportLogs, showPath } from '../diagnostics.js';
 import { projectOptionsOf } from '../options.js';
+import { assertNoInput } from '../own-inputs.js';
 import { TEST, type TestJob } from './task.js';
 
 /** The variables by which people steer these suites. They hold no secrets, so the sandbox lets them in. */
@@ -134,7 +135,7 @@ class TestRun {
     if (this.live && (out || format === 'progress')) STDOUT.write('\n');
     const messages = new Set([...warnings, ...results.flatMap((result) => result.warnings)]);
     reportLogs(Array.from(messages, (message) => ({ level: 'warning', message })));
-    if (out) writeWhole(absolutePath(out), this.whole(report));
+    if (out) writeOutput(absolutePath(out), this.whole(report));
     STDOUT.write(this.live ? summaryText(report, colors, !!this.flags.coverage) : this.whole(report));
     if (this.flags.coverage) this.writeLcov(results);
     process.exitCode = report.hasPassed ? 0 : 1;
@@ -153,7 +154,7 @@ class TestRun {
     const steps = results.flatMap((result) => result.steps);
     const covered = [...new Set(results.map(({ suite }) => suite))].flatMap((suite) => coverageOf(DISK, suite, steps));
     const path = this.flags.lcov ? absolutePath(this.flags.lcov) : `${this.directory}/coverage/lcov.info`;
-    writeWhole(path, toLcov(covered, this.directory));
+    writeOutput(path, toLcov(covered, this.directory));
     const { lines, branches } = summarize(covered);
     const counts = `${lines.hit} of ${lines.found} lines and ${branches.hit} of ${branches.found} branches`;
     (this.live ? STDOUT : STDERR).write(`\nThe specs ran ${counts}: see ${showPath(path)}\n`);
@@ -196,6 +197,7 @@ async function watch(run: TestRun, first: Discovered, runJobs: RunJobs): Promise
 
 export async function runTests(first: string | undefined, rest: string[], flags: TestFlags): Promise<void> {
   const run = new TestRun(...separate(first, rest), flags);
+  for (const out of [flags.out, flags.lcov]) if (out) assertNoInput(absolutePath(out), run.setup.options);
   const found = run.discover();
   await withPool(TEST, run.setup, { jobs: flags.jobs, onResult: run.onResult }, async (runJobs) => {
     await (flags.watch ? watch(run, found, runJobs) : run.run(found, runJobs));

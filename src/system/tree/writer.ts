@@ -16,8 +16,9 @@ import type { Entry } from '../../emit/entries.js';
 import { MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
 import type { Manifest, TreeChanges } from '../../emit/manifest-format.js';
 import { SET_ID_BITS } from '../../emit/modes.js';
+import { ownStats } from '../disk.js';
 import { uninterrupted } from '../interruption.js';
-import { cannotWrite } from '../output.js';
+import { cannotWrite, createFile } from '../output.js';
 import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './survey.js';
 import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './transaction.js';
 
@@ -101,7 +102,13 @@ function updateTree(root: string, entries: ReadonlyMap<string, Entry>, manifest:
     if (manifest) {
       const { borrowed } = survey;
       const text = manifestText(borrowed.length > 0 ? { ...manifest, borrowed } : manifest);
-      if (text !== readOwnFile(root + MANIFEST_PATH)) writeFileSync(transaction.replace(MANIFEST_PATH), text);
+      // A digest lets a short secret be guessed, so it is as private as its file.
+      const holdsSecrets = [...entries.values()].some(
+        ({ kind, mode, redacted }) => kind === 'file' && !redacted && !(mode & 0o004),
+      );
+      const replaces = ownStats(root + MANIFEST_PATH);
+      if (text !== readOwnFile(root + MANIFEST_PATH) || (holdsSecrets && replaces && replaces.mode & 0o077))
+        createFile(transaction.replace(MANIFEST_PATH), text, { holdsSecrets, replaces });
     } else transaction.remove(MANIFEST_PATH);
     transaction.commit();
     const borrowed = new Set(survey.borrowed);

@@ -4,8 +4,9 @@ import { rootsOf } from '../../../compiler/project.js';
 import { ChangedFiles } from '../../../diff/sides/changed-files.js';
 import { MountedFiles, type Overlays } from '../../../diff/sides/mounted-files.js';
 import type { CodeSide } from '../../../diff/sides/side.js';
+import { destinationOf } from '../../../system/disk.js';
 import { CommitTree } from '../../../system/git/commit-tree.js';
-import { type MountedView, realPathOf } from './overlays.js';
+import type { MountedView } from './overlays.js';
 import type { Workplace } from './workplace.js';
 
 export interface OpenedView extends MountedView {
@@ -28,7 +29,9 @@ export function changedFilesOf(from: OpenedView, to: OpenedView, { disk }: Workp
     });
     changed.compare(oldFolder, newFolder);
   }
-  const roots = [...new Set([from, to].flatMap(({ side }) => rootsOf(side.options)))].map(realPathOf);
+  const roots = [...new Set([from, to].flatMap(({ side }) => rootsOf(side.options)))].map((root) =>
+    destinationOf(root),
+  );
   for (const suspect of [from, to].flatMap(suspectsOf)) {
     const isRead = roots.some((root) => isWithin(root, suspect));
     for (const path of isRead ? [suspect] : roots.filter((root) => isWithin(suspect, root)))

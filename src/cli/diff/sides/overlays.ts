@@ -1,9 +1,9 @@
 // What is laid over a side's code: the modules of its Puppetfile, its own module path and its own path map.
 import { PupcError } from '../../../base/errors.js';
-import { basename, dirname, isWithin, joinPath } from '../../../base/paths.js';
+import { dirname, isWithin } from '../../../base/paths.js';
 import { type Mount, MountedFiles, movedTree, type Overlays } from '../../../diff/sides/mounted-files.js';
 import { moduleFolderOf, puppetfileOf } from '../../../diff/sides/puppetfile.js';
-import { DISK } from '../../../system/disk.js';
+import { DISK, destinationOf } from '../../../system/disk.js';
 import type { View } from './views.js';
 import type { Workplace } from './workplace.js';
 
@@ -30,8 +30,10 @@ export async function puppetfileOverlays(
   }
   const { namedModules, overlaysOfModules } = await import('../../../system/modules/sides.js');
   const { branchOf } = await import('../../../system/modules/git.js');
+  const { branchInCi } = await import('../../../system/modules/caller.js');
+  const checkedOut = (): string | undefined => branchOf(directory) ?? branchInCi();
   const namedBranch = ({ ref, code }: View): string | undefined =>
-    code && !ref ? undefined : branchOf(directory, ref);
+    code ? ref && branchOf(directory, ref) : checkedOut();
   const isTracked = (folder: string): boolean =>
     ![...place.untracked.ignored, ...place.untracked.others].some((path) => isWithin(path, folder));
   const own = code.filter(({ view }) => !view.modulepath);
@@ -39,7 +41,7 @@ export async function puppetfileOverlays(
     label: view.label,
     files,
     // A commit, a tag or a folder is on no branch. It is taken to be deployed where the other side is.
-    controlBranch: () => [view, ...views].map(namedBranch).find(Boolean) ?? branchOf(directory),
+    controlBranch: () => [view, ...views].map(namedBranch).find(Boolean) ?? checkedOut(),
     isOwn: (folder: string) => (view.mount ? !files.isFromDisk(folder) : isTracked(folder)),
   }));
   const options = { ...place.options, directory, note: (message: string) => notes.push(message) };
@@ -77,13 +79,8 @@ export function pathMapOverlays(pathMap: Readonly<Record<string, string>>, place
     Object.entries(pathMap).map(([from, to]) => {
       const folder = DISK.realPath(to);
       if (!folder) throw new PupcError(`There is no folder ${to} to stand for ${from}`, { kind: 'input' });
-      const root = realPathOf(from);
+      const root = destinationOf(from);
       return [root, movedTree(place.disk, folder, root)];
     }),
   );
-}
-
-/** The path need not exist. */
-export function realPathOf(path: string): string {
-  return DISK.realPath(path) ?? (dirname(path) === path ? path : joinPath(realPathOf(dirname(path)), basename(path)));
 }

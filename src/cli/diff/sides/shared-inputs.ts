@@ -5,10 +5,10 @@ import type { Unproved } from '../../../diff/report.js';
 import { shownPath } from '../../../diff/shown-path.js';
 import { isNamedModule } from '../../../diff/sides/puppetfile.js';
 import { readReceipt } from '../../../install/receipt.js';
+import { destinationOf } from '../../../system/disk.js';
 import type { StraySubmodule } from '../../../system/git/checkout.js';
 import { CommitTree } from '../../../system/git/commit-tree.js';
 import type { OpenedView } from './differences.js';
-import { realPathOf } from './overlays.js';
 import type { Workplace } from './workplace.js';
 
 const KEY_FILE = /\.(pem|key|gpg|asc)$/;
@@ -41,7 +41,7 @@ export function sharedInputsOf(from: OpenedView, to: OpenedView, place: Workplac
   else if (allowExec)
     say('These programs run from the disk for both sides, so a change to one does not show.', allowExec);
 
-  const roots = rootsOf(to.side.options).map(realPathOf);
+  const roots = rootsOf(to.side.options).map((root) => destinationOf(root));
   const isRead = (path: string): boolean => roots.some((root) => isWithin(root, path));
   const hasCommit = [from, to].some(({ commit }) => commit);
   const strays = hasCommit && !(from.mount && to.mount) ? (place.checkout?.straySubmodules() ?? []) : [];
@@ -90,7 +90,7 @@ function readFromOnePlace(from: OpenedView, to: OpenedView, place: Workplace): {
   const { directory } = place;
   const views = [from, to];
   const realPaths = (paths: readonly unknown[]): string[] =>
-    paths.flatMap((one) => (typeof one === 'string' ? realPathOf(one) : []));
+    paths.flatMap((one) => (typeof one === 'string' ? destinationOf(one) : []));
   const moduleFolders = new Set(to.side.environment.modules.map((module) => to.files.realPath(module.directory)));
   moduleFolders.delete(directory);
   // Facts and saved catalogs describe the machines, and are meant to be the same.
