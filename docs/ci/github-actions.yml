@@ -13,13 +13,13 @@ jobs:
     if: github.event_name == 'push'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
       - run: npm ci && npx --no pupc install
       - run: npx --no pupc compile --all --out .catalogs
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         with:
           path: .catalogs
           key: catalogs-${{ github.sha }}
@@ -33,12 +33,12 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
       - run: npm ci && npx --no pupc install
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: .catalogs
           key: catalogs-${{ github.event.pull_request.base.sha }}

@@ -13,20 +13,28 @@ jobs:
   diff:
     runs-on: ubuntu-latest
     steps:
-      # For a pull request this is its merge commit, whose first parent is the base branch.
-      - uses: actions/checkout@v4
+      # For a pull request this is its merge commit, whose first parent is the base branch as it is now.
+      # So HEAD~1 shows only the request's own changes, however far its branch is behind.
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
-      - uses: actions/cache@v4
+          node-version: 24
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/pupc
           key: pupc-${{ github.sha }}
           restore-keys: pupc-
-      - run: npm ci && npx --no pupc install
+      - run: npm ci
+      # The first install puts the old side's modules in the cache, so that the diff needs no network.
+      # It may fail where the change repairs the Puppetfile. The diff then says what it lacks.
+      - name: Install
+        run: |
+          git worktree add --detach "$RUNNER_TEMP/old" HEAD~1
+          npx --no pupc install "$RUNNER_TEMP/old" || true
+          npx --no pupc install
 
       # Exit 2 means changes, and passes. A failing node still gets its report.
       - name: Compare
@@ -41,7 +49,7 @@ jobs:
           fi
           cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
           [ "$status" -eq 0 ] || [ "$status" -eq 2 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: diff
