@@ -52,6 +52,11 @@ function bytesFromMixedText(text: string): Buffer {
   return bytes.subarray(0, length);
 }
 
+/** With each run of raw bytes read as UTF-8, as far as it is that. */
+export function asUtf8(text: string): string {
+  return text.isWellFormed() ? text : textFromBytes(bytesFromText(text));
+}
+
 /** False where the text holds bytes that are not UTF-8. */
 export function isValidText(text: string): boolean {
   return text.isWellFormed() || !RAW_BYTE.test(text);

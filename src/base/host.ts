@@ -69,6 +69,4 @@ export interface Host {
   noteGuess(key: string, message: string, span?: Span): void;
   /** Told of a file that the code looked for, missed, and then wrote. A server would have had it from an earlier compile. */
   noteInvented?(path: string): void;
-  /** Records text that Ruby would hold as ASCII-8BIT. A catalog writes such a string as a Binary, even where it is ASCII. */
-  noteBinary(text: string): void;
 }

@@ -29,7 +29,6 @@ export function sealedHost(parts: Partial<Host> = {}): Host {
     log: () => {},
     noteSecret: () => {},
     noteGuess: () => {},
-    noteBinary: () => {},
     ...parts,
   };
 }

@@ -7,7 +7,9 @@ import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import type { Signature, TypeContext } from '../types/index.js';
+import type { Identities } from '../values/identities.js';
 import type { Callable, Type } from '../values/rich.js';
+import type { Text } from '../values/strings.js';
 import type { Hash, Value } from '../values/value.js';
 
 /** A function, whether built in or written in Puppet or Ruby. */
@@ -52,8 +54,8 @@ export interface CallContext {
   renderEppFile(name: string, parameters: Hash | undefined): Value;
   renderEppText(text: string, parameters: Hash | undefined): Value;
   /** `path` is a file that exists. */
-  renderErbFile(path: string): string;
-  renderErbText(text: string): string;
+  renderErbFile(path: string): Text;
+  renderErbText(text: string): Text;
 }
 
 /** What stays the same throughout one compile. */
@@ -63,6 +65,7 @@ export interface CompileContext {
   readonly settings: Settings;
   readonly nodeName: string;
   readonly lookups: Lookups;
+  readonly identities: Identities;
   /** Undefined without an inventory. */
   readonly queries: Queries | undefined;
   /** The calls under way in Puppet code, innermost first. */
@@ -94,10 +97,8 @@ export interface ScopeView {
   get(name: string): Value;
   /** As an assignment does: a second one is an error. */
   set(name: string, value: Value): void;
-  /** Changes a visible variable in place, for Ruby code that changed its string. */
+  /** Replaces a variable of the top scope, for a spec that mocks it. */
   overwrite(name: string, value: Value): void;
-  /** True where the variable was assigned a literal string, which Ruby sees frozen. */
-  holdsLiteral(name: string): boolean;
   /** Every visible variable that is not undef, by its unqualified name: `scope.to_hash`. */
   variables(): Map<string, Value>;
   /** The same, of this body and its lambdas alone. */

@@ -9,8 +9,9 @@ import {
 import type { Callable, Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { CallContext, PuppetFunction } from './context.js';
-import type { Builtin } from './declare.js';
+import type { Builtin, Implementation } from './declare.js';
 import { checkLegacyArity, fromLegacyResult, toLegacyArguments } from './legacy.js';
+import { withStringRule } from './string-rules.js';
 
 /** The index of the first signature that takes the call. Throws Puppet's mismatch where none does. */
 export function chooseOverload(
@@ -41,6 +42,7 @@ export function returning(returns: string, builtin: Builtin): TypedBuiltin {
 class BuiltinFunction implements PuppetFunction {
   readonly name: string;
   private parsed: Signature[] | undefined = undefined;
+  private readonly runs: Implementation[] = [];
 
   constructor(private readonly builtin: TypedBuiltin) {
     this.name = builtin.name;
@@ -69,16 +71,22 @@ class BuiltinFunction implements PuppetFunction {
   }
 
   call(context: CallContext, args: Value[], block: Callable | undefined): Value {
-    const { legacyArity, convertsArguments, overloads } = this.builtin;
+    const { legacyArity, convertsArguments } = this.builtin;
     if (legacyArity !== undefined) {
       const converted = convertsArguments ? args : toLegacyArguments(args);
       checkLegacyArity(this.name, legacyArity, args.length);
-      return fromLegacyResult(overloads[0].run(converted, context, block));
+      return fromLegacyResult(this.implementation(0)(converted, context, block));
     }
     this.parsed ??= signaturesOf(this.builtin);
     const index = findSignature(this.parsed, args, block);
-    if (index >= 0) return overloads[index].run(args, context, block);
+    if (index >= 0) return this.implementation(index)(args, context, block);
     throw signatureMismatch(this.name, this.offered(this.parsed), args, block);
+  }
+
+  private implementation(index: number): Implementation {
+    const { overloads, legacyArity } = this.builtin;
+    this.runs[index] ??= withStringRule(this.name, overloads[index].run, legacyArity !== undefined);
+    return this.runs[index];
   }
 
   private offered(signatures: readonly Signature[]): Signature[] {

@@ -152,7 +152,7 @@ export class JsonBuffer {
     let separator = '{';
     for (const key of hash.keys()) {
       this.ascii(separator);
-      this.string(key as string);
+      this.string(String(key));
       this.ascii(':');
       if (!this.plain(hash.get(key) as Value)) return false;
       separator = ',';

@@ -13,6 +13,8 @@ import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import type { Surroundings } from '../plugins/surroundings.js';
 import { publishResources } from '../resources/publish.js';
+import type { Identities } from '../values/identities.js';
+import { untilSettled } from './attempts.js';
 import { evaluateNode, prepare } from './phases.js';
 import type { NodeData } from './top-scope.js';
 
@@ -91,6 +93,17 @@ export function withRun<T extends object>(
   input: CompileInput,
   work: (run: Run, site: Site) => T,
 ): Outcome<T> {
+  return untilSettled(input.outside, (identities, outside) =>
+    attempt(codebase, { ...input, outside }, identities, work),
+  );
+}
+
+function attempt<T extends object>(
+  codebase: Codebase,
+  input: CompileInput,
+  identities: Identities,
+  work: (run: Run, site: Site) => T,
+): Outcome<T> {
   const { files } = codebase.environment;
   const { node, settings, stubs, queries, eyaml, onStep, profiler, surroundings } = input;
   const logs: LogEntry[] = [];
@@ -123,7 +136,6 @@ export function withRun<T extends object>(
       const message = `The value of ${name} is invented: it found no ${path} and wrote one, where a server would keep the file`;
       logs.push({ level: 'warning', message, isGuess: true, isInvented: true, ...(span && placeOf(span)) });
     },
-    noteBinary: (text) => run?.draft.binaryTexts.add(text),
   };
   // A compile may start another in mid-way, to learn what other nodes export.
   const { onOutside } = files;
@@ -143,6 +155,7 @@ export function withRun<T extends object>(
       stubs,
       queries,
       eyaml,
+      identities,
       onStep,
       profiler,
       surroundings,
@@ -173,6 +186,7 @@ export function publish(run: Run, { seed }: CompileInput): Compiled {
   const { resources, edges, exported, exportedEdges } = publishResources(
     draft,
     (type) => run.resourceTypes.find(type)?.schema,
+    (string) => run.plugins.decode(string),
   );
   const catalog: Catalog = {
     name: nodeName,

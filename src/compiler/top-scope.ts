@@ -21,7 +21,7 @@ export interface NodeData {
   readonly serverFacts?: Hash | undefined;
 }
 
-export function fillTopScope({ top, environment }: Run, node: NodeData): void {
+export function fillTopScope({ top, environment, identities }: Run, node: NodeData): void {
   const facts = Hash.of(
     node.verbatimFacts ? {} : { clientcert: node.name, clientversion: PUPPET_VERSION, clientnoop: false },
   );
@@ -31,13 +31,13 @@ export function fillTopScope({ top, environment }: Run, node: NodeData): void {
   for (const [name, value] of node.serverFacts ?? []) serverFacts.set(name, value);
 
   const { variables } = top.own;
-  for (const source of [deepCopy(node.parameters ?? new Hash()) as Hash, facts, serverFacts]) {
+  for (const source of [identities.fresh(deepCopy(node.parameters ?? new Hash())) as Hash, facts, serverFacts]) {
     for (const [key, value] of source) {
       const name = String(key);
       if (name !== 'environment' && name !== 'trusted' && !variables.has(name)) bindVariable(top, name, value);
     }
   }
-  variables.set('environment', environment.name);
+  variables.set('environment', identities.fresh(environment.name));
   variables.set('trusted', trustedData(node));
   variables.set('server_facts', serverFacts.set('environment', environment.name));
   variables.set('facts', facts);

@@ -171,14 +171,15 @@ export class Definition implements ResourceImplementation, ResourceCode {
 
   private bindParameters(resource: Resource, scope: Scope, { parameters, automatic, bindings, clash }: Compiled): void {
     const { variables } = scope.own;
+    const { identities } = this.run;
     const moduleName = this.origin.moduleName ?? '';
     const callerModuleName = scope.parent?.origin.moduleName ?? '';
     if (this.type === 'Class') {
       variables.set('module_name', moduleName);
       variables.set('caller_module_name', callerModuleName);
       if (parameters.names.length > 0) this.lookUpParameters(resource, scope, parameters);
-      variables.set('title', this.name);
-      variables.set('name', rubyToS(resource.get('name') ?? resource.givenTitle).toLowerCase());
+      variables.set('title', identities.fresh(this.name));
+      variables.set('name', identities.fresh(rubyToS(resource.get('name') ?? resource.givenTitle).toLowerCase()));
     } else {
       const { givenTitle } = resource;
       variables.shape = automatic;
@@ -198,13 +199,14 @@ export class Definition implements ResourceImplementation, ResourceCode {
     const { values } = variables;
     let fits = binding.namesFit;
     const described = parameters.describe(this.run.top);
-    const literals = this.run.onStep ? undefined : parameters.literals;
+    const literals = this.run.onStep || identities.isRetry ? undefined : parameters.literals;
     for (let i = 0; i < described.length; i++) {
       const parameter = described[i];
       let value = values[slots[i]];
       if ((value === undefined || value === null) && parameter.optional) {
         value = literals?.[i];
-        if (value === undefined) value = toResourceValue(parameters.evaluateDefault(i, resource, scope));
+        if (value === undefined)
+          value = identities.fresh(toResourceValue(parameters.evaluateDefault(i, resource, scope)));
         resource.set(parameter.name, value);
         values[slots[i]] = value;
       }

@@ -5,8 +5,9 @@ import { Jump } from '../calls/control.js';
 import { type EppTemplate, parseEpp } from '../syntax/index.js';
 import { withoutRoot } from '../syntax/names.js';
 import { describeParameterMismatch } from '../types/index.js';
-import { interpolate, rubyToS } from '../values/printing.js';
+import { interpolateEncoded, rubyToS } from '../values/printing.js';
 import { Sensitive } from '../values/rich.js';
+import { concatenate, isText, type Text } from '../values/strings.js';
 import type { Hash, Value } from '../values/value.js';
 import { type Code, via } from './code.js';
 import { compileBlock } from './expressions/compile.js';
@@ -81,7 +82,7 @@ function render(source: EppTemplate, args: Map<string, Value>, scope: Scope): Va
   const { parameters, body } = compileTemplate(source);
   scope.run.reportSyntaxWarnings(source.warnings);
   const { output } = scope;
-  const parts: (string | Sensitive)[] = [];
+  const parts: (Text | Sensitive)[] = [];
   scope.output = parts;
   try {
     scope.within(new Frame(scope.frame), () => {
@@ -95,8 +96,8 @@ function render(source: EppTemplate, args: Map<string, Value>, scope: Scope): Va
   } finally {
     scope.output = output;
   }
-  if (parts.every((part) => typeof part === 'string')) return parts.join('');
-  return new Sensitive(parts.map((part) => (typeof part === 'string' ? part : interpolate(part.value))).join(''));
+  if (parts.every(isText)) return concatenate(parts);
+  return new Sensitive(concatenate(parts.map((part) => (isText(part) ? part : interpolateEncoded(part.value)))));
 }
 
 function bindDeclared(parameters: ParameterList, args: Map<string, Value>, scope: Scope): void {

@@ -85,7 +85,7 @@ export class ParameterList {
 
   evaluateDefault(index: number, callee: string | Resource, scope: Scope): Value {
     const literal = this.literals[index];
-    if (literal !== undefined && !scope.run.onStep) return literal;
+    if (literal !== undefined && !scope.run.onStep && !scope.run.identities.isRetry) return literal;
     const { frame, match } = scope;
     frame.pending = { callee, parameter: this.declared[index].name };
     try {

@@ -14,6 +14,7 @@ import { DraftCatalog } from '../resources/draft.js';
 import { Origin, Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import { type Expression, type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
+import type { Identities } from '../values/identities.js';
 import type { Value } from '../values/value.js';
 import { Accumulator } from './expressions/accumulation.js';
 import type { Codebase, Site } from './loading/codebase.js';
@@ -42,6 +43,7 @@ export interface RunSetup {
   readonly stubs: ReadonlyMap<string, Stub> | undefined;
   readonly queries: Queries | undefined;
   readonly eyaml: EyamlOptions | undefined;
+  readonly identities: Identities;
   readonly surroundings?: Surroundings | undefined;
 }
 
@@ -57,6 +59,7 @@ export class Run implements CompileContext {
   readonly queries: Queries | undefined;
   readonly profiler: Profiler | undefined;
   readonly onStep: StepObserver | undefined;
+  readonly identities: Identities;
   readonly draft: DraftCatalog;
   readonly top: Scope;
   /** The scope of each class and node whose body has started. */
@@ -75,7 +78,8 @@ export class Run implements CompileContext {
   private readonly warned = new Set<string | Span | undefined>();
 
   constructor(readonly setup: RunSetup) {
-    const { codebase, settings, surroundings, eyaml } = setup;
+    const { codebase, settings, surroundings, eyaml, identities } = setup;
+    this.identities = identities;
     const host = surroundings?.hostFor(setup.host) ?? setup.host;
     this.isOpenVox = setup.isOpenVox;
     this.host = host;
@@ -98,7 +102,15 @@ export class Run implements CompileContext {
     this.top = new Scope(this, main, origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
     const workingFolder = surroundings?.workingFolder;
-    this.lookups = new Lookups({ host, environment: this.environment, settings, eyaml, workingFolder, warnOnce });
+    this.lookups = new Lookups({
+      host,
+      environment: this.environment,
+      settings,
+      eyaml,
+      identities,
+      workingFolder,
+      warnOnce,
+    });
   }
 
   get plugins(): Plugins {

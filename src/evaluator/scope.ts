@@ -4,6 +4,7 @@ import { Defaults } from '../resources/defaults.js';
 import type { Origin } from '../resources/parameter.js';
 import type { Declarer, Resource } from '../resources/resource.js';
 import type { Sensitive } from '../values/rich.js';
+import type { Text } from '../values/strings.js';
 import type { Value } from '../values/value.js';
 import type { Run } from './run.js';
 
@@ -18,8 +19,6 @@ export interface PendingDefault {
 /** The variables of one body, or of one call of a lambda within it. */
 export class Frame {
   pending: PendingDefault | undefined = undefined;
-  /** The variables that were assigned a literal string. */
-  literals: string[] | undefined = undefined;
 
   constructor(
     readonly outer: Frame | undefined,
@@ -55,9 +54,9 @@ export class Scope implements Declarer {
   readonly own = new Frame(undefined);
   frame: Frame = this.own;
   /** The groups of the last match, for `$0`, `$1` and so on. */
-  match: readonly (string | undefined)[] | undefined = undefined;
+  match: readonly (Text | undefined)[] | undefined = undefined;
   /** What the template that is running here has rendered so far. */
-  output: (string | Sensitive)[] | undefined = undefined;
+  output: (Text | Sensitive)[] | undefined = undefined;
   readonly defaults: Defaults;
   /** The node scope or top scope that this one was declared under. */
   readonly enclosing: Scope | undefined;
@@ -94,16 +93,8 @@ export class Scope implements Declarer {
     return undefined;
   }
 
-  /** The frame that holds a visible variable without `::`. */
-  frameOf(name: string): Frame | undefined {
-    for (let frame: Frame | undefined = this.frame; frame; frame = frame.outer) {
-      if (frame.variables.has(name)) return frame;
-    }
-    return this.next?.frameOf(name);
-  }
-
-  matchGroup(index: number): string | null {
-    return this.match ? (this.match[index] ?? null) : (this.next?.matchGroup(index) ?? null);
+  matchGroup(index: number): Value {
+    return this.match ? this.run.identities.fresh(this.match[index] ?? null) : (this.next?.matchGroup(index) ?? null);
   }
 
   /** Runs code in a frame, and forgets the matches that it makes. */

@@ -13,9 +13,10 @@ import {
 import { assertInstance } from '../types/index.js';
 import { rubyToS } from '../values/printing.js';
 import type { Callable, Type } from '../values/rich.js';
-import { deepCopy, flatten, type Hash, type Value } from '../values/value.js';
+import { isText, type Text, unboxed } from '../values/strings.js';
+import { flatten, type Hash, type Value } from '../values/value.js';
 
-type Names = string | string[];
+type Names = Text | Text[];
 
 interface Question extends LookupRequest {
   readonly type?: Type | null | undefined;
@@ -26,7 +27,7 @@ interface Question extends LookupRequest {
 function lookup(context: CallContext, names: Names, question: Question): Value {
   const { lookups } = context.compile;
   const { type, overrides, defaults, fallback, block } = question;
-  const keys = typeof names === 'string' ? [names] : names;
+  const keys = isText(names) ? [unboxed(names)] : names.map(String);
   const checked = (subject: string, value: Value): Value => {
     if (type) assertInstance(subject, type, value);
     return value;
@@ -110,7 +111,7 @@ const LOOKUP: Builtin = {
 type Finish = (value: Value, key: string, context: CallContext) => Value;
 
 function legacyLookup(name: string, summary: string, merge: string, finish: Finish = (value) => value): Builtin {
-  const run = (context: CallContext, key: string, levels: Value | undefined, rest: Question): Value => {
+  const run = (context: CallContext, key: Text, levels: Value | undefined, rest: Question): Value => {
     const { compile } = context;
     if (compile.settings.strict !== 'off') {
       const advice = 'See https://puppet.com/docs/puppet/8.10/deprecated_language.html';
@@ -118,7 +119,7 @@ function legacyLookup(name: string, summary: string, merge: string, finish: Fini
       compile.warnOnce(`deprecated ${name}`, message, context.span);
     }
     const legacyLevels = levels === undefined || levels === null ? [] : flatten([levels]).map(rubyToS);
-    return finish(lookup(context, key, { ...rest, merge, legacyLevels }), key, context);
+    return finish(lookup(context, key, { ...rest, merge, legacyLevels }), unboxed(key), context);
   };
   return builtin(
     name,
@@ -129,14 +130,14 @@ function legacyLookup(name: string, summary: string, merge: string, finish: Fini
         hint: `Puppet 8 cannot take the arguments of ${name}() as one array. Pass them one by one.`,
       });
     }),
-    overload<[string]>('String $key', ([key], context) => run(context, key, undefined, {})),
-    overload<[string, Value, Value?]>('String $key, Any $default, Any $override?', ([key, fallback, levels], context) =>
+    overload<[Text]>('String $key', ([key], context) => run(context, key, undefined, {})),
+    overload<[Text, Value, Value?]>('String $key, Any $default, Any $override?', ([key, fallback, levels], context) =>
       run(context, key, levels, { fallback }),
     ),
-    blockOverload<[string]>('String $key, Callable[1,1] &$default_block', ([key], context, block) =>
+    blockOverload<[Text]>('String $key, Callable[1,1] &$default_block', ([key], context, block) =>
       run(context, key, undefined, { block }),
     ),
-    blockOverload<[string, Value]>(
+    blockOverload<[Text, Value]>(
       'String $key, Any $override, Callable[1,1] &$default_block',
       ([key, levels], context, block) => run(context, key, levels, { block }),
     ),
@@ -145,7 +146,7 @@ function legacyLookup(name: string, summary: string, merge: string, finish: Fini
 
 function includeClasses(classes: Value, key: string, context: CallContext): Value {
   if (classes === null) throw new PupcError(`Could not find data item ${key}`);
-  const isEmpty = classes === '' || (Array.isArray(classes) && classes.length === 0);
+  const isEmpty = unboxed(classes) === '' || (Array.isArray(classes) && classes.length === 0);
   return isEmpty ? null : context.call('include', [classes]);
 }
 
@@ -154,9 +155,10 @@ const DATA_BACKENDS = Array.from(DATA_FUNCTIONS, ([name, format]) =>
     name,
     `The Hiera backend that reads a ${format.toUpperCase()} file.`,
     overload<[Hash]>('Hash $options, Puppet::LookupContext $context', ([options], context) => {
-      const path = options.get('path');
+      const path = unboxed(options.get('path'));
       if (options.size === 1 && path && typeof path === 'string') {
-        return deepCopy(readDataFile(context.compile.lookups.setup, format, path));
+        const { identities, lookups } = context.compile;
+        return identities.borrow(readDataFile(lookups.setup, format, path));
       }
       throw argumentError(`'${name}' ${NEEDS_PATH} when using this data_hash function`);
     }),
@@ -173,10 +175,10 @@ export const HIERA_FUNCTIONS: Builtin[] = [
   builtin(
     'eyaml_lookup_key',
     'The Hiera backend that reads a YAML file with encrypted values.',
-    overload<[string, Hash, LookupContext]>(
+    overload<[Text, Hash, LookupContext]>(
       'String[1] $key, Hash[String[1], Any] $options, Puppet::LookupContext $context',
       ([key, options, backend], context) => {
-        const value = eyamlLookupKey(context.compile.lookups.setup, key, options, backend);
+        const value = eyamlLookupKey(context.compile.lookups.setup, unboxed(key), options, backend);
         return value === undefined ? backend.notFound() : value;
       },
     ),

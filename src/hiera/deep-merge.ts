@@ -2,6 +2,7 @@
 import { compileRegex, gsub } from '../text/regex.js';
 import { rubyCompare, rubyEquals, uniqueValues } from '../values/equality.js';
 import { rubyClassName } from '../values/printing.js';
+import { isText, unboxed } from '../values/strings.js';
 import { Hash, isTruthy, type Value } from '../values/value.js';
 import { dataArgumentError } from './errors.js';
 
@@ -42,12 +43,12 @@ export class DeepMerge {
     if (this.preserves) return low;
     // A hash that replaces something else has each entry but its first merged with itself.
     if (high instanceof Hash) return this.hashes([...high].slice(1), high);
-    return typeof high === 'string' && this.knockedOut(high) !== undefined ? '' : high;
+    return this.knockedOut(high) !== undefined ? '' : high;
   }
 
   private hashes(high: Iterable<[Value, Value]>, low: Hash): Hash {
     for (const [key, value] of high) {
-      const below = low.get(key) ?? null;
+      const below = low.get(unboxed(key)) ?? null;
       // A value with nothing below it is merged with itself, which sorts its arrays and drops their repeats.
       low.set(key, this.values(value, isTruthy(below) ? below : shallowCopy(value)));
     }
@@ -57,7 +58,7 @@ export class DeepMerge {
   private arrays(given: Value[], below: Value): Value {
     const high = this.unpacked(given);
     let low = Array.isArray(below) ? this.unpacked(below) : below;
-    if (this.prefix && high.includes(this.prefix)) {
+    if (this.prefix && high.some((entry) => unboxed(entry) === this.prefix)) {
       if (Array.isArray(low)) low.length = 0;
       removeEqual(high, this.prefix);
     }
@@ -88,9 +89,9 @@ export class DeepMerge {
 
   /** What an entry such as `--a` removes. The prefix is a regular expression, tried on each line. */
   private knockedOut(entry: Value): string | undefined {
-    if (!this.prefix || typeof entry !== 'string') return undefined;
-    const rest = gsub(entry, compileRegex(`^${this.prefix}`), '');
-    return rest === entry ? undefined : rest;
+    if (!this.prefix || !isText(entry)) return undefined;
+    const rest = gsub(unboxed(entry), compileRegex(`^${this.prefix}`), '');
+    return rest === unboxed(entry) ? undefined : rest;
   }
 
   private unpacked(entries: Value[]): Value[] {

@@ -4,6 +4,7 @@ import type { Span } from '../base/source.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import type { TypeContext } from '../types/index.js';
+import type { Identities } from '../values/identities.js';
 import type { Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 
@@ -42,6 +43,7 @@ export interface LookupSetup {
   readonly environment: Environment;
   readonly settings: Settings;
   readonly eyaml?: EyamlOptions | undefined;
+  readonly identities: Identities;
   readonly workingFolder?: string | undefined;
   warnOnce(key: string, message: string, span?: Span): void;
 }

@@ -4,7 +4,8 @@ import type { Source } from '../base/source.js';
 import { withoutRoot } from '../syntax/names.js';
 import { mapHash } from '../values/nested.js';
 import { rubyToS } from '../values/printing.js';
-import { deepCopy, Hash, type Value } from '../values/value.js';
+import { derivedText, findStringObject, isForeign, type Text, unboxed } from '../values/strings.js';
+import { deepCopy, Hash, StringObject, type Value } from '../values/value.js';
 import { HieraIssue } from './errors.js';
 import { dig, type LookupKey, parseKey } from './key.js';
 import type { Search } from './search.js';
@@ -30,6 +31,7 @@ export class Interpolator {
   value(value: Value): Value {
     if (typeof value === 'string') return value.includes('%{') ? this.explained(value) : value;
     if (typeof value !== 'object' || value === null) return value;
+    if (value instanceof StringObject) return value.text.includes('%{') ? this.explained(value) : value;
     if (Array.isArray(value)) return value.map((entry) => this.value(entry));
     return value instanceof Hash ? mapHash(value, (part) => this.value(part)) : value;
   }
@@ -54,13 +56,17 @@ export class Interpolator {
     return undefined;
   }
 
-  private explained(text: string): Value {
+  private explained(subject: Text): Value {
     const { explainer } = this.search;
-    return explainer ? explainer.step('interpolation', text, undefined, () => this.text(text)) : this.text(text);
+    if (!explainer) return this.text(subject);
+    return explainer.step('interpolation', unboxed(subject), undefined, () => this.text(subject));
   }
 
-  private text(text: string): Value {
+  private text(subject: Text): Value {
     const { search } = this;
+    const { host, identities } = search.session.setup;
+    const text = unboxed(subject);
+    let foreign = findStringObject(subject, isForeign);
     let result = '';
     let from = 0;
     for (const match of text.matchAll(EXPRESSION)) {
@@ -81,10 +87,12 @@ export class Interpolator {
       const found = this.apply(method, argument, text);
       // What was found is interpolated in its turn, be it a variable's value.
       result += rubyToS(search.guarded(method === 'scope' ? `scope:${argument}` : argument, () => this.value(found)));
-      const { limits } = search.session.setup.host;
-      if (result.length > limits.valueSize) throw limitExceeded(limits, 'valueSize', 'An interpolation is too long');
+      foreign ??= findStringObject(found, isForeign);
+      if (result.length > host.limits.valueSize)
+        throw limitExceeded(host.limits, 'valueSize', 'An interpolation is too long');
     }
-    return result + text.slice(from);
+    result += text.slice(from);
+    return identities.fresh(foreign || subject !== text ? derivedText(result, subject, foreign) : result);
   }
 
   private apply(method: string, argument: string, subject: string): Value {
@@ -127,5 +135,5 @@ export function readVariable({ scope, hasLegacyScope }: Search, name: string): V
   if (name === 'calling_class') return scope.callingClass() || null;
   if (name === 'calling_class_path') return scope.callingClass()?.replaceAll('::', '/') || null;
   const value = scope.findVariable(name === 'calling_module' ? 'module_name' : name);
-  return value === '' ? null : value;
+  return unboxed(value) === '' ? null : value;
 }

@@ -3,6 +3,7 @@ import { glob, withLiteralFolder } from '../base/glob.js';
 import { dirname, isAbsolutePath, joinPath } from '../base/paths.js';
 import type { Source } from '../base/source.js';
 import { rubyInspect, rubyToS } from '../values/printing.js';
+import { isText, unboxed } from '../values/strings.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
 import type { HieraConfig, LevelConfig } from './config/config.js';
 import { dataArgumentError } from './errors.js';
@@ -131,8 +132,8 @@ export class LocationResolver extends Interpolator {
 
   private mappedPaths(datadir: string, [collection, name, pattern]: readonly string[]): Location[] {
     const value = this.variable(parseKey(collection, 'mapped_path[0]'));
-    if (value === null || value === '') return [];
-    const entries = typeof value === 'string' ? [value] : value instanceof Hash ? [...value] : value;
+    if (value === null || unboxed(value) === '') return [];
+    const entries = isText(value) ? [value] : value instanceof Hash ? [...value] : value;
     if (!Array.isArray(entries)) {
       throw dataArgumentError(
         `mapped_paths needs '${collection}' to be an array or a string, got ${rubyInspect(value)}`,

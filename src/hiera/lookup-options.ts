@@ -1,6 +1,7 @@
 import { isRescuable } from '../base/errors.js';
 import { compileRegex, type RubyRegex } from '../text/regex.js';
 import { parseType, type TypeContext } from '../types/index.js';
+import { isText, unboxed } from '../values/strings.js';
 import { Hash, type Value } from '../values/value.js';
 import { dataArgumentError, lookupError } from './errors.js';
 
@@ -40,7 +41,7 @@ export function checkedOptions(options: Value | undefined, moduleName?: string):
 export function convert(key: string, value: Value, conversion: Value, types: TypeContext): Value {
   const [written = null, ...rest] = Array.isArray(conversion) ? conversion : [conversion];
   const type = rewording(
-    () => (typeof written === 'string' ? parseType(written, types) : written),
+    () => (isText(written) ? parseType(unboxed(written), types) : written),
     `Invalid data type in lookup_options for key '${key}' could not parse '${written}', error: '`,
   );
   return rewording(

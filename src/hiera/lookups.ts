@@ -29,7 +29,7 @@ export interface LookupRequest {
 const LAYER_KINDS: readonly LayerKind[] = ['global', 'environment', 'module'];
 const OPTIONS_KEY: LookupKey = { text: 'lookup_options', root: 'lookup_options', segments: [], moduleName: undefined };
 
-/** The lookups of one compile. Every value that it gives is a fresh copy. */
+/** The lookups of one compile. No other compile has the arrays and hashes that it gives. */
 export class Lookups {
   private readonly layers: Layers;
   private readonly session: Session;

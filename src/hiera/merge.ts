@@ -1,6 +1,7 @@
 import { spellingHint } from '../base/spelling.js';
 import { uniqueValues } from '../values/equality.js';
 import { rubyToS } from '../values/printing.js';
+import { deeplyUnboxed } from '../values/strings.js';
 import { deepCopy, flatten, Hash, isTruthy, type Value } from '../values/value.js';
 import { DeepMerge } from './deep-merge.js';
 import { dataArgumentError } from './errors.js';
@@ -100,8 +101,9 @@ const DEEP_OPTIONS = `Struct[{strategy => Optional[Pattern[deep]], knockout_pref
   merge_debug => Optional[Boolean], merge_hash_arrays => Optional[Boolean], sort_merged_arrays => Optional[Boolean]}]`;
 
 /** `merge` is a strategy's name, or a hash of `strategy` and its options. */
-export function strategyOf(merge: Value | undefined): Strategy {
-  if (!isTruthy(merge)) return FIRST;
+export function strategyOf(given: Value = null): Strategy {
+  if (!isTruthy(given)) return FIRST;
+  const merge = deeplyUnboxed(given);
   const name = (merge instanceof Hash ? merge.get('strategy') : merge) ?? null;
   if (name === null) {
     throw dataArgumentError(

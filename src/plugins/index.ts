@@ -4,8 +4,11 @@ import { sealedHost } from '../base/sealed-host.js';
 import { Source } from '../base/source.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
-import { forgetCaches, parseTemplate, type Template } from '../ruby/index.js';
+import { unicodeText } from '../ruby/core/string/transcoding.js';
+import { forgetCaches, parseTemplate, RString, type Template } from '../ruby/index.js';
+import type { EncodedText } from '../text/encodings.js';
 import type { Type } from '../values/rich.js';
+import type { Text } from '../values/strings.js';
 import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
@@ -78,13 +81,18 @@ export class Plugins {
   }
 
   /** `path` is a file that exists. An error has the place in the template. */
-  renderErbFile(path: string, context: CallContext): string {
+  renderErbFile(path: string, context: CallContext): Text {
     const template = context.compile.host.files.parsed(parseTemplate, path) as Template;
     return render(this.runtime, template, context, path);
   }
 
-  renderErbText(text: string, context: CallContext): string {
+  renderErbText(text: string, context: CallContext): Text {
     return render(this.runtime, this.cache.inlineTemplate(text), context, undefined);
+  }
+
+  /** For a string in an encoding that only Ruby knows. */
+  decode({ text, encoding }: EncodedText): string {
+    return this.loading((runtime) => unicodeText(runtime, new RString(text, encoding)));
   }
 
   /** Compiled Ruby outlives the compile, and would keep it alive through its caches. */
@@ -100,7 +108,7 @@ export class Plugins {
   get runtime(): Runtime {
     if (!this.started) {
       const top = this.topContext();
-      const runtime = this.surroundings?.rubyFor(top.compile) ?? startRuntime(top.compile);
+      const runtime = this.surroundings?.rubyFor(top.compile) ?? startRuntime(top.compile, top.compile.identities);
       runtime.enter(top, () => runtime.bridge.freezeFacts(top.scope));
       this.started = runtime;
     }

@@ -8,6 +8,7 @@ import type { Settings, Strictness } from '../environment/settings.js';
 import type { Frame } from '../ruby/api.js';
 import { type Image, RException, RString, toPupcError, VM } from '../ruby/index.js';
 import { BUILTINS_ONLY, type TypeResolver } from '../types/index.js';
+import { Identities } from '../values/identities.js';
 import { Bridge } from './bridge/bridge.js';
 
 /** What Ruby code can see even where no node is being compiled. */
@@ -41,7 +42,7 @@ export const exceptionsBehind = new WeakMap<PupcError, RException>();
 
 /** A Ruby process with Puppet loaded. It is made for one compile, or else for a spec, and then serves all of its compiles. */
 export class Runtime extends VM {
-  bridge = new Bridge(this);
+  bridge: Bridge;
   /** The innermost call from Puppet code. Undefined while only a resource type is being read. */
   caller: CallContext | undefined = undefined;
   /** Set while the innermost call is Hiera's, of a backend function. */
@@ -54,14 +55,16 @@ export class Runtime extends VM {
   constructor(
     public world: World,
     image: Image,
+    identities = new Identities(),
   ) {
     super(world.host, image);
+    this.bridge = new Bridge(this, identities);
     this.visit = { world, host: world.host, bridge: this.bridge, states: new Map() };
   }
 
   /** From now on, Ruby code that this compile calls has its environment and settings, and that host. */
   admit(compile: CompileContext, host: Host): void {
-    this.visits.set(compile, { world: compile, host, bridge: new Bridge(this), states: new Map() });
+    this.visits.set(compile, { world: compile, host, bridge: new Bridge(this, compile.identities), states: new Map() });
   }
 
   /** As `state`, but each compile has its own. */

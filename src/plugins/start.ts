@@ -1,4 +1,5 @@
 import { createImage, type Image, type Library, loadPath, str } from '../ruby/index.js';
+import type { Identities } from '../values/identities.js';
 import { ACCOUNT_CLASSES } from './api/accounts.js';
 import { CATALOG_CLASSES } from './api/catalog.js';
 import { DEEP_MERGE_CLASSES, deepMergeLibraries } from './api/deep-merge.js';
@@ -72,9 +73,9 @@ function puppetImage(): Image {
   });
 }
 
-export function startRuntime(world: World): Runtime {
+export function startRuntime(world: World, identities?: Identities): Runtime {
   image ??= puppetImage();
-  const runtime = new Runtime(world, image);
+  const runtime = new Runtime(world, image, identities);
   forgiveMissingKeys(runtime);
   loadPath(runtime).items.push(...pluginFolders(world.environment).map(str));
   return runtime;

@@ -16,6 +16,7 @@ import {
   type VM,
 } from '../ruby/index.js';
 import { isUndef } from '../values/rich.js';
+import type { Text } from '../values/strings.js';
 import { SCOPE_LOGGING } from './api/logging.js';
 import { contextOf } from './api/scope.js';
 import { scopeObject } from './api/scope-object.js';
@@ -55,7 +56,7 @@ class TemplateWrapper extends RObject {
       value = scope.findLocal(name);
     }
     if (value === undefined || isUndef(value)) return undefined;
-    const converted = this.runtime.bridge.variableToRuby(scope, name, value);
+    const converted = this.runtime.bridge.toRuby(value);
     this.setIvar(ivar, converted);
     return converted;
   }
@@ -89,7 +90,7 @@ const wrapperMethods: Methods<TemplateWrapper> = {
       if (!template) throw vm.error('Errno::ENOENT', `No such file or directory @ rb_sysopen - ${self.path}`);
       // The scope's variables replace any instance variables of the same names that were set beforehand.
       for (const name of self.context.scope.variables().keys()) self.ivars?.delete(asIvar(name));
-      return str(renderTemplate(vm, template, self));
+      return renderTemplate(vm, template, self);
     },
   ],
   'has_variable?': [1, 1, (vm, self, [name]) => (self.context.scope.find(toS(vm, name)) ?? null) !== null],
@@ -120,7 +121,11 @@ export const TEMPLATE_CLASSES: Definitions = {
   },
 };
 
-export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): string {
+export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): Text {
   const wrapper = new TemplateWrapper(runtime, context, path);
-  return runtime.enter(context, () => renderTemplate(runtime, template, wrapper), 'in Ruby');
+  return runtime.enter(
+    context,
+    () => runtime.bridge.strings.toPuppet(renderTemplate(runtime, template, wrapper)),
+    'in Ruby',
+  );
 }

@@ -21,8 +21,6 @@ export class DraftCatalog {
   readonly earlyOverrides = new Map<string, Override[]>();
   /** Containment, in the order in which it came about. */
   readonly edges: { readonly container: Resource; readonly content: Resource }[] = [];
-  /** Our strings have no encoding, so a binary string is known by its text. */
-  readonly binaryTexts = new Set<string>();
   private unevaluated: Resource[] = [];
 
   constructor(

@@ -1,17 +1,17 @@
 // From the catalog under construction to plain data.
 
-import { bytesFromText } from '../base/bytes.js';
+import { asUtf8 } from '../base/bytes.js';
 import type { CatalogResource, Edge } from '../catalog/catalog.js';
 import { ParameterTable } from '../catalog/parameter-table.js';
-import type { AttributeOperation } from '../syntax/index.js';
-import { mapHash, mapLeafValues } from '../values/nested.js';
+import { mapHash } from '../values/nested.js';
 import { ResourceReference } from '../values/reference.js';
-import { Binary, Sensitive } from '../values/rich.js';
+import { Sensitive } from '../values/rich.js';
+import { isText, unboxed } from '../values/strings.js';
 import { flatten, Hash, type Value } from '../values/value.js';
 import { RELATIONSHIP_PARAMETERS } from './core-schemas.js';
 import type { DraftCatalog } from './draft.js';
 import { isVerbatimTitle, parseTitle } from './identity.js';
-import type { Parameter } from './parameter.js';
+import { type Decoder, withPublishedText } from './published-text.js';
 import type { Resource } from './resource.js';
 import type { ResourceSchema } from './schema.js';
 
@@ -28,20 +28,20 @@ const NO_NAMES: readonly string[] = [];
 
 type SchemaFinder = (type: string) => ResourceSchema | undefined;
 
-export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): PublishedResources {
+export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder, decode: Decoder): PublishedResources {
   const aliases = draft.table.aliases();
   const resources: CatalogResource[] = [];
   const exported: CatalogResource[] = [];
   draft.table.all.forEach((resource) => {
     if (resource.virtual && !resource.exported) return;
-    const published = publish(resource, aliases.get(resource) ?? NO_NAMES, draft.binaryTexts, schemaOf);
+    const published = publish(resource, aliases.get(resource) ?? NO_NAMES, decode, schemaOf);
     if (!resource.virtual) resources.push(published);
     if (resource.exported) exported.push(published);
   });
   const edges: Edge[] = [];
   const exportedEdges: Edge[] = [];
   draft.edges.forEach(({ container, content }) => {
-    const edge = { source: container.reference, target: content.reference };
+    const edge = { source: asUtf8(container.reference), target: asUtf8(content.reference) };
     if (!container.virtual && !content.virtual) edges.push(edge);
     else if (content.exported) exportedEdges.push(edge);
   });
@@ -51,22 +51,21 @@ export function publishResources(draft: DraftCatalog, schemaOf: SchemaFinder): P
 function publish(
   resource: Resource,
   aliases: readonly string[],
-  binaryTexts: ReadonlySet<string>,
+  decode: Decoder,
   schemaOf: SchemaFinder,
 ): CatalogResource {
   const { span, parameters } = resource;
   const { names } = parameters.shape;
   const values = parameters.values.slice();
   let sensitiveParameters = NO_NAMES;
-  const hasBinaries = binaryTexts.size > 0;
   for (let slot = 0; slot < values.length; slot++) {
     let value = values[slot];
-    if (value === null || (typeof value !== 'object' && !hasBinaries)) continue;
+    if (value === null || typeof value !== 'object') continue;
     if (value instanceof Sensitive) {
       sensitiveParameters = [...sensitiveParameters, names[slot]];
       value = value.value;
     }
-    if (hasBinaries && !isLiteral(parameters.at(slot))) value = withBinaries(value, binaryTexts);
+    value = withPublishedText(value, decode);
     values[slot] = givesWayToName(resource, names[slot]) ? null : publishValue(names[slot], value, schemaOf);
   }
   const { publishedNames, name } = resource.layout;
@@ -74,12 +73,12 @@ function publish(
     publishedNames &&
     name < 0 &&
     resource.hasVerbatimTitle &&
-    resource.givenTitle === resource.title &&
+    isText(resource.givenTitle) &&
     resource.declarer &&
     (resource.namevar === 'name' || !parameters.has(resource.namevar));
   return {
     type: resource.type,
-    title: resource.title,
+    title: asUtf8(resource.title),
     tags: resource.tagSet.list,
     file: span?.source.path,
     line: span?.source.lineAt(span.start),
@@ -105,7 +104,7 @@ function withNamevars(resource: Resource, values: readonly Value[]): Map<string,
   // The two `main` resources have a symbol for a title in Puppet, which no name equals.
   const isMain = title === 'main' && !resource.declarer;
   const keepsNamevar =
-    isMain || resource.givenTitle !== title || resource.parameters.has(namevar) || resource.layout.name >= 0;
+    isMain || !isText(resource.givenTitle) || resource.parameters.has(namevar) || resource.layout.name >= 0;
   resource.fromTitle.forEach((value, name) => {
     if (keepsNamevar || name !== namevar || value !== title) parameters.set(name, value);
   });
@@ -114,19 +113,9 @@ function withNamevars(resource: Resource, values: readonly Value[]): Map<string,
     if (value === null || givesWayToName(resource, written)) return;
     parameters.set(written === 'name' ? namevar : written.toLowerCase(), value);
   });
-  if (parameters.get(namevar) === resource.givenTitle && !isMain) parameters.delete(namevar);
+  const name = resource.get('name') ?? resource.get(namevar) ?? parameters.get(namevar);
+  if (unboxed(name) === unboxed(resource.givenTitle) && !isMain) parameters.delete(namevar);
   return parameters;
-}
-
-function isLiteral({ span }: Parameter): boolean {
-  const written = span as AttributeOperation | undefined;
-  return written?.kind === 'attribute' && (written.value.kind === 'string' || written.value.kind === 'name');
-}
-
-function withBinaries(value: Value, texts: ReadonlySet<string>): Value {
-  return mapLeafValues(value, (leaf) =>
-    typeof leaf === 'string' && leaf !== '' && texts.has(leaf) ? new Binary(bytesFromText(leaf)) : leaf,
-  );
 }
 
 /** Puppet flattens a list that holds a reference, and drops undef from a relationship's list. */

@@ -2,7 +2,8 @@ import { lineOf, type Place, type Span } from '../base/source.js';
 import type { ResourceView } from '../calls/context.js';
 import type { ResourceKind } from '../catalog/catalog.js';
 import { rubyToS } from '../values/printing.js';
-import type { Value } from '../values/value.js';
+import { isText } from '../values/strings.js';
+import { StringObject, type Value } from '../values/value.js';
 import { METAPARAMETERS } from './core-schemas.js';
 import type { Defaults } from './defaults.js';
 import { isVerbatimTitle, namevarOf, parseTitle } from './identity.js';
@@ -39,6 +40,8 @@ export interface ResourceImplementation {
 export class Resource implements ResourceView {
   readonly type: string;
   readonly title: string;
+  /** `create_resources` lets a number through. It stays one in `$title`, and gives no tag. */
+  readonly givenTitle: Value;
   readonly schema: ResourceSchema | undefined;
   readonly code: ResourceCode | undefined;
   /** The parameter that `name` stands for. */
@@ -70,8 +73,7 @@ export class Resource implements ResourceView {
 
   constructor(
     implementation: ResourceImplementation,
-    /** `create_resources` lets a number through. It stays one in `$title`, and gives no tag. */
-    readonly givenTitle: Value,
+    givenTitle: Value,
     /** Undefined only for the resources that every catalog starts with. */
     readonly declarer: Declarer | undefined,
     readonly span: Span | undefined,
@@ -80,6 +82,7 @@ export class Resource implements ResourceView {
   ) {
     const { schema } = implementation;
     this.type = implementation.type;
+    this.givenTitle = givenTitle instanceof StringObject ? givenTitle.snapshot() : givenTitle;
     this.title = typeof givenTitle === 'string' ? givenTitle : rubyToS(givenTitle);
     this.schema = schema;
     this.code = implementation.code;
@@ -126,7 +129,7 @@ export class Resource implements ResourceView {
     const { tag } = this.layout;
     if (tag >= 0) tagSet.add(parameters.values[tag]);
     tagSet.addIfValid(this.type);
-    if (this.givenTitle === this.title) tagSet.addIfValid(this.title);
+    if (isText(this.givenTitle)) tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);
     if (!defaults) return this;
     const { shape, values } = defaults;

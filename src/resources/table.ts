@@ -2,6 +2,7 @@ import { PupcError } from '../base/errors.js';
 import { describePlace } from '../base/source.js';
 import { appendTo } from '../base/tables.js';
 import { rubyInspect } from '../values/printing.js';
+import { isText, unboxed } from '../values/strings.js';
 import { flatten, keyOf, type Value } from '../values/value.js';
 import { isVerbatimTitle, parseTitle, uniquenessKey } from './identity.js';
 import type { Resource } from './resource.js';
@@ -19,7 +20,7 @@ const NONE: readonly Resource[] = [];
 
 function nameOf(key: readonly Value[]): string {
   const parts = flatten(key);
-  return parts.length === 1 && typeof parts[0] === 'string' ? parts[0] : `\0${keyOf(parts)}`;
+  return parts.length === 1 && isText(parts[0]) ? unboxed(parts[0]) : `\0${keyOf(parts)}`;
 }
 
 /** The `name` in a key of several parts, where the others are undef. */
@@ -28,7 +29,7 @@ function bareNameOf(schema: ResourceSchema | undefined, key: readonly Value[]): 
   const parts = flatten(key);
   const name = parts[schema.keyAttributes.toSorted().indexOf('name')];
   const isBare = parts.length === key.length && parts.filter((part) => part !== null).length === 1;
-  return isBare && typeof name === 'string' ? name : undefined;
+  return isBare && isText(name) ? unboxed(name) : undefined;
 }
 
 /** True where it sets none of its namevars, and one of them is `name`. */

@@ -1,6 +1,7 @@
 import { PupcError } from '../base/errors.js';
 import { addIntegers, divideIntegers, moduloIntegers, multiplyIntegers, subtractIntegers } from '../values/numbers.js';
 import { Type } from '../values/rich.js';
+import { isText, textLike, unboxed } from '../values/strings.js';
 import { Hash, type Integer, isInteger, Rich, type Value } from '../values/value.js';
 import { generalize } from './algebra/generalize.js';
 import { inferType } from './algebra/inference.js';
@@ -145,7 +146,7 @@ class RangeIterator extends PuppetIterator {
 }
 
 export function isIterable(value: Value): boolean {
-  if (typeof value === 'string' || Array.isArray(value) || value instanceof Hash) return true;
+  if (isText(value) || Array.isArray(value) || value instanceof Hash) return true;
   if (isInteger(value)) return value >= 0;
   if (!(value instanceof Type)) return value instanceof PuppetIterator;
   const type = unaliased(value);
@@ -161,7 +162,10 @@ function typeOfAll(values: Iterable<Value>): Type {
 export function iterableOf(value: Value): PuppetIterator | undefined {
   if (value instanceof PuppetIterator) return value;
   if (Array.isArray(value)) return new ListIterator(value, () => typeOfAll(value));
-  if (typeof value === 'string') return new ListIterator([...value], () => new StringType(exactly(1)));
+  if (isText(value)) {
+    const characters = Array.from(unboxed(value), (character) => textLike(value, character));
+    return new ListIterator(characters, () => new StringType(exactly(1)));
+  }
   if (value instanceof Hash) {
     const pairType = (): Type => new TupleType([typeOfAll(value.keys()), typeOfAll(value.values())], exactly(2));
     return new ListIterator([...value], pairType, true);

@@ -2,21 +2,26 @@ import { argumentError } from '../base/errors.js';
 import { compareIgnoringCase, compareStrings, equalsIgnoringCase } from '../text/compare.js';
 import { compareNumbers } from './numbers.js';
 import { DEFAULT, isUndef, RubySymbol } from './rich.js';
-import { Float, Hash, isNumeric, Rich, type Value } from './value.js';
+import { isText, unboxed } from './strings.js';
+import { Float, Hash, isNumeric, Rich, StringObject, type Value } from './value.js';
 
 /** Puppet's `==`: strings ignore ASCII case at any depth, though hash keys don't. */
 export function puppetEquals(a: Value, b: Value): boolean {
-  if (typeof a === 'string') return typeof b === 'string' && equalsIgnoringCase(a, b);
+  if (typeof a === 'string')
+    return typeof b === 'string'
+      ? equalsIgnoringCase(a, b)
+      : b instanceof StringObject && equalsIgnoringCase(a, b.text);
   if (a === null) return isUndef(b);
   return typeof a === 'boolean' ? a === b : compoundEquals(a, b);
 }
 
 function compoundEquals(a: Value, b: Value): boolean {
+  if (a instanceof StringObject) return puppetEquals(a.text, b);
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => puppetEquals(x, b[i]));
   if (a instanceof Hash) {
     if (!(b instanceof Hash) || a.size !== b.size) return false;
     // A missing key counts as undef, so {a => undef} == {b => 1}.
-    for (const [key, entry] of a) if (!puppetEquals(b.get(key) ?? null, entry)) return false;
+    for (const [key, entry] of a) if (!puppetEquals(b.get(unboxed(key)) ?? null, entry)) return false;
     return true;
   }
   return isUndef(a) ? isUndef(b) : rubyEquals(a, b);
@@ -26,12 +31,12 @@ function compoundEquals(a: Value, b: Value): boolean {
 export function rubyEquals(a: Value, b: Value): boolean {
   if (a === b) return !(a instanceof Float && Number.isNaN(a.value));
   if (isNumeric(a)) return isNumeric(b) ? compareNumbers(a, b) === 0 : isTime(b) && b.equals(a);
-  if (typeof a !== 'object' || a === null) return false;
+  if (typeof a !== 'object' || a === null) return b instanceof StringObject && a === b.text;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => rubyEquals(x, b[i]));
   if (a instanceof Rich) return a.equals(b);
   if (!(b instanceof Hash) || a.size !== b.size) return false;
   for (const [key, entry] of a) {
-    const other = b.get(key);
+    const other = b.get(unboxed(key));
     if (other === undefined || !rubyEquals(entry, other)) return false;
   }
   return true;
@@ -39,8 +44,10 @@ export function rubyEquals(a: Value, b: Value): boolean {
 
 /** The order behind Puppet's `<`, `<=`, `>` and `>=` for anything but types. NaN where a float is NaN. */
 export function puppetCompare(a: Value, b: Value): number {
-  if (typeof a === 'string') {
-    return typeof b === 'string' ? compareIgnoringCase(a, b) : refuse('A String is not comparable to a non String');
+  if (isText(a)) {
+    return isText(b)
+      ? compareIgnoringCase(unboxed(a), unboxed(b))
+      : refuse('A String is not comparable to a non String');
   }
   if (isNumeric(a)) {
     if (isNumeric(b)) return compareNumbers(a, b);
@@ -63,7 +70,7 @@ function refuse(reason: string): never {
 
 /** Ruby's `<=>`: undefined where the two have no order. */
 export function rubyCompare(a: Value, b: Value): number | undefined {
-  if (typeof a === 'string') return typeof b === 'string' ? compareStrings(a, b) : undefined;
+  if (isText(a)) return isText(b) ? compareStrings(unboxed(a), unboxed(b)) : undefined;
   if (isNumeric(a)) {
     const order = isNumeric(b) ? compareNumbers(a, b) : isTime(b) ? 0 - (b.compare(a) ?? Number.NaN) : Number.NaN;
     return Number.isNaN(order) ? undefined : order;
@@ -85,8 +92,8 @@ function compareArrays(a: readonly Value[], b: readonly Value[]): number | undef
 export function uniqueValues(values: readonly Value[]): Value[] {
   if (values.length < 2) return values.slice();
   const seen = new Hash();
-  for (const value of values) seen.set(value, true);
-  return [...seen.keys()];
+  for (const value of values) if (!seen.has(unboxed(value))) seen.set(value, value);
+  return [...seen.values()];
 }
 
 function isTime(value: Value): value is Rich {

@@ -5,7 +5,8 @@ import { type FormatAdapter, sprintf } from '../text/sprintf.js';
 import { toDouble, truncate } from './numbers.js';
 import { Regexp } from './regexp.js';
 import { DEFAULT, RubySymbol, Type } from './rich.js';
-import { Float, Hash, isInteger, isNumeric, type Value } from './value.js';
+import { derivedText, findStringObject, isForeign, isText, type Text } from './strings.js';
+import { Float, Hash, isInteger, isNumeric, StringObject, type Value } from './value.js';
 
 /** What `"${value}"` gives. */
 export function interpolate(value: Value): string {
@@ -20,6 +21,13 @@ export function interpolate(value: Value): string {
   return value instanceof RubySymbol && value.name === 'undef' ? '' : value.toString();
 }
 
+/** As `interpolate`, with the encoding that Ruby would give the result. */
+export function interpolateEncoded(value: Value): Text {
+  if (typeof value !== 'object' || value instanceof StringObject) return isText(value) ? value : String(value);
+  const foreign = findStringObject(value, isForeign);
+  return foreign ? derivedText(interpolate(value), '', foreign) : interpolate(value);
+}
+
 /** Ruby's `to_s`. */
 export function rubyToS(value: Value): string {
   if (typeof value === 'string') return value;
@@ -30,6 +38,7 @@ export function rubyToS(value: Value): string {
 /** Ruby's `inspect`. */
 export function rubyInspect(value: Value): string {
   if (typeof value === 'string') return inspectString(value);
+  if (value instanceof StringObject) return inspectString(value.text);
   if (value === null) return 'nil';
   if (typeof value !== 'object' || value instanceof Float) return value.toString();
   if (Array.isArray(value)) return `[${value.map(rubyInspect).join(', ')}]`;
@@ -53,7 +62,7 @@ const RICH_LABELS: ReadonlyMap<string, string> = new Map([
 export function labelOf(value: Value): string {
   if (value === null) return 'Undef Value';
   if (typeof value === 'boolean') return 'Boolean';
-  if (typeof value !== 'object' || !('typeName' in value)) return rubyClassName(value);
+  if (typeof value !== 'object' || !('typeName' in value) || isText(value)) return rubyClassName(value);
   if (!(value instanceof Type)) return RICH_LABELS.get(value.typeName) ?? 'Object';
   return 'title' in value && typeof value.title === 'string' ? `${value} Resource-Reference` : `${value}-Type`;
 }

@@ -1,6 +1,7 @@
 // The errors that Ruby itself raises when code that checks nothing is given the wrong kind of value.
 import { PupcError } from '../base/errors.js';
 import { rubyClassName, rubyInspect } from './printing.js';
+import { isText, unboxed } from './strings.js';
 import type { Value } from './value.js';
 
 export function noMethodMessage(name: string, receiver: Value): string {
@@ -17,6 +18,6 @@ export function noConversion(value: Value, wanted: string): PupcError {
 }
 
 export function asString(value: Value): string {
-  if (typeof value !== 'string') throw noConversion(value, 'String');
-  return value;
+  if (!isText(value)) throw noConversion(value, 'String');
+  return unboxed(value);
 }

@@ -4,13 +4,14 @@
 //   Boolean   boolean
 //   Integer   number while it is a safe integer, bigint beyond; never -0
 //   Float     Float, so that 1.0 differs from 1
-//   String    string; see base/bytes.ts for bytes that are not UTF-8
+//   String    string, with base/bytes.ts for bytes that are not UTF-8; or, rarely, a StringObject
 //   Array     Value[]
 //   Hash      Hash: insertion order, any key
 //   the rest  a subclass of Rich
 //
-// Puppet code never changes a value. Ruby code can, so an array or hash that is cached
-// between compiles must be copied before a compile sees it.
+// Puppet code never changes a value. Ruby code can: see identities.ts.
+
+import { type EncodedText, US_ASCII, UTF_8 } from '../text/encodings.js';
 import { formatFloat } from '../text/float.js';
 
 export type Integer = number | bigint;
@@ -62,7 +63,50 @@ export abstract class Rich {
 const serials = new WeakMap<Rich, number>();
 let nextSerial = 0;
 
-/** A map that compares keys as Ruby's `eql?` does. */
+/** A String that needs more than its text: an encoding other than UTF-8, or an identity. See strings.ts. */
+export class StringObject extends Rich implements EncodedText {
+  constructor(
+    /** Of one with an identity, this becomes Ruby's own string once Ruby has seen it. */
+    public content: EncodedText,
+    readonly hasIdentity = false,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return 'String';
+  }
+
+  get text(): string {
+    return this.content.text;
+  }
+
+  get encoding(): string {
+    return this.content.encoding;
+  }
+
+  override equals(other: Value): boolean {
+    return this.text === (other instanceof StringObject ? other.text : other);
+  }
+
+  /** A copy that no later change reaches, as Ruby makes of a hash's key. */
+  snapshot(): string | StringObject {
+    const { text, encoding } = this;
+    if (!this.hasIdentity) return this;
+    return textIn(encoding, text);
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+/** ASCII is a part of UTF-8, and nothing in Puppet's language tells the two apart. */
+export function textIn(encoding: string, text: string): string | StringObject {
+  return encoding === UTF_8 || encoding === US_ASCII ? text : new StringObject({ text, encoding });
+}
+
+/** A map that compares keys as Ruby's `eql?` does. To look for a key that may be a StringObject, pass it `unboxed`. */
 export class Hash extends Map<Value, Value> {
   /** What stands for it in Ruby, once Ruby code has seen it. */
   twin: object | undefined = undefined;
@@ -82,6 +126,7 @@ export class Hash extends Map<Value, Value> {
 
   override set(key: Value, value: Value): this {
     if (typeof key !== 'object' || key === null) return super.set(key, value);
+    if (key instanceof StringObject && key.hasIdentity) return this.set(key.snapshot(), value);
     // Until now the native `get`, `has` and `delete` were right, and nearly every hash keeps them.
     Object.setPrototypeOf(this, HashWithObjectKeys.prototype);
     return this.set(key, value);
@@ -93,7 +138,7 @@ function setIn(this: Hash, value: Value, key: Value): void {
 }
 
 class HashWithObjectKeys extends Hash {
-  /** The instance under which each array, hash, float or rich key is stored. */
+  /** The instance under which each key that is an object is stored. */
   private storedKeys: Map<string, Value> | undefined;
 
   override get(key: Value): Value | undefined {
@@ -105,22 +150,23 @@ class HashWithObjectKeys extends Hash {
   }
 
   override set(key: Value, value: Value): this {
-    if (typeof key !== 'object' || key === null) return super.set(key, value);
-    const text = keyOf(key);
-    this.storedKeys ??= new Map();
-    const stored = this.storedKeys.get(text) ?? key;
-    this.storedKeys.set(text, stored);
+    let stored = this.stored(key);
+    if (!super.has(stored)) {
+      stored = key instanceof StringObject ? key.snapshot() : key;
+      this.storedKeys ??= new Map();
+      if (typeof stored === 'object' && stored !== null) this.storedKeys.set(keyOf(stored), stored);
+    }
     return Map.prototype.set.call(this, stored, value) as this;
   }
 
   override delete(key: Value): boolean {
     const stored = this.stored(key);
-    if (typeof key === 'object' && key !== null) this.storedKeys?.delete(keyOf(key));
+    this.storedKeys?.delete(keyOf(key));
     return super.delete(stored);
   }
 
   private stored(key: Value): Value {
-    return typeof key !== 'object' || key === null ? key : (this.storedKeys?.get(keyOf(key)) ?? key);
+    return this.storedKeys?.get(keyOf(key)) ?? (key instanceof StringObject ? key.text : key);
   }
 }
 
@@ -130,6 +176,7 @@ export function keyOf(value: Value): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `[${value.map(keyOf).join()}]`;
   if (value instanceof Float) return `f${value}`;
+  if (value instanceof StringObject) return keyOf(value.text);
   if (value instanceof Hash) return `{${Array.from(value, keyOf).sort().join()}}`;
   return `${value.typeName}(${keyOf(value.key())})`;
 }

@@ -3,10 +3,12 @@ import { builtin, legacyBuiltin, overload } from '../../src/calls/declare.js';
 import { functionOf } from '../../src/calls/dispatch.js';
 import { toResourceValue } from '../../src/calls/legacy.js';
 import { ClassType, iterableOf, ResourceType } from '../../src/types/index.js';
+import { Identities } from '../../src/values/identities.js';
 import { Regexp } from '../../src/values/regexp.js';
 import { RubySymbol } from '../../src/values/rich.js';
 
-const call = (declared, ...args) => functionOf(declared).call(undefined, args, undefined);
+const call = (declared, ...args) =>
+  functionOf(declared).call({ compile: { identities: new Identities() } }, args, undefined);
 
 const pick = {
   ...builtin(

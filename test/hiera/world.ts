@@ -4,6 +4,7 @@ import { sealedHost } from '../../src/base/sealed-host.js';
 import { Environment } from '../../src/environment/environment.js';
 import { Settings } from '../../src/environment/settings.js';
 import { Lookups } from '../../src/hiera/index.js';
+import { Identities } from '../../src/values/identities.js';
 import { fromPlain } from '../../src/values/plain.js';
 
 /** An environment in /env, the only readable folder. Each `start` is a new compile. */
@@ -14,7 +15,14 @@ export function world(contents) {
   const start = ({ variables = {}, backends = {}, eyaml = undefined } = {}) => {
     const secrets = [];
     const host = sealedHost({ files, noteSecret: (text) => secrets.push(text) });
-    const lookups = new Lookups({ host, environment, settings: new Settings(), eyaml, warnOnce: () => {} });
+    const lookups = new Lookups({
+      host,
+      environment,
+      settings: new Settings(),
+      eyaml,
+      identities: new Identities(),
+      warnOnce: () => {},
+    });
     const scope = {
       findVariable: (name) => {
         const value = variables[name.replace(/^::/, '')];

@@ -14,6 +14,7 @@ import { addIntegers, MIN_INTEGER, subtractIntegers } from '../../values/numbers
 import { labelOf, rubyToS, withArticle } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Binary, Type } from '../../values/rich.js';
+import { isText, textLike, unboxed } from '../../values/strings.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
 import type { Scope } from '../scope.js';
@@ -28,7 +29,7 @@ export function compileAccess(node: Access): Code {
   const allKeys: Code<Value[]> = (scope) => keys.map((key) => key(scope));
   const code: Code = (scope) => {
     const value = target(scope);
-    if (onlyKey && value instanceof Hash) return value.get(onlyKey(scope)) ?? null;
+    if (onlyKey && value instanceof Hash) return value.get(unboxed(onlyKey(scope))) ?? null;
     const given = onlyKey ? [onlyKey(scope)] : allKeys(scope);
     try {
       return access(value, given, node, scope);
@@ -55,10 +56,12 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
     if (keys.length === 1 && typeof index === 'number') return target.at(index) ?? null;
     return accessArray(target, flatten(keys), node, scope);
   }
-  if (typeof target === 'string') return accessString(target, flatten(keys), node);
+  if (isText(target)) {
+    return scope.run.identities.fresh(textLike(target, accessString(unboxed(target), flatten(keys), node)));
+  }
   if (target instanceof Hash) {
     if (keys.length === 0) throw failure('Hash supports [] with one or more arguments. Got 0', node.target);
-    return keys.map((key) => target.get(key) ?? null).filter((value) => value !== null);
+    return keys.map((key) => target.get(unboxed(key)) ?? null).filter((value) => value !== null);
   }
   if (target instanceof Binary) {
     return new Binary(Buffer.from(accessString(target.bytes.toString('latin1'), flatten(keys), node), 'latin1'));
@@ -118,7 +121,9 @@ function accessString(text: string, keys: Value[], node: Access): string {
 
 /** `File['/a']['mode']`. */
 function resourceParameters(type: ResourceType | ClassType, keys: Value[], node: Access, scope: Scope): Value {
-  const names = flatten(keys).filter((key) => key !== null);
+  const names = flatten(keys)
+    .map(unboxed)
+    .filter((key) => key !== null);
   const several = keys.length > 1 || Array.isArray(keys[0]);
   if (names.length === 0) return several ? [] : null;
   const written = type instanceof ResourceType ? `${type.resourceType}['${type.title}']` : `Class['${type.className}']`;

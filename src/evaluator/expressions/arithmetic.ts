@@ -17,6 +17,7 @@ import {
 } from '../../values/numbers.js';
 import { labelOf, withArticle } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Float, Hash, type Integer, type Numeric, type Value } from '../../values/value.js';
 import { type Code, failure, locate, located } from '../code.js';
 import type { Scope } from '../scope.js';
@@ -75,13 +76,13 @@ function combine(node: Arithmetic, left: Value, right: Value, scope: Scope, inPl
     if (operator !== '+' && operator !== '-') return undefined;
     const result = inPlace ? left : new Hash(left);
     if (operator === '+') for (const [key, value] of entriesOf(right)) result.set(key, value);
-    else for (const key of right instanceof Hash ? right.keys() : itemsOf(right)) result.delete(key);
+    else for (const key of right instanceof Hash ? right.keys() : itemsOf(right)) result.delete(unboxed(key));
     checkValueSize(scope.run.host.limits, result.size, 'A hash');
     return result;
   }
   if (operator !== '+') return undefined;
   if (left instanceof Uri) {
-    if (typeof right === 'string' || right instanceof Uri) return left.merge(right);
+    if (isText(right) || right instanceof Uri) return left.merge(unboxed(right));
     throw new PupcError('An URI can only be merged with an URI or String');
   }
   if (!(left instanceof Binary)) return undefined;
@@ -95,10 +96,10 @@ function itemsOf(value: Value): Value[] {
 }
 
 function withoutItems(items: Value[], unwanted: Value[]): Value[] {
-  const texts = new Set(unwanted.filter((item) => typeof item === 'string'));
-  const others = unwanted.filter((item) => typeof item !== 'string');
+  const texts = new Set(unwanted.filter(isText).map(String));
+  const others = unwanted.filter((item) => !isText(item));
   return items.filter((item) =>
-    typeof item === 'string' ? !texts.has(item) : !others.some((other) => rubyEquals(item, other)),
+    isText(item) ? !texts.has(unboxed(item)) : !others.some((other) => rubyEquals(item, other)),
   );
 }
 

@@ -7,6 +7,7 @@ import { uniqueValues } from '../../values/equality.js';
 import { labelOf, withArticle } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Type } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { flatten, type Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
 import type { Scope } from '../scope.js';
@@ -45,7 +46,7 @@ function entriesOf(side: Value, node: Relationship, scope: Scope): Entry[] {
 
 function catalogEntry(value: Value, node: Relationship, scope: Scope): Entry {
   if (value instanceof ResourceReference) return new ResourceType(value.type, value.title);
-  const entry = typeof value === 'string' ? parseType(value, scope.run.types) : value;
+  const entry = isText(value) ? parseType(unboxed(value), scope.run.types) : value;
   if (entry instanceof ResourceType || entry instanceof ClassType || entry instanceof Collector) return entry;
   const given = entry instanceof Type ? `something of type ${entry}` : withArticle(labelOf(entry));
   throw failure(

@@ -42,15 +42,9 @@ export function compileAssignment(node: Assignment): Code {
     };
   }
   const name = interned(left.name);
-  const isLiteral = isLiteralText(node.right);
   return (scope) => {
     const value = right(scope);
-    const { frame } = scope;
-    if (!frame.variables.add(name, value)) throw reassignment(name, node);
-    if (isLiteral) {
-      frame.literals ??= [];
-      frame.literals.push(name);
-    }
+    if (!scope.frame.variables.add(name, value)) throw reassignment(name, node);
     return value;
   };
 }
@@ -58,10 +52,6 @@ export function compileAssignment(node: Assignment): Code {
 function reassignment(name: string, node: Assignment): Error {
   const kind = name === 'name' || name === 'title' ? 'built in (or already assigned) ' : '';
   return failure(`Cannot reassign ${kind}variable '$${name}'`, node);
-}
-
-function isLiteralText(node: Expression): boolean {
-  return node.kind === 'string' || node.kind === 'name' || (node.kind === 'heredoc' && node.text.kind === 'string');
 }
 
 function assign(scope: Scope, target: Expression, value: Value, node: Assignment): void {

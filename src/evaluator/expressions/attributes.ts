@@ -32,8 +32,8 @@ export function compileAttributes<T>(
   };
 }
 
-function parameterFrom(value: Value, operation: AttributeOperation, { origin }: Scope): Parameter {
-  return parameterOf(converted(value, operation), origin, operation, appends(operation));
+function parameterFrom(value: Value, operation: AttributeOperation, { origin, run }: Scope): Parameter {
+  return parameterOf(run.identities.fresh(converted(value, operation)), origin, operation, appends(operation));
 }
 
 function converted(value: Value, operation: AttributeOperation): Value {
@@ -50,17 +50,20 @@ export function compileParameters(
   onRepeat: (name: string) => Error,
 ): Code<Parameters> {
   const shape = shapeOf(operations.flatMap((operation) => (operation.kind === 'attribute' ? operation.name : [])));
-  if (shape.size < operations.length) {
-    const attributes = compileAttributes(operations, (parameters: Parameters, name, parameter) => {
+  let attributes: ((scope: Scope, into: Parameters) => Parameters) | undefined;
+  const oneByOne: Code<Parameters> = (scope) => {
+    attributes ??= compileAttributes(operations, (parameters: Parameters, name, parameter) => {
       if (!parameters.add(name, parameter)) throw onRepeat(name);
     });
-    return (scope) => attributes(scope, new Parameters(scope.origin));
-  }
+    return attributes(scope, new Parameters(scope.origin));
+  };
+  if (shape.size < operations.length) return oneByOne;
   // Without a splat or a repeat, the names and the literal values are settled here.
   const literals = operations.map(({ value }) => plainLiteralOf(value));
   const slots = operations.map((_, slot) => slot).filter((slot) => literals[slot] === undefined);
   const codes = slots.map((slot) => compileExpression(operations[slot].value));
   return (scope) => {
+    if (scope.run.identities.isRetry) return oneByOne(scope);
     const values = literals.slice() as Value[];
     for (let i = 0; i < slots.length; i++) {
       const value = codes[i](scope);

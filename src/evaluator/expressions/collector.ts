@@ -4,11 +4,27 @@ import type { CollectorFilter } from '../../inventory/index.js';
 import { CatalogCollector, type CollectorExpression, ExportedCollector } from '../../resources/collectors.js';
 import type { Collector, Expression, TypeName } from '../../syntax/index.js';
 import { rubyToS } from '../../values/printing.js';
+import { deeplyUnboxed } from '../../values/strings.js';
 import { type Code, failure, located } from '../code.js';
 import { hintForType } from '../loading/hints.js';
 import type { Run } from '../run.js';
 import { compileParameters } from './attributes.js';
 import { compileExpression, withoutParentheses } from './compile.js';
+
+const MODEL_CLASSES: Partial<Record<Expression['kind'], string>> = {
+  call: 'CallNamedFunctionExpression',
+  methodCall: 'CallMethodExpression',
+  array: 'LiteralList',
+  hash: 'LiteralHash',
+  regex: 'LiteralRegularExpression',
+  default: 'LiteralDefault',
+  typeName: 'QualifiedReference',
+  arithmetic: 'ArithmeticExpression',
+  negate: 'UnaryMinusExpression',
+  not: 'NotExpression',
+  selector: 'SelectorExpression',
+  heredoc: 'HeredocExpression',
+};
 
 export function compileCollector(node: Collector): Code {
   const typeName = (node.type as TypeName).value.toLowerCase();
@@ -42,6 +58,23 @@ function collectExported(expression: CollectorExpression, run: Run): ExportedCol
   return new ExportedCollector(expression, undefined);
 }
 
+const OPERANDS = /^(access|variable|boolean|string|interpolation|integer|float|undef|name)$/;
+
+/** Puppet's validation lets any expression stand beside `==`, and its collector then knows only the simplest. */
+function compileOperand(written: Expression): Code {
+  const node = withoutParentheses(written);
+  if (OPERANDS.test(node.kind)) return compileExpression(node);
+  return () => {
+    throw new PupcError(
+      `Cannot transform object of class Puppet::Pops::Model::${MODEL_CLASSES[node.kind] ?? 'Expression'}`,
+      {
+        rubyClass: 'ArgumentError',
+        hint: 'A query takes literals and variables. Assign the value to a variable first.',
+      },
+    );
+  };
+}
+
 function compileFilter(written: Expression): Code<CollectorFilter> {
   const node = withoutParentheses(written);
   if (node.kind === 'and' || node.kind === 'or') {
@@ -51,12 +84,11 @@ function compileFilter(written: Expression): Code<CollectorFilter> {
   }
   if (node.kind !== 'comparison') throw failure('A query must compare an attribute with == or !=', node);
   const operator = node.operator === '==' ? '==' : '!=';
-  const attribute = compileExpression(node.left);
-  const value = compileExpression(node.right);
+  const [attribute, value] = [node.left, node.right].map(compileOperand);
   const mayBeReference = withoutParentheses(node.right).kind === 'access';
   return (scope) => ({
     operator,
     attribute: rubyToS(attribute(scope)),
-    value: mayBeReference ? toResourceValue(value(scope)) : value(scope),
+    value: deeplyUnboxed(mayBeReference ? toResourceValue(value(scope)) : value(scope)),
   });
 }

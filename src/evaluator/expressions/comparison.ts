@@ -6,6 +6,7 @@ import { puppetCompare, puppetEquals } from '../../values/equality.js';
 import { labelOf, rubyClassName, withArticle } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Type } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import type { Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
 import { compileExpression } from './compile.js';
@@ -51,7 +52,7 @@ export function compileMatch(node: Match): Code {
     if (pattern instanceof Type) return pattern.isInstance(left) === wanted;
     if (pattern instanceof SemVerRange) return rangeIncludes(pattern, left) === wanted;
     const regexp = asRegexp(pattern, node);
-    if (typeof left === 'string') {
+    if (isText(left)) {
       scope.run.matching = node;
       const isMatch = matchRegexp(regexp, left, scope);
       scope.run.matching = undefined;
@@ -65,7 +66,7 @@ function asRegexp(pattern: Value, node: Match): Regexp {
   if (pattern instanceof Regexp) return pattern;
   let cause = `no implicit conversion of ${pattern === null ? 'nil' : rubyClassName(pattern)} into String`;
   try {
-    if (typeof pattern === 'string') return Regexp.of(pattern);
+    if (isText(pattern)) return Regexp.of(unboxed(pattern));
   } catch (thrown) {
     if (!isRescuable(thrown)) throw thrown;
     cause = thrown.message;

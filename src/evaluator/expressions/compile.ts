@@ -13,7 +13,7 @@ import { compileCollector } from './collector.js';
 import { compileComparison, compileIn, compileMatch } from './comparison.js';
 import { compileCase, compileConditional, compileSelector } from './conditionals.js';
 import { compileDefaults, compileOverride, compileResource } from './resources.js';
-import { compileHeredoc, compileInterpolation, compileRender } from './text.js';
+import { compileHeredoc, compileInterpolation, compileRender, compileString } from './text.js';
 import { compileTypeName } from './type-names.js';
 
 const UNDEF: Code = () => null;
@@ -25,6 +25,7 @@ function constant(value: Value): Code {
 export function compileExpression(node: Expression): Code {
   switch (node.kind) {
     case 'string':
+      return compileString(node);
     case 'integer':
     case 'boolean':
     case 'name':

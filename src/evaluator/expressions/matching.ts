@@ -2,24 +2,37 @@
 
 import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
+import { isAscii, isWide, US_ASCII, UTF_8 } from '../../text/encodings.js';
 import { SemVer, SemVerRange } from '../../types/scalars/index.js';
 import { puppetEquals } from '../../values/equality.js';
 import { toDouble } from '../../values/numbers.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, DEFAULT, Type } from '../../values/rich.js';
-import { Hash, isNumeric, type Value } from '../../values/value.js';
+import { isForeign, isText, type Text, textLike, unboxed } from '../../values/strings.js';
+import { Hash, isNumeric, type StringObject, type Value } from '../../values/value.js';
 import type { Scope } from '../scope.js';
 
 /** A match sets `$0` and the groups; a miss leaves those of the last match. */
-export function matchRegexp(regexp: Regexp, text: string, scope: Scope): boolean {
+export function matchRegexp(regexp: Regexp, text: Text, scope: Scope): boolean {
+  if (typeof text !== 'string') return matchEncoded(regexp, text, scope);
   const match = regexp.regex.match(text);
   if (match) scope.match = match.groups;
   return match !== undefined;
 }
 
+function matchEncoded({ regex, pattern }: Regexp, string: StringObject, scope: Scope): boolean {
+  if (isWide(string.encoding) || (isForeign(string) && !isAscii(pattern))) {
+    const encoding = isAscii(pattern) ? US_ASCII : UTF_8;
+    throw new PupcError(`incompatible encoding regexp match (${encoding} regexp with ${string.encoding} string)`);
+  }
+  const match = regex.match(string.text);
+  if (match) scope.match = Array.from(match.groups, (group) => (group === undefined ? group : textLike(string, group)));
+  return match !== undefined;
+}
+
 export function matches(value: Value, pattern: Value, scope: Scope): boolean {
   if (typeof pattern !== 'object' || pattern === null) return puppetEquals(value, pattern);
-  if (pattern instanceof Regexp) return typeof value === 'string' && matchRegexp(pattern, value, scope);
+  if (pattern instanceof Regexp) return isText(value) && matchRegexp(pattern, value, scope);
   return pattern instanceof Type ? pattern.isInstance(value) : matchesStructure(value, pattern, scope);
 }
 
@@ -34,7 +47,10 @@ function matchesStructure(value: Value, pattern: Value, scope: Scope): boolean {
     return pattern.every((item, i) => matches(value[i], item, scope));
   }
   if (pattern instanceof Hash) {
-    return value instanceof Hash && [...pattern].every(([key, item]) => matches(value.get(key) ?? null, item, scope));
+    return (
+      value instanceof Hash &&
+      [...pattern].every(([key, item]) => matches(value.get(unboxed(key)) ?? null, item, scope))
+    );
   }
   if (pattern instanceof SemVer) return pattern.equals(asVersion(value) ?? null);
   if (pattern instanceof SemVerRange) return rangeIncludes(pattern, value);
@@ -47,18 +63,19 @@ export function rangeIncludes(range: SemVerRange, value: Value): boolean {
 }
 
 function asVersion(value: Value): SemVer | undefined {
-  if (typeof value !== 'string') return value instanceof SemVer ? value : undefined;
+  if (!isText(value)) return value instanceof SemVer ? value : undefined;
   try {
-    return SemVer.parse(value);
+    return SemVer.parse(unboxed(value));
   } catch (thrown) {
     if (thrown instanceof PupcError) return undefined;
     throw thrown;
   }
 }
 
-export function isIn(needle: Value, haystack: Value, scope: Scope): boolean {
-  if (typeof haystack === 'string') {
-    if (typeof needle === 'string') return haystack.toLowerCase().includes(needle.toLowerCase());
+export function isIn(sought: Value, haystack: Value, scope: Scope): boolean {
+  const needle = unboxed(sought);
+  if (isText(haystack)) {
+    if (typeof needle === 'string') return unboxed(haystack).toLowerCase().includes(needle.toLowerCase());
     return needle instanceof Regexp && matchRegexp(needle, haystack, scope);
   }
   if (Array.isArray(haystack)) return isAmong(needle, haystack, scope);

@@ -3,6 +3,7 @@ import type { Span } from '../../base/source.js';
 import { TimeValue } from '../../types/scalars/index.js';
 import { toInteger } from '../../values/numbers.js';
 import { rubyToS } from '../../values/printing.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Float, isNumeric, type Numeric, type Value } from '../../values/value.js';
 import { failure } from '../code.js';
 import type { Scope } from '../scope.js';
@@ -12,7 +13,7 @@ const NUMBER = /^(?:::)?[ \t]*([-+]?)[ \t]*(?:(0[xX][\da-fA-F]+)|(\d+)((?:\.\d+)
 /** A number, or text that is written as one. */
 export function readNumber(value: Value): Numeric | undefined {
   if (isNumeric(value)) return value;
-  const parts = typeof value === 'string' ? NUMBER.exec(value) : null;
+  const parts = isText(value) ? NUMBER.exec(unboxed(value)) : null;
   if (!parts) return undefined;
   const [, sign, hex, digits = '', fraction] = parts;
   const octal = /^0\d/.test(digits);

@@ -9,6 +9,7 @@ import { ClassType, ResourceType } from '../../types/index.js';
 import { labelOf } from '../../values/printing.js';
 import { capitalizeName } from '../../values/reference.js';
 import { DEFAULT } from '../../values/rich.js';
+import { unboxed } from '../../values/strings.js';
 import { flatten, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate, located } from '../code.js';
 import { declareResource, declareResources } from '../declare.js';
@@ -67,20 +68,20 @@ function typeOfResource({ type, title }: Declared): Value {
 }
 
 /** The titles of one body, without `default`. */
-function checkTitles(value: Value, used: Set<Value>, body: ResourceBody, node: Resource): string[] {
+function checkTitles(value: Value, used: Set<Value>, body: ResourceBody, node: Resource): Value[] {
   const span = body.title;
   if (value === null) throw failure('Missing title. The title expression resulted in undef', span);
-  const titles: string[] = [];
+  const titles: Value[] = [];
   const written = Array.isArray(value) ? flatten(value) : [value];
   for (let index = 0; index < written.length; index++) {
-    const title = written[index];
+    const title = unboxed(written[index]);
     if (title === null) {
       throw failure(`Missing title at index ${index}. The title expression resulted in an undef title`, span);
     }
     if (title === '') {
       throw failure(`Empty string title at ${index}. Title strings must have a length greater than zero.`, span);
     }
-    if (typeof title === 'string') titles.push(title);
+    if (typeof title === 'string') titles.push(written[index]);
     else if (title !== DEFAULT) {
       throw failure(`Illegal title type at index ${index}. Expected String, got ${generalTypeOf(title)}`, span);
     }

@@ -8,7 +8,6 @@ import { builtinNames, findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
 import { checkModuleManifest, type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
-import { deepCopy } from '../../values/value.js';
 import { LanguageFunction } from '../closures.js';
 import type { Run, Stub } from '../run.js';
 import { droppedStdlibHint, fromBuiltinStdlib } from './builtin-stdlib.js';
@@ -69,7 +68,7 @@ export class Functions {
       isStub: true,
       call: (context, args, block) => {
         const result = stub(args);
-        if (result !== undefined) return deepCopy(result);
+        if (result !== undefined) return this.run.identities.borrow(result);
         const real = this.load(name, context.span);
         if (real) return real.call(context, args, block);
         throw new PupcError(`No stub of '${name}' takes these arguments, and there is no such function`);

@@ -5,6 +5,7 @@ import type { CallContext, CatalogView, CompileContext, PuppetFunction, ScopeVie
 import type { HieraHost } from '../../hiera/index.js';
 import type { TypeContext } from '../../types/index.js';
 import type { Callable, Type } from '../../values/rich.js';
+import type { Text } from '../../values/strings.js';
 import type { Hash, Value } from '../../values/value.js';
 import { renderEppFile, renderEppText } from '../epp.js';
 import type { Scope } from '../scope.js';
@@ -78,11 +79,11 @@ export class CallSite implements CallContext, TypeContext {
     return renderEppText(this.from, text, parameters, this.span);
   }
 
-  renderErbFile(path: string): string {
+  renderErbFile(path: string): Text {
     return this.from.run.plugins.renderErbFile(path, this);
   }
 
-  renderErbText(text: string): string {
+  renderErbText(text: string): Text {
     return this.from.run.plugins.renderErbText(text, this);
   }
 }

@@ -4,14 +4,7 @@ import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
 import { Frame, type Scope } from '../scope.js';
-import {
-  bindVariable,
-  findVariable,
-  ownVariables,
-  splitName,
-  unknownVariable,
-  visibleVariables,
-} from '../variables.js';
+import { bindVariable, findVariable, ownVariables, unknownVariable, visibleVariables } from '../variables.js';
 
 export class VariablesOfScope implements ScopeView {
   constructor(
@@ -65,11 +58,7 @@ export class VariablesOfScope implements ScopeView {
   }
 
   overwrite(name: string, value: Value): void {
-    this.frameOf(name)?.variables.set(splitName(name)[1], value);
-  }
-
-  holdsLiteral(name: string): boolean {
-    return this.frameOf(name)?.literals?.includes(name.includes('::') ? splitName(name)[1] : name) ?? false;
+    this.scope.run.top.own.variables.set(name, value);
   }
 
   variables(): Map<string, Value> {
@@ -101,12 +90,5 @@ export class VariablesOfScope implements ScopeView {
 
   describe(): string {
     return `Scope(${this.scope.resource.reference})`;
-  }
-
-  private frameOf(name: string): Frame | undefined {
-    if (!name.includes('::')) return this.scope.frameOf(name);
-    const [className, leaf] = splitName(name);
-    const { run } = this.scope;
-    return (className === '' ? run.top : run.classScopes.get(className))?.frameOf(leaf);
   }
 }

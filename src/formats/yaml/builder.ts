@@ -5,6 +5,7 @@ import type { Source } from '../../base/source.js';
 import { VALUE_ADAPTER } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { RubySymbol } from '../../values/rich.js';
+import { binaryString, type Text } from '../../values/strings.js';
 import { Float, Hash, type Value } from '../../values/value.js';
 import { resolvePlain } from './resolve.js';
 import { TaggedYaml, YamlTime } from './values.js';
@@ -19,8 +20,8 @@ export interface YamlParseOptions {
   readonly symbolizeNames?: boolean | undefined;
   /** The result where the text holds no document: null by default. */
   readonly fallback?: Value | undefined;
-  /** Told of each `!binary` string, which in Ruby has the encoding ASCII-8BIT whatever its bytes. */
-  readonly onBinary?: ((text: string) => void) | undefined;
+  /** Can give an identity to a string that has an anchor, which its aliases then share. */
+  readonly anchoredText?: ((text: Text) => Text) | undefined;
   readonly limits?: Limits | undefined;
   /** The kind of the errors: `data` by default. */
   readonly kind?: ErrorKind | undefined;
@@ -95,9 +96,8 @@ export class Builder {
   private taggedScalar(text: string, tag: string): Value {
     if (tag === '!str' || tag === '!ruby/string') return text;
     if (tag === '!binary') {
-      const decoded = textFromBytes(Buffer.from(text.replace(/[^\d+/=A-Za-z]/g, ''), 'base64'));
-      this.options.onBinary?.(decoded);
-      return decoded;
+      const bytes = Buffer.from(text.replace(/[^\d+/=A-Za-z]/g, ''), 'base64');
+      return this.options.plainData ? textFromBytes(bytes) : binaryString(bytes);
     }
     if (tag === '!float') return new Float(VALUE_ADAPTER.toFloat(resolvePlain(text, this.need)));
     if (tag.startsWith('!ruby/sym')) {

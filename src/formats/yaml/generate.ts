@@ -7,6 +7,7 @@ import { strftime } from '../../text/strftime.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, DEFAULT, RubySymbol, Sensitive } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Float, Hash, Rich, type Value } from '../../values/value.js';
 import { resolvePlain } from './resolve.js';
 import { TaggedYaml, YamlTime } from './values.js';
@@ -78,7 +79,7 @@ class Representer {
   constructor(private readonly foldedBeyond: number) {}
 
   node(value: Value): Node {
-    if (typeof value === 'string') return this.string(value);
+    if (isText(value)) return this.string(unboxed(value));
     if (value === null) return nodeOf('bare');
     if (typeof value !== 'object') return nodeOf('bare', String(value));
     if (value instanceof Float)

@@ -3,6 +3,7 @@ import { PupcError, unsupported } from '../../base/errors.js';
 import { type Limits, limitExceeded } from '../../base/limits.js';
 import { Source, type Span } from '../../base/source.js';
 import { RubySymbol } from '../../values/rich.js';
+import { isText } from '../../values/strings.js';
 import { Hash, type Value } from '../../values/value.js';
 import { Builder, CORE_TAG_PREFIX, type YamlParseOptions } from './builder.js';
 import { Cursor } from './cursor.js';
@@ -127,6 +128,7 @@ class YamlParser {
     let value = this.content(context, tag);
     if (value === undefined) value = this.builder.scalar('', tag, first.start);
     else if (tag && !isScalar) value = this.builder.collection(value as Value[] | Hash, tag, first.start);
+    if (anchor && isText(value)) value = this.options.anchoredText?.(value) ?? value;
     anchored.value = value;
     anchored.size = this.nodeCount - anchored.size;
     return value;

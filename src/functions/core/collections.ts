@@ -4,13 +4,14 @@ import { characterCount } from '../../text/compare.js';
 import { uniqueValues } from '../../values/equality.js';
 import { rubyToS } from '../../values/printing.js';
 import { Binary, type Callable, type Sensitive } from '../../values/rich.js';
+import { concatenate, findStringObject, isText, type Text, textLike, unboxed } from '../../values/strings.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 import { groupByKey, iteratorOf } from './iteration.js';
 
-type Sized = Value[] | Hash | string | Binary;
+type Sized = Value[] | Hash | Text | Binary;
 
 function lengthOf([value]: [Sized]): number {
-  if (typeof value === 'string') return characterCount(value);
+  if (isText(value)) return characterCount(unboxed(value));
   if (value instanceof Binary) return value.bytes.length;
   return value instanceof Hash ? value.size : value.length;
 }
@@ -26,12 +27,23 @@ export function joinValues(values: readonly Value[], delimiter: string): string 
   return text;
 }
 
+/** As `joinValues`, with the encoding that Ruby would give the result. */
+function joinEncoded(values: Value[], delimiter: Text): Text {
+  if (typeof delimiter === 'string' && !findStringObject(values)) return joinValues(values, delimiter);
+  const parts = values.map((value) =>
+    Array.isArray(value) ? joinEncoded(value, delimiter) : isText(value) ? value : rubyToS(value),
+  );
+  // Only a string that comes first gives the result its encoding.
+  const start = isText(values[0]) ? [] : [''];
+  return concatenate([...start, ...parts.flatMap((part, at) => (at === 0 ? [part] : [delimiter, part]))]);
+}
+
 function uniqueBy(values: readonly Value[], block: Callable | undefined): Value[] {
   if (!block || values.length < 2) return uniqueValues(values);
   const firsts = new Hash();
   for (const value of values) {
     const key = block.call([value]);
-    if (!firsts.has(key)) firsts.set(key, value);
+    if (!firsts.has(unboxed(key))) firsts.set(key, value);
   }
   return [...firsts.values()];
 }
@@ -60,8 +72,8 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
     'empty',
     'Says whether a value is undef or has no length.',
     overload<[Sized]>('Collection $coll', (args) => lengthOf(args) === 0),
-    overload<[Sensitive]>('Sensitive[String] $str', ([secret]) => secret.value === ''),
-    overload<[string]>('String $str', ([text]) => text === ''),
+    overload<[Sensitive]>('Sensitive[String] $str', ([secret]) => unboxed(secret.value) === ''),
+    overload<[Text]>('String $str', ([text]) => unboxed(text) === ''),
     overload('Numeric $num', (_, { compile, span }) => {
       const place = describePlace({ ...(span && placeOf(span)), column: undefined });
       compile.warnOnce(`empty ${place}`, 'Calling function empty() with Numeric value is deprecated.', span);
@@ -88,15 +100,15 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   builtin(
     'join',
     'Joins the elements of an array into a string.',
-    overload<[Value[], string?]>('Array $arg, String $delimiter?', ([values, delimiter = '']) =>
-      joinValues(values, delimiter),
+    overload<[Value[], Text?]>('Array $arg, String $delimiter?', ([values, delimiter = '']) =>
+      joinEncoded(values, delimiter),
     ),
   ),
   builtin(
     'unique',
     "Drops repeated elements, judged by themselves or by a lambda's result.",
-    overload<[string]>('String $string, Callable[String] &$block?', ([text], _, block) =>
-      uniqueBy([...text], block).join(''),
+    overload<[Text]>('String $string, Callable[String] &$block?', ([text], { compile }, block) =>
+      compile.identities.fresh(textLike(text, uniqueBy(iteratorOf('unique', text).toArray(), block).join(''))),
     ),
     overload<[Hash]>('Hash $hash, Callable[Any] &$block?', ([hash], _, block) => uniqueEntries(hash, block)),
     overload<[Value[]]>('Array $array, Callable[Any] &$block?', ([values], _, block) => uniqueBy(values, block)),

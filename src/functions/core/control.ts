@@ -1,9 +1,9 @@
-import { textFromBytes } from '../../base/bytes.js';
 import type { CallContext } from '../../calls/context.js';
 import { Jump } from '../../calls/control.js';
 import { type Builtin, blockOverload, builtin, type Overload, overload } from '../../calls/declare.js';
 import { Deferred } from '../../types/index.js';
 import { Binary, Sensitive } from '../../values/rich.js';
+import { binaryString, type Text, unboxed } from '../../values/strings.js';
 import { Hash, type Value } from '../../values/value.js';
 
 function jump(kind: Jump['kind'], signature: string): Overload {
@@ -17,11 +17,7 @@ function resolve(value: Value, top: CallContext): Value {
   if (Array.isArray(value)) return value.map((element) => resolve(element, top));
   if (value instanceof Hash) return new Hash(Array.from(value, ([key, entry]) => [key, resolve(entry, top)]));
   if (value instanceof Sensitive) return new Sensitive(resolve(value.value, top));
-  if (value instanceof Binary) {
-    const text = textFromBytes(value.bytes);
-    top.compile.host.noteBinary(text);
-    return text;
-  }
+  if (value instanceof Binary) return binaryString(value.bytes);
   if (!(value instanceof Deferred)) return value;
   const args = resolve(value.arguments ?? [], top) as Value[];
   const { name } = value;
@@ -52,9 +48,9 @@ export const CONTROL_FUNCTIONS: Builtin[] = [
   builtin(
     'call',
     'Calls a function by name, or resolves a Deferred.',
-    overload<[string, ...Value[]]>(
+    overload<[Text, ...Value[]]>(
       'String $function_name, Any *$arguments, Callable &$block?',
-      ([name, ...args], context, block) => context.call(name, args, block),
+      ([name, ...args], context, block) => context.call(unboxed(name), args, block),
     ),
     overload<[Deferred]>('Deferred $deferred', ([deferred], context) => resolve(deferred, context.atTopScope())),
   ),

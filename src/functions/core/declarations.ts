@@ -11,6 +11,7 @@ import { rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
 import { noConversion, noMethod } from '../../values/ruby-errors.js';
+import { unboxed } from '../../values/strings.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 
 function writtenClassName(value: Value): string {
@@ -63,7 +64,7 @@ function parametersFrom(own: Hash, defaults: NameMap<Value>): NameMap<Value> {
 
 /** The hashes of parameters are converted as they are read: a firewall rule has well over a hundred. */
 function createResources(args: Value[], { catalog }: CallContext): Value {
-  const [written] = toLegacyArguments([args[0]]);
+  const [written] = toLegacyArguments([unboxed(args[0])]);
   const [, instances, defaults = new Hash()] = args;
   if (args.length > 3) {
     throw argumentError(`create_resources(): wrong number of arguments (${args.length}; must be 2 or 3)`);

@@ -6,6 +6,7 @@ import { builtinObject } from '../../types/build/builtins.js';
 import { inferType, ObjectInstance } from '../../types/index.js';
 import { rubyInspect } from '../../values/printing.js';
 import type { Callable, Type } from '../../values/rich.js';
+import { type Text, unboxed } from '../../values/strings.js';
 import { Hash, isInteger, type Value } from '../../values/value.js';
 
 /** `get` hands this to its lambda as an Error value. */
@@ -32,7 +33,7 @@ function dig(data: Value, keys: readonly Value[]): Value {
   let current = data;
   for (const [depth, key] of keys.entries()) {
     if (current === null || key === null) return null;
-    if (current instanceof Hash) current = current.get(key) ?? null;
+    if (current instanceof Hash) current = current.get(unboxed(key)) ?? null;
     else if (!Array.isArray(current)) {
       const walked = keys.slice(0, depth);
       throw new DeadEnd(
@@ -72,8 +73,8 @@ function get(data: Value, path: string, fallback: Value, context: CallContext, b
   }
 }
 
-function getVariable([text, fallback = null]: [string, Value?], context: CallContext, block?: Callable): Value {
-  const [, name, rest] = /^((?:::)?(?:\w+::)*\w+)(.*)$/s.exec(text) as RegExpExecArray;
+function getVariable([text, fallback = null]: [Text, Value?], context: CallContext, block?: Callable): Value {
+  const [, name, rest] = /^((?:::)?(?:\w+::)*\w+)(.*)$/s.exec(unboxed(text)) as RegExpExecArray;
   return get(context.scope.find(name) ?? null, rest.slice(1), fallback, context, block);
 }
 
@@ -86,9 +87,9 @@ export const DIGGING_FUNCTIONS: Builtin[] = [
   builtin(
     'get',
     'Follows a dotted path into nested data, with a default.',
-    overload<[Value, string, Value?]>(
+    overload<[Value, Text, Value?]>(
       'Any $value, String $dotted_string, Any $default_value?, Callable[1,1] &$block?',
-      ([data, path, fallback = null], context, block) => get(data, path, fallback, context, block),
+      ([data, path, fallback = null], context, block) => get(data, unboxed(path), fallback, context, block),
     ),
   ),
   builtin(

@@ -7,6 +7,7 @@ import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName } from '../../values/printing.js';
 import type { Regexp } from '../../values/regexp.js';
 import type { Callable } from '../../values/rich.js';
+import { type Text, unboxed } from '../../values/strings.js';
 import { Hash, type Integer, isTruthy, type Value } from '../../values/value.js';
 
 export function iteratorOf(name: string, value: Value): PuppetIterator {
@@ -178,7 +179,7 @@ function classifying(gather: (classified: [Value, Value][]) => Value): Overload[
 export function groupByKey<T extends Value>(classified: readonly (readonly [Value, T])[]): Hash {
   const groups = new Hash();
   for (const [key, element] of classified) {
-    const group = groups.get(key) as Value[] | undefined;
+    const group = groups.get(unboxed(key)) as Value[] | undefined;
     if (group) group.push(element);
     else groups.set(key, [element]);
   }
@@ -205,7 +206,9 @@ export const ITERATION_FUNCTIONS: Builtin[] = [
     'index',
     'Finds the index or key of the first element that matches, or undef.',
     ...walking('index', firstIndex, true),
-    overload<[string, string | Regexp]>('String $str, Variant[String,Regexp] $match', (args) => indexInString(...args)),
+    overload<[Text, Text | Regexp]>('String $str, Variant[String,Regexp] $match', ([text, wanted]) =>
+      indexInString(unboxed(text), unboxed(wanted)),
+    ),
     overload<[Value, Value]>('Iterable $enumerable, Any $match', (args) => indexOfValue(...args)),
   ),
   builtin(

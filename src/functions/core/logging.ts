@@ -1,3 +1,4 @@
+import { asUtf8 } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { LOG_LEVELS } from '../../base/host.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
@@ -11,12 +12,12 @@ export const LOGGING_FUNCTIONS: Builtin[] = [
       level,
       `Logs a message at the level \`${level}\`.`,
       overload<Value[]>('Any *$values', (values, { compile, span }) => {
-        compile.host.log(level, values.map(interpolate).join(' '), span);
+        compile.host.log(level, asUtf8(values.map(interpolate).join(' ')), span);
         return null;
       }),
     ),
   ).map((logger) => returning('Undef', logger)),
   legacyBuiltin('fail', 'Ends the compile with an error.', -1, (values) => {
-    throw new PupcError(values.map(rubyToS).join(' '));
+    throw new PupcError(asUtf8(values.map(rubyToS).join(' ')));
   }),
 ];

@@ -10,6 +10,7 @@ import { toDouble } from '../../values/numbers.js';
 import { labelOf, rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import type { Callable } from '../../values/rich.js';
 import { noMethod } from '../../values/ruby-errors.js';
+import { isText, type Text, textLike, unboxed } from '../../values/strings.js';
 import { Float, isNumeric, type Value } from '../../values/value.js';
 
 type Order = (a: Value, b: Value) => number;
@@ -26,7 +27,7 @@ function orderOf(block: Callable): Order {
     const result = block.call([a, b]);
     if (isNumeric(result)) return toDouble(result);
     if (result === null) return incomparable(a, b);
-    if (typeof result === 'string') return incomparable(result, 0);
+    if (isText(result)) return incomparable(result, 0);
     if (result instanceof TimeValue) return result.toDouble();
     throw noMethod('>', result);
   };
@@ -91,14 +92,14 @@ function compareValues([a, b]: [Value, Value]): Value {
 function explainComparison([a, b, ...rest]: Value[]): string {
   const got = `Got ${labelOf(a)} and ${labelOf(b)}`;
   const isComparable = (value: Value): boolean =>
-    typeof value === 'string' || isNumeric(value) || value instanceof SemVer || value instanceof TimeValue;
+    isText(value) || isNumeric(value) || value instanceof SemVer || value instanceof TimeValue;
   if (!isComparable(a) || !isComparable(b)) {
     return `Non comparable type. Only values of the types Numeric, String, Semver, Timestamp and Timestamp can be compared. ${got}`;
   }
   if (rest.length === 0) {
     return `Can only compare values of the same type (or for Timestamp/Timespan also against Numeric). ${got}`;
   }
-  if (typeof a !== 'string' || typeof b !== 'string') {
+  if (!isText(a) || !isText(b)) {
     return 'The third argument (ignore case) can only be used when comparing strings';
   }
   if (rest.length > 1) return `Accepts at most 3 arguments, got ${rest.length + 2}`;
@@ -109,8 +110,8 @@ export const ORDERING_FUNCTIONS: Builtin[] = [
   builtin(
     'sort',
     'Sorts an array or the characters of a string, by their own order or by a lambda.',
-    overload<[string]>('String $string_value, Callable[2,2] &$block?', ([text], _, block) =>
-      sort([...text], block).join(''),
+    overload<[Text]>('String $string_value, Callable[2,2] &$block?', ([text], { compile }, block) =>
+      compile.identities.fresh(textLike(text, sort([...unboxed(text)], block).join(''))),
     ),
     overload<[Value[]]>('Array $array_value, Callable[2,2] &$block?', ([values], _, block) => sort(values, block)),
   ),
@@ -120,8 +121,8 @@ export const ORDERING_FUNCTIONS: Builtin[] = [
     'compare',
     'Gives -1, 0 or 1 as the first value is below, equal to or above the second.',
     overload('Numeric $a, Numeric $b', compareValues),
-    overload<[string, string, boolean?]>('String $a, String $b, Boolean $ignore_case?', ([a, b, ignoreCase = true]) =>
-      Math.sign(ignoreCase ? compareIgnoringCase(a, b) : compareStrings(a, b)),
+    overload<[Text, Text, boolean?]>('String $a, String $b, Boolean $ignore_case?', ([a, b, ignoreCase = true]) =>
+      Math.sign((ignoreCase ? compareIgnoringCase : compareStrings)(unboxed(a), unboxed(b))),
     ),
     overload('SemVer $a, SemVer $b', compareValues),
     overload('Numeric $a, Variant[Timespan, Timestamp] $b', compareValues),

@@ -3,6 +3,7 @@ import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, legacyBuiltin, overload } from '../../calls/declare.js';
 import { returning } from '../../calls/dispatch.js';
 import { asString } from '../../values/ruby-errors.js';
+import { concatenate, type Text, unboxed } from '../../values/strings.js';
 import type { Hash, Value } from '../../values/value.js';
 import { pathOf } from './files.js';
 
@@ -13,7 +14,7 @@ function reworded(thrown: unknown, reword: (error: PupcError) => string): unknow
   return new PupcError(reword(thrown), { hint: thrown.hint, notes: [...notes, ...thrown.notes] });
 }
 
-function renderFile(name: Value, context: CallContext): string {
+function renderFile(name: Value, context: CallContext): Text {
   const { files } = context.compile.host;
   const path = pathOf(name, 'templates', context.compile);
   if (path === undefined) throw new PupcError(`Could not find template '${name}'`);
@@ -32,7 +33,7 @@ function renderFile(name: Value, context: CallContext): string {
   }
 }
 
-function renderText(text: Value, context: CallContext): string {
+function renderText(text: Value, context: CallContext): Text {
   try {
     return context.renderErbText(asString(text));
   } catch (thrown) {
@@ -49,8 +50,8 @@ export const TEMPLATE_FUNCTIONS: Builtin[] = [
     builtin(
       'epp',
       'Renders an EPP template from a file.',
-      overload<[string, Hash?]>(`String $path, ${PARAMETERS}`, ([name, given], context) =>
-        context.renderEppFile(name, given),
+      overload<[Text, Hash?]>(`String $path, ${PARAMETERS}`, ([name, given], context) =>
+        context.renderEppFile(unboxed(name), given),
       ),
     ),
   ),
@@ -59,15 +60,15 @@ export const TEMPLATE_FUNCTIONS: Builtin[] = [
     builtin(
       'inline_epp',
       'Renders an EPP template from a string.',
-      overload<[string, Hash?]>(`String $template, ${PARAMETERS}`, ([text, given], context) =>
-        context.renderEppText(text, given),
+      overload<[Text, Hash?]>(`String $template, ${PARAMETERS}`, ([text, given], context) =>
+        context.renderEppText(unboxed(text), given),
       ),
     ),
   ),
   legacyBuiltin('template', 'Renders ERB templates from files, and joins the results.', -2, (names, context) =>
-    names.map((name) => renderFile(name, context)).join(''),
+    concatenate(names.map((name) => renderFile(unboxed(name), context))),
   ),
   legacyBuiltin('inline_template', 'Renders ERB templates from strings, and joins the results.', -2, (texts, context) =>
-    texts.map((text) => renderText(text, context)).join(''),
+    concatenate(texts.map((text) => renderText(text, context))),
   ),
 ];

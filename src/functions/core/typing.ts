@@ -5,6 +5,7 @@ import { chooseOverload } from '../../calls/dispatch.js';
 import { noteSecrets } from '../../types/conversion/secrets.js';
 import { describeMismatch, inferType, nameOfType, newInstance, parseSignature, parseType } from '../../types/index.js';
 import type { Callable, Sensitive, Type } from '../../values/rich.js';
+import { isText, type Text, unboxed } from '../../values/strings.js';
 import type { Value } from '../../values/value.js';
 
 function assertType(type: Type, value: Value, block: Callable | undefined): Value {
@@ -16,10 +17,17 @@ function assertType(type: Type, value: Value, block: Callable | undefined): Valu
 }
 
 function create(type: Type, args: Value[], context: CallContext, block: Callable | undefined): Value {
-  if (nameOfType(type) !== 'Puppet::LookupContext') return newInstance(type, args, context.types, block);
+  if (nameOfType(type) !== 'Puppet::LookupContext') return convert(type, args, context, block);
   chooseOverload('new_Puppet::LookupContext', [parseSignature('Optional[String[1]] $module_name?')], args);
-  const moduleName = typeof args[0] === 'string' ? args[0] : undefined;
+  const moduleName = isText(args[0]) ? unboxed(args[0]) : undefined;
   return through(context.compile.lookups.newContext(moduleName, context.hieraHost), block);
+}
+
+/** A string that needs no conversion is handed back itself. */
+function convert(type: Type, args: Value[], { types, compile }: CallContext, block?: Callable): Value {
+  const result = newInstance(type, args, types, block);
+  const isMade = isText(result) && !block && !(args.length === 1 && isText(args[0]));
+  return isMade ? compile.identities.fresh(result) : result;
 }
 
 function through(value: Value, block: Callable | undefined): Value {
@@ -44,7 +52,7 @@ export const TYPING_FUNCTIONS: Builtin[] = [
     'The same as `new`, with the value before the type.',
     overload<[Value, Type, ...Value[]]>(
       'Any $value, Type $type, Any *$args, Callable[1,1] &$block?',
-      ([value, type, ...args], context, block) => through(newInstance(type, [value, ...args], context.types), block),
+      ([value, type, ...args], context, block) => through(convert(type, [value, ...args], context), block),
     ),
   ),
   builtin(
@@ -53,9 +61,9 @@ export const TYPING_FUNCTIONS: Builtin[] = [
     overload<[Type, Value]>('Type $type, Any $value, Callable[Type, Type] &$block?', ([type, value], _, block) =>
       assertType(type, value, block),
     ),
-    overload<[string, Value]>(
+    overload<[Text, Value]>(
       'String $type_string, Any $value, Callable[Type, Type] &$block?',
-      ([text, value], context, block) => assertType(parseType(text, context.types), value, block),
+      ([text, value], context, block) => assertType(parseType(unboxed(text), context.types), value, block),
     ),
   ),
   builtin(

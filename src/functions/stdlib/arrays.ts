@@ -7,6 +7,7 @@ import { addIntegers } from '../../values/numbers.js';
 import { rubyClassName, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
+import { isText, textLike, unboxed } from '../../values/strings.js';
 import { flatten, Hash, type Integer, isInteger, isTruthy, type Value } from '../../values/value.js';
 import { integerOf } from '../core/numbers.js';
 import {
@@ -38,7 +39,7 @@ class EntrySet {
   }
 
   has(entry: Value): boolean {
-    return entry instanceof ResourceReference ? this.references.has(entry) : this.values.has(entry);
+    return entry instanceof ResourceReference ? this.references.has(entry) : this.values.has(unboxed(entry));
   }
 
   /** False where the entry was there already. */
@@ -62,7 +63,7 @@ function without(entries: readonly Value[], unwanted: readonly Value[]): Value[]
 
 /** Applies a change to an array's entries, or to a string's characters. */
 function rearranged(value: Value, complain: Complain, change: (entries: Value[]) => Value[]): Value {
-  if (typeof value === 'string') return change([...value]).join('');
+  if (isText(value)) return textLike(value, change([...unboxed(value)]).join(''));
   if (Array.isArray(value)) return change([...value]);
   throw complain(NEEDS_SEQUENCE);
 }
@@ -100,7 +101,7 @@ function selected(entries: readonly Value[], selector: string, complain: Complai
 }
 
 function firstPresent(values: readonly Value[]): Value | undefined {
-  return values.find((value) => value !== null && value !== '');
+  return values.find((value) => value !== null && unboxed(value) !== '');
 }
 
 export const ARRAY_FUNCTIONS: Builtin[] = [
@@ -108,7 +109,7 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
     const [only] = args;
     if (args.length !== 1) return args;
     if (only instanceof Hash) return [...only].flat();
-    return Array.isArray(only) ? only : only === '' ? [] : args;
+    return Array.isArray(only) ? only : unboxed(only) === '' ? [] : args;
   }),
   classic('concat', 'Appends arrays and values to an array.', AT_LEAST_TWO, (args, complain) => {
     if (!Array.isArray(args[0])) throw complain(NEEDS_ARRAY);
@@ -128,8 +129,8 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
   }),
   classic('delete_at', 'An array without the entry at an index.', TWO_OR_MORE, ([entries, index], complain) => {
     if (!Array.isArray(entries)) throw complain(NEEDS_ARRAY);
-    if (typeof index === 'string' && !isDigits(index)) throw complain('You must provide non-negative numeric index');
-    const at = Number(integerOf(index));
+    if (isText(index) && !isDigits(unboxed(index))) throw complain('You must provide non-negative numeric index');
+    const at = Number(integerOf(unboxed(index)));
     if (at >= entries.length) throw complain('Given index exceeds size of array given');
     return entries.filter((_, i) => i !== (at < 0 ? at + entries.length : at));
   }),
@@ -199,6 +200,6 @@ export const ARRAY_FUNCTIONS: Builtin[] = [
   classic('zip', 'Pairs the entries of two arrays.', TWO_OR_MORE, ([first, second, flat], complain) => {
     if (!Array.isArray(first) || !Array.isArray(second)) throw complain(NEEDS_ARRAY);
     const pairs = first.map((entry, i) => [entry, second[i] ?? null]);
-    return isTruthy(flat) && booleanOf(flat) ? flatten(pairs) : pairs;
+    return isTruthy(flat) && booleanOf(unboxed(flat)) ? flatten(pairs) : pairs;
   }),
 ];

@@ -9,6 +9,7 @@ import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Callable } from '../../values/rich.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
+import { isText, textLike, unboxed } from '../../values/strings.js';
 import { Hash, isTruthy, type Value } from '../../values/value.js';
 import { untilBreak } from '../core/iteration.js';
 import { type Complain, classic, MANY, ONE_OR_MORE, TWO_UNBRACKETED } from './classic.js';
@@ -31,7 +32,7 @@ function mergeInto(target: Hash, addition: Value): Hash {
 function mergeDeeply(earlier: Hash, later: Hash): Hash {
   const result = new Hash(earlier);
   for (const [key, value] of later) {
-    const old = result.get(key);
+    const old = result.get(unboxed(key));
     result.set(key, old instanceof Hash && value instanceof Hash ? mergeDeeply(old, value) : value);
   }
   return result;
@@ -56,7 +57,7 @@ function nestedValues(hash: Hash): Value[] {
 }
 
 function matches(regex: RubyRegex, value: Value): boolean {
-  return typeof value === 'string' && regex.test(value);
+  return isText(value) && regex.test(unboxed(value));
 }
 
 function wrongCollection(collection: Value, kinds: string, complain: Complain): PupcError {
@@ -96,9 +97,9 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   classic('delete', 'Leaves out entries, keys or substrings.', TWO_UNBRACKETED, ([collection, items], complain) =>
     listOf(items).reduce((rest, item) => {
       if (Array.isArray(rest)) return rest.filter((entry) => !rubyEquals(entry, item));
-      if (typeof rest === 'string') return gsub(rest, asString(item), '');
+      if (isText(rest)) return textLike(rest, gsub(unboxed(rest), asString(item), ''));
       if (!(rest instanceof Hash)) throw wrongCollection(rest, 'an Array, String, or Hash', complain);
-      rest.delete(item);
+      rest.delete(unboxed(item));
       return rest;
     }, collection),
   ),
@@ -111,7 +112,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
         const keeps = (entry: Value): boolean => !matches(compileRegex(`\\b${rubyToS(pattern)}\\b`), entry);
         if (Array.isArray(rest)) return rest.filter(keeps);
         if (rest instanceof Hash) return filterHash(rest, keeps);
-        if (typeof rest === 'string') throw noMethod('reject!', rest);
+        if (isText(rest)) throw noMethod('reject!', rest);
         throw wrongCollection(rest, 'an Array, Hash, or String', complain);
       }, collection),
   ),
@@ -141,7 +142,7 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
     (args) =>
       args.reduce<Hash>((merged, next) => {
         if (next instanceof Hash) return mergeDeeply(merged, next);
-        if (next === '') return merged;
+        if (unboxed(next) === '') return merged;
         throw new PupcError(`deep_merge: unexpected argument type ${rubyClassName(next)}, only expects hash arguments`);
       }, new Hash()),
   ),

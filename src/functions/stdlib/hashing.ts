@@ -8,9 +8,10 @@ import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { crc32 } from '../../text/crc32.js';
 import { crypt } from '../../text/crypt.js';
+import { BINARY } from '../../text/encodings.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { asString } from '../../values/ruby-errors.js';
-import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
+import { flatten, Hash, type Integer, isInteger, textIn, type Value } from '../../values/value.js';
 import { digest, seededBy } from '../core/digests.js';
 import { ANY_NUMBER, classic, unwrapped } from './classic.js';
 import { requiredFact } from './facts.js';
@@ -119,7 +120,7 @@ export const HASHING_FUNCTIONS: Builtin[] = [
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
     return bytes.toString('hex', 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   }),
-  classic('pw_hash', "A password's hash, as `crypt` makes it.", 3, (args, complain, { compile }) => {
+  classic('pw_hash', "A password's hash, as `crypt` makes it.", 3, (args, complain) => {
     const [password, type, salt] = args.map(unwrapped);
     const wrong = (problem: string): PupcError => complain(problem, 'ArgumentError');
     if (typeof password !== 'string' && password !== null) throw wrong('first argument must be a string');
@@ -133,9 +134,7 @@ export const HASHING_FUNCTIONS: Builtin[] = [
         throw wrong(`characters in salt must match (?-mix:${BCRYPT_SALT.source.replace('/', '\\/')})`);
     } else if (!/^[a-zA-Z0-9./]+$/.test(salt)) throw wrong('characters in salt must be in the set [a-zA-Z0-9./]');
     if (!password) return null;
-    const hash = crypt(password, `$${scheme}$${salt}`);
-    compile.host.noteBinary(hash);
-    return hash;
+    return textIn(BINARY, crypt(password, `$${scheme}$${salt}`));
   }),
   classic(
     'str2saltedpbkdf2',

@@ -6,6 +6,7 @@ import { rubyEquals } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { noConversion, noMethod } from '../../values/ruby-errors.js';
+import { isText, type Text, unboxed } from '../../values/strings.js';
 import { flatten, Hash, isTruthy, type Value } from '../../values/value.js';
 import { ANY_NUMBER, classic } from './classic.js';
 
@@ -21,7 +22,7 @@ function resourcesOf(reference: Value, { catalog }: CallContext): readonly (Reso
     if (reference.title !== '') return [catalog.find(reference.type, reference.title)];
     return catalog.resources().filter(({ type }) => type === reference.type);
   }
-  if (typeof reference !== 'string') throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
+  if (!isText(reference)) throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
   const { type, title } = referenceOf(reference);
   const name = type.toLowerCase();
   const isKnown = name === 'class' || catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
@@ -33,7 +34,7 @@ function isDefinedWith(reference: Value, parameters: Value | undefined, context:
   const own = context.scope.resource;
   return resourcesOf(reference, context).some((resource) => {
     if (!resource || (resource.type === own.type && resource.title === own.title)) return false;
-    if (!isTruthy(parameters) || parameters === '') return true;
+    if (!isTruthy(parameters) || unboxed(parameters) === '') return true;
     if (!(parameters instanceof Hash) && !Array.isArray(parameters)) throw noMethod('map', parameters ?? null);
     return [...parameters].every((entry) => {
       const [name = null, wanted = null] = Array.isArray(entry) ? entry : [entry];
@@ -45,8 +46,8 @@ function isDefinedWith(reference: Value, parameters: Value | undefined, context:
 function ensureResource(type: Value, titles: Value, parameters: Value, context: CallContext): void {
   for (const title of flatten([titles])) {
     if (isDefinedWith(`${rubyToS(type)}[${rubyToS(title)}]`, parameters, context)) continue;
-    if (typeof type !== 'string') throw noMethod('capitalize', type);
-    context.call('create_resources', [capitalize(type), new Hash([[title, parameters]])]);
+    if (!isText(type)) throw noMethod('capitalize', type);
+    context.call('create_resources', [capitalize(unboxed(type)), new Hash([[title, parameters]])]);
   }
 }
 
@@ -63,9 +64,9 @@ function merged(defaults: Value, own: Value): Hash {
 }
 
 /** `present` and `installed` mean the same, so the one already declared is used. */
-function ensurePackage(name: string, attributes: Hash, context: CallContext): void {
+function ensurePackage(name: Value, attributes: Hash, context: CallContext): void {
   const parameters = merged(Hash.of({ ensure: 'installed' }), attributes);
-  const ensure = parameters.get('ensure');
+  const ensure = unboxed(parameters.get('ensure'));
   if (ensure === 'present' || ensure === 'installed') {
     const isPresent = isDefinedWith(`Package[${name}]`, Hash.of({ ensure: 'present' }), context.atTopScope());
     parameters.set('ensure', isPresent ? 'present' : 'installed');
@@ -98,7 +99,7 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
   builtin(
     'stdlib::ensure_packages',
     'Declares packages, unless the same ones exist.',
-    overload<[string | string[], Hash?]>(
+    overload<[Text | Text[], Hash?]>(
       'Variant[String[1], Array[String[1]]] $packages, Hash $default_attributes?',
       ([names, defaults = new Hash()], context) => {
         for (const name of [names].flat()) ensurePackage(name, defaults, context);
@@ -108,7 +109,7 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
     overload<[Hash, Hash?]>(
       'Hash[String[1], Any] $packages, Hash $default_attributes?',
       ([packages, defaults = new Hash()], context) => {
-        for (const [name, own] of packages) ensurePackage(name as string, merged(defaults, own), context);
+        for (const [name, own] of packages) ensurePackage(name, merged(defaults, own), context);
         return null;
       },
     ),
@@ -117,7 +118,8 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
     'getparam',
     "A resource's parameter, or an empty string.",
     ANY_NUMBER,
-    ([reference, name], _, { catalog }) => {
+    ([reference, given], _, { catalog }) => {
+      const name = unboxed(given);
       if (!isTruthy(reference)) throw argumentError('Must specify a reference');
       if (typeof name !== 'string') throw argumentError('Must specify name of a parameter');
       if (name === '') return '';

@@ -1,4 +1,4 @@
-import { bytesFromText, textFromBytes } from '../../base/bytes.js';
+import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import {
@@ -9,6 +9,7 @@ import {
   encodeUrlSafeBase64,
 } from '../../text/base64.js';
 import { squeeze } from '../../text/character-sets.js';
+import { BINARY, isAscii } from '../../text/encodings.js';
 import { baseName, directoryName, extensionOf } from '../../text/file-names.js';
 import { escapeXml } from '../../text/html.js';
 import { swapcase } from '../../text/letter-case.js';
@@ -16,7 +17,8 @@ import { escapeRegex } from '../../text/regex.js';
 import { shellEscape, shellJoin, shellSplit } from '../../text/shell.js';
 import { rubyInspect, rubyToS } from '../../values/printing.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
-import { isTruthy, type Value } from '../../values/value.js';
+import { binaryString } from '../../values/strings.js';
+import { isTruthy, textIn, type Value } from '../../values/value.js';
 import { ANY_NUMBER, classic, MANY, ONE, ONE_OR_MORE } from './classic.js';
 
 function onStrings(name: string, summary: string, change: (text: string) => string): Builtin {
@@ -77,12 +79,10 @@ export const STRING_FUNCTIONS: Builtin[] = [
     if (!Array.isArray(words)) throw new PupcError(`First argument is not an Array: ${rubyInspect(words)}`);
     return shellJoin(words.map(rubyToS));
   }),
-  classic('shell_split', 'Splits a command line into words.', ONE, ([line], _, { compile }) => {
-    const words = shellSplit(rubyToS(line));
+  classic('shell_split', 'Splits a command line into words.', ONE, ([line]) =>
     // Ruby builds each word on a binary string, which only a character beyond ASCII turns into text.
-    for (const word of words) if (/^[\0-\x7f]+$/.test(word)) compile.host.noteBinary(word);
-    return words;
-  }),
+    shellSplit(rubyToS(line)).map((word) => (isAscii(word) ? textIn(BINARY, word) : word)),
+  ),
   classic(
     'squeeze',
     'Shrinks each run of one character.',
@@ -99,17 +99,14 @@ export const STRING_FUNCTIONS: Builtin[] = [
     'base64',
     'Encodes or decodes Base64.',
     [2, MANY, 'Wrong number of arguments (#; must be >= 2)'],
-    ([action, text, method = 'default'], complain, { compile }) => {
+    ([action, text, method = 'default'], complain) => {
       if (action !== 'encode' && action !== 'decode') {
         throw complain("the first argument must be one of 'encode' or 'decode'");
       }
       if (typeof text !== 'string') throw complain('the second argument must be a string to base64');
       const dialect = BASE64_DIALECTS.get(method);
       if (!dialect) throw complain("the third argument must be one of 'default', 'strict', or 'urlsafe'");
-      if (action === 'encode') return dialect.encode(bytesFromText(text));
-      const decoded = textFromBytes(dialect.decode(text));
-      if (decoded !== '') compile.host.noteBinary(decoded);
-      return decoded;
+      return action === 'encode' ? dialect.encode(bytesFromText(text)) : binaryString(dialect.decode(text));
     },
   ),
   classic('basename', 'The last part of a path.', [0, 2, 'Too many arguments given (#)'], (args, complain) => {
@@ -128,7 +125,7 @@ export const STRING_FUNCTIONS: Builtin[] = [
   builtin(
     'stdlib::extname',
     "A file name's extension, with its dot.",
-    overload<[string]>('String $filename', ([path]) => extensionOf(path)),
+    overload<[string]>('String $filename', ([path]) => extensionOf(path) || textIn(BINARY, '')),
   ),
   builtin(
     'stdlib::xml_encode',

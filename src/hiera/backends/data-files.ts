@@ -7,6 +7,7 @@ import { Source, type Span } from '../../base/source.js';
 import { parseHocon, parseJson, parseYamlString, yamlKeySpans } from '../../formats/index.js';
 import { RubySymbol } from '../../values/rich.js';
 import { savedData } from '../../values/saved-data.js';
+import type { Text } from '../../values/strings.js';
 import { Hash, type Value } from '../../values/value.js';
 import { literally } from '../config/config.js';
 import { dataArgumentError, lookupError } from '../errors.js';
@@ -25,8 +26,8 @@ const MARKED_DATA = /^\ufeff[^#\r\n]/;
 export const NEEDS_PATH = "one of 'path', 'paths' 'glob', 'globs' or 'mapped_paths' must be declared in hiera.yaml";
 
 /** YAML as Hiera reads it: aliases and symbols are allowed, and a symbol that is a key becomes a string. */
-export function loadYaml(source: Source): Value {
-  return withStringKeys(parseYamlString(source), new Map());
+export function loadYaml(source: Source, anchoredText?: (text: Text) => Text): Value {
+  return withStringKeys(parseYamlString(source, { anchoredText }), new Map());
 }
 
 function withStringKeys(value: Value, done: Map<Value, Value>): Value {
@@ -54,21 +55,28 @@ function dataParser(parse: FileParser<Value>): FileParser<Value> {
 }
 
 export const DATA_PARSERS: Readonly<Record<DataFormat, FileParser<Value>>> = {
-  yaml: Object.assign(dataParser(loadYaml), { savedAs: savedData('Hiera data') }),
+  yaml: Object.assign(
+    dataParser((source) => loadYaml(source)),
+    { savedAs: savedData('Hiera data') },
+  ),
   json: dataParser((source) => parseJson(source)),
   hocon: dataParser((source) => parseHocon(source)),
 };
 
-/** The result is shared: copy what is handed on. */
-export function readDataFile({ host, settings }: LookupSetup, format: DataFormat, path: string): Value {
+/** The result may be shared: copy or borrow what is handed on. */
+export function readDataFile({ host, settings, identities }: LookupSetup, format: DataFormat, path: string): Value {
   const data = host.files.parsed(DATA_PARSERS[format], path);
   if (data === undefined) throw unreadableFile(host.files, path);
-  if (format !== 'yaml') return data;
+  if (format !== 'yaml') return identities.fresh(data);
   if (MARKED_DATA.test(host.files.readText(path) as string)) {
     const problem = 'starts with a byte order mark, so Puppet reads no more than its first key';
     host.log('warning', `${path} ${problem}. Save it as UTF-8 without a BOM.`);
   }
-  if (data instanceof Hash) return data;
+  if (data instanceof Hash) {
+    if (!identities.isRetry) return data;
+    const source = new Source(path, host.files.readText(path) as string);
+    return identities.fresh(loadYaml(source, (text) => identities.fresh(text)));
+  }
   const message = `${path}: file does not contain a valid yaml hash`;
   if (settings.strict === 'error' && data !== null && data !== false) {
     throw lookupError(message, { span: host.files.parsed(wholeSource, path)?.lineSpan(1) });

@@ -3,6 +3,7 @@ import { textFromBytes } from '../../base/bytes.js';
 import { PupcError, unsupported } from '../../base/errors.js';
 import { resolvePath } from '../../base/paths.js';
 import { chomp } from '../../text/trimming.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { deepCopy, flatten, Hash, type Value } from '../../values/value.js';
 import type { LookupContext } from '../context.js';
 import { dataArgumentError, lookupError } from '../errors.js';
@@ -21,7 +22,7 @@ export function eyamlLookupKey(
   options: Hash,
   context: LookupContext,
 ): Value | undefined {
-  const path = options.get('path');
+  const path = unboxed(options.get('path'));
   if (typeof path !== 'string') {
     throw dataArgumentError(`'eyaml_lookup_key': ${NEEDS_PATH} when using this lookup_key function`);
   }
@@ -44,20 +45,21 @@ class Decryption {
   ) {}
 
   /** `name` is the dotted key that leads to the value, by which the caller can override it. */
-  value(value: Value, name: string): Value {
+  value(given: Value, name: string): Value {
+    const value = unboxed(given);
     const override = this.setup.eyaml?.overrides?.get(name);
     if (override !== undefined && stringsIn(value).some((text) => LOOKS_ENCRYPTED.test(text))) {
       for (const text of stringsIn(override)) this.setup.host.noteSecret(text);
-      return deepCopy(override);
+      return this.setup.identities.fresh(deepCopy(override));
     }
     if (Array.isArray(value)) return value.map((entry, i) => this.value(entry, `${name}.${i}`));
     if (value instanceof Hash) {
       return new Hash(Array.from(value, ([k, v]) => [this.context.interpolate(k), this.value(v, `${name}.${k}`)]));
     }
-    if (typeof value !== 'string' || !LOOKS_ENCRYPTED.test(value)) return this.context.interpolate(value);
+    if (typeof value !== 'string' || !LOOKS_ENCRYPTED.test(value)) return this.context.interpolate(given);
     const plain = value.replace(TOKEN, (_, scheme = 'PKCS7', body) => this.token(value, scheme, body));
-    const result = this.context.interpolate(chomp(plain));
-    if (plain.includes('%{') && typeof result === 'string') this.setup.host.noteSecret(result);
+    const result = this.context.interpolate(this.setup.identities.fresh(chomp(plain)));
+    if (plain.includes('%{') && isText(result)) this.setup.host.noteSecret(unboxed(result));
     return result;
   }
 
@@ -91,7 +93,7 @@ class Decryption {
 
   private keyText(which: 'private' | 'public'): string {
     const { host } = this.setup;
-    const variable = this.options.get(`pkcs7_${which}_key_env_var`);
+    const variable = unboxed(this.options.get(`pkcs7_${which}_key_env_var`));
     const given = typeof variable === 'string' ? host.variables.get(variable) : undefined;
     if (given !== undefined) return given;
     const written = String(this.options.get(`pkcs7_${which}_key`) ?? `./keys/${which}_key.pkcs7.pem`);
@@ -102,7 +104,7 @@ class Decryption {
 }
 
 function stringsIn(value: Value): string[] {
-  if (typeof value === 'string') return [value];
+  if (isText(value)) return [unboxed(value)];
   if (value instanceof Hash) return [...value.values()].flatMap(stringsIn);
   return Array.isArray(value) ? flatten(value).flatMap(stringsIn) : [];
 }

@@ -38,7 +38,7 @@ export class DataSource {
     readonly location: Location | undefined,
   ) {}
 
-  /** A fresh copy of the value of the key's root. */
+  /** The value of the key's root. As in Puppet, a data_hash function's is a copy, and the others' is the one that is kept. */
   find(key: LookupKey, search: Search): Value | undefined {
     const { location } = this;
     if (!search.explainer) return location?.exists === false ? undefined : this.ask(key, search);
@@ -104,7 +104,7 @@ export class DataSource {
   /** Asks a function that takes one key at a time. What it finds is kept, and what it misses is asked again. */
   private answer(key: LookupKey, name: string, question: Value, search: Search): Value | undefined {
     const known = this.data?.get(name);
-    if (known !== undefined) return deepCopy(known);
+    if (known !== undefined) return known;
     const value =
       this.level.spec.backend === 'eyaml_lookup_key'
         ? eyamlLookupKey(search.session.setup, key.root, this.options(), this.context(search))
@@ -117,7 +117,7 @@ export class DataSource {
       this.filesByKey ??= new Map();
       this.filesByKey.set(key.root, this.lastFile);
     }
-    return deepCopy(value);
+    return value;
   }
 
   private call(search: Search, args: Value[]): Value | undefined {
@@ -129,7 +129,7 @@ export class DataSource {
     if (!this.isBackendChecked) this.assertReturnTypes(backend);
     this.isBackendChecked = true;
     try {
-      return backend.call(args);
+      return backend.call(args.map((arg) => search.session.setup.identities.fresh(arg)));
     } catch (thrown) {
       if (thrown === KEY_NOT_FOUND) return undefined;
       throw thrown;

@@ -1,7 +1,7 @@
 // A resource's parameters as Ruby code holds them. What it changes in them reaches the catalog.
 
 import type { ResourceView } from '../../calls/context.js';
-import { RHash, RObject, type RValue, str, symbol, type VM } from '../../ruby/index.js';
+import { RHash, RObject, type RValue, symbol, type VM } from '../../ruby/index.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import { runtimeOf } from '../runtime.js';
 
@@ -11,15 +11,6 @@ export function liveValue(vm: VM, resource: ResourceView, name: string): RValue 
   const { bridge } = runtimeOf(vm);
   bridge.writeBack();
   const value = resource.get(name) ?? null;
-  if (typeof value === 'string') {
-    const text = str(value);
-    let stored = value;
-    bridge.onChange(text, () => {
-      if (resource.get(name) === stored) resource.replace(name, text.text);
-      stored = text.text;
-    });
-    return text;
-  }
   const owned = runtimeOf(vm).compileState(newOwnValues);
   if (!(Array.isArray(value) || value instanceof Hash) || owned.has(value)) return bridge.toRuby(value);
   // Variables and other resources may hold the same value, and Puppet gives each parameter a copy.

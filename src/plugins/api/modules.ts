@@ -20,7 +20,6 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
-import { deepCopy } from '../../values/value.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { PARTIAL } from './partial.js';
@@ -50,7 +49,7 @@ const environmentMethods: Methods<Handle<Environment>> = {
 };
 
 function metadataField(name: string): NativeMethod<Handle<Module>> {
-  return [0, 0, (vm, { target }) => runtimeOf(vm).bridge.toRuby(deepCopy(target.metadata?.get(name) ?? null))];
+  return [0, 0, (vm, { target }) => runtimeOf(vm).bridge.copyToRuby(target.metadata?.get(name) ?? null)];
 }
 
 function fileIn(folder: string): NativeMethod<Handle<Module>> {
@@ -74,7 +73,7 @@ const moduleMethods: Methods<Handle<Module>> = {
   'metadata read_metadata': [
     0,
     0,
-    (vm, { target }) => (target.metadata ? runtimeOf(vm).bridge.toRuby(deepCopy(target.metadata)) : new RHash()),
+    (vm, { target }) => (target.metadata ? runtimeOf(vm).bridge.copyToRuby(target.metadata) : new RHash()),
   ],
   forge_name: [0, 0, (_vm, { target }) => strOrNil(target.metadata?.get('name')?.toString().replace('-', '/'))],
   ...Object.fromEntries(['version', 'author', 'license', 'source'].map((name) => [name, metadataField(name)])),

@@ -38,7 +38,7 @@ function setting(vm: VM, name: string): RValue {
   const assigned = runtimeOf(vm).compileState(newAssignedSettings).get(name);
   if (assigned !== undefined) return assigned;
   if (name === 'strict') return symbol(changedStrictness ?? world.settings.strict);
-  return bridge.toRuby(world.settings.get(name) ?? null);
+  return bridge.copyToRuby(world.settings.get(name) ?? null);
 }
 
 /** Plugins turn it off to read a variable that may not exist, and then put it back. */

@@ -74,7 +74,7 @@ function findVariable(vm: VM, { scope }: CallContext, name: string): RValue | un
   const { bridge } = runtimeOf(vm);
   bridge.writeBack();
   const value = scope.find(name);
-  return value === undefined ? undefined : bridge.variableToRuby(scope, name, value);
+  return value === undefined ? undefined : bridge.toRuby(value);
 }
 
 /** Ruby code may `catch(:undefined_variable)`. Otherwise the `strict` setting decides, not `strict_variables`. */
@@ -102,7 +102,7 @@ function variablesHash(vm: VM, { scope }: CallContext, isRecursive: boolean): RH
   bridge.writeBack();
   const hash = new RHash();
   for (const [name, value] of isRecursive ? scope.variables() : scope.ownVariables())
-    hash.setText(name, bridge.variableToRuby(scope, name, value));
+    hash.setText(name, bridge.toRuby(value));
   return hash;
 }
 

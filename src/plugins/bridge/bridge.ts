@@ -5,7 +5,6 @@ import type { Jump } from '../../calls/control.js';
 import { LookupContext } from '../../hiera/index.js';
 import type { Watcher } from '../../ruby/api.js';
 import {
-  BINARY,
   RArray,
   type RException,
   RHash,
@@ -16,34 +15,35 @@ import {
   type RValue,
   symbol,
 } from '../../ruby/index.js';
-import { withoutRoot } from '../../syntax/names.js';
+import { type Identities, isShared } from '../../values/identities.js';
 import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
-import { Float, Hash, type Rich, type Value } from '../../values/value.js';
+import { isText } from '../../values/strings.js';
+import { deepCopy, Float, Hash, type Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 import { type Change, Changes } from './changes.js';
 import { objectToPuppet, richToRuby } from './rich-values.js';
+import { StringBridge } from './strings.js';
 import { handle } from './wrappers.js';
 
-abstract class WatchedChange implements Change, Watcher {
+/** An array or a hash, as each side holds it. It also watches the strings inside. */
+class Link implements Change, Watcher {
   hearsOfAll = true;
 
-  constructor(readonly bridge: Bridge) {}
-
-  changing(): void {
-    this.bridge.note(this);
-  }
-
-  abstract store(): void;
-}
-
-/** An array or a hash, as each side holds it. */
-class Link extends WatchedChange {
   constructor(
-    bridge: Bridge,
+    readonly bridge: Bridge,
     readonly values: Value[] | Hash,
     readonly container: RArray | RHash,
-  ) {
-    super(bridge);
+  ) {}
+
+  changing(object: RObject): void {
+    const { bridge } = this;
+    if (object !== this.container) bridge.strings.changing(object);
+    if (isShared(this.values)) bridge.identities.noteChangeOfShared();
+    else bridge.note(this);
+  }
+
+  askingIfFrozen(object: RObject): void {
+    this.bridge.strings.askingIfFrozen(object);
   }
 
   store(): void {
@@ -51,41 +51,36 @@ class Link extends WatchedChange {
   }
 }
 
-class TextChange extends WatchedChange {
-  constructor(
-    bridge: Bridge,
-    readonly store: () => void,
-  ) {
-    super(bridge);
-  }
-}
-
 const FROZEN_VARIABLES: readonly string[] = ['facts', 'trusted', 'server_facts'];
 
 export class Bridge {
-  /** A hash knows its own link, so that one which is soon dropped does not stay alive in here. */
-  private readonly inRuby = new Map<Value[] | Rich, RObject>();
+  readonly strings: StringBridge;
+  /** A hash that is not shared knows its own link, so that one which is soon dropped does not stay alive in here. */
+  private readonly inRuby = new Map<Value[] | Hash | Rich, RObject>();
   private readonly richInPuppet = new Map<RObject, Rich>();
   private readonly frozen = new Set<object>();
   private readonly jumps = new Map<RException, Jump>();
-  private facts: Hash | undefined = undefined;
   /** What the innermost call into Ruby has changed. */
   private changes: Changes | undefined = undefined;
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly runtime: Runtime,
+    readonly identities: Identities,
+  ) {
+    this.strings = new StringBridge(runtime, identities);
+  }
 
   freezeFacts(top: ScopeView): void {
     for (const name of FROZEN_VARIABLES) this.freeze(top.find(name));
-    const facts = top.find('facts');
-    if (facts instanceof Hash) this.facts = facts;
   }
 
   toRuby(value: Value): RValue {
-    if (typeof value === 'string') return new RString(value);
+    if (isText(value)) return this.strings.toRuby(value);
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
     if (value instanceof Hash) {
       const { twin } = value;
-      return twin instanceof Link && twin.bridge === this ? twin.container : this.hashToRuby(value);
+      if (twin instanceof Link && twin.bridge === this) return twin.container;
+      return (twin && this.inRuby.get(value)) ?? this.hashToRuby(value);
     }
     if (value instanceof LookupContext) return handle(this.runtime, 'Puppet::Pops::Lookup::Context', value);
     const known = this.inRuby.get(value);
@@ -98,22 +93,9 @@ export class Bridge {
     return object;
   }
 
-  /** The value of a variable. A change to a string reaches the variable, and a literal is frozen. */
-  variableToRuby(scope: ScopeView, name: string, value: Value): RValue {
-    if (typeof value !== 'string') return this.toRuby(value);
-    const text = new RString(value);
-    if (this.isFrozenVariable(scope, name, value)) return text.freeze();
-    this.onChange(text, () => scope.overwrite(name, text.text));
-    return text;
-  }
-
-  isFrozenVariable(scope: ScopeView, name: string, value: string): boolean {
-    return scope.holdsLiteral(name) || this.facts?.get(withoutRoot(name)) === value;
-  }
-
-  /** Runs `store` before Puppet code next runs, whenever the string has changed. */
-  onChange(text: RString, store: () => void): void {
-    text.watcher = new TextChange(this, store);
+  /** For a value that is Ruby's alone, where Puppet would have made it anew. */
+  copyToRuby(value: Value): RValue {
+    return this.toRuby(this.identities.fresh(deepCopy(value)));
   }
 
   blockToRuby(block: Callable | undefined): RProc | undefined {
@@ -127,11 +109,6 @@ export class Bridge {
   toPuppet(value: RValue): Value {
     this.writeBack();
     return this.convert(value);
-  }
-
-  textOf({ text, encoding }: RString): string {
-    if (encoding === BINARY) this.runtime.host.noteBinary(text);
-    return text;
   }
 
   argumentsToPuppet(args: readonly RValue[]): Value[] {
@@ -194,16 +171,15 @@ export class Bridge {
   }
 
   private memberToRuby(container: RObject, value: Value): RValue {
-    if (typeof value !== 'string') return value === null ? null : this.toRuby(value);
-    const text = new RString(value);
-    text.frozen = container.frozen;
-    text.watcher = container.watcher;
-    return text;
+    if (!isText(value)) return value === null ? null : this.toRuby(value);
+    const string = this.strings.toRuby(value, container.watcher);
+    string.frozen ||= container.frozen;
+    return string;
   }
 
   private convert(value: RValue): Value {
     if (typeof value !== 'object' || value === null) return value;
-    if (value instanceof RString) return this.textOf(value);
+    if (value instanceof RString) return this.strings.toPuppet(value);
     if (value instanceof RSymbol) return value.name === 'default' ? DEFAULT : new RubySymbol(value.name);
     if (!(value instanceof RObject)) return value;
     const { watcher } = value;
@@ -241,16 +217,16 @@ export class Bridge {
     if (typeof value !== 'object' || value === null) return value;
     if (!(value instanceof RString)) return this.convert(value);
     const link = container.watcher as Link;
-    value.watcher ??= link;
+    const text = this.strings.toPuppet(value, link);
     if (value.watcher !== link && !value.frozen) link.hearsOfAll = false;
-    return this.textOf(value);
+    return text;
   }
 
   private link<T extends RArray | RHash>(values: Value[] | Hash, container: T): T {
     if (this.frozen.has(values)) container.frozen = true;
     const link = new Link(this, values, container);
     container.watcher = link;
-    if (values instanceof Hash) values.twin = link;
+    if (values instanceof Hash && !isShared(values)) values.twin = link;
     else this.inRuby.set(values, container);
     return container;
   }

@@ -1,26 +1,26 @@
 // Puppet's 3.x API works on copies, so these conversions pair nothing.
 import { toLegacyArguments } from '../../calls/legacy.js';
 import { RArray, RHash, RString, type RValue, symbol } from '../../ruby/index.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Float, Hash, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 
 type Convert = (value: Value) => RValue;
 
-function copyToRuby(value: Value, convertOther: Convert): RValue {
-  if (typeof value === 'string') return new RString(value);
+function copyToRuby(value: Value, convertLeaf: Convert): RValue {
   if (value === null || typeof value === 'boolean' || typeof value === 'number') return value;
-  if (value instanceof Hash) return hashToRuby(value, convertOther);
-  if (!Array.isArray(value)) return value instanceof Float ? value : convertOther(value);
+  if (value instanceof Hash) return hashToRuby(value, convertLeaf);
+  if (!Array.isArray(value)) return value instanceof Float ? value : convertLeaf(value);
   const items: RValue[] = value.slice() as RValue[];
-  for (let i = 0; i < value.length; i++) items[i] = copyToRuby(value[i], convertOther);
+  for (let i = 0; i < value.length; i++) items[i] = copyToRuby(value[i], convertLeaf);
   return new RArray(items);
 }
 
-function hashToRuby(values: Hash, convertOther: Convert): RHash {
+function hashToRuby(values: Hash, convertLeaf: Convert): RHash {
   const hash = new RHash();
   values.forEach((entry, key) => {
-    if (typeof key === 'string') hash.addText(key, copyToRuby(entry, convertOther));
-    else hash.set(copyToRuby(key, convertOther), copyToRuby(entry, convertOther));
+    if (typeof key === 'string') hash.addText(key, copyToRuby(entry, convertLeaf));
+    else hash.set(copyToRuby(key, convertLeaf), copyToRuby(entry, convertLeaf));
   });
   return hash;
 }
@@ -28,15 +28,16 @@ function hashToRuby(values: Hash, convertOther: Convert): RHash {
 /** Undef is an empty string at the top, references are `Puppet::Resource`s, and most rich values are text. */
 export function legacyArgumentsToRuby(runtime: Runtime, args: readonly Value[]): RValue[] {
   const convert = (value: Value): RValue => {
+    if (isText(value)) return runtime.bridge.strings.unfrozenToRuby(value);
     const [[converted]] = toLegacyArguments([[value]]) as Value[][];
-    return runtime.bridge.toRuby(converted);
+    return isText(converted) ? new RString(unboxed(converted)) : runtime.bridge.toRuby(converted);
   };
   return args.map((arg) => copyToRuby(arg, convert) ?? new RString(''));
 }
 
 /** A resource's parameter, as the catalog holds it. */
 export function parameterToRuby(runtime: Runtime, value: Value): RValue {
-  return copyToRuby(value, (other) => runtime.bridge.toRuby(other));
+  return copyToRuby(value, (leaf) => runtime.bridge.toRuby(leaf));
 }
 
 /** A copy with nil for each `:undef`. */
@@ -50,7 +51,7 @@ export function withoutUndef(value: RValue): RValue {
 
 /** The result of a 3.x function. */
 export function legacyResultToPuppet(runtime: Runtime, value: RValue): Value {
-  if (value instanceof RString) return runtime.bridge.textOf(value);
+  if (value instanceof RString) return runtime.bridge.strings.toPuppet(value);
   if (typeof value !== 'object' || value === null) return value;
   if (value instanceof RArray || value instanceof RHash) return containerToPuppet(runtime, value);
   return value === symbol('undef') ? null : runtime.bridge.toPuppet(value);

@@ -1,16 +1,17 @@
 // How each value that is not plain data looks from the other side.
 import type { ResourceView } from '../../calls/context.js';
-import { type RObject, RProc, RRegexp, str, toS } from '../../ruby/index.js';
+import { type RObject, RProc, RRegexp, RString, str, toS } from '../../ruby/index.js';
 import { known, ObjectInstance, PuppetIterator } from '../../types/index.js';
-import { Uri } from '../../types/scalars/index.js';
+import { TimeValue, Uri } from '../../types/scalars/index.js';
+import { toInteger } from '../../values/numbers.js';
 import { rubyClassName } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
-import { Callable, Sensitive, Type } from '../../values/rich.js';
+import { Binary, Callable, Sensitive, Type } from '../../values/rich.js';
 import { Rich } from '../../values/value.js';
 import { instanceToPuppet, instanceToRuby } from '../data-types.js';
 import type { Runtime } from '../runtime.js';
-import { Handle, handle, LambdaProc, RubyBlock, RubyObject, SensitiveHandle } from './wrappers.js';
+import { Handle, handle, LambdaProc, OpenHandle, RubyBlock, RubyObject, SensitiveHandle } from './wrappers.js';
 
 export function richToRuby(runtime: Runtime, value: Rich): RObject {
   if (value instanceof RubyObject) return value.object;
@@ -18,6 +19,9 @@ export function richToRuby(runtime: Runtime, value: Rich): RObject {
   if (value instanceof Callable) return new LambdaProc(runtime, value);
   if (value instanceof Regexp) return new RRegexp(value.regex);
   if (value instanceof Sensitive) return new SensitiveHandle(runtime, value);
+  if (value instanceof Binary)
+    return new OpenHandle(runtime, value, '@binary_buffer', RString.fromBytes(value.bytes).freeze());
+  if (value instanceof TimeValue) return new OpenHandle(runtime, value, '@nsecs', toInteger(BigInt(value.nanoseconds)));
   if (value instanceof Uri) return runtime.send(runtime.constant('URI'), 'parse', [str(value.toString())]) as RObject;
   const implemented = value instanceof ObjectInstance ? instanceToRuby(runtime, value) : undefined;
   return implemented ?? handle(runtime, classNameFor(value), value);

@@ -12,6 +12,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { rubyClassName } from '../../values/printing.js';
 import { Callable, type CallableParameter, type Sensitive } from '../../values/rich.js';
 import { Rich, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
@@ -30,11 +31,21 @@ export function handle<T>(vm: VM, className: string, target: T): Handle<T> {
   return new Handle(vm.classNamed(className), target);
 }
 
-/** Its content is an instance variable, as YAML's dumper finds it in Puppet. */
-export class SensitiveHandle extends Handle<Sensitive> {
+/** A value whose content is one instance variable, as YAML's dumper finds it in Puppet. */
+export class OpenHandle<T extends Rich> extends Handle<T> {
+  constructor(vm: VM, target: T, variable: string, content: RValue) {
+    super(vm.classNamed(rubyClassName(target)), target);
+    this.setIvar(variable, content);
+  }
+
+  override get showsState(): boolean {
+    return true;
+  }
+}
+
+export class SensitiveHandle extends OpenHandle<Sensitive> {
   constructor(runtime: Runtime, target: Sensitive) {
-    super(runtime.classNamed('Puppet::Pops::Types::PSensitiveType::Sensitive'), target);
-    this.setIvar('@value', runtime.bridge.toRuby(target.value));
+    super(runtime, target, '@value', runtime.bridge.toRuby(target.value));
   }
 }
 

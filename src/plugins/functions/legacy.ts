@@ -18,7 +18,6 @@ import {
   RHash,
   type RModule,
   type RProc,
-  RString,
   type RValue,
   str,
   symbol,
@@ -29,7 +28,6 @@ import type { Value } from '../../values/value.js';
 import { findOnLoadPath } from '../api/load-path.js';
 import { callFunction, contextOf } from '../api/scope.js';
 import { SCOPE, scopeObject } from '../api/scope-object.js';
-import { watchArgument } from '../bridge/arguments.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';
 import { handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
@@ -152,9 +150,6 @@ class LegacyFunction implements PuppetFunction {
     return runtime.enter(context, () => {
       const converted = legacyArgumentsToRuby(runtime, args);
       checkLegacyArity(this.name, registered.arity, args.length);
-      converted.forEach((value, index) => {
-        if (value instanceof RString) watchArgument(runtime, context, value, index, 'copied');
-      });
       const result = runtime.send(scopeObject(runtime, context), this.method, [new RArray(converted)]);
       return registered.isRvalue ? legacyResultToPuppet(runtime, result) : null;
     });

@@ -13,7 +13,6 @@ import {
   RClass,
   RHash,
   type RProc,
-  RString,
   type RValue,
   str,
   toS,
@@ -30,7 +29,6 @@ import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { callFunction, contextOf } from '../api/scope.js';
 import { scopeObject } from '../api/scope-object.js';
-import { watchArgument } from '../bridge/arguments.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
 import { type Dispatch, readDispatch, readLocalTypes, untypedDispatch } from './signatures.js';
@@ -154,7 +152,7 @@ export class ModernFunction implements PuppetFunction {
     const dispatch = this.hasOwnCall ? undefined : choose(this.definition, args, block);
     return runtime.enter(context, () => {
       const { bridge } = runtime;
-      const converted = this.argumentsToRuby(context, args);
+      const converted = args.map((arg) => bridge.toRuby(arg));
       const proc = bridge.blockToRuby(block);
       return bridge.toPuppet(
         dispatch
@@ -169,20 +167,11 @@ export class ModernFunction implements PuppetFunction {
     if (this.hasOwnCall) return this.call(context, args, undefined);
     const dispatch = choose(this.definition, args, undefined);
     return runtime.enter(context, () => {
-      const converted = this.argumentsToRuby(context, args);
+      const converted = args.map((arg) => runtime.bridge.toRuby(arg));
       const call = { base: runtime.frame, isKeyMissing: false };
       runtime.backendCall = call;
       const result = invoke(runtime, instance, dispatch, context, converted, undefined);
       return call.isKeyMissing ? undefined : runtime.bridge.toPuppet(result);
-    });
-  }
-
-  private argumentsToRuby(context: CallContext, args: Value[]): RValue[] {
-    const { runtime } = this;
-    return args.map((arg, index) => {
-      const value = runtime.bridge.toRuby(arg);
-      if (value instanceof RString) watchArgument(runtime, context, value, index, 'frozen');
-      return value;
     });
   }
 }

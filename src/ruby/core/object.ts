@@ -172,7 +172,15 @@ const objectMethods: Methods = {
     },
   ],
   freeze: [0, 0, (_vm, self) => (self instanceof RObject ? self.freeze() : self)],
-  'frozen?': [0, 0, (_vm, self) => !(self instanceof RObject) || self.frozen],
+  'frozen?': [
+    0,
+    0,
+    (_vm, self) => {
+      if (!(self instanceof RObject)) return true;
+      self.watcher?.askingIfFrozen?.(self);
+      return self.frozen;
+    },
+  ],
   'taint untaint trust untrust': [0, 0, (_vm, self) => self],
   'tainted? untrusted?': [0, 0, () => false],
   dup: [0, 0, (vm, self) => duplicate(vm, self, false)],

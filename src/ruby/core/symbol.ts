@@ -1,4 +1,5 @@
 import { compareStrings } from '../../text/compare.js';
+import { isAscii } from '../../text/encodings.js';
 import { inspectSymbol } from '../../text/inspect.js';
 import {
   asText,
@@ -12,7 +13,7 @@ import {
   symbolProc,
 } from '../api.js';
 import { methodsNamed } from './declarations.js';
-import { ascii, isAscii } from './string/text.js';
+import { ascii } from './string/text.js';
 
 function nameOf({ name }: RSymbol): RString {
   return isAscii(name) ? ascii(name) : str(name);

@@ -2,7 +2,7 @@ import { withoutByteOrderMark } from '../../base/saved-as.js';
 import { Source } from '../../base/source.js';
 import { Program } from '../interpreter/program.js';
 import type { RModule } from '../object/module.js';
-import type { RValue } from '../object/objects.js';
+import { RString, type RValue } from '../object/objects.js';
 import { runProgram } from '../runtime/loading.js';
 import { toS } from '../runtime/protocols.js';
 import type { VM } from '../runtime/vm.js';
@@ -22,6 +22,7 @@ export function parseTemplate(saved: Source): Template {
 }
 
 /** Runs a template as if in a method of `self` that is written in `module`. */
-export function renderTemplate(vm: VM, template: Template, self: RValue, module: RModule = vm.classOf(self)): string {
-  return toS(vm, runProgram(vm, template.program, { self, module }));
+export function renderTemplate(vm: VM, template: Template, self: RValue, module: RModule = vm.classOf(self)): RString {
+  const result = runProgram(vm, template.program, { self, module });
+  return result instanceof RString ? result : new RString(toS(vm, result));
 }

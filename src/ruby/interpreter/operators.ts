@@ -103,7 +103,7 @@ function compileAppend(site: CallSite, receiver: Operand, argument: Operand): Co
     const isPlain = target instanceof RString && !target.klass && !target.frozen;
     if (!isPlain || !(added instanceof RString)) return site.call(frame, target, [added]);
     frame.at = site.span;
-    target.watcher?.changing();
+    target.watcher?.changing(target);
     return append(frame.vm, target, added);
   };
 }

@@ -1,13 +1,10 @@
-// Between Ruby's objects and the values that src/formats reads and writes.
-import { isValidText, textFromBytes } from '../../base/bytes.js';
 import { TaggedYaml, YamlTime } from '../../formats/index.js';
-import { asBinaryText } from '../../text/binary.js';
 import { Regexp } from '../../values/regexp.js';
 import { RubySymbol } from '../../values/rich.js';
+import { encodedText, isText, unboxed } from '../../values/strings.js';
 import { Float, Hash, type Value } from '../../values/value.js';
 import {
   asString,
-  BINARY,
   RArray,
   RHash,
   RObject,
@@ -19,16 +16,12 @@ import {
   truthy,
   type VM,
 } from '../api.js';
-
-/** The bytes of a string, read as UTF-8 whatever its encoding. */
-export function utf8Text(string: RString): string {
-  return isValidText(string.text) ? string.text : textFromBytes(string.bytes());
-}
+import { unicodeText } from '../core/string/transcoding.js';
 
 /** The text of a string, or all that an IO holds. */
 export function documentText(vm: VM, source: RValue): string {
   const isStream = !(source instanceof RString) && vm.respondsTo(source, 'read');
-  return utf8Text(asString(vm, isStream ? vm.send(source, 'read') : source));
+  return unicodeText(vm, asString(vm, isStream ? vm.send(source, 'read') : source));
 }
 
 export function readWholeFile(vm: VM, path: RValue): string {
@@ -42,8 +35,6 @@ export function isOn(options: RHash | undefined, name: string): boolean {
 export interface RevivalOptions {
   readonly freeze?: boolean;
   readonly symbolKeys?: boolean;
-  /** The strings that are binary although they are valid UTF-8. */
-  readonly binaries?: ReadonlySet<string>;
 }
 
 /** Makes fresh objects, of which those that an alias shared are still shared. */
@@ -55,10 +46,7 @@ export function toRubyData(vm: VM, data: Value, options: RevivalOptions = {}): R
     return options.symbolKeys ? symbol(key) : str(key).freeze();
   };
   const convert = (value: Value): RValue => {
-    if (typeof value === 'string') {
-      const isText = isValidText(value) && !(options.binaries?.size && options.binaries.has(value));
-      return finish(isText ? str(value) : new RString(asBinaryText(str(value).bytes()), BINARY));
-    }
+    if (isText(value)) return finish(new RString(unboxed(value), encodedText(value).encoding));
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
     if (value instanceof RubySymbol) return symbol(value.name);
     let object = made.get(value);

@@ -5,6 +5,7 @@ import { bytesFromText, textFromBytes } from '../../base/bytes.js';
 import type { PupcError } from '../../base/errors.js';
 import type { Span } from '../../base/source.js';
 import { asBinaryText } from '../../text/binary.js';
+import { BINARY, US_ASCII, UTF_8 } from '../../text/encodings.js';
 import type { RubyRegex } from '../../text/regex.js';
 import type { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
@@ -34,7 +35,9 @@ export function symbol(name: string): RSymbol {
 
 /** Told before each change to an object, so that an embedder can write the change back later. */
 export interface Watcher {
-  changing(): void;
+  changing(object: RObject): void;
+  /** Told before Ruby code learns whether the object is frozen. */
+  askingIfFrozen?(object: RObject): void;
 }
 
 /** A native class keeps its state in a subclass of this, out of Ruby's reach. */
@@ -59,10 +62,15 @@ export class RObject {
     return vm.classes.object;
   }
 
+  /** True for a native object whose instance variables are those that it has in real Ruby. */
+  get showsState(): boolean {
+    return false;
+  }
+
   /** Every method that changes an object calls this first. */
   modify(vm: VM): void {
     if (this.frozen) throw vm.frozenError(this);
-    this.watcher?.changing();
+    this.watcher?.changing(this);
   }
 
   freeze(): this {
@@ -99,9 +107,7 @@ export class RObject {
   }
 }
 
-export const UTF_8 = 'UTF-8';
-export const BINARY = 'ASCII-8BIT';
-export const US_ASCII = 'US-ASCII';
+export { BINARY, US_ASCII, UTF_8 };
 
 export class RString extends RObject {
   override frozen = false;

@@ -2,6 +2,7 @@ import { rubyClassName } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { Binary, Callable, DEFAULT, isUndef, Sensitive, Type } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import { builtinType } from '../build/builtins.js';
 import { PuppetIterator } from '../iteration.js';
@@ -31,7 +32,7 @@ function detailed(value: Value): Type {
   if (Array.isArray(value) && value.length > 0) return new TupleType(value.map(detailed));
   if (value instanceof SemVer) return new SemVerType([SemVerRange.between(value, value)]);
   if (!(value instanceof Hash) || value.size === 0) return reduced(value);
-  const keys = [...value.keys()];
+  const keys = Array.from(value.keys(), unboxed);
   const types = Array.from(value.values(), detailed);
   if (keys.every((key): key is string => typeof key === 'string' && key !== '')) {
     return new StructType(keys.map((name, index) => ({ name, optional: false, type: types[index] })));
@@ -40,7 +41,7 @@ function detailed(value: Value): Type {
 }
 
 function reduced(value: Value): Type {
-  if (typeof value === 'string') return new StringType(value);
+  if (isText(value)) return new StringType(unboxed(value));
   if (typeof value === 'boolean') return new BooleanType(value);
   if (typeof value !== 'object') return exactly(value);
   if (value === null) return UNDEF;

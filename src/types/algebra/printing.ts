@@ -4,6 +4,7 @@ import { formatFloat } from '../../text/float.js';
 import { capitalizeName } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { RubySymbol, Type } from '../../values/rich.js';
+import { isText, unboxed } from '../../values/strings.js';
 import { Hash, Rich, type Value } from '../../values/value.js';
 import type { TypeAlias } from '../model/alias.js';
 import type { CallableType } from '../model/callable.js';
@@ -91,7 +92,7 @@ class Printer {
 
   value(value: Value): string {
     if (value === null) return 'undef';
-    if (typeof value === 'string') return quoteString(value);
+    if (isText(value)) return quoteString(unboxed(value));
     if (Array.isArray(value)) return this.array(value);
     if (value instanceof Hash) return this.hash(value, (key, entry) => `${this.value(key)} => ${this.value(entry)}`);
     if (value instanceof Type) return this.type(value);
@@ -285,7 +286,7 @@ class Printer {
 
 /** Roughly how wide a value prints. Anything with structure counts as too wide for one line. */
 function widthOf(value: Value): number {
-  if (typeof value === 'string') return value.length + 2;
+  if (isText(value)) return unboxed(value).length + 2;
   if (Array.isArray(value)) return value.length === 0 ? 2 : Infinity;
   if (value instanceof Hash) return value.size === 0 ? 2 : Infinity;
   if (value instanceof Rich) return value.typeName === 'Default' ? value.inspect().length : Infinity;

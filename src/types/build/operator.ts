@@ -3,6 +3,7 @@ import type { Span } from '../../base/source.js';
 import { labelOf, rubyClassName, withArticle } from '../../values/printing.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, Type } from '../../values/rich.js';
+import { deeplyUnboxed } from '../../values/strings.js';
 import { flatten, Hash, isInteger, isNumeric, type Value } from '../../values/value.js';
 import { generalize } from '../algebra/generalize.js';
 import { ArrayType, CollectionType, HashType, TupleType } from '../model/collections.js';
@@ -22,7 +23,8 @@ import { classReferences, resourceReferences } from './references.js';
  * Gives an array for several titles. Not for a type that `hasTitle`.
  * `spans` are those of the keys, for errors; one that blames the whole expression is thrown bare.
  */
-export function parameterize(subject: Type, args: Value[], spans: readonly Span[] = []): Value {
+export function parameterize(subject: Type, given: Value[], spans: readonly Span[] = []): Value {
+  const args = given.map(deeplyUnboxed);
   const type = known(subject);
   if (type.kind === 'Resource') return resourceReferences(type, args, spans);
   if (type.kind === 'Class') return classReferences(args, spans);

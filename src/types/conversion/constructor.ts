@@ -1,4 +1,5 @@
 import { argumentError, PupcError } from '../../base/errors.js';
+import { assertReadable, deeplyUnboxed, unboxed } from '../../values/strings.js';
 import type { Value } from '../../values/value.js';
 import { inferType } from '../algebra/inference.js';
 import { parseSignature, withLocalTypes } from '../build/parse.js';
@@ -24,6 +25,8 @@ export interface Constructor {
   readonly localTypes?: Readonly<Record<string, string>>;
   readonly forms: readonly Form[];
   readonly refusals?: readonly Refusal[];
+  /** Set where it takes a StringObject as it is. The others get each string's characters alone. */
+  readonly keepsStrings?: true;
 }
 
 export function form<Args extends (Value | undefined)[]>(
@@ -50,7 +53,10 @@ export function parsed(maker: Constructor): Parsed {
   return result;
 }
 
-export function construct(maker: Constructor, args: Value[], context: TypeContext): Value {
+export function construct(maker: Constructor, given: Value[], context: TypeContext): Value {
+  // Binary's format `%r` takes the bytes as they are.
+  if (!maker.keepsStrings && unboxed(given[1]) !== '%r') assertReadable(maker.name, given);
+  const args = maker.keepsStrings ? given : given.map(deeplyUnboxed);
   const { resolver, signatures } = parsed(maker);
   const index = findSignature(signatures, args);
   if (index >= 0) return maker.forms[index].create(args, context);

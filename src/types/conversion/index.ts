@@ -62,7 +62,7 @@ function create(type: Type, args: Value[], context: TypeContext): Value {
   const target = createdType(type);
   if (target.kind === 'Object') return newObject(target, args);
   if (target.kind === 'Init' && target.type) {
-    initArgument ??= { name: 'new_Init', forms: [form<[Value]>('Any $value', ([value]) => value)] };
+    initArgument ??= { name: 'new_Init', keepsStrings: true, forms: [form<[Value]>('Any $value', ([value]) => value)] };
     return newInstance(target.type, target.argumentsFor(construct(initArgument, args, context)), context);
   }
   const maker = constructorOf(target);

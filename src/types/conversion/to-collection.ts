@@ -2,6 +2,7 @@ import { argumentError } from '../../base/errors.js';
 import { rubyClassName } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
 import { noConversion } from '../../values/ruby-errors.js';
+import { unboxed } from '../../values/strings.js';
 import { deepCopy, Hash, type Value } from '../../values/value.js';
 import { iterableOf } from '../iteration.js';
 import { type Constructor, cannotConvert, conversionError, form } from './constructor.js';
@@ -15,6 +16,7 @@ function toArray(from: Value): Value[] {
 
 export const NEW_ARRAY: Constructor = {
   name: 'new_array',
+  keepsStrings: true,
   forms: [
     form<[Value]>('Variant[Array,Hash,Binary,Iterable] $from, Boolean[false] $wrap?', ([from]) => toArray(from)),
     form<[Value]>('Any $from, Boolean[true] $wrap', ([from]) => (Array.isArray(from) ? from : [from])),
@@ -56,7 +58,7 @@ function fromTree(entries: [Value[], Value][], onlyHashes: boolean): Hash {
       continue;
     }
     let parent: Value = root;
-    for (const key of path.slice(0, -1)) {
+    for (const key of path.slice(0, -1).map(unboxed)) {
       if (!Array.isArray(parent) && !(parent instanceof Hash && parent.has(key))) store(parent, key, new Hash());
       parent = (Array.isArray(parent) ? parent.at(key as number) : (parent as Hash).get(key)) ?? null;
     }
@@ -67,6 +69,7 @@ function fromTree(entries: [Value[], Value][], onlyHashes: boolean): Hash {
 
 export const NEW_HASH: Constructor = {
   name: 'new_hash',
+  keepsStrings: true,
   localTypes: {
     KeyValueArray: 'Array[Tuple[Any,Any],1]',
     TreeArray: 'Array[Tuple[Array,Any],1]',
@@ -74,7 +77,7 @@ export const NEW_HASH: Constructor = {
   },
   forms: [
     form<[[Value[], Value][], string?]>('TreeArray $from, NewHashOption $build_option?', ([entries, option]) =>
-      option ? fromTree(entries, option === 'hash_tree') : new Hash(entries),
+      option ? fromTree(entries, String(option) === 'hash_tree') : new Hash(entries),
     ),
     form<[Pair[]]>('KeyValueArray $from', ([pairs]) => new Hash(pairs)),
     form<[Value]>('Any $from', ([from]) => fromFlatList(from)),

@@ -1,5 +1,6 @@
 import { escapeRegex } from '../../text/regex.js';
 import { Regexp } from '../../values/regexp.js';
+import { deeplyUnboxed, derivedText, findStringObject, isForeign } from '../../values/strings.js';
 import type { Hash, Integer, Numeric, Value } from '../../values/value.js';
 import { parseType } from '../build/parse.js';
 import { FORMAT_PATTERN } from '../format/format.js';
@@ -13,6 +14,7 @@ type Formats = string | string[];
 
 export const NEW_STRING: Constructor = {
   name: 'new_string',
+  keepsStrings: true,
   localTypes: {
     Format: `Pattern[/${FORMAT_PATTERN}/]`,
     ContainerFormat:
@@ -23,9 +25,10 @@ export const NEW_STRING: Constructor = {
     Formats: 'Variant[Default, String[1], TypeMap]',
   },
   forms: [
-    form<[Value, Value?]>('Convertible $from, Formats $string_formats?', ([from, formats]) =>
-      formatValue(from, formats),
-    ),
+    form<[Value, Value?]>('Convertible $from, Formats $string_formats?', ([from, formats]) => {
+      const text = formatValue(deeplyUnboxed(from), formats && deeplyUnboxed(formats));
+      return derivedText(text, null, findStringObject(from, isForeign));
+    }),
   ],
 };
 
@@ -44,10 +47,15 @@ export const NEW_TYPE: Constructor = {
   forms: [form<[string]>('String[1] $type_string', ([text], context) => parseType(text, context))],
 };
 
-export const NEW_UNIT: Constructor = { name: 'new_unit', forms: [form<[Value]>('Any $from', ([from]) => from)] };
+export const NEW_UNIT: Constructor = {
+  name: 'new_unit',
+  keepsStrings: true,
+  forms: [form<[Value]>('Any $from', ([from]) => from)],
+};
 
 export const NEW_SENSITIVE: Constructor = {
   name: 'new_Sensitive',
+  keepsStrings: true,
   forms: [
     form<[Value]>('Sensitive $value', ([secret]) => secret),
     form<[Value]>('Any $value', ([value], { host }) => sensitiveOf(value, host)),

@@ -1,10 +1,12 @@
 // Puppet's rich-data form, as a catalog has it: types by name, symbols as strings, and no local references.
 import { bytesFromText, isValidText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
+import { BINARY } from '../../text/encodings.js';
 import { rubyClassName, withArticle } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, RubySymbol, Sensitive, Type } from '../../values/rich.js';
+import { encodedText, isText } from '../../values/strings.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import { ObjectInstance, objectSignatures } from '../objects/instance.js';
 import { StructElement } from './struct-element.js';
@@ -25,7 +27,7 @@ export function toRichData(value: Value, options: RichDataOptions = {}): Value {
 
 /** Whether JSON can hold the keys as they are. */
 export function hasPlainKeys(hash: ReadonlyMap<Value, Value>): boolean {
-  for (const key of hash.keys()) if (typeof key !== 'string' || key === TYPE_KEY) return false;
+  for (const key of hash.keys()) if (!isText(key) || key === TYPE_KEY) return false;
   return true;
 }
 
@@ -48,8 +50,9 @@ class DataWriter {
   constructor(private readonly options: RichDataOptions) {}
 
   convert(value: Value): Value {
-    if (typeof value === 'string') {
-      return isValidText(value) ? value : tagged('Binary', bytesFromText(value).toString('base64'));
+    if (isText(value)) {
+      const { text, encoding } = encodedText(value);
+      return encoding !== BINARY && isValidText(text) ? text : tagged('Binary', bytesFromText(text).toString('base64'));
     }
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
     if (Array.isArray(value)) return value.map((element, index) => this.child(index, element));

@@ -2,7 +2,7 @@ import { argumentError, type PupcError } from '../../base/errors.js';
 import { asciiLowerCase, characterCount, compareStrings } from '../../text/compare.js';
 import { formatFloat } from '../../text/float.js';
 import { Regexp } from '../../values/regexp.js';
-import { Float, type Integer, type Value } from '../../values/value.js';
+import { Float, type Integer, StringObject, type Value } from '../../values/value.js';
 import { DataType } from './data-type.js';
 
 export function reversedRange(from: string, to: string): PupcError {
@@ -93,7 +93,7 @@ export class StringType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    if (typeof value !== 'string') return false;
+    if (typeof value !== 'string') return value instanceof StringObject && this.isInstance(value.text);
     const size = this.size;
     if (size === undefined) return this.value === undefined || value === this.value;
     // A character is one or two units, which settles most checks without counting.
@@ -119,7 +119,8 @@ export class EnumType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    return typeof value === 'string' && this.members.has(this.caseInsensitive ? asciiLowerCase(value) : value);
+    if (typeof value !== 'string') return value instanceof StringObject && this.isInstance(value.text);
+    return this.members.has(this.caseInsensitive ? asciiLowerCase(value) : value);
   }
 }
 
@@ -136,7 +137,7 @@ export class PatternType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    if (typeof value !== 'string') return false;
+    if (typeof value !== 'string') return value instanceof StringObject && this.isInstance(value.text);
     const { patterns } = this;
     for (let i = 0; i < patterns.length; i++) if (patterns[i].regex.test(value)) return true;
     return patterns.length === 0;

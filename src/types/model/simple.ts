@@ -1,5 +1,5 @@
 import { Binary, DEFAULT, isUndef } from '../../values/rich.js';
-import { Float, Rich, type Value } from '../../values/value.js';
+import { Float, Rich, StringObject, type Value } from '../../values/value.js';
 import { DataType } from './data-type.js';
 
 export type SimpleKind =
@@ -25,7 +25,7 @@ export class SimpleType extends DataType {
 }
 
 function isScalarData(value: Value): boolean {
-  return typeof value !== 'object' || value instanceof Float;
+  return typeof value !== 'object' || value instanceof Float || value instanceof StringObject;
 }
 
 const RICH_SCALARS: readonly string[] = ['Regexp', 'SemVer', 'SemVerRange', 'Timespan', 'Timestamp'];

@@ -126,7 +126,7 @@ function instantiate(type: ObjectType, given: Hash): ObjectInstance {
   for (const { name, value } of givenAttributes(type))
     values.set(name, (given.has(name) ? given.get(name) : value) ?? null);
   if (type !== builtinObject('Deferred')) return new ObjectInstance(type, values);
-  return new Deferred(values.get('name') as string, values.get('arguments') as Value[] | null);
+  return new Deferred(String(values.get('name')), values.get('arguments') as Value[] | null);
 }
 
 /** `receiver.name(args)` where the receiver's type has such a member (`[]` can be one); otherwise undefined. */

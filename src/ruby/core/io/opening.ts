@@ -1,8 +1,8 @@
 import { isUtf16Or32 } from '../../../base/saved-as.js';
+import { isAscii } from '../../../text/encodings.js';
 import { asInt, asText, type RValue, str, takeKeywords, toS, truthy, type VM } from '../../api.js';
 import { systemError } from '../errno.js';
 import { refuseOtherOptions } from '../options.js';
-import { isAscii } from '../string/text.js';
 import { diskOf } from './disk.js';
 import { asPath } from './paths.js';
 import type { RStream } from './stream.js';

@@ -1,3 +1,4 @@
+import { isAscii } from '../../../text/encodings.js';
 import { compileRegex, escapeRegex } from '../../../text/regex.js';
 import {
   asInt,
@@ -26,8 +27,8 @@ import {
 } from '../../api.js';
 import { changing } from '../declarations.js';
 import { encodingNamed } from '../string/encodings.js';
-import { indexAt, isAscii, offsetOf, validText } from '../string/text.js';
-import { groupNumber, RMatch, search } from './match.js';
+import { indexAt, offsetOf } from '../string/text.js';
+import { groupNumber, matchableText, RMatch, search } from './match.js';
 import { matchDataMethods } from './match-data.js';
 
 /** In the order of their option bits. */
@@ -87,7 +88,7 @@ const methods: Methods<RRegexp> = {
     2,
     (vm, { regex }, [value, from]) => {
       if (value === null) return false;
-      const text = validText(vm, asSubject(vm, value));
+      const text = matchableText(vm, regex, asSubject(vm, value));
       if (from === undefined) return regex.test(text);
       const start = offsetOf(text, asInt(vm, from));
       return start !== undefined && regex.match(text, start) !== undefined;

@@ -1,6 +1,8 @@
+import { isAscii } from '../../../text/encodings.js';
 import type { RegexMatch, RubyRegex } from '../../../text/regex.js';
 import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
 import { UTF_8 } from '../../object/objects.js';
+import { CODE_PAGES } from '../string/code-pages.js';
 import { indexAt, validText } from '../string/text.js';
 
 const LONGEST_MISS_KEPT = 200;
@@ -24,6 +26,22 @@ export class RMatch extends RObject {
   }
 }
 
+/** A pattern with a character beyond ASCII is fixed to UTF-8. Letters and their case are known only there. */
+export function matchableText(vm: VM, { source, flags }: RubyRegex, subject: RString): string {
+  const { encoding, text } = subject;
+  if (encoding === UTF_8 || isAscii(text)) return validText(vm, subject);
+  if (/[^\0-\x7f\udc80-\udcff]|\\[pP]\{|\\u(?!\{?0*[0-7]\w\b)/u.test(source)) {
+    throw vm.error(
+      'Encoding::CompatibilityError',
+      `incompatible encoding regexp match (UTF-8 regexp with ${encoding} string)`,
+    );
+  }
+  if (CODE_PAGES.has(encoding) && (flags.includes('i') || /\[:|\\[bB]/.test(source))) {
+    throw vm.unsupported(`classes of letters in ${encoding}`);
+  }
+  return validText(vm, subject);
+}
+
 /** Sets `$~`. */
 export function remember(vm: VM, match: RegexMatch | undefined, subject: RString): RMatch | undefined {
   const found = match && new RMatch(match, subject.encoding);
@@ -38,7 +56,7 @@ export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): 
 function searchFor(vm: VM, regex: RubyRegex, subject: RString, from: number): RMatch | undefined {
   const { text } = subject;
   if (text === regex.lastMissed && from === 0) return remember(vm, undefined, subject);
-  const match = regex.match(validText(vm, subject), from);
+  const match = regex.match(matchableText(vm, regex, subject), from);
   if (!match && from === 0 && subject.encoding === UTF_8 && text.length <= LONGEST_MISS_KEPT) regex.lastMissed = text;
   return remember(vm, match, subject);
 }
@@ -51,7 +69,7 @@ export function matchIndex(vm: VM, regex: RubyRegex, subject: RString): number |
 
 /** The match that starts last, at or before `from`. */
 export function searchBackward(vm: VM, { regex }: RRegexp, subject: RString, from: number): RMatch | undefined {
-  const text = validText(vm, subject);
+  const text = matchableText(vm, regex, subject);
   let match: RegexMatch | undefined;
   for (let at = from; at >= 0 && !match; at--) match = regex.matchAt(text, at);
   return remember(vm, match, subject);

@@ -1,4 +1,5 @@
 import { crypt } from '../../../text/crypt.js';
+import { isAscii } from '../../../text/encodings.js';
 import { pack } from '../../../text/packing/pack.js';
 import { type Unpacked, unpack } from '../../../text/packing/unpack.js';
 import { toInteger } from '../../../values/numbers.js';
@@ -23,7 +24,7 @@ import {
   type VM,
 } from '../../api.js';
 import { clampSpan, rangeSpan } from '../range/span.js';
-import { append, isAscii } from './text.js';
+import { append } from './text.js';
 
 export function bytesOf(vm: VM, value: RValue): Buffer {
   return asString(vm, value).bytes();

@@ -1,5 +1,6 @@
 // The methods that come in pairs, such as `strip` and `strip!`.
 import { deleteCharacters, squeeze, translate } from '../../../text/character-sets.js';
+import { isAscii } from '../../../text/encodings.js';
 import { capitalize, downcase, foldCase, swapcase, upcase } from '../../../text/letter-case.js';
 import { successor } from '../../../text/successor.js';
 import { chomp, chop, lstrip, rstrip, strip } from '../../../text/trimming.js';
@@ -15,7 +16,8 @@ import {
   type VM,
 } from '../../api.js';
 import { changing } from '../declarations.js';
-import { hasValidEncoding, isAscii, like, partText, validText } from './text.js';
+import { CODE_PAGES } from './code-pages.js';
+import { hasValidEncoding, like, partText, validText } from './text.js';
 
 type Edit = (text: string, vm: VM, args: RValue[], self: RString) => string;
 
@@ -70,6 +72,7 @@ function casePair(name: string, map: (text: string) => string): Methods<RString>
       return text.replace(/[a-z]/gi, (_, at: number) => mapped[at]);
     }
     if (!hasValidEncoding(self)) throw vm.error('ArgumentError', 'input string invalid');
+    if (CODE_PAGES.has(self.encoding) && !isAscii(text)) throw vm.unsupported(`String#${name} in ${self.encoding}`);
     if (option === undefined || option === 'lithuanian') return map(text);
     if (option === 'turkic') return mapTurkic(text, map);
     if (option !== 'fold') throw vm.error('ArgumentError', `invalid option: ${option}`);

@@ -1,3 +1,5 @@
+import { entryOf } from '../../../base/tables.js';
+import { compatibleEncoding, isWide } from '../../../text/encodings.js';
 import {
   asString,
   asText,
@@ -14,20 +16,21 @@ import {
   UTF_8,
   type VM,
 } from '../../api.js';
-import { ascii, compatibleEncoding, isWide } from './text.js';
-
-export const LATIN_1 = 'ISO-8859-1';
+import { CODE_PAGES } from './code-pages.js';
+import { ascii } from './text.js';
 
 /** Each with its aliases. */
 const NAMES: readonly (readonly string[])[] = [
   [UTF_8, 'CP65001', 'locale', 'external', 'filesystem'],
   [BINARY, 'BINARY'],
   [US_ASCII, 'ASCII', 'ANSI_X3.4-1968', '646'],
-  [LATIN_1, 'ISO8859-1'],
+  ['UTF-16'],
+  ['UTF-32'],
   ['UTF-16LE'],
   ['UTF-16BE', 'UCS-2BE'],
   ['UTF-32LE', 'UCS-4LE'],
   ['UTF-32BE', 'UCS-4BE'],
+  ...Array.from(CODE_PAGES.values(), ({ names }) => names),
 ];
 const OTHER_REAL_NAME =
   /^(iso|windows|cp\d|cs|ibm|euc|shift|sjis|big5|gb|koi8|mac|utf-(7|8-|16|32)|utf8-|tis|emacs|cesu|ebcdic)/i;
@@ -42,11 +45,15 @@ export class REncoding extends RObject {
   }
 }
 
-const newEncodings = (vm: VM): Map<string, REncoding> =>
-  new Map(NAMES.map(([name]) => [name, new REncoding(vm, name)]));
+const newEncodings = (): Map<string, REncoding> => new Map();
+
+/** True for UTF-16 and UTF-32 without a byte order, whose text starts with a mark. Ruby calls them dummies. */
+export function isMarked(encoding: string): boolean {
+  return encoding === 'UTF-16' || encoding === 'UTF-32';
+}
 
 export function encodingNamed(vm: VM, name: string): REncoding {
-  return vm.state(newEncodings).get(name) as REncoding;
+  return entryOf(vm.state(newEncodings), name, () => new REncoding(vm, name));
 }
 
 /** The proper name for an Encoding or an alias. Undefined for one that Ruby does not know either. */
@@ -96,9 +103,9 @@ export function guardWide(vm: VM, string: RString): RString {
 const methods: Methods<REncoding> = {
   'name to_s': [0, 0, (_vm, self) => ascii(self.name)],
   names: [0, 0, (_vm, self) => strings(NAMES.find(([name]) => name === self.name) ?? [])],
-  inspect: [0, 0, (_vm, self) => ascii(`#<Encoding:${self.name}>`)],
+  inspect: [0, 0, (_vm, self) => ascii(`#<Encoding:${self.name}${isMarked(self.name) ? ' (dummy)' : ''}>`)],
   'ascii_compatible?': [0, 0, (_vm, self) => !isWide(self.name)],
-  'dummy?': [0, 0, () => false],
+  'dummy?': [0, 0, (_vm, self) => isMarked(self.name)],
 };
 
 const statics: Methods<RClass> = {
@@ -129,6 +136,7 @@ const constants = Object.fromEntries(
   NAMES.flatMap((names) =>
     names
       .filter((name) => /^[A-Z]/.test(name))
+      .flatMap((name) => [name, name.toUpperCase()])
       .map((name) => [name.replace(/[-.]/g, '_'), (vm: VM): RValue => encodingNamed(vm, names[0])]),
   ),
 );

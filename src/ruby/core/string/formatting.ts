@@ -1,3 +1,5 @@
+import { isValidText } from '../../../base/bytes.js';
+import { isAscii, UTF_8 } from '../../../text/encodings.js';
 import { type FormatAdapter, sprintf } from '../../../text/sprintf.js';
 import {
   asString,
@@ -14,7 +16,7 @@ import {
 import { lookUp } from '../hash/access.js';
 import { convertToDouble, convertToInteger } from '../numeric/conversion.js';
 import { RRational } from '../numeric/rational-value.js';
-import { isAscii } from './text.js';
+import { commonEncoding } from './text.js';
 
 const newAdapter = (vm: VM): FormatAdapter<RValue> => ({
   toS: (value) => toS(vm, value),
@@ -39,7 +41,12 @@ export function format(vm: VM, template: RValue, args: readonly RValue[]): RStri
   const { text, encoding } = asString(vm, template);
   const result = sprintf(text, args, vm.state(newAdapter));
   vm.checkSize(result.length);
-  const wider =
-    isAscii(result) || !isAscii(text) ? undefined : args.find((arg) => arg instanceof RString && !isAscii(arg.text));
-  return new RString(result, wider instanceof RString ? wider.encoding : encoding);
+  if (isAscii(result)) return new RString(result, encoding);
+  const beyondAscii = [new RString(text, encoding), ...args].filter(
+    (part) => part instanceof RString && !isAscii(part.text),
+  ) as RString[];
+  // An argument that is only inspected brings no byte of its own.
+  const mixed = isValidText(result) ? beyondAscii.filter((part) => part.encoding === UTF_8) : beyondAscii;
+  for (const part of mixed) commonEncoding(vm, mixed[0], part);
+  return new RString(result, mixed[0]?.encoding ?? encoding);
 }

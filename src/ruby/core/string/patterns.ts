@@ -31,7 +31,7 @@ import {
 } from '../../api.js';
 import { enumeratorFor } from '../enumerator/enumerator.js';
 import { lookUp } from '../hash/access.js';
-import { matchIndex, remember, search, searchBackward } from '../regexp/match.js';
+import { matchableText, matchIndex, remember, search, searchBackward } from '../regexp/match.js';
 import { append, like, partText, validText } from './text.js';
 
 function asLiteral(vm: VM, value: RValue): RString {
@@ -50,7 +50,7 @@ function asRegexp(vm: VM, value: RValue): RValue {
 }
 
 function matchesIn(vm: VM, self: RString, pattern: Pattern, isGlobal: boolean): RegexMatch[] {
-  const text = typeof pattern === 'string' ? self.text : validText(vm, self);
+  const text = typeof pattern === 'string' ? self.text : matchableText(vm, pattern, self);
   if (isGlobal) return allMatches(text, pattern);
   const match = firstMatch(text, pattern);
   return match ? [match] : [];
@@ -209,7 +209,8 @@ export const patternMethods: Methods<RString> = {
       const separator = args.length > 0 ? args[0] : null;
       const limit = args.length > 1 ? args[1] : 0;
       const pattern = separator === null ? ' ' : asPattern(vm, self, separator);
-      const fields = split(validText(vm, self), pattern, asInt(vm, limit)).map((field) => like(self, field));
+      const text = typeof pattern === 'string' ? validText(vm, self) : matchableText(vm, pattern, self);
+      const fields = split(text, pattern, asInt(vm, limit)).map((field) => like(self, field));
       if (block) for (const field of fields) block.call1(field);
       return block ? self : new RArray(fields);
     },

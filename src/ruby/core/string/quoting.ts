@@ -1,6 +1,7 @@
+import { isAscii } from '../../../text/encodings.js';
 import { dumpString, inspectString, withByteEscapes } from '../../../text/inspect.js';
 import { type Methods, RString, str, UTF_8, type VM } from '../../api.js';
-import { isAscii, like } from './text.js';
+import { like } from './text.js';
 
 const NAMED_CODES: Readonly<Record<string, string>> = {
   n: '\n',

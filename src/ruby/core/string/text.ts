@@ -1,14 +1,10 @@
 // Ruby counts characters, and JavaScript counts UTF-16 units. Offsets here are units, and indexes are characters.
 import { bytesFromText, isValidText, textFromBytes } from '../../../base/bytes.js';
 import { characterCount } from '../../../text/compare.js';
+import { compatibleEncoding, incompatibleEncodings, isWide } from '../../../text/encodings.js';
 import { asString, type Integer, RString, type RValue, US_ASCII, UTF_8, type VM } from '../../api.js';
 
 const ASTRAL = /[\ud800-\udbff]/;
-const NOT_ASCII = /[^\0-\x7f]/;
-
-export function isAscii(text: string): boolean {
-  return !NOT_ASCII.test(text);
-}
 
 export function ascii(text: string): RString {
   return new RString(text, US_ASCII);
@@ -17,11 +13,6 @@ export function ascii(text: string): RString {
 /** A new string in another's encoding. */
 export function like(model: { readonly encoding: string }, text: string): RString {
   return new RString(text, model.encoding);
-}
-
-/** True for an encoding in which ASCII text is not ASCII bytes. */
-export function isWide(encoding: string): boolean {
-  return encoding !== UTF_8 && encoding.startsWith('UTF-');
 }
 
 /** The offset that lies `count` characters after `from`. */
@@ -52,18 +43,10 @@ export function validText(vm: VM, string: RString): string {
   return string.text;
 }
 
-/** The encoding that two strings take together, where they have one. */
-export function compatibleEncoding(a: RString, b: RString): string | undefined {
-  if (a.encoding === b.encoding || b.text === '') return a.encoding;
-  if (isWide(a.encoding) || isWide(b.encoding)) return a.text === '' ? b.encoding : undefined;
-  if (isAscii(b.text)) return a.encoding;
-  return isAscii(a.text) ? b.encoding : undefined;
-}
-
 export function commonEncoding(vm: VM, a: RString, b: RString): string {
   const encoding = compatibleEncoding(a, b);
   if (encoding) return encoding;
-  throw vm.error('Encoding::CompatibilityError', `incompatible character encodings: ${a.encoding} and ${b.encoding}`);
+  throw vm.error('Encoding::CompatibilityError', incompatibleEncodings(a, b));
 }
 
 /** The text of an argument that is to be looked for in a string. */

@@ -1,9 +1,10 @@
-import { isValidText, textFromBytes } from '../../../base/bytes.js';
+import { asUtf8, isValidText, textFromBytes } from '../../../base/bytes.js';
+import { isAscii, isWide } from '../../../text/encodings.js';
 import { escapeXml } from '../../../text/html.js';
 import {
   asText,
-  BINARY,
   type Methods,
+  type RException,
   type RHash,
   type RProc,
   RString,
@@ -17,13 +18,15 @@ import {
 } from '../../api.js';
 import { changing } from '../declarations.js';
 import { refuseOtherOptions } from '../options.js';
-import { asEncoding, encodingNamed, findEncoding, guardWide, LATIN_1 } from './encodings.js';
-import { hasValidEncoding, isAscii, isWide, like } from './text.js';
+import { CODE_PAGES, tablesOf } from './code-pages.js';
+import { asEncoding, encodingNamed, findEncoding, guardWide, isMarked } from './encodings.js';
+import { hasValidEncoding, like } from './text.js';
 
 /** One bad byte, or the good start of a UTF-8 sequence that was cut short. */
 const BROKEN =
   /\udce0[\udca0-\udcbf]|\udced[\udc80-\udc9f]|[\udce1-\udcec\udcee\udcef][\udc80-\udcbf]|(?:\udcf0[\udc90-\udcbf]|\udcf4[\udc80-\udc8f]|[\udcf1-\udcf3][\udc80-\udcbf])[\udc80-\udcbf]?|[\udc80-\udcff]/gu;
 const RAW_BYTE = /[\udc80-\udcff]/gu;
+const BEYOND_ASCII = /[^\0-\x7f]/gu;
 const OPTIONS = ['invalid', 'undef', 'replace', 'xml', 'universal_newline', 'crlf_newline', 'cr_newline'];
 
 function hexOf(character: string, digits: number): string {
@@ -39,12 +42,33 @@ function scrub(vm: VM, self: RString, replacement: RValue, block: RProc | undefi
   });
 }
 
+/** What a code page has no entry for stays as it is. */
+function recoded(text: string, encoding: string, to: 'characters' | 'bytes'): string {
+  const page = CODE_PAGES.get(encoding);
+  return page ? text.replace(BEYOND_ASCII, (one) => tablesOf(page)[to].get(one) ?? one) : text;
+}
+
+/** Ruby converts by way of UTF-8. `step` is the encoding that the failed step leads to. */
+function undefinedConversion(vm: VM, what: string, from: string, step: string, to: string): RException {
+  // Ruby's converters have the Windows pages in capitals, and it then takes a direct step for part of a longer way.
+  const [next, last] = [step, to].map((name) => name.toUpperCase());
+  const isDirect = (from === UTF_8 || to === UTF_8) && from === from.toUpperCase() && to === last;
+  const way = from === UTF_8 || to === UTF_8 ? [from, last] : [from, UTF_8, last];
+  const route = isDirect ? `from ${from} to ${to}` : `to ${next} in conversion from ${way.join(' to ')}`;
+  return vm.error('Encoding::UndefinedConversionError', `${what} ${route}`);
+}
+
 /** Bytes that the encoding gives no meaning stay raw. */
 function decode(vm: VM, bytes: Buffer, encoding: string): string {
   if (encoding === UTF_8) return textFromBytes(bytes);
-  if (encoding === LATIN_1) return bytes.toString('latin1');
-  if (!isWide(encoding)) return RString.fromBytes(bytes).text;
-  if (encoding.includes('16') && bytes.length % 2 === 0) {
+  if (!isWide(encoding)) return recoded(RString.fromBytes(bytes).text, encoding, 'characters');
+  if (isMarked(encoding)) {
+    const order = ['BE', 'LE'].find((end) => {
+      const mark = encodeText('\ufeff', encoding + end).bytes();
+      return mark.equals(bytes.subarray(0, mark.length));
+    });
+    if (order || bytes.length === 0) return decode(vm, bytes, encoding + (order ?? 'BE')).slice(1);
+  } else if (encoding.includes('16') && bytes.length % 2 === 0) {
     const text = (encoding.endsWith('BE') ? bytes.swap16() : bytes).toString('utf16le');
     if (!/\p{Cs}/u.test(text)) return text;
   } else if (encoding.includes('32') && bytes.length % 4 === 0) {
@@ -57,7 +81,9 @@ function decode(vm: VM, bytes: Buffer, encoding: string): string {
 
 function encodeText(text: string, encoding: string): RString {
   if (encoding === UTF_8) return new RString(text);
-  let bytes = Buffer.from(text, isWide(encoding) ? 'utf16le' : 'latin1');
+  if (!isWide(encoding)) return new RString(recoded(text, encoding, 'bytes'), encoding);
+  if (isMarked(encoding)) return new RString(text && encodeText(`\ufeff${text}`, `${encoding}BE`).text, encoding);
+  let bytes = Buffer.from(text, 'utf16le');
   if (encoding.includes('32')) bytes = Buffer.from(Uint32Array.from(text, (c) => c.codePointAt(0) as number).buffer);
   if (encoding.endsWith('BE')) bytes = encoding.includes('32') ? bytes.swap32() : bytes.swap16();
   return RString.fromBytes(bytes, encoding);
@@ -77,36 +103,43 @@ function encode(vm: VM, self: RString, args: RValue[]): RString {
   const options = takeKeywords(vm, args);
   refuseOtherOptions(vm, options, OPTIONS, 'String#encode');
   const [to, from] = [args[0], args[1]].map((name) => (name === undefined ? self.encoding : findEncoding(vm, name)));
-  if (!to || !from) {
+  const lacksConverter = (name: string): boolean => CODE_PAGES.has(name) && !CODE_PAGES.get(name)?.codec;
+  if (!to || !from || (to !== from && !isAscii(self.text) && [to, from].some(lacksConverter))) {
     const names = [from ?? asText(vm, args[1]), to ?? asText(vm, args[0])];
     throw vm.error('Encoding::ConverterNotFoundError', `code converter not found (${names.join(' to ')})`);
   }
   const replaces = (fault: string): boolean => options?.option(fault) === symbol('replace');
   const replacement = (): string =>
     asText(vm, options?.option('replace') ?? new RString(to.startsWith('UTF') ? '\ufffd' : '?'));
-  if (from === to && !(replaces('invalid') && to !== BINARY)) {
+  if (from === to && !(replaces('invalid') && (to === UTF_8 || to === US_ASCII))) {
     const same = RString.fromBytes(self.bytes(), to);
     return like(same, decorate(same.text, options));
   }
   let text = decorate(decode(vm, self.bytes(), from), options);
   if (!isValidText(text)) {
     text = text.replace(from === UTF_8 ? BROKEN : RAW_BYTE, (bad) => {
-      if (replaces(from === BINARY ? 'undef' : 'invalid')) return replacement();
+      const isInvalid = from === UTF_8 || from === US_ASCII;
+      if (replaces(isInvalid ? 'invalid' : 'undef')) return replacement();
       const shown = `"${Array.from(bad, (byte) => `\\x${hexOf(byte, 4).slice(2)}`).join('')}"`;
-      if (from !== BINARY) throw vm.error('Encoding::InvalidByteSequenceError', `${shown} on ${from}`);
-      const route =
-        to === UTF_8 ? 'from ASCII-8BIT to UTF-8' : `to UTF-8 in conversion from ASCII-8BIT to UTF-8 to ${to}`;
-      throw vm.error('Encoding::UndefinedConversionError', `${shown} ${route}`);
+      if (isInvalid) throw vm.error('Encoding::InvalidByteSequenceError', `${shown} on ${from}`);
+      throw undefinedConversion(vm, shown, from, UTF_8, to);
     });
   }
   if (to.startsWith('UTF')) return encodeText(text, to);
-  const narrow = text.replace(to === LATIN_1 ? /[^\0-\xff]/gu : /[^\0-\x7f]/gu, (character) => {
+  const narrow = text.replace(BEYOND_ASCII, (character) => {
+    if (recoded(character, to, 'bytes') !== character) return character;
     if (options?.option('xml')) return `&#x${hexOf(character, 1)};`;
     if (replaces('undef')) return replacement();
-    const route = from === UTF_8 ? `from UTF-8 to ${to}` : `to ${to} in conversion from ${from} to UTF-8 to ${to}`;
-    throw vm.error('Encoding::UndefinedConversionError', `U+${hexOf(character, 4)} ${route}`);
+    throw undefinedConversion(vm, `U+${hexOf(character, 4)}`, from, to, to);
   });
   return encodeText(narrow, to);
+}
+
+/** The characters of a string as JSON takes them: a binary string's bytes are UTF-8, and a byte order mark stays. */
+export function unicodeText(vm: VM, string: RString): string {
+  if (isMarked(string.encoding)) return string.text && `\ufeff${encode(vm, string, [new RString(UTF_8)]).text}`;
+  if (isWide(string.encoding) || CODE_PAGES.has(string.encoding)) return encode(vm, string, [new RString(UTF_8)]).text;
+  return asUtf8(string.text);
 }
 
 function become(vm: VM, self: RString, { text, encoding }: RString): void {

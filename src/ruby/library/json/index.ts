@@ -17,7 +17,8 @@ import {
   type VM,
 } from '../../api.js';
 import { textConstant } from '../../core/declarations.js';
-import { documentText, isOn, readWholeFile, toRubyData, utf8Text } from '../format-values.js';
+import { unicodeText } from '../../core/string/transcoding.js';
+import { documentText, isOn, readWholeFile, toRubyData } from '../format-values.js';
 import { generate, generatorOptions, JsonState, PRETTY, STATE_CLASS, STATE_METHODS } from './state.js';
 
 const UNSUPPORTED_OPTIONS = ['object_class', 'array_class', 'decimal_class', 'create_additions'];
@@ -61,7 +62,7 @@ function dump(vm: VM, [value, second = null, third]: RValue[]): RValue {
 
 function parseOrGenerate(vm: VM, _: RValue, [value, options]: RValue[]): RValue {
   return value instanceof RString
-    ? parse(vm, utf8Text(value), options)
+    ? parse(vm, unicodeText(vm, value), options)
     : generate(vm, value, generatorOptions(vm, options));
 }
 
@@ -82,8 +83,8 @@ export const jsonLibrary: Library = {
   definitions: {
     JSON: {
       functions: {
-        parse: [1, 2, (vm, _, [text, options]) => parse(vm, utf8Text(asString(vm, text)), options)],
-        'parse!': [1, 2, (vm, _, [text, options]) => parse(vm, utf8Text(asString(vm, text)), options, true)],
+        parse: [1, 2, (vm, _, [text, options]) => parse(vm, unicodeText(vm, asString(vm, text)), options)],
+        'parse!': [1, 2, (vm, _, [text, options]) => parse(vm, unicodeText(vm, asString(vm, text)), options, true)],
         load_file: [1, 2, (vm, _, [path, options]) => parse(vm, readWholeFile(vm, path), options)],
         'load_file!': [1, 2, (vm, _, [path, options]) => parse(vm, readWholeFile(vm, path), options, true)],
         'load restore': [1, 3, (vm, _, args) => load(vm, args)],

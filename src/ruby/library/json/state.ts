@@ -17,7 +17,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
-import { utf8Text } from '../format-values.js';
+import { unicodeText } from '../../core/string/transcoding.js';
 
 export const STATE_CLASS = 'JSON::Ext::Generator::State';
 
@@ -88,7 +88,7 @@ export function generate(vm: VM, root: RValue, options: JsonGenerateOptions, dir
     if (typeof value !== 'object' || value === null || value instanceof Float) return value;
     // Ruby skips `to_json` for plain strings, arrays and hashes, even where code has redefined it.
     if (value instanceof RObject && (!value.klass || (direct && depth === 0))) {
-      if (value instanceof RString) return utf8Text(value);
+      if (value instanceof RString) return unicodeText(vm, value);
       const isCollection = value instanceof RArray || value instanceof RHash;
       if (isCollection && deepest !== 0 && depth >= deepest) return [];
       if (value instanceof RArray) return value.items.map((item) => convert(item, depth + 1));
@@ -106,7 +106,7 @@ export function generate(vm: VM, root: RValue, options: JsonGenerateOptions, dir
 
 /** Keys that differ and print alike, such as :a and 'a', are both written. */
 function keyOf(vm: VM, key: RValue): Value {
-  const text = key instanceof RString ? utf8Text(key) : toS(vm, key);
+  const text = key instanceof RString ? unicodeText(vm, key) : toS(vm, key);
   return key instanceof RString ? text : new Delegated(() => text);
 }
 

@@ -43,7 +43,6 @@ const NO_DOCUMENT = new RubySymbol('no document');
 interface Parsed {
   readonly settings: string;
   readonly value: Value;
-  readonly binaries: ReadonlySet<string>;
 }
 
 // Hiera backends written in Ruby load the same files in every compile. Each caller gets a copy.
@@ -55,13 +54,11 @@ function parseCached(vm: VM, filename: string, text: string, options: YamlParseO
   const settings = `${options.permitted} ${options.aliases} ${options.symbolizeNames} ${options.limits?.yamlAliases} ${options.limits?.nesting}`;
   const known = parsedTexts.get(text);
   if (known?.settings === settings) return known;
-  const binaries = new Set<string>();
-  const parse = (): Value =>
-    parseYaml(new Source(filename, text), { ...options, onBinary: (bytes) => binaries.add(bytes) });
-  // A saved value does not say which strings are binary, and the lack of a document is known by its identity.
-  const form = savedData(`Psych ${settings}`, (parsed) => binaries.size === 0 && parsed !== NO_DOCUMENT);
+  const parse = (): Value => parseYaml(new Source(filename, text), options);
+  // The lack of a document is known by its identity.
+  const form = savedData(`Psych ${settings}`, (parsed) => parsed !== NO_DOCUMENT);
   const value = vm.host.files.parsedText(form, text, parse);
-  const parsed = { settings, value, binaries };
+  const parsed = { settings, value };
   cachedCharacters += text.length;
   if (cachedCharacters > CACHED_CHARACTERS) {
     parsedTexts.clear();
@@ -82,7 +79,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
     if (names('permitted_symbols')?.length) throw vm.unsupported('YAML option permitted_symbols');
     const filename = toS(vm, given?.option('filename') ?? (readsFile ? args[0] : null));
     const text = readsFile ? readWholeFile(vm, args[0]) : asPsychString(documentText(vm, args[0]));
-    const { value, binaries } = asPsychErrors(vm, filename, () =>
+    const { value } = asPsychErrors(vm, filename, () =>
       parseCached(vm, filename, text, {
         permitted:
           strictness === 'unsafe' ? 'all' : (names('permitted_classes') ?? (strictness === 'load' ? ['Symbol'] : [])),
@@ -92,7 +89,7 @@ function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
         limits: vm.host.limits,
       }),
     );
-    if (value !== NO_DOCUMENT) return toRubyData(vm, value, { freeze: isOn(given, 'freeze'), binaries });
+    if (value !== NO_DOCUMENT) return toRubyData(vm, value, { freeze: isOn(given, 'freeze') });
     const fallback = given?.option('fallback');
     return fallback === undefined ? (strictness === 'unsafe' ? false : null) : fallback;
   };

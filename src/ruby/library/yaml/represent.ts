@@ -23,6 +23,7 @@ import {
   truthy,
   type VM,
 } from '../../api.js';
+import { unicodeText } from '../../core/string/transcoding.js';
 
 /** Turns Ruby's objects into what the YAML writer takes, keeping their identity for its anchors. */
 export class Representer {
@@ -64,11 +65,13 @@ export class Representer {
       return this.fields(object, `!ruby/struct${suffix}`, [...fields, ...variables]);
     }
     // A native object keeps its state where Ruby would have had variables to dump.
-    if (object.constructor !== RObject) throw vm.unsupported(`to_yaml of a ${name}`);
+    if (object.constructor !== RObject && !object.showsState) throw vm.unsupported(`to_yaml of a ${name}`);
     return this.fields(object, `!ruby/object${suffix}`, variables);
   }
 
-  private text({ text, encoding }: RString): string {
+  private text(string: RString): string {
+    const { encoding } = string;
+    const text = encoding === BINARY ? string.text : unicodeText(this.vm, string);
     if (encoding === BINARY || isValidText(text)) return text;
     throw this.vm.error('ArgumentError', `invalid byte sequence in ${encoding}`);
   }
