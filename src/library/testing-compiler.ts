@@ -1,27 +1,24 @@
 import { RelationshipGraph } from '../catalog/graph.js';
-import { type Compiled, type Outcome, publish } from '../compiler/compile.js';
+import { publish } from '../compiler/compile.js';
 import { hashOf, type ProjectOptions } from '../compiler/options.js';
 import { evaluateNode } from '../compiler/phases.js';
 import { Project } from '../compiler/project.js';
 import { stubsOf } from '../compiler/stubs.js';
 import { assertValid } from '../compiler/validate/index.js';
-import type { Plan } from '../emit/plan.js';
-import { entryAt } from '../emit/planned-file.js';
-import { planForProject } from '../emit/project-plan.js';
 import type { Stub } from '../evaluator/run.js';
 import { withoutRoot } from '../syntax/names.js';
 import { withAbsoluteFacts, withAbsolutePaths } from '../system/absolute-options.js';
-
-import { openProject } from '../system/machine.js';
-import { Assertions, failure } from '../testing/kit/assertions.js';
+import { openProject, realMachine } from '../system/machine.js';
+import { currentTestFile } from '../system/test-journal.js';
 import { withInlineData } from '../testing/kit/inline-data.js';
-import { Scrubber, snapshotOf } from '../testing/kit/snapshot.js';
+import { MissingFacts } from '../testing/kit/missing-facts.js';
+import { Vocabulary } from '../testing/kit/vocabulary.js';
 import { fromPlain, type Plain, toPlain } from '../values/plain.js';
 import { Hash } from '../values/value.js';
-import { publicCatalog } from './catalog.js';
-import { publicly } from './compile-error.js';
-import { succeeded } from './project.js';
+import { CompileError } from './compile-error.js';
 import type { TestCatalog, TestOptions } from './testing.js';
+import { testCatalog } from './testing-catalog.js';
+import { TestObserver } from './testing-observer.js';
 
 function stubsFor(project: Project, given: TestOptions['stubs'] = {}): Map<string, Stub> {
   const stubs = stubsOf(project.options);
@@ -37,23 +34,33 @@ function resultsOnly(stubs: TestOptions['stubs'] = {}): Record<string, Plain> {
   );
 }
 
-function machineFolders({ options, environment }: Project): Map<string, string> {
-  const modules = environment.modules.map(({ directory, name }): [string, string] => [directory, `<module ${name}>`]);
-  const modulepath = (options.modulepath ?? []).map((folder): [string, string] => [folder, '<modulepath>']);
-  return new Map([[options.directory ?? '/', '<project>'], ...modulepath, ...modules]);
-}
-
 /** @internal */
 export class TestCompiler {
   private readonly project: Project;
+  private readonly observer: TestObserver | undefined;
 
   constructor(private readonly defaults: Omit<ProjectOptions, 'stubs'> & TestOptions) {
     const stubs = resultsOnly(defaults.stubs);
-    this.project = openProject(withAbsolutePaths({ ...defaults, directory: defaults.directory ?? '.', stubs }));
+    const options = withAbsolutePaths({ ...defaults, directory: defaults.directory ?? '.', stubs });
+    this.observer = currentTestFile() ? new TestObserver(options.directory ?? '/') : undefined;
+    this.project = this.observed(() => openProject(options, realMachine(this.observer?.files)));
   }
 
   /** Without code, the site manifest runs. */
   compile(code: string | undefined, given: TestOptions): TestCatalog {
+    const catalog = this.observed(() => this.compileNow(code, given));
+    return { ...catalog, fileText: (path, options) => this.observed(() => catalog.fileText(path, options)) };
+  }
+
+  private observed<T>(work: () => T): T {
+    try {
+      return work();
+    } finally {
+      this.observer?.report();
+    }
+  }
+
+  private compileNow(code: string | undefined, given: TestOptions): TestCatalog {
     const options = this.withDefaults(given);
     const { node, facts, os, factOverrides, trustedExtensions, preCondition } = options;
     const project = this.projectFor(options);
@@ -67,13 +74,22 @@ export class TestCompiler {
         code: code === undefined ? undefined : `${preCondition ? `${preCondition}\n` : ''}${code}\n`,
       }),
     );
-    const outcome = project.run({ ...request, stubs: stubsFor(project, options.stubs) }, (run, site, input) => {
+    const missing = new MissingFacts(request.node.facts);
+    const stubs = stubsFor(project, options.stubs);
+    const outcome = project.run({ ...request, stubs, onStep: this.observer?.steps.onStep }, (run, site, input) => {
+      missing.watch(run);
       evaluateNode(run, site, input.node);
       const compiled = publish(run, input);
       const graph =
         options.validate === false ? new RelationshipGraph(compiled.catalog) : assertValid(run, compiled.catalog);
-      return { ...compiled, graph };
+      return { ...compiled, graph, vocabulary: new Vocabulary(run) };
     });
+    if (outcome.error) {
+      const error = new CompileError(outcome.error, outcome.secrets);
+      // A runner shows the message alone.
+      error.message = [error.message, missing.causeOf(outcome.error)].filter(Boolean).join('\n');
+      throw error;
+    }
     return testCatalog(project, outcome, request.node.facts);
   }
 
@@ -103,32 +119,4 @@ export class TestCompiler {
     const stubs = new Hash([...hashOf(options.stubs), ...hashOf(resultsOnly(given.stubs))]);
     return new Project({ ...options, stubs }, { ...project.machine, files });
   }
-}
-
-function testCatalog(
-  project: Project,
-  outcome: Outcome<Compiled & { graph: RelationshipGraph }>,
-  facts: Hash,
-): TestCatalog {
-  const { catalog, exported, graph } = succeeded(outcome);
-  const { secrets, logs } = outcome;
-  const scrubber = new Scrubber(secrets, machineFolders(project));
-  const assertions = new Assertions(catalog.resources, graph, scrubber);
-  const plans = new Map<boolean, Plan>();
-  return {
-    ...publicCatalog({ catalog, exported }, logs),
-    assertResource: (reference, parameters) => assertions.resource(reference, parameters),
-    assertNoResource: (reference) => assertions.noResource(reference),
-    assertOrder: (...references) => assertions.order(references),
-    assertRefreshes: (changed, refreshed) => assertions.refreshes(changed, refreshed),
-    snapshot: () => snapshotOf(catalog, exported, scrubber),
-    fileText(path, { showSecrets = false } = {}) {
-      const plan =
-        plans.get(showSecrets) ?? publicly(() => planForProject(project, { catalog, facts, secrets }, { showSecrets }));
-      plans.set(showSecrets, plan);
-      const entry = publicly(() => entryAt(plan, path));
-      if (entry?.kind === 'file') return entry.content.toString();
-      throw failure(`No file would be written at ${path}. \`pupc emit\` says what it leaves out, and why.`);
-    },
-  };
 }

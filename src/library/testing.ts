@@ -65,19 +65,19 @@ export interface TestOptions
   readonly validate?: boolean | undefined;
 }
 
-/** `Type[title]`, with no quotes round the title. */
+/** `Type[title]`, with or without quotes round the title. */
 type Reference = `${string}[${string}]`;
 
-/** Each `assert` method throws an AssertionError. */
+/** Each `assert` method throws an AssertionError, or a TypeError for a type, class or parameter that does not exist. */
 export interface TestCatalog extends Catalog {
-  /** Other parameters may be there too. A RegExp matches text, and null means that the parameter is not set. */
+  /** Other parameters may be there too. A RegExp matches text, null means not set, and asymmetric matchers apply. */
   assertResource(reference: Reference, parameters?: { readonly [name: string]: unknown }): void;
   assertNoResource(reference: Reference): void;
   /** Each is applied before the next: by relationships, written or automatic, and not by the order of the code alone. */
   assertOrder(first: Reference, second: Reference, ...later: Reference[]): void;
   /** Directly, through containers, or through another refresh. */
   assertRefreshes(changed: Reference, refreshed: Reference): void;
-  /** The text that `pupc emit` would write at a path. Throws where it would write no file there. */
+  /** The text that `pupc emit` would write at a path. Only its secret parts are hidden. Throws where there is no file. */
   fileText(path: string, options?: { readonly showSecrets?: boolean }): string;
   /** Every resource as text, with no secrets and no paths of this machine. */
   snapshot(): string;

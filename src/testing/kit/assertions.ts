@@ -5,22 +5,52 @@ import { describePlace } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import type { RelationshipGraph } from '../../catalog/graph.js';
-import { fromPlain } from '../../values/plain.js';
+import { mapLeaves } from '../../values/nested.js';
+import { fromPlain, toPlain } from '../../values/plain.js';
 import { rubyToS } from '../../values/printing.js';
 import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { Sensitive } from '../../values/rich.js';
 import { Float, Hash, Rich, type Value } from '../../values/value.js';
 import type { Scrubber } from './snapshot.js';
+import type { Vocabulary } from './vocabulary.js';
 
 const MOST_TITLES = 8;
+const QUOTED_TITLE = /^([\w:]+)\[\s*(['"])(.*)\2\s*\]$/s;
 
 export function failure(message: string): AssertionError {
   return new AssertionError({ message, operator: 'fail' });
 }
 
+/** Such as `expect.stringContaining('a')`, in Vitest and Jest alike. */
+interface AsymmetricMatcher {
+  asymmetricMatch(actual: unknown): boolean;
+  toAsymmetricMatcher?(): string;
+  readonly sample?: unknown;
+}
+
+function isMatcher(expected: unknown): expected is AsymmetricMatcher {
+  return typeof (expected as Partial<AsymmetricMatcher> | null | undefined)?.asymmetricMatch === 'function';
+}
+
+/** As `matches` sees a value: secrets unwrapped, and other rich values as text. */
+function forMatcher(value: Value): unknown {
+  const plain = (leaf: Value): Value => {
+    if (leaf instanceof Sensitive) return mapLeaves(leaf.value, plain);
+    return leaf instanceof Rich ? leaf.toString() : leaf;
+  };
+  return toPlain(mapLeaves(value, plain));
+}
+
+function describeMatcher(matcher: AsymmetricMatcher): unknown {
+  const { sample } = matcher;
+  const isPlain = sample !== undefined && typeof sample !== 'function';
+  return isPlain ? { [String(matcher)]: sample } : (matcher.toAsymmetricMatcher?.() ?? String(matcher));
+}
+
 /** Unlike rspec-puppet, 80 does not match '80'. A regular expression may stand for text at any depth. */
 function matches(expected: unknown, actual: Value): boolean {
   if (actual instanceof Sensitive) return matches(expected, actual.value);
+  if (isMatcher(expected)) return expected.asymmetricMatch(forMatcher(actual));
   if (types.isRegExp(expected)) return actual !== null && rubyToS(actual).search(expected) >= 0;
   if (actual instanceof Float) return expected === actual.value;
   if (actual instanceof Rich) return expected === actual.toString();
@@ -41,11 +71,13 @@ export class Assertions {
     private readonly resources: readonly CatalogResource[],
     private readonly graph: RelationshipGraph,
     private readonly scrubber: Scrubber,
+    private readonly vocabulary: Vocabulary,
   ) {}
 
   resource(reference: string, parameters: object = {}): void {
     const resource = this.existing(reference);
     const wrong = Object.entries(parameters).filter(([name, expected]) => {
+      this.vocabulary.assertParameter(resource, name);
       const fromTitle = name === 'name' || (name === 'path' && resource.type === 'File') ? resource.title : null;
       return !matches(expected, resource.parameters.get(name) ?? fromTitle);
     });
@@ -78,9 +110,10 @@ export class Assertions {
 
   private shown(expected: unknown): string {
     if (types.isRegExp(expected)) return String(expected);
-    const text = JSON.stringify(expected ?? null, (_key, one) =>
-      types.isRegExp(one) || typeof one === 'bigint' ? String(one) : one,
-    );
+    const text = JSON.stringify(expected ?? null, (_key, one) => {
+      if (isMatcher(one)) return describeMatcher(one);
+      return types.isRegExp(one) || typeof one === 'bigint' ? String(one) : one;
+    });
     return text === 'null' ? 'undef' : this.scrubber.text(text);
   }
 
@@ -89,14 +122,19 @@ export class Assertions {
   }
 
   private parsed(reference: string): ResourceReference {
-    const parsed = ResourceReference.parse(reference);
+    const parsed = ResourceReference.parse(reference.trim().replace(QUOTED_TITLE, '$1[$3]'));
     if (!parsed) throw new TypeError(`'${reference}' is not a reference, such as File[/etc/motd]`);
     return parsed;
   }
 
   private find(reference: string): CatalogResource | undefined {
-    const { type, title } = this.parsed(reference);
-    return this.graph.find(capitalizeName(type), title);
+    // A title may itself be in quotes.
+    const [exact, unquoted] = [ResourceReference.parse(reference), this.parsed(reference)];
+    const found = [exact ?? unquoted, unquoted]
+      .map(({ type, title }) => this.graph.find(capitalizeName(type), title))
+      .find(Boolean);
+    if (!found) this.vocabulary.assertKnown(unquoted);
+    return found;
   }
 
   private existing(reference: string): CatalogResource {
