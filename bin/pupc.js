@@ -7,7 +7,8 @@ const { Script } = require('node:vm');
 const COMMANDS = ['compile', 'diff', 'install', 'test'];
 
 const dist = path.join(__dirname, '../dist');
-const built = fs.statSync(path.join(dist, 'pupc.cjs'), { throwIfNoEntry: false });
+const filename = path.join(dist, 'pupc.cjs');
+const built = fs.statSync(filename, { throwIfNoEntry: false });
 if (!built) {
   console.error('pupc is not built yet: run `npm install` in its folder.');
   process.exit(1);
@@ -33,38 +34,23 @@ function saveCache(script, cache) {
   }
 }
 
-// The first part says so. A later one's cache may be refused only because a worker has changed V8's flags.
-let isStale;
+const [cache, usual] = [command, 'compile'].map((user) => path.join(dist, `${stamp}-${user}.v8`));
+const isCached = fs.existsSync(cache);
+const nearest = isCached || command === 'install' ? cache : usual;
+const cachedData = fs.existsSync(nearest) ? fs.readFileSync(nearest) : undefined;
+const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
+if (isExtended || ((!isCached || script.cachedDataRejected) && isTypical))
+  process.once('exit', (status) => status === 1 || saveCache(script, cache));
 
-function compilePart(name) {
-  const [cache, usual] = [command, 'compile'].map((user) => path.join(dist, `${stamp}-${name}-${user}.v8`));
-  const isCached = fs.existsSync(cache);
-  const nearest = isCached || command === 'install' ? cache : usual;
-  const cachedData = fs.existsSync(nearest) ? fs.readFileSync(nearest) : undefined;
-  const filename = path.join(dist, `${name}.cjs`);
-  const source = fs.readFileSync(filename, 'latin1');
-  const script = loader.around(() => new Script(source, { filename, cachedData }));
-  isStale ??= script.cachedDataRejected === true;
-  if (isExtended || ((!isCached || isStale) && isTypical))
-    process.once('exit', (status) => status === 1 || saveCache(script, cache));
-  return script.runInThisContext();
-}
-
-function once(load) {
-  const loaded = new Map();
-  return (name) => loaded.get(name) ?? loaded.set(name, load(name)).get(name);
-}
-
-const requireBuiltin = once((name) => loader.around(() => require(name)));
-
-const loader = {
-  // The command replaces it, as a code cache holds only under the flags that V8 started with.
-  around: (load) => load(),
-  part: once((name) => {
-    const part = { exports: {} };
-    compilePart(name)(requireBuiltin, part, __filename, loader);
-    return part.exports;
-  }),
-};
-
-loader.part('pupc');
+const builtins = new Map();
+// The command replaces `around`, as Node's own code caches hold only under the flags that V8 started with.
+const loader = { around: (load) => load() };
+const requireBuiltin = (name) =>
+  builtins.get(name) ??
+  builtins
+    .set(
+      name,
+      loader.around(() => require(name)),
+    )
+    .get(name);
+script.runInThisContext()(requireBuiltin, __filename, loader);

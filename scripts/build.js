@@ -6,9 +6,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { lateImports } from './build/late-imports.js';
 import { noticesFor } from './build/notices.js';
-import { splitCommand } from './build/parts.js';
 import { warmCodeCache } from './build/warm.js';
 import { wasmBeside } from './build/wasm-beside.js';
 
@@ -32,31 +30,22 @@ const common = {
   define: { PUPC_BUILD: JSON.stringify(IDENTITY) },
   logLevel: 'warning',
 };
-const buildPart = (name, { entry, plugin }) =>
+const builds = await Promise.all([
   build({
     ...common,
-    stdin: { contents: entry, resolveDir: root },
-    outfile: `dist/${name}.cjs`,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/pupc.cjs',
     // V8 interns every name as it reads the code cache. Methods keep theirs, so a stack trace still says enough.
     minifyIdentifiers: common.minifyWhitespace,
     // bin/pupc.js compiles it as it stands: to wrap it there would copy the whole text.
-    banner: { js: '(function (require, module, __filename, loader) {' },
+    banner: { js: '(function (require, __filename, loader) {' },
     footer: { js: '})' },
-    plugins: [lateImports(root), plugin, wasmBeside(`${root}/dist`)],
-  });
-const { main, extras } = splitCommand(root);
-const builds = await Promise.all([
-  buildPart('pupc', main),
-  buildPart('extras', extras),
-  build({
-    ...common,
-    entryPoints: ['scripts/build/library.ts'],
-    outfile: 'dist/library.cjs',
-    plugins: [lateImports(root)],
+    plugins: [wasmBeside(`${root}/dist`)],
   }),
+  build({ ...common, entryPoints: ['scripts/build/library.ts'], outfile: 'dist/library.cjs' }),
 ]);
 const outputFiles = builds.flatMap((one) => one.outputFiles);
-const command = Buffer.concat(outputFiles.slice(0, 2).map(({ contents }) => contents));
+const command = outputFiles[0].contents;
 if (common.minifyWhitespace && !isAscii(command)) throw new Error('The command is read as Latin-1, and is not ASCII');
 
 const identity = createHash('sha256').update(command).digest('hex').slice(0, 16);

@@ -72,8 +72,6 @@ export function settingsOf(options: ProjectOptions): Settings {
 
 type Work<T> = (input: CompileInput) => Outcome<T>;
 
-const STACK_OVERFLOWS: ReadonlySet<unknown> = new Set(['stack level too deep', 'Expressions are nested too deeply']);
-
 /** A body of Puppet code with its options, ready to compile any number of nodes. It reads each file once. */
 export class Project {
   readonly limits: Limits;
@@ -178,7 +176,7 @@ export class Project {
     const outcome = machine.withTimeLimit(limits.seconds, () =>
       this.environment.files.track(dependencies.files, () => work(this.inputFor(request, dependencies))),
     );
-    if (STACK_OVERFLOWS.has(outcome?.error?.message)) this.overflows++;
+    if (outcome?.error?.errorCode === 'stack-overflow') this.overflows++;
     if (outcome) return { ...outcome, dependencies };
     const error = outOfTime(this.codebase, limits, request.node.name);
     // What was cut off may have left a cache half filled.

@@ -1,7 +1,7 @@
 // A compile's errors as the exceptions that a spec would rescue.
 import type { PupcError } from '../../base/errors.js';
 import { describePlace } from '../../base/source.js';
-import { puppetMessage } from '../../compiler/puppet-message.js';
+import { isFromEvaluator, puppetMessage } from '../../compiler/puppet-message.js';
 import { exceptionsBehind } from '../../plugins/runtime.js';
 import { RClass, type RException, type VM } from '../../ruby/index.js';
 
@@ -18,7 +18,7 @@ function exception(vm: VM, error: PupcError, className: string, message: string)
 
 export function compileError(vm: VM, error: PupcError, nodeName: string, environment: string): RException | PupcError {
   const message = puppetMessage(error, nodeName);
-  if (message.startsWith('Evaluation Error')) return exception(vm, error, 'Puppet::PreformattedError', message);
+  if (isFromEvaluator(error)) return exception(vm, error, 'Puppet::PreformattedError', message);
   if (error.kind !== 'syntax') return exception(vm, error, 'Puppet::Error', message);
   const start = error.location.file ? '' : `Could not parse for environment ${environment}: `;
   return exception(vm, error, 'Puppet::ParseErrorWithIssue', start + message);
