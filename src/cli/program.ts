@@ -3,6 +3,7 @@ import { VERSION } from '../base/version.js';
 import { STDERR, STDOUT } from '../system/streams.js';
 import { addCheck } from './commands/check.js';
 import { addCompile } from './commands/compile.js';
+import { addCompletion } from './commands/completion.js';
 import { addDiff } from './commands/diff.js';
 import { addEmit } from './commands/emit.js';
 import { addInstall } from './commands/install.js';
@@ -25,6 +26,7 @@ const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = ne
   ['install', addInstall],
   ['verify', addVerify],
   ['types', addTypes],
+  ['completion', (program) => addCompletion(program, createProgram)],
 ]);
 
 const EXAMPLES = `

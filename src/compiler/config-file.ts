@@ -3,9 +3,9 @@
 import { PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
 import { isWithin, resolvePath } from '../base/paths.js';
-import { Source, type Span } from '../base/source.js';
+import { Source } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
-import { parseYaml, yamlKeySpans } from '../formats/index.js';
+import { parseOwnYaml } from '../formats/index.js';
 import { decodeSavedText } from '../inventory/index.js';
 import { Hash, type Value } from '../values/value.js';
 import { hashOf, type ProjectOptions } from './options.js';
@@ -60,16 +60,17 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
     [named, files.realPath(named) ?? named].every((one) => roots.some((root) => isWithin(root, one)));
   if (!isAllowed(path)) throw new PupcError(`${path} is a link that leads out of its folder`, { kind: 'sandbox' });
   const source = new Source(path, decodeSavedText(files.read(path) ?? new Uint8Array()));
-  const config = parseYaml(source, { kind: 'input' }) ?? new Hash();
+  const { value: content, keySpans } = parseOwnYaml(source);
+  const config = content ?? new Hash();
   if (!(config instanceof Hash))
     throw new PupcError(`${CONFIG_FILE} must hold a hash`, { kind: 'input', span: source.lineSpan(1) });
 
   const options: Record<string, unknown> = {};
   for (const [key, value] of config) {
     const name = String(key);
-    const span = (): Span | undefined => yamlKeySpans(source).get(name);
+    const span = keySpans.get(name);
     const mistake = (message: string, hint?: string): PupcError =>
-      new PupcError(message, { kind: 'input', span: span(), hint });
+      new PupcError(message, { kind: 'input', span, hint });
     if (name === 'version') {
       if (String(value) !== String(CONFIG_VERSION))
         throw mistake(`This pupc reads version ${CONFIG_VERSION} of ${CONFIG_FILE}, not ${value}`);
@@ -85,7 +86,7 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
       const hint = 'Allow its folder with --allow-read DIR.';
       throw new PupcError(`'${name}' names ${named}, which is outside ${directory}`, {
         kind: 'sandbox',
-        span: span(),
+        span,
         hint,
       });
     };

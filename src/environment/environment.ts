@@ -1,5 +1,6 @@
 import { PupcError } from '../base/errors.js';
 import type { FileStore, Remembered } from '../base/file-store.js';
+import { findFiles } from '../base/find-files.js';
 import { glob, withLiteralFolder } from '../base/glob.js';
 import { isAbsolutePath, resolvePath } from '../base/paths.js';
 import { type EnvironmentConf, parseEnvironmentConf } from './environment-conf.js';
@@ -162,16 +163,6 @@ export class Environment {
 }
 
 /** The files with an ending at any depth of a folder, sorted by path. Hidden names are passed over. */
-export function filesBelow(files: FileStore, folder: string, ending: string, ancestors: string[] = []): string[] {
-  const real = files.realPath(folder);
-  if (real === undefined || ancestors.includes(real)) return [];
-  const found = (files.list(folder) ?? []).flatMap((name) => {
-    const path = `${folder}/${name}`;
-    if (name.startsWith('.')) return [];
-    if (files.isReadable(path) && files.kind(path) === 'directory') {
-      return filesBelow(files, path, ending, [...ancestors, real]);
-    }
-    return name.endsWith(ending) ? [path] : [];
-  });
-  return found.sort();
+export function filesBelow(files: FileStore, folder: string, ending: string): string[] {
+  return findFiles(files, folder, `**/*${ending}`);
 }
