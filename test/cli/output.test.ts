@@ -21,6 +21,7 @@ describe.skipIf(process.platform === 'win32')('output files', { timeout: 120_000
     ['compile -n c --facts facts/c.json --out facts', 'facts/c.json'],
     ['types --out manifests/site.pp', 'manifests/site.pp'],
     ['types --out data/common.json', 'data/common.json'],
+    ['emit -n c --facts facts/c.json --tar facts/c.json', 'facts/c.json'],
     ['test --out pupc.yaml', 'pupc.yaml'],
   ])('%s is refused', (command, input) => {
     const cwd = scratch(FILES);
@@ -42,7 +43,8 @@ describe.skipIf(process.platform === 'win32')('output files', { timeout: 120_000
     ]);
     chmodSync(`${cwd}/out/a.json`, 0o640);
     expect([compile(), modeOf(`${cwd}/out/a.json`)]).toEqual([0, '640']);
-    pupc(['emit', '-n', 'b', '--show-secrets', '--out', 'root'], { cwd });
+    pupc(['emit', '-n', 'b', '--show-secrets', '--out', 'root', '--tar', 'root.tar'], { cwd });
+    expect(modeOf(`${cwd}/root.tar`)).toBe('600');
     expect(modeOf(`${cwd}/root/.pupc/manifest.json`)).toBe('600');
   });
 

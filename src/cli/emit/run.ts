@@ -5,7 +5,7 @@ import { describeTally, sumOfTallies } from '../../emit/tally.js';
 import { tarArchive } from '../../emit/tar.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
-import { writeWhole } from '../../system/output.js';
+import { writeOutput } from '../../system/output.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
@@ -13,6 +13,7 @@ import { reportError, reportLogs, showPath } from '../diagnostics.js';
 import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
 import { cachingMachine } from '../machine.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
+import { assertNoInput } from '../own-inputs.js';
 import { reportSummary, reportsOf } from '../summary.js';
 import { EMIT, type EmitReport, type EmitSetup } from './task.js';
 
@@ -51,8 +52,11 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
 
 function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
   const mounts = Object.fromEntries((flags.mount ?? []).map(([name, folder]) => [name, absolutePath(folder)]));
+  const project = openProject(projectOptionsOf(directory, flags), cachingMachine());
+  const inputs = [flags.catalog, flags.facts].map((path) => path && absolutePath(path));
+  for (const out of [flags.out, flags.tar]) if (out) assertNoInput(absolutePath(out), project.options, inputs);
   return {
-    project: openProject(projectOptionsOf(directory, flags), cachingMachine()),
+    project,
     tree: { mounts, only: flags.only, showSecrets: flags.showSecrets },
     catalogFile: flags.catalog && absolutePath(flags.catalog),
     out: flags.out ? absolutePath(flags.out) : undefined,
@@ -84,7 +88,9 @@ function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | 
     STDOUT.write(printable(lines.join('')));
   } else if (tar) {
     const archive = tarArchive(reports.flatMap(({ bytes }) => bytes ?? []));
-    writeWhole(absolutePath(tar), /\.t?gz$/.test(tar) ? gzipSync(archive) : archive);
+    writeOutput(absolutePath(tar), /\.t?gz$/.test(tar) ? gzipSync(archive) : archive, {
+      holdsSecrets: setup.tree.showSecrets,
+    });
   }
   const message = (path: string): string => `${path} was there before pupc, and keeps its own mode and owner`;
   reportLogs(pathsThatAre('leftAlone').map((path) => ({ level: 'warning', message: message(path) })));
