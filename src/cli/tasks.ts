@@ -7,7 +7,6 @@ export const TASKS: TaskTable = {
   compile: async () => (await import('./compile/task.js')).COMPILE,
   diff: async () => (await import('./diff/task.js')).DIFF,
   emit: async () => (await import('./emit/task.js')).EMIT,
-  settle: async () => (await import('../system/pool.js')).SETTLE,
   test: async () => (await import('./test/task.js')).TEST,
   verify: async () => (await import('./verify/run.js')).VERIFY,
 };

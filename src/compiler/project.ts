@@ -1,3 +1,4 @@
+import { asPupcError } from '../base/errors.js';
 import { FileStore } from '../base/file-store.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../base/limits.js';
 import { dirname } from '../base/paths.js';
@@ -9,9 +10,10 @@ import { type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
 import { type Compiled, type CompileInput, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
 import { Dependencies, type Tracked } from './dependencies.js';
-import type { FleetAccess, MemberRecord } from './fleet/access.js';
-import { FleetClient, failedRecord, recordFrom } from './fleet/client.js';
+import type { FleetAccess } from './fleet/access.js';
+import { FleetClient } from './fleet/client.js';
 import { Fleet } from './fleet/fleet.js';
+import { failedRecord, type MemberRecord, recordOfOutcome } from './fleet/member-record.js';
 import { openSavedCatalogs } from './fleet/saved-catalogs.js';
 import { openEnvironment } from './layout.js';
 import type { Machine } from './machine.js';
@@ -93,7 +95,7 @@ export class Project {
   ) {
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.settings = settingsOf(options);
-    this.nodes = new Nodes(options, machine, () => this.client?.access);
+    this.nodes = new Nodes(options, machine, () => this.fleetAccess);
     this.stubs = stubsOf(options);
     this.codebase = this.open();
   }
@@ -114,6 +116,16 @@ export class Project {
       compile: (certname) => this.compileMember(certname),
     });
     return this.ownFleet;
+  }
+
+  /** The fleet, whichever thread holds it. */
+  get fleetAccess(): FleetAccess | undefined {
+    return this.how.fleet ?? this.fleet;
+  }
+
+  /** How often work was ended to wait for a pool to settle the fleet. */
+  get postponements(): number {
+    return this.ownClient?.postponements ?? 0;
   }
 
   /** Throws where the node's facts or classification cannot be had. */
@@ -146,9 +158,9 @@ export class Project {
   /** Compiles a node of the inventory for one round of settling. Never throws. */
   compileMember(certname: string): MemberRecord {
     try {
-      return recordFrom(this.compileUnsettled(this.requestFor({ node: certname })));
+      return recordOfOutcome(this.compileUnsettled(this.requestFor({ node: certname })));
     } catch (thrown) {
-      return failedRecord(thrown);
+      return failedRecord(asPupcError(thrown).message);
     }
   }
 
@@ -160,8 +172,8 @@ export class Project {
   }
 
   private get client(): FleetClient | undefined {
-    const access = this.how.fleet ?? this.fleet;
-    if (access) this.ownClient ??= new FleetClient(access);
+    const access = this.fleetAccess;
+    if (access !== this.ownClient?.access) this.ownClient = access && new FleetClient(access);
     return this.ownClient;
   }
 

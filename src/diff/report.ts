@@ -71,6 +71,10 @@ export interface NodeSummary {
 }
 
 export interface NodeResult extends NodeSummary {
+  /** What its compile on either side had to assume. */
+  readonly guesses: readonly Failure[];
+  /** The absolute paths of the files whose contents it read on either side, and that differ. They may hold a secret. */
+  readonly changesRead: readonly string[];
   readonly changes: readonly Change[];
   /** Only where a peer's format asks for it. */
   readonly detail?: NodeDetail | undefined;

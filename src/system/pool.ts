@@ -1,22 +1,21 @@
 import { availableParallelism } from 'node:os';
-import { asPupcError } from '../base/errors.js';
-import type { Files } from '../base/files.js';
-import type { MemberRecord } from '../compiler/fleet/access.js';
-import { failedRecord } from '../compiler/fleet/client.js';
+import { failedRecord, type MemberRecord } from '../compiler/fleet/member-record.js';
+import { rounds } from '../compiler/fleet/rounds.js';
 import type { Task, TaskResult } from '../compiler/fleet/task.js';
-import { Project } from '../compiler/project.js';
-import { DISK } from './disk.js';
+import type { Project } from '../compiler/project.js';
 import { holdSignals, signalsHeard } from './interruption.js';
-import type { Foreseen, Job, StandIn } from './pool/protocol.js';
-import { type Responder, Thread } from './pool/thread.js';
-import { toWire } from './pool/wire.js';
+import { performJob } from './pool/job.js';
+import type { Job, JobResult } from './pool/protocol.js';
+import { SharedObjects } from './pool/shared.js';
+import { Thread } from './pool/thread.js';
+import { toWire, type Wire } from './pool/wire.js';
 import { workerEntry } from './threads.js';
 
 const MOST_DEFAULT_JOBS = 8;
 /** With more jobs than this left for each worker, it is sent one ahead. Nearer the end, that could leave another idle. */
 const LONG_BACKLOG = 8;
 
-export function defaultJobs(): number {
+function defaultJobs(): number {
   return Math.min(availableParallelism(), MOST_DEFAULT_JOBS);
 }
 
@@ -30,6 +29,8 @@ export interface Progress {
 export interface PoolOptions<Input = unknown, Output = unknown> {
   /** The most threads to use. The default is one for each core, up to 8. */
   readonly jobs?: number | undefined;
+  /** Lowers that default, where a thread pays only with this many inputs to do. */
+  readonly inputsPerThread?: number | undefined;
   /** Each worker's heap, in megabytes. */
   readonly workerMemory?: number | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
@@ -62,92 +63,78 @@ export async function withPool<Setup, Input, Output, T>(
   }
 }
 
-/** Asks for a fleet's settlement, so that the pool settles it. */
-export const SETTLE: Task<Project, null, null> = {
-  name: 'settle',
-  start: (project) => () => {
-    project.fleet?.settlement();
-    return null;
-  },
-};
-
 /** Settles a project's fleet on worker threads. `project.fleet.settle()` then gives the settlement at once. */
-export async function settleOnPool(project: Project, options: PoolOptions<null, null> = {}): Promise<void> {
-  await runTask(SETTLE, project, [null], options);
+export async function settleOnPool(project: Project, options: PoolOptions = {}): Promise<void> {
+  const pool = new Pool(undefined, project, options);
+  await pool.settle([0]).finally(() => pool.close());
 }
 
-/** `waitsFor` collects the projects whose fleets the job needed before they had settled. */
-type Performer = (job: Job, waitsFor: Set<Project>) => Promise<TaskResult<unknown>>;
+type Performer = (job: Job) => Promise<JobResult>;
 
 class Pool {
-  private readonly projects: Project[] = [];
-  /** What workers call on. */
-  private readonly targets: object[] = [];
+  private readonly shared = new SharedObjects();
   private readonly threads: Thread[] = [];
-  private readonly wiredSetup: unknown;
+  private readonly wiredSetup: Wire<unknown>;
   private work: ((input: unknown) => unknown) | undefined = undefined;
 
   constructor(
-    private readonly task: Task<unknown, unknown, unknown>,
+    private readonly task: Task<unknown, unknown, unknown> | undefined,
     private readonly setup: unknown,
     private readonly options: PoolOptions,
   ) {
-    this.wiredSetup = toWire(setup, (object) => this.standInFor(object));
-    for (const { fleet } of this.projects) if (fleet) fleet.isPooled = true;
+    this.wiredSetup = toWire(setup, (object) => this.shared.standInFor(object));
+    for (const { fleet } of this.shared.projects) if (fleet) fleet.isPooled = true;
   }
 
   async run(inputs: readonly unknown[]): Promise<TaskResult<unknown>[]> {
+    const { onProgress, onResult } = this.options;
     const results = new Array<TaskResult<unknown>>(inputs.length);
-    const unsettled = new Set<Project>();
     let done = 0;
-    for (let left = inputs.map((_, index) => index); left.length > 0; left = left.filter((index) => !results[index])) {
-      for (const project of unsettled) await this.settle(project);
-      unsettled.clear();
-      const indexes = left;
-      const jobs = indexes.map((index) => ({ input: inputs[index] }));
-      this.options.onProgress?.({ round: undefined, done, total: inputs.length });
-      await this.spread(jobs, inputs.length === 1, (position, result, waitsFor) => {
+    for (let left = [...inputs.keys()]; left.length > 0; left = left.filter((index) => !results[index])) {
+      const unsettled = new Set<number>();
+      const jobs = left.map((index) => ({ input: inputs[index] }));
+      onProgress?.({ round: undefined, done, total: inputs.length });
+      await this.spread(jobs, inputs.length === 1, (position, { value, error, waitsFor = [] }) => {
         for (const project of waitsFor) unsettled.add(project);
-        if (waitsFor.size > 0) return;
-        results[indexes[position]] = result;
-        this.options.onResult?.(result, jobs[position].input);
-        this.options.onProgress?.({ round: undefined, done: ++done, total: inputs.length });
+        if (waitsFor.length > 0) return;
+        results[left[position]] = error ? { error } : { value };
+        onResult?.(results[left[position]], jobs[position].input);
+        onProgress?.({ round: undefined, done: ++done, total: inputs.length });
       });
+      await this.settle([...unsettled]);
     }
     return results;
   }
 
-  async close(): Promise<void> {
-    for (const { fleet } of this.projects) if (fleet) fleet.isPooled = false;
-    await Promise.all(this.threads.map((thread) => thread.close()));
-  }
-
-  private async settle(project: Project): Promise<void> {
-    const { fleet } = project;
-    let round = 0;
-    for (const certnames of fleet?.rounds() ?? []) {
-      round++;
+  async settle(projects: readonly number[]): Promise<void> {
+    const fleetOf = (project: number): Project['fleet'] => this.shared.projects[project].fleet;
+    for (const { number, due } of rounds(projects.map(fleetOf))) {
+      const jobs = projects.flatMap((project, at) => due[at].map((certname) => ({ project, certname })));
       let done = 0;
-      const jobs = certnames.map((certname) => ({ project: this.projects.indexOf(project), certname }));
       await this.spread(jobs, false, (position, { value, error }) => {
-        fleet?.record(certnames[position], error ? failedRecord(error) : (value as MemberRecord));
-        this.options.onProgress?.({ round, done: ++done, total: certnames.length });
+        const { project, certname } = jobs[position];
+        fleetOf(project)?.record(certname, error ? failedRecord(error.message) : (value as MemberRecord));
+        this.options.onProgress?.({ round: number, done: ++done, total: jobs.length });
       });
     }
+  }
+
+  async close(): Promise<void> {
+    for (const { fleet } of this.shared.projects) if (fleet) fleet.isPooled = false;
+    await Promise.all(this.threads.map((thread) => thread.close()));
   }
 
   private async spread(
     jobs: readonly Job[],
     mayStayHere: boolean,
-    onDone: (position: number, result: TaskResult<unknown>, waitsFor: Set<Project>) => void,
+    onDone: (position: number, result: JobResult) => void,
   ): Promise<void> {
     let next = 0;
     const drain = async (perform: Performer, end: number): Promise<void> => {
       while (next < end) {
         const position = next++;
-        const waitsFor = new Set<Project>();
         try {
-          onDone(position, await perform(jobs[position], waitsFor), waitsFor);
+          onDone(position, await perform(jobs[position]));
         } catch (thrown) {
           next = jobs.length;
           throw thrown;
@@ -163,94 +150,37 @@ class Pool {
   }
 
   private performers(jobCount: number, mayStayHere: boolean): Performer[] {
-    const { jobs = defaultJobs() } = this.options;
+    const { inputsPerThread } = this.options;
+    const worthwhile = inputsPerThread ? Math.ceil(jobCount / inputsPerThread) : Number.POSITIVE_INFINITY;
+    const { jobs = Math.min(defaultJobs(), worthwhile) } = this.options;
     const count = Math.min(jobs, jobCount);
     const staysHere = count <= 1 && (jobs === 1 || this.threads.length === 0 || mayStayHere);
-    if (workerEntry() === undefined || staysHere) return [(job, waitsFor) => this.performHere(job, waitsFor)];
-    return Array.from({ length: count }, (_, index) => (job, waitsFor) => this.performOn(index, job, waitsFor));
+    if (workerEntry() === undefined || staysHere) return [(job) => this.performHere(job)];
+    return Array.from({ length: count }, (_, index) => (job) => this.performOn(index, job));
   }
 
-  private async performOn(index: number, job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
-    const heapMb = this.options.workerMemory;
+  private async performOn(index: number, job: Job): Promise<JobResult> {
+    const { shared, task } = this;
     this.threads[index] ??= new Thread({
       entry: workerEntry() as string,
-      heapMb,
-      task: this.task.name,
+      heapMb: this.options.workerMemory,
+      task: task?.name,
       setup: this.wiredSetup,
+      respond: (call) => shared.respond(call),
     });
+    const prepared =
+      'input' in job ? shared.answersFor(0, task?.nodeOf?.(job.input)) : shared.answersFor(job.project, job.certname);
     const release = holdSignals();
-    const respond: Responder = (target, method, args) => {
-      const noteWaits = this.watchFleets(waitsFor);
-      const value = this.respond(this.targets[target], method, args);
-      noteWaits();
-      return value;
-    };
-    const result = await this.threads[index].perform(job, respond, this.foresee(job));
-    release();
-    return result;
+    return this.threads[index].perform(job, prepared).finally(release);
   }
 
-  /** What each compile first asks of its fleet. A briefing that is a job old can only cost one more compile. */
-  private foresee(job: Job): Foreseen[] {
-    const certname = 'certname' in job ? job.certname : this.task.nodeOf?.(job.input);
-    const { fleet } = this.projects['project' in job ? job.project : 0] ?? {};
-    if (certname === undefined || !fleet) return [];
-    const target = this.targets.indexOf(fleet);
-    try {
-      const methods = ['member', 'briefing'] as const;
-      return methods.map((method) => ({ target, method, certname, value: toWire(fleet[method](certname)) }));
-    } catch {
-      // The worker will ask, and get the error where it can report it.
-      return [];
-    }
-  }
-
-  private async performHere(job: Job, waitsFor: Set<Project>): Promise<TaskResult<unknown>> {
-    const overflows = (): number => this.projects.reduce((sum, project) => sum + project.overflows, 0);
-    const before = overflows();
-    const noteWaits = this.watchFleets(waitsFor);
-    const result = await this.workHere(job).then(
-      (value) => ({ value }),
-      (thrown: unknown) => ({ error: asPupcError(thrown) }),
-    );
-    noteWaits();
+  private async performHere(job: Job): Promise<JobResult> {
+    const result = await performJob(job, this.shared.projects, (input) => {
+      this.work ??= this.task?.start(this.setup);
+      return this.work?.(input);
+    });
     await signalsHeard();
     // The main thread's stack suits the default limits, and cannot grow. A worker's has room for raised ones.
-    if (overflows() === before || workerEntry() === undefined) return result;
-    waitsFor.clear();
-    return this.performOn(0, job, waitsFor);
-  }
-
-  private async workHere(job: Job): Promise<unknown> {
-    if ('certname' in job) return this.projects[job.project].compileMember(job.certname);
-    this.work ??= this.task.start(this.setup);
-    return this.work(job.input);
-  }
-
-  /** The fleets themselves say whether a job was put off, as the task may have caught what that threw. */
-  private watchFleets(waitsFor: Set<Project>): () => void {
-    const before = this.projects.map(({ fleet }) => fleet?.postponed);
-    return () => {
-      for (const [index, project] of this.projects.entries())
-        if (project.fleet?.postponed !== before[index]) waitsFor.add(project);
-    };
-  }
-
-  private respond(target: object, method: string, args: unknown[]): unknown {
-    const call = (): unknown => Reflect.apply(Reflect.get(target, method), target, args);
-    // A query's regex can run away, and the worker's own limit cannot stop this thread.
-    const project = method === 'query' ? this.projects.find(({ fleet }) => fleet === target) : undefined;
-    return project ? project.withinLimit('A query', call) : call();
-  }
-
-  private standInFor(object: object): StandIn {
-    const placeOf = (target: object): number => this.targets.push(target) - 1;
-    const filesOf = (files: Files): number | undefined => (files === DISK ? undefined : placeOf(files));
-    if ('realPath' in object) return { files: filesOf(object as Files) };
-    if (!(object instanceof Project)) throw new TypeError(`A ${object.constructor.name} cannot pass between threads`);
-    if (!this.projects.includes(object)) this.projects.push(object);
-    const { options, how, fleet, machine } = object;
-    const project = { id: this.projects.indexOf(object), options, how, fleet: fleet && placeOf(fleet) };
-    return { files: filesOf(machine.files), project };
+    return result.overflowed && workerEntry() !== undefined ? this.performOn(0, job) : result;
   }
 }

@@ -13,5 +13,5 @@ export function workerEntry(): string | undefined {
 }
 
 export function isPoolWorker(): boolean {
-  return !isMainThread && typeof workerData?.pupcTask === 'string';
+  return !isMainThread && 'pupcTask' in Object(workerData);
 }

@@ -116,7 +116,7 @@ async function compareHistories(versions, adjustment, numRuns) {
       // The run on the main branch comes first, and the same change is pushed twice.
       for (const to of [old, current, current]) {
         const [cached, plain] = [await outcome(to, store), await outcome(to)];
-        expect(cached.report).toEqual(plain.report);
+        expect([cached.report, cached.nodes]).toEqual([plain.report, plain.nodes]);
         compiles.cached += cached.compiles;
         compiles.plain += plain.compiles;
         const name = damaged === null ? undefined : store.opened.at(-1 - (damaged % store.opened.length));

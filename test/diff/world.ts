@@ -45,15 +45,31 @@ export async function diff(from, to, given = {}) {
   const sides = [from, to].map((tree, at) => sideOf(at ? 'new' : 'old', tree, members, inventories, adjustments[at]));
   const names = [...new Set(sides.flatMap((side) => side.fleet.certnames()))].sort().filter(isChosen);
   for (const side of sides) side.choose(names.filter((name) => side.knows(name)));
+  const compilesOf = new Map();
+  for (const side of sides) {
+    const compile = side.compileUnsettled.bind(side);
+    side.compileUnsettled = (request) => {
+      const key = `${side.label} ${request.node.name}`;
+      compilesOf.set(key, (compilesOf.get(key) ?? 0) + 1);
+      return compile(request);
+    };
+  }
   const differ = new NodeDiffer({ projects: sides, now: 0, compare: { root: '/code', ...options } }, store);
   const fleet = new FleetDiffer(
     sides,
-    { differ, run: async (jobs) => jobs.map((job) => ({ value: differ.perform(job) })) },
+    differ,
+    async (jobs) => jobs.map((job) => ({ value: differ.perform(job) })),
     'build',
   );
   const nodes = await fleet.diff(names);
   const report = buildReport({ from: 'old', to: 'new', warnings: fleet.warnings }, nodes);
-  return { report, nodes, compiles: fleet.compiles, changes: report.groups.flatMap(({ changes }) => changes) };
+  return {
+    report,
+    nodes,
+    compiles: fleet.compiles,
+    compilesOf,
+    changes: report.groups.flatMap(({ changes }) => changes),
+  };
 }
 
 /** Each change as `action Type[title] attribute,attribute`. */

@@ -104,7 +104,7 @@ describe('a fleet that never settles', () => {
 test('a compile gives its final questions, its files, and whether it read the clock', () => {
   const { compile, project } = fleetOf(filesOf(`${EXPORT_AND_COLLECT} if $clientcert == 'b' { notice(Timestamp()) }`));
   const { asked, files, usesClock } = compile('a').dependencies;
-  expect(asked.map(({ digest }) => digest)).toEqual([project.fleet.database.digestOf(asked[0].question)]);
+  expect(asked.map(({ digest }) => digest)).toEqual([project.fleet.digestOf(asked[0].question)]);
   expect(files.reads()).toContainEqual(expect.objectContaining({ kind: 'content', path: '/env/manifests/site.pp' }));
   expect([usesClock, compile('b').dependencies.usesClock]).toEqual([false, true]);
 });

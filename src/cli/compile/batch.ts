@@ -28,6 +28,6 @@ export async function serveBatch(defaults: ProjectOptions): Promise<void> {
 }
 
 async function answerOn(thread: Thread, line: string): Promise<Uint8Array> {
-  const { value, error } = await thread.perform({ input: line }, () => undefined);
+  const { value, error } = await thread.perform({ input: line });
   return error ? Buffer.from(replyToLostRequest(line, error)) : (value as Uint8Array);
 }

@@ -17,7 +17,7 @@ import { buildIdentity, cacheFolder } from '../../system/cache.js';
 import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
 import { writeWhole } from '../../system/output.js';
 import { parseStoreOf } from '../../system/parse-store.js';
-import { defaultJobs, withPool } from '../../system/pool.js';
+import { withPool } from '../../system/pool.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import type { DiffFlags } from '../commands/diff.js';
 import { colorsFor, reportLogs } from '../diagnostics.js';
@@ -114,13 +114,9 @@ function diffOnPool(
   const here = new NodeDiffer(setup, cache);
   const task: typeof DIFF = { ...DIFF, start: () => (job) => here.perform(job) };
   return withProgress('Comparing', (onProgress) => {
-    const pool = { jobs: flags.jobs, workerMemory: flags.workerMemory, onProgress };
-    return withPool(task, setup, pool, async (run) => {
-      const sized: typeof run = (jobs) => {
-        pool.jobs = flags.jobs ?? Math.min(Math.ceil(jobs.length / NODES_PER_WORKER), defaultJobs());
-        return run(jobs);
-      };
-      const differ = new FleetDiffer(sides, { differ: here, run: sized }, buildIdentity());
+    const { jobs, workerMemory } = flags;
+    return withPool(task, setup, { jobs, workerMemory, inputsPerThread: NODES_PER_WORKER, onProgress }, async (run) => {
+      const differ = new FleetDiffer(sides, here, run, buildIdentity());
       return { nodes: await differ.diff(names), differ };
     });
   });

@@ -1,7 +1,6 @@
 import type { Task } from '../../compiler/fleet/task.js';
-import type { Job } from '../../diff/run/fleet-differ.js';
-import { type DifferSetup, type Done, NodeDiffer } from '../../diff/run/node-differ.js';
-import type { Stores } from '../../diff/run/records.js';
+import type { Stores } from '../../diff/run/compile-cache.js';
+import { type DifferSetup, NodeDiffer, type NodeJob, type NodeJobResult } from '../../diff/run/node-differ.js';
 import { CacheFiles } from '../../system/cache.js';
 
 export interface DiffSetup extends DifferSetup {
@@ -29,7 +28,7 @@ export class DiffCache implements Stores {
   }
 }
 
-export const DIFF: Task<DiffSetup, Job, Done> = {
+export const DIFF: Task<DiffSetup, NodeJob, NodeJobResult> = {
   name: 'diff',
   start(setup) {
     const differ = new NodeDiffer(

@@ -4,24 +4,16 @@ import type {
   Classification,
   CollectedResource,
   CollectorFilter,
-  CompactCatalog,
   InventoryNode,
+  Question,
 } from '../../inventory/index.js';
 import type { Value } from '../../values/value.js';
+import type { MemberRecord } from './member-record.js';
 
 /** What the inventory holds of one node. */
 export interface Member {
   readonly saved: InventoryNode;
   readonly classification: Classification | undefined;
-}
-
-/** What the fleet learns from compiling one of its nodes. */
-export interface MemberRecord {
-  /** Undefined where the compile failed. */
-  readonly catalog: CompactCatalog | undefined;
-  /** Why it failed, with secrets hidden. */
-  readonly failure: string | undefined;
-  readonly asked: readonly Asked[];
 }
 
 export interface MemberFailure {
@@ -41,10 +33,11 @@ export interface Answered<Row> {
   readonly asked: Asked;
 }
 
-/** What the fleet wants of a compile that is about to start. */
-export interface Briefing {
-  /** Until the fleet has settled, answers about catalogs are provisional. */
+/** Where the fleet stands when one node's compile is about to start. */
+export interface FleetStatus {
+  /** Until then, answers about catalogs are provisional. */
   readonly isSettled: boolean;
+  /** Whether this compile can serve as the node's compile of the first round. */
   readonly wantsRecord: boolean;
 }
 
@@ -52,10 +45,14 @@ export interface Briefing {
 export interface FleetAccess {
   certnames(): string[];
   member(certname: string): Member | undefined;
-  briefing(certname: string): Briefing;
+  status(certname: string): FleetStatus;
   /** Undefined where the answer is still the one that `known` describes. */
   query(query: string | Value[], known?: Asked): Answered<Value> | undefined;
   collect(certname: string, type: string, filter: CollectorFilter | undefined): Answered<CollectedResource>;
+  /** Of the answer that the question would get now. */
+  digestOf(question: Question): string;
+  /** Those that the answers may hold. */
+  secrets(): ReadonlySet<string>;
   record(certname: string, record: MemberRecord): void;
   /** Settles the fleet if need be. Undefined where a pool will do that later, and then run the task again. */
   settlement(): Settlement | undefined;

@@ -1,17 +1,19 @@
 // A project's side of its fleet, the same on the main thread and in a worker.
-import { asPupcError, PupcError } from '../../base/errors.js';
+import { PupcError } from '../../base/errors.js';
 import { counted, listOfNames } from '../../base/wording.js';
-import { compactCatalog, type Queries, storeCatalog } from '../../inventory/index.js';
-import { hideSecrets } from '../../text/secrets.js';
+import type { Queries } from '../../inventory/index.js';
 import { deepCopy, keyOf, type Value } from '../../values/value.js';
 import type { Compiled, LogEntry } from '../compile.js';
 import type { Dependencies, Tracked } from '../dependencies.js';
-import { type Answered, type FleetAccess, type MemberRecord, Postponed, type Settlement } from './access.js';
+import { type Answered, type FleetAccess, Postponed, type Settlement } from './access.js';
+import { asksAboutCatalogs, recordOfOutcome } from './member-record.js';
 
 const ANSWERS_KEPT = 256;
 const FAILURES_EXPLAINED = 5;
 
 export class FleetClient {
+  /** How often work was ended to wait for a pool. The pool looks here, as a task may catch what that threw. */
+  postponements = 0;
   /** Many nodes ask the same, and a large answer is costly to send between threads. */
   private readonly answers = new Map<string, Answered<Value>>();
   private settlement: Settlement | undefined = undefined;
@@ -20,15 +22,18 @@ export class FleetClient {
 
   /** Does the work with final answers. `isMember` says that it is the node's own compile, as a round would do it. */
   settled<T>(certname: string, attempt: () => Tracked<T>, isMember: boolean): Tracked<T> {
-    const briefing = this.settlement ? undefined : this.access.briefing(certname);
+    const status = this.settlement ? undefined : this.access.status(certname);
     const outcome = attempt();
     // A limit may be this thread's alone, so that compile is left to the first round.
-    if (isMember && briefing?.wantsRecord && outcome.error?.kind !== 'limit')
-      this.access.record(certname, recordFrom(outcome as Tracked<unknown> as Tracked<Compiled>));
-    if (!outcome.dependencies.asked.some((asked) => asked.usesCatalogs)) return outcome;
+    if (isMember && status?.wantsRecord && outcome.error?.kind !== 'limit')
+      this.access.record(certname, recordOfOutcome(outcome as Tracked<unknown> as Tracked<Compiled>));
+    if (!asksAboutCatalogs(outcome.dependencies.asked)) return outcome;
     this.settlement ??= this.access.settlement();
-    if (!this.settlement) throw new Postponed();
-    return withSettlement(briefing?.isSettled === false ? attempt() : outcome, certname, this.settlement);
+    if (!this.settlement) {
+      this.postponements++;
+      throw new Postponed();
+    }
+    return withSettlement(status?.isSettled === false ? attempt() : outcome, certname, this.settlement);
   }
 
   queriesFor(certname: string, dependencies: Dependencies): Queries {
@@ -51,17 +56,6 @@ export class FleetClient {
     this.answers.set(key, answer);
     return answer;
   }
-}
-
-export function failedRecord(thrown: unknown, secrets: ReadonlySet<string> = new Set()): MemberRecord {
-  return { catalog: undefined, failure: hideSecrets(asPupcError(thrown).message, secrets), asked: [] };
-}
-
-export function recordFrom(outcome: Tracked<Compiled>): MemberRecord {
-  const { asked } = outcome.dependencies;
-  if (outcome.error) return { ...failedRecord(outcome.error, outcome.secrets), asked };
-  const { catalog, exported, exportedEdges } = outcome;
-  return { catalog: compactCatalog(storeCatalog(catalog, exported, exportedEdges)), failure: undefined, asked };
 }
 
 function withSettlement<T>(outcome: Tracked<T>, certname: string, settlement: Settlement): Tracked<T> {

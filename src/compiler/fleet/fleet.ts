@@ -1,3 +1,4 @@
+import { PupcError } from '../../base/errors.js';
 import {
   type Asked,
   type CollectedResource,
@@ -7,11 +8,13 @@ import {
   FleetDatabase,
   type FleetDefaults,
   type Inventory,
+  type Question,
   type StoredCatalog,
 } from '../../inventory/index.js';
 import type { Value } from '../../values/value.js';
-import type { Answered, Briefing, FleetAccess, Member, MemberRecord, Settlement } from './access.js';
-import { RoundCounter, staleNodes } from './rounds.js';
+import type { Answered, FleetAccess, FleetStatus, Member, Settlement } from './access.js';
+import { type MemberRecord, needsWholeCatalogs } from './member-record.js';
+import { RoundCounter, rounds, staleNodes } from './rounds.js';
 
 /** Catalogs of an earlier run, which stand in for compiling those nodes. */
 export interface SavedCatalogs {
@@ -33,23 +36,30 @@ export interface FleetSetup {
 export class Fleet implements FleetAccess {
   /** Set by a pool, which then settles the fleet itself. */
   isPooled = false;
-  /** How often a compile was told to wait for the pool. */
-  postponed = 0;
-  private current: FleetDatabase;
+  /** True once some node has queried more than exports. Until then a record may hold its node's exports alone. */
+  needsWholeCatalogs = false;
+  private database: FleetDatabase;
   private settled: Settlement | undefined = undefined;
-  private readonly toCompile: ReadonlySet<string>;
+  /** Whether some compile is waiting for the pool. Catalogs are kept only from then on. */
+  private isAwaited = false;
+  private readonly toCompile: readonly string[];
+  /** The nodes that this round has yet to compile. */
+  private waiting: Set<string>;
   private readonly records = new Map<string, MemberRecord>();
+  private readonly knownSecrets = new Set<string>();
+  private readonly counter: RoundCounter;
   private savedCatalogs: CompactCatalog[] | undefined = undefined;
 
   constructor(private readonly setup: FleetSetup) {
-    this.toCompile = new Set(this.certnames().filter((certname) => !setup.saved?.hasCatalog(certname)));
-    this.current = new FleetDatabase(setup.inventory, setup.defaults, () => this.readSaved());
-    if (this.toCompile.size === 0) this.settled = { rounds: 0, failures: [], error: undefined };
+    this.toCompile = this.certnames().filter((certname) => !setup.saved?.hasCatalog(certname));
+    this.waiting = new Set(this.toCompile);
+    this.counter = new RoundCounter(this.toCompile.length);
+    this.database = new FleetDatabase(setup.inventory, setup.defaults, () => this.readSaved());
+    if (this.toCompile.length === 0) this.settled = { rounds: 0, failures: [], error: undefined };
   }
 
-  /** Its answers about catalogs are final once the fleet has settled. */
-  get database(): FleetDatabase {
-    return this.current;
+  get isSettled(): boolean {
+    return this.settled !== undefined;
   }
 
   certnames(): string[] {
@@ -62,74 +72,86 @@ export class Fleet implements FleetAccess {
     return saved && { saved, classification: inventory.classification(certname) };
   }
 
-  briefing(certname: string): Briefing {
-    const isSettled = this.settled !== undefined;
-    // Catalogs are kept only once some node is known to need them.
-    const wantsRecord = !isSettled && this.postponed > 0 && this.toCompile.has(certname) && !this.records.has(certname);
-    return { isSettled, wantsRecord };
+  status(certname: string): FleetStatus {
+    return { isSettled: this.isSettled, wantsRecord: this.isAwaited && this.waiting.has(certname) };
   }
 
   query(query: string | Value[], known?: Asked): Answered<Value> | undefined {
-    if (known && this.current.digestOf(known.question) === known.digest) return undefined;
+    if (known && this.database.digestOf(known.question) === known.digest) return undefined;
     return this.answer(query);
   }
 
   /** An answer that uses catalogs is final once the fleet has settled. */
   answer(query: string | Value[]): Answered<Value> {
-    return withAsked((observer) => this.current.queriesFor('', observer).query(query));
+    return withAsked((observer) => this.database.queriesFor('', observer).query(query));
   }
 
   collect(certname: string, type: string, filter: CollectorFilter | undefined): Answered<CollectedResource> {
-    return withAsked((observer) => this.current.queriesFor(certname, observer).exportedResources(type, filter));
+    return withAsked((observer) => this.database.queriesFor(certname, observer).exportedResources(type, filter));
   }
 
+  digestOf(question: Question): string {
+    return this.database.digestOf(question);
+  }
+
+  /** Whether a compile that asked this would now get another answer. */
+  isOutdated({ question, digest }: Asked): boolean {
+    try {
+      return this.digestOf(question) !== digest;
+    } catch (thrown) {
+      // New rows can make a query fail. The compile that asks it again reports that in the right place.
+      if (thrown instanceof PupcError) return true;
+      throw thrown;
+    }
+  }
+
+  secrets(): ReadonlySet<string> {
+    return this.knownSecrets;
+  }
+
+  /** Takes a node's compile for this round, whether it was just made or comes from a cache. */
   record(certname: string, record: MemberRecord): void {
-    this.adopt(certname, record);
-  }
-
-  /** Takes a compile made elsewhere, such as in a cache. The node is compiled again only if its answers differ. */
-  adopt(certname: string, { catalog, failure, asked }: MemberRecord): void {
-    if (!this.toCompile.has(certname)) return;
+    this.needsWholeCatalogs ||= needsWholeCatalogs(record.asked);
+    const earlier = this.records.get(certname);
+    if (this.settled || !(this.waiting.delete(certname) || earlier)) return;
     // PuppetDB too keeps the last catalog of a node that has begun to fail.
-    const kept = catalog ?? this.records.get(certname)?.catalog;
-    this.records.set(certname, { catalog: kept, failure, asked });
+    this.records.set(certname, record.catalog ? record : { ...record, catalog: earlier?.catalog });
   }
 
   settlement(): Settlement | undefined {
     if (this.settled || !this.isPooled) return this.settle();
-    this.postponed++;
+    this.isAwaited = true;
     return undefined;
   }
 
   /** Settles on this thread. */
   settle(): Settlement {
-    for (const certnames of this.rounds()) {
-      for (const certname of certnames) this.record(certname, this.setup.compile(certname));
-    }
+    for (const { due } of rounds([this])) for (const name of due[0]) this.record(name, this.setup.compile(name));
     return this.settled as Settlement;
   }
 
-  /** Yields the nodes of each round. The caller records a compile of each before it asks for the next round. */
-  *rounds(): Generator<readonly string[]> {
+  /** The nodes whose records this round still needs. */
+  due(): string[] {
+    const lacksCatalog = (name: string): boolean => this.needsWholeCatalogs && !this.records.get(name)?.isWhole;
+    return this.settled ? [] : this.toCompile.filter((name) => this.waiting.has(name) || lacksCatalog(name));
+  }
+
+  /** Answers from this round's catalogs from now on. The next round is for the nodes whose answers that changes. */
+  endRound(): void {
     if (this.settled) return;
-    const counter = new RoundCounter(this.toCompile.size);
-    yield [...this.toCompile].filter((certname) => !this.records.has(certname));
-    for (;;) {
-      const records = Array.from(this.toCompile, (name) => [name, this.records.get(name) as MemberRecord] as const);
-      const catalogs = records.flatMap(([, { catalog }]) => catalog ?? []);
-      this.current = this.current.withCatalogs(() => [...this.readSaved(), ...catalogs]);
-      const askedBy = new Map(records.map(([certname, { asked }]) => [certname, asked]));
-      const stale = staleNodes(askedBy, this.current);
-      const error = stale.size > 0 ? counter.next(askedBy, stale) : undefined;
-      if (stale.size === 0 || error) {
-        const failures = records.flatMap(([certname, { failure }]) =>
-          failure === undefined ? [] : { certname, message: failure },
-        );
-        this.settled = { rounds: counter.rounds, failures, error };
-        return;
-      }
-      yield [...stale.keys()];
-    }
+    const records = this.toCompile.map((name) => [name, this.records.get(name) as MemberRecord] as const);
+    const catalogs = records.flatMap(([, { catalog }]) => catalog ?? []);
+    for (const [, { secrets }] of records) for (const secret of secrets) this.knownSecrets.add(secret);
+    this.database = this.database.withCatalogs(() => [...this.readSaved(), ...catalogs]);
+    const askedBy = new Map(records.map(([certname, { asked }]) => [certname, asked]));
+    const stale = staleNodes(askedBy, (asked) => this.isOutdated(asked));
+    const error = stale.size > 0 ? this.counter.next(askedBy, stale) : undefined;
+    this.waiting = new Set(error ? [] : stale.keys());
+    if (this.waiting.size > 0) return;
+    const failures = records.flatMap(([certname, { failure }]) =>
+      failure === undefined ? [] : { certname, message: failure },
+    );
+    this.settled = { rounds: this.counter.rounds, failures, error };
   }
 
   /** They are read once, when first needed. */

@@ -1,37 +1,53 @@
-// Decides, after each round of compiles, whether another is needed and for whom.
+// The rounds in which fleets settle, and when to give up.
 import { createHash } from 'node:crypto';
 import { PupcError } from '../../base/errors.js';
 import { listOfNames } from '../../base/wording.js';
-import type { Asked, FleetDatabase, Question } from '../../inventory/index.js';
+import type { Asked, Question } from '../../inventory/index.js';
 
 const SPARE_ROUNDS = 10;
 const LONGEST_CHAIN = 90;
 const QUESTIONS_SHOWN = 3;
 
+interface Settling {
+  readonly isSettled: boolean;
+  due(): string[];
+  endRound(): void;
+}
+
+export interface Round {
+  readonly number: number;
+  /** For each fleet, the nodes to compile. */
+  readonly due: readonly (readonly string[])[];
+}
+
+/**
+ * Takes fleets through their rounds in step, until all have settled. The caller gets a compile of each node that is due,
+ * from this thread, a pool or a cache, and records it with its fleet before it asks for more.
+ */
+export function* rounds(fleets: readonly (Settling | undefined)[]): Generator<Round> {
+  for (let number = 1; fleets.some((fleet) => fleet && !fleet.isSettled); ) {
+    const due = fleets.map((fleet) => fleet?.due() ?? []);
+    if (due.some((names) => names.length > 0)) yield { number, due };
+    else {
+      for (const fleet of fleets) fleet?.endRound();
+      number++;
+    }
+  }
+}
+
 /** Each node whose answer has changed, with the questions that have a new one. */
 export type Stale = ReadonlyMap<string, readonly Question[]>;
 
-export function staleNodes(askedBy: ReadonlyMap<string, readonly Asked[]>, database: FleetDatabase): Stale {
+export function staleNodes(
+  askedBy: ReadonlyMap<string, readonly Asked[]>,
+  isOutdated: (asked: Asked) => boolean,
+): Stale {
   const stale = new Map<string, Question[]>();
   for (const [certname, asked] of askedBy) {
-    const changed = asked.filter(({ question, digest }) => hasChanged(question, digest, database));
-    if (changed.length > 0)
-      stale.set(
-        certname,
-        changed.map(({ question }) => question),
-      );
+    const questions = asked.filter(isOutdated).map(({ question }) => question);
+    if (questions.length > 0) stale.set(certname, questions);
   }
   return stale;
-}
-
-function hasChanged(question: Question, digest: string, database: FleetDatabase): boolean {
-  try {
-    return database.digestOf(question) !== digest;
-  } catch (thrown) {
-    // New rows can make a query fail. The compile that asks it again reports that in the right place.
-    if (thrown instanceof PupcError) return true;
-    throw thrown;
-  }
 }
 
 /** Knows a fleet that will never settle: it is back where it was, or has had more rounds than news needs to cross it. */

@@ -1,207 +1,144 @@
-// Takes every chosen node through the cache, the pool and, where nodes ask about each other, the rounds of settling.
-import { asPupcError, PupcError } from '../../base/errors.js';
-import { oncePer } from '../../base/once-per.js';
+// A diff is two fleets and a comparison. The fleets settle in step, so that one job compiles a node on both sides and
+// compares the two, and no catalog has to be held or made again for the comparison.
+import type { PupcError } from '../../base/errors.js';
 import { failureWarnings } from '../../compiler/fleet/client.js';
+import type { Fleet } from '../../compiler/fleet/fleet.js';
+import { failedRecord } from '../../compiler/fleet/member-record.js';
+import { rounds } from '../../compiler/fleet/rounds.js';
 import type { TaskResult } from '../../compiler/fleet/task.js';
-import { Float, type Hash, keyOf, Rich } from '../../values/value.js';
-import type { NodeResult } from '../report.js';
-import { CodeSide, type Side, type SideFleet } from '../sides/side.js';
-import { digestOf } from './inputs.js';
-import {
-  type DiffJob,
-  type Done,
-  isOrder,
-  type MemberJob,
-  type NodeDiffer,
-  type Origin,
-  type Pair,
-  untouchedNode,
-  type Waiting,
-} from './node-differ.js';
-import type { CompileRecord } from './records.js';
-import type { Roll } from './roll.js';
-import { needsWholeCatalogs, type Order } from './side-compiler.js';
+import type { Asked } from '../../inventory/index.js';
+import type { Failure, NodeResult } from '../report.js';
+import { CodeSide, type Side } from '../sides/side.js';
+import type { PlainSuccess } from './compile-cache.js';
+import { FleetIndex } from './fleet-index.js';
+import { isCompiled, type NodeDiffer, type NodeJob, type NodeJobResult, type Pair } from './node-differ.js';
+import { Origins } from './origins.js';
 
-export type Job = DiffJob | MemberJob;
-
-export interface Workforce {
-  /** On this thread, for what the cache can answer. */
-  readonly differ: NodeDiffer;
-  run(jobs: readonly Job[]): Promise<TaskResult<Done>[]>;
-}
+export type RunJobs = (jobs: readonly NodeJob[]) => Promise<TaskResult<NodeJobResult>[]>;
 
 export class FleetDiffer {
   compiles = 0;
   readonly warnings: string[] = [];
-  private readonly orders = [new Map<string, Order | PupcError>(), new Map<string, Order | PupcError>()];
-  private readonly keys: readonly string[];
+  private readonly fleets: readonly (Fleet | undefined)[];
+  private readonly origins: Origins;
+  /** The nodes that are still to be compared whenever they are compiled. */
+  private compared = new Set<string>();
+  /** Each node's latest result, with what its compile on each side had asked. */
+  private readonly latest = new Map<string, { result: NodeResult; asked: readonly (readonly Asked[])[] }>();
 
+  /** `differ` is on this thread, for what the cache can answer. */
   constructor(
-    private readonly sides: Pair<Side>,
-    private readonly workforce: Workforce,
+    sides: Pair<Side>,
+    private readonly differ: NodeDiffer,
+    private readonly run: RunJobs,
     build: string,
   ) {
-    this.keys = sides.map((side) => (side instanceof CodeSide ? digestOf(build, written(side.options)) : ''));
+    this.fleets = sides.map((side) => (side instanceof CodeSide ? side.fleet : undefined));
+    this.origins = new Origins(sides, build);
   }
 
-  /** In the order of the names, but for those that waited for other nodes, which come last. */
   async diff(names: readonly string[]): Promise<NodeResult[]> {
-    const roll = this.openRoll(names);
-    const doubtful = names.filter((name) => !roll?.untouched.has(name));
-    const results = await this.compare(doubtful, false);
-    const isWaiting = (at: number): boolean => 'waitsFor' in results[at];
-    roll?.enter(
-      doubtful.filter((_, at) => !isWaiting(at)),
-      (name) => this.workforce.differ.soundReading(this.originOf(0, name)),
-    );
-    let next = 0;
-    const first = names.map((name) => (roll?.untouched.has(name) ? untouchedNode(name) : results[next++]));
-    const waiting = doubtful.filter((_, at) => isWaiting(at));
-    if (waiting.length === 0) return first as NodeResult[];
-    const isWhole = first.some((result) => 'waitsFor' in result && result.waitsFor === 'catalogs');
-    for (const side of [1, 0]) await this.settle(side, isWhole);
-    const rest = await this.compare(waiting, true);
-    return [...first, ...rest].filter((result): result is NodeResult => 'status' in result);
-  }
-
-  /** Only where both sides describe every node alike. */
-  private openRoll(names: readonly string[]): Roll | undefined {
-    const [from, to] = this.sides.map((side, at) => {
-      const nodes = side instanceof CodeSide ? side.descriptionSources() : undefined;
-      return nodes && digestOf('roll', this.keys[at], written(nodes));
-    });
-    return from && from === to ? this.workforce.differ.openRoll(from, names) : undefined;
-  }
-
-  private async compare(names: readonly string[], isSettled: boolean): Promise<(NodeResult | Waiting)[]> {
-    const jobs = names.map((name): DiffJob => {
-      const origins = [this.originOf(0, name), this.originOf(1, name)] as const;
-      return { name, origins, isSettled, changedFacts: this.changedFacts(name, origins) };
-    });
-    return (await this.perform(jobs)).map(({ value, error }, at) => {
-      if (!error) return value as NodeResult | Waiting;
-      return {
-        name: names[at],
-        status: 'broken',
-        changedFiles: [],
-        changes: [],
-        failures: [this.workforce.differ.failureOf(error)],
-      };
-    });
-  }
-
-  private async settle(side: number, startsWhole: boolean): Promise<void> {
-    const code = this.sides[side];
-    if (!(code instanceof CodeSide) || !code.fleet) return;
-    const { fleet } = code;
-    let members: readonly string[] | undefined;
-    let isWhole = startsWhole;
-    for (const names of fleet.rounds()) {
-      members ??= names;
-      const asked = await this.compileRound(side, fleet, names, isWhole);
-      if (isWhole || !needsWholeCatalogs(asked)) continue;
-      isWhole = true;
-      await this.compileRound(side, fleet, members, isWhole);
+    this.compared = new Set(names);
+    const index = this.openIndex();
+    for (const name of names) {
+      const guesses = index?.untouched.get(name) ?? this.guessesIfUntouched(name);
+      if (guesses) this.latest.set(name, { result: this.differ.untouched(name, guesses), asked: [] });
     }
-    const settlement = fleet.settle();
-    if (settlement.error && side === 1) throw settlement.error;
-    const messages = [...(settlement.error ? [settlement.error] : []), ...failureWarnings(settlement)];
-    for (const { message } of messages) this.warnings.push(`On the ${side === 0 ? 'old' : 'new'} side: ${message}`);
-  }
-
-  private async compileRound(
-    side: number,
-    fleet: SideFleet,
-    names: readonly string[],
-    isWhole: boolean,
-  ): Promise<CompileRecord['asked']> {
-    const fail = (name: string, { message }: PupcError): void =>
-      fleet.adopt(name, { catalog: undefined, failure: message, asked: [] });
-    const jobs = names.flatMap((name): MemberJob[] => {
-      const order = this.orderFor(side, name);
-      if (isOrder(order)) return [{ side, order, isWhole }];
-      fail(name, order);
-      return [];
-    });
-    const asked: CompileRecord['asked'][number][] = [];
-    const secrets = new Set<string>();
-    for (const [at, { value, error }] of (await this.perform(jobs)).entries()) {
-      const { name } = jobs[at].order.node;
-      const record = value as CompileRecord;
-      if (error) fail(name, error);
-      else fleet.adopt(name, record);
-      asked.push(...(record?.asked ?? []));
-      for (const secret of record?.secrets ?? []) secrets.add(secret);
+    const isFirstRound = this.fleets.some((fleet) => fleet && !fleet.isSettled);
+    await this.compareOutdated(names, isFirstRound);
+    index?.enter(names, (name) => this.plainSuccess(name));
+    if (names.some((name) => !this.latest.has(name))) {
+      await this.settle();
+      // Left are the nodes that no round wanted again, such as one whose own catalog is saved.
+      await this.compareOutdated(names, false);
     }
-    for (const secret of secrets) fleet.secrets.add(secret);
-    return asked;
+    return names.map((name) => this.latest.get(name)?.result as NodeResult);
   }
 
-  private async perform(jobs: readonly Job[]): Promise<TaskResult<Done['value']>[]> {
-    const recalled = jobs.map((job) => this.workforce.differ.recallResult(job));
-    const done = await this.workforce.run(jobs.filter((_, at) => !recalled[at]));
-    let next = 0;
-    return recalled.map((known) => {
-      if (known) return { value: known };
-      const { value, error } = done[next++];
-      this.compiles += value?.compiles ?? 0;
-      return error ? { error } : { value: value.value };
-    });
+  private openIndex(): FleetIndex | undefined {
+    const { cache, sides, setup } = this.differ;
+    const [old, current] = sides;
+    const key = cache && !setup.compare.withDetail ? this.origins.keyOfFleet() : undefined;
+    return key && cache && old && current
+      ? new FleetIndex(cache.vault, key, old.states, current.states, this.compared)
+      : undefined;
   }
 
-  private originOf(index: number, name: string): Origin {
-    const side = this.sides[index];
-    if (side instanceof CodeSide) return side.knows(name) ? this.orderFor(index, name) : null;
-    const path = side.catalogs.get(name);
-    if (path !== undefined || index === 0) return path ?? null;
-    // Its compile may have failed.
-    return new PupcError(`${side.label} has no catalog of this node`, { kind: 'input' });
+  private plainSuccess(name: string): PlainSuccess | undefined {
+    const { cache, sides } = this.differ;
+    const [origin] = this.origins.of(name);
+    return sides[0] && isCompiled(origin) ? cache?.plainSuccess(origin.key, sides[0].states) : undefined;
   }
 
-  private orderFor(index: number, name: string): Order | PupcError {
-    const side = this.sides[index] as CodeSide;
-    let order = this.orders[index].get(name);
-    try {
-      if (!order) {
-        const [node, code] = [side.describe(name), side.codeFor(name)];
-        order = {
-          node,
-          code,
-          key: digestOf(this.keys[index], digestOfFacts(node.facts), written([{ ...node, facts: null }, code])),
-        };
-      }
-    } catch (thrown) {
-      order = asPupcError(thrown);
+  /** A node is untouched where it is known to compile on the old side, from inputs that the new side has too. */
+  private guessesIfUntouched(name: string): readonly Failure[] | undefined {
+    const { sides, setup } = this.differ;
+    const [from, to] = this.origins.of(name);
+    if (setup.compare.withDetail || !isCompiled(from) || !isCompiled(to) || from.key !== to.key) return undefined;
+    const found = this.plainSuccess(name);
+    const [old, current] = sides.map((side) => found && side?.states.digestOf(found.reads));
+    return old === current ? found?.guesses : undefined;
+  }
+
+  private compareOutdated(names: readonly string[], isFirstRound: boolean): Promise<void> {
+    const isCurrent = (name: string): boolean | undefined =>
+      this.latest.get(name)?.asked.every((asked, side) => !asked.some((one) => this.fleets[side]?.isOutdated(one)));
+    return this.perform(names.filter((name) => !isCurrent(name)).map((name) => this.jobFor(name, isFirstRound)));
+  }
+
+  private async settle(): Promise<void> {
+    for (const { number, due } of rounds(this.fleets)) {
+      const [inOld, inNew] = due.map((names) => new Set(names));
+      const jobs = Array.from(new Set([...inOld, ...inNew]), (name): NodeJob => {
+        const job = this.jobFor(name, number === 1);
+        if (number > 1 && this.compared.has(name)) return job;
+        const [from, to] = job.origins;
+        return { ...job, isCompared: false, origins: [inOld.has(name) ? from : null, inNew.has(name) ? to : null] };
+      });
+      await this.perform(jobs);
     }
-    this.orders[index].set(name, order);
-    return order;
+    for (const side of [1, 0]) {
+      const settlement = this.fleets[side]?.settle();
+      if (!settlement) continue;
+      if (settlement.error && side === 1) throw settlement.error;
+      const messages = [...(settlement.error ? [settlement.error] : []), ...failureWarnings(settlement)];
+      for (const { message } of messages) this.warnings.push(`On the ${side === 0 ? 'old' : 'new'} side: ${message}`);
+    }
   }
 
-  private changedFacts(name: string, [from, to]: Pair<Origin>): string | undefined {
-    const [old, current] = this.sides.map((side) =>
-      side instanceof CodeSide ? side.inventory?.node(name) : undefined,
-    );
-    const differs =
-      isOrder(from) && isOrder(to) && old && current && digestOfFacts(old.facts) !== digestOfFacts(current.facts);
-    return differs ? current.path : undefined;
+  private jobFor(name: string, isFirstRound: boolean): NodeJob {
+    const [old, current] = this.fleets.map((fleet) => fleet?.needsWholeCatalogs ?? false);
+    const [origins, changedFacts] = [this.origins.of(name), this.origins.changedFacts(name)];
+    return { name, origins, wantsWhole: [old, current], isFirstRound, isCompared: true, changedFacts };
   }
-}
 
-/** Both sides mostly have the very same facts. */
-const digestOfFacts = oncePer((facts: Hash): string => digestOf(written(facts)));
-
-/** Tells apart all that a compile can: the order of keys, and 1 from 1.0. */
-function written(data: unknown): string {
-  if (typeof data === 'string') return `${data.length}"${data}`;
-  if (typeof data !== 'object' || data === null) return String(data);
-  if (data instanceof Uint8Array) return digestOf(data);
-  if (data instanceof Float || data instanceof Rich) return keyOf(data);
-  let text = Array.isArray(data) ? '[' : '{';
-  if (Array.isArray(data)) for (const item of data) text += `${written(item)},`;
-  else {
-    (data instanceof Map ? data : new Map(Object.entries(data))).forEach((entry, key) => {
-      text += `${written(key)}:${written(entry)},`;
+  /** The cache answers what it can on this thread, and the pool does the rest. */
+  private async perform(jobs: readonly NodeJob[]): Promise<void> {
+    const left = jobs.filter((job) => {
+      const recalled = this.differ.recall(job);
+      if (recalled) this.take(job, recalled);
+      return !recalled;
     });
+    for (const [at, { value, error }] of (await this.run(left)).entries()) {
+      if (error) this.fail(left[at], error);
+      else this.take(left[at], value);
+    }
   }
-  return `${text}]`;
+
+  /** The fault may be the comparison's alone, so the fleets get a job of their own for the node. */
+  private fail({ name, origins, isCompared }: NodeJob, error: PupcError): void {
+    if (isCompared) {
+      const failures = [this.differ.failureOf(error)];
+      this.latest.set(name, { result: { ...this.differ.untouched(name, []), status: 'broken', failures }, asked: [] });
+      this.compared.delete(name);
+    } else
+      for (const [side, origin] of origins.entries())
+        if (origin) this.fleets[side]?.record(name, failedRecord(error.message));
+  }
+
+  private take({ name }: NodeJob, { records, result, compiles }: NodeJobResult): void {
+    this.compiles += compiles;
+    for (const [side, record] of records.entries()) if (record) this.fleets[side]?.record(name, record);
+    if (result) this.latest.set(name, { result, asked: records.map((record) => record?.asked ?? []) });
+  }
 }

@@ -10,7 +10,7 @@ import {
   inventoryOf,
   listInventory,
 } from '../../inventory/index.js';
-import { digestOf } from './inputs.js';
+import { digestOf } from './digests.js';
 
 export interface SideInventory {
   readonly inventory: Inventory;

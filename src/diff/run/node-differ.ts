@@ -2,17 +2,23 @@
 import { PupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
 import { placeOf } from '../../base/source.js';
+import {
+  asksAboutCatalogs,
+  failedRecord,
+  type MemberRecord,
+  needsWholeCatalogs,
+} from '../../compiler/fleet/member-record.js';
 import type { Project } from '../../compiler/project.js';
 import { Redactor } from '../../text/secrets.js';
 import type { Comparable } from '../compare/comparable.js';
 import { CatalogComparer, type CompareOptions } from '../compare/compare.js';
 import type { Change, Failure, NodeResult } from '../report.js';
 import { shownPath } from '../shown-path.js';
+import { verdictOfOldFailure } from '../sides/old-failure.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
-import { changedPaths, type Reading } from './inputs.js';
-import { type CompileRecord, Records, type Stores } from './records.js';
-import { Roll } from './roll.js';
-import { type Compilation, needsWholeCatalogs, type Order, SideCompiler, usesCatalogs } from './side-compiler.js';
+import { CompileCache, type CompileSummary, type Stores } from './compile-cache.js';
+import { FileChanges } from './file-states.js';
+import { type Compilation, type NodeToCompile, SideCompiler } from './side-compiler.js';
 
 export type Pair<T> = readonly [from: T, to: T];
 
@@ -25,181 +31,178 @@ export interface DifferSetup {
   readonly compare: CompareOptions;
 }
 
-/** What to compile, a saved catalog's path, why there is neither, or null where the side lacks the node. */
-export type Origin = Order | string | PupcError | null;
+/** What to compile, a saved catalog's path, why there is neither, or null where the side has no part in the job. */
+export type Origin = NodeToCompile | string | PupcError | null;
 
-export interface DiffJob {
+export interface NodeJob {
   readonly name: string;
   readonly origins: Pair<Origin>;
-  readonly isSettled: boolean;
+  /** Whether each side's fleet is known to need whole catalogs. */
+  readonly wantsWhole: Pair<boolean>;
+  /** No node has heard of another yet, so one that asks about others will be compiled again, and is not compared. */
+  readonly isFirstRound: boolean;
+  /** False where only the fleets want the node. */
+  readonly isCompared: boolean;
   /** The node's facts file, where the sides differ in it. */
   readonly changedFacts: string | undefined;
 }
 
-export interface MemberJob {
-  readonly side: number;
-  readonly order: Order;
-  readonly isWhole: boolean;
-}
-
-export interface Waiting {
-  /** What the node must know of the other nodes before it can be compared. */
-  readonly waitsFor: 'exports' | 'catalogs';
-}
-
-export interface Done {
-  readonly value: NodeResult | Waiting | CompileRecord;
+export interface NodeJobResult {
+  /** For each side's fleet. */
+  readonly records: readonly (MemberRecord | undefined)[];
+  readonly result: NodeResult | undefined;
   readonly compiles: number;
 }
 
-type Obtained = Pick<Compilation, 'secrets' | 'reads'> & { readonly result: Comparable | PupcError | null };
+type Summaries = readonly (CompileSummary | undefined)[];
 
-export function isOrder(origin: Origin): origin is Order {
+interface Obtained {
+  readonly result: Comparable | PupcError | null;
+  readonly secrets: readonly string[];
+}
+
+export function isCompiled(origin: Origin): origin is NodeToCompile {
   return typeof origin === 'object' && origin !== null && 'node' in origin;
 }
 
-export function untouchedNode(name: string): NodeResult {
-  return { name, status: 'unchanged', changedFiles: [], changes: [] };
-}
-
 export class NodeDiffer {
+  readonly cache: CompileCache | undefined;
+  readonly sides: readonly (SideCompiler | undefined)[];
   private readonly comparer: CatalogComparer;
-  private readonly records: Records | undefined;
-  private readonly sides: readonly (SideCompiler | undefined)[];
-  private compiles = 0;
+  private readonly fileChanges: FileChanges | undefined;
+  /** Once one node has queried whole catalogs, that side's fleet will want them all. */
+  private readonly metWholeQuery = [false, false];
 
   constructor(
-    private readonly setup: DifferSetup,
+    readonly setup: DifferSetup,
     stores: Stores | undefined,
   ) {
     this.comparer = new CatalogComparer(setup.compare);
-    this.records = stores && new Records(stores);
-    this.sides = setup.projects.map((project) => project && new SideCompiler(project, setup.now, this.records));
-  }
-
-  perform(job: DiffJob | MemberJob): Done {
-    this.compiles = 0;
-    const value =
-      'side' in job
-        ? (this.recall(job.side, job.order, job.isWhole) ?? this.compile(job.side, job.order, job.isWhole).record)
-        : this.diff(job);
-    return { value, compiles: this.compiles };
-  }
-
-  /** The job's result, where the cache alone gives it. */
-  recallResult(job: DiffJob | MemberJob): Done['value'] | undefined {
-    if ('side' in job) return this.recall(job.side, job.order, job.isWhole);
-    if (this.isUntouched(job)) return untouchedNode(job.name);
-    const [from, to] = job.origins.map((origin, side) => this.recall(side, origin));
-    return waitingOf(job, [from, to]) ?? this.unchanged(job, from, to);
-  }
-
-  /** Undefined without a cache, and where the report needs each node's own record. */
-  openRoll(key: string, names: readonly string[]): Roll | undefined {
+    this.cache = stores && new CompileCache(stores);
+    this.sides = setup.projects.map((project) => project && new SideCompiler(project, setup.now, this.cache));
     const [old, current] = this.sides;
-    if (!this.records || !old || !current || this.setup.compare.withDetail) return undefined;
-    return new Roll(this.records.vault, key, old.inputs, current.inputs, new Set(names));
+    this.fileChanges = old && current && new FileChanges(old.states, current.states);
   }
 
-  /** What a node reads on the old side, where it is known to compile there and to ask nothing. */
-  soundReading(origin: Origin): Reading | undefined {
-    const [old] = this.sides;
-    return old && isOrder(origin) ? this.records?.soundReading(origin.key, old.inputs) : undefined;
+  /** The job's result, where the cache's summaries alone give it. */
+  recall(job: NodeJob): NodeJobResult | undefined {
+    const summaries = [0, 1].map((side) => this.recallSide(job, side));
+    if (job.origins.some((origin, side) => isCompiled(origin) && !summaries[side])) return undefined;
+    const result = wantsResult(job, summaries) ? this.unchanged(job, summaries) : undefined;
+    return result || !wantsResult(job, summaries)
+      ? { records: recordsOf(job, summaries), result, compiles: 0 }
+      : undefined;
+  }
+
+  perform(job: NodeJob): NodeJobResult {
+    const before = this.compiles;
+    const compilations: Compilation[] = [];
+    const obtain = (side: number): Compilation => {
+      compilations[side] ??= (this.sides[side] as SideCompiler).obtain(job.origins[side] as NodeToCompile);
+      return compilations[side];
+    };
+    const summaries: (CompileSummary | undefined)[] = [];
+    // The new side's compile answers for the old side too, where the files that it read are the same there.
+    for (const side of [1, 0])
+      if (isCompiled(job.origins[side])) summaries[side] = this.recallSide(job, side) ?? obtain(side).summary;
+    // Should whole catalogs be wanted after all, and no cache have this one, the node would be compiled a third time.
+    const isLastChance = !this.cache && job.isFirstRound && asksAboutOthers(summaries);
+    compilations.forEach((compilation, side) => {
+      this.metWholeQuery[side] ||= needsWholeCatalogs(compilation.summary.member.asked);
+      if (job.wantsWhole[side] || this.metWholeQuery[side] || isLastChance)
+        summaries[side] = compilation.wholeSummary();
+    });
+    const compare = (): NodeResult => {
+      const [from, to] = job.origins.map((origin, side): Obtained => {
+        if (isCompiled(origin)) return obtain(side);
+        // A saved catalog that cannot be read throws: on the old side, it must not pass for a node that was fixed.
+        return { result: typeof origin === 'string' ? readSavedCatalog(this.setup.disk, origin) : origin, secrets: [] };
+      });
+      return this.compare(job, summaries, from, to);
+    };
+    const result = wantsResult(job, summaries) ? (this.unchanged(job, summaries) ?? compare()) : undefined;
+    return { records: recordsOf(job, summaries), result, compiles: this.compiles - before };
+  }
+
+  /** For a node that read no file which differs. */
+  untouched(name: string, guesses: readonly Failure[]): NodeResult {
+    const shown = new Map(guesses.map((guess) => [JSON.stringify(guess), this.shown(guess)]));
+    return { name, status: 'unchanged', changedFiles: [], changes: [], guesses: [...shown.values()], changesRead: [] };
   }
 
   failureOf(error: PupcError, redactor = new Redactor([])): Failure {
-    const { root = '/' } = this.setup.compare;
     const { file, line } = error.span ? placeOf(error.span) : error.location;
-    const shown = (text: string): string => redactor.hide(text).replaceAll(`${root}/`, '');
-    return {
-      message: shown(error.message.trimEnd()),
-      file: file ? shownPath(root, file) : undefined,
-      line,
-      hint: error.hint && shown(error.hint),
-    };
+    const hint = error.hint && redactor.hide(error.hint);
+    return this.shown({ message: redactor.hide(error.message.trimEnd()), file, line, hint });
   }
 
-  private diff(job: DiffJob): NodeResult | Waiting {
-    const [oldOrigin, newOrigin] = job.origins;
-    const to = this.obtain(1, newOrigin);
-    // The new side's record answers for the old side too, where the files that it read are the same there.
-    const early = waitingOf(job, [to.record]) ?? this.unchanged(job, this.recall(0, oldOrigin), to.record);
-    if (early) return early;
-    const from = this.obtain(0, oldOrigin);
-    return waitingOf(job, [from.record]) ?? this.resultOf(job, from, to);
+  private get compiles(): number {
+    return this.sides.reduce((sum, side) => sum + (side?.compiles ?? 0), 0);
   }
 
-  private isUntouched({ origins: [from, to] }: DiffJob): boolean {
-    const [old, current] = this.sides;
-    if (!old || !current || !isOrder(from) || !isOrder(to) || from.key !== to.key) return false;
-    const reading = this.setup.compare.withDetail ? undefined : this.soundReading(from);
-    return !!reading && old.inputs.digestOf(reading) === current.inputs.digestOf(reading);
+  private recallSide({ origins, wantsWhole }: NodeJob, side: number): CompileSummary | undefined {
+    const origin = origins[side];
+    return isCompiled(origin) ? this.sides[side]?.recall(origin, wantsWhole[side]) : undefined;
   }
 
-  private unchanged({ name }: DiffJob, from?: CompileRecord, to?: CompileRecord): NodeResult | undefined {
+  private unchanged(job: NodeJob, summaries: Summaries): NodeResult | undefined {
+    const [from, to] = summaries;
     if (!from?.digest || !from.detail || !to?.detail || from.digest !== to.digest) return undefined;
     const detail = this.setup.compare.withDetail ? { old: from.detail, new: to.detail, resources: [] } : undefined;
-    return { name, status: 'unchanged', changedFiles: [], changes: [], detail };
+    return { ...this.inputsOf(job, summaries), detail };
   }
 
-  private resultOf(job: DiffJob, from: Obtained, to: Obtained): NodeResult {
-    const { name } = job;
+  private compare(job: NodeJob, summaries: Summaries, from: Obtained, to: Obtained): NodeResult {
     const redactor = new Redactor([...from.secrets, ...to.secrets]);
-    const known = (): Pick<NodeResult, 'name' | 'changedFiles' | 'changes'> => ({
-      name,
-      changedFiles: this.changedFiles(job, from, to).map((path) => redactor.hide(path)),
-      changes: [],
-    });
+    const unchanged = this.inputsOf(job, summaries);
+    const paths = this.fileChanges?.pathsIn(summaries.flatMap((summary) => summary?.reads ?? [])) ?? [];
+    if (job.changedFacts) paths.push(job.changedFacts);
+    const known = {
+      ...unchanged,
+      changedFiles: paths.map((path) => redactor.hide(shownPath(this.setup.compare.root, path))),
+    };
     const [old, current] = [from.result, to.result];
     if (current instanceof PupcError) {
       const status = old instanceof PupcError ? 'still-broken' : 'broken';
-      return { ...known(), status, failures: [this.failureOf(current, redactor)] };
+      return { ...known, status, failures: [this.failureOf(current, redactor)] };
     }
     if (!old || !current) {
-      const change: Change = {
-        action: old ? 'removed' : 'added',
-        type: 'Node',
-        title: name,
-        attributes: [],
-        restarts: [],
-      };
-      return { ...known(), status: 'changed', changes: [change] };
+      const action = old ? 'removed' : 'added';
+      const change: Change = { action, type: 'Node', title: job.name, attributes: [], restarts: [] };
+      return { ...known, status: 'changed', changes: [change] };
     }
-    if (old instanceof PupcError) return { ...known(), status: 'fixed', failures: [this.failureOf(old, redactor)] };
+    if (old instanceof PupcError) return { ...known, ...verdictOfOldFailure(old, this.failureOf(old, redactor)) };
     const { changes, failures, detail } = this.comparer.compare(old, current);
-    if (failures.length > 0) return { ...known(), status: 'broken', failures, changes, detail };
-    if (changes.length > 0) return { ...known(), status: 'changed', changes, detail };
-    return { name, status: 'unchanged', changedFiles: [], changes, detail };
+    if (failures.length > 0) return { ...known, status: 'broken', failures, changes, detail };
+    return changes.length > 0 ? { ...known, status: 'changed', changes, detail } : { ...unchanged, detail };
   }
 
-  private changedFiles({ changedFacts }: DiffJob, from: Obtained, to: Obtained): string[] {
-    const [old, current] = this.sides;
-    const paths = old && current ? changedPaths([...from.reads, ...to.reads], old.inputs, current.inputs) : [];
-    if (changedFacts) paths.push(changedFacts);
-    return paths.map((path) => shownPath(this.setup.compare.root, path));
+  /** An unchanged node's result, with what its compiles guessed and read. */
+  private inputsOf({ name, changedFacts }: NodeJob, summaries: Summaries): NodeResult {
+    const present = summaries.filter((summary) => summary !== undefined);
+    const read = this.fileChanges?.contentsIn(present.map(({ reads }) => reads)) ?? [];
+    const guesses = present.flatMap((summary) => summary.guesses);
+    return { ...this.untouched(name, guesses), changesRead: changedFacts ? [...read, changedFacts] : read };
   }
 
-  private obtain(side: number, origin: Origin): Obtained & { readonly record?: CompileRecord } {
-    if (isOrder(origin)) return this.sides[side]?.recall(origin) ?? this.compile(side, origin, false);
-    // A saved catalog that cannot be read throws: on the old side, it must not pass for a node that was fixed.
-    const result = typeof origin === 'string' ? readSavedCatalog(this.setup.disk, origin) : origin;
-    return { result, secrets: [], reads: [] };
-  }
-
-  private compile(side: number, order: Order, isWhole: boolean): Compilation {
-    this.compiles++;
-    return (this.sides[side] as SideCompiler).compile(order, isWhole);
-  }
-
-  private recall(side: number, origin: Origin, isWhole = false): CompileRecord | undefined {
-    return isOrder(origin)
-      ? this.records?.recall(origin.key, this.sides[side] as SideCompiler, isWhole)?.record
-      : undefined;
+  /** With its paths given from the root. */
+  private shown({ message, file, line, hint }: Failure): Failure {
+    const { root = '/' } = this.setup.compare;
+    const short = (text: string): string => text.replaceAll(`${root}/`, '');
+    return { message: short(message), file: file ? shownPath(root, file) : undefined, line, hint: hint && short(hint) };
   }
 }
 
-function waitingOf({ isSettled }: DiffJob, records: readonly (CompileRecord | undefined)[]): Waiting | undefined {
-  const asking = records.filter((record): record is CompileRecord => !!record && usesCatalogs(record));
-  if (isSettled || asking.length === 0) return undefined;
-  return { waitsFor: asking.some(({ asked }) => needsWholeCatalogs(asked)) ? 'catalogs' : 'exports' };
+function asksAboutOthers(summaries: Summaries): boolean {
+  return summaries.some((summary) => summary && asksAboutCatalogs(summary.member.asked));
+}
+
+function wantsResult({ isCompared, isFirstRound }: NodeJob, summaries: Summaries): boolean {
+  return isCompared && !(isFirstRound && asksAboutOthers(summaries));
+}
+
+function recordsOf({ origins }: NodeJob, summaries: Summaries): NodeJobResult['records'] {
+  return origins.map((origin, side) =>
+    origin instanceof PupcError ? failedRecord(origin.message) : summaries[side]?.member,
+  );
 }

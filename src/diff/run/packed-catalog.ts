@@ -1,18 +1,15 @@
 // A compile's result as bytes for the cache. It comes back as it was, rich values and all, or is not kept.
 import { PupcError } from '../../base/errors.js';
-import type { Catalog, CatalogResource, ResourceKind } from '../../catalog/catalog.js';
+import type { Catalog, CatalogResource, Edge, ResourceKind } from '../../catalog/catalog.js';
+import type { Compiled } from '../../compiler/compile.js';
 import { fromRichData, toRichData } from '../../types/index.js';
 import { Sensitive } from '../../values/rich.js';
 import { Float, Hash, keyOf, type Rich, type Value } from '../../values/value.js';
 import { canonical } from '../compare/comparable.js';
-import { digestOf } from './inputs.js';
+import { digestOf } from './digests.js';
 import { Numbering } from './numbering.js';
 
-export interface Compiled {
-  readonly catalog: Catalog;
-  readonly exported: readonly CatalogResource[];
-  readonly secrets: readonly string[];
-}
+type CompiledWithSecrets = Compiled & { readonly secrets: readonly string[] };
 
 export interface Packed {
   /** Of all that a diff compares, which leaves out where each resource was declared. */
@@ -52,9 +49,10 @@ type Rest = [
   files: readonly (string | null)[],
   fileNumbers: number[],
   lines: (number | null)[],
+  exportedEdges: readonly Edge[],
 ];
 
-export function pack({ catalog, exported, secrets }: Compiled): Packed {
+export function pack({ catalog, exported, exportedEdges = [], secrets }: CompiledWithSecrets): Packed {
   const { name, environment, version, uuid, tags, classes, resources, edges } = catalog;
   const all = [...resources, ...exported];
   const packer = new Packer();
@@ -71,16 +69,17 @@ export function pack({ catalog, exported, secrets }: Compiled): Packed {
     files.items,
     files.of(all.map(({ file }) => file ?? null)),
     all.map(({ line }) => line ?? null),
+    exportedEdges,
   ];
   const first = Buffer.from(JSON.stringify(compared));
   const bytes = packer.isExact ? Buffer.concat([first, Buffer.from(`\n${JSON.stringify(rest)}`)]) : undefined;
   return { digest: digestOf(first), bytes };
 }
 
-export function unpack(bytes: Buffer): Compiled {
+export function unpack(bytes: Buffer): CompiledWithSecrets {
   const end = bytes.indexOf('\n');
   const [rows, exportedFrom, sources, targets]: Compared = JSON.parse(bytes.toString('utf8', 0, end));
-  const [heading, secrets, files, fileNumbers, lines]: Rest = JSON.parse(bytes.toString('utf8', end));
+  const [heading, secrets, files, fileNumbers, lines, exportedEdges]: Rest = JSON.parse(bytes.toString('utf8', end));
   const all = rows.map(
     (row, at): CatalogResource => ({
       type: row[0],
@@ -98,7 +97,7 @@ export function unpack(bytes: Buffer): Compiled {
   );
   const edges = sources.map((source, at) => ({ source, target: targets[at] }));
   const catalog = { ...heading, resources: all.slice(0, exportedFrom), edges };
-  return { catalog, exported: all.slice(exportedFrom), secrets };
+  return { catalog, exported: all.slice(exportedFrom), exportedEdges, secrets };
 }
 
 class Packer {

@@ -1,20 +1,27 @@
-// Compiles one side's nodes on one thread, and records what each compile rested on.
-import { asPupcError, type PupcError } from '../../base/errors.js';
+// One side's compiles on one thread, each from the cache where that has it.
+import { asPupcError, PupcError } from '../../base/errors.js';
 import { Trace } from '../../base/trace.js';
+import type { Compiled } from '../../compiler/compile.js';
+import {
+  asksAboutCatalogs,
+  failedRecord,
+  type MemberRecord,
+  recordOfCatalog,
+} from '../../compiler/fleet/member-record.js';
 import type { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import { type Asked, compactCatalog, storeCatalog } from '../../inventory/index.js';
+import type { Asked, Question } from '../../inventory/index.js';
 import { Redactor } from '../../text/secrets.js';
 import type { Comparable } from '../compare/comparable.js';
 import { detailOf } from '../compare/compare.js';
 import { SourceReader } from '../compare/contents.js';
 import { secretsIn } from '../compare/secrets.js';
-import type { SideFleet } from '../sides/side.js';
-import { digestOf, Inputs, type Read, readsIn } from './inputs.js';
-import { type Packed, pack, unpack } from './packed-catalog.js';
-import type { CompileRecord, Records, World } from './records.js';
+import type { CacheEntry, CompileCache, CompileSummary, SideState } from './compile-cache.js';
+import { digestOf } from './digests.js';
+import { FileStates, readsIn } from './file-states.js';
+import { pack, unpack } from './packed-catalog.js';
 
-export interface Order {
+export interface NodeToCompile {
   readonly node: NodeData;
   readonly code: string | undefined;
   /** Its key in the cache. */
@@ -24,58 +31,56 @@ export interface Order {
 export interface Compilation {
   readonly result: Comparable | PupcError;
   readonly secrets: readonly string[];
-  readonly reads: readonly Read[];
-  readonly record: CompileRecord;
+  /** Its `member` has the exported resources alone. */
+  readonly summary: CompileSummary;
+  /** The same with the whole catalog, which is costly to make, and which the cache then keeps too. */
+  wholeSummary(): CompileSummary;
 }
 
-/** A collector needs only what other nodes export. A query may be about any of their resources. */
-export function needsWholeCatalogs(asked: readonly Asked[]): boolean {
-  return asked.some(({ question, usesCatalogs }) => usesCatalogs && question.form !== 'collector');
-}
-
-export function usesCatalogs({ asked }: CompileRecord): boolean {
-  return asked.some((one) => one.usesCatalogs);
-}
-
-export class SideCompiler implements World {
-  readonly inputs: Inputs;
+export class SideCompiler implements SideState {
+  readonly states: FileStates;
+  compiles = 0;
   private sources: SourceReader;
-  /** Once one node has asked about whole catalogs, the fleet will want them all. */
-  private keepsWhole = false;
 
   constructor(
-    private readonly project: Project,
+    readonly project: Project,
     private readonly now: number,
-    private readonly records: Records | undefined,
+    private readonly cache: CompileCache | undefined,
   ) {
-    this.inputs = new Inputs(this.project.environment.files);
-    this.sources = new SourceReader(this.project.environment);
+    this.states = new FileStates(project.environment.files);
+    this.sources = new SourceReader(project.environment);
   }
 
-  get fleet(): SideFleet | undefined {
-    return (this.project.how.fleet ?? this.project.fleet) as SideFleet | undefined;
+  digestOfAnswer(question: Question): string {
+    return this.project.fleetAccess?.digestOf(question) ?? '';
   }
 
-  answer(question: Asked['question']): string {
-    return this.fleet?.digestOf(question) ?? '';
-  }
-
-  /** What `compile` would give, where the cache has the whole catalog. */
-  recall(order: Order): Compilation | undefined {
-    const found = this.records?.recall(order.key, this);
-    const bytes = found?.packedCatalog();
-    if (!found || !bytes) return undefined;
-    const { record, reading } = found;
-    const { catalog, exported, secrets: own } = unpack(bytes);
-    const { sources } = this.withSources([...catalog.resources, ...exported], new Trace());
-    const secrets = this.withBorrowed(own, record.asked);
-    const reads = [...reading.chunks.flat(), ...reading.own];
-    return { result: { catalog, exported, sources, secrets, hasAllSecrets: true }, secrets, reads, record };
+  /** From the cache alone, and without opening the catalog. */
+  recall({ key }: NodeToCompile, isWhole: boolean): CompileSummary | undefined {
+    for (const entry of this.cache?.entries(key, this) ?? []) {
+      const summary = entry.summary(isWhole);
+      if (summary) return summary;
+    }
+    return undefined;
   }
 
   /** With the answers that the fleet has now, settled or not. */
-  compile(order: Order, isWhole = false): Compilation {
-    const { node, code } = order;
+  obtain(wanted: NodeToCompile): Compilation {
+    for (const entry of this.cache?.entries(wanted.key, this) ?? []) {
+      const summary = entry.summary(false);
+      const bytes = summary && entry.packedCatalog();
+      if (!bytes) continue;
+      const compiled = unpack(bytes);
+      const secrets = this.withBorrowed(compiled.secrets, summary.member.asked);
+      const { comparable } = this.comparableOf(compiled, secrets, new Trace());
+      const whole = (): MemberRecord => recordOfCatalog(compiled, compiled.secrets, summary.member.asked, true);
+      return { result: comparable, secrets, summary, wholeSummary: () => withMember(summary, whole(), entry) };
+    }
+    return this.compile(wanted);
+  }
+
+  private compile({ node, code, key }: NodeToCompile): Compilation {
+    this.compiles++;
     const outcome = this.project.compileUnsettled({ node, code, now: this.now });
     const { asked, files, usesClock, usesOutside } = outcome.dependencies;
     const resources = outcome.error ? [] : [...outcome.catalog.resources, ...outcome.exported];
@@ -83,56 +88,58 @@ export class SideCompiler implements World {
     const secrets = this.withBorrowed(own, asked);
     const redactor = new Redactor(secrets);
     let result: Comparable | PupcError;
+    let member: (isWhole: boolean) => MemberRecord;
     let digest: string | undefined;
-    let packed: Packed | undefined;
+    let packed: Buffer | undefined;
     try {
       if (outcome.error) throw outcome.error;
-      const found = this.withSources(resources, files);
-      result = {
-        catalog: outcome.catalog,
-        exported: outcome.exported,
-        sources: found.sources,
-        secrets,
-        hasAllSecrets: true,
-      };
-      packed = this.records && pack({ catalog: outcome.catalog, exported: outcome.exported, secrets: own });
-      digest = packed && digestOf(packed.digest, found.digest);
+      const found = this.comparableOf(outcome, secrets, files);
+      const kept = this.cache && pack({ ...outcome, secrets: own });
+      [result, digest, packed] = [found.comparable, kept && digestOf(kept.digest, found.digest), kept?.bytes];
+      member = (isWhole) => recordOfCatalog(outcome, own, asked, isWhole);
     } catch (thrown) {
-      result = asPupcError(thrown);
+      const error = asPupcError(thrown);
+      [result, member] = [error, () => failedRecord(redactor.hide(error.message), asked)];
     }
-
-    const recordOf = (whole: boolean): CompileRecord => {
-      const base = { digest, asked, isWhole: whole };
-      if (!('catalog' in result))
-        return { ...base, failure: redactor.hide(result.message), detail: undefined, catalog: undefined, secrets: [] };
-      const shown = whole ? result.catalog : { ...result.catalog, resources: [], edges: [] };
-      const stored =
-        this.fleet && storeCatalog(shown, result.exported, whole && !outcome.error ? outcome.exportedEdges : []);
-      const holdsSecret = stored?.resources.some(
-        ({ title, parameters }) => whole || redactor.isIn(`${title} ${parameters}`),
-      );
-      const catalog = stored && compactCatalog(stored);
-      return { ...base, failure: undefined, detail: detailOf(result), catalog, secrets: holdsSecret ? secrets : [] };
+    const summary: CompileSummary = {
+      digest,
+      detail: result instanceof PupcError ? undefined : detailOf(result),
+      guesses: outcome.logs.flatMap(({ isGuess, message, file, line }) =>
+        isGuess ? { message: redactor.hide(message), file, line } : [],
+      ),
+      reads: { chunks: [], own: readsIn(files) },
+      member: member(false),
     };
-    this.keepsWhole ||= !!this.records && needsWholeCatalogs(asked);
-    const records = [false, ...(isWhole || this.keepsWhole ? [true] : [])].map(recordOf);
-    const reads = readsIn(files);
     // A query that failed leaves no question behind, and a limit on time is no property of the inputs.
-    const isRepeatable = 'catalog' in result || !(result.isFatal || result.kind === 'query');
+    const isChance = result instanceof PupcError && (result.isFatal || result.kind === 'query');
     const asksSecret = asked.some(({ question }) => redactor.isIn(question.text));
-    if (isRepeatable && !usesClock && !usesOutside && !asksSecret)
-      this.records?.keep(order, this.inputs, reads, records, packed?.bytes);
-    return { result, secrets, reads, record: records[isWhole ? 1 : 0] };
+    const mayKeep = !(isChance || usesClock || usesOutside || asksSecret);
+    const entry = mayKeep ? this.cache?.keep(key, node.name, this.states, summary, packed) : undefined;
+    return { result, secrets, summary, wholeSummary: () => withMember(summary, member(true), entry) };
+  }
+
+  /** What it reads counts as read by the compile. The digest covers all that it adds to the catalog. */
+  private comparableOf(
+    { catalog, exported }: Compiled,
+    secrets: readonly string[],
+    trace: Trace,
+  ): { comparable: Comparable; digest: string } {
+    const { environment } = this.project;
+    if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
+    const { sources, digest } = environment.files.track(trace, () =>
+      this.sources.read([...catalog.resources, ...exported]),
+    );
+    return { comparable: { catalog, exported, sources, secrets, hasAllSecrets: true }, digest };
   }
 
   /** A node that hears of other nodes' resources may have been passed their secrets. */
   private withBorrowed(own: readonly string[], asked: readonly Asked[]): readonly string[] {
-    return asked.some((one) => one.usesCatalogs) ? [...new Set([...own, ...(this.fleet?.sharedSecrets() ?? [])])] : own;
+    return asksAboutCatalogs(asked) ? [...new Set([...own, ...(this.project.fleetAccess?.secrets() ?? [])])] : own;
   }
+}
 
-  private withSources(resources: Parameters<SourceReader['read']>[0], trace: Trace): ReturnType<SourceReader['read']> {
-    const { environment } = this.project;
-    if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
-    return environment.files.track(trace, () => this.sources.read(resources));
-  }
+function withMember(summary: CompileSummary, member: MemberRecord, entry: CacheEntry | undefined): CompileSummary {
+  const whole = { ...summary, member };
+  entry?.keepSummary(whole, true);
+  return whole;
 }

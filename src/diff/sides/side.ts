@@ -7,7 +7,7 @@ import type { Machine } from '../../compiler/machine.js';
 import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
 import { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import type { Inventory, InventoryNode, Question } from '../../inventory/index.js';
+import type { Inventory, InventoryNode } from '../../inventory/index.js';
 import { Hash } from '../../values/value.js';
 import type { SideInventory } from '../run/inventories.js';
 import { type Override, overridden } from './fact-overrides.js';
@@ -28,25 +28,11 @@ export interface Adjustments {
   readonly parameters: readonly Override[];
 }
 
-/** A fleet that also answers what a diff's workers ask. */
-export class SideFleet extends Fleet {
-  /** Those that one node may have passed to another. */
-  readonly secrets = new Set<string>();
-
-  digestOf(question: Question): string {
-    return this.database.digestOf(question);
-  }
-
-  sharedSecrets(): ReadonlySet<string> {
-    return this.secrets;
-  }
-}
-
 /** A project whose inventory may have been read for the other side, and whose fleet can start again. */
 export class CodeSide extends Project {
   readonly inventory: Inventory | undefined;
   private chosen: ReadonlySet<string> = new Set();
-  private current: SideFleet | undefined;
+  private current: Fleet | undefined;
   private known: Inventory | undefined;
   private readonly described = new Map<string, NodeData>();
 
@@ -63,7 +49,7 @@ export class CodeSide extends Project {
     this.restartFleet();
   }
 
-  override get fleet(): SideFleet | undefined {
+  override get fleet(): Fleet | undefined {
     return this.current;
   }
 
@@ -116,7 +102,7 @@ export class CodeSide extends Project {
     const { known, options, machine } = this;
     this.current =
       known &&
-      new SideFleet({
+      new Fleet({
         inventory: known,
         defaults: { environment: this.environment.name, now: machine.now() },
         saved: options.catalogs === undefined ? undefined : openSavedCatalogs(machine.files, options.catalogs),

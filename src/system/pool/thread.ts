@@ -2,10 +2,19 @@
 
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { asPupcError, PupcError } from '../../base/errors.js';
-import type { TaskResult } from '../../compiler/fleet/task.js';
 import { restoreV8 } from '../tuning.js';
-import type { Call, CallAnswer, Foreseen, Job, JobMessage, WorkerData, WorkerMessage } from './protocol.js';
-import { fromWire, toWire } from './wire.js';
+import type {
+  Call,
+  CallAnswer,
+  CallMessage,
+  Job,
+  JobMessage,
+  JobResult,
+  PreparedAnswer,
+  WorkerData,
+  WorkerMessage,
+} from './protocol.js';
+import { fromWire, toWire, type Wire } from './wire.js';
 
 const STACK_MB = 64;
 // Most of a large compile then fits in the young generation, and is never copied. That saves an eighth of its time.
@@ -16,12 +25,11 @@ export interface ThreadSetup {
   /** The program that the worker runs. */
   readonly entry: string;
   readonly heapMb?: number | undefined;
-  readonly task: string;
-  readonly setup: unknown;
+  readonly task: string | undefined;
+  readonly setup: Wire<unknown>;
+  /** Makes a worker's call on an object of the main thread. */
+  readonly respond?: (call: Call) => unknown;
 }
-
-/** Makes a worker's call on an object of the main thread. */
-export type Responder = (target: number, method: string, args: unknown[]) => unknown;
 
 interface Running {
   readonly worker: Worker;
@@ -31,8 +39,7 @@ interface Running {
 
 interface Pending {
   readonly message: JobMessage;
-  readonly respond: Responder;
-  readonly resolve: (result: TaskResult<unknown>) => void;
+  readonly resolve: (result: JobResult) => void;
 }
 
 /** Runs its jobs one at a time, in order. A worker that dies fails one job, and another takes over the rest. */
@@ -44,11 +51,11 @@ export class Thread {
 
   constructor(private readonly setup: ThreadSetup) {}
 
-  perform(job: Job, respond: Responder, foreseen: readonly Foreseen[] = []): Promise<TaskResult<unknown>> {
+  perform(job: Job, prepared: readonly PreparedAnswer[] = []): Promise<JobResult> {
     return new Promise((resolve) => {
-      const message = { job: toWire(job), foreseen };
+      const message = { job: toWire(job), prepared };
       this.send(message);
-      this.pending.push({ message, respond, resolve });
+      this.pending.push({ message, resolve });
     });
   }
 
@@ -81,7 +88,7 @@ export class Thread {
     let death: NodeJS.ErrnoException | undefined;
     worker.on('message', (message: WorkerMessage) => {
       if ('call' in message) this.answer(running, message);
-      else this.pending.shift()?.resolve(attempt(() => fromWire(message.result) as TaskResult<unknown>));
+      else this.pending.shift()?.resolve(resultIn(message.result));
     });
     worker.on('error', (error) => {
       death = error;
@@ -97,22 +104,22 @@ export class Thread {
     return running;
   }
 
-  private answer({ answers, answered }: Running, { call, target, method, args }: Call): void {
-    let result: unknown;
+  private answer({ answers, answered }: Running, { id, call }: CallMessage): void {
+    let result: CallAnswer['result'];
     try {
-      result = toWire({ value: this.pending[0]?.respond(target, method, fromWire(args) as unknown[]) });
+      result = toWire({ value: this.setup.respond?.(fromWire(call)) });
     } catch (thrown) {
       result = toWire({ error: asPupcError(thrown) });
     }
-    answers.postMessage({ call, result } satisfies CallAnswer);
-    Atomics.store(answered, 0, call);
+    answers.postMessage({ id, result } satisfies CallAnswer);
+    Atomics.store(answered, 0, id);
     Atomics.notify(answered, 0);
   }
 }
 
-function attempt(read: () => TaskResult<unknown>): TaskResult<unknown> {
+function resultIn(wire: Wire<JobResult>): JobResult {
   try {
-    return read();
+    return fromWire(wire);
   } catch (thrown) {
     return { error: asPupcError(thrown) };
   }

@@ -31,12 +31,17 @@ interface ErrorData {
   readonly evaluating: string | undefined;
 }
 
+declare const carried: unique symbol;
+
+/** A `T` on its way between threads. */
+export type Wire<T> = { readonly [carried]: T };
+
 function refuse(object: object): never {
   throw new TypeError(`A ${object.constructor.name} cannot pass between threads`);
 }
 
 /** `other` gives a stand-in for each object that is not data. */
-export function toWire(data: unknown, other: (object: object) => unknown = refuse): unknown {
+export function toWire<T>(data: T, other: (object: object) => unknown = refuse): Wire<T> {
   const pairs = (tag: Tag, entries: Iterable<readonly [unknown, unknown]>): unknown[] => {
     const wire: unknown[] = [tag];
     for (const [key, value] of entries) wire.push(encode(key), encode(value));
@@ -57,11 +62,11 @@ export function toWire(data: unknown, other: (object: object) => unknown = refus
     const isPlain = Object.getPrototypeOf(item) === Object.prototype && !Object.values(item).some(isFunction);
     return isPlain ? pairs(Tag.Object, Object.entries(item)) : [Tag.Other, encode(other(item))];
   };
-  return encode(data);
+  return encode(data) as Wire<T>;
 }
 
 /** `other` turns a stand-in back into an object. */
-export function fromWire(data: unknown, other: (standIn: unknown) => unknown = (standIn) => standIn): unknown {
+export function fromWire<T, StandIn>(data: Wire<T>, other?: (standIn: StandIn) => unknown): T {
   const pairs = <Key, Entry>(wire: readonly unknown[]): [Key, Entry][] => {
     const entries: [Key, Entry][] = [];
     for (let at = 1; at < wire.length; at += 2) entries.push([decode(wire[at]) as Key, decode(wire[at + 1]) as Entry]);
@@ -89,10 +94,10 @@ export function fromWire(data: unknown, other: (standIn: unknown) => unknown = (
       case Tag.Error:
         return errorFrom(decode(wire[1]) as ErrorData, wire[2]);
       case Tag.Other:
-        return other(decode(wire[1]));
+        return other?.(decode(wire[1]) as StandIn);
     }
   };
-  return decode(data);
+  return decode(data) as T;
 }
 
 function isFunction(value: unknown): boolean {

@@ -4,22 +4,45 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from '
 import { asPupcError } from '../../base/errors.js';
 import type { Files } from '../../base/files.js';
 import { ParseCache } from '../../base/parse-cache.js';
-import type { FleetAccess } from '../../compiler/fleet/access.js';
-import type { AnyTask, Task, TaskResult } from '../../compiler/fleet/task.js';
+import type { AnyTask, Task } from '../../compiler/fleet/task.js';
 import { Project } from '../../compiler/project.js';
 import { DISK } from '../disk.js';
 import { realMachine } from '../machine.js';
 import { tuneV8 } from '../tuning.js';
-import type { Call, CallAnswer, Foreseen, Job, JobMessage, StandIn, WorkerData } from './protocol.js';
+import { performJob } from './job.js';
+import type {
+  Call,
+  CallAnswer,
+  JobMessage,
+  JobResult,
+  PreparedAnswer,
+  Services,
+  StandIn,
+  WorkerData,
+  WorkerMessage,
+} from './protocol.js';
 import { fromWire, toWire } from './wire.js';
 
 export type TaskTable = Readonly<Record<string, () => Promise<AnyTask>>>;
 
+const FILE_METHODS = ['kind', 'read', 'list', 'realPath', 'linkTarget', 'mode'] as const;
+const FLEET_METHODS = [
+  'certnames',
+  'member',
+  'status',
+  'query',
+  'collect',
+  'digestOf',
+  'secrets',
+  'record',
+  'settlement',
+] as const;
+
 /** Objects of the main thread. A compile is synchronous, so the worker sleeps until each call has its answer. */
 class MainThread {
-  readonly projects = new Map<number, Project>();
+  readonly projects: Project[] = [];
   /** For the job at hand. */
-  foreseen: readonly Foreseen[] = [];
+  prepared: readonly PreparedAnswer[] = [];
   private readonly parseCache = new ParseCache();
   private calls = 0;
 
@@ -29,39 +52,42 @@ class MainThread {
   ) {}
 
   revive({ files, project }: StandIn): Files | Project {
-    const tree = files === undefined ? DISK : this.remote<Files>(files);
+    const tree: Files = files === undefined ? DISK : this.remote('files', files, FILE_METHODS);
     if (!project) return tree;
-    const { id, options, how, fleet } = project;
-    const access = fleet === undefined ? undefined : this.remote<FleetAccess>(fleet);
-    const revived =
-      this.projects.get(id) ?? new Project(options, realMachine(tree, this.parseCache), { ...how, fleet: access });
-    this.projects.set(id, revived);
-    return revived;
+    const { number, options, how, hasFleet } = project;
+    const fleet = hasFleet ? this.remote('fleet', number, FLEET_METHODS) : undefined;
+    this.projects[number] ??= new Project(options, realMachine(tree, this.parseCache), { ...how, fleet });
+    return this.projects[number];
   }
 
-  private remote<T extends object>(target: number): T {
-    const method =
-      (name: string) =>
-      (...args: unknown[]): unknown =>
-        this.call(target, name, args);
-    return new Proxy({} as T, { get: (_, name) => method(String(name)) });
+  private remote<Service extends keyof Services, Method extends keyof Services[Service]>(
+    service: Service,
+    target: number,
+    methods: readonly Method[],
+  ): Pick<Services[Service], Method> {
+    const entries = methods.map((method) => [
+      method,
+      (...args: unknown[]) => this.call({ service, target, method, args } as Call),
+    ]);
+    return Object.fromEntries(entries);
   }
 
-  private call(target: number, method: string, args: unknown[]): unknown {
-    const known = this.foreseen.find(
-      (one) => one.target === target && one.method === method && one.certname === args[0],
+  private call(call: Call): unknown {
+    const known = this.prepared.find(
+      ({ call: { target, method, args } }) =>
+        target === call.target && method === call.method && args[0] === call.args[0],
     );
     if (known) return fromWire(known.value);
     const { answers, answered } = this.data;
-    const call = ++this.calls;
-    this.port.postMessage({ call, target, method, args: toWire(args) } satisfies Call);
+    const id = ++this.calls;
+    this.port.postMessage({ id, call: toWire(call) } satisfies WorkerMessage);
     for (;;) {
       const last = Atomics.load(answered, 0);
-      const answer = receiveMessageOnPort(answers)?.message as CallAnswer | undefined;
+      const answer: CallAnswer | undefined = receiveMessageOnPort(answers)?.message;
       if (!answer) Atomics.wait(answered, 0, last);
       // A compile that ran out of time may have left an answer behind.
-      if (answer?.call !== call) continue;
-      const { value, error } = fromWire(answer.result) as TaskResult<unknown>;
+      if (answer?.id !== id) continue;
+      const { value, error } = fromWire(answer.result);
       if (error) throw error;
       return value;
     }
@@ -70,26 +96,26 @@ class MainThread {
 
 export function serveTasks(table: TaskTable): void {
   const port = parentPort as MessagePort;
-  const data = workerData as WorkerData;
+  const data: WorkerData = workerData;
   const main = new MainThread(port, data);
   let work: ((input: unknown) => unknown) | undefined;
 
-  const perform = async (job: Job): Promise<unknown> => {
-    if (!work) {
-      if (!Object.hasOwn(table, data.pupcTask)) throw new Error(`The table of tasks lacks '${data.pupcTask}'`);
-      const task = (await table[data.pupcTask]()) as Task<unknown, unknown, unknown>;
-      work = task.start(fromWire(data.setup, (standIn) => main.revive(standIn as StandIn)));
-      tuneV8();
-    }
-    if ('input' in job) return work(job.input);
-    return (main.projects.get(job.project) as Project).compileMember(job.certname);
+  const start = async (name: string | undefined): Promise<(input: unknown) => unknown> => {
+    if (name !== undefined && !Object.hasOwn(table, name)) throw new Error(`The table of tasks lacks '${name}'`);
+    const task = name === undefined ? undefined : ((await table[name]()) as Task<unknown, unknown, unknown>);
+    const setup = fromWire(data.setup, (standIn: StandIn) => main.revive(standIn));
+    const started = task?.start(setup);
+    tuneV8();
+    return (input) => started?.(input);
   };
-  const serve = async ({ job, foreseen }: JobMessage): Promise<void> => {
-    main.foreseen = foreseen;
+  const reply = (result: JobResult): void => port.postMessage({ result: toWire(result) } satisfies WorkerMessage);
+  const serve = async ({ job, prepared }: JobMessage): Promise<void> => {
+    main.prepared = prepared;
     try {
-      port.postMessage({ result: toWire({ value: await perform(fromWire(job) as Job) }) });
+      work ??= await start(data.pupcTask);
+      reply(await performJob(fromWire(job), main.projects, work));
     } catch (thrown) {
-      port.postMessage({ result: toWire({ error: asPupcError(thrown) }) });
+      reply({ error: asPupcError(thrown) });
     }
     // A turn of the event loop lets V8 collect this job's garbage, though the next job is waiting.
     await new Promise(setImmediate);
