@@ -5,7 +5,6 @@ import { BINARY_LEVELS } from '../../src/syntax/parser/operators.js';
 import { PuppetParser } from '../../src/syntax/parser/parser.js';
 import { ebnfOf } from './ebnf.js';
 import { grammarOf, type Language } from './model.js';
-import { prismLayoutsModule } from './prism-layouts.js';
 import { railroadOf } from './railroad.js';
 
 const PUPPET_TOKENS = {
@@ -72,7 +71,7 @@ function languages(): Language[] {
 
 /** The generated files, by path. */
 export function grammarFiles(): Map<string, string> {
-  const files = new Map([['src/ruby/interpreter/prism/layouts.ts', prismLayoutsModule()]]);
+  const files = new Map<string, string>();
   for (const language of languages()) {
     const grammar = grammarOf(language);
     files.set(`grammar/${language.name}.ebnf`, ebnfOf(language, grammar));

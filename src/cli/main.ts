@@ -12,7 +12,6 @@ function main(): void {
   // Workers run this same bundle.
   setWorkerEntry(__filename);
   process.prependListener('exit', restoreV8);
-  // Before most code loads, so that the young generation grows at once.
   tuneV8();
   runCommand().catch((thrown: unknown) => {
     reportError(asPupcError(thrown));

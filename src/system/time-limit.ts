@@ -1,5 +1,4 @@
 import { runInThisContext, Script } from 'node:vm';
-import { paceV8 } from './tuning.js';
 
 const PENDING_WORK = Symbol.for('pupc.pendingWork');
 let caller: Script | undefined;
@@ -8,7 +7,6 @@ let mainGlobal: object | undefined;
 
 /** V8's watchdog stops even a regular expression that runs away, which no check of a deadline could. */
 export function withTimeLimit<T extends object>(seconds: number, work: () => T): T | undefined {
-  paceV8();
   caller ??= new Script("globalThis[Symbol.for('pupc.pendingWork')]()");
   mainGlobal ??= runInThisContext('globalThis') as object;
   Reflect.set(mainGlobal, PENDING_WORK, work);

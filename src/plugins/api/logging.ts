@@ -45,13 +45,7 @@ function debug(vm: VM, args: RValue[], message: RProc | undefined): null {
 }
 
 function levelMethod(level: LogLevel): NativeMethod {
-  if (level === 'debug')
-    return [
-      0,
-      MANY,
-      (vm, _self, args, message) => debug(vm, args, message),
-      (vm) => !runtimeOf(vm).compileState(isDebugging),
-    ];
+  if (level === 'debug') return [0, MANY, (vm, _self, args, message) => debug(vm, args, message)];
   return [1, 1, (vm, _self, [message]) => log(vm, level, message)];
 }
 

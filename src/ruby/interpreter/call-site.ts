@@ -17,7 +17,6 @@ export class CallSite implements InlineCache {
   private native: NativeBody | undefined = undefined;
   private version = -1;
   private isBuiltIn = false;
-  private isIdle = false;
 
   constructor(
     readonly name: string,
@@ -59,26 +58,11 @@ export class CallSite implements InlineCache {
     this.version = vm.methodVersion;
     this.native = method.body instanceof NativeBody ? method.body : undefined;
     this.isBuiltIn = this.native !== undefined && method.name === this.name;
-    this.isIdle = this.native?.isIdle?.(vm) ?? false;
-  }
-
-  /** For a site that may call private methods. */
-  wouldReachBuiltIn(vm: VM, receiver: RValue): boolean {
-    const klass = vm.dispatchClass(receiver);
-    if (klass === this.klass && vm.methodVersion === this.version) return this.isBuiltIn;
-    const method = klass.findMethod(this.name);
-    if (method) this.keep(vm, klass, method);
-    return method !== undefined && this.isBuiltIn;
   }
 
   /** True where the site's last call, on the same class, reached the built-in method, which a shortcut may then stand in for. */
   reachesBuiltIn(vm: VM, klass: RClass): boolean {
     return this.isBuiltIn && klass === this.klass && vm.methodVersion === this.version;
-  }
-
-  /** True where a call would reach a method that does nothing in this VM. */
-  isIdleOn(vm: VM, receiver: RValue): boolean {
-    return this.isIdle && vm.methodVersion === this.version && vm.dispatchClass(receiver) === this.klass;
   }
 
   forget(): void {

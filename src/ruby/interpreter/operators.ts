@@ -9,7 +9,6 @@ import { hashKey, RHash } from '../object/hash.js';
 import { RArray, RRegexp, RString, RSymbol, type RValue, UTF_8 } from '../object/objects.js';
 import type { Frame } from '../runtime/frame.js';
 import type { CallSite } from './call-site.js';
-import { compileMessageCall } from './idle-calls.js';
 import { compileRegexOf, isRegexpLiteral } from './literals.js';
 import { Operand } from './operand.js';
 import type { Code, Scope } from './scope.js';
@@ -67,8 +66,6 @@ export function compileBinary(site: CallSite, receiver: Operand, node: N.Node, s
   const { name } = site;
   if (name === '=~' && isRegexpLiteral(node)) return compileMatch(site, receiver, compileRegexOf(node, scope));
   const argument = new Operand(node, scope);
-  const message = compileMessageCall(site, receiver, argument, node, scope);
-  if (message) return message;
   // The commonest calls are answered in place for plain receivers.
   if (name === '<<') return compileAppend(site, receiver, argument);
   if (name === '==') return compileEquals(site, receiver, argument);

@@ -1,7 +1,7 @@
+import { getDecoder } from '@ruby/prism/src/decoding.js';
 import type { ParseResult } from '@ruby/prism/src/deserialize.js';
 import { parsePrism } from '@ruby/prism/src/parsePrism.js';
 import binary from '@ruby/prism/src/prism.wasm';
-import { readTree } from './prism/tree-reader.js';
 
 // Node's types leave WebAssembly to the DOM library.
 declare const WebAssembly: {
@@ -10,24 +10,12 @@ declare const WebAssembly: {
 };
 
 interface Exports {
-  readonly memory: { readonly buffer: ArrayBuffer };
   _initialize(): void;
-  malloc(size: number): number;
-  free(pointer: number): void;
-  pm_buffer_new(): number;
-  pm_buffer_value(buffer: number): number;
-  pm_buffer_length(buffer: number): number;
-  pm_buffer_free(buffer: number): void;
-  pm_serialize_parse(buffer: number, code: number, size: number, options: number): void;
 }
-
-type Parsed = Pick<ParseResult, 'value' | 'errors'>;
 
 const BAD_DESCRIPTOR = 8;
 // 3.3 is the oldest grammar that prism has. Ruby 3.1 finds a misplaced `next` only when it runs.
 const OPTIONS = { version: '3.3', partial_script: true };
-/** The same as prism packs them: no path, line 1, no encoding, and eight switches. The scopes follow. */
-const PACKED_OPTIONS = [0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0];
 
 let module: object | undefined;
 let idle: Exports | undefined;
@@ -41,51 +29,22 @@ function instantiate(): Exports {
   ]);
   const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: Object.fromEntries(calls) });
   exports._initialize();
+  // Prism keeps the first decoder that it is asked for, and its own would drop a byte order mark from a string.
+  getDecoder('utf-8', { fatal: true, ignoreBOM: true } as { fatal: boolean });
   return exports;
 }
 
 /** `scopes` holds the names of the locals around an `eval`, outermost first. */
-export function parseBytes(bytes: Buffer, scopes: string[][] = []): Parsed {
+export function parseBytes(bytes: Buffer, scopes: string[][] = []): ParseResult {
   // An instance that was cut off in mid-parse is not used again.
   const prism = idle ?? instantiate();
   idle = undefined;
-  const value = parseSound(prism, bytes, scopes);
-  const result = value ? { value, errors: [] } : parsePrism(prism, bytes, { ...OPTIONS, scopes });
+  const result = parsePrism(prism, bytes, { ...OPTIONS, scopes: scopes.map((names) => names.map(sizedInBytes)) });
   idle = prism;
   return result;
 }
 
-/** Undefined for code that has errors or is not UTF-8. */
-function parseSound(prism: Exports, code: Buffer, scopes: string[][]): Parsed['value'] | undefined {
-  const options = packOptions(scopes);
-  const [output, input] = [prism.pm_buffer_new(), prism.malloc(options.length + code.length)];
-  const memory = new Uint8Array(prism.memory.buffer);
-  memory.set(options, input);
-  memory.set(code, input + options.length);
-  prism.pm_serialize_parse(output, input + options.length, code.length, input);
-  const tree = readTree(
-    code,
-    Buffer.from(prism.memory.buffer, prism.pm_buffer_value(output), prism.pm_buffer_length(output)),
-  );
-  prism.pm_buffer_free(output);
-  prism.free(input);
-  return tree;
-}
-
-function packOptions(scopes: string[][]): number[] {
-  const packed = [...PACKED_OPTIONS];
-  const count = ({ length }: ArrayLike<unknown>): number =>
-    packed.push(length & 0xff, (length >> 8) & 0xff, (length >> 16) & 0xff, length >> 24);
-  count(scopes);
-  for (const names of scopes) {
-    count(names);
-    // No arguments are forwarded.
-    packed.push(0);
-    for (const name of names) {
-      const bytes = Buffer.from(name);
-      count(bytes);
-      for (const byte of bytes) packed.push(byte);
-    }
-  }
-  return packed;
+/** Prism takes a name's `length` for its size in bytes. */
+function sizedInBytes(name: string): string {
+  return { length: Buffer.byteLength(name), toString: () => name } as string;
 }

@@ -9,16 +9,8 @@ export type Native<Self = RValue> = (vm: VM, self: Self, args: RValue[], block: 
 /** As the most arguments: no bound. */
 export const MANY = Number.POSITIVE_INFINITY;
 
-/**
- * The VM checks the count of arguments, keywords included as one.
- * `isIdle` is true, for the whole life of a VM, where the method would only give nil.
- */
-export type NativeMethod<Self = RValue> = readonly [
-  least: number,
-  most: number,
-  body: Native<Self>,
-  isIdle?: (vm: VM) => boolean,
-];
+/** The VM checks the count of arguments, keywords included as one. */
+export type NativeMethod<Self = RValue> = readonly [least: number, most: number, body: Native<Self>];
 
 /** A key holds a method's names, parted by spaces: `'map collect'`. */
 export type Methods<Self = RValue> = Readonly<Record<string, NativeMethod<Self>>>;

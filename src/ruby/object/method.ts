@@ -38,13 +38,10 @@ export class NativeBody implements MethodBody {
   readonly most: number;
   readonly native: Native;
 
-  readonly isIdle: ((vm: VM) => boolean) | undefined;
-
   constructor(method: NativeMethod<never>) {
     this.least = method[0];
     this.most = method[1];
     this.native = method[2] as Native;
-    this.isIdle = method[3];
   }
 
   get arity(): number {

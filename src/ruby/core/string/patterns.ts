@@ -26,7 +26,6 @@ import {
   str,
   toS,
   tryString,
-  UTF_8,
   type VM,
 } from '../../api.js';
 import { enumeratorFor } from '../enumerator/enumerator.js';
@@ -96,27 +95,6 @@ function substitute(
   return remember(vm, matches.at(-1), self) && append(vm, result, like(self, text.slice(copied)));
 }
 
-function isPlainText(value: RValue): value is RString & { encoding: typeof UTF_8 } {
-  return value instanceof RString && value.encoding === UTF_8;
-}
-
-const LONGEST_TEXT_KEPT = 200;
-/** Loops often make the very same replacement on each round. */
-let last = { text: '', pattern: '\0', replacement: '', match: undefined as RegexMatch | undefined, result: '' };
-
-/** `sub` with text for a pattern. Undefined for long text, and where there are raw bytes. */
-function replaceText(vm: VM, self: RString, pattern: string, replacement: string): RString | undefined {
-  const { text } = self;
-  if (text !== last.text || pattern !== last.pattern || replacement !== last.replacement) {
-    const isShort = text.length + replacement.length <= LONGEST_TEXT_KEPT;
-    if (!isShort || !isValidText(text) || !isValidText(replacement)) return undefined;
-    const match = firstMatch(text, pattern);
-    last = { text, pattern, replacement, match, result: match ? replaceMatches(text, [match], replacement) : text };
-  }
-  remember(vm, last.match, self);
-  return new RString(last.result);
-}
-
 function substitution(name: string): NativeMethod<RString> {
   const isGlobal = name.startsWith('g');
   const isInPlace = name.endsWith('!');
@@ -125,10 +103,6 @@ function substitution(name: string): NativeMethod<RString> {
     2,
     (vm, self, args, block) => {
       if (isInPlace) self.modify(vm);
-      else if (!isGlobal && args.length === 2 && isPlainText(self) && isPlainText(args[0]) && isPlainText(args[1])) {
-        const replaced = replaceText(vm, self, args[0].text, args[1].text);
-        if (replaced) return replaced;
-      }
       if (args.length === 1 && !block) {
         if (isGlobal) return enumeratorFor(vm, self, name, args);
         throw vm.error('ArgumentError', arityMessage(1, 2, 2));
