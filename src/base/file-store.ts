@@ -1,19 +1,16 @@
 import { textFromBytes } from './bytes.js';
-import { PupcError } from './errors.js';
+import { ChangedPaths } from './changed-paths.js';
 import type { FileKind, Files } from './files.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from './limits.js';
 import { type FileParser, ParseCache } from './parse-cache.js';
-import { dirname, isWithin, joinPath, resolvePath } from './paths.js';
+import { basename, dirname, joinPath } from './paths.js';
+import { NULL_DEVICE, type Resolved, Sandbox, type SandboxOptions } from './sandbox.js';
 import type { SavedForm, SavedParses } from './saved-parses.js';
 import { Source } from './source.js';
 import { entryOf } from './tables.js';
 import { Read, type ReadKind, Trace } from './trace.js';
 
-export interface FileStoreOptions {
-  /** The folders and files that may be read. Without them, everything may. */
-  readonly roots?: readonly string[] | undefined;
-  /** Pairs of an absolute path that the code names and the path that stands for it here. */
-  readonly pathMap?: readonly (readonly [from: string, to: string])[] | undefined;
+export interface FileStoreOptions extends SandboxOptions {
   readonly parseCache?: ParseCache | undefined;
   readonly savedParses?: SavedParses | undefined;
   readonly limits?: Limits | undefined;
@@ -25,18 +22,15 @@ export interface Remembered<T> {
   readonly trace: Trace;
 }
 
-interface Entry {
-  /** The path in the underlying tree. */
-  readonly actual: string;
-  readonly allowed: boolean;
-  readonly kind: FileKind | undefined;
+interface Entry extends Resolved {
+  mayBeLink: boolean;
+  /** Only once it has been asked for. */
+  real: string | undefined;
   listing: readonly string[] | undefined;
   text: string | undefined;
   parsed: Map<FileParser<unknown>, unknown> | undefined;
   readonly reads: Record<ReadKind, Read | undefined>;
 }
-
-const NULL_DEVICE = '/dev/null';
 
 /**
  * The compiler's view of files: inside the sandbox, read once, and with every question,
@@ -46,13 +40,12 @@ export class FileStore implements Files {
   /** Told of each path that the sandbox said does not exist. Set for the length of one compile. */
   onOutside: ((path: string) => void) | undefined = undefined;
   private readonly entries = new Map<string, Entry>();
-  private readonly foldersHeld = new Map<string, boolean>();
-  private readonly roots: readonly string[] | undefined;
-  private readonly pathMap: readonly (readonly [string, string])[];
+  private readonly sandbox: Sandbox;
   private readonly parseCache: ParseCache;
   private readonly savedParses: SavedParses | undefined;
   /** That of the innermost `track` under way. */
   private trace: Trace | undefined = undefined;
+  /** Counts the calls of `forget`. */
   private revision = 0;
   private lastRead: Entry | undefined = undefined;
   readonly limits: Limits;
@@ -61,8 +54,7 @@ export class FileStore implements Files {
     private readonly files: Files,
     options: FileStoreOptions = {},
   ) {
-    this.roots = options.roots?.flatMap((root) => [root, files.realPath(root) ?? root]);
-    this.pathMap = [...(options.pathMap ?? [])].sort((a, b) => b[0].length - a[0].length);
+    this.sandbox = new Sandbox(files, options);
     this.parseCache = options.parseCache ?? new ParseCache();
     this.savedParses = options.savedParses;
     this.limits = options.limits ?? DEFAULT_LIMITS;
@@ -81,18 +73,7 @@ export class FileStore implements Files {
   }
 
   assertReadable(path: string): void {
-    if (this.isReadable(path)) return;
-    const link = this.linkOut(path);
-    if (link) {
-      throw new PupcError(`${link.path} is a link to ${link.target}, outside the folders that pupc may read`, {
-        kind: 'sandbox',
-        hint: `To follow the link, pass --allow-read ${link.target}`,
-      });
-    }
-    throw new PupcError(`${path} is outside the folders that pupc may read`, {
-      kind: 'sandbox',
-      hint: 'Allow its folder with --allow-read DIR, or point it at another with --path-map FROM=TO.',
-    });
+    if (!this.isReadable(path)) throw this.sandbox.refusal(path);
   }
 
   read(path: string): Uint8Array | undefined {
@@ -140,7 +121,10 @@ export class FileStore implements Files {
   }
 
   realPath(path: string): string | undefined {
-    return this.kind(path) && this.files.realPath(this.entry(path).actual);
+    if (!this.kind(path)) return undefined;
+    const entry = this.entry(path);
+    entry.real ??= this.files.realPath(entry.actual);
+    return entry.real;
   }
 
   linkTarget(path: string): string | undefined {
@@ -183,6 +167,33 @@ export class FileStore implements Files {
     return value;
   }
 
+  /**
+   * Takes note that paths of the underlying tree were written, made or removed. What was read of them, by any name, is
+   * dropped, and no trace that holds such a read is reused. Call it between compiles.
+   */
+  forget(paths: readonly string[]): void {
+    this.revision++;
+    this.sandbox.forget();
+    const located = new Map<string, string>();
+    const inRealFolder = (path: string): string =>
+      path === dirname(path) ? path : joinPath(locate(dirname(path)), basename(path));
+    const locate = (path: string): string =>
+      entryOf(located, path, () => this.files.realPath(path) ?? inRealFolder(path));
+    const changed = new ChangedPaths([...paths, ...paths.map(inRealFolder)]);
+    for (const [path, entry] of this.entries) {
+      const { actual, allowed, mayBeLink } = entry;
+      if (!allowed && !mayBeLink) continue;
+      const places = [actual, inRealFolder(actual), ...(mayBeLink ? [locate(actual)] : [])];
+      // A link whose target is gone no longer says where it led.
+      if (mayBeLink || places.some((place) => changed.touches(place)))
+        this.recheck(
+          path,
+          entry,
+          places.some((place) => changed.covers(place)),
+        );
+    }
+  }
+
   private noteRead(kind: ReadKind, path: string, { reads, allowed }: Entry): void {
     reads[kind] ??= new Read(kind, path, !allowed && kind === 'kind');
     this.trace?.add(reads[kind]);
@@ -198,56 +209,44 @@ export class FileStore implements Files {
   private entry(path: string): Entry {
     let entry = this.entries.get(path);
     if (!entry) {
-      const isHeld = this.files.holds?.(joinPath(path));
-      const actual = isHeld ? joinPath(path) : this.mapped(joinPath(path));
-      const plain = isHeld ? this.files.kind(actual) : actual === NULL_DEVICE ? 'file' : this.plainKind(actual);
-      const allowed = plain !== 'other' || this.allows(actual);
-      const kind = plain !== 'other' ? plain : allowed ? this.files.kind(actual) : undefined;
+      const { actual, allowed, kind, mayBeLink } = this.sandbox.resolve(path);
       const reads = { kind: undefined, content: undefined, listing: undefined };
-      entry = { actual, allowed, kind, listing: undefined, text: undefined, parsed: undefined, reads };
+      entry = {
+        actual,
+        allowed,
+        kind,
+        mayBeLink,
+        real: undefined,
+        listing: undefined,
+        text: undefined,
+        parsed: undefined,
+        reads,
+      };
       this.entries.set(path, entry);
     }
     return entry;
   }
 
-  /** The kind of a path that is plainly inside the sandbox: it is absent, or it is no link and its folder is inside. */
-  private plainKind(path: string): FileKind | 'other' | undefined {
-    if (!('ownKind' in this.files) || !this.isNamedInside(path)) return 'other';
-    const kind = this.files.ownKind?.(path);
-    return kind === undefined || this.holdsFolder(dirname(path)) ? kind : 'other';
-  }
-
-  private holdsFolder(folder: string): boolean {
-    return entryOf(
-      this.foldersHeld,
-      folder,
-      () => (folder !== dirname(folder) && this.plainKind(folder) === 'directory') || this.allows(folder),
-    );
-  }
-
-  private isNamedInside(path: string): boolean {
-    return !this.roots || (!path.includes('\0') && this.roots.some((root) => isWithin(root, path)));
-  }
-
-  /** The outermost link on the way to a path by which it leaves the sandbox. */
-  private linkOut(path: string): { path: string; target: string } | undefined {
-    let link = this.entry(path).actual;
-    if (link.includes('\0') || !this.roots?.some((root) => isWithin(root, link))) return undefined;
-    while (link !== dirname(link) && !this.allows(dirname(link))) link = dirname(link);
-    const target = this.files.linkTarget(link);
-    return target === undefined ? undefined : { path: link, target: resolvePath(dirname(link), target) };
-  }
-
-  private mapped(path: string): string {
-    const pair = this.pathMap.find(([from]) => isWithin(from, path));
-    return pair ? joinPath(pair[1], path.slice(pair[0].length)) : path;
-  }
-
-  private allows(path: string): boolean {
-    const { roots } = this;
-    if (!roots) return true;
-    if (!this.isNamedInside(path)) return false;
-    const real = this.files.realPath(path);
-    return real === undefined || roots.some((root) => isWithin(root, real));
+  private recheck(path: string, entry: Entry, wasWritten: boolean): void {
+    const { actual, real, listing, reads } = entry;
+    const { allowed, kind, mayBeLink } = this.sandbox.resolve(path);
+    const isAnother =
+      allowed !== entry.allowed || kind !== entry.kind || (real && real !== this.files.realPath(actual));
+    const drop = (read: ReadKind): void => {
+      if (reads[read]) reads[read].isStale = true;
+      reads[read] = undefined;
+    };
+    entry.mayBeLink = mayBeLink;
+    if (isAnother || wasWritten) {
+      drop('content');
+      entry.text = entry.parsed = undefined;
+    }
+    if (isAnother || (listing && listing.join('/') !== this.files.list(actual)?.join('/'))) {
+      drop('listing');
+      entry.listing = undefined;
+    }
+    if (!isAnother) return;
+    drop('kind');
+    this.entries.delete(path);
   }
 }

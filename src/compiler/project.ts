@@ -1,12 +1,13 @@
+import { ChangedPaths } from '../base/changed-paths.js';
 import { asPupcError } from '../base/errors.js';
-import { FileStore } from '../base/file-store.js';
+import { FileStore, type Remembered } from '../base/file-store.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../base/limits.js';
 import { dirname } from '../base/paths.js';
 import type { Environment } from '../environment/environment.js';
 import { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
-import { type Queries, readInventory } from '../inventory/index.js';
+import { type Inventory, type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
 import { type Compiled, type CompileInput, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
 import { Dependencies, type Tracked } from './dependencies.js';
@@ -78,11 +79,14 @@ type Work<T> = (input: CompileInput) => Outcome<T>;
 export class Project {
   readonly limits: Limits;
   readonly settings: Settings;
-  readonly nodes: Nodes;
+  nodes: Nodes;
   /** How many compiles have run out of this thread's stack. */
   overflows = 0;
   private readonly stubs: ReadonlyMap<string, Stub>;
   private codebase: Codebase;
+  /** It rests on the list of modules and on what says where they are. */
+  private readonly codebases = new Map<'current', Remembered<Codebase>>();
+  private ownInventory: Inventory | undefined = undefined;
   private ownFleet: Fleet | undefined = undefined;
   private ownClient: FleetClient | undefined = undefined;
   /** Nodes that are just as the inventory describes them. */
@@ -109,8 +113,9 @@ export class Project {
     const { inventory, catalogs, legacyFacts } = this.options;
     const { machine } = this;
     if (!inventory || this.how.fleet) return undefined;
+    this.ownInventory ??= readInventory(machine.files, inventory, { legacyFacts });
     this.ownFleet ??= new Fleet({
-      inventory: readInventory(machine.files, inventory, { legacyFacts }),
+      inventory: this.ownInventory,
       defaults: { environment: this.options.environment ?? 'production', now: machine.now() },
       saved: catalogs === undefined ? undefined : openSavedCatalogs(machine.files, catalogs),
       compile: (certname) => this.compileMember(certname),
@@ -162,6 +167,22 @@ export class Project {
     } catch (thrown) {
       return failedRecord(asPupcError(thrown).message);
     }
+  }
+
+  /**
+   * Takes note that paths were written, made or removed, and forgets what was worked out from them. The fleet settles
+   * again when it is next needed. Throws as the constructor would, where the project can no longer be opened.
+   */
+  forget(paths: readonly string[]): void {
+    const { options, machine } = this;
+    const { files } = this.environment;
+    const changed = new ChangedPaths(paths);
+    const inventory = options.inventory ? [options.inventory, machine.files.realPath(options.inventory)] : [];
+    if (inventory.some((path) => path === undefined || changed.touches(path))) this.ownInventory = undefined;
+    this.ownFleet = undefined;
+    this.nodes = new Nodes(options, machine, () => this.fleetAccess);
+    files.forget(paths);
+    this.codebase = this.codebaseIn(files);
   }
 
   /** Holds work that is no compile, such as a query, to the same time limit. */
@@ -222,6 +243,16 @@ export class Project {
       savedParses: options.directory ? machine.savedParsesOf?.(options.directory) : undefined,
       limits,
     });
-    return new Codebase(openEnvironment(files, options, !how.asEnvironment));
+    this.codebases.clear();
+    return this.codebaseIn(files);
+  }
+
+  private codebaseIn(files: FileStore): Codebase {
+    const { options, how } = this;
+    return files.remember(
+      this.codebases,
+      'current',
+      () => new Codebase(openEnvironment(files, options, !how.asEnvironment)),
+    );
   }
 }
