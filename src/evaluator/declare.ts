@@ -49,7 +49,7 @@ function implementationOf({ run }: Scope, type: string, form: ResourceForm): Res
   }
   const implementation = run.resourceTypes.find(type);
   if (implementation) return implementation;
-  throw new PupcError(`Unknown resource type: '${type}'`, { hint: hintForType(run, type) });
+  throw new PupcError(`Unknown resource type: '${type}'`, { rubyClass: 'ArgumentError', hint: hintForType(run, type) });
 }
 
 function declareClass(scope: Scope, title: string, parameters: Parameters, span: Span | undefined): Resource {

@@ -124,6 +124,7 @@ function duplicate(resource: Resource, existing: Resource): PupcError {
   return new PupcError(
     `Duplicate declaration: ${resource.reference} is already declared${first && ` at ${first}`}; cannot redeclare`,
     {
+      rubyClass: 'Puppet::Resource::Catalog::DuplicateResourceError',
       span: resource.span,
       notes: existing.span ? [{ message: 'first declared here', span: existing.span }] : [],
       hint: included

@@ -77,15 +77,22 @@ export class Functions {
   }
 
   private load(name: string, caller: Span | undefined): PuppetFunction | undefined {
-    const found = this.inline.get(name) ?? findBuiltin(name, this.run.isOpenVox);
+    const found = this.inline.get(name) ?? this.adapted(findBuiltin(name, this.run.isOpenVox));
     if (found) return found;
     const files = this.run.codebase.functionFiles(name);
     if (files.length === 0)
-      return this.run.plugins.registeredFunction(name) ?? fromBuiltinStdlib(this.run, findStdlibFunction, name);
+      return (
+        this.run.plugins.registeredFunction(name) ?? this.adapted(fromBuiltinStdlib(this.run, findStdlibFunction, name))
+      );
     const file = files.length === 1 ? files[0] : this.nearest(files, caller);
     const loaded = this.byPath.get(file.path) ?? this.loadFile(name, file);
     this.byPath.set(file.path, loaded);
     return loaded;
+  }
+
+  private adapted(builtin: PuppetFunction | undefined): PuppetFunction | undefined {
+    const { surroundings } = this.run.setup;
+    return builtin && surroundings ? surroundings.adapt(builtin) : builtin;
   }
 
   /** A module sees its own function first, then those of its dependencies, then the rest. */

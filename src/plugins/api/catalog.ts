@@ -28,7 +28,7 @@ import {
 import { ResourceReference } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import { parameterToRuby, withoutUndef } from '../bridge/copies.js';
-import { Handle, handle } from '../bridge/wrappers.js';
+import { type Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { accessors } from './accessors.js';
 import { liveParameters, liveValue } from './live-parameters.js';
@@ -146,7 +146,6 @@ const resourceMethods: Methods<Resource> = {
       return value;
     },
   ],
-  '==': [1, 1, (_vm, self, [other]) => self === other],
   to_hash: [0, 0, (vm, { target }) => parametersOf(vm, target)],
   parameters: [0, 0, (vm, { target }) => liveParameters(vm, target)],
   scope: [0, 0, (vm, { target }) => scopeObject(vm, declaringContext(vm, target))],
@@ -180,6 +179,12 @@ function looseParameters(self: RObject): RHash {
   return self.getIvar('@parameters') as RHash;
 }
 
+/** It holds between any two kinds of resource, bare references included. */
+export function isSameResource(vm: VM, self: RValue, other: RValue): boolean {
+  const agree = (name: string): boolean => equal(vm, vm.send(self, name), vm.send(other, name));
+  return self === other || (vm.isA(other, 'Puppet::Resource') && ['type', 'title', 'to_hash'].every(agree));
+}
+
 const referenceMethods: Methods<Handle<ResourceReference>> = {
   type: [0, 0, (_vm, { target }) => str(target.type)],
   title: [0, 0, (_vm, { target }) => str(target.title)],
@@ -209,14 +214,7 @@ const referenceMethods: Methods<Handle<ResourceReference>> = {
       return hash;
     },
   ],
-  '==': [
-    1,
-    1,
-    (vm, self, [other]) =>
-      other instanceof Handle &&
-      self.target.equals(other.target) &&
-      equal(vm, looseParameters(other), looseParameters(self)),
-  ],
+  '==': [1, 1, (vm, self, [other]) => isSameResource(vm, self, other)],
 };
 
 const referenceStatics: Methods = {

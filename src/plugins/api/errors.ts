@@ -73,6 +73,7 @@ export const ERROR_CLASSES: Definitions = {
   'Puppet::ParseError': placed,
   'Puppet::ResourceError': placed,
   'Puppet::DevError': placed,
+  'Puppet::Resource::Catalog::DuplicateResourceError': placed,
   'Puppet::ParseErrorWithIssue': {
     superclass: 'Puppet::ParseError',
     lacks: { statics: 'from_issue_and_stack', methods: 'issue_code basic_message arguments' },

@@ -81,12 +81,22 @@ function lookUpBinding(vm: VM, name: RValue, fallback: RProc | undefined): RValu
   throw vm.error('Puppet::Error', `Unable to lookup '${toS(vm, name)}'`);
 }
 
+/** It has its singleton class from the start, so that a compile which calls it is seen to miss a later mock. */
+function soleObject(className: string): (vm: VM) => RValue {
+  const make = (vm: VM): RValue => {
+    const object = handle(vm, className, undefined);
+    vm.singletonClass(object);
+    return object;
+  };
+  return (vm) => vm.state(make);
+}
+
 const puppetStatics: Methods = {
   version: [0, 0, () => str(PUPPET_VERSION)],
   minor_version: [0, 0, () => str(PUPPET_VERSION.replace(/\.\d+$/, ''))],
-  settings: [0, 0, (vm) => handle(vm, 'Puppet::Settings', undefined)],
-  features: [0, 0, (vm) => handle(vm, 'Puppet::Util::Feature', undefined)],
-  run_mode: [0, 0, (vm) => handle(vm, 'Puppet::Util::RunMode', undefined)],
+  settings: [0, 0, soleObject('Puppet::Settings')],
+  features: [0, 0, soleObject('Puppet::Util::Feature')],
+  run_mode: [0, 0, soleObject('Puppet::Util::RunMode')],
   runtime: [0, 0, (vm) => RHash.of({ facter: vm.moduleNamed('Facter') })],
   lookup: [1, 1, (vm, _self, [name], fallback) => lookUpBinding(vm, name, fallback)],
 };

@@ -11,28 +11,32 @@ export const SCOPE = 'Puppet::Parser::Scope';
 
 const VARIABLES = ['@compiler', '@resource', '@source', '@parent', '@defaults'];
 
-const newIdentities = (): Map<ResourceView, RObject> => new Map();
+class Identity extends RObject {
+  /** The one object for the scope, where a spec holds it and may mock it. */
+  lasting: RObject | undefined = undefined;
+}
+
+const newIdentities = (): Map<ResourceView, Identity> => new Map();
 
 class ScopeHandle extends ReaderHandle<CallContext> {
-  readonly identity: RObject;
+  readonly identity: Identity;
 
   constructor(vm: VM, context: CallContext) {
     super(vm, SCOPE, context, VARIABLES);
-    this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.resource, () => new RObject());
+    this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.resource, () => new Identity());
     this.identity.ivars ??= new Map();
     this.ivars = this.identity.ivars;
-    this.klass = this.identity.klass ?? this.klass;
   }
 }
 
 export function scopeObject(vm: VM, context: CallContext): RObject {
-  return new ScopeHandle(vm, context);
+  const scope = new ScopeHandle(vm, context);
+  return scope.identity.lasting ?? scope;
 }
 
-/** For a spec, whose mocks on the object must hold for every later one of that scope. */
 export function lastingScopeObject(vm: VM, context: CallContext): RObject {
   const scope = new ScopeHandle(vm, context);
-  scope.identity.klass = vm.singletonClass(scope);
+  scope.identity.lasting = scope;
   return scope;
 }
 

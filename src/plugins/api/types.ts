@@ -4,12 +4,14 @@ import {
   type Methods,
   type ModuleDefinition,
   type NativeMethod,
+  RClass,
   truthy,
   type VM,
 } from '../../ruby/index.js';
 import {
   assertInstance,
   builtinType,
+  Deferred,
   describeTypeMismatch,
   generalize,
   inferType,
@@ -22,16 +24,36 @@ import {
 } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
 import { Float, type Value } from '../../values/value.js';
-import type { Handle } from '../bridge/wrappers.js';
+import { type Handle, RubyObject } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { SERIALIZATION_CLASSES } from './serialization.js';
 import { bridged, richMethods } from './values.js';
 
 const TYPES = 'Puppet::Pops::Types';
 
-function asType(vm: VM, value: Value): Type {
+const TYPES_OF_CLASSES: ReadonlyMap<string | undefined, string> = new Map([
+  ...'Array Float Hash Integer Numeric Regexp String'.split(' ').map((name) => [name, name] as const),
+  ...Object.entries({ Class: 'Type', FalseClass: 'Boolean', NilClass: 'Undef', TrueClass: 'Boolean' }),
+]);
+
+/** Where Puppet wants a type, it takes one of Ruby's core classes too. Any other value stays as it is. */
+export function withClassAsType(value: Value): Value {
+  const name = value instanceof RubyObject && value.object instanceof RClass && TYPES_OF_CLASSES.get(value.object.name);
+  return (name && builtinType(name)) || value;
+}
+
+function asType(vm: VM, given: Value): Type {
+  const value = withClassAsType(given);
   if (value instanceof Type) return value;
   throw vm.unsupported('classes in the place of Puppet data types');
+}
+
+/** A spec makes a Deferred with no compile under way. */
+function create(type: Type, args: Value[], vm: VM): Value {
+  const [name, rest = null] = args;
+  const isDeferred =
+    type === builtinType('Deferred') && typeof name === 'string' && (rest === null || Array.isArray(rest));
+  return isDeferred ? new Deferred(name, rest) : runtimeOf(vm).context.call('new', [type, ...args]);
 }
 
 const typeMethods: Methods<Handle<Type>> = {
@@ -42,9 +64,7 @@ const typeMethods: Methods<Handle<Type>> = {
   generalize: bridged<Type>(0, 0, (self) => generalize(self)),
   normalize: bridged<Type>(0, 1, (self) => normalize(self)),
   to_alias_expanded_s: bridged<Type>(0, 0, (self) => printExpanded(self)),
-  create: bridged<Type>(0, Number.POSITIVE_INFINITY, (self, args, vm) =>
-    runtimeOf(vm).context.call('new', [self, ...args]),
-  ),
+  create: bridged<Type>(0, Number.POSITIVE_INFINITY, create),
 };
 
 type OfKind<Kind> = Extract<KnownType, { kind: Kind }>;
@@ -154,6 +174,7 @@ const FACTORY_NAMES: Readonly<Record<string, string>> = {
   any: 'Any',
   boolean: 'Boolean',
   data: 'Data',
+  deferred: 'Deferred',
   float: 'Float',
   integer: 'Integer',
   numeric: 'Numeric',

@@ -8,6 +8,7 @@ import {
   MANY,
   type Methods,
   type NativeMethod,
+  RException,
   type RProc,
   RString,
   type RValue,
@@ -138,8 +139,13 @@ const versionStatics: Methods = {
   ],
 };
 
+/** Puppet's iterator runs a `loop`, so a StopIteration from the block ends it. */
 function eachRemaining(vm: VM, self: Handle<PuppetIterator>, block: RProc | undefined): RValue {
-  if (block) for (const value of self.target) block.call1(runtimeOf(vm).bridge.toRuby(value));
+  try {
+    if (block) for (const value of self.target) block.call1(runtimeOf(vm).bridge.toRuby(value));
+  } catch (thrown) {
+    if (!(thrown instanceof RException && vm.isA(thrown, 'StopIteration'))) throw thrown;
+  }
   return self;
 }
 

@@ -29,6 +29,7 @@ import type { Callable, Type } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
 import { callFunction, contextOf } from '../api/scope.js';
 import { scopeObject } from '../api/scope-object.js';
+import { withClassAsType } from '../api/types.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
 import { type Dispatch, readDispatch, readLocalTypes, untypedDispatch } from './signatures.js';
@@ -113,7 +114,7 @@ function dispatchFromRuby(vm: VM, instance: RValue, scope: RValue, args: RValue[
   const runtime = runtimeOf(vm);
   const { bridge } = runtime;
   const definition = functionClass(vm, vm.classOf(instance));
-  const dispatch = choose(definition, bridge.argumentsToPuppet(args), bridge.blockToPuppet(block));
+  const dispatch = choose(definition, bridge.argumentsToPuppet(args).map(withClassAsType), bridge.blockToPuppet(block));
   return invoke(runtime, instance, dispatch, contextOf(vm, scope), args, block);
 }
 

@@ -5,8 +5,12 @@ import { type Validation, validateCatalog } from '../../compiler/validate/index.
 import type { Run } from '../../evaluator/run.js';
 import { namevarOf, parseTitle, uniquenessKey } from '../../resources/identity.js';
 import type { Resource } from '../../resources/resource.js';
+import { asBinaryText } from '../../text/binary.js';
+import { BINARY } from '../../text/encodings.js';
+import { mapLeafValues } from '../../values/nested.js';
 import { ResourceReference } from '../../values/reference.js';
-import { flatten, type Value } from '../../values/value.js';
+import { Binary, Sensitive } from '../../values/rich.js';
+import { flatten, textIn, type Value } from '../../values/value.js';
 import type { RubyReads } from '../surroundings/ruby-reads.js';
 import { Relationships } from './relationships.js';
 
@@ -80,6 +84,15 @@ export class SpecCatalog {
     }
     this.parameterTables.set(resource, parameters);
     return parameters;
+  }
+
+  /** rspec-puppet resolves a catalog as an agent does, and that turns each Binary into its bytes. */
+  asSeen(value: Value): Value {
+    if (!this.reads) return value;
+    return mapLeafValues(value, (leaf) => {
+      if (leaf instanceof Sensitive) return new Sensitive(this.asSeen(leaf.value));
+      return leaf instanceof Binary ? textIn(BINARY, asBinaryText(leaf.bytes)) : leaf;
+    });
   }
 
   /** The parameter that `name` stands for. */

@@ -22,7 +22,8 @@ import { Sensitive } from '../../values/rich.js';
 import type { Difference } from '../results.js';
 import { type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
 import type { SpecCatalog } from './catalog.js';
-import { catalogFrom, SENSITIVE, toRuby } from './objects.js';
+import { catalogFrom } from './catalog-objects.js';
+import { SENSITIVE, toRuby } from './objects.js';
 import { sessionOf } from './session.js';
 
 const MOST_TITLES_LISTED = 5;
@@ -135,7 +136,7 @@ export class Contain extends Matcher {
   }
 
   protected test(subject: RValue): boolean {
-    const catalog = catalogFrom(this.vm, subject);
+    const catalog = catalogFrom(this.vm, subject, true);
     this.catalog = catalog;
     this.faults = [];
     this.notes = [];
@@ -145,7 +146,9 @@ export class Contain extends Matcher {
     const { coverage, compiler } = sessionOf(this.vm);
     coverage.touched.add(referenceOf(resource));
     this.checkParameters(catalog, resource);
-    if (this.relations.length > 0) compiler.observing(catalog.run, () => this.checkRelations(catalog, resource));
+    // The types' automatic relationships are kept with the catalog, and so count among what it read.
+    const check = (): void => compiler.observing(catalog.run, () => this.checkRelations(catalog, resource));
+    if (this.relations.length > 0) catalog.reads ? catalog.reads.during(check) : check();
     return this.faults.length === 0;
   }
 
@@ -171,7 +174,7 @@ export class Contain extends Matcher {
       this.faults.push(`exactly ${exactCount} parameters but the catalogue contains ${count}`);
     }
     for (const { name, value: expected, shouldMatch } of parameters) {
-      const value = name === hidden ? null : (values.get(name) ?? null);
+      const value = name === hidden ? null : catalog.asSeen(values.get(name) ?? null);
       const found = toRuby(vm, resource.sensitiveParameters.includes(name) ? new Sensitive(value) : value);
       const actual = expected instanceof RArray && !(found instanceof RArray) ? new RArray([found]) : found;
       if (expected === null ? actual === null : fits(vm, expected, actual, shouldMatch)) continue;

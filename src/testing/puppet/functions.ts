@@ -23,10 +23,10 @@ import {
 import { type Explanation, forDiff, Matcher } from '../rspec/matcher.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
 import type { Instance } from '../rspec/world.js';
+import { catalogObject } from './catalog-objects.js';
 import { callsOf, type FunctionCalls } from './function-calls.js';
 import { describedName } from './manifest.js';
 import { manifestMatcher, messageFits } from './matchers.js';
-import { catalogObject } from './objects.js';
 
 const WRAPPER = 'RSpec::Puppet::FunctionExampleGroup::V4FunctionWrapper';
 /** A function that is not written with Ruby's modern API. */
@@ -156,6 +156,6 @@ const functionMethods: Methods<Handle<Named>> = {
 };
 
 export const FUNCTION_CLASSES: Definitions = {
-  [WRAPPER]: { superclass: 'Object', methods: wrapperMethods },
+  [WRAPPER]: { superclass: 'Object', methods: wrapperMethods, lacks: { methods: '*' } },
   [FUNCTION]: { superclass: 'Object', methods: functionMethods, lacks: { methods: '*' } },
 };

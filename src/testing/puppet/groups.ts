@@ -18,14 +18,16 @@ import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { addSetting } from '../rspec/configuration.js';
 import { type Group, type Instance, SelfProc, worldOf } from '../rspec/world.js';
 import { type Catalogs, catalogsOf, lateErrors } from './catalog-cache.js';
+import { CATALOG_OBJECT_CLASSES, catalogObject } from './catalog-objects.js';
 import { callError, compileError } from './errors.js';
 import { FUNCTION_CLASSES, FUNCTION_GROUP_METHODS } from './functions.js';
 import { describedName, given, type SubjectKind } from './manifest.js';
 import { ALIAS_MATCHERS, MANIFEST_MATCHERS } from './matchers.js';
-import { catalogObject, OBJECT_CLASSES, sensitiveObject } from './objects.js';
+import { OBJECT_CLASSES, sensitiveObject } from './objects.js';
 import { installPuppetApi } from './puppet-api.js';
 import { prepare } from './request.js';
 import { sessionOf } from './session.js';
+import { guardStandIns } from './stand-ins.js';
 
 const SUPPORT = 'RSpec::Puppet::Support';
 const MATCHERS = 'RSpec::Puppet::ManifestMatchers';
@@ -173,8 +175,10 @@ function includeKind(vm: VM, { metadata, span, klass }: Group): void {
 }
 
 export function installRspecPuppet(vm: VM): void {
-  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, FUNCTION_CLASSES]) vm.define(definitions);
+  for (const definitions of [GROUP_CLASSES, OBJECT_CLASSES, CATALOG_OBJECT_CLASSES, FUNCTION_CLASSES])
+    vm.define(definitions);
   installPuppetApi(vm);
+  guardStandIns(vm);
   addSettings(vm);
   const world = worldOf(vm);
   world.onGroup = (group) => includeKind(vm, group);

@@ -19,9 +19,9 @@ import { Check, type Explanation, Matcher } from '../rspec/matcher.js';
 import { missingMatcher } from '../rspec/matchers.js';
 import { explanationOf, messageOf, rescued } from '../rspec/raise-error.js';
 import type { SpecCatalog } from './catalog.js';
+import { catalogFrom } from './catalog-objects.js';
 import { Contain, typeNamed } from './contain.js';
 import { validationError } from './errors.js';
-import { catalogFrom } from './objects.js';
 import { sessionOf } from './session.js';
 
 /** Any other exception goes on. */

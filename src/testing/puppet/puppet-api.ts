@@ -7,28 +7,17 @@ import {
   asName,
   type Definitions,
   MANY,
-  type Method,
   type Methods,
-  type Native,
   type RModule,
-  type RValue,
   requireFeature,
   str,
   type VM,
 } from '../../ruby/index.js';
 import { worldOf } from '../rspec/world.js';
+import { type Around, wrap } from '../surroundings/wrap.js';
 import { catalogsOf } from './catalog-cache.js';
 import { callsOf } from './function-calls.js';
 import { isSpecCode, sessionOf } from './session.js';
-
-/** Takes the method that it stands before. */
-type Around = (vm: VM, args: RValue[], original: () => RValue) => RValue;
-
-function wrap(holder: RModule, name: string, around: Around): void {
-  const original = holder.findMethod(name) as Method;
-  const body: Native = (vm, self, args, block) => around(vm, args, () => original.call(vm, self, [...args], block));
-  holder.defineNative(name, [0, MANY, body], original.visibility);
-}
 
 /** False for what a module's own Ruby does during a compile. */
 const isBySpec = (vm: VM): boolean => !runtimeOf(vm).caller || isSpecCode(vm, vm.span);

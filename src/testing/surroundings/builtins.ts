@@ -5,7 +5,7 @@ import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { scopeObject } from '../../plugins/api/scope-object.js';
 import { registeredFunction } from '../../plugins/functions/registered.js';
 import type { Runtime } from '../../plugins/runtime.js';
-import { asText, RHash, str, strings, toS, truthy } from '../../ruby/index.js';
+import { asText, str, strings, toS, truthy } from '../../ruby/index.js';
 import { Binary } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
 import { callOn, isReplaced } from './replaced.js';
@@ -63,10 +63,9 @@ const DETOURS: ReadonlyMap<string, Detour> = new Map<string, Detour>([
     'fqdn_rand',
     (vm, _args, context) => {
       const scope = scopeObject(vm, context);
-      const klass = vm.dispatchClass(scope);
-      if (klass.findMethod('lookupvar')?.owner === klass.real) return undefined;
-      const facts = vm.send(scope, 'lookupvar', [str('facts'), new RHash()]);
-      context.scope.overwrite('facts', vm.bridge.toPuppet(facts));
+      const isOwn = (name: string): boolean => vm.dispatchClass(scope).findMethod(name)?.owner === vm.classOf(scope);
+      if (isOwn('[]') && isOwn('lookupvar')) return undefined;
+      context.scope.overwrite('facts', vm.bridge.toPuppet(vm.send(scope, '[]', [str('facts')])));
       return undefined;
     },
   ],
