@@ -10,6 +10,7 @@ import {
 } from 'chevrotain';
 import type { PupcError } from '../../base/errors.js';
 import { Source, type Span } from '../../base/source.js';
+import { FirstTokenLookahead } from '../../syntax/lookahead.js';
 import type { Value } from '../../values/value.js';
 import { placed } from '../query/errors.js';
 
@@ -96,6 +97,7 @@ export abstract class QueryParser<Own extends string> extends EmbeddedActionsPar
     const stray = createToken({ name: 'STRAY', pattern: /[\s\S]/ });
     super([...tokens, stray], {
       maxLookahead: 1,
+      lookaheadStrategy: new FirstTokenLookahead(),
       skipValidations: !validateGrammar,
       errorMessageProvider: SAY_WHAT_WAS_EXPECTED,
     });

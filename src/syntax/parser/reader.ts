@@ -13,6 +13,7 @@ import { Source, type Span } from '../../base/source.js';
 import { MOST_ERRORS, nestedTooDeeply } from '../lexer/cursor.js';
 import type { Scanned } from '../lexer/scanner.js';
 import * as T from '../lexer/tokens.js';
+import { FirstTokenLookahead } from '../lookahead.js';
 import { syntaxError } from './hints.js';
 import { END_OF_FILE, type ListShape, resumption } from './recovery.js';
 
@@ -60,6 +61,7 @@ export abstract class TokenReader extends EmbeddedActionsParser {
   constructor(validateGrammar: boolean) {
     super(T.ALL_TOKENS, {
       maxLookahead: 1,
+      lookaheadStrategy: new FirstTokenLookahead(),
       skipValidations: !validateGrammar,
       errorMessageProvider: SAY_WHAT_WAS_EXPECTED,
     });
