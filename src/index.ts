@@ -17,6 +17,7 @@ export type {
   ManifestSkip,
   ManifestWanted,
   TreeChanges,
+  WriteOptions,
 } from './emit/manifest-format.js';
 export type { Catalog, Log as LogEntry, Resource } from './library/catalog.js';
 export { CompileError } from './library/compile-error.js';

@@ -60,7 +60,7 @@ export interface Host {
   readonly variables: Map<string, string>;
   /** Milliseconds since the epoch. */
   now(): number;
-  /** In [0, 1), and the same on every run for one node and seed. */
+  /** In [0, 1). It cannot be guessed where the result may be used, and is repeatable where it is only compared. */
   random(): number;
   log(level: LogLevel, message: string, span?: Span): void;
   /** Records text that was Sensitive or decrypted, so that reports can hide it wherever it ends up. */

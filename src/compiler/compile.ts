@@ -1,4 +1,3 @@
-import seedrandom from 'seedrandom';
 import { asPupcError, type PupcError } from '../base/errors.js';
 import type { Host, LogLevel, OutsideWorld } from '../base/host.js';
 import { type Limits, limitExceeded } from '../base/limits.js';
@@ -15,6 +14,7 @@ import type { Surroundings } from '../plugins/surroundings.js';
 import { publishResources } from '../resources/publish.js';
 import type { Identities } from '../values/identities.js';
 import { untilSettled } from './attempts.js';
+import { chanceFor } from './chance.js';
 import { evaluateNode, prepare } from './phases.js';
 import type { NodeData } from './top-scope.js';
 
@@ -28,6 +28,7 @@ export interface CompileInput {
   readonly queries?: Queries | undefined;
   readonly eyaml?: EyamlOptions | undefined;
   readonly seed?: string | undefined;
+  readonly entropy?: string | undefined;
   readonly variables?: ReadonlyMap<string, string> | undefined;
   readonly outside: OutsideWorld;
   readonly limits: Limits;
@@ -119,7 +120,7 @@ function attempt<T extends object>(
     variables: new Map(input.variables),
     now: input.now,
     random: () => {
-      random ??= seedrandom(`${node.name}\0${input.seed ?? ''}`);
+      random ??= chanceFor(node.name, input);
       return random();
     },
     log: (level, message, span) => {
@@ -181,7 +182,7 @@ function attempt<T extends object>(
   }
 }
 
-export function publish(run: Run, { seed }: CompileInput): Compiled {
+export function publish(run: Run, input: CompileInput): Compiled {
   const { draft, environment, nodeName } = run;
   const { resources, edges, exported, exportedEdges } = publishResources(
     draft,
@@ -192,7 +193,7 @@ export function publish(run: Run, { seed }: CompileInput): Compiled {
     name: nodeName,
     environment: environment.name,
     version: 0,
-    uuid: uuidFor(`catalog\0${nodeName}\0${seed ?? ''}`),
+    uuid: uuidFrom(chanceFor(`catalog\0${nodeName}`, input)),
     tags: draft.tags.list,
     classes: draft.classes,
     resources,
@@ -201,7 +202,6 @@ export function publish(run: Run, { seed }: CompileInput): Compiled {
   return { catalog, exported, exportedEdges };
 }
 
-function uuidFor(seed: string): string {
-  const random = seedrandom(seed);
+function uuidFrom(random: () => number): string {
   return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => Math.floor(random() * 16).toString(16));
 }

@@ -56,8 +56,10 @@ export interface ProjectOptions {
   readonly record?: string | undefined;
   /** Such a file, to answer in their place. */
   readonly replay?: string | undefined;
-  /** Varies what Puppet leaves to chance. */
+  /** Makes what Puppet leaves to chance the same on every run. Whoever knows the seed can then work it out. */
   readonly seed?: string | undefined;
+  /** @internal Without it or a seed, chance follows from the certname. */
+  readonly entropy?: string | undefined;
   /** Gives placeholders for eyaml values, so that no key is needed. */
   readonly eyamlPlaceholders?: boolean | undefined;
   /** Values that stand for encrypted ones, by Hiera key. */

@@ -56,6 +56,8 @@ export interface Platform {
 /** The machine as the resources applied so far have left it. Paths are the machine's, and links resolve inside it. */
 export interface Workspace {
   readonly platform: Platform;
+  /** True where the machine starts with a base's files, and not empty. */
+  readonly hasBase: boolean;
   /** The resources of a type, in the catalog's order. */
   declared(type: string): readonly DeclaredResource[];
   inspect(path: string, followLinks?: boolean): FileView | undefined;
@@ -65,7 +67,7 @@ export interface Workspace {
   source(url: string, followLinks: boolean): FileView | undefined;
   /** Replaces a file's whole content. Like the other changes, it makes the folders above. */
   write(path: string, content: string | Uint8Array, attributes?: Attributes): void;
-  /** Stores an edit of what `read` gave. A file that was not there is marked as partial. */
+  /** Stores an edit of what `read` gave. Without a base, a file that was not there is marked as partial. */
   edit(path: string, content: string, attributes?: Attributes): void;
   makeDirectory(path: string, attributes?: Attributes): void;
   link(path: string, target: string, attributes?: Attributes): void;

@@ -1,10 +1,11 @@
 import picomatch from 'picomatch';
 import { bytesFromText } from '../base/bytes.js';
-import { dirname } from '../base/paths.js';
+import { basename, dirname } from '../base/paths.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { textsOf } from '../catalog/graph-names.js';
 import { compareStrings } from '../text/compare.js';
 import type { Redactor } from '../text/secrets.js';
+import { isId } from './accounts/accounts.js';
 import { childPath } from './paths.js';
 import type { TreeNode } from './tree.js';
 import type { TreeWorkspace } from './workspace.js';
@@ -28,41 +29,61 @@ export interface Entry {
   readonly partial: boolean;
   /** A placeholder stands for a secret. */
   readonly redacted: boolean;
+  /** In a layer, what the base has at this path. It is the same for a folder that only holds a change. */
+  readonly inBase?: 'same' | 'other' | undefined;
+  /** For a whiteout, the path that it takes away. */
+  readonly removes?: string | undefined;
 }
 
-const LARGEST_ID = 2 ** 32 - 2;
+/** Describes a node, under the path at which it is shown. */
+export type Describer = (node: TreeNode, path: string) => Entry;
 
-export function entriesOf(workspace: TreeWorkspace, redactor: Redactor): Map<string, Entry> {
+export function describerOf(workspace: TreeWorkspace, redactor: Redactor): Describer {
   const [uidOf, gidOf] = [idsOf(workspace, 'user', 'uid'), idsOf(workspace, 'group', 'gid')];
+  return (node, path) => {
+    const { kind, mode, owner, group, partial, inBase } = node;
+    const data = node.content();
+    const bytes =
+      typeof data === 'string' ? bytesFromText(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
+    // What comes from the base unchanged holds no secret of the catalog's.
+    const content = node.data === undefined ? bytes : redactor.hideInBytes(bytes);
+    const target = node.target && redactor.hide(node.target);
+    const nameOf = (account: string): string => (workspace.hasBase ? account : redactor.hide(account));
+    return {
+      path,
+      kind,
+      mode,
+      owner: nameOf(owner),
+      group: nameOf(group),
+      uid: uidOf(owner),
+      gid: gidOf(group),
+      content,
+      target,
+      resources: [...node.resources],
+      partial,
+      redacted: node.redacted || content !== bytes || target !== node.target || basename(path) !== basename(node.path),
+      inBase,
+      removes: node.removes && redactor.hide(node.removes),
+    };
+  };
+}
+
+export function entriesOf(root: TreeNode, describe: Describer, redactor: Redactor): Map<string, Entry> {
   const entries = new Map<string, Entry>();
+  const rankOf = ({ removes }: TreeNode): number => (removes ? 0 : 1);
   const addChildren = (folder: TreeNode, folderPath: string): void => {
-    for (const [name, node] of folder.children().sort(([a], [b]) => compareStrings(a, b))) {
-      const shownName = redactor.hide(name);
+    // The specification of layers has whiteouts come first.
+    for (const [name, node] of folder
+      .children()
+      .sort(([a, x], [b, y]) => rankOf(x) - rankOf(y) || compareStrings(a, b))) {
+      const shownName = node.inBase ? name : redactor.hide(name);
       let path = childPath(folderPath, shownName);
       for (let copy = 2; entries.has(path); copy++) path = childPath(folderPath, `${shownName}.${copy}`);
-      const { kind, mode, owner, group, data, partial } = node;
-      const bytes =
-        typeof data === 'string' ? bytesFromText(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
-      const content = redactor.hideInBytes(bytes);
-      const target = node.target && redactor.hide(node.target);
-      entries.set(path, {
-        path,
-        kind,
-        mode,
-        owner: redactor.hide(owner),
-        group: redactor.hide(group),
-        uid: uidOf(owner),
-        gid: gidOf(group),
-        content,
-        target,
-        resources: [...node.resources],
-        partial,
-        redacted: node.redacted || content !== bytes || target !== node.target || shownName !== name,
-      });
+      entries.set(path, describe(node, path));
       addChildren(node, path);
     }
   };
-  addChildren(workspace.tree.root, '/');
+  addChildren(root, '/');
   return entries;
 }
 
@@ -74,21 +95,35 @@ function idsOf(workspace: TreeWorkspace, type: string, parameter: string): (name
   }
   return (name) => {
     const id = known.get(name) ?? name;
-    return /^\d+$/.test(id) && Number(id) <= LARGEST_ID ? Number(id) : undefined;
+    return isId(id) ? Number(id) : undefined;
   };
 }
 
-/** The entries that a pattern matches, with what lies below them and the folders above them. */
-export function selectEntries(entries: ReadonlyMap<string, Entry>, patterns: readonly string[]): Map<string, Entry> {
+/** The paths that a pattern matches, with what lies below them. A whiteout goes by the path that it removes. */
+function matching(entries: ReadonlyMap<string, Entry>, patterns: readonly string[]): Set<string> {
   const matchers = patterns.map((pattern) => {
     const rooted = pattern.includes('/') ? pattern.replace(/^\/+|\/+$/g, '') : `**/${pattern}`;
     return picomatch(rooted || '**', { dot: true, windows: false });
   });
-  const [matched, above] = [new Set<string>(), new Set<string>()];
-  for (const path of entries.keys()) {
-    if (!matched.has(dirname(path)) && !matchers.some((matches) => matches(path.slice(1)))) continue;
-    matched.add(path);
-    for (let folder = dirname(path); !above.has(folder); folder = dirname(folder)) above.add(folder);
+  const matched = new Set<string>();
+  for (const { path, removes = path } of entries.values())
+    if (matched.has(dirname(path)) || matchers.some((matches) => matches(removes.slice(1)))) matched.add(path);
+  return matched;
+}
+
+/** The entries that `only` matches, or all, less those that `exclude` matches. Each keeps the folders above it. */
+export function selectEntries(
+  entries: ReadonlyMap<string, Entry>,
+  only: readonly string[],
+  exclude: readonly string[],
+): Map<string, Entry> {
+  const [wanted, unwanted] = [only.length > 0 ? matching(entries, only) : entries, matching(entries, exclude)];
+  const holders = new Set([...entries.keys()].map(dirname));
+  const kept = new Set<string>();
+  for (const { path, resources } of entries.values()) {
+    const isMereHolder = holders.has(path) && resources.length === 0;
+    if (!wanted.has(path) || unwanted.has(path) || isMereHolder) continue;
+    for (let above = path; !kept.has(above); above = dirname(above)) kept.add(above);
   }
-  return new Map([...entries].filter(([path]) => matched.has(path) || above.has(path)));
+  return new Map([...entries].filter(([path]) => kept.has(path)));
 }

@@ -22,6 +22,8 @@ export interface ManifestPath extends Partial<ManifestResource> {
   readonly redacted?: true | undefined;
   /** A real machine would have more in it: only the catalog's edits are here. */
   readonly partial?: true | undefined;
+  /** In a layer, the path of the base that this whiteout takes away. */
+  readonly removes?: string | undefined;
   /** The later resources that changed it. */
   readonly others?: readonly ManifestResource[] | undefined;
 }
@@ -51,6 +53,12 @@ export interface Manifest {
   readonly withoutEffect: readonly ManifestResource[];
   /** The folders among the paths that were there before pupc, and that it never changes or removes. */
   readonly borrowed?: readonly string[];
+}
+
+export interface WriteOptions {
+  readonly dryRun?: boolean | undefined;
+  /** Overwrites or removes a file of pupc's that has been edited since. */
+  readonly force?: boolean | undefined;
 }
 
 /** What a write changed, or would change. */

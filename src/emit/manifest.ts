@@ -13,6 +13,10 @@ import type { Wanted } from './workspace.js';
 export const MANIFEST_PATH = `${OWN_FOLDER}/manifest.json`;
 const VERSION = 1;
 
+export function digestOf(content: Uint8Array): string {
+  return `sha256:${createHash('sha256').update(content).digest('hex')}`;
+}
+
 /** Source files are named from `directory`, so that two checkouts give the same manifest. */
 export function manifestOf(plan: Plan, directory: string | undefined): Manifest {
   const describe = (resource: CatalogResource): ManifestResource => ({
@@ -32,10 +36,11 @@ export function manifestOf(plan: Plan, directory: string | undefined): Manifest 
       owner,
       group,
       mode: showMode(entry.mode),
-      digest: kind === 'file' ? `sha256:${createHash('sha256').update(entry.content).digest('hex')}` : undefined,
+      digest: kind === 'file' ? digestOf(entry.content) : undefined,
       target,
       redacted: entry.redacted || undefined,
       partial: entry.partial || undefined,
+      removes: entry.removes,
       ...(resources.length > 0 && describe(resources[0])),
       others: resources.length > 1 ? resources.slice(1).map(describe) : undefined,
     };
@@ -65,8 +70,8 @@ export function manifestText(manifest: Manifest): string {
   return `{\n${fields.join(',\n')}\n}\n`;
 }
 
-/** The paths that an earlier run made, each with its kind. */
-export function ownedPaths(text: string, file: string): Map<string, string> {
+/** The paths that an earlier run made, each as it left it. */
+export function ownedPaths(text: string, file: string): Map<string, ManifestPath> {
   const refuse = (problem: string): never => {
     throw new PupcError(`${file} ${problem}`, {
       kind: 'input',
@@ -83,7 +88,7 @@ export function ownedPaths(text: string, file: string): Map<string, string> {
   const { paths, borrowed = [] } = manifest;
   if (!Array.isArray(paths) || !Array.isArray(borrowed) || paths.some((item) => typeof item?.path !== 'string'))
     return refuse('has no proper list of paths');
-  const owned = new Map<string, string>(paths.map(({ path, kind }) => [path, kind]));
+  const owned = new Map<string, ManifestPath>(paths.map((item) => [item.path, item]));
   for (const path of borrowed) owned.delete(path);
   return owned;
 }

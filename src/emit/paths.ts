@@ -4,6 +4,9 @@ import { fail } from './skip.js';
 /** pupc's own folder in an emitted tree. */
 export const OWN_FOLDER = '/.pupc';
 
+/** In a layer, an empty file with this before a name removes that name from the layers below. */
+export const WHITEOUT_PREFIX = '.wh.';
+
 const DRIVE = /^(?:[\\/]{2}\?[\\/])?([A-Za-z]):[\\/]/;
 const NEEDS_NORMALISING = /\/\/|\/\.|.\/$/s;
 

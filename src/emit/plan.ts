@@ -3,9 +3,13 @@ import { PupcError } from '../base/errors.js';
 import type { Catalog, CatalogResource } from '../catalog/catalog.js';
 import { describeCycles, RelationshipGraph } from '../catalog/graph.js';
 import { Redactor } from '../text/secrets.js';
+import { Accounts } from './accounts/accounts.js';
+import { type Base, UnreadableBase } from './base.js';
 import { Declared, secretsIn } from './declared.js';
+import { type IniDialect, UNKNOWN_DIALECT } from './editing/ini-dialect.js';
 import type { Platform, TypeEmitter } from './emitter.js';
-import { type Entry, entriesOf } from './entries.js';
+import { describerOf, type Entry, entriesOf } from './entries.js';
+import { layerOf } from './layer.js';
 import { DEFAULT_PLATFORM } from './platform.js';
 import { Skip } from './skip.js';
 import { FileServer } from './sources.js';
@@ -17,6 +21,10 @@ export interface PlanOptions {
   /** Without one, every `puppet:` source is skipped. */
   readonly server?: FileServer | undefined;
   readonly platform?: Platform | undefined;
+  /** With one, the machine starts with its files, and the entries are a layer to lay over it. */
+  readonly base?: Base | undefined;
+  /** Asked at most once, and only where the catalog edits an INI file. */
+  readonly iniDialect?: (() => IniDialect) | undefined;
   readonly showSecrets?: boolean | undefined;
   /** Text that the compile saw as Sensitive or decrypted, beside what the catalog marks. */
   readonly secrets?: ReadonlySet<string> | undefined;
@@ -30,6 +38,9 @@ export interface PlanOptions {
 export interface Plan {
   readonly node: string;
   readonly environment: string;
+  readonly platform: Platform;
+  /** Only a layer has it: what the finished machine has at a path, through any links. */
+  readonly onMachine?: ((path: string) => Entry | undefined) | undefined;
   /** By path, a folder before what it holds. */
   readonly entries: ReadonlyMap<string, Entry>;
   readonly packages: readonly Wanted[];
@@ -42,29 +53,38 @@ export interface Plan {
 }
 
 export function planTree(catalog: Catalog, options: PlanOptions = {}): Plan {
-  const { showSecrets = false, platform = DEFAULT_PLATFORM, server = new FileServer() } = options;
+  const { base, showSecrets = false, platform = DEFAULT_PLATFORM, server = new FileServer() } = options;
   const redactor = new Redactor(
     showSecrets ? [] : [...(options.secrets ?? []), ...secretsIn(catalog.resources)],
     'whole',
   );
   const order = orderOf(catalog, redactor);
   const declared = new Map(catalog.resources.map((resource) => [resource, new Declared(resource, showSecrets)]));
-  const workspace = new TreeWorkspace(declared.values(), platform, server);
-  const emitterFor = emitterTable(options);
+  const workspace = new TreeWorkspace(declared.values(), platform, server, base?.root);
+  const accounts = base && new Accounts(workspace, base.seconds);
+  const emitterFor = emitterTable(options, accounts);
   for (const last of [false, true]) {
     for (const resource of order) {
       const emitter = emitterFor(resource.type);
       if ((emitter?.last ?? false) === last) apply(declared.get(resource) as Declared, emitter, workspace);
     }
   }
-  recordOwnership(workspace);
+  if (accounts) accounts.numberOwners();
+  else recordOwnership(workspace);
   const { packages, services } = workspace.wanted;
-  const entries = entriesOf(workspace, redactor);
+  const describe = describerOf(workspace, redactor);
+  const entries = entriesOf(base ? layerOf(workspace) : workspace.tree.root, describe, redactor);
+  const onMachine = (path: string): Entry | undefined => {
+    const node = workspace.inspect(path, true);
+    return node && describe(node, node.path);
+  };
   const accounted = new Set([...packages, ...services, ...workspace.skipped].map(({ resource }) => resource));
   for (const { resources } of entries.values()) for (const resource of resources) accounted.add(resource);
   return {
     node: catalog.name,
     environment: catalog.environment,
+    platform,
+    onMachine: base && onMachine,
     entries,
     packages,
     services,
@@ -83,9 +103,16 @@ function orderOf(catalog: Catalog, redactor: Redactor): CatalogResource[] {
   throw new PupcError(redactor.hide(describeCycles(cycles)), { place: { file: file || undefined, line } });
 }
 
-function emitterTable({ emitters = [], discover }: PlanOptions): (type: string) => TypeEmitter | undefined {
+function emitterTable(options: PlanOptions, accounts: Accounts | undefined): (type: string) => TypeEmitter | undefined {
+  const { emitters = [], discover, iniDialect } = options;
+  let dialect: IniDialect | undefined;
+  const dialectOf = (): IniDialect => {
+    dialect ??= iniDialect?.() ?? UNKNOWN_DIALECT;
+    return dialect;
+  };
   const table = new Map<string, TypeEmitter | undefined>();
-  for (const emitter of [...builtInEmitters(), ...emitters]) table.set(emitter.type.toLowerCase(), emitter);
+  for (const emitter of [...builtInEmitters(dialectOf, accounts), ...emitters])
+    table.set(emitter.type.toLowerCase(), emitter);
   return (type) => {
     const name = type.toLowerCase();
     if (!table.has(name)) table.set(name, discover?.(name));
@@ -115,6 +142,7 @@ function attempt(work: () => void): Skip | undefined {
     return undefined;
   } catch (thrown) {
     if (thrown instanceof Skip) return thrown;
+    if (thrown instanceof UnreadableBase) throw thrown;
     if (!(thrown instanceof PupcError) || thrown.kind === 'internal' || thrown.kind === 'limit') throw thrown;
     if (thrown.kind === 'sandbox') return new Skip('source', `${thrown.message} (see --allow-read)`);
     return new Skip(thrown.kind === 'unsupported' ? 'unsupported' : 'fails', thrown.message);

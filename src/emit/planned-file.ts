@@ -7,12 +7,14 @@ import { Skip } from './skip.js';
 import { Tree } from './tree.js';
 
 /** The entry that a path of the machine leads to, through any links. */
-export function entryAt({ entries }: Plan, path: string): Entry | undefined {
+export function entryAt({ entries, onMachine }: Plan, path: string): Entry | undefined {
   const direct = entries.get(path);
   if (direct && direct.kind !== 'link') return direct;
-  const links = new Tree();
-  for (const entry of entries.values()) if (entry.kind === 'link') links.put(entry.path, 'link').target = entry.target;
   try {
+    if (onMachine) return onMachine(path);
+    const links = new Tree();
+    for (const entry of entries.values())
+      if (entry.kind === 'link') links.put(entry.path, 'link').target = entry.target;
     return entries.get(links.resolve(path, true));
   } catch (thrown) {
     throw thrown instanceof Skip ? new PupcError(thrown.reason, { kind: 'input' }) : thrown;

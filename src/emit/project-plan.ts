@@ -3,6 +3,8 @@ import { FileStore } from '../base/file-store.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Project } from '../compiler/project.js';
 import type { Hash } from '../values/value.js';
+import type { Base } from './base.js';
+import { iniDialectOf } from './editing/ini-dialect.js';
 import type { TypeEmitter } from './emitter.js';
 import { selectEntries } from './entries.js';
 import { type Plan, planTree } from './plan.js';
@@ -16,6 +18,8 @@ export interface TreeOptions {
   readonly showSecrets?: boolean | undefined;
   /** Globs. Only the paths that match one are kept. */
   readonly only?: readonly string[] | undefined;
+  /** Globs. The paths that match one are left out. */
+  readonly exclude?: readonly string[] | undefined;
   readonly emitters?: readonly TypeEmitter[] | undefined;
 }
 
@@ -31,6 +35,7 @@ export function planForProject(
   project: Project,
   { catalog, facts, secrets }: NodeCatalog,
   options: TreeOptions = {},
+  base?: Base,
 ): Plan {
   const { environment, machine, limits } = project;
   const mounts = Object.entries(options.mounts ?? {}).map(([name, directory]): [string, Mount] => {
@@ -41,10 +46,13 @@ export function planForProject(
   const plan = planTree(catalog, {
     server: new FileServer(environment, new Map(mounts)),
     platform: facts && platformOf(facts),
+    base,
+    iniDialect: () => iniDialectOf(environment),
     showSecrets: options.showSecrets,
     secrets,
     emitters: options.emitters,
     discover: (type) => discoverIniType(type, environment),
   });
-  return options.only?.length ? { ...plan, entries: selectEntries(plan.entries, options.only) } : plan;
+  const { only = [], exclude = [] } = options;
+  return only.length + exclude.length > 0 ? { ...plan, entries: selectEntries(plan.entries, only, exclude) } : plan;
 }

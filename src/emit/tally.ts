@@ -1,5 +1,6 @@
 import { counted } from '../base/wording.js';
 import { SKIP_KINDS, type SkipKind } from './emitter.js';
+import type { Entry } from './entries.js';
 import type { Plan } from './plan.js';
 
 /** Counts by name, for one node or summed over many. */
@@ -23,9 +24,13 @@ function countsOf(pairs: Iterable<readonly [string, number]>): Tally {
   return counts;
 }
 
+function namesOf({ kind, redacted, removes }: Entry): string[] {
+  return [removes ? 'removal' : kind, ...(redacted ? ['redacted'] : [])];
+}
+
 export function tallyOf({ entries, packages, services, skipped }: Plan): Tally {
   const names = [
-    ...Array.from(entries.values(), ({ kind, redacted }) => (redacted ? [kind, 'redacted'] : kind)).flat(),
+    ...Array.from(entries.values(), namesOf).flat(),
     ...skipped.map(({ kind, resource }) => `${kind} ${resource.type.toLowerCase()}`),
   ];
   return countsOf([
@@ -44,6 +49,7 @@ export function describeTally(tally: Tally): string[] {
   const lines = [
     `${count('file')}, ${count('directory', 'folder')} and ${count('link')}; ${count('package')} and ${count('service')} wanted.`,
   ];
+  if (tally.has('removal')) lines.push(`Whiteouts remove ${count('removal', 'path')} of the base.`);
   if (tally.has('redacted'))
     lines.push(`Placeholders stand for secrets in ${count('redacted', 'path')} (see --show-secrets).`);
   const groups = SKIP_KINDS.map((kind) => {

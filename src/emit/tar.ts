@@ -3,6 +3,7 @@ import { bytesFromText } from '../base/bytes.js';
 import type { Entry } from './entries.js';
 import { MANIFEST_PATH } from './manifest.js';
 import { FILE_MODE, SET_ID_BITS } from './modes.js';
+import type { Plan } from './plan.js';
 
 const BLOCK = 512;
 const TYPE_FLAGS = { file: '0', link: '2', directory: '5', extension: 'x' } as const;
@@ -23,13 +24,18 @@ const ROOT_FILE = {
 } as const;
 
 /**
- * One tree's members, below `folder`. Undeclared folders are left out,
- * so that unpacking over an image changes neither the mode of /tmp nor a link such as /lib.
+ * Without a base, an archive has neither the undeclared folders nor the files that the catalog only edits. So unpacking it
+ * over an image changes neither the mode of /tmp nor a link such as /lib, and does not wipe /etc/hosts.
  */
-export function tarMembers(entries: Iterable<Entry>, manifest: string, seconds: number, folder = ''): Buffer {
+function isArchived({ kind, resources, partial }: Entry): boolean {
+  return kind === 'directory' ? resources.length > 0 : !partial;
+}
+
+/** One tree's members, below `folder`. */
+export function tarMembers({ entries, onMachine }: Plan, manifest: string, seconds: number, folder = ''): Buffer {
   const members: Member[] = [
     { ...ROOT_FILE, path: MANIFEST_PATH, content: Buffer.from(manifest) },
-    ...[...entries].filter(({ kind, resources }) => kind !== 'directory' || resources.length > 0),
+    ...[...entries.values()].filter((entry) => onMachine || isArchived(entry)),
   ];
   return Buffer.concat(
     members.flatMap((member) => blocksOf(member, `${folder}${member.path}`.replace(/^\//, ''), seconds)),

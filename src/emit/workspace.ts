@@ -1,6 +1,7 @@
-import { textFromBytes } from '../base/bytes.js';
+import { dirname } from '../base/paths.js';
 import { appendTo } from '../base/tables.js';
 import type { CatalogResource } from '../catalog/catalog.js';
+import type { BaseFile } from './base.js';
 import { Declared } from './declared.js';
 import type { Attributes, DeclaredResource, FileView, Platform, SkipKind, Workspace } from './emitter.js';
 import { isAbsolute } from './paths.js';
@@ -21,11 +22,13 @@ export interface Wanted {
 
 /** Holds the tree while resources are applied to it, and records which resource did what. */
 export class TreeWorkspace implements Workspace {
-  readonly tree = new Tree();
+  readonly tree: Tree;
+  readonly hasBase: boolean;
   readonly skipped: Skipped[] = [];
   readonly wanted = { packages: [] as Wanted[], services: [] as Wanted[] };
   private readonly byType = new Map<string, Declared[]>();
   private readonly unknownContent = new Set<string>();
+  private readonly removers = new Map<string, CatalogResource[]>();
   /** The resource being applied, then those that it included. */
   private acting: Declared[] = [];
   private copiedPlaceholder = false;
@@ -34,7 +37,10 @@ export class TreeWorkspace implements Workspace {
     resources: Iterable<Declared>,
     readonly platform: Platform,
     private readonly server: FileServer,
+    base?: BaseFile,
   ) {
+    this.tree = new Tree(base);
+    this.hasBase = base !== undefined;
     for (const resource of resources) appendTo(this.byType, resource.type.toLowerCase(), resource);
   }
 
@@ -45,6 +51,11 @@ export class TreeWorkspace implements Workspace {
 
   withhold(path: string): void {
     this.unknownContent.add(this.tree.resolve(path, true));
+  }
+
+  /** The resources that removed a path, or else the nearest folder above it. */
+  removersOf(path: string): readonly CatalogResource[] {
+    return this.removers.get(path) ?? (path === '/' ? [] : this.removersOf(dirname(path)));
   }
 
   declared(type: string): readonly Declared[] {
@@ -58,9 +69,10 @@ export class TreeWorkspace implements Workspace {
   read(path: string): string | undefined {
     const resolved = this.tree.resolve(path, true);
     const node = this.tree.get(resolved);
-    if (!node && this.unknownContent.has(resolved)) this.skip('missing', `The content of ${path} could not be made`);
-    if (node?.below) fail(`${path} is a directory`);
-    return node && (typeof node.data === 'string' ? node.data : textFromBytes(node.data));
+    if (node?.data === undefined && this.unknownContent.has(resolved))
+      this.skip('missing', `The content of ${path} could not be made`);
+    if (node?.kind === 'directory') fail(`${path} is a directory`);
+    return node?.text();
   }
 
   source(url: string, followLinks: boolean): FileView | undefined {
@@ -76,13 +88,14 @@ export class TreeWorkspace implements Workspace {
     const path = url.replace(/^file:(\/\/[^/]*)?(\/(?=[A-Za-z]:))?/, '');
     if (!isAbsolute(path)) fail(`Cannot use '${url}' as source for fileserving`);
     const node = this.inspect(path, followLinks);
-    if (!node || node.partial || (node.below && node.resources.size === 0))
+    if (!node && this.hasBase) return undefined;
+    if (!node || node.partial || (!this.hasBase && node.below && node.resources.size === 0))
       this.skip('source', `${path} is a file on the node that the catalog does not make`);
     return this.copyView(node, followLinks, []);
   }
 
   write(path: string, content: string | Uint8Array, attributes: Attributes = {}): void {
-    const node = this.tree.put(this.tree.resolve(path, false), 'file');
+    const node = this.fileAt(this.tree.resolve(path, false));
     node.data = content;
     node.partial = false;
     node.redacted = false;
@@ -93,9 +106,9 @@ export class TreeWorkspace implements Workspace {
   edit(path: string, content: string, attributes: Attributes = {}): void {
     const resolved = this.tree.resolve(path, true);
     const isNew = !this.tree.get(resolved);
-    const node = this.tree.put(resolved, 'file');
+    const node = this.fileAt(resolved);
     node.data = content;
-    node.partial ||= isNew;
+    node.partial ||= isNew && !this.hasBase;
     this.changed(node, attributes);
   }
 
@@ -113,11 +126,17 @@ export class TreeWorkspace implements Workspace {
 
   setAttributes(path: string, attributes: Attributes): void {
     const node = this.inspect(path);
-    if (node) this.changed(node, attributes);
+    if (node) this.changed(node.kind === 'file' ? this.fileAt(node.path) : node, attributes);
   }
 
   remove(path: string): void {
-    this.tree.remove(this.tree.resolve(path, false));
+    const resolved = this.tree.resolve(path, false);
+    if (this.tree.get(resolved))
+      this.removers.set(
+        resolved,
+        this.acting.map(({ resource }) => resource),
+      );
+    this.tree.remove(resolved);
   }
 
   want(list: 'packages' | 'services', details: Wanted['details']): void {
@@ -136,6 +155,12 @@ export class TreeWorkspace implements Workspace {
     throw new Skip(kind, reason);
   }
 
+  private fileAt(resolved: string): TreeNode {
+    const node = this.tree.put(resolved, 'file');
+    if (node.origin?.isSpecial) this.skip('unsupported', `${resolved} is a device, a socket or a pipe`);
+    return node;
+  }
+
   private changed(node: TreeNode, { mode, owner, group }: Attributes): void {
     if (mode !== undefined && node.kind !== 'link') node.mode = mode & 0o7777;
     node.owner = owner ?? node.owner;
@@ -150,14 +175,14 @@ export class TreeWorkspace implements Workspace {
   /** The tree as it is now, so that a copy into itself ends. */
   private copyView(node: TreeNode, followLinks: boolean, above: readonly TreeNode[]): FileView {
     if (above.includes(node)) fail(`Too many levels of symbolic links in ${node.path}`);
-    const { kind, mode, target, data, redacted } = node;
+    const { kind, mode, target, data, origin, redacted } = node;
     const children = node.children().flatMap(([name, child]): [string, FileView][] => {
       const found = this.inspect(child.path, followLinks);
       return found instanceof TreeNode ? [[name, this.copyView(found, followLinks, [...above, node])]] : [];
     });
     const content = (): string | Uint8Array => {
       this.copiedPlaceholder ||= redacted;
-      return data;
+      return data ?? origin?.content() ?? '';
     };
     return { kind, mode, target, content, children: () => children };
   }

@@ -1,3 +1,4 @@
+import { withEntropy } from '../compiler/chance.js';
 import type { Outcome } from '../compiler/compile.js';
 import { lookUp } from '../compiler/lookup.js';
 import type { NodeOptions, ProjectOptions } from '../compiler/options.js';
@@ -18,7 +19,7 @@ export interface Project {
 
 /** Opens a control repository, a directory environment or a module, with the options of its `pupc.yaml`. */
 export function openProject(options: ProjectOptions = {}): Project {
-  const project = publicly(() => openOnDisk(withAbsolutePaths(options)));
+  const project = publicly(() => openOnDisk(withEntropy(withAbsolutePaths(options))));
   return {
     compile: (node = {}) =>
       publicly(() => {

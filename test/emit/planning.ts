@@ -23,7 +23,7 @@ export function plan(code, options = {}, node = {}) {
 
 export function write(code, root, options = {}, dryRun = false) {
   const planned = plan(code, options);
-  return writeTree(resolve(root), planned.entries, manifestOf(planned, undefined), dryRun);
+  return writeTree(resolve(root), planned.entries, manifestOf(planned, undefined), { dryRun, force: options.force });
 }
 
 export const textAt = ({ entries }, path) => entries.get(path)?.content.toString();

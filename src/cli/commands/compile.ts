@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { withEntropy } from '../../compiler/chance.js';
 import { addFleetOptions, choosesMany, type FleetFlags } from '../fleet-options.js';
 import {
   addNodeOptions,
@@ -47,9 +48,10 @@ export function addCompile(program: Command): void {
     )
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: Flags) => {
-      if (flags.batch) return (await import('../compile/batch.js')).serveBatch(projectOptionsOf(directory, flags));
+      const options = withEntropy(projectOptionsOf(flags.batch ? directory : (directory ?? '.'), flags));
+      if (flags.batch) return (await import('../compile/batch.js')).serveBatch(options);
       const isMany = choosesMany(flags);
       const { compileMany, compileOne } = await import('../compile/task.js');
-      await (isMany ? compileMany : compileOne)(projectOptionsOf(directory ?? '.', flags), nodeOptionsOf(flags), flags);
+      await (isMany ? compileMany : compileOne)(options, nodeOptionsOf(flags), flags);
     });
 }

@@ -12,7 +12,11 @@ export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags {
   dryRun?: boolean;
   all?: boolean;
   catalog?: string;
+  base?: string;
+  packages?: boolean;
+  force?: boolean;
   only?: string[];
+  exclude?: string[];
   mount?: [name: string, folder: string][];
   showSecrets?: boolean;
   failOn?: SkipKind[];
@@ -23,7 +27,10 @@ Examples:
   pupc emit --node web1.example.com --out root
   pupc emit --node web1.example.com --print /etc/nginx/nginx.conf
   pupc emit --all --inventory facts --only '/etc/systemd/**' --out trees
+  pupc emit --node web1.example.com --base rootfs --tar layer.tar
   pupc emit --catalog web1.json --tar web1.tar`;
+
+const NOT_WITH_STDOUT = ['out', 'tar', 'dryRun', 'all', 'nodes', 'shard', 'only', 'exclude'];
 
 function kindsOf(text: string, earlier: SkipKind[] = []): SkipKind[] {
   const kinds = text.split(',') as SkipKind[];
@@ -38,17 +45,12 @@ export function addEmit(program: Command): void {
     .argument('[dir]', 'a control repository, an environment or a module (default: .)')
     .option('--out <root>', 'the folder that stands for /')
     .option('--tar <file>', 'write a reproducible archive, compressed if it is named .gz or .tgz')
+    .option('--base <dir>', 'an existing root, which is only read: the result is a layer to lay over it')
+    .addOption(new Option('--print <path>', 'write one file to stdout').conflicts(NOT_WITH_STDOUT))
     .addOption(
-      new Option('--print <path>', 'write one file to stdout').conflicts([
-        'out',
-        'tar',
-        'dryRun',
-        'all',
-        'nodes',
-        'shard',
-        'only',
-      ]),
+      new Option('--packages', 'list the packages to install, one a line').conflicts([...NOT_WITH_STDOUT, 'print']),
     )
+    .option('--force', 'overwrite or remove files of an earlier run that were edited by hand')
     .option('--dry-run', 'list what would change, and write nothing')
     .option('--all', 'every node of the inventory, a folder each')
     .addOption(
@@ -61,14 +63,15 @@ export function addEmit(program: Command): void {
       ]),
     )
     .option('--only <glob>', 'keep only the paths that match', repeated)
+    .option('--exclude <glob>', 'leave out the paths that match', repeated)
     .option('--mount <name=dir>', 'the folder behind puppet:///NAME/', pair)
     .option('--show-secrets', 'write Sensitive content, not a placeholder')
     .option('--fail-on <kinds>', `exit 1 if a resource is skipped as: ${SKIP_KINDS.join(', ')}`, kindsOf);
   addFleetOptions(addProjectOptions(addNodeOptions(command)))
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: EmitFlags) => {
-      if (!(flags.out || flags.tar || flags.print || flags.dryRun))
-        throw new PupcError('Say where the files go: --out ROOT, --tar FILE, --print PATH or --dry-run', {
+      if (!(flags.out || flags.tar || flags.print || flags.packages || flags.dryRun))
+        throw new PupcError('Say where the files go: --out ROOT, --tar FILE, --print PATH, --packages or --dry-run', {
           kind: 'input',
         });
       const isMany = choosesMany(flags);

@@ -1,12 +1,14 @@
 import { gzipSync } from 'node:zlib';
 import { PupcError } from '../../base/errors.js';
 import { printable } from '../../base/wording.js';
+import { withEntropy } from '../../compiler/chance.js';
 import { describeTally, sumOfTallies } from '../../emit/tally.js';
 import { tarArchive } from '../../emit/tar.js';
 import { absolutePath } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
 import { writeOutput } from '../../system/output.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
+import { assertApart, buildSeconds, hasLostOwners } from '../../system/tree/base.js';
 import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
 import { reportError, reportLogs, showPath } from '../diagnostics.js';
@@ -25,7 +27,7 @@ export async function emitOne(directory: string, flags: EmitFlags): Promise<void
   if (value.error) {
     reportError(value.error, value.secrets);
     process.exitCode = 1;
-  } else if (flags.print !== undefined) STDOUT.write(value.bytes ?? '');
+  } else if (flags.print !== undefined || flags.packages) STDOUT.write(value.bytes ?? '');
   else finish([value], setup, flags.tar);
 }
 
@@ -40,7 +42,7 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
   reportSummary(setup.dryRun ? 'Planned' : 'Emitted', reports);
   if (setup.out !== undefined) {
     const names = written.map(({ certname }) => certname);
-    for (const name of retireNodes(setup.out, names, fleetOf(setup.project).certnames(), setup.dryRun)) {
+    for (const name of retireNodes(setup.out, names, fleetOf(setup.project).certnames(), setup)) {
       if (setup.dryRun) STDOUT.write(printable(`remove ${name}/\n`));
       else STDERR.write(printable(`Removed the files of ${name}, which has left the inventory.\n`));
     }
@@ -52,26 +54,34 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
 
 function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
   const mounts = Object.fromEntries((flags.mount ?? []).map(([name, folder]) => [name, absolutePath(folder)]));
-  const project = openProject(projectOptionsOf(directory, flags), cachingMachine());
+  const project = openProject(withEntropy(projectOptionsOf(directory, flags)), cachingMachine());
   const inputs = [flags.catalog, flags.facts].map((path) => path && absolutePath(path));
   for (const out of [flags.out, flags.tar]) if (out) assertNoInput(absolutePath(out), project.options, inputs);
   return {
     project,
-    tree: { mounts, only: flags.only, showSecrets: flags.showSecrets },
+    tree: { mounts, only: flags.only, exclude: flags.exclude, showSecrets: flags.showSecrets },
+    base: baseOf(flags),
     catalogFile: flags.catalog && absolutePath(flags.catalog),
     out: flags.out ? absolutePath(flags.out) : undefined,
     isMany,
-    tarSeconds: flags.tar ? archiveSeconds() : undefined,
+    wantsArchive: !!flags.tar,
+    seconds: flags.tar || flags.base ? buildSeconds() : 0,
+    listsPackages: flags.packages ?? false,
+    force: flags.force ?? false,
     print: flags.print,
     dryRun: flags.dryRun ?? false,
     failOn: flags.failOn ?? [],
   };
 }
 
-function archiveSeconds(): number {
-  const given = process.env.SOURCE_DATE_EPOCH || '0';
-  if (/^\d+$/.test(given) && Number(given) < 2 ** 33) return Number(given);
-  throw new PupcError('SOURCE_DATE_EPOCH must be a number of seconds', { kind: 'input' });
+function baseOf(flags: EmitFlags): string | undefined {
+  if (flags.base === undefined) return undefined;
+  if (flags.base === '') throw new PupcError('--base needs a folder', { kind: 'input' });
+  const base = absolutePath(flags.base);
+  for (const output of [flags.out, flags.tar]) if (output) assertApart(base, absolutePath(output));
+  const message = `Root does not own ${showPath(base)}, so its owner counts as root. Unpack a base as root to keep its other owners`;
+  if (hasLostOwners(base)) reportLogs([{ level: 'warning', message }]);
+  return base;
 }
 
 function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | undefined): void {
@@ -89,7 +99,8 @@ function finish(reports: readonly EmitReport[], setup: EmitSetup, tar: string | 
   } else if (tar) {
     const archive = tarArchive(reports.flatMap(({ bytes }) => bytes ?? []));
     writeOutput(absolutePath(tar), /\.t?gz$/.test(tar) ? gzipSync(archive) : archive, {
-      holdsSecrets: setup.tree.showSecrets,
+      // A layer may hold the base's own secrets, such as /etc/shadow.
+      holdsSecrets: setup.tree.showSecrets || setup.base !== undefined,
     });
   }
   const message = (path: string): string => `${path} was there before pupc, and keeps its own mode and owner`;

@@ -7,14 +7,17 @@ import type { Task } from '../../compiler/fleet/task.js';
 import type { NodeOptions } from '../../compiler/options.js';
 import type { Project } from '../../compiler/project.js';
 import type { SkipKind } from '../../emit/emitter.js';
+import type { Entry } from '../../emit/entries.js';
 import { manifestOf, manifestText } from '../../emit/manifest.js';
 import type { TreeChanges } from '../../emit/manifest-format.js';
+import { packageList } from '../../emit/packages.js';
 import type { Plan } from '../../emit/plan.js';
 import { plannedFile } from '../../emit/planned-file.js';
 import { type NodeCatalog, planForProject, type TreeOptions } from '../../emit/project-plan.js';
 import { type Tally, tallyOf } from '../../emit/tally.js';
 import { tarMembers } from '../../emit/tar.js';
 import { savedJsonSource } from '../../inventory/index.js';
+import { openBase } from '../../system/tree/base.js';
 import { nodeFolder } from '../../system/tree/fleet.js';
 import { writeTree } from '../../system/tree/writer.js';
 import { adviceOn } from '../advice.js';
@@ -23,12 +26,16 @@ import type { NodeReport } from '../summary.js';
 export interface EmitSetup {
   readonly project: Project;
   readonly tree: TreeOptions;
+  readonly base: string | undefined;
   readonly catalogFile: string | undefined;
   readonly out: string | undefined;
   /** Each node has a folder of its name, in `out` and in the archive. */
   readonly isMany: boolean;
-  /** The time of the archive's members, where one is wanted. */
-  readonly tarSeconds: number | undefined;
+  readonly wantsArchive: boolean;
+  /** The time of the archive's members, and of new passwords. */
+  readonly seconds: number;
+  readonly listsPackages: boolean;
+  readonly force: boolean;
   readonly print: string | undefined;
   readonly dryRun: boolean;
   readonly failOn: readonly SkipKind[];
@@ -37,9 +44,14 @@ export interface EmitSetup {
 export interface EmitReport extends NodeReport {
   readonly tally?: Tally;
   readonly changes?: TreeChanges | undefined;
-  /** The printed file, or the members of the archive. */
+  /** The printed file or packages, or the members of the archive. */
   readonly bytes?: Uint8Array | undefined;
 }
+
+const OUTCOMES: Partial<Record<SkipKind, string>> = {
+  fails: 'would fail on the node',
+  partly: 'is there only in part',
+};
 
 export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
   name: 'emit',
@@ -52,9 +64,11 @@ export const EMIT: Task<EmitSetup, NodeOptions, EmitReport> = {
     const report = { certname, logs, secrets: outcome.secrets };
     if (outcome.error) return { ...report, error: outcome.error };
     try {
-      const plan = planForProject(setup.project, outcome, setup.tree);
+      const base = setup.base === undefined ? undefined : openBase(setup.base, setup.seconds);
+      const plan = planForProject(setup.project, outcome, setup.tree, base);
+      if (setup.listsPackages) return { ...report, bytes: listed(plan, logs) };
       if (setup.print !== undefined) return { ...report, bytes: printed(plan, setup.print, logs) };
-      logs.push(...warningsOf(plan, setup.failOn));
+      logs.push(...warningsOf(plan, setup.failOn), ...(setup.wantsArchive ? warningsOfArchive(plan) : []));
       assertNoneSkipped(plan, setup.failOn);
       return { ...report, tally: tallyOf(plan), ...deliver(plan, certname, setup) };
     } catch (thrown) {
@@ -90,14 +104,29 @@ function printed(plan: Plan, path: string, logs: LogEntry[]): Uint8Array {
   return content;
 }
 
-function warningsOf({ skipped, hide }: Plan, failOn: readonly SkipKind[]): LogEntry[] {
+function listed(plan: Plan, logs: LogEntry[]): Uint8Array {
+  const { listed: names, others } = packageList(plan);
+  if (others.length > 0)
+    logs.push({ level: 'warning', message: `Not listed, since they take another command: ${others.join(', ')}` });
+  return Buffer.from(names.map((name) => `${name}\n`).join(''));
+}
+
+function warningsOfArchive({ entries }: Plan): LogEntry[] {
+  const paths = [...entries.values()].flatMap(({ path, partial }) => (partial ? path : []));
+  const message = `The archive leaves out the files that the catalog only edits (see --base): ${paths.join(', ')}`;
+  return paths.length > 0 ? [{ level: 'warning', message }] : [];
+}
+
+/** A layer is meant to be the whole result, so what it lacks for no obvious reason gets a warning too. */
+function warningsOf({ skipped, hide, onMachine }: Plan, failOn: readonly SkipKind[]): LogEntry[] {
+  const warned: readonly SkipKind[] = onMachine ? ['fails', 'missing', 'partly'] : ['fails'];
   return skipped
-    .filter(({ kind, resource }) => failOn.includes(kind) || (kind === 'fails' && resource.type !== 'Concat_fragment'))
+    .filter(
+      ({ kind, resource }) => failOn.includes(kind) || (warned.includes(kind) && resource.type !== 'Concat_fragment'),
+    )
     .map(({ resource, kind, reason }) => ({
       level: 'warning',
-      message: hide(
-        `${referenceOf(resource)} ${kind === 'fails' ? 'would fail on the node' : 'is skipped'}: ${reason}`,
-      ),
+      message: hide(`${referenceOf(resource)} ${OUTCOMES[kind] ?? 'is skipped'}: ${reason}`),
       file: resource.file || undefined,
       line: resource.line,
     }));
@@ -110,13 +139,23 @@ function assertNoneSkipped({ skipped }: Plan, failOn: readonly SkipKind[]): void
 }
 
 function deliver(plan: Plan, certname: string, setup: EmitSetup): Pick<EmitReport, 'changes' | 'bytes'> {
-  const { project, out, isMany, tarSeconds, dryRun } = setup;
+  const { project, out, isMany, dryRun } = setup;
   const manifest = manifestOf(plan, project.options.directory);
   const root = out !== undefined && isMany ? nodeFolder(out, certname) : out;
   const changes = root
-    ? writeTree(root, plan.entries, manifest, dryRun)
-    : { created: dryRun ? [...plan.entries.keys()] : [], updated: [], removed: [], leftAlone: [] };
-  if (tarSeconds === undefined || dryRun) return { changes };
+    ? writeTree(root, plan.entries, manifest, setup)
+    : changesOfMachine(dryRun ? [...plan.entries.values()] : []);
+  if (!setup.wantsArchive || dryRun) return { changes };
   const folder = isMany ? nodeFolder(undefined, certname) : '';
-  return { changes, bytes: tarMembers(plan.entries.values(), manifestText(manifest), tarSeconds, folder) };
+  return { changes, bytes: tarMembers(plan, manifestText(manifest), setup.seconds, folder) };
+}
+
+/** What the entries would change in the base, or in an empty machine. */
+function changesOfMachine(entries: readonly Entry[]): TreeChanges {
+  return {
+    created: entries.flatMap(({ path, inBase, removes }) => (inBase || removes ? [] : path)),
+    updated: entries.flatMap(({ path, inBase }) => (inBase === 'other' ? path : [])),
+    removed: entries.flatMap(({ removes }) => removes ?? []),
+    leftAlone: [],
+  };
 }

@@ -1,5 +1,7 @@
 import { escapeRegex } from '../../text/regex.js';
 import { splitLines } from '../../text/trimming.js';
+import { Skip } from '../skip.js';
+import { type IniDialect, UNKNOWN_DIALECT } from './ini-dialect.js';
 import { joinLines } from './lines.js';
 
 export interface IniStyle {
@@ -29,6 +31,7 @@ export class IniDocument {
   constructor(
     text: string,
     private readonly style: IniStyle,
+    private readonly dialect: IniDialect = UNKNOWN_DIALECT,
   ) {
     const { separator, sectionPrefix = '[', sectionSuffix = ']' } = style;
     const mark = escapeRegex(separator.trim() || ' ');
@@ -47,9 +50,26 @@ export class IniDocument {
     return this.section(name) !== undefined;
   }
 
-  get(sectionName: string, name: string): string | undefined {
-    const line = this.section(sectionName)?.lines.findLast((one) => this.sets(one, name));
-    return line && this.setting.exec(line)?.[4];
+  valuesOf(sectionName: string, name: string): string[] {
+    const lines = this.section(sectionName)?.lines.filter((line) => this.sets(line, name)) ?? [];
+    return lines.map((line) => this.setting.exec(line)?.[4] ?? '');
+  }
+
+  /** Skips the resource where a key has several values, and it is not known what inifile makes of those. */
+  takesLists(...counts: number[]): boolean {
+    const { takesLists } = this.dialect;
+    if (takesLists === undefined && counts.some((count) => count > 1))
+      throw new Skip(
+        'unsupported',
+        'Releases of inifile differ on a key with several values, and none is on the module path',
+      );
+    return takesLists ?? false;
+  }
+
+  /** inifile writes the last section of a name in the place of each. */
+  assertSectionsDiffer(): void {
+    if (new Set(this.sections.map(({ name }) => name)).size < this.sections.length)
+      throw new Skip('unsupported', 'The file has two sections of one name, of which inifile would lose the first');
   }
 
   addSection(name: string): Section {
@@ -62,15 +82,19 @@ export class IniDocument {
   }
 
   /** A new setting goes below a comment that sets it, or else before the blank lines that end its section. */
-  set(sectionName: string, name: string, value: string): void {
+  set(sectionName: string, name: string, values: readonly string[]): void {
     const section = this.section(sectionName) ?? this.addSection(sectionName);
     const { lines } = section;
-    if (this.get(sectionName, name) !== undefined) {
-      const withValue = (line: string): string => (this.setting.exec(line) ?? []).slice(1, 4).join('') + value;
-      section.lines = lines.map((line) => (this.sets(line, name) ? withValue(line) : line));
+    const last = lines.findLastIndex((line) => this.sets(line, name));
+    if (last >= 0) {
+      section.lines = lines.flatMap((line, at) => {
+        if (!this.sets(line, name)) return line;
+        const start = (this.setting.exec(line) ?? []).slice(1, 4).join('');
+        return at === last || !this.dialect.takesLists ? values.map((value) => start + value) : [];
+      });
       return;
     }
-    const added = [this.indentOf(section) + name + this.style.separator + value];
+    const added = values.map((value) => this.indentOf(section) + name + this.style.separator + value);
     if (lines.length === 0 && this.sections.length > 1) added.push('');
     const comment = this.commentOn(section, name);
     lines.splice((comment < 0 ? lines.findLastIndex((line) => !isBlank(line)) : comment) + 1, 0, ...added);
@@ -86,12 +110,20 @@ export class IniDocument {
     section.lines.splice(first >= 0 ? first : comment >= 0 ? comment + 1 : section.lines.length, 0, ...added);
   }
 
-  /** A heading with no line below it goes too. */
   remove(sectionName: string, name: string): void {
     const section = this.section(sectionName);
     if (!section) return;
-    section.lines = section.lines.filter((line) => !this.sets(line, name));
-    if (section !== this.sections[0] && section.lines.length === 1)
+    const { takesLists, dropsHeading } = this.dialect;
+    const places = section.lines.flatMap((line, at) => (this.sets(line, name) ? at : []));
+    // Without lists, inifile steps over the line after one that it removes, and miscounts where it removes two.
+    if (!takesLists && places.some((at) => at > places[0] + 1))
+      throw new Skip(
+        'unsupported',
+        `The file has '${name}' several times, and this inifile garbles it in removing them`,
+      );
+    section.lines = section.lines.filter((_, at) => !(takesLists ? places.includes(at) : at === places[0]));
+    const rest = section.lines.slice(1).filter((line) => dropsHeading !== 'blank' || line !== '\n');
+    if (section !== this.sections[0] && rest.length === 0 && dropsHeading !== 'never')
       this.sections.splice(this.sections.indexOf(section), 1);
   }
 

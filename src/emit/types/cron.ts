@@ -1,3 +1,4 @@
+import type { Accounts } from '../accounts/accounts.js';
 import { HEADER_START, RecordFiles, type RecordFormat } from '../editing/record-files.js';
 import type { DeclaredResource, TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
@@ -52,7 +53,7 @@ function scheduleOf(resource: DeclaredResource): string {
   return `@${special}`;
 }
 
-export function cronEmitter(): TypeEmitter {
+export function cronEmitter(accounts: Accounts | undefined): TypeEmitter {
   const files = new RecordFiles(CRONTAB);
   return {
     type: 'cron',
@@ -61,7 +62,8 @@ export function cronEmitter(): TypeEmitter {
       const owner = resource.text('user') ?? resource.text('target') ?? 'root';
       if (!/^[^./][^/]*$/.test(owner)) fail(`'${owner}' is not the name of a user`);
       const path = `${spoolOf(family)}/${owner}`;
-      const attributes = { mode: 0o600, owner, group: family === 'Debian' ? 'crontab' : 'root' };
+      const hasOwnGroup = accounts ? accounts.groups.find('crontab') : family === 'Debian';
+      const attributes = { mode: 0o600, owner, group: hasOwnGroup ? 'crontab' : 'root' };
       const environment = resource.texts('environment').filter((line) => line !== 'absent');
       const fields = {
         name: resource.name,

@@ -1,15 +1,17 @@
+import type { IniDialect } from '../editing/ini-dialect.js';
 import { IniDocument } from '../editing/ini-document.js';
 import type { DeclaredResource, TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
 
-export const INI_SUBSETTING: TypeEmitter = {
+export const iniSubsettingEmitter = (dialect: () => IniDialect): TypeEmitter => ({
   type: 'ini_subsetting',
   emit(resource, workspace) {
     const required = (name: string): string => resource.text(name) ?? fail(`${name} is a required attribute`);
     const [path, setting, section] = [required('path'), required('setting'), resource.text('section') ?? ''];
     const style = { separator: resource.text('key_val_separator') ?? ' = ' };
-    const document = new IniDocument(workspace.read(path) ?? '', style);
-    const current = document.get(section, setting) ?? '';
+    const document = new IniDocument(workspace.read(path) ?? '', style, dialect());
+    const values = document.valuesOf(section, setting);
+    const current = values.at(document.takesLists(values.length) ? 0 : -1) ?? '';
     const quoted = /^(["'])(.*)\1$/s.exec(current);
     const quote = quoted?.[1] ?? resource.text('quote_char') ?? '';
     const separator = resource.text('subsetting_separator') ?? ' ';
@@ -22,10 +24,11 @@ export const INI_SUBSETTING: TypeEmitter = {
     const value = quote + edited.join(separator) + quote;
     // The module reads `delete_if_empty` as true whatever it says.
     if (value === '') document.remove(section, setting);
-    else document.set(section, setting, value);
+    else document.set(section, setting, [value]);
+    document.assertSectionsDiffer();
     workspace.edit(path, String(document));
   },
-};
+});
 
 function editItems(items: readonly string[], name: string, resource: DeclaredResource): readonly string[] {
   const assignment = resource.text('subsetting_key_val_separator') ?? '';

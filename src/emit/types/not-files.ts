@@ -1,15 +1,5 @@
 import type { TypeEmitter } from '../emitter.js';
 
-const PACKAGE: TypeEmitter = {
-  type: 'package',
-  emit: (resource, workspace) =>
-    workspace.want('packages', {
-      name: resource.name,
-      ensure: resource.text('ensure') ?? 'installed',
-      provider: resource.text('provider'),
-    }),
-};
-
 const ACTIONS: Readonly<Record<string, string>> = {
   exec: 'It runs a command on the node',
   augeas: 'It edits a file through Augeas on the node',
@@ -20,7 +10,6 @@ const ACTIONS: Readonly<Record<string, string>> = {
 const WITHOUT_EFFECT = ['anchor', 'filebucket', 'notify', 'schedule'];
 
 export const NOT_FILES: readonly TypeEmitter[] = [
-  PACKAGE,
   ...Object.entries(ACTIONS).map(
     ([type, reason]): TypeEmitter => ({ type, emit: (_resource, workspace) => workspace.note('action', reason) }),
   ),

@@ -1,4 +1,5 @@
 import { dirname } from '../../base/paths.js';
+import type { Accounts } from '../accounts/accounts.js';
 import { keyTypeOf } from '../editing/key-types.js';
 import { RecordFiles, type RecordFormat } from '../editing/record-files.js';
 import type { TypeEmitter } from '../emitter.js';
@@ -18,20 +19,21 @@ const AUTHORIZED_KEYS: RecordFormat = {
   keyOf: ({ name }) => name,
 };
 
-export function authorizedKeyEmitter(): TypeEmitter {
+export function authorizedKeyEmitter(accounts: Accounts | undefined): TypeEmitter {
   const files = new RecordFiles(AUTHORIZED_KEYS);
   return {
     type: 'ssh_authorized_key',
     emit(resource, workspace) {
       const owner = resource.text('user') ?? fail('Cannot write SSH authorized keys without user');
       const user = workspace.declared('user').find(({ name }) => name === owner);
-      const home = user ? homeOf(user) : owner === 'root' ? '/root' : undefined;
+      const account = accounts?.users.find(owner);
+      const home = account?.home ?? (user && !accounts ? homeOf(user) : owner === 'root' ? '/root' : undefined);
       const target = resource.text('target') ?? (home && `${home}/.ssh/authorized_keys`);
       if (!target && resource.text('ensure') === 'absent') return;
       const path = treePath(target ?? workspace.skip('missing', `The catalog does not say where ${owner}'s home is`));
       const key = resource.text('key');
       if (/\s/.test(key ?? '')) fail('Key must not contain whitespace');
-      const group = user?.text('gid') ?? owner;
+      const group = account?.gid ?? user?.text('gid') ?? owner;
       const hadFolder = workspace.inspect(dirname(path)) !== undefined;
       const fields = {
         name: resource.name,

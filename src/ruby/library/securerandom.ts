@@ -1,4 +1,4 @@
-// Drawn from the host's seeded chance, so that two compiles agree. These values are not secret.
+// Drawn from the host's chance, so that a seed makes them repeatable.
 
 import { asInt, Float, isNumeric, type Library, RString, type RValue, str, truthy, type VM } from '../api.js';
 import { ascii } from '../core/string/text.js';

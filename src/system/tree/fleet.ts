@@ -1,5 +1,6 @@
 // A folder of trees, one for each node.
 import { PupcError } from '../../base/errors.js';
+import type { WriteOptions } from '../../emit/manifest-format.js';
 import { writeWhole } from '../output.js';
 import { look } from './survey.js';
 import { ownFolderOf, ownListText, readOwnList } from './transaction.js';
@@ -24,15 +25,16 @@ export function retireNodes(
   out: string,
   written: readonly string[],
   inventory: readonly string[],
-  dryRun: boolean,
+  options: WriteOptions,
 ): string[] {
   return onDisk(out, (root) => {
     const list = `${ownFolderOf(root)}/nodes.json`;
     const earlier = readOwnList(list, (name) => typeof name === 'string') ?? [];
     const known = new Set(inventory);
     const gone = earlier.filter((name) => !known.has(name) && look(nodeFolder(root, name)));
-    if (dryRun) return gone;
-    for (const name of gone) clearTree(nodeFolder(root, name));
+    for (const name of gone) clearTree(nodeFolder(root, name), { ...options, dryRun: true });
+    if (options.dryRun) return gone;
+    for (const name of gone) clearTree(nodeFolder(root, name), options);
     const kept = [...new Set([...earlier, ...written])].filter((name) => known.has(name)).sort();
     if (kept.join() !== earlier.join()) writeWhole(list, ownListText(kept));
     return gone;

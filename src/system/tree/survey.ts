@@ -2,11 +2,13 @@
 
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { dirname } from '../../base/paths.js';
 import { appendTo } from '../../base/tables.js';
 import type { Entry } from '../../emit/entries.js';
-import type { TreeChanges } from '../../emit/manifest-format.js';
+import { digestOf } from '../../emit/manifest.js';
+import type { ManifestPath, TreeChanges } from '../../emit/manifest-format.js';
 import { SET_ID_BITS } from '../../emit/modes.js';
 import { childPath, OWN_FOLDER } from '../../emit/paths.js';
 
@@ -39,6 +41,9 @@ function hasAttributes(stats: Stats, entry: Entry): boolean {
   return hasMode && stats.uid === uid && stats.gid === gid;
 }
 
+const isReadable = ({ mode }: Stats): boolean => IS_ROOT || (mode & 0o400) !== 0;
+const targetOf = (link: string): string => textFromBytes(readlinkSync(link, 'buffer'));
+
 interface Finding {
   /** The paths to replace or remove, each with all below it. */
   readonly swaps: readonly string[];
@@ -50,6 +55,8 @@ export class TreeSurvey {
   readonly changes: TreeChanges = { created: [], updated: [], removed: [], leftAlone: [] };
   /** Paths that the plan needs, and that hold what pupc did not write. */
   readonly conflicts: string[] = [];
+  /** Paths that pupc wrote, that someone has edited since, and that the plan would replace or remove. */
+  readonly edited: string[] = [];
   readonly borrowed: string[] = [];
   readonly unchangedFiles = new Set<string>();
   /** Our folders whose mode or owner is to change. */
@@ -62,7 +69,7 @@ export class TreeSurvey {
   constructor(
     private readonly root: string,
     private readonly entries: ReadonlyMap<string, Entry>,
-    private readonly owned: ReadonlyMap<string, string>,
+    private readonly owned: ReadonlyMap<string, ManifestPath>,
     private readonly mayUnlock: boolean,
   ) {
     for (const path of entries.keys()) {
@@ -86,13 +93,16 @@ export class TreeSurvey {
     const entry = this.entries.get(path);
     const stats = look(this.root + path);
     if (!stats) return entry ? this.create(path) : { swaps: [], isOurs: true };
-    const isOurs = this.owned.has(path) && this.owned.get(path) === kindOf(stats);
-    if (stats.isDirectory()) return this.visitFolder(path, stats, isOurs);
-    if (!isOurs) return this.foreign(path);
+    const written = this.owned.get(path);
+    if (stats.isDirectory()) return this.visitFolder(path, stats, written?.kind === 'directory');
+    const isOfItsKind = written !== undefined && written.kind === kindOf(stats);
+    // A link in the place of our file, or the reverse, stays where the plan has no use for the path.
+    if (!isOfItsKind && !(entry && written && written.kind !== 'directory')) return this.foreign(path);
     if (entry && this.isCurrent(entry, stats)) {
       if (entry.kind === 'file') this.unchangedFiles.add(path);
-      return { swaps: [], isOurs };
+      return { swaps: [], isOurs: true };
     }
+    if (!isOfItsKind || !this.isAsWritten(written, stats)) this.edited.push(path);
     return this.replace(path);
   }
 
@@ -158,8 +168,13 @@ export class TreeSurvey {
   private isCurrent(entry: Entry, stats: Stats): boolean {
     if (kindOf(stats) !== entry.kind || !hasAttributes(stats, entry)) return false;
     const path = this.root + entry.path;
-    if (entry.kind === 'link') return readlinkSync(path) === entry.target;
-    const isReadable = IS_ROOT || (stats.mode & 0o400) !== 0;
-    return isReadable && stats.size === entry.content.length && readFileSync(path).equals(entry.content);
+    if (entry.kind === 'link') return targetOf(path) === entry.target;
+    return isReadable(stats) && stats.size === entry.content.length && readFileSync(path).equals(entry.content);
+  }
+
+  /** A file that its owner may not read cannot be checked, and is not likely to have been edited. */
+  private isAsWritten({ path, kind, target, digest }: ManifestPath, stats: Stats): boolean {
+    if (kind === 'link') return targetOf(this.root + path) === target;
+    return !isReadable(stats) || digestOf(readFileSync(this.root + path)) === digest;
   }
 }

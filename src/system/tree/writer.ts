@@ -14,7 +14,7 @@ import { PupcError } from '../../base/errors.js';
 import { listOfNames } from '../../base/wording.js';
 import type { Entry } from '../../emit/entries.js';
 import { MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
-import type { Manifest, TreeChanges } from '../../emit/manifest-format.js';
+import type { Manifest, TreeChanges, WriteOptions } from '../../emit/manifest-format.js';
 import { SET_ID_BITS } from '../../emit/modes.js';
 import { ownStats } from '../disk.js';
 import { uninterrupted } from '../interruption.js';
@@ -27,17 +27,18 @@ export function writeTree(
   folder: string,
   entries: ReadonlyMap<string, Entry>,
   manifest: Manifest,
-  dryRun = false,
+  { dryRun = false, force = false }: WriteOptions = {},
 ): TreeChanges {
   return onDisk(folder, (root) =>
-    dryRun ? previewTree(root, entries) : uninterrupted(() => updateTree(root, entries, manifest)),
+    dryRun ? previewTree(root, entries, force) : uninterrupted(() => updateTree(root, entries, manifest, force)),
   );
 }
 
 /** Removes what pupc wrote in a folder, and the folder too where nothing else is in it. */
-export function clearTree(folder: string): void {
+export function clearTree(folder: string, { dryRun = false, force = false }: WriteOptions): void {
   onDisk(folder, (root) => {
-    uninterrupted(() => updateTree(root, new Map(), undefined));
+    if (dryRun) return void previewTree(root, new Map(), force);
+    uninterrupted(() => updateTree(root, new Map(), undefined, force));
     removeIfEmpty(root);
   });
 }
@@ -69,23 +70,34 @@ function surveyOf(root: string, entries: ReadonlyMap<string, Entry>, mayUnlock: 
   );
 }
 
-function assertNoConflicts(root: string, { conflicts }: TreeSurvey): void {
-  if (conflicts.length === 0) return;
-  const paths = listOfNames(conflicts.map((path) => root + path));
-  throw new PupcError(`Refusing to overwrite what pupc did not write: ${paths}`, {
-    kind: 'input',
-    hint: 'Nothing was changed. Move it away, leave it out with --only, or write to an empty folder.',
-  });
+function assertNoConflicts(root: string, { conflicts, edited }: TreeSurvey, force: boolean): void {
+  const refuse = (what: string, paths: readonly string[], advice: string): void => {
+    if (paths.length === 0) return;
+    const names = listOfNames(paths.map((path) => root + path));
+    throw new PupcError(`Refusing to ${what}: ${names}`, { kind: 'input', hint: `Nothing was changed. ${advice}` });
+  };
+  refuse(
+    'overwrite what pupc did not write',
+    conflicts,
+    'Move it away, leave it out with --exclude, or write to an empty folder.',
+  );
+  if (!force)
+    refuse('overwrite or remove what was edited by hand', edited, 'Move it away, or pass --force to lose the edits.');
 }
 
-function previewTree(root: string, entries: ReadonlyMap<string, Entry>): TreeChanges {
+function previewTree(root: string, entries: ReadonlyMap<string, Entry>, force: boolean): TreeChanges {
   const survey = surveyOf(root, entries, false);
   survey.run();
-  assertNoConflicts(root, survey);
+  assertNoConflicts(root, survey, force);
   return survey.changes;
 }
 
-function updateTree(root: string, entries: ReadonlyMap<string, Entry>, manifest: Manifest | undefined): TreeChanges {
+function updateTree(
+  root: string,
+  entries: ReadonlyMap<string, Entry>,
+  manifest: Manifest | undefined,
+  force: boolean,
+): TreeChanges {
   const transaction = new TreeTransaction(root);
   // Folders get their last mode at the very end, since it may forbid the work.
   const folderModes = new Map<string, number>();
@@ -93,7 +105,7 @@ function updateTree(root: string, entries: ReadonlyMap<string, Entry>, manifest:
   try {
     survey = surveyOf(root, entries, true);
     const swaps = survey.run();
-    assertNoConflicts(root, survey);
+    assertNoConflicts(root, survey, force);
     for (const path of swaps) {
       const entry = entries.get(path);
       if (entry) build(root, entry, transaction.replace(path), entries, survey);
