@@ -106,10 +106,10 @@ function textOf(data: Hash, key: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-/** PuppetDB puts a list under `data`, beside a link to it. */
+/** PuppetDB puts a list under `data`, beside a link to it, and gives null for an empty one. */
 function listOf(data: Hash, key: string): Value[] {
   const value = data.get(key) ?? [];
-  const list = value instanceof Hash ? value.get('data') : value;
+  const list = value instanceof Hash && value.has('data') ? (value.get('data') ?? []) : value;
   if (!Array.isArray(list)) throw new PupcError(`'${key}' must be an array`);
   return list;
 }

@@ -21,6 +21,7 @@ export function fleetOf({ fleet }: Project): Fleet {
 export async function askFleet(project: Project, query: Value[], { jobs, workerMemory }: JobFlags): Promise<Value[]> {
   const fleet = fleetOf(project);
   const first = project.withinLimit('The query', () => fleet.answer(query));
+  if (first.doubt) reportLogs([{ level: 'warning', message: first.doubt }]);
   if (!first.asked.usesCatalogs) return first.rows;
   await withProgress('Settling', (onProgress) => settleOnPool(project, { jobs, workerMemory, onProgress }));
   const settlement = fleet.settle();

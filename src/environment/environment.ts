@@ -39,6 +39,7 @@ export class Environment {
   readonly directory: string | undefined;
   private readonly layouts = new Map<'layout', Remembered<Layout>>();
   private readonly siteManifests = new Map<'site', Remembered<readonly string[]>>();
+  private readonly autoloaded = new Map<'lib', Remembered<readonly string[]>>();
   private layout: Layout;
 
   constructor(readonly options: EnvironmentOptions) {
@@ -95,6 +96,23 @@ export class Environment {
       const modulepath = [...new Set([...this.ownModulepath(conf), ...(this.options.modulepath ?? [])])];
       const modulesByName = this.findModules(modulepath);
       return { conf, modulepath, modules: [...modulesByName.values()], modulesByName };
+    });
+  }
+
+  /**
+   * Where Puppet's autoloader looks for resource types, providers and functions of the 3.x API: the `lib` of every
+   * folder on the module path, even one that is no module for its name or its metadata, or that another module hides.
+   */
+  autoloadFolders(): readonly string[] {
+    const { files } = this;
+    return files.remember(this.autoloaded, 'lib', () => {
+      const folders = this.modulepath.flatMap((folder) =>
+        (files.isReadable(folder) ? (files.list(folder) ?? []) : [])
+          .flatMap((name) => (name[0] === '.' ? [] : `${folder}/${name}`))
+          .sort(),
+      );
+      const all = [...this.namedModules.map(({ directory }) => directory), ...folders].map((folder) => `${folder}/lib`);
+      return all.filter((lib) => files.isReadable(lib) && files.kind(lib) === 'directory');
     });
   }
 

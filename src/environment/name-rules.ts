@@ -1,6 +1,7 @@
 // Which file holds the class, function, type alias or resource type of a given name.
 
 import type { Remembered } from '../base/file-store.js';
+import { isWithin } from '../base/paths.js';
 import { appendTo } from '../base/tables.js';
 import { type Environment, filesBelow } from './environment.js';
 import type { Module } from './module.js';
@@ -26,6 +27,7 @@ const NAME = /^\w+(::\w+)*$/;
 /** All names are in lower case, with no leading `::`. */
 export class NameRules {
   private readonly pluginIndexes = new Map<string, Remembered<Map<string, Module[]>>>();
+  private readonly autoloadIndexes = new Map<string, Remembered<Map<string, string>>>();
 
   constructor(private readonly environment: Environment) {}
 
@@ -87,7 +89,12 @@ export class NameRules {
   }
 
   resourceTypeFile(name: string): CodeFile | undefined {
-    return this.plugins(RESOURCE_TYPES, name)[0];
+    return this.autoloaded(RESOURCE_TYPES, name);
+  }
+
+  /** For a name that has no `functionFiles`. Puppet then asks its autoloader, which also knows folders that are no module. */
+  strayFunctionFile(name: string): CodeFile | undefined {
+    return this.autoloaded(LEGACY_FUNCTIONS, name);
   }
 
   /** The classes and defines that a module's files promise, for hints. */
@@ -133,6 +140,23 @@ export class NameRules {
     const module = this.environment.module(moduleName);
     const path = module?.find(relativePath);
     return path === undefined ? undefined : { path, module };
+  }
+
+  private autoloaded(folder: string, name: string): CodeFile | undefined {
+    const { environment } = this;
+    const path = environment.files
+      .remember(this.autoloadIndexes, folder, () => {
+        const index = new Map<string, string>();
+        for (const lib of environment.autoloadFolders().toReversed()) {
+          for (const file of environment.files.list(`${lib}/${folder}`) ?? [])
+            index.set(file, `${lib}/${folder}/${file}`);
+        }
+        return index;
+      })
+      .get(`${name}.rb`);
+    return path === undefined
+      ? undefined
+      : { path, module: environment.modules.find(({ directory }) => isWithin(directory, path)) };
   }
 
   private plugins(folder: string, name: string): CodeFile[] {

@@ -1,6 +1,7 @@
 import { argumentError, PupcError } from '../base/errors.js';
 import { iterableOf } from '../types/index.js';
 import type { Callable } from '../values/rich.js';
+import { unboxed } from '../values/strings.js';
 import { Hash, Rich, type Value } from '../values/value.js';
 
 /** Thrown by `not_found`, as Ruby's `throw :no_such_key`. It is no Error, and nothing may rescue or wrap it. */
@@ -103,8 +104,8 @@ const MEMBERS: Readonly<Record<string, Member>> = {
   module_name: [0, 0, (self) => self.moduleName ?? null],
   not_found: [0, 0, (self) => self.notFound()],
   interpolate: [1, 1, (self, [value]) => self.interpolate(value)],
-  cache_has_key: [1, 1, (self, args) => self.entries.has(args[0])],
-  cached_value: [1, 1, (self, [key]) => self.entries.get(key) ?? null],
+  cache_has_key: [1, 1, (self, args) => self.entries.has(unboxed(args[0]))],
+  cached_value: [1, 1, (self, [key]) => self.entries.get(unboxed(key)) ?? null],
   cache: [
     2,
     2,

@@ -53,7 +53,8 @@ export class FleetDatabase {
     supplier: CatalogSupplier = () => compactCatalogs(inventory.certnames, inventory),
     private readonly settled: Settled = { facts: undefined, answers: new Map(), reader: new ResourceReader() },
   ) {
-    this.catalogEntities = catalogEntities(supplier, settled.reader, defaults.now);
+    const active = (): CompactCatalog[] => [...supplier()].filter(({ certname }) => inventory.isActive(certname));
+    this.catalogEntities = catalogEntities(active, settled.reader, defaults.now);
   }
 
   /** The database of another round. It shares this one's indexes of facts, and its answers from facts alone. */

@@ -2,9 +2,11 @@ import { PupcError } from '../base/errors.js';
 import type { Files } from '../base/files.js';
 import { oncePer } from '../base/once-per.js';
 import { basename, extname, joinPath } from '../base/paths.js';
+import { listOfNames } from '../base/wording.js';
 import { compareStrings } from '../text/compare.js';
 import { archiveMembers, isArchive } from './files/archive.js';
 import { type Classification, parseClassification } from './files/classification.js';
+import { doubtAboutExport, ExportRecord } from './files/export.js';
 import { type FactsOptions, parseFacts, type SavedFacts } from './files/facts.js';
 import { notUsable } from './files/saved-text.js';
 import { parseStoredCatalog, type StoredCatalog } from './stored-catalog.js';
@@ -35,6 +37,7 @@ export interface InventoryListing {
   readonly facts: readonly InventoryFile[];
   readonly catalogs: ReadonlyMap<string, InventoryFile>;
   readonly classifications: ReadonlyMap<string, InventoryFile>;
+  readonly exported: ExportRecord;
 }
 
 /** The nodes of a fleet: their facts, and whatever catalogs and classifier output were saved with them. */
@@ -42,11 +45,13 @@ export class Inventory {
   /** In order. */
   readonly certnames: readonly string[];
   private readonly byName = new Map<string, ListedNode>();
+  private knownDoubt: string | undefined = undefined;
 
   constructor(
     nodes: readonly ListedNode[],
     private readonly catalogs: ReadonlyMap<string, InventoryFile>,
     private readonly classifications: ReadonlyMap<string, InventoryFile>,
+    private readonly exported: ExportRecord,
   ) {
     for (const node of nodes) addOnce(this.byName, node.certname, node, 'facts');
     this.certnames = [...this.byName.keys()].sort(compareStrings);
@@ -55,6 +60,19 @@ export class Inventory {
   /** By certname. */
   get nodes(): InventoryNode[] {
     return this.certnames.map((certname) => this.node(certname) as InventoryNode);
+  }
+
+  /** Queries and collectors see only active nodes. The others can still be compiled. */
+  isActive(certname: string): boolean {
+    const node = this.node(certname);
+    return !node?.isInactive && !this.exported.hasExpired(certname, node?.timestamp);
+  }
+
+  /** What has to be assumed about which nodes are active. */
+  get doubt(): string | undefined {
+    if (!this.exported.isExport) return undefined;
+    this.knownDoubt ??= doubtAboutExport(listOfNames(this.certnames.filter((certname) => !this.isActive(certname))));
+    return this.knownDoubt;
   }
 
   has(certname: string): boolean {
@@ -68,7 +86,7 @@ export class Inventory {
   /** With other facts, and the same catalogs and classifier output. */
   withNodes(nodes: readonly InventoryNode[]): Inventory {
     const listed = nodes.map((node) => ({ certname: node.certname, path: node.path, load: () => node }));
-    return new Inventory(listed, this.catalogs, this.classifications);
+    return new Inventory(listed, this.catalogs, this.classifications, this.exported);
   }
 
   hasCatalog(certname: string): boolean {
@@ -90,7 +108,7 @@ export class Inventory {
 
 const DATA_EXTENSIONS: ReadonlySet<string> = new Set(['.json', '.yaml', '.yml', '.facts']);
 /** What an export holds besides facts and catalogs. */
-const UNUSED = /^(?:reports|configure_expiration|catalog_inputs|export-metadata\.json)$/;
+const UNUSED = /^(?:reports|catalog_inputs)$/;
 const DOCUMENTS = /^(?:readme|license)\b|\.md$/i;
 
 /**
@@ -105,8 +123,13 @@ export function listInventory(files: Files, path: string): InventoryListing {
   const facts: InventoryFile[] = [];
   const catalogs = new Map<string, InventoryFile>();
   const classifications = new Map<string, InventoryFile>();
+  const exported = new ExportRecord();
   for (const [segments, file] of inventoryFiles(files, path)) {
     const name = basename(file.path);
+    if (ExportRecord.takes([...segments, name])) {
+      exported.add(file);
+      continue;
+    }
     const extension = extname(name);
     if (!DATA_EXTENSIONS.has(extension.toLowerCase())) {
       if (isDocument(name)) continue;
@@ -119,7 +142,7 @@ export function listInventory(files: Files, path: string): InventoryListing {
     else if (segments.includes('enc')) addOnce(classifications, stem, file, 'classifier output');
     else facts.push(file);
   }
-  return { path, facts, catalogs, classifications };
+  return { path, facts, catalogs, classifications, exported };
 }
 
 /**
@@ -127,7 +150,7 @@ export function listInventory(files: Files, path: string): InventoryListing {
  * only when one of its nodes is needed.
  */
 export function inventoryOf(
-  { path, facts, catalogs, classifications }: InventoryListing,
+  { path, facts, catalogs, classifications, exported }: InventoryListing,
   options: FactsOptions,
   known?: readonly (readonly string[])[],
 ): { inventory: Inventory; names: readonly (readonly string[])[] } {
@@ -142,7 +165,7 @@ export function inventoryOf(
     names[place].map((certname, at) => ({ certname, path: file.path, load: () => nodesIn(file)[at] })),
   );
   if (nodes.length === 0) throw notUsable(path, 'an inventory', 'it holds no facts', 'Save each node as NODE.json.');
-  return { inventory: new Inventory(nodes, catalogs, classifications), names };
+  return { inventory: new Inventory(nodes, catalogs, classifications, exported), names };
 }
 
 function* inventoryFiles(files: Files, path: string): Generator<[segments: string[], file: InventoryFile]> {

@@ -5,7 +5,7 @@ import { Source } from '../base/source.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
 import { unicodeText } from '../ruby/core/string/transcoding.js';
-import { forgetCaches, parseTemplate, RString, type Template } from '../ruby/index.js';
+import { forgetCaches, loadFile, parseTemplate, RString, type Template } from '../ruby/index.js';
 import type { EncodedText } from '../text/encodings.js';
 import type { Type } from '../values/rich.js';
 import type { Text } from '../values/strings.js';
@@ -58,8 +58,9 @@ export class Plugins {
     return this.loading((runtime) => load(runtime, name, path));
   }
 
-  /** A function that Ruby has made in passing, for when no file bears the name. */
-  registeredFunction(name: string): PuppetFunction | undefined {
+  /** A function that Ruby has made in passing, or that a file outside any module makes, for when no module has the name. */
+  registeredFunction(name: string, strayPath?: string): PuppetFunction | undefined {
+    if (strayPath) this.loading((runtime) => registeredFunction(runtime, name) ?? loadFile(runtime, strayPath));
     return this.started || this.surroundings ? registeredFunction(this.runtime, name) : undefined;
   }
 

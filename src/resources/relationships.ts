@@ -33,6 +33,14 @@ export function applyArrows(draft: DraftCatalog): void {
   }
 }
 
+export function arrowBetween(draft: DraftCatalog, first: Resource, second: Resource): Relationship | undefined {
+  const names = (references: ResourceReference[], resource: Resource): boolean =>
+    references.some((one) => draft.find(one) === resource);
+  return draft.relationships.find(
+    ({ source, target }) => names(expandSource(source), first) && names(expand(target), second),
+  );
+}
+
 // Resources declared together share their parameters. Puppet appends to a shared array in place, and so do we.
 function listToExtend(resource: Resource, name: string): Value[] {
   const current = resource.get(name) ?? null;

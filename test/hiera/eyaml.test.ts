@@ -83,3 +83,7 @@ test('an override stands for an encrypted value only', () => {
 test('another scheme is unsupported', () => {
   expect(failureOf(() => site({ a: 'ENC[GPG,abcd]' }).start().find('a')).kind).toBe('unsupported');
 });
+
+test('needs no public key', () => {
+  expect(site({ k: password }, { 'private.pem': keys['private.pem'] }).start().find('k')).toBe('sésame');
+});

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { MemoryFiles } from '../../src/base/files.js';
-import { readFacts, readInventory } from '../../src/inventory/index.js';
+import { FleetDatabase, readFacts, readInventory } from '../../src/inventory/index.js';
 import { toPlain } from '../../src/values/plain.js';
 
 const FACTS = { role: 'café', os: { family: 'Debian' } };
@@ -146,4 +146,41 @@ test('a no-break space in saved facts is named', () => {
   expect(() => readInventory(files, '/i')).toThrow(
     expect.objectContaining({ hint: expect.stringContaining('U+00A0') }),
   );
+});
+
+describe('inactive nodes', () => {
+  const factsOf = (certname, day, more = {}) =>
+    JSON.stringify({ certname, producer_timestamp: `2025-03-${day}T00:00:00Z`, values: { a: 1 }, ...more });
+  const fleet = {
+    'facts/fresh.json': factsOf('fresh', 19),
+    'facts/old.json': factsOf('old', 10),
+    'facts/kept.json': factsOf('kept', 10),
+    'facts/gone.json': factsOf('gone', 19, { deactivated: '2025-03-19T12:00:00Z' }),
+    'catalogs/old.json': CATALOG.replace('"a"', '"old"'),
+  };
+  const marks = {
+    'export-metadata.json': '{"timestamp": "2025-03-20T00:00:00Z"}',
+    'configure_expiration/kept.json': '{"certname": "kept", "expire": {"facts": false}}',
+  };
+  const ask = (files, query) =>
+    new FleetDatabase(inventory(files), { environment: 'production', now: 0 })
+      .query(query)
+      .map((row) => row.get('certname'));
+
+  test('are left out of the answers from an export, which names them', () => {
+    expect(ask({ ...fleet, ...marks }, 'nodes[certname] {}')).toEqual(['fresh', 'kept']);
+    expect(ask({ ...fleet, ...marks }, 'resources[certname] {}')).toEqual([]);
+    expect(inventory({ ...fleet, ...marks }).doubt).toContain('leave out gone and old');
+    expect(inventory({ ...fleet, ...marks }).has('old')).toBe(true);
+  });
+
+  test('are not judged by their age in any other inventory', () => {
+    expect(ask(fleet, 'nodes[certname] {}')).toEqual(['fresh', 'kept', 'old']);
+    expect(inventory(fleet).doubt).toBeUndefined();
+  });
+});
+
+test("reads PuppetDB's null for a catalog without edges", () => {
+  const catalog = JSON.stringify({ certname: 'a', resources: { data: [] }, edges: { href: 'x', data: null } });
+  expect(inventory({ 'a.json': BARE, 'catalogs/a.json': catalog }).catalog('a').edges).toEqual([]);
 });

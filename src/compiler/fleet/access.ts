@@ -31,6 +31,8 @@ export interface Settlement {
 export interface Answered<Row> {
   readonly rows: Row[];
   readonly asked: Asked;
+  /** What the answer had to assume about the inventory. */
+  readonly doubt: string | undefined;
 }
 
 /** Where the fleet stands when one node's compile is about to start. */

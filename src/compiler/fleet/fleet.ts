@@ -83,11 +83,11 @@ export class Fleet implements FleetAccess {
 
   /** An answer that uses catalogs is final once the fleet has settled. */
   answer(query: string | Value[]): Answered<Value> {
-    return withAsked((observer) => this.database.queriesFor('', observer).query(query));
+    return this.withAsked((observer) => this.database.queriesFor('', observer).query(query));
   }
 
   collect(certname: string, type: string, filter: CollectorFilter | undefined): Answered<CollectedResource> {
-    return withAsked((observer) => this.database.queriesFor(certname, observer).exportedResources(type, filter));
+    return this.withAsked((observer) => this.database.queriesFor(certname, observer).exportedResources(type, filter));
   }
 
   digestOf(question: Question): string {
@@ -160,10 +160,10 @@ export class Fleet implements FleetAccess {
     this.savedCatalogs ??= saved ? compactCatalogs(this.certnames(), saved) : [];
     return this.savedCatalogs;
   }
-}
 
-function withAsked<Row>(ask: (observer: (asked: Asked) => void) => Row[]): Answered<Row> {
-  const heard: Asked[] = [];
-  const rows = ask((asked) => heard.push(asked));
-  return { rows, asked: heard[0] };
+  private withAsked<Row>(ask: (observer: (asked: Asked) => void) => Row[]): Answered<Row> {
+    const heard: Asked[] = [];
+    const rows = ask((asked) => heard.push(asked));
+    return { rows, asked: heard[0], doubt: this.setup.inventory.doubt };
+  }
 }

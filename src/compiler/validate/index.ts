@@ -10,6 +10,7 @@ import { type CompileOutcome, publish } from '../compile.js';
 import { evaluateNode } from '../phases.js';
 import type { CompileRequest, Project } from '../project.js';
 import { SimulatedAgent } from './agent.js';
+import { cycleNotes } from './cycle-notes.js';
 import { resolveDeferred } from './deferred.js';
 
 export { resolveDeferred };
@@ -64,7 +65,8 @@ export function assertValid(run: Run, catalog: Catalog): RelationshipGraph {
   if (error) throw error;
   if (cycles.length === 0) return graph;
   const placed = cycles[0].find(({ file }) => file !== undefined);
-  throw new PupcError(describeCycles(cycles), { place: { file: placed?.file, line: placed?.line } });
+  const notes = cycles.flatMap((cycle) => cycleNotes(cycle, graph, run.draft));
+  throw new PupcError(describeCycles(cycles), { place: { file: placed?.file, line: placed?.line }, notes });
 }
 
 /** Validates once the compile is over, so that a refusal does not cost the fleet this node's exports. */

@@ -33,7 +33,13 @@ export class Inventories {
   read(files: Files, path: string, options: FactsOptions): SideInventory {
     const listing = listInventory(files, path);
     const described = [...listing.facts, ...listing.classifications.values()];
-    const heading = JSON.stringify([path, options, listing.facts.length, described.map((file) => file.path)]);
+    const heading = JSON.stringify([
+      path,
+      options,
+      `${listing.exported}`,
+      listing.facts.length,
+      described.map((file) => file.path),
+    ]);
     const contents = [heading, ...described.map(contentOf)];
     const { last } = this;
     if (last?.contents.every((content, at) => isSame(content, contents[at]))) return last;

@@ -3,6 +3,7 @@
 import { spellingHint } from '../../base/spelling.js';
 import { filesBelow } from '../../environment/environment.js';
 import { missingModuleHint } from '../../environment/missing-modules.js';
+import { removedFromStdlibHint } from '../../functions/stdlib/removed.js';
 import { coreTypeNames } from '../../resources/core-schemas.js';
 import { plainName } from '../../syntax/names.js';
 import { capitalizeName } from '../../values/reference.js';
@@ -20,7 +21,11 @@ export function hintForType(run: Run, written: string): string | undefined {
   if (run.definitions.findClass(name)) return `'${name}' is a class: use include ${name}, or Class['${name}'].`;
   const names = [...run.codebase.names.typeNamesNear(name), ...run.definitions.loadedNames(), ...coreTypeNames()];
   const candidates = /^(::)?[A-Z]/.test(written) ? [...names.map(capitalizeName), ...COMMON_DATA_TYPES] : names;
-  return spellingHint(written, candidates) ?? missingModuleHint(run.environment, name);
+  return (
+    (name.includes('::') ? removedFromStdlibHint(written) : undefined) ??
+    spellingHint(written, candidates) ??
+    missingModuleHint(run.environment, name)
+  );
 }
 
 export function hintForTemplate({ environment }: Run, name: string): string | undefined {

@@ -7,6 +7,7 @@ import { type Timespan, Timestamp } from '../../types/scalars/index.js';
 import { mapLeaves } from '../../values/nested.js';
 import { rubySprintf } from '../../values/printing.js';
 import { asString, noMethod } from '../../values/ruby-errors.js';
+import { isText, textLike, unboxed } from '../../values/strings.js';
 import { Float, flatten, type Value } from '../../values/value.js';
 import { digest } from './digests.js';
 import { iteratorOf } from './iteration.js';
@@ -15,7 +16,7 @@ type Change = (text: string) => string;
 
 /** Changes a string, or each string of a list. Numbers pass through. */
 function flatChange(name: string, summary: string, change: Change): Builtin {
-  const apply = (value: Value): Value => (typeof value === 'string' ? change(value) : value);
+  const apply = (value: Value): Value => (isText(value) ? textLike(value, change(unboxed(value))) : value);
   return builtin(
     name,
     summary,

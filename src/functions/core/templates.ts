@@ -37,6 +37,16 @@ function renderText(text: Value, context: CallContext): Text {
   try {
     return context.renderErbText(asString(text));
   } catch (thrown) {
+    // An error that Puppet would not raise keeps its words, and also points at the manifest.
+    if (
+      thrown instanceof PupcError &&
+      thrown.isFatal &&
+      thrown.span?.source.path === '' &&
+      thrown.span.source.text === asString(text)
+    ) {
+      thrown.notes.unshift({ message: 'The template failed here', span: thrown.span });
+      thrown.span = undefined;
+    }
     throw reworded(thrown, ({ message }) => `Failed to parse inline template: ${message}`);
   }
 }

@@ -72,9 +72,7 @@ class Decryption {
       throw unsupported(`pupc cannot decrypt eyaml's ${scheme} scheme`, { span, hint: WITHOUT_KEYS });
     }
     try {
-      const privateKey = this.keyText('private');
-      this.keyText('public');
-      const text = textFromBytes(openEnvelope(envelope, privateKey));
+      const text = textFromBytes(openEnvelope(envelope, this.privateKey()));
       host.noteSecret(chomp(text));
       return text;
     } catch (thrown) {
@@ -91,12 +89,17 @@ class Decryption {
     }
   }
 
-  private keyText(which: 'private' | 'public'): string {
+  /** hiera-eyaml has needed no public key to decrypt since 4.1. */
+  private privateKey(): string {
     const { host } = this.setup;
-    const variable = unboxed(this.options.get(`pkcs7_${which}_key_env_var`));
-    const given = typeof variable === 'string' ? host.variables.get(variable) : undefined;
-    if (given !== undefined) return given;
-    const written = String(this.options.get(`pkcs7_${which}_key`) ?? `./keys/${which}_key.pkcs7.pem`);
+    for (const option of ['pkcs7_private_key_env_var', 'pkcs7_b64_private_key_env_var']) {
+      const variable = this.options.get(option) ?? null;
+      if (variable === null) continue;
+      const given = host.variables.get(String(variable));
+      if (given === undefined) throw new Error(`env ${variable} is not set. Pass it with --env ${variable}`);
+      return option.includes('b64') ? Buffer.from(given, 'base64').toString() : given;
+    }
+    const written = String(this.options.get('pkcs7_private_key') ?? './keys/private_key.pkcs7.pem');
     const text = host.files.readText(resolvePath(workingDirectoryOf(this.setup), written));
     if (text === undefined) throw new Error(`No such file or directory @ rb_sysopen - ${written}`);
     return text;

@@ -16,6 +16,8 @@ export interface SavedFacts {
   readonly trustedExternal: Hash;
   readonly environment: string | undefined;
   readonly timestamp: string | undefined;
+  /** True where the file says that the node is deactivated or has expired. */
+  readonly isInactive?: boolean;
 }
 
 export interface FactsOptions {
@@ -122,5 +124,6 @@ function saved(certname: string | undefined, facts: Hash, wrapper: Hash | undefi
     trustedExternal: hashAt(wrapper, 'trusted_external') ?? hashAt(trusted, 'external') ?? new Hash(),
     environment: wrapper && textAt(wrapper, 'environment'),
     timestamp: wrapper && (textAt(wrapper, 'timestamp') ?? textAt(wrapper, 'producer_timestamp')),
+    ...(['deactivated', 'expired'].some((key) => wrapper?.get(key)) && { isInactive: true }),
   };
 }

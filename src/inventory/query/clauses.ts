@@ -34,7 +34,7 @@ export function conditionOf(planner: Planner, entity: Entity, clause: Value, out
   if (Array.isArray(field) && field[0] === 'fact') return onFact(planner, entity, String(field[1]), clause);
   if (operator === 'in') return membership(planner, entity, clause);
   if (Array.isArray(field) && field[0] === 'parameter') return parameterComparison(entity, String(field[1]), clause);
-  // Every node of an inventory is active.
+  // Queries see only the active nodes of an inventory.
   if (Array.isArray(field) && field.join() === 'node,active') return { test: () => value === true };
   if (field === 'node_state') return { test: () => /^(?:active|any)$/i.test(String(value)) };
   return comparison(planner, entity, clause);

@@ -134,7 +134,10 @@ function inDocument({ name, column }: Field, path: Path, clause: Value[]): Condi
   const read: Read = (row) => dig(column.read(row), path);
   if (operator === '~') {
     const matches = regexTest(value, clause);
-    return where(read, (found) => (found === null ? undefined : matches(searchText(found))));
+    const { test } = where(read, (found) => (found === null ? undefined : matches(searchText(found))));
+    // PuppetDB also asks whether the first key is there. Without it the match is false, and so `!~` is true.
+    const lacksFirstKey = (row: unknown): boolean => path.length > 0 && dig(column.read(row), [path[0]]) === undefined;
+    return { test: (row) => !lacksFirstKey(row) && test(row) };
   }
   const accepts = ORDERINGS.get(operator);
   if (accepts) return where(read, (found) => accepts(compareJson(found, value)));

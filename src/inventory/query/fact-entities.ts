@@ -41,7 +41,9 @@ export class FactEntities {
   private paths: Fact[] | undefined;
 
   constructor(inventory: Inventory, defaults: FleetDefaults) {
-    this.nodes = inventory.nodes.map((node) => memberOf(node, defaults));
+    this.nodes = inventory.nodes
+      .filter(({ certname }) => inventory.isActive(certname))
+      .map((node) => memberOf(node, defaults));
     this.entities = [...nodeEntities(this.nodes), ...this.factEntities()];
   }
 
@@ -109,7 +111,7 @@ function nodeEntities(nodes: readonly Member[]): Entity[] {
   const certname = ['string', (row: Member) => row.certname] as const;
   const environment = ['string', (row: Member) => row.environment] as const;
   const timestamp = ['timestamp', (row: Member) => row.timestamp] as const;
-  // An inventory has no reports, and none of its nodes has expired.
+  // An inventory has no reports, and queries see only its active nodes.
   const none = (type: ColumnType): [ColumnType, () => undefined] => [type, () => undefined];
   const nodeColumns = {
     deactivated: none('string'),

@@ -6,7 +6,7 @@ import { runtimeOf } from '../runtime.js';
 
 const tableOf = oncePer((_environment: Environment) => new Map<'lib', Remembered<string[]>>());
 
-/** The `lib` folder of each module that has one. */
+/** The `lib` folder of each module that has one, where `require` looks. */
 export function pluginFolders(environment: Environment): readonly string[] {
   const { files, modules } = environment;
   return files.remember(tableOf(environment), 'lib', () =>
@@ -17,6 +17,6 @@ export function pluginFolders(environment: Environment): readonly string[] {
 /** As Puppet's autoloader finds a file such as `puppet/type/concat_file.rb`. */
 export function findOnLoadPath(vm: VM, relativePath: string): string | undefined {
   const { environment } = runtimeOf(vm).world;
-  const folder = pluginFolders(environment).find((at) => environment.files.kind(`${at}/${relativePath}`) === 'file');
+  const folder = environment.autoloadFolders().find((at) => environment.files.kind(`${at}/${relativePath}`) === 'file');
   return folder && `${folder}/${relativePath}`;
 }

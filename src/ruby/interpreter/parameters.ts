@@ -110,7 +110,7 @@ export class Signature {
       }
     }
     if (frame.takesReturn) this.checkCount(frame, args.length, keywords);
-    else if (this.spreads && args.length === 1) args = tryArray(frame.vm, args[0])?.items ?? args;
+    else if (this.spreads && args.length === 1 && !keywords) args = tryArray(frame.vm, args[0])?.items ?? args;
     let at = 0;
     for (; at < leading.length; at++) leading[at](frame, args[at] ?? null);
     if (this.isPlain) return;

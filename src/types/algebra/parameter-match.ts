@@ -1,11 +1,13 @@
 import { puppetEquals } from '../../values/equality.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, Type } from '../../values/rich.js';
+import { unboxed } from '../../values/strings.js';
 import { Hash, type Value } from '../../values/value.js';
 import { SemVer, SemVerRange } from '../scalars/index.js';
 
 /** How a value meets a parameter of a URI or object type: as it would an option of `case`. */
-export function matchesParameter(value: Value, wanted: Value): boolean {
+export function matchesParameter(given: Value, wanted: Value): boolean {
+  const value = unboxed(given);
   if (wanted === DEFAULT) return true;
   if (wanted instanceof Type) return wanted.isInstance(value);
   if (wanted instanceof Regexp) return typeof value === 'string' && wanted.regex.test(value);

@@ -6,7 +6,7 @@ import { rubyClassName, withArticle } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import { Regexp } from '../../values/regexp.js';
 import { DEFAULT, RubySymbol, Sensitive, Type } from '../../values/rich.js';
-import { encodedText, isText } from '../../values/strings.js';
+import { assertReadable, encodedText, isText } from '../../values/strings.js';
 import { Float, Hash, type Rich, type Value } from '../../values/value.js';
 import { ObjectInstance, objectSignatures } from '../objects/instance.js';
 import { StructElement } from './struct-element.js';
@@ -51,6 +51,7 @@ class DataWriter {
 
   convert(value: Value): Value {
     if (isText(value)) {
+      assertReadable('a Deferred value or an object', value);
       const { text, encoding } = encodedText(value);
       return encoding !== BINARY && isValidText(text) ? text : tagged('Binary', bytesFromText(text).toString('base64'));
     }
