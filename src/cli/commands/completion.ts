@@ -4,8 +4,8 @@ import { COMPLETION_SCRIPTS } from '../completion.js';
 
 const EXAMPLES = `
 Examples, for the shell's start-up file:
-  source <(pupc completion bash)
-  source <(pupc completion zsh)
+  eval "$(pupc completion bash)"
+  eval "$(pupc completion zsh)"
   pupc completion fish | source`;
 
 /** `whole` gives the program with all of its commands. */
