@@ -9,6 +9,7 @@ import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
 import { type Inventory, type Queries, readInventory } from '../inventory/index.js';
 import type { Value } from '../values/value.js';
+import { freshEntropy } from './chance.js';
 import { type Compiled, type CompileInput, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
 import { Dependencies, type Tracked } from './dependencies.js';
 import type { FleetAccess } from './fleet/access.js';
@@ -226,6 +227,8 @@ export class Project {
       stubs: request.stubs ?? this.stubs,
       eyaml: { placeholders: options.eyamlPlaceholders, overrides: namedValues(options.eyamlOverrides) },
       seed: options.seed,
+      // A node of a fleet is compiled several times, and must export the same each time.
+      entropy: options.entropy === undefined || options.inventory ? options.entropy : freshEntropy(),
       variables: new Map(Object.entries(options.env ?? {})),
       queries: request.queries ?? this.client?.queriesFor(request.node.name, dependencies),
       outside: dependencies.watchOutside(machine.outside(options)),
