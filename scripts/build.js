@@ -43,6 +43,14 @@ const builds = await Promise.all([
     plugins: [wasmBeside(`${root}/dist`)],
   }),
   build({ ...common, entryPoints: ['scripts/build/library.ts'], outfile: 'dist/library.cjs' }),
+  // Vitest can only be imported, and the user's own copy must answer.
+  build({
+    ...common,
+    entryPoints: ['src/library/vitest-setup.ts'],
+    outfile: 'dist/vitest-setup.js',
+    format: 'esm',
+    external: ['vitest'],
+  }),
 ]);
 const outputFiles = builds.flatMap((one) => one.outputFiles);
 const command = outputFiles[0].contents;

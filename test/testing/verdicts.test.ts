@@ -59,7 +59,7 @@ describe('what pupc cannot do fails with the reason', () => {
     ['it { Facter.add(:a) { setcode { 1 } } }', 'Facter.add'],
     ['it { expect { 1 }.not_to output.to_stdout }', 'output'],
     ['it { expect { File.read("/etc/hostname") }.to raise_error(Exception) }', 'outside the folders'],
-    ['it { expect { catalogue.to_ral }.to raise_error(NoMethodError) }', 'to_ral'],
+    ['it { expect { catalogue.to_dot }.to raise_error(NoMethodError) }', 'to_dot'],
   ])('%s', (body, reason) => {
     expect(runSpec(body).examples).toMatchObject([
       { status: 'failed', failure: { message: expect.stringContaining(reason) } },

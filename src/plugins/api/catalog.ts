@@ -335,9 +335,15 @@ const typeNameMethods: Methods<Handle<string>> = {
   'name to_s': [0, 0, (_vm, { target }) => str(target)],
 };
 
+const tagSetMethods: Methods = {
+  to_data_hash: [0, 0, (vm, self) => vm.send(self, 'to_a')],
+  to_json: [0, MANY, (vm, self, args) => vm.send(vm.send(self, 'to_a'), 'to_json', args)],
+  to_yaml: [0, 0, (vm, self) => vm.send(vm.send(self, 'to_a'), 'to_yaml')],
+};
+
 export const CATALOG_CLASSES: Definitions = {
   'Puppet::Resource': { ...PARTIAL, includes: ['Enumerable'], methods: referenceMethods, statics: referenceStatics },
-  'Puppet::Util::TagSet': { superclass: 'Set', lacks: { methods: 'to_data_hash to_yaml' } },
+  'Puppet::Util::TagSet': { superclass: 'Set', methods: tagSetMethods, lacks: { methods: 'mime render' } },
   'Puppet::Parser::Resource': { ...PARTIAL, superclass: 'Puppet::Resource', methods: resourceMethods },
   'Puppet::Parser::Resource::Param': {
     superclass: 'Object',

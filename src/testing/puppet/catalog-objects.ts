@@ -3,8 +3,9 @@ import { oncePer } from '../../base/once-per.js';
 import { entryOf } from '../../base/tables.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { catalogToJson, JsonBuffer, writeResources } from '../../catalog/json.js';
-import { isSameResource } from '../../plugins/api/catalog.js';
+import { isSameResource, soleObject } from '../../plugins/api/catalog.js';
 import { Handle, handle } from '../../plugins/bridge/wrappers.js';
+import { runtimeOf } from '../../plugins/runtime.js';
 import {
   asName,
   type Definitions,
@@ -97,12 +98,17 @@ function instanceFor(vm: VM, self: Resource, catalog: RValue): RValue {
   return vm.send(klass, 'new', [source]);
 }
 
+/** The spec of a function sees the resources that the compiler itself holds. */
+const compilersOwn = (vm: VM): RValue => soleObject(vm, 'Puppet::Resource::Catalog', runtimeOf(vm).context);
+
 const catalogMethods: Methods<Catalog> = {
   ...serializing,
   resource: [
     1,
     2,
-    (vm, { target: catalog }, [type, title]) => {
+    (vm, { target: catalog }, args) => {
+      if (!catalog.reads) return vm.send(compilersOwn(vm), 'resource', args);
+      const [type, title] = args;
       const reference =
         title == null ? ResourceReference.parse(toS(vm, type)) : new ResourceReference(toS(vm, type), toS(vm, title));
       if (!reference)
@@ -114,7 +120,10 @@ const catalogMethods: Methods<Catalog> = {
   'resources vertices to_a': [
     0,
     0,
-    (vm, { target }) => new RArray(target.resources.map((resource) => resourceObject(vm, target, resource))),
+    (vm, { target }) =>
+      target.reads
+        ? new RArray(target.resources.map((resource) => resourceObject(vm, target, resource)))
+        : vm.send(compilersOwn(vm), 'resources'),
   ],
   resource_refs: [0, 0, (_vm, { target }) => strings(target.resources.map(referenceOf))],
   size: [0, 0, (_vm, { target }) => target.resources.length],

@@ -44,11 +44,12 @@ function guard(name: string, isTrue: (answer: RValue, lacks: string[], vm: VM) =
 }
 
 /** RSpec inspects a value for its messages too, and no verdict rests on those. */
-const isForMessage = (vm: VM): boolean => !vm.span || !/inspect/.test(textOf(vm.span));
+const isForMessage = (vm: VM): boolean => !vm.span || !/inspect|send/.test(textOf(vm.span));
 
 export function guardStandIns(vm: VM): void {
   const kernel = vm.moduleNamed('Kernel');
-  for (const name of ['instance_variables', 'methods', 'public_methods']) wrap(kernel, name, guard(name));
+  const listings = 'instance_variables methods public_methods protected_methods private_methods singleton_methods';
+  for (const name of listings.split(' ')) wrap(kernel, name, guard(name));
   wrap(vm.classes.object, 'to_json', guard('to_json'));
   const partly: Record<string, Parameters<typeof guard>[1]> = {
     inspect: (_answer, _lacks, within) => isForMessage(within),
