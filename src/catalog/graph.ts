@@ -3,7 +3,7 @@ import { counted } from '../base/wording.js';
 import { type AutomaticRule, BuiltInRelationships, type RelationshipKind } from './automatic.js';
 import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
 import { ResourceNames, textsOf } from './graph-names.js';
-import { cyclePaths, lowestFirstOrder } from './graph-walks.js';
+import { cyclePaths, lowestFirstOrder, type Successors } from './graph-walks.js';
 
 export type { AutomaticRelationship, AutomaticRule, RelationshipKind } from './automatic.js';
 export { nameOf } from './graph-names.js';
@@ -151,17 +151,34 @@ export class RelationshipGraph {
       .map(({ resource }) => resource);
   }
 
+  /**
+   * For each vertex, those that wait for it, or those that it may refresh. Unlike `refreshedBy`, this takes every
+   * type that is not known to be inert as able to refresh.
+   */
+  successors(kind: 'order' | 'refresh'): Successors {
+    return this.vertices.map(({ resource, isBoundary, next, refreshed }, index) => {
+      if (kind === 'order') return next;
+      if (!isBoundary || this.startOf(resource) !== index) return refreshed;
+      return next.filter((first) => first !== index + 1 && !INERT_TYPES.has(this.resourceAt(first).type));
+    });
+  }
+
+  resourceAt(vertex: number): CatalogResource {
+    return this.vertices[vertex].resource;
+  }
+
+  /** A resource's vertex, or the first of a container's two. */
+  startOf(resource: CatalogResource): number {
+    const index = this.firstVertex.get(resource);
+    if (index === undefined) throw new Error(`${referenceOf(resource)} is not of this graph's catalog`);
+    return index;
+  }
+
   private addVertices(resource: CatalogResource): void {
     const isBoundary = this.isContainer(resource);
     this.firstVertex.set(resource, this.vertices.length);
     this.vertices.push({ resource, isBoundary, next: [], refreshed: [] });
     if (isBoundary) this.vertices.push({ resource, isBoundary, next: [], refreshed: [] });
-  }
-
-  private startOf(resource: CatalogResource): number {
-    const index = this.firstVertex.get(resource);
-    if (index === undefined) throw new Error(`${referenceOf(resource)} is not of this graph's catalog`);
-    return index;
   }
 
   private endOf(resource: CatalogResource): number {

@@ -10,9 +10,10 @@ import {
   type Report,
   STATUSES,
   type Status,
+  type Unproved,
 } from './report.js';
 
-export type Heading = Pick<Report, 'from' | 'to' | 'shard' | 'warnings'> & Partial<Pick<Report, 'unproved'>>;
+export type Heading = Pick<Report, 'from' | 'to' | 'shard' | 'warnings'> & Partial<Pick<Report, 'errors' | 'unproved'>>;
 
 export interface Shared<T> {
   /** As the first of the nodes has it. */
@@ -20,7 +21,7 @@ export interface Shared<T> {
   readonly nodes: readonly string[];
 }
 
-const NOT_NAMED_AFTER_NODES: ReadonlySet<string> = new Set(['action', 'type', 'file', 'note']);
+const NOT_NAMED_AFTER_NODES: ReadonlySet<string> = new Set(['action', 'type', 'file', 'note', 'kind']);
 
 /** A copy with `<certname>` and `<hostname>` in place of the node's own. */
 function withoutName<T>(item: T, certname: string): T {
@@ -64,6 +65,22 @@ function keyOfChange(change: Change): string {
   return JSON.stringify({ ...change, attributes });
 }
 
+/** Says each thing once, with all the nodes that it is true of. */
+function joinUnproved(entries: readonly Unproved[]): Unproved[] {
+  const ofRun = new Map(entries.filter(({ nodes }) => !nodes).map((entry) => [JSON.stringify(entry), entry]));
+  const ofNodes = entries.flatMap(({ nodes, ...item }) => (nodes ? { item, nodes } : []));
+  return [...ofRun.values(), ...share(ofNodes, JSON.stringify).map(({ item, nodes }) => ({ ...item, nodes }))];
+}
+
+/** No shard can tell that a file is unread: it is, only where all of them say so. */
+function unprovedOfAll(reports: readonly Report[]): Unproved[] {
+  const [first, ...others] = reports.map(({ unproved }) => unproved.find(({ kind }) => kind === 'unread'));
+  const unreadElsewhere = others.map((entry) => new Set(entry?.files));
+  const files = first?.files?.filter((path) => unreadElsewhere.every((unread) => unread.has(path))) ?? [];
+  const rest = reports.flatMap(({ unproved }) => unproved.filter(({ kind }) => kind !== 'unread'));
+  return first && files.length > 0 ? [{ ...first, files }, ...rest] : rest;
+}
+
 function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: Iterable<Shared<Change>>): Report {
   const nodes = summaries.toSorted((a, b) => compareStrings(a.name, b.name));
   const filesOf = new Map(nodes.map(({ name, changedFiles }) => [name, changedFiles]));
@@ -78,7 +95,7 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
   for (const group of groups.values())
     group.changes.sort((a, b) => compareStrings(a.type, b.type) || compareStrings(a.title, b.title));
   const counts = Object.keys(STATUSES).map((status) => [status, nodes.filter((node) => node.status === status).length]);
-  const { from, to, shard, warnings, unproved = [] } = heading;
+  const { from, to, shard, warnings, errors = [], unproved = [] } = heading;
   return {
     version: REPORT_VERSION,
     from,
@@ -86,7 +103,8 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
     shard,
     summary: Object.fromEntries(counts) as Record<Status, number>,
     warnings,
-    unproved,
+    errors: [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()],
+    unproved: joinUnproved(unproved),
     nodes,
     groups: [...groups]
       .sort(
@@ -98,8 +116,9 @@ function assemble(heading: Heading, summaries: readonly NodeSummary[], changes: 
 
 export function buildReport(heading: Heading, results: readonly NodeResult[]): Report {
   const inOrder = results.toSorted((a, b) => compareStrings(a.name, b.name));
+  const ofNodes = inOrder.flatMap(({ name, unproved }) => unproved.map((one) => ({ ...one, nodes: [name] })));
   return assemble(
-    heading,
+    { ...heading, unproved: [...(heading.unproved ?? []), ...ofNodes] },
     inOrder.map(({ name, status, changedFiles, failures }) => ({ name, status, changedFiles, failures })),
     inOrder.flatMap(({ name, changes }) => changes.map((item) => ({ item, nodes: [name] }))),
   );
@@ -123,5 +142,7 @@ export function mergeReports(reports: readonly Report[]): Report {
     .flatMap(({ groups }) => groups)
     .sort((a, b) => compareStrings(a.nodes[0], b.nodes[0]))
     .flatMap((group) => group.changes.map((item) => ({ item, nodes: group.nodes })));
-  return assemble({ from, to, warnings: [...new Set(reports.flatMap(({ warnings }) => warnings))] }, nodes, changes);
+  const warnings = [...new Set(reports.flatMap((one) => one.warnings))];
+  const errors = reports.flatMap((one) => one.errors);
+  return assemble({ from, to, warnings, errors, unproved: unprovedOfAll(reports) }, nodes, changes);
 }

@@ -14,6 +14,9 @@ export const NOTES = {
   'white-space': 'only white space changed',
   binary: 'binary content changed',
   type: 'only its data type changed',
+  'key-order': 'only the order of keys changed',
+  'agent-code': 'this file runs on the agent',
+  // Only reports of the first release have it.
   repeated: 'the same text is shown under another resource',
 } as const;
 
@@ -28,6 +31,8 @@ export interface AttributeChange {
   /** The hunks of a unified diff. */
   readonly diff?: string | undefined;
   readonly note?: Note | undefined;
+  /** True where the agent does nothing else because of it. */
+  readonly indirect?: boolean | undefined;
 }
 
 export interface Change {
@@ -36,6 +41,10 @@ export interface Change {
   readonly title: string;
   /** True for what the node exports. */
   readonly exported?: boolean | undefined;
+  /** True for a define, class, fragment or relationship that changes nothing on the machine by itself. */
+  readonly indirect?: boolean | undefined;
+  /** The outermost defines that it came through. */
+  readonly through?: readonly string[] | undefined;
   /** Where it is declared, or was if it is removed. */
   readonly file?: string | undefined;
   readonly line?: number | undefined;
@@ -71,8 +80,8 @@ export interface NodeSummary {
 }
 
 export interface NodeResult extends NodeSummary {
-  /** What its compile on either side had to assume. */
-  readonly guesses: readonly Failure[];
+  /** What its compiles had to assume, and what its comparison left open. */
+  readonly unproved: readonly Unproved[];
   /** The absolute paths of the files whose contents it read on either side, and that differ. They may hold a secret. */
   readonly changesRead: readonly string[];
   readonly changes: readonly Change[];
@@ -119,7 +128,7 @@ export interface Group {
 
 /** Something that the comparison took on trust or could not look at. It has no part in the exit status. */
 export interface Unproved {
-  readonly kind: 'unread' | 'guess' | 'shared' | 'behind' | 'no-target' | 'unchecked';
+  readonly kind: 'unread' | 'guess' | 'shared' | 'behind' | 'no-target' | 'unchecked' | 'order';
   /** A whole sentence. The files and nodes are listed after it. */
   readonly message: string;
   readonly files?: readonly string[] | undefined;
@@ -134,12 +143,14 @@ export interface Report {
   readonly shard?: Shard | undefined;
   readonly summary: Readonly<Record<Status, number>>;
   readonly warnings: readonly string[];
+  /** Faults of the change that belong to no node. */
+  readonly errors: readonly Failure[];
   readonly unproved: readonly Unproved[];
   readonly nodes: readonly NodeSummary[];
   readonly groups: readonly Group[];
 }
 
-export function exitCodeOf({ summary }: Report): 0 | 1 | 2 {
-  if (summary.broken + summary['still-broken'] > 0) return 1;
+export function exitCodeOf({ summary, errors }: Report): 0 | 1 | 2 {
+  if (summary.broken + summary['still-broken'] + errors.length > 0) return 1;
   return summary.changed + summary.fixed > 0 ? 2 : 0;
 }

@@ -38,6 +38,16 @@ export class FileServer {
     return viewOf(this.environment.files, [module.directory, folder, ...names.slice(1)].join('/'), followLinks, []);
   }
 
+  /** False for a URL that the node or another server answers, and for a mount or a module that is not here. */
+  knows(url: string): boolean {
+    return url.startsWith('puppet:') && this.unknownMountOf(url) === undefined && !this.lacksModuleOf(url);
+  }
+
+  unknownMountOf(url: string): string | undefined {
+    const name = /^puppet:\/\/[^/]*\/*([^/]*)/.exec(url)?.[1];
+    return name === undefined || this.mounts.has(name) || MODULE_MOUNTS.has(name) ? undefined : name;
+  }
+
   /** True where the URL names a module that is not here, though the server may have it. */
   lacksModuleOf(url: string): boolean {
     const [, mount, name] = /^puppet:\/\/[^/]*\/+(modules|scripts)\/+([^/]+)/.exec(url) ?? [];

@@ -12,7 +12,7 @@ const FILES = {
   'hiera.yaml': "version: 5\nhierarchy: [{name: a, paths: ['nodes/%{trusted.hostname}.yaml', common.yaml]}]",
   'data/common.yaml': 'port: 80',
   'manifests/site.pp': `include lib, app notify { "cores \${facts['cores']}": }`,
-  'site/app/manifests/init.pp': `class app { file { '/app': content => "\${lookup('port')}"; '/link': source => 'puppet:///modules/app/link' } }`,
+  'site/app/manifests/init.pp': `class app { file { '/app': content => "\${lookup('port')}"; '/link': links => follow, source => 'puppet:///modules/app/link' } }`,
   'site/app/files/real': 'real\n',
   'modules/lib/manifests/init.pp': "class lib { notify { 'lib 2': } }",
   'inventory/a.example.com.json': '{"cores": 1}',

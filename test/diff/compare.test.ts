@@ -46,21 +46,21 @@ test.each([
   ['a move between classes in no order', moved("notify { 'x': }", '', ''), moved('', "notify { 'x': }", ''), []],
   [
     'a move between ordered classes',
-    moved("notify { 'x': }", '', "Class['a'] -> Class['b']"),
-    moved('', "notify { 'x': }", "Class['a'] -> Class['b']"),
+    moved("notify { 'x': }", "notify { 'y': }", "Class['a'] -> Class['b']"),
+    moved('', "notify { ['x', 'y']: }", "Class['a'] -> Class['b']"),
     ['changed Notify[x] contained in'],
   ],
   [
     'a relationship of classes',
-    moved('', '', ''),
-    moved('', '', "Class['a'] -> Class['b']"),
+    moved("notify { 'x': }", "notify { 'y': }", ''),
+    moved("notify { 'x': }", "notify { 'y': }", "Class['a'] -> Class['b']"),
     ['changed Class[A] before'],
   ],
   ['added and removed', "notify { 'a': }", "notify { 'b': }", ['removed Notify[a]', 'added Notify[b]']],
   [
     'a refresh in place of an order',
-    `${TWO} Notify['a'] -> Notify['b']`,
-    `${TWO} Notify['a'] ~> Notify['b']`,
+    "notify { 'a': } -> service { 's': }",
+    "notify { 'a': } ~> service { 's': }",
     ['changed Notify[a] notify,before'],
   ],
   [
@@ -104,7 +104,7 @@ test.each([
     'a concat target',
     withFiles(fragments(1), CONCAT),
     withFiles(fragments(3), CONCAT),
-    ['changed Concat_file[/c] content', 'changed Concat_fragment[a] order'],
+    ['changed Concat_file[/c] content'],
   ],
   ['an export', "@@host { 'a': ip => '192.0.2.1' }", "@@host { 'a': ip => '192.0.2.2' }", ['changed @@Host[a] ip']],
   [
@@ -114,7 +114,7 @@ test.each([
     ['changed Notify[a] message.arguments'],
   ],
 ])('%s', async (_, from, to, expected) => {
-  expect(outline(await diff(from, to))).toEqual(expected);
+  expect(outline(await diff(from, to), true)).toEqual(expected);
 });
 
 test('a change names its line, the files read and the services that it restarts', async () => {
@@ -195,7 +195,7 @@ describe('secrets', () => {
         words.filter((word) => !['redacted', 'pre', 'post', 'token', 'null', 'newline', 'end', 'file'].includes(word)),
       ).toEqual([]);
       for (const format of ['text', 'json', 'html', 'markdown', 'octocatalog', 'catalog-diff'])
-        expect(renderReport(format, report, nodes, false)).not.toContain(secret);
+        expect(renderReport(format, report, nodes)).not.toContain(secret);
     }
   });
 

@@ -16,7 +16,7 @@ const change = (title, diff = '@@ -1,1 +1,1 @@\n-a\n+b\n', type = 'File') => ({
   attributes: [{ path: ['content'], diff }],
   restarts: [],
 });
-const node = (name, changes) => ({ name, status: 'changed', changedFiles: [], changes });
+const node = (name, changes) => ({ name, status: 'changed', changedFiles: [], changes, unproved: [] });
 const hostile = buildReport(HEADING, [
   node('web1', [
     change(HOSTILE, `@@ -0,0 +1,3 @@\n+${HOSTILE.replaceAll('\n', '\n+')}\n`),
@@ -26,7 +26,7 @@ const hostile = buildReport(HEADING, [
 ]);
 
 test('titles and content stay text', () => {
-  const [text, markdown, html] = ['text', 'markdown', 'html'].map((format) => renderReport(format, hostile, [], false));
+  const [text, markdown, html] = ['text', 'markdown', 'html'].map((format) => renderReport(format, hostile, []));
   expect(text + markdown + html).not.toContain('\x1b');
   expect(markdown.replace(/^(`{3,})diff\n.*?\n\1\n/gms, '')).not.toMatch(/img|title/);
   expect(html).not.toContain('<img');
@@ -45,7 +45,6 @@ test('Markdown stays under the limit of a comment, and says what it left out', (
         ),
       ]),
       [],
-      false,
     );
   expect(markdownOf(20)).toMatch(/Left out to fit a comment: \d+ lines\./);
   expect(markdownOf(3000)).toMatch(/Left out to fit a comment: \d+ lines, \d+ changes\./);
@@ -73,7 +72,7 @@ const hasChromium = spawnSync('chromium', ['--version']).status === 0;
 
 test.skipIf(!hasChromium)('the page searches and regroups in Chromium', { timeout: 120_000 }, () => {
   const folder = scratch();
-  writeFileSync(`${folder}/report.html`, renderReport('html', hostile, [], false));
+  writeFileSync(`${folder}/report.html`, renderReport('html', hostile, []));
   // The page allows no script but its own, so a frame around it does the typing.
   writeFileSync(
     `${folder}/user.html`,

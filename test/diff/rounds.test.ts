@@ -50,9 +50,9 @@ test('every node has its guesses and the changed files that it read, even where 
       [],
       [],
     ]);
-    for (const { guesses } of result.nodes)
-      expect(guesses).toMatchObject([
-        { message: expect.stringMatching(/^\/opt\/\[redacted\] counts as absent/), file: 'manifests/site.pp' },
+    for (const { unproved } of result.nodes)
+      expect(unproved).toMatchObject([
+        { message: expect.stringMatching(/^\/opt\/\[redacted\] counts as absent/), files: ['manifests/site.pp'] },
       ]);
   }
 });

@@ -72,9 +72,11 @@ export async function diff(from, to, given = {}) {
   };
 }
 
-/** Each change as `action Type[title] attribute,attribute`. */
-export function outline({ changes }) {
-  return changes.map(({ action, exported, type, title, attributes }) => {
+/** Each change as `action Type[title] attribute,attribute`. `isDirect` leaves out what the agent does nothing for. */
+export function outline({ changes }, isDirect = false) {
+  const shown = (parts) => parts.filter(({ indirect }) => !(isDirect && indirect));
+  return shown(changes).map(({ action, exported, type, title, attributes: all }) => {
+    const attributes = shown(all);
     const names =
       action === 'changed' ? ` ${attributes.map(({ path, note }) => path.join('.') + (note ? `:${note}` : ''))}` : '';
     return `${action} ${exported ? '@@' : ''}${type}[${title}]${names}`;

@@ -20,6 +20,8 @@ export interface DiffFlags
   ignoreTags?: string[] | false;
   filters?: string[];
   includeTags?: boolean;
+  mount?: Pairs;
+  verbose?: boolean;
   suppressAbsentFileDetails?: boolean;
   format: Format;
   out?: string;
@@ -56,7 +58,7 @@ const OTHER_NAMES = [
 ];
 
 const EXAMPLES = `
-Exit status: 0 for no change, 2 for changes, 1 where a node fails on the new side or nothing could be compared.
+Exit status: 0 for no change, 2 for changes, 1 where a node breaks, a changed file does not parse, or nothing could be compared.
 
 Examples:
   pupc diff --from main
@@ -88,11 +90,13 @@ export function addDiff(program: Command): void {
     .option('--ignore-attr <a,b>', 'attributes to ignore on every resource', repeated)
     .option('--ignore-tags <a,b>', 'ignore resources with these tags', repeated)
     .option('--filters <a,b>', 'JSON, YAML or EquivalentArrayNoDatatypes', repeated)
+    .option('--mount <name=dir>', 'the folder behind puppet:///NAME/', pair)
     .option('--include-tags', 'count a change of tags')
     .option('--no-suppress-absent-file-details', 'count the owner, mode and content of absent files')
     .optionsGroup('The report:')
     .addOption(new Option('--format <name>', 'of the report').choices(FORMATS).default('text'))
     .option('-o, --out <file>', 'in place of standard output')
+    .option('--verbose', 'also show the defines, classes and fragments that a change passes through')
     .option('--color', 'colour the text even where it is not for a terminal')
     .option('--no-color', 'never colour it')
     .option('--merge <reports...>', 'join the JSON reports of --shard runs, and compile nothing')

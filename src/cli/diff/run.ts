@@ -2,7 +2,10 @@ import { PupcError } from '../../base/errors.js';
 import { Vault } from '../../base/vault.js';
 import { counted, printable } from '../../base/wording.js';
 import { isInShard } from '../../compiler/fleet/selection.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import { auditOf } from '../../diff/audit.js';
 import { CatalogComparer, type CompareOptions } from '../../diff/compare/compare.js';
+import type { MountOptions } from '../../diff/compare/contents.js';
 import { buildReport, mergeReports } from '../../diff/grouping.js';
 import { exitCodeOf, type NodeResult, type Report } from '../../diff/report.js';
 import { PEER_FORMATS, renderReport } from '../../diff/reports/formats.js';
@@ -35,7 +38,10 @@ export async function runDiff(directory: string | undefined, flags: DiffFlags): 
   const report = results?.report ?? mergeFiles(flags);
   const out = flags.out ?? flags.output;
   const colors = colorsFor({ isTTY: !out && STDOUT.isTTY });
-  const text = renderReport(flags.format, report, results?.nodes ?? [], flags.color ?? colors.isColorSupported);
+  const text = renderReport(flags.format, report, results?.nodes ?? [], {
+    isColored: flags.color ?? colors.isColorSupported,
+    isVerbose: flags.verbose,
+  });
   if (out) writeWhole(absolutePath(out), text);
   else STDOUT.write(text);
   // A report that goes to a file or a program may never be read.
@@ -44,6 +50,8 @@ export async function runDiff(directory: string | undefined, flags: DiffFlags): 
     for (const { name, failures = [] } of failed.slice(0, 10))
       STDERR.write(printable(`error: ${name}: ${failures.map(({ message }) => message).join('; ')}\n`));
     if (failed.length > 10) STDERR.write(`error: ${counted(failed.length - 10, 'more node')} failed\n`);
+    for (const { message, file } of report.errors)
+      STDERR.write(printable(`error: ${file ? `${file}: ` : ''}${message}\n`));
     reportLogs(report.warnings.map((message) => ({ level: 'warning', message })));
   }
   process.exitCode = exitCodeOf(report);
@@ -67,7 +75,10 @@ async function compareSides(
   const requests = [requestOf('from', flags), requestOf('to', flags)] as const;
   if (requests[0].named === undefined)
     throw new PupcError('Say what to compare with', { kind: 'input', hint: 'Pass --from REF, as in --from main.' });
-  const options = projectOptionsOf(directory ?? flags.basedir ?? folderOfCode(flags.to) ?? '.', flags);
+  const options = withMounts(
+    projectOptionsOf(directory ?? flags.basedir ?? folderOfCode(flags.to) ?? '.', flags),
+    flags,
+  );
   const compare = compareOptionsOf(flags, DISK.realPath(options.directory as string));
   // This checks the rules before any work is done.
   new CatalogComparer(compare);
@@ -99,8 +110,10 @@ async function compareSides(
   const [oldLabel, newLabel] = requests.map(({ named = '.' }, at) =>
     named !== '.' && DISK.kind(absolutePath(named)) ? named : sides[at].label,
   );
-  const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings, unproved: opener.unproved() };
   const judged = opener.withoutFalseFixes(nodes);
+  const { errors = [], unproved = [] } = to ? auditOf(to, chosen, opener.changedFiles(), judged) : {};
+  unproved.push(...opener.unproved());
+  const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings, errors, unproved };
   return { report: buildReport(heading, judged), nodes: judged };
 }
 
@@ -120,6 +133,17 @@ function diffOnPool(
       return { nodes: await differ.diff(names), differ };
     });
   });
+}
+
+function withMounts(options: ProjectOptions, { mount = [] }: DiffFlags): MountOptions {
+  if (mount.length === 0) return options;
+  const mounts = mount.map(([name, folder]) => {
+    const path = absolutePath(folder);
+    if (DISK.kind(path) === 'directory') return [name, DISK.realPath(path) as string];
+    throw new PupcError(`The mount '${name}' has no folder at ${path}`, { kind: 'input' });
+  });
+  const allowRead = [...(options.allowRead ?? []), ...mounts.map(([, folder]) => folder)];
+  return { ...options, allowRead, mounts: Object.fromEntries(mounts) };
 }
 
 function requestOf(side: 'from' | 'to', flags: DiffFlags): SideRequest {

@@ -59,6 +59,9 @@ export class SideOpener {
     const views = mountsOf(code, facts, place).map((mount, at): RequestedView => ({ ...code[at], mount }));
     const modules = await puppetfileOverlays(views, place);
     this.opened = views.map((view) => this.openCode(view, modules?.get(view)));
+    // The built-in stdlib would hide that one side has lost the real one, or has yet to get it.
+    if (new Set(this.opened.map(({ side }) => !side.environment.installed('stdlib'))).size > 1)
+      this.opened = views.map((view) => this.openCode(view, modules?.get(view), { builtinStdlib: false }));
     const waiting = this.opened.map(({ side }) => side);
     const [old, current] = named.map((view) => (isCode(view) ? (waiting.shift() as CodeSide) : view));
     return [old, current];
@@ -91,14 +94,14 @@ export class SideOpener {
     return doubtingFixes(nodes, [...modules.map(({ name }) => name), ...submodules]);
   }
 
-  private openCode(view: RequestedView, modules: Overlays = new Map()): OpenedView {
+  private openCode(view: RequestedView, modules: Overlays = new Map(), more: ProjectOptions = {}): OpenedView {
     const { place } = this;
     const { disk, directory } = place;
     const { label, modulepath, adjustments } = view;
     const plain = new MountedFiles(disk, view.mount, modules);
     if (plain.kind(directory) !== 'directory')
       throw new PupcError(`${label} has no folder ${directory}`, { kind: 'input' });
-    let options = place.optionsIn(plain);
+    let options = { ...place.optionsIn(plain), ...more };
 
     const mapped = Object.entries(view.pathMap ?? {}).map(([written, to]) => {
       const from = resolvePath(directory, written);

@@ -3,17 +3,20 @@
 import { isValidText, textFromBytes } from '../../base/bytes.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/graph.js';
+import type { Examination } from '../../compiler/validate/examine.js';
 import { toRichData } from '../../types/index.js';
 import { mapHash } from '../../values/nested.js';
 import { Binary, Sensitive } from '../../values/rich.js';
 import { Float, Hash, keyOf, type Value } from '../../values/value.js';
+import type { Fetched } from './contents.js';
 
 /** Only `catalog` is needed. What one side lacks is left out of the comparison. */
 export interface Comparable {
   readonly catalog: Catalog;
   readonly exported?: readonly CatalogResource[] | undefined;
-  /** What is behind a resource's `source`: text, a Binary, a folder's hash of those, or undef where it is missing. */
-  readonly sources?: ReadonlyMap<CatalogResource, Value> | undefined;
+  readonly sources?: Fetched | undefined;
+  /** Makes the agent's checks on a catalog, with this side's code and facts. */
+  readonly examine?: ((catalog: Catalog) => Examination) | undefined;
   /** Text that was Sensitive or decrypted on the way to this catalog. */
   readonly secrets?: Iterable<string> | undefined;
   /** True where `secrets` also has those that the resources mark. */
@@ -59,7 +62,7 @@ export function isPlainData(value: Value): boolean {
   return isPlain;
 }
 
-/** A quick test for equal data, which builds nothing. False leaves the question open. */
+/** A quick test for equal data with keys in one order. False leaves the question open. */
 export function isPlainlySame(one: Value, other: Value | undefined): boolean {
   if (one === other) return true;
   if (Array.isArray(one))
@@ -67,15 +70,8 @@ export function isPlainlySame(one: Value, other: Value | undefined): boolean {
       Array.isArray(other) && one.length === other.length && one.every((item, at) => isPlainlySame(item, other[at]))
     );
   if (!(one instanceof Hash && other instanceof Hash) || one.size !== other.size) return false;
-  let isEqual = true;
-  one.forEach((entry, key) => {
-    isEqual &&= isPlainlySame(entry, other.get(key));
-  });
-  return isEqual;
-}
-
-export function withoutWrapping(value: Value): Value {
-  return Array.isArray(value) && value.length === 1 && !Array.isArray(value[0]) ? value[0] : value;
+  const entries = [...other];
+  return [...one].every(([key, entry], at) => key === entries[at][0] && isPlainlySame(entry, entries[at][1]));
 }
 
 export function isSame(one: Value | undefined, other: Value | undefined): boolean {

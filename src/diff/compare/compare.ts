@@ -1,25 +1,18 @@
 // Compares two catalogs of one node. This is the way in for whatever else compares catalogs.
 
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
-import { describeCycles } from '../../catalog/graph.js';
-import { REDACTED, Redactor } from '../../text/secrets.js';
-import type {
-  AttributeChange,
-  CatalogDetail,
-  Change,
-  Failure,
-  NodeDetail,
-  ResourceDetail,
-  WholeResource,
-} from '../report.js';
-import { shownPath } from '../shown-path.js';
-import { describeAttribute, shownValue } from './attributes.js';
-import { type Comparable, identityOf, nameInDiff } from './comparable.js';
-import { CatalogPair, CONTAINED_IN, type Compared, type Difference, MISSING_SOURCE } from './differences.js';
+import { Redactor } from '../../text/secrets.js';
+import type { CatalogDetail, Change, Failure, NodeDetail, Unproved } from '../report.js';
+import { codeChangesIn } from './code-changes.js';
+import type { Comparable } from './comparable.js';
+import { mayDifferInGraph, withDependencies } from './dependencies.js';
+import { Describer } from './describe.js';
+import { CatalogPair, type Difference } from './differences.js';
+import { type Faults, newFaultsIn } from './faults.js';
 import { applyFilters, type Filter, filterNamed, hasIgnoredTag } from './filters.js';
 import { applyIgnores, type IgnoreRule, parseIgnore, parseIgnoreAttribute } from './ignore.js';
-import { isRelationship } from './ordering.js';
 import { secretsIn } from './secrets.js';
+import { swapsIn } from './swaps.js';
 
 /** Plain data, as the options of the same names give it. */
 export interface CompareOptions {
@@ -35,13 +28,17 @@ export interface CompareOptions {
 }
 
 export interface Comparison {
+  /** False where every change is `indirect`. */
+  readonly isChanged: boolean;
   readonly changes: Change[];
   /** Why an agent could not apply the new catalog, where the old one did not have that fault. */
   readonly failures: Failure[];
+  readonly unproved: Unproved[];
   readonly detail?: NodeDetail | undefined;
 }
 
-const NOT_ACTING: ReadonlySet<string> = new Set(['tags', CONTAINED_IN]);
+const OTHER_SWAPS =
+  'Unrelated packages, services or other resources are applied in another order, which was taken to be harmless';
 
 export class CatalogComparer {
   private readonly rules: readonly IgnoreRule[];
@@ -55,45 +52,89 @@ export class CatalogComparer {
   }
 
   compare(from: Comparable, to: Comparable): Comparison {
-    const { includeTags, ignoreTags = [], withDetail } = this.options;
+    const { ignoreTags = [], withDetail } = this.options;
     const pair = new CatalogPair(from, to);
-    const all = pair.differences(includeTags);
+    const { all, hasOtherSwaps } = this.differencesIn(pair);
     const kept = all.flatMap((difference) => {
       const filtered = hasIgnoredTag(ignoreTags, difference) ? undefined : applyFilters(this.filters, difference);
       return (filtered && applyIgnores(this.rules, filtered)) ?? [];
     });
     const redactor = new Redactor(all.length === 0 ? [] : [from, to].flatMap(secretsOf));
-    const described = kept.map((difference) => this.describe(difference, pair, redactor));
-    const failures = all.length === 0 ? [] : [...newCycles(pair), ...newlyMissingSources(kept)];
+    const describer = new Describer(pair, kept, redactor, this.options);
+    const described = kept.map((difference) => describer.describe(difference));
+    const { faults, unchecked }: Faults = all.length === 0 ? { faults: [], unchecked: [] } : newFaultsIn(pair);
+    const unproved: Unproved[] = [
+      ...uncheckedAmong(kept, unchecked),
+      ...orphansAmong(kept, pair),
+      ...(hasOtherSwaps ? [{ kind: 'order', message: OTHER_SWAPS } as const] : []),
+    ];
+    const isChanged = described.some(({ change }) => !change.indirect);
     return {
-      changes: withoutRepeats(described, kept, pair),
-      failures: failures.map(([message, at]) => ({ message: redactor.hide(message), ...this.placeOf(at) })),
-      detail: withDetail ? { old: detailOf(from), new: detailOf(to), resources: described } : undefined,
+      isChanged,
+      changes: described.map(({ change }) => change),
+      failures: faults.map(({ message, resource }) => ({
+        message: redactor.hide(message),
+        ...describer.placeOf(resource),
+      })),
+      unproved: unproved.map((one) => ({ ...one, message: redactor.hide(one.message) })),
+      detail: withDetail
+        ? { old: detailOf(from), new: detailOf(to), resources: isChanged ? described : [] }
+        : undefined,
     };
   }
 
-  private describe(difference: Difference, pair: CatalogPair, redactor: Redactor): ResourceDetail {
-    const { action, resource, exported } = difference;
-    const attributes = difference.attributes.map((attribute) => describeAttribute(attribute, redactor));
-    const whole = (side: Compared | undefined): WholeResource | undefined =>
-      side && this.options.withDetail
-        ? { ...wholeResource(side, redactor), ...this.placeOf(side.resource) }
-        : undefined;
-    const change: Change = {
-      action,
-      type: resource.type,
-      title: redactor.hide(resource.title),
-      exported: exported || undefined,
-      ...this.placeOf(resource),
-      attributes: action === 'removed' ? [] : attributes.map(briefly),
-      restarts: restartedBy(difference, pair).map((reference) => redactor.hide(reference)),
-    };
-    return { change, attributes, old: whole(difference.old), new: whole(difference.new) };
+  private differencesIn(pair: CatalogPair): { all: Difference[]; hasOtherSwaps: boolean } {
+    const own = pair.differences(this.options.includeTags);
+    const code = codeChangesIn(pair);
+    if (!mayDifferInGraph(pair, own)) return { all: [...own, ...code], hasOtherSwaps: false };
+    const isOrdered = pair.keepsOrder && [pair.old, pair.new].every((view) => view.cycles.length === 0);
+    const swaps = isOrdered ? swapsIn(pair, own) : undefined;
+    const all = joined([...withDependencies(pair, own), ...(swaps?.differences ?? []), ...code]);
+    return { all, hasOtherSwaps: swaps?.hasOthers ?? false };
   }
+}
 
-  private placeOf({ file, line }: CatalogResource): Pick<Change, 'file' | 'line'> {
-    return { file: file && shownPath(this.options.root, file), line };
+/** One difference for each resource. */
+function joined(differences: readonly Difference[]): Difference[] {
+  const [own, exports] = [new Map<CatalogResource, Difference>(), differences.filter(({ exported }) => exported)];
+  for (const difference of differences.filter(({ exported }) => !exported)) {
+    const earlier = own.get(difference.resource)?.attributes ?? [];
+    own.set(difference.resource, { ...difference, attributes: [...earlier, ...difference.attributes] });
   }
+  return [...own.values(), ...exports];
+}
+
+/** A check that could not be made is worth naming only for what the change touches. */
+function uncheckedAmong(differences: readonly Difference[], unchecked: Faults['unchecked']): Unproved[] {
+  const touched = new Set(differences.map(({ resource }) => resource));
+  return unchecked
+    .filter(({ resource }) => touched.has(resource))
+    .map(({ resource, message }) => ({
+      kind: 'unchecked',
+      message: `The agent's checks of ${referenceOf(resource)} were not made: ${message}`,
+    }));
+}
+
+function orphansAmong(differences: readonly Difference[], pair: CatalogPair): Unproved[] {
+  const touched = new Set(differences.flatMap(({ exported, new: current }) => (exported ? [] : current?.resource)));
+  const lostTarget = differences.some(
+    ({ action, resource }) => action === 'removed' && resource.type === 'Concat_file',
+  );
+  return pair.matches.flatMap(([old, fragment]): Unproved[] => {
+    if (
+      fragment?.type !== 'Concat_fragment' ||
+      !(touched.has(fragment) || (lostTarget && old && pair.old.concats.targets.has(old)))
+    )
+      return [];
+    if (pair.new.concats.targets.has(fragment)) return [];
+    const target = fragment.parameters.get('target');
+    return [
+      {
+        kind: 'no-target',
+        message: `${referenceOf(fragment)} changes no file, as its target ${target} is not in the catalog`,
+      },
+    ];
+  });
 }
 
 function secretsOf({ catalog, exported = [], secrets = [], hasAllSecrets }: Comparable): string[] {
@@ -101,81 +142,6 @@ function secretsOf({ catalog, exported = [], secrets = [], hasAllSecrets }: Comp
   return [...secrets, ...secretsIn(catalog.resources), ...secretsIn(exported)];
 }
 
-function briefly(attribute: AttributeChange): AttributeChange {
-  const { path, diff, note } = attribute;
-  return diff || (note && note !== 'white-space') ? { path, diff, note } : { ...attribute, diff: undefined };
-}
-
-function wholeResource({ resource, parameters }: Compared, redactor: Redactor): WholeResource {
-  const shown = Array.from(parameters, ([name, value]) => [
-    name,
-    resource.sensitiveParameters.includes(name) ? REDACTED : shownValue(value, redactor),
-  ]);
-  return {
-    name: redactor.hide(nameInDiff(resource)),
-    tags: resource.tags.map((tag) => redactor.hide(tag)).sort(),
-    parameters: Object.fromEntries(shown),
-  };
-}
-
 export function detailOf({ catalog: { environment, version, resources } }: Comparable): CatalogDetail {
   return { environment, version, resources: resources.length };
-}
-
-/** A text passes through defined types on its way to a file. It is shown once, where it ends up. */
-function withoutRepeats(
-  described: readonly ResourceDetail[],
-  kept: readonly Difference[],
-  pair: CatalogPair,
-): Change[] {
-  const isPassing = kept.map(
-    ({ new: current, exported }) => !!current && !exported && pair.newOrder.graph.isContainer(current.resource),
-  );
-  const shown = new Set(
-    described.flatMap(({ change }, at) => (isPassing[at] ? [] : change.attributes.map(({ diff }) => diff))),
-  );
-  return described.map(({ change }, at) => {
-    if (!isPassing[at]) return change;
-    const attributes = change.attributes.map(
-      (one): AttributeChange => (one.diff && shown.has(one.diff) ? { path: one.path, note: 'repeated' } : one),
-    );
-    return { ...change, attributes };
-  });
-}
-
-function restartedBy({ new: current, exported, attributes, action }: Difference, pair: CatalogPair): string[] {
-  if (!current || exported) return [];
-  const { graph } = pair.newOrder;
-  const { resource } = current;
-  const acts =
-    action === 'added' || attributes.some(({ path }) => !isRelationship(path[0]) && !NOT_ACTING.has(path[0]));
-  const isIdle = resource.type === 'Concat_fragment' || String(resource.parameters.get('refreshonly')) === 'true';
-  if (!acts || isIdle || graph.isContainer(resource)) return [];
-  return graph
-    .refreshedBy(resource)
-    .filter(
-      ({ type, parameters }) => type === 'Service' && !['stopped', 'false'].includes(String(parameters.get('ensure'))),
-    )
-    .map(referenceOf)
-    .sort();
-}
-
-type Fault = [message: string, at: CatalogResource];
-
-function newCycles({ oldOrder, newOrder }: CatalogPair): Fault[] {
-  const cycles = newOrder.graph.cycles();
-  if (cycles.length === 0) return [];
-  const membersOf = (path: readonly CatalogResource[]): string => [...new Set(path.map(identityOf))].sort().join();
-  const known = new Set(oldOrder.graph.cycles().map(membersOf));
-  return cycles
-    .filter((path) => !known.has(membersOf(path)))
-    .map((path) => [describeCycles([path]), path.find(({ file }) => file) ?? path[0]]);
-}
-
-function newlyMissingSources(differences: readonly Difference[]): Fault[] {
-  return differences.flatMap(({ resource, attributes }): Fault[] => {
-    if (!attributes.some(({ path, new: state }) => path[0] === MISSING_SOURCE && state !== undefined)) return [];
-    const sources = [resource.parameters.get('source')].flat().join(', ');
-    return [[`${referenceOf(resource)}: Could not retrieve information from source(s) ${sources}`, resource]];
-  });
 }

@@ -1,124 +1,113 @@
-// The text that an agent would write for a resource that does not hold it: behind `source`, or in concat's fragments.
-import { createHash } from 'node:crypto';
-import picomatch from 'picomatch';
+// All that an agent fetches beside its catalog: the files behind `puppet:` URLs, and its own code.
 import type { Remembered } from '../../base/file-store.js';
-import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
-import { textsOf } from '../../catalog/graph-names.js';
-import type { FileView } from '../../emit/emitter.js';
-import { planTree } from '../../emit/plan.js';
-import { Skip } from '../../emit/skip.js';
-import { FileServer } from '../../emit/sources.js';
+import { oncePer } from '../../base/once-per.js';
+import type { CatalogResource } from '../../catalog/catalog.js';
+import type { ProjectOptions } from '../../compiler/options.js';
+import { FileServer, type Mount } from '../../emit/sources.js';
 import type { Environment } from '../../environment/environment.js';
+import { Deferred } from '../../types/index.js';
+import { unwrapAll } from '../../values/nested.js';
+import { Sensitive } from '../../values/rich.js';
 import { Hash, keyOf, type Value } from '../../values/value.js';
-import { textOrBinary } from './comparable.js';
+import { AgentCode, type AgentFiles, type Need } from './agent-code.js';
+import { isPlainData } from './comparable.js';
+import { type Request, type Served, serve } from './served.js';
 
-interface Found {
-  readonly content: Value;
-  readonly digest: string;
+export interface MountOptions extends ProjectOptions {
+  /** The folder of each of the file server's other mounts, by name. The project must be able to read them. */
+  readonly mounts?: Readonly<Record<string, string>> | undefined;
 }
 
-const CHOOSING = ['source', 'recurse', 'recurselimit', 'ignore', 'sourceselect'];
-const SERVED: ReadonlySet<string> = new Set(['File', 'Concat_fragment']);
+export interface Fetched {
+  /** What the `source` of a file or a fragment gives. */
+  readonly copied: ReadonlyMap<CatalogResource, Served>;
+  /** By URL, all that is behind those that pupc cannot tell the use of. */
+  readonly named: ReadonlyMap<CatalogResource, ReadonlyMap<string, Served>>;
+  readonly code: ReadonlyMap<Need, AgentFiles>;
+  /** A sentence for each mount that a URL names, and that was given no folder. */
+  readonly guesses: readonly string[];
+}
 
-/** Reads each source of an environment once. The environment's observer hears of it every time. */
+const CHOOSING = ['recurse', 'recurselimit', 'ignore', 'sourceselect', 'links', 'source_permissions'];
+const FOLLOWING: Request['choices'] = [['links', 'follow']];
+const EVERYTHING: Request['choices'] = [['recurse', true], ...FOLLOWING];
+
+const digestOfFiles = oncePer((files: AgentFiles) => Array.from(files, ([name, { digest }]) => name + digest).join());
+
+/** Reads each source of an environment once. A compile's record hears of it every time. */
 export class SourceReader {
   private readonly server: FileServer;
-  private readonly known = new Map<string, Remembered<Found | undefined>>();
+  private readonly code: AgentCode;
+  private readonly known = new Map<string, Remembered<Served>>();
 
-  constructor(readonly environment: Environment) {
-    this.server = new FileServer(environment);
+  constructor(
+    readonly environment: Environment,
+    { mounts = {} }: MountOptions = {},
+  ) {
+    const { files } = environment;
+    const named = Object.entries(mounts).map(([name, directory]): [string, Mount] => [name, { files, directory }]);
+    this.server = new FileServer(environment, new Map(named));
+    this.code = new AgentCode(environment);
   }
 
-  /** Leaves out what is not in a module here, such as a file on the node or on the web. */
-  read(resources: readonly CatalogResource[]): { sources: Map<CatalogResource, Value>; digest: string } {
-    const sources = new Map<CatalogResource, Value>();
+  read(resources: readonly CatalogResource[]): { sources: Fetched; digest: string } {
+    const copied = new Map<CatalogResource, Served>();
+    const named = new Map<CatalogResource, Map<string, Served>>();
+    const needs = new Set<Need>(['facts']);
+    const mounts = new Set<string | undefined>();
     let digest = '';
+    const served = (request: Request): Served => {
+      const key = keyOf([[...request.urls], request.choices.flat()]);
+      const found = this.environment.files.remember(this.known, key, () => serve(this.server, request));
+      for (const url of found.unknown) mounts.add(this.server.unknownMountOf(url));
+      digest += `${found.digest};`;
+      return found;
+    };
     for (const resource of resources) {
-      const { type, parameters } = resource;
-      if (!SERVED.has(type) || !parameters.has('source') || parameters.get('ensure') === 'absent') continue;
-      if (resource.sensitiveParameters.includes('source')) continue;
-      const key = keyOf(CHOOSING.map((name) => parameters.get(name) ?? null));
-      const found = this.environment.files.remember(this.known, key, () => {
-        const content = this.contentOf(parameters);
-        return content === undefined
-          ? undefined
-          : { content, digest: createHash('sha256').update(keyOf(content)).digest('base64') };
+      const { type, title, kind, exported, parameters } = resource;
+      if (kind === 'class' || (kind === 'defined_type' && !exported)) continue;
+      needs.add(`type ${type.toLowerCase()}`);
+      if (type === 'Resources') needs.add(`type ${String(parameters.get('name') ?? title)}`);
+      const isFile = type === 'File' || type === 'Concat_fragment';
+      const copy = isFile ? copyOf(resource) : undefined;
+      if (copy) copied.set(resource, served(copy));
+      const urls: string[] = [];
+      parameters.forEach((value, name) => {
+        search(value, false, needs, isFile && (copy || name !== 'source') ? [] : urls);
       });
-      if (found) sources.set(resource, found.content);
-      digest += `${found?.digest};`;
+      if (urls.length > 0)
+        named.set(resource, new Map(urls.map((url) => [url, served({ urls: [url], choices: EVERYTHING })])));
     }
-    return { sources, digest };
-  }
-
-  private contentOf(parameters: CatalogResource['parameters']): Value | undefined {
-    const views: FileView[] = [];
-    try {
-      for (const url of textsOf(parameters.get('source'))) {
-        if (!url.startsWith('puppet:') || this.server.lacksModuleOf(url)) return undefined;
-        const view = this.server.find(url, true);
-        if (!view) continue;
-        if (view.kind === 'file' && views.length === 0) return contentOfFile(view);
-        views.push(view);
-        if (parameters.get('sourceselect') !== 'all') break;
-      }
-      return views.length === 0 ? null : contentOfFolders(views, parameters);
-    } catch (thrown) {
-      if (thrown instanceof Skip) return undefined;
-      throw thrown;
-    }
+    const code = new Map(Array.from(needs, (need) => [need, this.code.filesFor(need)]));
+    for (const files of code.values()) digest += `${digestOfFiles(files)};`;
+    const guesses = [...mounts].flatMap((name) =>
+      name ? `Sources on the mount '${name}' were compared by their URLs alone (see --mount)` : [],
+    );
+    return { sources: { copied, named, code, guesses }, digest };
   }
 }
 
-function contentOfFile(view: FileView): Value {
-  const content = view.content();
-  return typeof content === 'string' ? content : textOrBinary(content);
-}
-
-/** The files by their paths below the folder. Of several folders, the first that has a path wins. */
-function contentOfFolders(folders: readonly FileView[], parameters: CatalogResource['parameters']): Hash {
-  const files = new Hash();
-  const recurses = ['true', 'remote'].includes(String(parameters.get('recurse')));
-  const deepest = recurses ? Number(parameters.get('recurselimit') ?? Number.POSITIVE_INFINITY) : 0;
-  const ignored = textsOf(parameters.get('ignore')).filter(Boolean);
-  const isIgnored = picomatch(ignored, { nobrace: true, noextglob: true, nonegate: true, posix: true });
-  const add = (folder: FileView, prefix: string, depth: number): void => {
-    for (const [name, view] of depth > deepest || folder.kind !== 'directory' ? [] : folder.children()) {
-      if (isIgnored(name)) continue;
-      if (view.kind === 'directory') add(view, `${prefix}${name}/`, depth + 1);
-      else if (!files.has(prefix + name)) files.set(prefix + name, contentOfFile(view));
-    }
-  };
-  for (const folder of folders) add(folder, '', 1);
-  return files;
-}
-
-const ASSEMBLING: ReadonlySet<string> = new Set(
-  'ensure name path tag target order content source format force ensure_newline create_empty_file'.split(' '),
-);
-
-/** The text of each concat target that can be known before the agent runs. */
-export function assembleConcats(
-  catalog: Catalog,
-  sources: ReadonlyMap<CatalogResource, Value> | undefined,
-): Map<CatalogResource, Value> {
-  const targets = catalog.resources.filter(({ type }) => type === 'Concat_file');
-  if (targets.length === 0) return new Map();
-  const bare = (resource: CatalogResource): CatalogResource => {
-    const parameters = new Map([...resource.parameters].filter(([name]) => ASSEMBLING.has(name)));
-    const text = sources?.get(resource);
-    if (text !== undefined && text !== null) parameters.set('content', text).delete('source');
-    return { ...resource, parameters };
-  };
-  const originals = new Map(targets.map((target) => [bare(target), target]));
-  const fragments = catalog.resources.filter(({ type }) => type === 'Concat_fragment').map(bare);
-  const plan = planTree(
-    { ...catalog, resources: [...originals.keys(), ...fragments], edges: [] },
-    { showSecrets: true },
+/** Undefined without a source, and where only the agent can work out what to copy. */
+function copyOf({ type, parameters }: CatalogResource): Request | undefined {
+  if (!parameters.has('source')) return undefined;
+  const plain = (name: string): Value => unwrapAll(parameters.get(name) ?? null);
+  const names = CHOOSING.filter(
+    (name) => parameters.has(name) && !(name === 'source_permissions' && parameters.has('mode')),
   );
-  const texts = new Map<CatalogResource, Value>();
-  for (const { content, resources } of plan.entries.values()) {
-    const target = originals.get(resources[0]);
-    if (target && content) texts.set(target, textOrBinary(content));
-  }
-  return texts;
+  if (!['source', ...names].every((name) => isPlainData(plain(name)))) return undefined;
+  const urls = [plain('source')].flat(2).filter((url) => typeof url === 'string');
+  const choices = type === 'File' ? names.map((name) => [name, plain(name)] as const) : FOLLOWING;
+  return urls.length > 0 ? { urls, choices } : undefined;
+}
+
+function search(value: Value, isDeferred: boolean, needs: Set<Need>, urls: string[]): void {
+  if (typeof value === 'string') {
+    if (value.startsWith('puppet://')) urls.push(value);
+    else if (isDeferred && (value.includes('<%') || /^\w+\/\S+$/.test(value))) needs.add(`text ${value}`);
+  } else if (value instanceof Deferred) {
+    needs.add(`function ${value.name}`);
+    search(value.arguments ?? [], true, needs, urls);
+  } else if (value instanceof Sensitive) search(value.value, isDeferred, needs, urls);
+  else if (Array.isArray(value) || value instanceof Hash)
+    for (const part of value.values()) search(part, isDeferred, needs, urls);
 }

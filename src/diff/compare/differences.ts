@@ -1,17 +1,22 @@
-// Finds what differs between two catalogs. Values here are the real ones, secrets and all.
-import type { CatalogResource, Edge } from '../../catalog/catalog.js';
+// Finds what differs between two catalogs, resource by resource. Values here are the real ones, secrets and all.
+import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { Hash, type Value } from '../../values/value.js';
-import type { Action } from '../report.js';
-import { type Comparable, canonical, identityOf, isPlainlySame, isSame, withoutWrapping } from './comparable.js';
-import { assembleConcats } from './contents.js';
-import { isRelationship, Ordering } from './ordering.js';
+import type { Action, Note } from '../report.js';
+import { CatalogView, type Compared, isRelationship, isStructure } from './catalog-view.js';
+import { type Comparable, isPlainlySame, isSame } from './comparable.js';
+import { likenessOf } from './equalities.js';
+import { type Match, matchResources, NAMEVARS } from './matching.js';
 
 export interface AttributeDifference {
   readonly path: readonly string[];
   readonly old: Value | undefined;
   readonly new: Value | undefined;
-  /** True where the whole parameter is Sensitive on either side. */
+  /** True where the whole parameter is secret on either side. */
   readonly isSensitive: boolean;
+  /** Said in place of the values. */
+  readonly note?: Note;
+  /** True for a relationship that leaves what depends on what as it was. */
+  readonly isIndirect?: boolean;
 }
 
 export interface Difference {
@@ -25,178 +30,148 @@ export interface Difference {
   readonly attributes: readonly AttributeDifference[];
 }
 
-/** A resource with the parameters that count, and with its text in place of its `source`. */
-export interface Compared {
-  readonly resource: CatalogResource;
-  readonly parameters: ReadonlyMap<string, Value>;
+export function plainDifference(name: string, old: Value | undefined, current: Value | undefined): AttributeDifference {
+  return { path: [name], old, new: current, isSensitive: false };
 }
 
-const NOT_COMPARED: ReadonlySet<string> = new Set(['tag', 'alias']);
-const ACTING_ON_A_CLASS: ReadonlySet<string> = new Set(['stage', 'noop', 'schedule']);
-const STRUCTURE: ReadonlySet<string> = new Set(['Class', 'Node', 'Stage']);
-
-/** Attributes that a diff makes up. No parameter has a space in its name. */
-export const CONTAINED_IN = 'contained in';
-export const MISSING_SOURCE = 'source file';
-
 export class CatalogPair {
-  readonly oldOrder: Ordering;
-  readonly newOrder: Ordering;
-  private readonly assembled: ReadonlyMap<CatalogResource, Value>;
-  private readonly hasSameEdges: boolean;
+  readonly old: CatalogView;
+  readonly new: CatalogView;
+  /** Of the catalogs' own resources. */
+  readonly matches: readonly Match[];
+  /** PuppetDB keeps the order neither of resources nor of a hash's keys. */
+  readonly keepsOrder: boolean;
+  private added: ReadonlySet<CatalogResource | undefined> | undefined = undefined;
 
   constructor(
     readonly from: Comparable,
     readonly to: Comparable,
   ) {
-    this.oldOrder = new Ordering(from.catalog);
-    this.newOrder = new Ordering(to.catalog);
-    this.assembled = new Map([from, to].flatMap((side) => [...assembleConcats(side.catalog, this.sourcesOf(side))]));
-    this.hasSameEdges = areSameEdges(from.catalog.edges, to.catalog.edges);
+    this.old = new CatalogView(from.catalog, to.sources && from.sources);
+    this.new = new CatalogView(to.catalog, from.sources && to.sources);
+    this.keepsOrder = !from.isFromPuppetDb && !to.isFromPuppetDb;
+    const [olds, news] = [from, to].map(({ catalog }) =>
+      catalog.resources.filter(({ exported }) => this.keepsOrder || !exported),
+    );
+    this.matches = matchResources(olds, news);
   }
 
   differences(includeTags = false): Difference[] {
     const { from, to } = this;
-    const isCompared = (resource: CatalogResource): boolean =>
-      !(resource.exported && (from.isFromPuppetDb || to.isFromPuppetDb));
-    const [olds, news] = [from, to].map(({ catalog }) => catalog.resources.filter(isCompared));
-    const own = this.match(olds, news, false, includeTags);
-    return from.exported && to.exported ? [...own, ...this.match(from.exported, to.exported, true, includeTags)] : own;
+    const exports = from.exported && to.exported ? matchResources(from.exported, to.exported) : [];
+    const among = (matches: readonly Match[], exported: boolean, isSkipped: (match: Match) => boolean): Difference[] =>
+      matches.flatMap((match) => (isSkipped(match) ? [] : (this.differenceOf(match, exported, includeTags) ?? [])));
+    const areAlike = (match: Match): boolean => !includeTags && this.areAlike(match);
+    const isFragment = ([old, current]: Match): boolean => (current ?? old)?.type === 'Concat_fragment';
+    const fragments = this.matches.filter(isFragment);
+    const joinsAnew = !fragments.every((match) => this.areAlike(match));
+    return [
+      ...among(this.matches, false, (match) => areAlike(match) && !(joinsAnew && match[1]?.type === 'Concat_file')),
+      ...among(exports, true, areAlike),
+    ];
   }
 
-  private match(
-    allOld: readonly CatalogResource[],
-    allNew: readonly CatalogResource[],
-    exported: boolean,
-    includeTags: boolean,
-  ): Difference[] {
-    // Most resources are as they were, and in the same place of the list.
-    const stays = allNew.map((resource, at) => {
-      const old: CatalogResource | undefined = allOld[at];
-      return (
-        !includeTags && old?.title === resource.title && old.type === resource.type && this.areAlike(old, resource)
-      );
-    });
-    const [olds, news] = [allOld, allNew].map((resources) => resources.filter((_, at) => !stays[at]));
-    const unmatched = new Map(olds.map((resource) => [identityOf(resource), resource]));
-    const pairs: [CatalogResource | undefined, CatalogResource | undefined][] = news.map((resource) => {
-      const identity = identityOf(resource);
-      const old = unmatched.get(identity);
-      unmatched.delete(identity);
-      return [old, resource];
-    });
-    for (const old of unmatched.values()) pairs.push([old, undefined]);
-    return pairs.flatMap(([old, current]) => this.differenceOf(old, current, exported, includeTags) ?? []);
+  /** True where the agent does nothing with the resource itself, on each side that has it. */
+  isIndirect([old, current]: Match): boolean {
+    const sides = [old && this.old.isIndirect(old), current && this.new.isIndirect(current)];
+    // PuppetDB's copy of an empty define looks like any resource.
+    const isUnsure = old?.kind === 'unknown' || current?.kind === 'unknown';
+    return isUnsure && (current ?? old)?.type !== 'Concat_fragment' ? sides.includes(true) : !sides.includes(false);
+  }
+
+  isAdded(resource: CatalogResource): boolean {
+    this.added ??= new Set(this.matches.flatMap(([old, current]) => (old ? [] : current)));
+    return this.added.has(resource);
+  }
+
+  /** A difference with only these attributes, for what is found by looking at the catalogs as a whole. */
+  changed([old, current]: readonly CatalogResource[], attributes: readonly AttributeDifference[]): Difference {
+    const sides = { old: this.old.compared(old), new: this.new.compared(current) };
+    return { action: 'changed', exported: false, resource: current, ...sides, attributes };
   }
 
   private differenceOf(
-    oldResource: CatalogResource | undefined,
-    newResource: CatalogResource | undefined,
+    [oldResource, newResource]: Match,
     exported: boolean,
     includeTags: boolean,
   ): Difference | undefined {
-    if (oldResource && newResource && !includeTags && this.areAlike(oldResource, newResource)) return undefined;
     const resource = (newResource ?? oldResource) as CatalogResource;
-    const old = oldResource && this.compared(oldResource, this.from);
-    const current = newResource && this.compared(newResource, this.to);
-    const attributes: AttributeDifference[] = [];
-    for (const name of new Set([...(current?.parameters.keys() ?? []), ...(old?.parameters.keys() ?? [])])) {
-      const [was, is] = [old?.parameters.get(name), current?.parameters.get(name)];
-      const [wasSensitive, isSensitive] = [old, current].map(
-        (one) => !!one?.resource.sensitiveParameters.includes(name),
-      );
-      const whole = { path: [name], old: was, new: is, isSensitive: wasSensitive || isSensitive };
-      if (!old || !current) attributes.push(whole);
-      else if (!whole.isSensitive) {
-        if (!isRelationship(name) || exported || this.changesOrder(old, current, name)) descend(whole, attributes);
-      } else if (!(wasSensitive ? this.to : this.from).isFromPuppetDb) {
-        if (wasSensitive !== isSensitive || !isEquivalent(was, is)) attributes.push(whole);
-      }
-    }
-    if (oldResource && newResource) {
-      const note = (name: string, was: string[], is: string[]): void => {
-        if (!isSame(was, is)) attributes.push({ path: [name], old: was, new: is, isSensitive: false });
-      };
-      if (includeTags) note('tags', oldResource.tags.toSorted(), newResource.tags.toSorted());
-      if (!exported && this.hasMoved(oldResource, newResource))
-        note(CONTAINED_IN, this.oldOrder.orderedAbove(oldResource), this.newOrder.orderedAbove(newResource));
+    const old = oldResource && this.old.compared(oldResource);
+    const current = newResource && this.new.compared(newResource);
+    const attributes = old && current ? this.attributesOf(old, current) : allOf(old, current);
+    if (includeTags && oldResource && newResource) {
+      const [was, is] = [oldResource, newResource].map(({ tags }) => tags.toSorted());
+      if (!isSame(was, is)) attributes.push(plainDifference('tags', was, is));
     }
     const action = old && current ? 'changed' : current ? 'added' : 'removed';
-    if (attributes.length === 0 && (action === 'changed' || STRUCTURE.has(resource.type))) return undefined;
+    if (attributes.length === 0 && (action === 'changed' || isStructure(resource))) return undefined;
     return { action, exported, resource, old, new: current, attributes };
   }
 
-  /** A quick answer for nearly every pair. False leaves the question open. */
-  private areAlike(old: CatalogResource, current: CatalogResource): boolean {
-    if (old.parameters.size !== current.parameters.size) return false;
-    if (old.sensitiveParameters.length + current.sensitiveParameters.length > 0) return false;
-    let isAlike = true;
-    old.parameters.forEach((was, name) => {
-      const is = current.parameters.get(name);
-      isAlike &&= isPlainlySame(was, is) || (is !== undefined && isSame(canonical(was), canonical(is)));
-    });
-    return isAlike && this.textOf(old, this.from) === this.textOf(current, this.to) && !this.hasMoved(old, current);
-  }
-
-  private hasMoved(old: CatalogResource, current: CatalogResource): boolean {
-    if (this.hasSameEdges && old.title === current.title) return false;
-    return this.oldOrder.parentsOf(old) !== this.newOrder.parentsOf(current);
-  }
-
-  private textOf(resource: CatalogResource, side: Comparable): Value | undefined {
-    return this.assembled.get(resource) ?? this.sourcesOf(side)?.get(resource);
-  }
-
-  /** A relationship that only moved to its other end, or that is written with another alias, changes nothing. */
-  private changesOrder(old: Compared, current: Compared, name: string): boolean {
-    if (isSame(old.parameters.get(name), current.parameters.get(name))) return false;
-    return (
-      !this.newOrder.hasAll(this.oldOrder.edgesOf(old.resource, name)) ||
-      !this.oldOrder.hasAll(this.newOrder.edgesOf(current.resource, name))
-    );
-  }
-
-  private sourcesOf(side: Comparable): Comparable['sources'] {
-    return this.from.sources && this.to.sources && side.sources;
-  }
-
-  private compared(resource: CatalogResource, side: Comparable): Compared {
-    const parameters = new Map<string, Value>();
-    const isStructure = STRUCTURE.has(resource.type);
-    for (const [name, value] of resource.parameters) {
-      if (isRelationship(name)) {
-        const references = [...new Set([value].flat().map(String))].sort();
-        if (references.length > 0) parameters.set(name, references);
-      } else if (isStructure ? ACTING_ON_A_CLASS.has(name) : !NOT_COMPARED.has(name))
-        parameters.set(name, canonical(value));
+  private attributesOf(old: Compared, current: Compared): AttributeDifference[] {
+    const { type } = current.resource;
+    const attributes: AttributeDifference[] = [];
+    const namevar = NAMEVARS.get(type);
+    for (const name of new Set([namevar ?? '', ...current.parameters.keys(), ...old.parameters.keys()])) {
+      const [was, is] = [old, current].map(({ parameters, resource }) =>
+        name === namevar ? (parameters.get(name) ?? namedBy(resource, name)) : parameters.get(name),
+      );
+      const [wasSensitive, isSensitive] = [old, current].map(({ resource }) =>
+        resource.sensitiveParameters.includes(name),
+      );
+      if ((wasSensitive && this.to.isFromPuppetDb) || (isSensitive && this.from.isFromPuppetDb)) continue;
+      const likeness = likenessOf(type, name, was, is);
+      const isAlike = likeness === 'same' || (likeness === 'reordered' && !this.keepsOrder);
+      if (isAlike && wasSensitive === isSensitive) continue;
+      const whole = { path: [name], old: was, new: is, isSensitive: old.isSecret(name) || current.isSecret(name) };
+      if (likeness === 'reordered' && !isAlike) attributes.push({ ...whole, note: 'key-order' });
+      else if (whole.isSensitive) attributes.push(whole);
+      else descend(whole, attributes);
     }
-    if (resource.type === 'File') parameters.delete('path');
-    const text = this.textOf(resource, side);
-    if (text === null) parameters.set(MISSING_SOURCE, 'missing');
-    else if (text !== undefined) parameters.set('content', text).delete('source');
-    return { resource, parameters };
+    return attributes;
+  }
+
+  /** A quick answer for nearly every pair. False leaves the question open. */
+  private areAlike([old, current]: Match): boolean {
+    if (!old || !current || old.title !== current.title || old.parameters.size !== current.parameters.size)
+      return false;
+    let isAlike = old.sensitiveParameters.join() === current.sensitiveParameters.join();
+    old.parameters.forEach((was, name) => {
+      isAlike &&= isPlainlySame(was, current.parameters.get(name));
+    });
+    return isAlike && this.old.digestOf(old) === this.new.digestOf(current);
   }
 }
 
-function areSameEdges(olds: readonly Edge[], news: readonly Edge[]): boolean {
-  const isKept = ({ source, target }: Edge, at: number): boolean =>
-    source === news[at].source && target === news[at].target;
-  return olds.length === news.length && olds.every(isKept);
+function namedBy({ type, title, parameters }: CatalogResource, namevar: string): Value | undefined {
+  // Two files are matched only at one path, however each spells it.
+  return type === 'File' ? undefined : (parameters.get(namevar) ?? title);
 }
 
-function isEquivalent(one: Value | undefined, other: Value | undefined): boolean {
-  return one === undefined || other === undefined
-    ? one === other
-    : isSame(withoutWrapping(one), withoutWrapping(other));
+function allOf(old: Compared | undefined, current: Compared | undefined): AttributeDifference[] {
+  const { parameters, resource, isSecret } = (current ?? old) as Compared;
+  const namevar = NAMEVARS.get(resource.type) ?? '';
+  const name = resource.parameters.get(namevar);
+  const named: [string, Value][] = typeof name === 'string' && name !== resource.title ? [[namevar, name]] : [];
+  return [...named, ...parameters].map(([key, value]) => ({
+    path: [key],
+    old: old && value,
+    new: current && value,
+    isSensitive: !isRelationship(key) && isSecret(key),
+  }));
 }
 
 /** Follows two hashes down to the keys that differ. */
 function descend(difference: AttributeDifference, into: AttributeDifference[]): void {
   const { path, old, new: current } = difference;
   if (!(old instanceof Hash && current instanceof Hash)) {
-    if (!isEquivalent(old, current)) into.push(difference);
+    if (!isSame(old, current)) into.push(difference);
     return;
   }
   for (const key of new Hash([...current, ...old]).keys())
     descend({ ...difference, path: [...path, String(key)], old: old.get(key), new: current.get(key) }, into);
+}
+
+export function referencesOf(resources: Iterable<CatalogResource>): string[] {
+  return Array.from(resources, referenceOf).sort();
 }

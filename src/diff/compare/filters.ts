@@ -7,12 +7,9 @@ import { rubyToS } from '../../values/printing.js';
 import type { Value } from '../../values/value.js';
 import { isSame, nameInDiff } from './comparable.js';
 import type { AttributeDifference, Difference } from './differences.js';
+import { isUnusedByAbsentFile } from './equalities.js';
 
 export type Filter = (attribute: AttributeDifference, difference: Difference) => boolean;
-
-const ACTING_ON_ABSENT: ReadonlySet<string> = new Set(
-  'ensure backup force provider before notify require subscribe'.split(' '),
-);
 
 function sameOnceParsed(ending: RegExp, parse: (source: Source) => Value | undefined): Filter {
   return ({ path, old, new: current }, { resource }) => {
@@ -29,13 +26,7 @@ function sameOnceParsed(ending: RegExp, parse: (source: Source) => Value | undef
 }
 
 const FILTERS: ReadonlyMap<string, Filter> = new Map<string, Filter>([
-  [
-    'AbsentFile',
-    ({ path }, { resource }) =>
-      resource.type === 'File' &&
-      ['absent', 'false'].includes(String(resource.parameters.get('ensure'))) &&
-      !ACTING_ON_ABSENT.has(path[0]),
-  ],
+  ['AbsentFile', ({ path }, { resource }) => isUnusedByAbsentFile(resource, path[0])],
   ['JSON', sameOnceParsed(/\.json$/i, parseJson)],
   ['YAML', sameOnceParsed(/\.ya?ml$/i, parseYamlStream)],
   [
@@ -43,7 +34,7 @@ const FILTERS: ReadonlyMap<string, Filter> = new Map<string, Filter>([
     ({ old, new: current }) =>
       Array.isArray(old) && Array.isArray(current) && isSame(old.map(rubyToS), current.map(rubyToS)),
   ],
-  // The comparison itself does what these two do.
+  // The comparison itself does what these two do, wherever that is safe.
   ['SingleItemArray', () => false],
   ['CompilationDir', () => false],
 ]);

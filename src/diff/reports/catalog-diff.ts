@@ -1,5 +1,5 @@
 // puppet-catalog_diff's report, which its viewer reads.
-import type { Json, NodeDetail, NodeResult, ResourceDetail } from '../report.js';
+import type { Json, NodeDetail, NodeResult, Report, ResourceDetail } from '../report.js';
 
 const MOST_LISTED = 10;
 
@@ -9,7 +9,7 @@ interface NodeReport {
   readonly node_differences: number;
 }
 
-export function catalogDiffReport(nodes: readonly NodeResult[], date: Date): Json {
+export function catalogDiffReport({ errors, unproved }: Report, nodes: readonly NodeResult[], date: Date): object {
   const reports = nodes.flatMap(({ name, detail }) => (detail ? [[name, nodeReport(detail)] as const] : []));
   const changed = reports.filter(([, report]) => report.node_differences > 0);
   const top = (field: 'node_percentage' | 'node_differences'): Json =>
@@ -37,6 +37,9 @@ export function catalogDiffReport(nodes: readonly NodeResult[], date: Date): Jso
       total_percentage: (100 * failed.length) / (nodes.length || 1),
       failed_to_compile_files: [],
       example_compile_errors: messages.slice(0, MOST_LISTED).map(([name, message]) => ({ [message]: name })),
+      // The viewer takes any other key at the top for a node.
+      ...(errors.length > 0 && { errors }),
+      ...(unproved.length > 0 && { unproved }),
     },
   };
 }

@@ -11,15 +11,37 @@ export type Format = 'text' | 'markdown' | 'json' | 'html' | 'octocatalog' | 'ca
 /** These are made from each node's `detail`, and not from the groups. */
 export const PEER_FORMATS: readonly Format[] = ['octocatalog', 'catalog-diff'];
 
-export function renderReport(format: Format, report: Report, nodes: readonly NodeResult[], isColored: boolean): string {
-  if (format === 'text') return textReport(report, createColors(isColored));
-  if (format === 'markdown') return markdownReport(report);
-  if (format === 'html') return htmlReport(report);
+export interface Rendering {
+  readonly isColored?: boolean | undefined;
+  /** Also shows the defines, classes and fragments that a change passes through. */
+  readonly isVerbose?: boolean | undefined;
+}
+
+export function renderReport(
+  format: Format,
+  report: Report,
+  nodes: readonly NodeResult[],
+  how: Rendering = {},
+): string {
+  const shown = (): Report => (how.isVerbose ? report : withoutIndirect(report));
+  if (format === 'text') return textReport(shown(), createColors(how.isColored ?? false));
+  if (format === 'markdown') return markdownReport(shown());
+  if (format === 'html') return htmlReport(shown());
   const data =
     format === 'json'
       ? report
       : format === 'octocatalog'
-        ? octocatalogReport(nodes)
-        : catalogDiffReport(nodes, new Date());
+        ? octocatalogReport(report, nodes)
+        : catalogDiffReport(report, nodes, new Date());
   return `${JSON.stringify(data, null, 2)}\n`;
+}
+
+function withoutIndirect(report: Report): Report {
+  const groups = report.groups.map((group) => ({
+    ...group,
+    changes: group.changes
+      .filter(({ indirect }) => !indirect)
+      .map((change) => ({ ...change, attributes: change.attributes.filter(({ indirect }) => !indirect) })),
+  }));
+  return { ...report, groups: groups.filter(({ changes }) => changes.length > 0) };
 }

@@ -7,12 +7,17 @@ import {
   attributeName,
   countsOf,
   diffLines,
+  ERRORS_HEADING,
   failureGroupsOf,
   failureHeading,
+  failureLines,
   placeText,
   referenceText,
   SIGNS,
   theseNodes,
+  throughText,
+  UNPROVED_HEADING,
+  unprovedDetails,
   valueText,
   visible,
 } from './wording.js';
@@ -37,16 +42,25 @@ export function htmlReport(report: Report): string {
     const count = report.summary[status as Status];
     return `<li class="${count > 0 ? status : 'none'}"><b>${count}</b> ${words}</li>`;
   });
-  const failures = failureGroupsOf(report).map((group) => {
-    const { message, hint } = group.failure;
-    const lines = [...message.split('\n'), placeText(group.failure), hint ?? ''].filter(Boolean).map(visible);
-    return section(
-      'failures',
-      failureHeading(group),
-      group,
-      `<pre class="item ${group.status}">${escaped(lines.join('\n'))}</pre>`,
-    );
-  });
+  const block = (kind: string, lines: readonly string[]): string =>
+    `<pre class="item ${kind}">${escaped(lines.join('\n'))}</pre>`;
+  const listing = (heading: string, blocks: readonly string[]): string[] =>
+    blocks.length > 0 ? [`<section class="failures"><h2>${heading}</h2>\n${blocks.join('\n')}</section>`] : [];
+  const failures = [
+    ...listing(
+      ERRORS_HEADING,
+      report.errors.map((error) => block('broken', failureLines(error))),
+    ),
+    ...failureGroupsOf(report).map((group) =>
+      section('failures', failureHeading(group), group, block(group.status, failureLines(group.failure))),
+    ),
+  ];
+  const unproved = listing(
+    UNPROVED_HEADING,
+    report.unproved.map((one) =>
+      block('changed', [visible(one.message), ...unprovedDetails(one, Number.POSITIVE_INFINITY)]),
+    ),
+  );
   const groups = report.groups.map((group) =>
     section(
       'changes',
@@ -76,6 +90,7 @@ ${report.warnings.map((warning) => `<p class="warning">${escaped(visible(warning
 <main>
 ${[...failures, ...groups].join('\n')}
 <div id="regrouped"></div>
+${unproved.join('')}
 ${unchanged.length > 0 ? `<details id="unchanged"><summary>${unchanged.length} unchanged</summary><p>${escaped(visible(unchanged.join(', ')))}</p></details>` : ''}
 </main>
 <script>${SCRIPT}</script>
@@ -101,7 +116,7 @@ function changeOf(change: Change, nodes: readonly string[]): string {
   const rows = attributes.flatMap(rowsOf);
   const restart = restarts.map((service) => `<span class="restart">restarts ${escaped(visible(service))}</span>`);
   const who = nodes.length === 1 ? escaped(visible(nodes[0])) : `${nodes.length} nodes`;
-  const summary = `<summary><b>${SIGNS[action]} ${escaped(referenceText(change))}</b> <span class="who">${who}</span> ${restart.join(' ')} <span class="place">${escaped(placeText(change))}</span></summary>`;
+  const summary = `<summary><b>${SIGNS[action]} ${escaped(referenceText(change))}</b> <span class="who">${who}</span> ${restart.join(' ')} <span class="place">${escaped(`${throughText(change)} ${placeText(change)}`.trim())}</span></summary>`;
   const table =
     rows.length > 0 ? `<table><col class="number"><col><col class="number"><col>\n${rows.join('\n')}</table>` : '';
   return `<details class="item ${action}" data-type="${escaped(visible(type))}" data-file="${escaped(visible(file))}"${rows.length <= LONGEST_OPEN ? ' open' : ''}>${summary}${table}</details>`;

@@ -27,7 +27,10 @@ const having =
     value !== null &&
     Object.entries(fields).every(([name, check]) => check(Reflect.get(value, name)));
 
-function isReport(data: unknown): data is Report {
+/** The first release wrote neither list. */
+type StoredReport = Omit<Report, 'errors' | 'unproved'> & Partial<Report>;
+
+function isReport(data: unknown): data is StoredReport {
   const place = { file: optional(text), line: optional(count) };
   const texts = listOf(text);
   const attribute = having({
@@ -42,6 +45,7 @@ function isReport(data: unknown): data is Report {
     title: text,
     attributes: listOf(attribute),
     restarts: texts,
+    through: optional(texts),
   });
   const failure = having({ ...place, message: text, hint: optional(text) });
   return having({
@@ -49,6 +53,8 @@ function isReport(data: unknown): data is Report {
     to: text,
     shard: optional(having({ index: count, count })),
     warnings: texts,
+    errors: optional(listOf(failure)),
+    unproved: optional(listOf(having({ kind: text, message: text, files: optional(texts), nodes: optional(texts) }))),
     nodes: listOf(
       having({ name: text, status: keyOf(STATUSES), changedFiles: texts, failures: optional(listOf(failure)) }),
     ),
@@ -71,5 +77,5 @@ export function parseReport(path: string, bytes: Uint8Array | undefined): Report
   }
   if (data?.version !== REPORT_VERSION) throw refuse(`its version is not ${REPORT_VERSION}`);
   if (!isReport(data)) throw refuse('a part is missing or of the wrong type');
-  return data;
+  return { ...data, errors: data.errors ?? [], unproved: data.unproved ?? [] };
 }

@@ -4,12 +4,17 @@ import type { Change, Report } from '../report.js';
 import {
   countsOf,
   detailLines,
+  ERRORS_HEADING,
   failureGroupsOf,
   failureHeading,
+  failureLines,
   placeText,
   referenceText,
   SIGNS,
   theseNodes,
+  throughText,
+  UNPROVED_HEADING,
+  unprovedDetails,
   visible,
 } from './wording.js';
 
@@ -21,18 +26,20 @@ const LINE_ALLOWANCES = [400, 100, 30, 10, 0];
 const WIDEST_LINE = 300;
 const NAMES_SHOWN = 12;
 const MOST_FAILURES = 30;
+const FAILURE_LINES = 10;
 
 interface Omissions {
   lines: number;
   changes: number;
   failures: number;
   warnings: number;
+  notes: number;
 }
 
 export function markdownReport(report: Report): string {
   let text = '';
   for (const allowance of LINE_ALLOWANCES) {
-    const omitted: Omissions = { lines: 0, changes: 0, failures: 0, warnings: 0 };
+    const omitted: Omissions = { lines: 0, changes: 0, failures: 0, warnings: 0, notes: 0 };
     text = render(report, allowance, omitted);
     const parts = Object.entries(omitted).flatMap(([what, count]) =>
       count > 0 ? counted(count, what.slice(0, -1)) : [],
@@ -53,15 +60,27 @@ function render(report: Report, allowance: number, omitted: Omissions): string {
     else return false;
     return true;
   };
-  for (const [index, group] of failureGroupsOf(report).entries()) {
-    const { message, hint } = group.failure;
-    const all = message.split('\n');
-    const lines = [...all.slice(0, 10), placeText(group.failure), hint ?? ''].filter(Boolean).map(visible);
-    const part = heading(failureHeading(group), group) + fenced('text', lines);
+  const failures = [
+    ...report.errors.map((failure, index) => ({ failure, head: index === 0 ? `\n#### ${ERRORS_HEADING}\n` : '' })),
+    ...failureGroupsOf(report).map((group) => ({
+      failure: group.failure,
+      head: heading(failureHeading(group), group),
+    })),
+  ];
+  for (const [index, { failure, head }] of failures.entries()) {
+    const part = head + fenced('text', failureLines(failure, FAILURE_LINES));
     if (index < MOST_FAILURES && fits(part)) {
       text += part;
-      omitted.lines += Math.max(0, all.length - 10);
+      omitted.lines += Math.max(0, failure.message.split('\n').length - FAILURE_LINES);
     } else omitted.failures++;
+  }
+  // It stands last, but a long diff must not crowd it out.
+  let unproved = '';
+  for (const [index, one] of report.unproved.entries()) {
+    const lines = [visible(one.message), ...unprovedDetails(one).map((line) => `  ${line}`)];
+    const part = (index === 0 ? `\n#### ${UNPROVED_HEADING}\n` : '') + fenced('text', lines);
+    if (index < MOST_FAILURES && fits(part)) unproved += part;
+    else omitted.notes++;
   }
   for (const warning of report.warnings) {
     const part = `\nWarning: ${code(warning)}\n`;
@@ -81,7 +100,7 @@ function render(report: Report, allowance: number, omitted: Omissions): string {
     }
     if (shown.length > 0) text += head + fenced('diff', shown);
   }
-  return text;
+  return text + unproved;
 }
 
 function linesOf(change: Change, allowance: number): { lines: string[]; left: number } {
@@ -93,7 +112,10 @@ function linesOf(change: Change, allowance: number): { lines: string[]; left: nu
   const below = [...details.slice(0, allowance), ...cut, ...restarts].map(
     (line) => `${line.sign === '@' ? ' ' : line.sign}     ${line.text}`,
   );
-  return { lines: [`${sign} ${referenceText(change)}  ${placeText(change)}`.trimEnd(), ...below], left };
+  return {
+    lines: [`${sign} ${referenceText(change)}  ${placeText(change)}  ${throughText(change)}`.trimEnd(), ...below],
+    left,
+  };
 }
 
 function heading(

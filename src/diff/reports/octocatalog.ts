@@ -1,15 +1,16 @@
 // octocatalog-diff's JSON.
 import { signOf, structureOf } from '../compare/ignore.js';
-import type { Json, NodeResult, ResourceDetail, WholeResource } from '../report.js';
+import type { Json, NodeResult, Report, ResourceDetail, WholeResource } from '../report.js';
 
-export function octocatalogReport(nodes: readonly NodeResult[]): Json {
+export function octocatalogReport(report: Report, nodes: readonly NodeResult[]): object {
   const diff = nodes.flatMap(({ name, detail }) =>
     (detail?.resources ?? []).flatMap(entriesOf).map((entry) => (nodes.length > 1 ? { node: name, ...entry } : entry)),
   );
-  const errors = nodes.flatMap(({ name, status, failures = [] }) =>
+  const failed = nodes.flatMap(({ name, status, failures = [] }) =>
     status === 'fixed' ? [] : failures.map(({ message }) => ({ node: name, message })),
   );
-  return errors.length > 0 ? { diff, errors } : { diff };
+  const [errors, { unproved }] = [[...report.errors, ...failed], report];
+  return { diff, ...(errors.length > 0 && { errors }), ...(unproved.length > 0 && { unproved }) };
 }
 
 function entriesOf({ change, attributes, old, new: current }: ResourceDetail): Record<string, Json>[] {

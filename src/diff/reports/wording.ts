@@ -1,5 +1,5 @@
 // What the text, Markdown and HTML reports all say.
-import { counted } from '../../base/wording.js';
+import { counted, listOfNames } from '../../base/wording.js';
 import { share } from '../grouping.js';
 import {
   type AttributeChange,
@@ -9,6 +9,7 @@ import {
   type Report,
   STATUSES,
   type Status,
+  type Unproved,
 } from '../report.js';
 
 export const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
@@ -29,12 +30,13 @@ export function visible(text: string): string {
   });
 }
 
-export function countsOf({ summary, nodes, shard }: Report): string {
+export function countsOf({ summary, nodes, shard, errors }: Report): string {
   const parts = Object.entries(STATUSES).flatMap(([status, words]) =>
     summary[status as Status] > 0 ? `${summary[status as Status]} ${words}` : [],
   );
   const part = shard ? ` in shard ${shard.index}/${shard.count}` : '';
-  return `${counted(nodes.length, 'node')}${part}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
+  const also = errors.length > 0 ? `; ${counted(errors.length, 'error')}` : '';
+  return `${counted(nodes.length, 'node')}${part}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}${also}`;
 }
 
 export function theseNodes(nodes: readonly string[]): string {
@@ -68,6 +70,23 @@ export function referenceText({ type, title, exported }: Change): string {
 export function placeText({ file, line }: Pick<Change, 'file' | 'line'>): string {
   return file ? visible(line ? `${file}:${line}` : file) : '';
 }
+
+export function throughText({ through }: Change): string {
+  return through ? `through ${visible(listOfNames(through, 2))}` : '';
+}
+
+/** Each line of what a sentence about something unproved applies to. */
+export function unprovedDetails({ files, nodes }: Unproved, most?: number): string[] {
+  const lists = Object.entries({ Files: files, Nodes: nodes });
+  return lists.flatMap(([what, names]) => (names?.length ? `${what}: ${visible(listOfNames(names, most))}` : []));
+}
+
+export function failureLines({ message, hint, ...place }: Failure, most?: number): string[] {
+  return [...message.split('\n').slice(0, most), placeText(place), hint ?? ''].filter(Boolean).map(visible);
+}
+
+export const ERRORS_HEADING = 'The change cannot be vouched for';
+export const UNPROVED_HEADING = 'Not proved';
 
 export function attributeName({ path: [name, ...keys] }: AttributeChange): string {
   return visible(name + keys.map((key) => `[${JSON.stringify(key)}]`).join(''));

@@ -12,7 +12,7 @@ import type { Project } from '../../compiler/project.js';
 import { Redactor } from '../../text/secrets.js';
 import type { Comparable } from '../compare/comparable.js';
 import { CatalogComparer, type CompareOptions } from '../compare/compare.js';
-import type { Change, Failure, NodeResult } from '../report.js';
+import type { Change, Failure, NodeResult, Unproved } from '../report.js';
 import { shownPath } from '../shown-path.js';
 import { verdictOfOldFailure } from '../sides/old-failure.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
@@ -126,8 +126,19 @@ export class NodeDiffer {
 
   /** For a node that read no file which differs. */
   untouched(name: string, guesses: readonly Failure[]): NodeResult {
-    const shown = new Map(guesses.map((guess) => [JSON.stringify(guess), this.shown(guess)]));
-    return { name, status: 'unchanged', changedFiles: [], changes: [], guesses: [...shown.values()], changesRead: [] };
+    const unproved = guesses.map((guess): Unproved => {
+      const { message, file } = this.shown(guess);
+      return { kind: 'guess', message, files: file ? [file] : undefined };
+    });
+    const distinct = new Map(unproved.map((one) => [JSON.stringify(one), one]));
+    return {
+      name,
+      status: 'unchanged',
+      changedFiles: [],
+      changes: [],
+      unproved: [...distinct.values()],
+      changesRead: [],
+    };
   }
 
   failureOf(error: PupcError, redactor = new Redactor([])): Failure {
@@ -172,9 +183,10 @@ export class NodeDiffer {
       return { ...known, status: 'changed', changes: [change] };
     }
     if (old instanceof PupcError) return { ...known, ...verdictOfOldFailure(old, this.failureOf(old, redactor)) };
-    const { changes, failures, detail } = this.comparer.compare(old, current);
-    if (failures.length > 0) return { ...known, status: 'broken', failures, changes, detail };
-    return changes.length > 0 ? { ...known, status: 'changed', changes, detail } : { ...unchanged, detail };
+    const { isChanged, changes, failures, unproved, detail } = this.comparer.compare(old, current);
+    const found = { changes, detail, unproved: [...known.unproved, ...unproved] };
+    if (failures.length > 0) return { ...known, ...found, status: 'broken', failures };
+    return { ...(changes.length > 0 ? known : unchanged), ...found, status: isChanged ? 'changed' : 'unchanged' };
   }
 
   /** An unchanged node's result, with what its compiles guessed and read. */

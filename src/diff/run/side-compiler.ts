@@ -10,6 +10,7 @@ import {
 } from '../../compiler/fleet/member-record.js';
 import type { Project } from '../../compiler/project.js';
 import type { NodeData } from '../../compiler/top-scope.js';
+import { examineFor } from '../../compiler/validate/examine.js';
 import type { Asked, Question } from '../../inventory/index.js';
 import { Redactor } from '../../text/secrets.js';
 import type { Comparable } from '../compare/comparable.js';
@@ -48,7 +49,7 @@ export class SideCompiler implements SideState {
     private readonly cache: CompileCache | undefined,
   ) {
     this.states = new FileStates(project.environment.files);
-    this.sources = new SourceReader(project.environment);
+    this.sources = new SourceReader(project.environment, project.options);
   }
 
   digestOfAnswer(question: Question): string {
@@ -72,7 +73,7 @@ export class SideCompiler implements SideState {
       if (!bytes) continue;
       const compiled = unpack(bytes);
       const secrets = this.withBorrowed(compiled.secrets, summary.member.asked);
-      const { comparable } = this.comparableOf(compiled, secrets, new Trace());
+      const { comparable } = this.comparableOf(wanted.node, compiled, secrets, new Trace());
       const whole = (): MemberRecord => recordOfCatalog(compiled, compiled.secrets, summary.member.asked, true);
       return { result: comparable, secrets, summary, wholeSummary: () => withMember(summary, whole(), entry) };
     }
@@ -93,7 +94,7 @@ export class SideCompiler implements SideState {
     let packed: Buffer | undefined;
     try {
       if (outcome.error) throw outcome.error;
-      const found = this.comparableOf(outcome, secrets, files);
+      const found = this.comparableOf(node, outcome, secrets, files);
       const kept = this.cache && pack({ ...outcome, secrets: own });
       [result, digest, packed] = [found.comparable, kept && digestOf(kept.digest, found.digest), kept?.bytes];
       member = (isWhole) => recordOfCatalog(outcome, own, asked, isWhole);
@@ -104,9 +105,12 @@ export class SideCompiler implements SideState {
     const summary: CompileSummary = {
       digest,
       detail: result instanceof PupcError ? undefined : detailOf(result),
-      guesses: outcome.logs.flatMap(({ isGuess, message, file, line }) =>
-        isGuess ? { message: redactor.hide(message), file, line } : [],
-      ),
+      guesses: [
+        ...outcome.logs.flatMap(({ isGuess, message, file, line }) =>
+          isGuess ? { message: redactor.hide(message), file, line } : [],
+        ),
+        ...(result instanceof PupcError ? [] : (result.sources?.guesses ?? [])).map((message) => ({ message })),
+      ],
       reads: { chunks: [], own: readsIn(files) },
       member: member(false),
     };
@@ -120,16 +124,18 @@ export class SideCompiler implements SideState {
 
   /** What it reads counts as read by the compile. The digest covers all that it adds to the catalog. */
   private comparableOf(
+    node: NodeData,
     { catalog, exported }: Compiled,
     secrets: readonly string[],
     trace: Trace,
   ): { comparable: Comparable; digest: string } {
     const { environment } = this.project;
-    if (this.sources.environment !== environment) this.sources = new SourceReader(environment);
+    if (this.sources.environment !== environment) this.sources = new SourceReader(environment, this.project.options);
     const { sources, digest } = environment.files.track(trace, () =>
       this.sources.read([...catalog.resources, ...exported]),
     );
-    return { comparable: { catalog, exported, sources, secrets, hasAllSecrets: true }, digest };
+    const examine: Comparable['examine'] = (any) => examineFor(this.project, { node, now: this.now }, any);
+    return { comparable: { catalog, exported, sources, examine, secrets, hasAllSecrets: true }, digest };
   }
 
   /** A node that hears of other nodes' resources may have been passed their secrets. */
