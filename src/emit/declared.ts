@@ -1,7 +1,7 @@
 import { textFromBytes } from '../base/bytes.js';
 import type { CatalogResource } from '../catalog/catalog.js';
 import { nameOf } from '../catalog/graph.js';
-import { REDACTED } from '../text/secrets.js';
+import { REDACTED, type Redactor } from '../text/secrets.js';
 import { toRichData } from '../types/index.js';
 import { unwrapAll } from '../values/nested.js';
 import { type Plain, toPlain } from '../values/plain.js';
@@ -52,7 +52,8 @@ export class Declared implements DeclaredResource {
 
   constructor(
     readonly resource: CatalogResource,
-    private readonly showSecrets: boolean,
+    /** Undefined where secrets are shown. */
+    private readonly redactor: Redactor | undefined,
   ) {
     this.type = resource.type;
     this.title = resource.title;
@@ -85,9 +86,11 @@ export class Declared implements DeclaredResource {
   }
 
   isHidden(parameter: string): boolean {
-    if (this.showSecrets || STEERING.has(parameter)) return false;
+    if (!this.redactor || STEERING.has(parameter)) return false;
     const { parameters, sensitiveParameters } = this.resource;
-    return sensitiveParameters.includes(parameter) || holds(parameters.get(parameter) ?? null, isSensitive);
+    const value = parameters.get(parameter);
+    if (parameter === 'content' && typeof value === 'string' && this.redactor.isPartlySecret(value)) return false;
+    return sensitiveParameters.includes(parameter) || holds(value ?? null, isSensitive);
   }
 
   /** Skips the resource where only the agent can work out the value of its name. */

@@ -26,7 +26,7 @@ export interface PlanOptions {
   /** Asked at most once, and only where the catalog edits an INI file. */
   readonly iniDialect?: (() => IniDialect) | undefined;
   readonly showSecrets?: boolean | undefined;
-  /** Text that the compile saw as Sensitive or decrypted, beside what the catalog marks. */
+  /** All that the compile found to be secret. Without it, what the catalog marks is. */
   readonly secrets?: ReadonlySet<string> | undefined;
   /** They win over the built-in ones. */
   readonly emitters?: readonly TypeEmitter[] | undefined;
@@ -54,12 +54,11 @@ export interface Plan {
 
 export function planTree(catalog: Catalog, options: PlanOptions = {}): Plan {
   const { base, showSecrets = false, platform = DEFAULT_PLATFORM, server = new FileServer() } = options;
-  const redactor = new Redactor(
-    showSecrets ? [] : [...(options.secrets ?? []), ...secretsIn(catalog.resources)],
-    'whole',
-  );
+  const redactor = new Redactor(showSecrets ? [] : (options.secrets ?? secretsIn(catalog.resources)), 'whole');
   const order = orderOf(catalog, redactor);
-  const declared = new Map(catalog.resources.map((resource) => [resource, new Declared(resource, showSecrets)]));
+  const declared = new Map(
+    catalog.resources.map((resource) => [resource, new Declared(resource, showSecrets ? undefined : redactor)]),
+  );
   const workspace = new TreeWorkspace(declared.values(), platform, server, base?.root);
   const accounts = base && new Accounts(workspace, base.seconds);
   const emitterFor = emitterTable(options, accounts);

@@ -5,8 +5,8 @@ import { Jump } from '../calls/control.js';
 import { type EppTemplate, parseEpp } from '../syntax/index.js';
 import { withoutRoot } from '../syntax/names.js';
 import { describeParameterMismatch } from '../types/index.js';
-import { interpolateEncoded, rubyToS } from '../values/printing.js';
-import { Sensitive } from '../values/rich.js';
+import { rubyToS } from '../values/printing.js';
+import type { Sensitive } from '../values/rich.js';
 import { concatenate, isText, type Text } from '../values/strings.js';
 import type { Hash, Value } from '../values/value.js';
 import { type Code, via } from './code.js';
@@ -97,7 +97,7 @@ function render(source: EppTemplate, args: Map<string, Value>, scope: Scope): Va
     scope.output = output;
   }
   if (parts.every(isText)) return concatenate(parts);
-  return new Sensitive(concatenate(parts.map((part) => (isText(part) ? part : interpolateEncoded(part.value)))));
+  return scope.run.secrecy.compose(parts);
 }
 
 function bindDeclared(parameters: ParameterList, args: Map<string, Value>, scope: Scope): void {

@@ -23,6 +23,7 @@ import { Functions } from './loading/functions.js';
 import { ResourceTypes } from './loading/resource-types.js';
 import { Types } from './loading/types.js';
 import { Scope } from './scope.js';
+import { Secrecy } from './secrecy.js';
 import { CallSite } from './views/call-site.js';
 
 /** Stands in for a function. Undefined lets the function itself answer. */
@@ -74,20 +75,22 @@ export class Run implements CompileContext {
   /** The match under way, for the error where it never ends. */
   matching: Span | undefined = undefined;
   readonly accumulator = new Accumulator();
+  readonly secrecy = new Secrecy(this);
   private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();
 
   constructor(readonly setup: RunSetup) {
     const { codebase, settings, surroundings, eyaml, identities } = setup;
     this.identities = identities;
-    const host = surroundings?.hostFor(setup.host) ?? setup.host;
+    const ownHost = { ...setup.host, noteSecret: (text: string) => this.secrecy.note(text) };
+    const host = surroundings?.hostFor(ownHost) ?? ownHost;
     this.isOpenVox = setup.isOpenVox;
     this.host = host;
     this.codebase = codebase;
     this.environment = codebase.environment;
     this.settings = settings;
     this.nodeName = setup.nodeName;
-    this.queries = setup.queries;
+    this.queries = setup.queries && this.secrecy.watching(setup.queries);
     this.onStep = setup.onStep;
     this.profiler = setup.profiler;
     this.draft = new DraftCatalog(host.limits, (error) => this.strictly(error));

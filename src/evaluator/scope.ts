@@ -94,7 +94,9 @@ export class Scope implements Declarer {
   }
 
   matchGroup(index: number): Value {
-    return this.match ? this.run.identities.fresh(this.match[index] ?? null) : (this.next?.matchGroup(index) ?? null);
+    const { match, run } = this;
+    if (!match) return this.next?.matchGroup(index) ?? null;
+    return run.secrecy.groupOf(match, run.identities.fresh(match[index] ?? null));
   }
 
   /** Runs code in a frame, and forgets the matches that it makes. */

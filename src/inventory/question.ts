@@ -25,6 +25,8 @@ export interface Queries {
   query(query: string | Value[]): Value[];
   /** The resources of a type that other nodes export. */
   exportedResources(type: string, filter: CollectorFilter | undefined): CollectedResource[];
+  /** The secrets that other nodes' resources may hold. Undefined until an answer has drawn on those. */
+  sharedSecrets?(): ReadonlySet<string> | undefined;
 }
 
 /** Something that a compile asked, as plain data that can be kept, sent to another thread and asked again. */

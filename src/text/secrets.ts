@@ -9,7 +9,7 @@ export const REDACTED = '[redacted]';
 
 /**
  * `whole` hides complete secrets, and leaves the text around them usable. `parts` is for text that others will read: it
- * also hides short secrets, single lines of long ones and near spellings, and keeps the number of lines.
+ * also hides short secrets, single lines of keys and near spellings, and keeps the number of lines.
  */
 export type Reach = 'whole' | 'parts';
 
@@ -17,7 +17,10 @@ export type Reach = 'whole' | 'parts';
 const SHORTEST_SECRET = 4;
 /** The fewest letters and digits that identify a secret once all else is stripped from it. */
 const SHORTEST_SKELETON = { parts: 6, whole: 16 } as const;
-const SHORTEST_LINE = 8;
+/** A line of a key or certificate. Any other line of a long secret may be a header that open files have too. */
+const KEY_LINE = /^\s*[A-Za-z0-9+/]{20,}={0,2}\s*$/;
+/** A header that a module wraps in Sensitive, where a file happens to have no entries. */
+const ONLY_COMMENTS = /^(?:[ \t]*(?:(?:#+|\/\/|;+)(?:[ \t].*)?)?\r?\n)+$/;
 const FORMS_KEPT = 1000;
 const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512'];
 const WORD = /[\p{L}\p{N}]/u;
@@ -45,7 +48,9 @@ export class Redactor {
     private readonly reach: Reach = 'parts',
   ) {
     const shortest = reach === 'whole' ? SHORTEST_SECRET : 1;
-    this.secrets = [...new Set(secrets)].filter((secret) => secret.trim().length >= shortest);
+    this.secrets = [...new Set(secrets)].filter(
+      (secret) => secret.trim().length >= shortest && !ONLY_COMMENTS.test(secret),
+    );
   }
 
   hide(text: string): string {
@@ -68,6 +73,12 @@ export class Redactor {
     const text = textFromBytes(bytes);
     const hidden = this.hide(text);
     return hidden === text ? bytes : bytesFromText(hidden);
+  }
+
+  /** True for a Sensitive text that is so only for the secrets in it, as EPP's result is. The rest of it may be shown. */
+  isPartlySecret(text: string): boolean {
+    const isPart = (secret: string): boolean => secret.length >= SHORTEST_SECRET && text.includes(secret.trim());
+    return !this.secrets.includes(text) && this.secrets.some(isPart);
   }
 
   isIn(text: string): boolean {
@@ -131,8 +142,7 @@ function formsOf(secret: string, reach: Reach): Forms {
   return recentEntryOf(knownForms, FORMS_KEPT, reach + secret, () => {
     const isLong = (form: string): boolean => skeletonOf(form).length >= SHORTEST_SKELETON[reach];
     const [escaped, encoded] = [escapedForms(secret.trim()), encodedForms(secret)];
-    const lines =
-      reach === 'parts' ? secret.split('\n').filter((line) => skeletonOf(line).length >= SHORTEST_LINE) : [];
+    const lines = reach === 'parts' ? secret.split('\n').filter((line) => KEY_LINE.test(line)) : [];
     const short = encoded.filter((form) => !isLong(form) && skeletonOf(form).length >= SHORTEST_SKELETON.parts);
     return {
       exact: [...new Set([...escaped, bytesFromText(secret).toString('base64'), ...short])],

@@ -105,11 +105,20 @@ describe('secrets', () => {
       file { '/alike': content => "# Managed by Puppet\\nPasswordAuthentication no" }`);
     expect(['/json', '/basic', '/digest', '/folded', '/alike'].map((path) => textAt(planned, path))).toEqual([
       'key: "[redacted]"',
-      'Basic bWU6[redacted]',
+      'Basic [redacted]',
       'md5 [redacted]',
       expect.stringMatching(/^key: \|\n {2}# \[redacted\]\s*$/),
       '# Managed by Puppet\nPasswordAuthentication no',
     ]);
+  });
+
+  test("are all that a Sensitive template's file lacks", () => {
+    const planned = plan(`
+      $text = inline_epp("[main]\\npass = <%= Sensitive('hunter22') %>\\n")
+      file { '/parts': content => $text; '/whole': content => Sensitive("other hunter22"); '/open': content => "[main]\\n" }`);
+    expect(textAt(planned, '/open')).toBe('[main]\n');
+    expect(textAt(planned, '/whole')).toBe('[redacted]\n');
+    expect(textAt(planned, '/parts')).toBe('[main]\npass = [redacted]\n');
   });
 
   test('are written when asked for', () => {

@@ -6,11 +6,10 @@ import { generateJson, generateYaml } from '../../formats/index.js';
 import { renderExplanation } from '../../hiera/index.js';
 import { openProject } from '../../system/machine.js';
 import { STDOUT } from '../../system/streams.js';
-import { REDACTED, Redactor } from '../../text/secrets.js';
 import { toRichData } from '../../types/index.js';
-import { mapLeafValues, unwrapAll } from '../../values/nested.js';
-import { Sensitive } from '../../values/rich.js';
+import { unwrapAll } from '../../values/nested.js';
 import type { Value } from '../../values/value.js';
+import { conceal } from '../conceal.js';
 import { showPath } from '../diagnostics.js';
 import { cachingMachine } from '../machine.js';
 import {
@@ -69,13 +68,4 @@ function run(key: string, directory: string, flags: Flags): void {
   if (flags.explain) return;
   const data = toRichData(shown(explanation.value));
   STDOUT.write(flags.format === 'json' ? `${generateJson(data, { pretty: true })}\n` : generateYaml(data));
-}
-
-function conceal(value: Value, secrets: ReadonlySet<string>): Value {
-  const redactor = new Redactor(secrets, 'whole');
-  return mapLeafValues(value, (leaf) => {
-    if (leaf instanceof Sensitive) return leaf.toString();
-    if (typeof leaf !== 'string') return leaf;
-    return secrets.has(leaf) ? REDACTED : redactor.hide(leaf);
-  });
 }

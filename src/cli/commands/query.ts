@@ -4,6 +4,7 @@ import { addProjectOptions, type ProjectFlags, projectOptionsOf } from '../optio
 
 interface Flags extends ProjectFlags, JobFlags {
   format: 'table' | 'json';
+  showSecrets?: boolean;
 }
 
 const EXAMPLES = `
@@ -18,6 +19,7 @@ export function addQuery(program: Command): void {
     .argument('<query>', "PQL, the AST form as JSON, or puppetdbquery's language")
     .argument('[dir]', 'the code, which is compiled only for a query about resources', '.')
     .addOption(new Option('--format <name>', 'of the rows').choices(['table', 'json']).default('table'))
+    .option('--show-secrets', 'print decrypted values, and what was made from them')
     .addHelpText('after', EXAMPLES)
     .action(async (text: string, directory: string, flags: Flags) => {
       const { printQuery } = await import('../query/run.js');

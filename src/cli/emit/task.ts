@@ -6,6 +6,7 @@ import type { LogEntry, Outcome } from '../../compiler/compile.js';
 import type { Task } from '../../compiler/fleet/task.js';
 import type { NodeOptions } from '../../compiler/options.js';
 import type { Project } from '../../compiler/project.js';
+import { secretsIn } from '../../emit/declared.js';
 import type { SkipKind } from '../../emit/emitter.js';
 import type { Entry } from '../../emit/entries.js';
 import { manifestOf, manifestText } from '../../emit/manifest.js';
@@ -93,7 +94,7 @@ function saved(project: Project, path: string, node: NodeOptions): Loaded {
   const name = node.node ?? catalog.name;
   const hasFacts = node.facts || node.os || project.nodes.isInInventory(name);
   const facts = hasFacts ? project.nodes.describe({ ...node, node: name }).facts : undefined;
-  return { catalog, facts, certname: catalog.name, logs: [], secrets: new Set() };
+  return { catalog, facts, certname: catalog.name, logs: [], secrets: new Set(secretsIn(catalog.resources)) };
 }
 
 function printed(plan: Plan, path: string, logs: LogEntry[]): Uint8Array {

@@ -5,7 +5,8 @@ import { parseAnyQuery } from '../../inventory/index.js';
 import { openProject } from '../../system/machine.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import type { Hash, Value } from '../../values/value.js';
-import { askFleet } from '../fleet.js';
+import { conceal } from '../conceal.js';
+import { askFleet, fleetOf } from '../fleet.js';
 import type { JobFlags } from '../fleet-options.js';
 
 // One long value must not push the next column off the screen for every row.
@@ -14,10 +15,12 @@ const WIDEST_PADDING = 60;
 export async function printQuery(
   text: string,
   options: ProjectOptions,
-  flags: JobFlags & { format: 'table' | 'json' },
+  flags: JobFlags & { format: 'table' | 'json'; showSecrets?: boolean },
 ): Promise<void> {
   const project = openProject(options);
-  const rows = await askFleet(project, parseAnyQuery(text, project.machine.now()), flags);
+  const found = await askFleet(project, parseAnyQuery(text, project.machine.now()), flags);
+  const secrets = fleetOf(project).secrets();
+  const rows = flags.showSecrets || secrets.size === 0 ? found : (conceal(found, secrets) as Value[]);
   if (flags.format === 'json') STDOUT.write(`${generateJson(rows, { pretty: true, maxNesting: 0 })}\n`);
   else if (rows.length === 0) STDERR.write('No rows.\n');
   else STDOUT.write(formatTable(rows as Hash[]));

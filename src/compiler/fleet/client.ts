@@ -37,13 +37,16 @@ export class FleetClient {
   }
 
   queriesFor(certname: string, dependencies: Dependencies): Queries {
+    let usedCatalogs = false;
     const noted = <Row>({ rows, asked }: Answered<Row>): Row[] => {
+      usedCatalogs ||= asked.usesCatalogs;
       dependencies.noteAsked(asked);
       return rows;
     };
     return {
       query: (query) => noted(this.query(query)).map(deepCopy),
       exportedResources: (type, filter) => noted(this.access.collect(certname, type, filter)),
+      sharedSecrets: () => (usedCatalogs ? this.access.secrets() : undefined),
     };
   }
 

@@ -57,14 +57,16 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
     return accessArray(target, flatten(keys), node, scope);
   }
   if (isText(target)) {
-    return scope.run.identities.fresh(textLike(target, accessString(unboxed(target), flatten(keys), node)));
+    const part = textLike(target, accessString(unboxed(target), flatten(keys), node));
+    return scope.run.secrecy.derive([target], scope.run.identities.fresh(part));
   }
   if (target instanceof Hash) {
     if (keys.length === 0) throw failure('Hash supports [] with one or more arguments. Got 0', node.target);
     return keys.map((key) => target.get(unboxed(key)) ?? null).filter((value) => value !== null);
   }
   if (target instanceof Binary) {
-    return new Binary(Buffer.from(accessString(target.bytes.toString('latin1'), flatten(keys), node), 'latin1'));
+    const part = Buffer.from(accessString(target.bytes.toString('latin1'), flatten(keys), node), 'latin1');
+    return scope.run.secrecy.derive([target], new Binary(part));
   }
   if (target instanceof ResourceReference)
     return access(new ResourceType(target.type, target.title), keys, node, scope);

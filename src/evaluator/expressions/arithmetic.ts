@@ -18,7 +18,7 @@ import {
 import { labelOf, withArticle } from '../../values/printing.js';
 import { Binary } from '../../values/rich.js';
 import { isText, unboxed } from '../../values/strings.js';
-import { Float, Hash, type Integer, type Numeric, type Value } from '../../values/value.js';
+import { Float, Hash, type Integer, isNumeric, type Numeric, type Value } from '../../values/value.js';
 import { type Code, failure, locate, located } from '../code.js';
 import type { Scope } from '../scope.js';
 import { addsToMemo } from './accumulation.js';
@@ -45,7 +45,9 @@ export function compileArithmetic(node: Arithmetic): Code {
     const left = leftCode(scope);
     const right = rightCode(scope);
     try {
-      return step(node, left, right, scope) ?? calculate(node, left, right, scope);
+      const { secrecy } = scope.run;
+      const result = step(node, left, right, scope) ?? calculate(node, left, right, scope);
+      return secrecy.activity > 0 && isNumeric(result) ? secrecy.derive([left, right], result) : result;
     } catch (thrown) {
       throw locate(thrown, node);
     }

@@ -66,13 +66,15 @@ function invoke(
     run.enter(node);
     if (node.kind === 'methodCall' && args[0] instanceof Rich) {
       const result = callMethodOf(args, name, block);
-      if (result !== undefined) return result;
+      if (result !== undefined) return args[0] instanceof LookupContext ? result : run.secrecy.derive(args, result);
     }
     const found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
+    const mark = run.secrecy.heard.length;
     const result =
       run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
+    run.secrecy.afterCall(mark, found, args, block, result);
     if (typeof result === 'string' || Array.isArray(result))
       checkValueSize(run.host.limits, result.length, 'The result');
     return result;

@@ -14,20 +14,20 @@ import type { Scope } from '../scope.js';
 
 /** A match sets `$0` and the groups; a miss leaves those of the last match. */
 export function matchRegexp(regexp: Regexp, text: Text, scope: Scope): boolean {
-  if (typeof text !== 'string') return matchEncoded(regexp, text, scope);
-  const match = regexp.regex.match(text);
-  if (match) scope.match = match.groups;
-  return match !== undefined;
+  const groups = typeof text === 'string' ? regexp.regex.match(text)?.groups : encodedGroups(regexp, text);
+  if (!groups) return false;
+  scope.match = groups;
+  scope.run.secrecy.noteMatch(groups, text);
+  return true;
 }
 
-function matchEncoded({ regex, pattern }: Regexp, string: StringObject, scope: Scope): boolean {
+function encodedGroups({ regex, pattern }: Regexp, string: StringObject): Scope['match'] {
   if (isWide(string.encoding) || (isForeign(string) && !isAscii(pattern))) {
     const encoding = isAscii(pattern) ? US_ASCII : UTF_8;
     throw new PupcError(`incompatible encoding regexp match (${encoding} regexp with ${string.encoding} string)`);
   }
   const match = regex.match(string.text);
-  if (match) scope.match = Array.from(match.groups, (group) => (group === undefined ? group : textLike(string, group)));
-  return match !== undefined;
+  return match && Array.from(match.groups, (group) => (group === undefined ? group : textLike(string, group)));
 }
 
 export function matches(value: Value, pattern: Value, scope: Scope): boolean {

@@ -50,7 +50,13 @@ export class CallSite implements CallContext, TypeContext {
 
   call(name: string, args: Value[], block?: Callable): Value {
     const found = this.findFunction(name);
-    if (found) return found.call(this, args, block);
+    if (found) {
+      const { secrecy } = this.from.run;
+      const mark = secrecy.heard.length;
+      const result = found.call(this, args, block);
+      secrecy.afterCall(mark, found, args, block, result);
+      return secrecy.hear(result);
+    }
     const hint = this.from.run.functions.hintFor(name);
     throw new PupcError(`Unknown function '${name}'`, { rubyClass: 'ArgumentError', hint });
   }

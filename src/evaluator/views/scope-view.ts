@@ -41,11 +41,11 @@ export class VariablesOfScope implements ScopeView {
 
   find(name: string): Value | undefined {
     if (/^\d+$/.test(name) && !this.scope.match) return this.scope.matchGroup(Number(name)) ?? undefined;
-    return findVariable(this.exposed, name);
+    return this.scope.run.secrecy.hear(findVariable(this.exposed, name));
   }
 
   findLocal(name: string): Value | undefined {
-    return this.exposed.find(name) ?? undefined;
+    return this.scope.run.secrecy.hear(this.exposed.find(name) ?? undefined);
   }
 
   get(name: string): Value {
@@ -62,7 +62,9 @@ export class VariablesOfScope implements ScopeView {
   }
 
   variables(): Map<string, Value> {
-    return visibleVariables(this.exposed);
+    const variables = visibleVariables(this.exposed);
+    if (this.scope.run.secrecy.activity > 0) this.scope.run.secrecy.hear([...variables.values()]);
+    return variables;
   }
 
   ownVariables(): Map<string, Value> {

@@ -51,12 +51,11 @@ export function callFunction(
 ): RValue {
   const { bridge } = runtimeOf(vm);
   const converted = bridge.argumentsToPuppet(args);
-  const found = context.findFunction(name);
-  if (!found) throw vm.error('ArgumentError', describeUnknown(name));
+  if (!context.findFunction(name)) throw vm.error('ArgumentError', describeUnknown(name));
   runtimeOf(vm).assertSameStrictness();
   vm.depth += FRAMES_TO_PUPPET;
   try {
-    return bridge.toRuby(found.call(context, converted, bridge.blockToPuppet(block)));
+    return bridge.toRuby(context.call(name, converted, bridge.blockToPuppet(block)));
   } finally {
     vm.depth -= FRAMES_TO_PUPPET;
   }

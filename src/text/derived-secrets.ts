@@ -1,0 +1,118 @@
+// Works out which parts of a text were made from secrets, given all the text that went into it.
+import { appendTo } from '../base/tables.js';
+
+export type Range = readonly [start: number, end: number];
+
+const PREFIX = 4;
+const FILTER_SIZE = 4096;
+/** Escapes such as `\n`, `%40` and `&amp;` part words, as what they stand for would. */
+const TOKEN = /\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt])|%[\da-f]{2}|&#?\w{2,5};|([\p{L}\p{N}\udc80-\udcff]+)/giu;
+const DELIMITER = /[\s"'`=:,;<>[\]{}()|]/;
+/** What serialisers write by themselves. */
+const OWN_WORDS = 'true false null nil undef default binary sensitive value redacted';
+
+/** Finds many secrets in one pass over a text. Those of under four characters are not looked for. */
+export class SecretFinder {
+  private readonly byPrefix = new Map<string, string[]>();
+  private readonly filter = new Uint8Array(FILTER_SIZE);
+
+  constructor(secrets: Iterable<string> = []) {
+    for (const secret of secrets) this.add(secret);
+  }
+
+  add(written: string): void {
+    const secret = written.trim();
+    if (secret.length < PREFIX) return;
+    appendTo(this.byPrefix, secret.slice(0, PREFIX), secret);
+    this.filter[slotAt(secret, 0)] = 1;
+  }
+
+  /** In order, with those that overlap joined. */
+  rangesIn(text: string): Range[] {
+    const ranges: Range[] = [];
+    for (let at = 0; at + PREFIX <= text.length; at++) {
+      if (this.filter[slotAt(text, at)] === 0) continue;
+      for (const secret of this.byPrefix.get(text.slice(at, at + PREFIX)) ?? []) {
+        if (!text.startsWith(secret, at)) continue;
+        const [start, end] = (ranges.at(-1)?.[1] ?? -1) >= at ? (ranges.pop() as Range) : [at, at];
+        ranges.push([start, Math.max(end, at + secret.length)]);
+      }
+    }
+    return ranges;
+  }
+}
+
+function slotAt(text: string, at: number): number {
+  const sum = text.charCodeAt(at) * 2909 + text.charCodeAt(at + 1) * 383 + text.charCodeAt(at + 2) * 47;
+  return (sum + text.charCodeAt(at + 3)) % FILTER_SIZE;
+}
+
+/** The stretches of a text before, between and after the ranges. */
+export function textAround(text: string, ranges: readonly Range[]): string[] {
+  return [...ranges, [text.length]].map(([start], at) => text.slice(ranges[at - 1]?.[1] ?? 0, start));
+}
+
+interface Word {
+  readonly start: number;
+  readonly end: number;
+  /** A `doubtful` word goes with the derived words around it, and is otherwise open. */
+  readonly origin: 'open' | 'doubtful' | 'derived';
+}
+
+/** One step of a compile that took in secrets. A word of its result that its open text does not explain is secret. */
+export class Derivation {
+  private readonly secret: string;
+  private readonly open: string;
+  private readonly openWords: ReadonlySet<string>;
+  private readonly hasSecretNumber: boolean;
+
+  constructor(secrets: readonly string[], open: readonly string[]) {
+    this.secret = secrets.join('\0').toLowerCase();
+    this.open = [...open, OWN_WORDS].join('\0').toLowerCase();
+    this.openWords = new Set(Array.from(this.open.matchAll(TOKEN), ([, word]) => word));
+    this.hasSecretNumber = secrets.some((secret) => /^[\d.-]+$/.test(secret));
+  }
+
+  /** `isWhole` says that the text is all of a value, and not what stands beside a known secret. */
+  secretsIn(text: string, isWhole: boolean): string[] {
+    if (isWhole && text.trim() !== '' && this.secret.includes(text.toLowerCase())) return [text];
+    const words = this.wordsOf(text);
+    const runs: [first: Word, last: Word][] = [];
+    let isJoinable = false;
+    for (const word of words) {
+      const run = runs.at(-1);
+      if (word.origin === 'open') isJoinable = false;
+      if (word.origin !== 'derived') continue;
+      if (run && isJoinable) run[1] = word;
+      else runs.push([word, word]);
+      isJoinable = true;
+    }
+    const isAllDerived = isWhole && runs.length > 0 && words.every(({ origin }) => origin !== 'open');
+    if (isAllDerived && !text.trim().includes('\n') && !/["']/.test(text)) return [text.trim()];
+    return runs.map(([first, last]) => text.slice(this.edge(text, first.start, -1), this.edge(text, last.end, 1)));
+  }
+
+  private wordsOf(text: string): Word[] {
+    const words: Word[] = [];
+    for (const { 1: word, index: start } of text.matchAll(TOKEN))
+      if (word) words.push({ start, end: start + word.length, origin: this.originOf(word, word === text) });
+    return words;
+  }
+
+  private originOf(written: string, isAlone: boolean): Word['origin'] {
+    const word = written.toLowerCase();
+    // Encoded text has short words by chance, and so does any open text.
+    if (this.openWords.has(word)) return word.length < 3 || this.secret.includes(word) ? 'doubtful' : 'open';
+    if (this.secret.includes(word) && word.length > 2) return 'derived';
+    const isComputed = /^\d+$/.test(word) && !isAlone && !this.hasSecretNumber;
+    return isComputed || this.open.includes(word) ? 'doubtful' : 'derived';
+  }
+
+  /** Takes in the punctuation at one end of a run. */
+  private edge(text: string, from: number, step: 1 | -1): number {
+    const next = (at: number): string => text.charAt(step === 1 ? at : at - 1);
+    let at = from;
+    while (/[^\p{L}\p{N}]/u.test(next(at)) && !DELIMITER.test(next(at))) at += step;
+    return at;
+  }
+}
