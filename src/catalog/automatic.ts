@@ -2,6 +2,7 @@
 import { dirname } from '../base/paths.js';
 import type { CatalogResource } from './catalog.js';
 import { nameOf, type ResourceNames, textsOf, withoutTrailingSlashes } from './graph-names.js';
+import { knownType } from './known-modules.js';
 
 export type RelationshipKind = 'require' | 'before' | 'subscribe' | 'notify';
 
@@ -24,9 +25,9 @@ function* foldersAbove(path: string): Generator<string> {
   for (let below = path; dirname(below) !== below; below = dirname(below)) yield dirname(below);
 }
 
-/** The rules of Puppet's own types, of those that ship with the agent, and of concat, file_line and inifile. */
+/** The rules of Puppet's own types, of those that ship with the agent, and of the known modules. */
 export class BuiltInRelationships {
-  private readonly concatTargets = new Map<string, CatalogResource>();
+  private readonly generatedFiles = new Map<string, CatalogResource>();
   private readonly groupsById = new Map<string, string>();
 
   constructor(
@@ -35,7 +36,7 @@ export class BuiltInRelationships {
     private readonly generated: boolean,
   ) {
     for (const resource of resources) {
-      if (generated && resource.type === 'Concat_file') this.concatTargets.set(nameOf(resource), resource);
+      if (this.isGeneratedFile(resource)) this.generatedFiles.set(nameOf(resource), resource);
       if (resource.type !== 'Group') continue;
       const [id] = textsOf(resource.parameters.get('gid'));
       if (id !== undefined && !this.groupsById.has(id)) this.groupsById.set(id, resource.title);
@@ -44,15 +45,17 @@ export class BuiltInRelationships {
 
   /** On the agent a concat target is also a `File`, which automatic relationships find. */
   find(type: string, name: string): CatalogResource | undefined {
-    return this.names.find(type, name) ?? (type === 'File' ? this.concatTargets.get(name) : undefined);
+    return this.names.find(type, name) ?? (type === 'File' ? this.generatedFiles.get(name) : undefined);
   }
 
   of(resource: CatalogResource): AutomaticRelationship[] {
     const given = (...names: string[]): string[] => names.flatMap((name) => textsOf(resource.parameters.get(name)));
-    if (resource.type === 'Concat_file' && !this.generated) return [];
+    const known = knownType(resource.type);
+    if (known?.requires)
+      return requires('File', known.requires === 'path' ? given('path') : given('path').map(dirname));
+    if (this.isGeneratedFile(resource)) return this.ofFile(resource);
     switch (resource.type) {
       case 'File':
-      case 'Concat_file':
         return this.ofFile(resource);
       case 'Exec':
         return [
@@ -79,13 +82,13 @@ export class BuiltInRelationships {
           ...requires('Zpool', nameOf(resource).split('/', 1)),
           ...requires('Zfs', [...foldersAbove(nameOf(resource))]),
         ];
-      case 'File_line':
-        return requires('File', given('path'));
-      case 'Ini_setting':
-        return requires('File', given('path').map(dirname));
       default:
         return [];
     }
+  }
+
+  private isGeneratedFile({ type }: CatalogResource): boolean {
+    return this.generated && knownType(type)?.role === 'file';
   }
 
   private ofFile(file: CatalogResource): AutomaticRelationship[] {
@@ -111,7 +114,7 @@ export class BuiltInRelationships {
   private filesBelow(mountPoint: string): AutomaticRelationship[] {
     const prefix = `${withoutTrailingSlashes(mountPoint)}/`;
     return this.resources
-      .filter((resource) => resource.type === 'File' || (this.generated && resource.type === 'Concat_file'))
+      .filter((resource) => resource.type === 'File' || this.isGeneratedFile(resource))
       .map(nameOf)
       .filter((path) => path.startsWith(prefix))
       .map((name) => ({ kind: 'before', type: 'File', name }));

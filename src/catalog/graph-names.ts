@@ -2,8 +2,8 @@ import { plainName } from '../syntax/names.js';
 import { ResourceReference } from '../values/reference.js';
 import { flatten, type Value } from '../values/value.js';
 import type { CatalogResource } from './catalog.js';
+import { isFileType } from './known-modules.js';
 
-const PATH_IS_NAME: ReadonlySet<string> = new Set(['File', 'Concat_file']);
 /** Two of these may share a namevar, so it does not name one. */
 const NAMED_BY_TITLE_ONLY: ReadonlySet<string> = new Set(['Exec', 'Tidy', 'Class']);
 
@@ -24,7 +24,7 @@ export function withoutTrailingSlashes(path: string): string {
 
 /** The namevar's value, which Puppet's JSON leaves out where it equals the title. */
 export function nameOf({ type, title, parameters }: CatalogResource): string {
-  const given = parameters.get(PATH_IS_NAME.has(type) ? 'path' : 'name');
+  const given = parameters.get(isFileType(type) ? 'path' : 'name');
   const name = typeof given === 'string' ? given : title;
   return type === 'File' ? withoutTrailingSlashes(name) : name;
 }
