@@ -1,4 +1,5 @@
 // Plain values go straight to text. Only a rich one takes the way through rich data.
+import { BoundedCache } from '../base/bounded-cache.js';
 import { PupcError } from '../base/errors.js';
 import { generateJson, quoteJson } from '../formats/json/generate.js';
 import { toRichData } from '../types/data/index.js';
@@ -193,15 +194,8 @@ class ResourceWriter {
   }
 }
 
-const MOST_KEYS_KEPT = 20_000;
-const encodedKeys = new Map<string, Uint8Array>();
+const encodedKeys = new BoundedCache<string, Uint8Array>(20_000);
 
 function encodedKey(name: string): Uint8Array {
-  let key = encodedKeys.get(name);
-  if (!key) {
-    if (encodedKeys.size >= MOST_KEYS_KEPT) encodedKeys.clear();
-    key = Buffer.from(`${quoteJson(name)}:`);
-    encodedKeys.set(name, key);
-  }
-  return key;
+  return encodedKeys.get(name) ?? encodedKeys.set(name, Buffer.from(`${quoteJson(name)}:`));
 }

@@ -1,8 +1,8 @@
 // The batch protocol: one JSON request in, one JSON reply out.
 
+import { BoundedCache } from '../base/bounded-cache.js';
 import { asPupcError, PupcError } from '../base/errors.js';
 import { Source } from '../base/source.js';
-import { recentEntryOf } from '../base/tables.js';
 import { JsonBuffer, writeCatalog, writeResources } from '../catalog/json.js';
 import { generateJson, parseJson } from '../formats/index.js';
 import { Hash, keyOf, type Value } from '../values/value.js';
@@ -20,7 +20,7 @@ const PROJECTS_KEPT = 8;
 export class Batch {
   /** Whether the last request ran out of this thread's stack. */
   overflowed = false;
-  private readonly projects = new Map<string, Project>();
+  private readonly projects = new BoundedCache<string, Project>(PROJECTS_KEPT);
   private readonly reply = new JsonBuffer();
 
   constructor(
@@ -112,11 +112,8 @@ export class Batch {
     const fleet = inventory && [inventory, keyOf([hashOf(options.settings), hashOf(options.stubs)])];
     const layout = [directory, environment, modulepath, hieraConfig, strictnessOf(options) === 'error'];
     const key = JSON.stringify([layout, fleet, allowExec, allowNet]);
-    return recentEntryOf(
-      this.projects,
-      PROJECTS_KEPT,
-      key,
-      () => new Project(options, this.machine, { asEnvironment: true }),
+    return (
+      this.projects.get(key) ?? this.projects.set(key, new Project(options, this.machine, { asEnvironment: true }))
     );
   }
 }

@@ -1,5 +1,6 @@
 // Variables by any name: plain, `::top`, `class::name`, `settings::name` and match groups.
 
+import { BoundedCache } from '../base/bounded-cache.js';
 import { PupcError } from '../base/errors.js';
 import { interned } from '../base/interning.js';
 import type { Span } from '../base/source.js';
@@ -31,17 +32,11 @@ export function readerOf(name: string): VariableReader {
 }
 
 /** Hierarchies and templates ask for the same few qualified names over and over. */
-const readers = new Map<string, VariableReader>();
-const MOST_READERS_KEPT = 10_000;
+const readers = new BoundedCache<string, VariableReader>(10_000);
 
 export function findVariable(scope: Scope, name: string): Value | undefined {
   if (name.charCodeAt(0) <= 58 || name.includes('::')) {
-    let reader = readers.get(name);
-    if (!reader) {
-      if (readers.size >= MOST_READERS_KEPT) readers.clear();
-      reader = readerOf(name);
-      readers.set(name, reader);
-    }
+    const reader = readers.get(name) ?? readers.set(name, readerOf(name));
     return reader(scope);
   }
   const value = scope.find(name);

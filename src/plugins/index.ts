@@ -1,4 +1,5 @@
 // Puppet's Ruby API: functions, resource types and ERB templates.
+import { BoundedCache } from '../base/bounded-cache.js';
 import type { Remembered } from '../base/file-store.js';
 import { sealedHost } from '../base/sealed-host.js';
 import { Source } from '../base/source.js';
@@ -28,16 +29,10 @@ const MOST_INLINE_TEMPLATES = 2000;
 /** What one environment's compiles share. */
 export class PluginCache {
   readonly schemas = new Map<string, Remembered<ResourceSchema | undefined>>();
-  private readonly inlineTemplates = new Map<string, Template>();
+  private readonly inlineTemplates = new BoundedCache<string, Template>(MOST_INLINE_TEMPLATES);
 
   inlineTemplate(text: string): Template {
-    let template = this.inlineTemplates.get(text);
-    if (!template) {
-      template = parseTemplate(new Source('', text));
-      if (this.inlineTemplates.size >= MOST_INLINE_TEMPLATES) this.inlineTemplates.clear();
-      this.inlineTemplates.set(text, template);
-    }
-    return template;
+    return this.inlineTemplates.get(text) ?? this.inlineTemplates.set(text, parseTemplate(new Source('', text)));
   }
 }
 

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../base/bounded-cache.js';
 import { PupcError } from '../base/errors.js';
 import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
@@ -7,23 +8,19 @@ const ASCII_TAG = /^\w[\w:.-]*\n?$/;
 const NOT_ASCII = /[^\0-\x7f]/;
 // Up to this many tags, searching a list is quicker than building a set for each resource.
 const SHORT_LIST = 64;
-const MOST_NAMES_KEPT = 50_000;
 const NO_TAGS: readonly string[] = [];
 
 /** The same types and titles come up on every node. */
-const tagsByName = new Map<string, readonly string[]>();
+const tagsByName = new BoundedCache<string, readonly string[]>(50_000);
 
 /** A name in lower case, then its segments where it has any. None for a name that is no valid tag. */
 function tagsOf(text: string): readonly string[] {
-  let tags = tagsByName.get(text);
+  const tags = tagsByName.get(text);
   if (tags) return tags;
   const isValid = ASCII_TAG.test(text) || (NOT_ASCII.test(text) && isUnicodeTag(text));
   const name = isValid ? text.toLowerCase() : '';
   const segments = name.includes('::') ? name.replace(/(::)+$/, '').split('::') : NO_TAGS;
-  tags = isValid ? [name, ...segments] : NO_TAGS;
-  if (tagsByName.size >= MOST_NAMES_KEPT) tagsByName.clear();
-  tagsByName.set(text, tags);
-  return tags;
+  return tagsByName.set(text, isValid ? [name, ...segments] : NO_TAGS);
 }
 
 /** The pattern takes a millisecond to build, so it is no constant. */

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../base/bounded-cache.js';
 import { Rich } from './value.js';
 
 /** What `File['/a']` turns into once it is a resource's parameter. Unlike the type, it prints as `File[/a]`. */
@@ -51,18 +52,11 @@ function typeNamed(written: string): string {
 export function capitalizeName(name: string): string {
   const first = name.charCodeAt(0);
   if (first >= 65 && first <= 90) return name;
-  let known = capitalized.get(name);
-  if (known === undefined) {
-    if (capitalized.size > MOST_NAMES_KEPT) capitalized.clear();
-    known = capitalizeEach(name);
-    capitalized.set(name, known);
-  }
-  return known;
+  return capitalized.get(name) ?? capitalized.set(name, capitalizeEach(name));
 }
 
 // Every reference and every class goes through here, and a site has few names.
-const capitalized = new Map<string, string>();
-const MOST_NAMES_KEPT = 20_000;
+const capitalized = new BoundedCache<string, string>(20_000);
 
 function capitalizeEach(name: string): string {
   return name

@@ -4,6 +4,7 @@
 // found by a digest of what those give now, and is encrypted under another. Only someone who has all of a compile's
 // inputs, the eyaml key among them, can open it, so the cache gives no secret away and a damaged file is a miss.
 
+import { BoundedCache } from '../../base/bounded-cache.js';
 import { quickHash } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import { type Store, Vault } from '../../base/vault.js';
@@ -60,7 +61,6 @@ interface IndexRow {
 type StoredSummary = Omit<CompileSummary, 'reads'>;
 
 const ROWS_KEPT = 8;
-const RECENT_KEPT = 64;
 /** Reads are kept in chunks of about this many, cut where the path alone says, so that nodes share most of them. */
 const CHUNK_SIZE = 64;
 
@@ -72,7 +72,7 @@ export class CompileCache {
   /** The second side's fleet shares the catalogs that the first side's still holds. */
   private readonly held = new Map<string, { rest: StoredSummary; catalog: WeakRef<CompactCatalog> }>();
   /** The second side mostly asks for the index that the first has just opened. */
-  private readonly indexes = new Map<string, readonly IndexRow[]>();
+  private readonly indexes = new BoundedCache<string, readonly IndexRow[]>(64);
 
   constructor({ records, catalogs }: Stores) {
     this.vault = new Vault(records);
@@ -143,10 +143,8 @@ export class CompileCache {
 
   private indexOf(key: string): readonly IndexRow[] {
     const rows = this.indexes.get(key) ?? this.vault.open<IndexRow[]>(key);
-    if (this.indexes.size >= RECENT_KEPT) this.indexes.clear();
     // A miss is not kept, as another thread may write the index.
-    if (rows) this.indexes.set(key, rows);
-    return rows ?? [];
+    return rows ? this.indexes.set(key, rows) : [];
   }
 
   /** Undefined where one of its chunks is lost. */

@@ -1,7 +1,8 @@
+import { BoundedCache } from '../../base/bounded-cache.js';
 import type { Remembered } from '../../base/file-store.js';
 import { isWithin } from '../../base/paths.js';
 import { Source } from '../../base/source.js';
-import { entryOf, recentEntryOf } from '../../base/tables.js';
+import { entryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
 import type { Module } from '../../environment/module.js';
 import { type CodeFile, type FunctionFile, NameRules } from '../../environment/name-rules.js';
@@ -26,8 +27,8 @@ export class Codebase {
   private pluginCache: PluginCache | undefined = undefined;
   private readonly moduleTypes = new TypeTable();
   private readonly siteFiles = new Map<'site', Remembered<Site>>();
-  private readonly siteTexts = new Map<string, Site>();
-  private readonly inlineTemplates = new Map<string, EppTemplate>();
+  private readonly siteTexts = new BoundedCache<string, Site>(TEXTS_KEPT);
+  private readonly inlineTemplates = new BoundedCache<string, EppTemplate>(TEXTS_KEPT);
   private readonly manifests = new Map<string, Remembered<CodeFile[]>>();
   private readonly functions = new Map<string, Remembered<FunctionFile[]>>();
   private readonly modulesByFile = new Map<string, Module | null>();
@@ -46,10 +47,10 @@ export class Codebase {
   site(code: string | Source | undefined): Site {
     const { environment } = this;
     if (code instanceof Source) return this.siteOf([parseManifest(code)]);
-    if (code)
-      return recentEntryOf(this.siteTexts, TEXTS_KEPT, code, () =>
-        this.siteOf([parseManifest(new Source('', code, environment.files.limits))]),
-      );
+    if (code) {
+      const parse = (): Program => parseManifest(new Source('', code, environment.files.limits));
+      return this.siteTexts.get(code) ?? this.siteTexts.set(code, this.siteOf([parse()]));
+    }
     return environment.files.remember(this.siteFiles, 'site', () =>
       this.siteOf(
         environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? []),
@@ -58,7 +59,7 @@ export class Codebase {
   }
 
   inlineTemplate(text: string, parse: () => EppTemplate): EppTemplate {
-    return recentEntryOf(this.inlineTemplates, TEXTS_KEPT, text, parse);
+    return this.inlineTemplates.get(text) ?? this.inlineTemplates.set(text, parse());
   }
 
   manifestFiles(name: string): readonly CodeFile[] {

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../base/bounded-cache.js';
 import { Source } from '../../base/source.js';
 import {
   asInt,
@@ -50,8 +51,7 @@ export interface EvalOptions {
   readonly generated?: Generated;
 }
 
-const MOST_PROGRAMS = 500;
-const programs = new Map<string, Program>();
+const programs = new BoundedCache<string, Program>(500);
 
 function shapeOf(frame: Frame | undefined): string {
   return frame ? `${shapeOf(frame.outer)}/${frame.code.label}:${frame.code.names.join()}` : '';
@@ -60,12 +60,7 @@ function shapeOf(frame: Frame | undefined): string {
 export function evaluateIn(binding: RBinding, source: Source, { self, nesting, generated }: EvalOptions = {}): RValue {
   const outer = binding.frame;
   const key = `${shapeOf(outer)}\0${source.path}\0${source.text}\0${generated?.code}`;
-  let program = programs.get(key);
-  if (!program) {
-    program = new Program(source, { within: outer, generated });
-    if (programs.size >= MOST_PROGRAMS) programs.clear();
-    programs.set(key, program);
-  }
+  const program = programs.get(key) ?? programs.set(key, new Program(source, { within: outer, generated }));
   const frame = program.frame(outer.vm, self === undefined ? outer.self : self, nesting ?? outer.nesting, outer);
   if (frame.code.names.length > 0) binding.frame = frame;
   return program.run(frame);

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../base/bounded-cache.js';
 import type { Methods } from './definition.js';
 import { isAlwaysPrivate, NativeBody, type Visibility } from './method.js';
 
@@ -29,7 +30,7 @@ const MOST_NAMES_KEPT = 5000;
 export class NativeTables {
   static readonly NONE = new NativeTables(undefined, {}, 'public');
 
-  private readonly found = new Map<string, NativeEntry | null>();
+  private readonly found = new BoundedCache<string, NativeEntry | null>(MOST_NAMES_KEPT);
   private readonly longer = new WeakMap<Methods<never>, NativeTables>();
 
   private constructor(
@@ -48,12 +49,8 @@ export class NativeTables {
   }
 
   find(name: string): NativeEntry | null {
-    let entry = this.found.get(name);
-    if (entry === undefined) {
-      entry = this.search(name);
-      if (this.found.size < MOST_NAMES_KEPT) this.found.set(name, entry);
-    }
-    return entry;
+    const entry = this.found.get(name);
+    return entry === undefined ? this.found.set(name, this.search(name)) : entry;
   }
 
   names(): string[] {

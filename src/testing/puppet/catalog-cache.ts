@@ -1,5 +1,6 @@
 // The catalogs of one spec file. Each is compiled once, and again where anything that it read has changed.
 
+import { BoundedCache } from '../../base/bounded-cache.js';
 import type { PupcError } from '../../base/errors.js';
 import { isWithin } from '../../base/paths.js';
 import { type Outcome, publish } from '../../compiler/compile.js';
@@ -34,29 +35,21 @@ interface Kept {
 export const lateErrors = new WeakSet<PupcError>();
 
 export class CatalogCache {
-  private readonly kept = new Map<string, Kept>();
-  private weight = 0;
+  private readonly kept = new BoundedCache<string, Kept>(MOST_KEPT_RESOURCES);
 
   constructor(private readonly vm: Runtime) {}
 
   get(prepared: Prepared): Outcome<Catalogs> {
     const { key, project } = prepared;
-    let kept = this.kept.get(key);
-    if (kept?.project !== project || !kept.reads.stillHold()) {
-      const stale = kept;
-      kept = this.compile(prepared);
-      this.weight += kept.weight - (stale?.weight ?? 0);
-    }
-    this.kept.delete(key);
-    this.makeRoom();
-    this.kept.set(key, kept);
-    return kept.outcome;
+    const kept = this.kept.get(key);
+    if (kept?.project === project && kept.reads.stillHold()) return kept.outcome;
+    const fresh = this.compile(prepared);
+    return this.kept.set(key, fresh, fresh.weight).outcome;
   }
 
   /** For a change that no compile is seen to read, such as a new seed. */
   clear(): void {
     this.kept.clear();
-    this.weight = 0;
   }
 
   private compile({ project, request: describe }: Prepared): Kept {
@@ -97,14 +90,6 @@ export class CatalogCache {
       ownFolders.delete(path);
     }
     return result;
-  }
-
-  private makeRoom(): void {
-    for (const [key, { weight }] of this.kept) {
-      if (this.weight <= MOST_KEPT_RESOURCES) return;
-      this.kept.delete(key);
-      this.weight -= weight;
-    }
   }
 }
 

@@ -1,8 +1,8 @@
 // The projects in which one thread's specs compile.
 
+import { BoundedCache } from '../../base/bounded-cache.js';
 import type { FileStore } from '../../base/file-store.js';
 import { dirname } from '../../base/paths.js';
-import { recentEntryOf } from '../../base/tables.js';
 import type { Trace } from '../../base/trace.js';
 import type { CompileInput, Outcome } from '../../compiler/compile.js';
 import { moduleNameOf } from '../../compiler/layout.js';
@@ -16,8 +16,6 @@ import type { StepCounter } from '../coverage/index.js';
 import { WrittenFiles } from '../surroundings/written-files.js';
 import type { Suite } from './session.js';
 
-const MOST_KEPT_PROJECTS = 8;
-
 interface Opened {
   readonly project: Project;
   readonly written: WrittenFiles;
@@ -28,7 +26,7 @@ export class SpecCompiler {
   /** Collects what compiles read, where it is set. */
   trace: Trace | undefined = undefined;
   steps: StepCounter | undefined = undefined;
-  private readonly projects = new Map<string, Opened>();
+  private readonly projects = new BoundedCache<string, Opened>(8);
 
   constructor(
     readonly options: ProjectOptions,
@@ -50,14 +48,15 @@ export class SpecCompiler {
     const isOnPath = suite.modulepath.includes(dirname(suite.directory));
     const key = [isOnPath ? '' : suite.directory, environment, ...modulepath].join('\0');
     if (disk && projects.get(key)?.written.follow(disk) === false) projects.delete(key);
-    return recentEntryOf(projects, MOST_KEPT_PROJECTS, key, () => {
+    const open = (): Opened => {
       const isNamed = !isOnPath && moduleNameOf(files, suite.directory) !== undefined;
       const directory = isNamed ? suite.directory : undefined;
       const written = new WrittenFiles(machine.files, files);
       if (disk) written.follow(disk);
       const own = { ...options, directory, environment, modulepath };
       return { written, project: new Project(own, { ...machine, files: written }, { roots }) };
-    }).project;
+    };
+    return (projects.get(key) ?? projects.set(key, open())).project;
   }
 
   /** `finish` takes the compile once all its code has run. */

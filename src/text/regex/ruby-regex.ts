@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../base/bounded-cache.js';
 import { type Agreement, agreementOn, LONGEST_CHECKED_TEXT, NativeForm } from './javascript.js';
 import { convertWithLibrary, groupNames } from './library.js';
 import { type Captures, Matcher, nextCharacter, type Offsets } from './matcher.js';
@@ -161,22 +162,15 @@ export class RegexMatch {
 }
 
 const OPTIONS = /^\(\?([mix]*)-?([mix]*)([:)])/;
-const CACHE_SIZE = 20_000;
 // A source that is its own key has its hash already, while a joined key is copied and hashed on every call.
-const unflagged = new Map<string, RubyRegex>();
-const flagged = new Map<string, RubyRegex>();
+const unflagged = new BoundedCache<string, RubyRegex>(20_000);
+const flagged = new BoundedCache<string, RubyRegex>(20_000);
 
 /** `flags` holds any of `i`, `m` and `x`. An invalid pattern throws, with the Ruby class `RegexpError`. */
 export function compileRegex(source: string, flags = ''): RubyRegex {
   const cache = flags === '' ? unflagged : flagged;
   const key = flags === '' ? source : `${flags}/${source}`;
-  let regex = cache.get(key);
-  if (!regex) {
-    if (cache.size >= CACHE_SIZE) cache.clear();
-    regex = new RubyRegex(source, normalFlags(flags));
-    cache.set(key, regex);
-  }
-  return regex;
+  return cache.get(key) ?? cache.set(key, new RubyRegex(source, normalFlags(flags)));
 }
 
 /** A string stands for itself. */

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../../base/bounded-cache.js';
 import { isRescuable } from '../../../base/errors.js';
 import { Source } from '../../../base/source.js';
 import {
@@ -46,9 +47,8 @@ interface Parsed {
 }
 
 // Hiera backends written in Ruby load the same files in every compile. Each caller gets a copy.
-const parsedTexts = new Map<string, Parsed>();
 const CACHED_CHARACTERS = 32_000_000;
-let cachedCharacters = 0;
+const parsedTexts = new BoundedCache<string, Parsed>(CACHED_CHARACTERS);
 
 function parseCached(vm: VM, filename: string, text: string, options: YamlParseOptions): Parsed {
   const settings = `${options.permitted} ${options.aliases} ${options.symbolizeNames} ${options.limits?.yamlAliases} ${options.limits?.nesting}`;
@@ -58,14 +58,7 @@ function parseCached(vm: VM, filename: string, text: string, options: YamlParseO
   // The lack of a document is known by its identity.
   const form = savedData(`Psych ${settings}`, (parsed) => parsed !== NO_DOCUMENT);
   const value = vm.host.files.parsedText(form, text, parse);
-  const parsed = { settings, value };
-  cachedCharacters += text.length;
-  if (cachedCharacters > CACHED_CHARACTERS) {
-    parsedTexts.clear();
-    cachedCharacters = 0;
-  }
-  parsedTexts.set(text, parsed);
-  return parsed;
+  return parsedTexts.set(text, { settings, value }, text.length);
 }
 
 function loader(strictness: Strictness, readsFile: boolean): NativeMethod {
