@@ -1,7 +1,7 @@
 // Which file holds the class, function, type alias or resource type of a given name.
 
 import type { Remembered } from '../base/file-store.js';
-import { isWithin } from '../base/paths.js';
+import { dirname, isWithin } from '../base/paths.js';
 import { appendTo } from '../base/tables.js';
 import { type Environment, filesBelow } from './environment.js';
 import type { Module } from './module.js';
@@ -148,8 +148,8 @@ export class NameRules {
       .remember(this.autoloadIndexes, folder, () => {
         const index = new Map<string, string>();
         for (const lib of environment.autoloadFolders().toReversed()) {
-          for (const file of environment.files.list(`${lib}/${folder}`) ?? [])
-            index.set(file, `${lib}/${folder}/${file}`);
+          const place = `${dirname(lib)}/${folder}`;
+          for (const file of environment.files.list(place) ?? []) index.set(file, `${place}/${file}`);
         }
         return index;
       })
