@@ -1,6 +1,21 @@
+// What Puppet keeps out of its own logs: Sensitive values, passwords, and texts under `show_diff => false`.
 import { Sensitive } from '../values/rich.js';
 import { Hash, type Value } from '../values/value.js';
 import type { CatalogResource } from './catalog.js';
+
+const PASSWORD = /password(_hash)?$/;
+/** What a file, or an edit of one, would show in a diff. */
+const TEXTS: ReadonlySet<string> = new Set(['content', 'value', 'line', 'changes']);
+
+export function hidesText({ parameters }: CatalogResource): boolean {
+  const showsDiff = !['false', 'no', 'md5'].includes(String(parameters.get('show_diff')));
+  return !showsDiff || String(parameters.get('secret')) === 'true';
+}
+
+export function isHidden(resource: CatalogResource, parameter: string): boolean {
+  if (PASSWORD.test(parameter)) return typeof resource.parameters.get(parameter) === 'string';
+  return TEXTS.has(parameter) && hidesText(resource);
+}
 
 function holdsSensitive(value: Value): boolean {
   if (Array.isArray(value) || value instanceof Hash)
@@ -8,8 +23,10 @@ function holdsSensitive(value: Value): boolean {
   return value instanceof Sensitive;
 }
 
-/** True where the resource has a value that Puppet would keep out of its logs. */
-export function isPrivate({ type, parameters, sensitiveParameters }: CatalogResource): boolean {
-  if (sensitiveParameters.length > 0 || (type === 'User' && parameters.has('password'))) return true;
-  return /^(false|no)$/.test(String(parameters.get('show_diff'))) || [...parameters.values()].some(holdsSensitive);
+export function isPrivate(resource: CatalogResource): boolean {
+  const { parameters, sensitiveParameters } = resource;
+  return (
+    sensitiveParameters.length > 0 ||
+    [...parameters].some(([name, value]) => isHidden(resource, name) || holdsSensitive(value))
+  );
 }

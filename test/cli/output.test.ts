@@ -22,6 +22,8 @@ describe.skipIf(process.platform === 'win32')('output files', { timeout: 120_000
     ['types --out manifests/site.pp', 'manifests/site.pp'],
     ['types --out data/common.json', 'data/common.json'],
     ['emit -n c --facts facts/c.json --tar facts/c.json', 'facts/c.json'],
+    ['diff --from . --out inventory/a.json', 'inventory/a.json'],
+    ['diff --merge facts/c.json --out facts/c.json', 'facts/c.json'],
     ['test --out pupc.yaml', 'pupc.yaml'],
   ])('%s is refused', (command, input) => {
     const cwd = scratch(FILES);

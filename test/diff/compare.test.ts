@@ -209,6 +209,19 @@ describe('secrets', () => {
     );
   });
 
+  test("a Sensitive template's own text shows, and is hidden in no other file", async () => {
+    const site = (port, pass) => `
+      file { '/own': content => inline_epp("[section header]\\nport = ${port}\\npass = <%= Sensitive('${pass}') %>\\n") }
+      file { '/whole': content => Sensitive("[section header]\\npin = ${port}\\n") }
+      file { '/other': content => "[section header]\\nlimit = ${port}\\n" }`;
+    const { changes } = await diff(site(1, 'first-key'), site(2, 'second-key'));
+    expect(changes.map(({ attributes: [{ diff, note }] }) => diff?.replace(/.*\n/, '') ?? note)).toEqual([
+      ' [section header]\n-limit = 1\n+limit = 2\n',
+      ' [section header]\n-port = 1\n-pass = [redacted]\n+port = 2\n+pass = [redacted]\n',
+      'secret',
+    ]);
+  });
+
   test('one that another node exports is hidden on the node that collects it', async () => {
     const site = (secret) =>
       `if $role == 'db' { @@file { '/k': content => "k=\${Sensitive('${secret}').unwrap}" } } else { File <<| |>> }`;

@@ -18,13 +18,14 @@ import { findSavedCatalogs } from '../../diff/sides/saved-catalogs.js';
 import { CodeSide, type Side } from '../../diff/sides/side.js';
 import { buildIdentity, cacheFolder } from '../../system/cache.js';
 import { absolutePath, DISK, splitPathList } from '../../system/disk.js';
-import { writeWhole } from '../../system/output.js';
+import { writeOutput } from '../../system/output.js';
 import { parseStoreOf } from '../../system/parse-store.js';
 import { withPool } from '../../system/pool.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import type { DiffFlags } from '../commands/diff.js';
 import { colorsFor, reportLogs } from '../diagnostics.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
+import { assertNoInput } from '../own-inputs.js';
 import { withProgress } from '../progress.js';
 import { chooseNodes } from './selection.js';
 import { SideOpener, type SideRequest } from './sides.js';
@@ -34,15 +35,16 @@ import { DIFF, DiffCache, type DiffSetup } from './task.js';
 const NODES_PER_WORKER = 40;
 
 export async function runDiff(directory: string | undefined, flags: DiffFlags): Promise<void> {
+  const out = flags.out ?? flags.output;
+  if (out && flags.merge) assertNoInput(absolutePath(out), {}, flags.merge.map(absolutePath));
   const results = flags.merge ? undefined : await compareSides(directory, flags);
   const report = results?.report ?? mergeFiles(flags);
-  const out = flags.out ?? flags.output;
   const colors = colorsFor({ isTTY: !out && STDOUT.isTTY });
   const text = renderReport(flags.format, report, results?.nodes ?? [], {
     isColored: flags.color ?? colors.isColorSupported,
     isVerbose: flags.verbose,
   });
-  if (out) writeWhole(absolutePath(out), text);
+  if (out) writeOutput(absolutePath(out), text);
   else STDOUT.write(text);
   // A report that goes to a file or a program may never be read.
   if (out || flags.format !== 'text') {
@@ -88,6 +90,8 @@ async function compareSides(
   const inventories = new Inventories(cache && new Vault(cache.records), buildIdentity());
   const opener = new SideOpener(options, now, inventories, cache && parseStoreOf);
   const sides = pairedIfSingle(await opener.open(requests), flags);
+  const out = flags.out ?? flags.output;
+  if (out) for (const side of sides) assertNoInputOf(side, absolutePath(out));
   const chosen = await chooseNodes(sides, flags);
   if (flags.format === 'octocatalog' && chosen.length > 1 && !flags.quiet)
     opener.notes.push("octocatalog-diff's format is for one node: each entry also has a `node` here");
@@ -133,6 +137,11 @@ function diffOnPool(
       return { nodes: await differ.diff(names), differ };
     });
   });
+}
+
+function assertNoInputOf(side: Side, out: string): void {
+  if (side instanceof CodeSide) assertNoInput(out, side.options, [side.adjustments.node.facts]);
+  else assertNoInput(out, {}, [absolutePath(side.label), ...side.catalogs.values()]);
 }
 
 function withMounts(options: ProjectOptions, { mount = [] }: DiffFlags): MountOptions {

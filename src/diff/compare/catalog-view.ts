@@ -1,12 +1,13 @@
 // What a comparison asks of one catalog. Each part is worked out only once something needs it.
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { RelationshipGraph } from '../../catalog/graph.js';
+import { hidesText, isHidden } from '../../catalog/privacy.js';
 import { findCoreSchema, RELATIONSHIP_PARAMETERS } from '../../resources/core-schemas.js';
+import type { Redactor } from '../../text/secrets.js';
 import { Hash, type Value } from '../../values/value.js';
 import { canonical } from './comparable.js';
 import { assembleConcats, type Concats } from './concats.js';
 import type { Fetched } from './contents.js';
-import { hidesText, isHidden } from './hidden.js';
 import { NAMEVARS } from './matching.js';
 
 /** A resource with the parameters that count, and with what is behind its URLs. */
@@ -40,6 +41,8 @@ export class CatalogView {
   constructor(
     readonly catalog: Catalog,
     readonly fetched: Fetched | undefined,
+    /** Knows what the compile found to be secret. A saved catalog has none. */
+    private readonly known: Redactor | undefined,
   ) {}
 
   get graph(): RelationshipGraph {
@@ -122,10 +125,18 @@ export class CatalogView {
 
   private isSecret(resource: CatalogResource, name: string): boolean {
     const { sensitiveParameters: sensitive } = resource;
-    if (sensitive.includes(name) || isHidden(resource, name)) return true;
+    const text = name === 'content' && sensitive.length > 0 && resource.parameters.get(name);
+    const showsTheRest = typeof text === 'string' && this.known?.isPartlySecret(text);
+    if ((sensitive.includes(name) && !showsTheRest) || isHidden(resource, name)) return true;
     if (name === SERVED_FILES) return sensitive.length > 0 || hidesText(resource);
     if (name === 'content' && sensitive.includes('source')) return true;
     return !isRelationship(name) && this.hiding.has(resource) && (name === 'content' || this.isIndirect(resource));
+  }
+
+  /** A Sensitive fragment that could not be told from the rest of its target's text. */
+  private isUnknownSecret({ type, parameters, sensitiveParameters }: CatalogResource): boolean {
+    if (type !== 'Concat_fragment' || !sensitiveParameters.includes('content')) return false;
+    return this.known?.isIn(String(parameters.get('content'))) === false;
   }
 
   /** The fragments, targets and defines through which a text passes that must not show. */
@@ -134,6 +145,7 @@ export class CatalogView {
     const { targets } = this.concats;
     const hides = (resource: CatalogResource): boolean =>
       hidesText(resource) ||
+      this.isUnknownSecret(resource) ||
       resource.sensitiveParameters.includes('source') ||
       [...resource.parameters.keys()].some((name) => isHidden(resource, name));
     const carriers = new Set<CatalogResource>();

@@ -1,5 +1,6 @@
 // Finds what differs between two catalogs, resource by resource. Values here are the real ones, secrets and all.
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import { Redactor } from '../../text/secrets.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Action, Note } from '../report.js';
 import { CatalogView, type Compared, isRelationship, isStructure } from './catalog-view.js';
@@ -47,8 +48,8 @@ export class CatalogPair {
     readonly from: Comparable,
     readonly to: Comparable,
   ) {
-    this.old = new CatalogView(from.catalog, to.sources && from.sources);
-    this.new = new CatalogView(to.catalog, from.sources && to.sources);
+    this.old = new CatalogView(from.catalog, to.sources && from.sources, knownSecretsOf(from));
+    this.new = new CatalogView(to.catalog, from.sources && to.sources, knownSecretsOf(to));
     this.keepsOrder = !from.isFromPuppetDb && !to.isFromPuppetDb;
     const [olds, news] = [from, to].map(({ catalog }) =>
       catalog.resources.filter(({ exported }) => this.keepsOrder || !exported),
@@ -123,7 +124,12 @@ export class CatalogPair {
       const likeness = likenessOf(type, name, was, is);
       const isAlike = likeness === 'same' || (likeness === 'reordered' && !this.keepsOrder);
       if (isAlike && wasSensitive === isSensitive) continue;
-      const whole = { path: [name], old: was, new: is, isSensitive: old.isSecret(name) || current.isSecret(name) };
+      const whole = {
+        path: [name],
+        old: was,
+        new: is,
+        isSensitive: isAlike || old.isSecret(name) || current.isSecret(name),
+      };
       if (likeness === 'reordered' && !isAlike) attributes.push({ ...whole, note: 'key-order' });
       else if (whole.isSensitive) attributes.push(whole);
       else descend(whole, attributes);
@@ -159,6 +165,10 @@ function allOf(old: Compared | undefined, current: Compared | undefined): Attrib
     new: current && value,
     isSensitive: !isRelationship(key) && isSecret(key),
   }));
+}
+
+function knownSecretsOf({ secrets = [], hasAllSecrets }: Comparable): Redactor | undefined {
+  return hasAllSecrets ? new Redactor(secrets) : undefined;
 }
 
 /** Follows two hashes down to the keys that differ. */

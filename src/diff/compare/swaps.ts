@@ -2,6 +2,7 @@
 import { appendTo } from '../../base/tables.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/graph.js';
+import { hidesText } from '../../catalog/privacy.js';
 import type { Entry } from '../../emit/entries.js';
 import { type Plan, planTree } from '../../emit/plan.js';
 import type { Value } from '../../values/value.js';
@@ -9,7 +10,6 @@ import type { CatalogView } from './catalog-view.js';
 import { textOrBinary } from './comparable.js';
 import { sharedResources } from './dependencies.js';
 import { type AttributeDifference, type CatalogPair, type Difference, plainDifference } from './differences.js';
-import { hidesText } from './hidden.js';
 import { catalogOf } from './served.js';
 
 export const ORDER = 'order of application';

@@ -16,7 +16,6 @@ import { Redactor } from '../../text/secrets.js';
 import type { Comparable } from '../compare/comparable.js';
 import { detailOf } from '../compare/compare.js';
 import { SourceReader } from '../compare/contents.js';
-import { secretsIn } from '../compare/secrets.js';
 import type { CacheEntry, CompileCache, CompileSummary, SideState } from './compile-cache.js';
 import { digestOf } from './digests.js';
 import { FileStates, readsIn } from './file-states.js';
@@ -84,8 +83,7 @@ export class SideCompiler implements SideState {
     this.compiles++;
     const outcome = this.project.compileUnsettled({ node, code, now: this.now });
     const { asked, files, usesClock, usesOutside } = outcome.dependencies;
-    const resources = outcome.error ? [] : [...outcome.catalog.resources, ...outcome.exported];
-    const own = [...new Set([...outcome.secrets, ...secretsIn(resources)])];
+    const own = [...outcome.secrets];
     const secrets = this.withBorrowed(own, asked);
     const redactor = new Redactor(secrets);
     let result: Comparable | PupcError;
