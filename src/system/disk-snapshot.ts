@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { PupcError, unsupported } from '../base/errors.js';
 import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
 import { attempt, DISK, isGarbled, ownStats, systemPath } from './disk.js';
+import type { WatchedDisk } from './watched-disk.js';
 
 const FILE: TreeEntry = { kind: 'file' };
 const FOLDER: TreeEntry = { kind: 'directory' };
@@ -46,5 +47,19 @@ export function diskSnapshot(): Tree {
       const found = stats(path);
       return found?.isSymbolicLink() ? DISK.mode(path) : found && found.mode & 0o7777;
     }),
+  };
+}
+
+/** What a diff may report as changed even though no compile reads it. Any other file counts once it is read. */
+const CODE_OR_DATA = /\.(pp|rb|erb|epp|e?yaml)$|\/(lib|facts\.d|files|templates)\//;
+
+/** A snapshot that has the watched disk look out for all that is asked of it. */
+export function watchedSnapshot(disk: WatchedDisk): Tree {
+  const tree = diskSnapshot();
+  return {
+    entry: (path) => tree.entry(disk.note(CODE_OR_DATA.test(path) ? 'content' : 'kind', path)),
+    names: (folder) => tree.names(disk.note('listing', folder)),
+    read: (path) => tree.read(disk.note('content', path)),
+    mode: (path) => tree.mode(disk.note('content', path)),
   };
 }

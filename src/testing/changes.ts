@@ -1,8 +1,7 @@
 // Which spec files a change on disk affects.
+import { isEditorDebris } from '../base/changed-paths.js';
 import type { Files } from '../base/files.js';
 import { basename, dirname } from '../base/paths.js';
-
-const EDITOR_DEBRIS = /^\.(?!rspec$)|~$|\.(swp|swx|tmp)$|^\d+$|^#/;
 
 /** What one spec file's result rests on, by real path, so that a change behind a link is seen. */
 export class Dependencies {
@@ -28,9 +27,8 @@ export class Dependencies {
   isAffectedBy(path: string): boolean {
     if (this.paths.has(path)) return true;
     const [listing, name] = [this.listings.get(dirname(path)), basename(path)];
-    return (
-      listing !== undefined && !EDITOR_DEBRIS.test(name) && listing.has(name) !== (this.files.kind(path) !== undefined)
-    );
+    const isIgnored = isEditorDebris(name) || (name.startsWith('.') && name !== '.rspec');
+    return listing !== undefined && !isIgnored && listing.has(name) !== (this.files.kind(path) !== undefined);
   }
 
   /** A path that does not exist stands for the first folder on its way that is missing. */

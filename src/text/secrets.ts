@@ -1,7 +1,9 @@
 // Hides secrets in text, however a template or a serialiser has quoted, folded or encoded them.
+
 import { createHash } from 'node:crypto';
+import { BoundedCache } from '../base/bounded-cache.js';
 import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
-import { appendTo, recentEntryOf } from '../base/tables.js';
+import { appendTo } from '../base/tables.js';
 import { escapeHtml, escapeXml } from './html.js';
 import { percentEncode } from './percent.js';
 
@@ -21,7 +23,6 @@ const SHORTEST_SKELETON = { parts: 6, whole: 16 } as const;
 const KEY_LINE = /^\s*[A-Za-z0-9+/]{20,}={0,2}\s*$/;
 /** A header that a module wraps in Sensitive, where a file happens to have no entries. */
 const ONLY_COMMENTS = /^(?:[ \t]*(?:(?:#+|\/\/|;+)(?:[ \t].*)?)?\r?\n)+$/;
-const FORMS_KEPT = 1000;
 const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512'];
 const WORD = /[\p{L}\p{N}]/u;
 const NOT_WORD = /[^A-Za-z0-9]+/g;
@@ -136,19 +137,21 @@ function indexOf(all: readonly Forms[]): Index {
 }
 
 /** The nodes of a fleet share most of their secrets. */
-const knownForms = new Map<string, Forms>();
+const knownForms = new BoundedCache<string, Forms>(1000);
 
 function formsOf(secret: string, reach: Reach): Forms {
-  return recentEntryOf(knownForms, FORMS_KEPT, reach + secret, () => {
-    const isLong = (form: string): boolean => skeletonOf(form).length >= SHORTEST_SKELETON[reach];
-    const [escaped, encoded] = [escapedForms(secret.trim()), encodedForms(secret)];
-    const lines = reach === 'parts' ? secret.split('\n').filter((line) => KEY_LINE.test(line)) : [];
-    const short = encoded.filter((form) => !isLong(form) && skeletonOf(form).length >= SHORTEST_SKELETON.parts);
-    return {
-      exact: [...new Set([...escaped, bytesFromText(secret).toString('base64'), ...short])],
-      skeletons: [...new Set([...escaped, ...lines, ...encoded].filter(isLong).map(skeletonOf))],
-    };
-  });
+  return knownForms.get(reach + secret) ?? knownForms.set(reach + secret, findForms(secret, reach));
+}
+
+function findForms(secret: string, reach: Reach): Forms {
+  const isLong = (form: string): boolean => skeletonOf(form).length >= SHORTEST_SKELETON[reach];
+  const [escaped, encoded] = [escapedForms(secret.trim()), encodedForms(secret)];
+  const lines = reach === 'parts' ? secret.split('\n').filter((line) => KEY_LINE.test(line)) : [];
+  const short = encoded.filter((form) => !isLong(form) && skeletonOf(form).length >= SHORTEST_SKELETON.parts);
+  return {
+    exact: [...new Set([...escaped, bytesFromText(secret).toString('base64'), ...short])],
+    skeletons: [...new Set([...escaped, ...lines, ...encoded].filter(isLong).map(skeletonOf))],
+  };
 }
 
 /** Quotes, escapes of punctuation, indentation, folding and case all leave this the same. */

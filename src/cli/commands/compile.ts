@@ -9,8 +9,9 @@ import {
   type ProjectFlags,
   projectOptionsOf,
 } from '../options.js';
+import { inWorkspace, type WatchFlags, watchOption } from '../workspace.js';
 
-interface Flags extends ProjectFlags, NodeFlags, FleetFlags {
+interface Flags extends ProjectFlags, NodeFlags, FleetFlags, WatchFlags {
   batch?: boolean;
   all?: boolean;
   out?: string;
@@ -46,12 +47,14 @@ export function addCompile(program: Command): void {
     .addOption(
       new Option('--batch', 'answer JSON requests from stdin, one a line').conflicts(['all', 'out', 'nodes', 'shard']),
     )
+    .addOption(watchOption().conflicts('batch'))
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: Flags) => {
       const options = withEntropy(projectOptionsOf(flags.batch ? directory : (directory ?? '.'), flags));
       if (flags.batch) return (await import('../compile/batch.js')).serveBatch(options);
       const isMany = choosesMany(flags);
       const { compileMany, compileOne } = await import('../compile/task.js');
-      await (isMany ? compileMany : compileOne)(options, nodeOptionsOf(flags), flags);
+      const compile = isMany ? compileMany : compileOne;
+      await inWorkspace(flags, async (workspace) => compile(workspace.open(options), nodeOptionsOf(flags), flags));
     });
 }

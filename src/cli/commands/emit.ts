@@ -4,8 +4,9 @@ import { SKIP_KINDS, type SkipKind } from '../../emit/emitter.js';
 import { pair, repeated } from '../arguments.js';
 import { addFleetOptions, choosesMany, type FleetFlags } from '../fleet-options.js';
 import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags } from '../options.js';
+import { inWorkspace, type WatchFlags, watchOption } from '../workspace.js';
 
-export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags {
+export interface EmitFlags extends ProjectFlags, NodeFlags, FleetFlags, WatchFlags {
   out?: string;
   tar?: string;
   print?: string;
@@ -68,6 +69,7 @@ export function addEmit(program: Command): void {
     .option('--show-secrets', 'write Sensitive content, not a placeholder')
     .option('--fail-on <kinds>', `exit 1 if a resource is skipped as: ${SKIP_KINDS.join(', ')}`, kindsOf);
   addFleetOptions(addProjectOptions(addNodeOptions(command)))
+    .addOption(watchOption())
     .addHelpText('after', EXAMPLES)
     .action(async (directory: string | undefined, flags: EmitFlags) => {
       if (!(flags.out || flags.tar || flags.print || flags.packages || flags.dryRun))
@@ -76,6 +78,6 @@ export function addEmit(program: Command): void {
         });
       const isMany = choosesMany(flags);
       const { emitMany, emitOne } = await import('../emit/run.js');
-      await (isMany ? emitMany : emitOne)(directory ?? '.', flags);
+      await inWorkspace(flags, (workspace) => (isMany ? emitMany : emitOne)(workspace, directory ?? '.', flags));
     });
 }

@@ -3,12 +3,11 @@ import { Profiler } from '../../base/profiler.js';
 import { isPrivate } from '../../catalog/privacy.js';
 import { CatalogPrinter } from '../../compiler/fleet/saved-catalogs.js';
 import type { Task } from '../../compiler/fleet/task.js';
-import type { NodeOptions, ProjectOptions } from '../../compiler/options.js';
+import type { NodeOptions } from '../../compiler/options.js';
 import type { Project } from '../../compiler/project.js';
 import { compileValidated } from '../../compiler/validate/index.js';
 import { isSafeCertname } from '../../inventory/index.js';
 import { absolutePath } from '../../system/disk.js';
-import { openProject } from '../../system/machine.js';
 import { makeFolder, writeOutput } from '../../system/output.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import { hideSecrets } from '../../text/secrets.js';
@@ -16,7 +15,6 @@ import { adviceOn } from '../advice.js';
 import { reportError, reportLogs } from '../diagnostics.js';
 import { runWithProgress, selectNodes } from '../fleet.js';
 import type { FleetFlags } from '../fleet-options.js';
-import { cachingMachine } from '../machine.js';
 import { assertNoInput } from '../own-inputs.js';
 import { type NodeReport, reportSummary, reportsOf } from '../summary.js';
 import { formatProfile } from './profile.js';
@@ -80,10 +78,10 @@ function fileNameOf(certname: string): string {
   return `${certname}.json`;
 }
 
-export async function compileOne(options: ProjectOptions, node: NodeOptions, flags: Flags): Promise<void> {
+export async function compileOne(project: Project, node: NodeOptions, flags: Flags): Promise<void> {
   const out = flags.out && absolutePath(flags.out);
   const setup = {
-    project: openProject(options, cachingMachine()),
+    project,
     out,
     print: !out,
     profile: flags.profile,
@@ -99,8 +97,7 @@ export async function compileOne(options: ProjectOptions, node: NodeOptions, fla
   process.exitCode = 1;
 }
 
-export async function compileMany(options: ProjectOptions, shared: NodeOptions, flags: Flags): Promise<void> {
-  const project = openProject(options, cachingMachine());
+export async function compileMany(project: Project, shared: NodeOptions, flags: Flags): Promise<void> {
   const certnames = await selectNodes(project, flags);
   const setup = { project, out: flags.out && absolutePath(flags.out), print: false, validate: flags.validate };
   if (setup.out) assertNoInput(setup.out, { ...project.options, catalogs: undefined });

@@ -12,7 +12,9 @@ import { MountedFiles, type Overlays } from '../../diff/sides/mounted-files.js';
 import { doubtingFixes } from '../../diff/sides/old-failure.js';
 import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
 import { missingModules } from '../../environment/missing-modules.js';
+import { diskSnapshot, watchedSnapshot } from '../../system/disk-snapshot.js';
 import { realMachine } from '../../system/machine.js';
+import type { WatchedDisk } from '../../system/watched-disk.js';
 import { changedFilesOf, type OpenedView } from './sides/differences.js';
 import { type MountedView, modulepathOverlays, pathMapOverlays, puppetfileOverlays } from './sides/overlays.js';
 import { emptySubmodulesOf, sharedInputsOf } from './sides/shared-inputs.js';
@@ -42,8 +44,9 @@ export class SideOpener {
     private readonly now: number,
     private readonly inventories: Inventories,
     private readonly savedParsesOf: Machine['savedParsesOf'],
+    watched?: WatchedDisk,
   ) {
-    this.place = new Workplace(options);
+    this.place = new Workplace(options, watched ? watchedSnapshot(watched) : diskSnapshot());
   }
 
   get notes(): string[] {

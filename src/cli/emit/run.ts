@@ -5,7 +5,6 @@ import { withEntropy } from '../../compiler/chance.js';
 import { describeTally, sumOfTallies } from '../../emit/tally.js';
 import { tarArchive } from '../../emit/tar.js';
 import { absolutePath } from '../../system/disk.js';
-import { openProject } from '../../system/machine.js';
 import { writeOutput } from '../../system/output.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
 import { assertApart, buildSeconds, hasLostOwners } from '../../system/tree/base.js';
@@ -13,14 +12,14 @@ import { retireNodes } from '../../system/tree/fleet.js';
 import type { EmitFlags } from '../commands/emit.js';
 import { reportError, reportLogs, showPath } from '../diagnostics.js';
 import { fleetOf, runWithProgress, selectNodes } from '../fleet.js';
-import { cachingMachine } from '../machine.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
 import { assertNoInput } from '../own-inputs.js';
 import { reportSummary, reportsOf } from '../summary.js';
+import type { Workspace } from '../workspace.js';
 import { EMIT, type EmitReport, type EmitSetup } from './task.js';
 
-export async function emitOne(directory: string, flags: EmitFlags): Promise<void> {
-  const setup = setupOf(directory, flags, false);
+export async function emitOne(workspace: Workspace, directory: string, flags: EmitFlags): Promise<void> {
+  const setup = setupOf(workspace, directory, flags, false);
   const [{ value, error }] = await runWithProgress('Emitting', EMIT, setup, [nodeOptionsOf(flags)], flags);
   if (error) throw error;
   reportLogs(value.logs ?? [], value.secrets);
@@ -31,8 +30,8 @@ export async function emitOne(directory: string, flags: EmitFlags): Promise<void
   else finish([value], setup, flags.tar);
 }
 
-export async function emitMany(directory: string, flags: EmitFlags): Promise<void> {
-  const setup = setupOf(directory, flags, true);
+export async function emitMany(workspace: Workspace, directory: string, flags: EmitFlags): Promise<void> {
+  const setup = setupOf(workspace, directory, flags, true);
   const certnames = await selectNodes(setup.project, flags);
   const shared = nodeOptionsOf(flags);
   const nodes = certnames.map((node) => ({ ...shared, node }));
@@ -52,9 +51,9 @@ export async function emitMany(directory: string, flags: EmitFlags): Promise<voi
   else if (written.length > 0 && (setup.out || setup.dryRun)) finish(written, setup, undefined);
 }
 
-function setupOf(directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
+function setupOf(workspace: Workspace, directory: string, flags: EmitFlags, isMany: boolean): EmitSetup {
   const mounts = Object.fromEntries((flags.mount ?? []).map(([name, folder]) => [name, absolutePath(folder)]));
-  const project = openProject(withEntropy(projectOptionsOf(directory, flags)), cachingMachine());
+  const project = workspace.open(withEntropy(projectOptionsOf(directory, flags)));
   const inputs = [flags.catalog, flags.facts].map((path) => path && absolutePath(path));
   for (const out of [flags.out, flags.tar]) if (out) assertNoInput(absolutePath(out), project.options, inputs);
   return {

@@ -3,25 +3,27 @@ import { PupcError } from '../../../base/errors.js';
 import { ParseCache } from '../../../base/parse-cache.js';
 import { withConfigFile } from '../../../compiler/config-file.js';
 import type { ProjectOptions } from '../../../compiler/options.js';
-import { MountedFiles } from '../../../diff/sides/mounted-files.js';
+import { MountedFiles, type Tree } from '../../../diff/sides/mounted-files.js';
 import type { Environment } from '../../../environment/environment.js';
 import { DISK } from '../../../system/disk.js';
-import { diskSnapshot } from '../../../system/disk-snapshot.js';
 import { Checkout } from '../../../system/git/checkout.js';
 import { GitRepository, type Untracked } from '../../../system/git.js';
 import { openProject, realMachine } from '../../../system/machine.js';
 
 export class Workplace {
   readonly notes: string[] = [];
-  readonly disk = diskSnapshot();
-  readonly workingTree = new MountedFiles(this.disk);
+  readonly workingTree: MountedFiles;
   readonly parseCache = new ParseCache();
   /** With its links followed. */
   readonly directory: string;
   readonly options: ProjectOptions;
   private found: Checkout | string | undefined = undefined;
 
-  constructor(options: ProjectOptions) {
+  constructor(
+    options: ProjectOptions,
+    readonly disk: Tree,
+  ) {
+    this.workingTree = new MountedFiles(disk);
     const real = DISK.kind(options.directory as string) === 'directory' && DISK.realPath(options.directory as string);
     if (!real) throw new PupcError(`There is no folder ${options.directory}`, { kind: 'input' });
     this.directory = real;
