@@ -42,6 +42,7 @@ diff:
     - git worktree add --detach "$old" "$(git merge-base origin/target HEAD)"
     - npx --no pupc install "$old" || true
     # Exit 2 means changes, and passes.
+    - rm -f diff.html
     - npx --no pupc diff --from origin/target... --format html --out diff.html || [ $? -eq 2 ]
   cache:
     key: pupc

@@ -1,5 +1,6 @@
 // What both sides took from one place, so that the diff cannot see it change.
 import { dirname, isWithin } from '../../../base/paths.js';
+import { appendTo } from '../../../base/tables.js';
 import { rootsOf } from '../../../compiler/project.js';
 import type { Unproved } from '../../../diff/report.js';
 import { shownPath } from '../../../diff/shown-path.js';
@@ -11,6 +12,7 @@ import { CommitTree } from '../../../system/git/commit-tree.js';
 import type { OpenedView } from './differences.js';
 import type { Workplace } from './workplace.js';
 
+const MODULES_NAMED = 5;
 const KEY_FILE = /\.(pem|key|gpg|asc)$/;
 
 /** Call it after the compiles, since it names only what they asked for. */
@@ -122,7 +124,14 @@ function readFromOnePlace(from: OpenedView, to: OpenedView, place: Workplace): {
   // A receipt shows that the folder holds what the Puppetfile names.
   const isVouchedFor = (folder: string): boolean =>
     isNamedModule(to.files, directory, folder) && !!readReceipt(to.files, folder);
-  return { modules: [...modules].filter((folder) => !isVouchedFor(folder)), others: [...others] };
+  return { modules: briefly([...modules].filter((folder) => !isVouchedFor(folder))), others: [...others] };
+}
+
+/** A folder stands for its modules where they are many. */
+function briefly(modules: readonly string[]): string[] {
+  const byFolder = new Map<string, string[]>();
+  for (const module of modules) appendTo(byFolder, dirname(module), module);
+  return [...byFolder].flatMap(([folder, inside]) => (inside.length > MODULES_NAMED ? folder : inside));
 }
 
 function stepsTo(path: string): string[] {
