@@ -104,14 +104,13 @@ export class Run implements CompileContext {
     main.origin = origin;
     this.top = new Scope(this, main, origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
-    const workingFolder = surroundings?.workingFolder;
     this.lookups = new Lookups({
       host,
       environment: this.environment,
       settings,
       eyaml,
       identities,
-      workingFolder,
+      surroundings,
       warnOnce,
     });
   }

@@ -2,6 +2,7 @@ import type { Host } from '../base/host.js';
 import { dirname } from '../base/paths.js';
 import type { Span } from '../base/source.js';
 import type { Environment } from '../environment/environment.js';
+import type { Module } from '../environment/module.js';
 import type { Settings } from '../environment/settings.js';
 import type { TypeContext } from '../types/index.js';
 import type { Identities } from '../values/identities.js';
@@ -37,6 +38,14 @@ export interface EyamlOptions {
   readonly overrides?: ReadonlyMap<string, Value> | undefined;
 }
 
+/** What a spec decides of Hiera. */
+export interface HieraSurroundings {
+  /** Where a relative path starts. */
+  readonly workingFolder: string;
+  /** Undefined where the module is to have no data. */
+  hieraConfigOf(module: Module): string | undefined;
+}
+
 /** What stays the same for the lookups of one compile. */
 export interface LookupSetup {
   readonly host: Host;
@@ -44,11 +53,11 @@ export interface LookupSetup {
   readonly settings: Settings;
   readonly eyaml?: EyamlOptions | undefined;
   readonly identities: Identities;
-  readonly workingFolder?: string | undefined;
+  readonly surroundings?: HieraSurroundings | undefined;
   warnOnce(key: string, message: string, span?: Span): void;
 }
 
 /** Stands for the folder in which Puppet would be running, where a relative path starts. */
-export function workingDirectoryOf({ workingFolder, environment, settings }: LookupSetup): string {
-  return workingFolder ?? environment.directory ?? dirname(settings.hieraConfig ?? '/');
+export function workingDirectoryOf({ surroundings, environment, settings }: LookupSetup): string {
+  return surroundings?.workingFolder ?? environment.directory ?? dirname(settings.hieraConfig ?? '/');
 }

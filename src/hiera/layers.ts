@@ -85,20 +85,17 @@ export class Layers {
   }
 
   private loadModule(name: string): Layer | null {
-    const { environment } = this.setup;
+    const { environment, surroundings } = this.setup;
     const module = environment.module(name);
-    if (!module) return null;
+    const path = module && (surroundings ? surroundings.hieraConfigOf(module) : `${module.directory}/hiera.yaml`);
+    if (!module || !path) return null;
     const provider = module.metadata?.get('data_provider') ?? undefined;
-    const config = this.chooseConfig(
-      this.readConfig(`${module.directory}/hiera.yaml`, 'module'),
-      provider?.toString(),
-      {
-        setting: `"data_provider": "${provider}" in metadata.json`,
-        dataFunction: `${name}::data`,
-        unknown: `Environment '${environment.name}', cannot find module_data_provider '${provider}'`,
-      },
-    );
-    return config ? new Layer(`Module '${name}'`, config, module.directory, name) : null;
+    const config = this.chooseConfig(this.readConfig(path, 'module'), provider?.toString(), {
+      setting: `"data_provider": "${provider}" in metadata.json`,
+      dataFunction: `${name}::data`,
+      unknown: `Environment '${environment.name}', cannot find module_data_provider '${provider}'`,
+    });
+    return config ? new Layer(`Module '${name}'`, config, dirname(path), name) : null;
   }
 
   /** Before version 5, a setting said where a layer's data came from. */

@@ -1,11 +1,10 @@
 import type { Host } from '../base/host.js';
 import type { CompileContext, PuppetFunction } from '../calls/context.js';
+import type { HieraSurroundings } from '../hiera/host.js';
 import type { Runtime } from './runtime.js';
 
 /** The Ruby process in which a spec asks for a compile. The compile runs in it, and so sees all that the spec has done. */
-export interface Surroundings {
-  /** Where a relative path starts. */
-  readonly workingFolder: string;
+export interface Surroundings extends HieraSurroundings {
   /** Takes the host that the compile would have on its own. */
   hostFor(own: Host): Host;
   /** Readies the process for a compile. */

@@ -108,7 +108,17 @@ const runModeMethods: Methods = {
 };
 
 /** What a server on Linux has. */
-const FEATURES: readonly string[] = ['posix', 'root', 'syslog', 'augeas', 'hocon', 'manages_symlinks', 'hiera'];
+const FEATURES: readonly string[] = [
+  'posix',
+  'root',
+  'syslog',
+  'augeas',
+  'hocon',
+  'manages_symlinks',
+  'hiera',
+  'diff',
+  'openssl',
+];
 
 const newFeatures = (): Map<string, () => boolean> =>
   new Map(FEATURES.map((name): [string, () => boolean] => [name, () => true]));
@@ -123,7 +133,10 @@ function canRequire(vm: VM, library: RValue): boolean {
   }
 }
 
+const featureOf = (vm: VM, name: string): unknown => vm.state(newFeatures).get(name);
+
 function hasFeature(vm: VM, name: string): boolean {
+  vm.reads?.note(featureOf, vm, name);
   const features = vm.state(newFeatures);
   const path = features.has(name) ? undefined : findOnLoadPath(vm, `puppet/feature/${name}.rb`);
   if (path) loadFile(vm, path);
@@ -161,7 +174,8 @@ function isInSiteManifest(context: CallContext | undefined): boolean {
 function stackFrames(vm: VM): RValue[] {
   const { context } = runtimeOf(vm);
   const places = context.compile.callStack().map(placeOf);
-  if (isInSiteManifest(context)) places.push({ file: places.at(-1)?.file });
+  // A spec calls a function with no manifest under way.
+  if (places.length > 0 && isInSiteManifest(context)) places.push({ file: places.at(-1)?.file });
   return places.map(({ file = 'unknown', line = 0 }) => new RArray([str(file), line]));
 }
 

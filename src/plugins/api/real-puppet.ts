@@ -1,7 +1,7 @@
 // Names that real Puppet has. Where we lack one, using it is `unsupported`; any other name fails as it does there.
 
 export const REAL_CONSTANTS = {
-  Object: `Augeas Concurrent DeepMerge DidYouMean ErrorHighlight FastGettext Find GetoptLong Hiera Locale MultiJson
+  Object: `Augeas Concurrent DeepMerge DidYouMean ErrorHighlight FastGettext GetoptLong Hiera Locale MultiJson
     OptionParser OptParse Prime RDoc Ripper Syslog TSort`,
   Puppet: `AS_DURATION AlreadyImportedError Application ApplicationSupport Coercion CompilableResourceType Concurrent
     Confine ConfineCollection Confiner DataSync Environments ErrorWithData Etc Face FacterImpl FileBucket

@@ -21,6 +21,7 @@ import {
   normalize,
   parseType,
   printExpanded,
+  ResourceType,
 } from '../../types/index.js';
 import { Type } from '../../values/rich.js';
 import { Float, type Value } from '../../values/value.js';
@@ -197,6 +198,12 @@ export const TYPE_CLASSES: Definitions = {
       typeClass(kind, `${TYPES}::P${parent}Type`, methods),
     ]),
   ),
+  [`${TYPES}::PResourceType`]: {
+    ...typeClass('Resource', `${TYPES}::PCatalogEntryType`, KINDS.Resource[1]),
+    statics: {
+      new: bridged(1, 2, (_self, [type, title]) => new ResourceType(type?.toString(), title?.toString())),
+    },
+  },
   [`${TYPES}::TypeCalculator`]: service(calculator),
   [`${TYPES}::TypeParser`]: service(parser),
   [`${TYPES}::TypeMismatchDescriber`]: service(describer),

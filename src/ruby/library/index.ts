@@ -6,6 +6,7 @@ import { digestLibrary } from './digest.js';
 import { erbLibrary } from './erb.js';
 import { etcLibrary } from './files/etc.js';
 import { fileutilsLibrary } from './files/fileutils.js';
+import { findLibrary } from './files/find.js';
 import { open3Library } from './files/open3.js';
 import { pathnameLibrary } from './files/pathname.js';
 import { stringioLibrary } from './files/stringio.js';
@@ -48,6 +49,7 @@ export const STANDARD_LIBRARIES: Libraries = {
   erb: erbLibrary,
   etc: etcLibrary,
   fileutils: fileutilsLibrary,
+  find: findLibrary,
   forwardable: forwardableLibrary,
   ipaddr: ipaddrLibrary,
   logger: loggerLibrary,

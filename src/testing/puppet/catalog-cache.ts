@@ -2,14 +2,14 @@
 
 import { BoundedCache } from '../../base/bounded-cache.js';
 import type { PupcError } from '../../base/errors.js';
-import { isWithin } from '../../base/paths.js';
-import { type Outcome, publish } from '../../compiler/compile.js';
+import { type CompileInput, type Outcome, publish } from '../../compiler/compile.js';
 import type { Project } from '../../compiler/project.js';
 import { resolveDeferred } from '../../compiler/validate/index.js';
+import type { Run } from '../../evaluator/run.js';
 import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
-import { diskOf } from '../../ruby/core/io/disk.js';
 import type { VM } from '../../ruby/index.js';
 import { RubyReads } from '../surroundings/ruby-reads.js';
+import { lendVardir } from '../surroundings/vardir.js';
 import { SpecCatalog } from './catalog.js';
 import type { Prepared } from './request.js';
 import { isSpecCode, sessionOf } from './session.js';
@@ -34,6 +34,19 @@ interface Kept {
 /** Errors of Deferred calls, which Puppet raises after the compile and so does not reword. */
 export const lateErrors = new WeakSet<PupcError>();
 
+function resolved(run: Run, input: CompileInput, reads: RubyReads): Catalogs {
+  const { catalog, exported } = publish(run, input);
+  try {
+    return {
+      catalog: new SpecCatalog(run, resolveDeferred(run, catalog), reads),
+      exported: new SpecCatalog(run, resolveDeferred(run, { ...catalog, resources: exported, edges: [] }), reads),
+    };
+  } catch (thrown) {
+    lateErrors.add(thrown as PupcError);
+    throw thrown;
+  }
+}
+
 export class CatalogCache {
   private readonly kept = new BoundedCache<string, Kept>(MOST_KEPT_RESOURCES);
 
@@ -57,39 +70,12 @@ export class CatalogCache {
     const reads = new RubyReads(vm, (span) => isSpecCode(vm, span));
     const outcome = reads.during(() => {
       const request = describe();
-      return this.inFreshFolder(String(request.settings?.get('vardir')), () =>
-        sessionOf(vm).compiler.compile(project, request, (run, input) => {
-          const { catalog, exported } = publish(run, input);
-          try {
-            return {
-              catalog: new SpecCatalog(run, resolveDeferred(run, catalog), reads),
-              exported: new SpecCatalog(
-                run,
-                resolveDeferred(run, { ...catalog, resources: exported, edges: [] }),
-                reads,
-              ),
-            };
-          } catch (thrown) {
-            lateErrors.add(thrown as PupcError);
-            throw thrown;
-          }
-        }),
-      );
+      const clearVardir = lendVardir(vm, request.settings);
+      const compiled = sessionOf(vm).compiler.compile(project, request, (run, input) => resolved(run, input, reads));
+      clearVardir();
+      return compiled;
     });
     return { outcome, project, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
-  }
-
-  /** rspec-puppet gives each compile an empty `vardir`, so what one keeps there is gone for the next. */
-  private inFreshFolder<T>(folder: string, work: () => T): T {
-    const { changes, ownFolders } = diskOf(this.vm);
-    const before = new Set(changes.keys());
-    const result = work();
-    for (const path of changes.keys()) {
-      if (before.has(path) || !(isWithin(folder, path) || isWithin(path, folder))) continue;
-      changes.delete(path);
-      ownFolders.delete(path);
-    }
-    return result;
   }
 }
 

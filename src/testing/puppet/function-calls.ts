@@ -11,6 +11,7 @@ import { ModernFunction } from '../../plugins/functions/modern.js';
 import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
 import { RArray, RHash, type RObject, type RProc, RString, type RValue, type VM } from '../../ruby/index.js';
 import type { Instance } from '../rspec/world.js';
+import { lendVardir } from '../surroundings/vardir.js';
 import { SpecCatalog } from './catalog.js';
 import { callError, compileError } from './errors.js';
 import { type Prepared, prepare } from './request.js';
@@ -38,7 +39,9 @@ export class FunctionCalls {
     this.prepared = prepare(vm, instance, 'function');
     const { project, nodeName, request } = this.prepared;
     const { compiler, secrets } = sessionOf(vm);
-    const outcome = compiler.compile(project, request(), (run, input) => ({ run, input }));
+    const asked = request();
+    instance.cleanups.push(lendVardir(vm, asked.settings));
+    const outcome = compiler.compile(project, asked, (run, input) => ({ run, input }));
     if (outcome.error) throw compileError(vm, outcome.error, nodeName, project.environment.name);
     secrets.add(outcome.secrets);
     const { run, input } = outcome;

@@ -2,12 +2,14 @@
 import type { Host, LogLevel } from '../../base/host.js';
 import { type Span, textOf } from '../../base/source.js';
 import type { CompileContext, PuppetFunction } from '../../calls/context.js';
+import type { Module } from '../../environment/module.js';
 import type { Runtime } from '../../plugins/runtime.js';
 import type { Surroundings } from '../../plugins/surroundings.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
 import { asDouble, equal, type RValue, str, symbol } from '../../ruby/index.js';
 import type { Expression } from '../../syntax/index.js';
 import { underMocks } from './builtins.js';
+import { hieraConfigOf } from './module-data.js';
 import { callOn, isReplaced } from './replaced.js';
 
 /** `warning()` and its kin log past `Puppet.warning`. */
@@ -26,6 +28,10 @@ export class SpecSurroundings implements Surroundings {
 
   get workingFolder(): string {
     return diskOf(this.vm).workingFolder;
+  }
+
+  hieraConfigOf(module: Module): string | undefined {
+    return hieraConfigOf(this.vm, module);
   }
 
   hostFor(own: Host): Host {
