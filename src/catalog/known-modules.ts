@@ -8,7 +8,7 @@ interface KnownType {
   readonly requires?: 'path' | 'folder';
 }
 
-const KNOWN_TYPES: ReadonlyMap<string, KnownType> = new Map([
+const KNOWN_TYPES: ReadonlyMap<string | undefined, KnownType> = new Map([
   ['Concat_file', { module: 'concat', role: 'file' }],
   ['Concat_fragment', { module: 'concat', role: 'fragment' }],
   ['File_line', { module: 'stdlib', requires: 'path' }],
@@ -43,15 +43,20 @@ export const INI_IDIOMS = {
 /** OpenStack's value for a setting that is to be left as it is. */
 export const IMMUTABLE_MARKER = '<_IMMUTABLE_>';
 
-export function knownType(type: string): KnownType | undefined {
+export function knownType(type: string | undefined): KnownType | undefined {
   return KNOWN_TYPES.get(type);
 }
 
 /** Whether a resource of this type is a whole file on the agent. */
 export function isFileType(type: string): boolean {
-  return type === 'File' || knownType(type)?.role === 'file';
+  return type === 'File' || isJoinedType(type);
 }
 
-export function isFragmentType(type: string): boolean {
+/** Whether its content is joined from fragments. */
+export function isJoinedType(type: string | undefined): boolean {
+  return knownType(type)?.role === 'file';
+}
+
+export function isFragmentType(type: string | undefined): boolean {
   return knownType(type)?.role === 'fragment';
 }

@@ -1,7 +1,9 @@
 // One node's part of `pupc emit`, which may run in a worker.
+
 import { asPupcError, PupcError } from '../../base/errors.js';
 import { referenceOf } from '../../catalog/catalog.js';
 import { catalogFromJson } from '../../catalog/json.js';
+import { isFragmentType } from '../../catalog/known-modules.js';
 import type { LogEntry, Outcome } from '../../compiler/compile.js';
 import type { Task } from '../../compiler/fleet/task.js';
 import type { NodeOptions } from '../../compiler/options.js';
@@ -122,9 +124,7 @@ function warningsOfArchive({ entries }: Plan): LogEntry[] {
 function warningsOf({ skipped, hide, onMachine }: Plan, failOn: readonly SkipKind[]): LogEntry[] {
   const warned: readonly SkipKind[] = onMachine ? ['fails', 'missing', 'partly'] : ['fails'];
   return skipped
-    .filter(
-      ({ kind, resource }) => failOn.includes(kind) || (warned.includes(kind) && resource.type !== 'Concat_fragment'),
-    )
+    .filter(({ kind, resource }) => failOn.includes(kind) || (warned.includes(kind) && !isFragmentType(resource.type)))
     .map(({ resource, kind, reason }) => ({
       level: 'warning',
       message: hide(`${referenceOf(resource)} ${OUTCOMES[kind] ?? 'is skipped'}: ${reason}`),

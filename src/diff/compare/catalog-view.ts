@@ -1,6 +1,8 @@
 // What a comparison asks of one catalog. Each part is worked out only once something needs it.
+
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { RelationshipGraph } from '../../catalog/graph.js';
+import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { hidesText, isHidden } from '../../catalog/privacy.js';
 import { findCoreSchema, RELATIONSHIP_PARAMETERS } from '../../resources/core-schemas.js';
 import type { Redactor } from '../../text/secrets.js';
@@ -71,7 +73,7 @@ export class CatalogView {
   isIndirect(resource: CatalogResource): boolean {
     const { type, parameters } = resource;
     if (type === 'Anchor') return !parameters.has('noop') && !parameters.has('schedule');
-    if (type === 'Concat_fragment') return this.concats.absorbed.has(resource);
+    if (isFragmentType(type)) return this.concats.absorbed.has(resource);
     return this.graph.isContainer(resource);
   }
 
@@ -101,7 +103,7 @@ export class CatalogView {
         if (references.length > 0) parameters.set(name, references);
       } else if (counts(resource, name)) parameters.set(name, canonical(value));
     }
-    const text = resource.type === 'Concat_file' ? this.concats.texts.get(resource) : undefined;
+    const text = isJoinedType(resource.type) ? this.concats.texts.get(resource) : undefined;
     if (text !== undefined) parameters.set('content', text);
     this.addServed(resource, parameters);
     return { resource, parameters, isSecret: (name) => this.isSecret(resource, name) };
@@ -135,7 +137,7 @@ export class CatalogView {
 
   /** A Sensitive fragment that could not be told from the rest of its target's text. */
   private isUnknownSecret({ type, parameters, sensitiveParameters }: CatalogResource): boolean {
-    if (type !== 'Concat_fragment' || !sensitiveParameters.includes('content')) return false;
+    if (!isFragmentType(type) || !sensitiveParameters.includes('content')) return false;
     return this.known?.isIn(String(parameters.get('content'))) === false;
   }
 

@@ -1,6 +1,7 @@
 // Compares two catalogs of one node. This is the way in for whatever else compares catalogs.
 
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { Redactor } from '../../text/secrets.js';
 import type { CatalogDetail, Change, Failure, NodeDetail, Unproved } from '../report.js';
 import { codeChangesIn } from './code-changes.js';
@@ -117,12 +118,11 @@ function uncheckedAmong(differences: readonly Difference[], unchecked: Faults['u
 
 function orphansAmong(differences: readonly Difference[], pair: CatalogPair): Unproved[] {
   const touched = new Set(differences.flatMap(({ exported, new: current }) => (exported ? [] : current?.resource)));
-  const lostTarget = differences.some(
-    ({ action, resource }) => action === 'removed' && resource.type === 'Concat_file',
-  );
+  const lostTarget = differences.some(({ action, resource }) => action === 'removed' && isJoinedType(resource.type));
   return pair.matches.flatMap(([old, fragment]): Unproved[] => {
     if (
-      fragment?.type !== 'Concat_fragment' ||
+      !fragment ||
+      !isFragmentType(fragment.type) ||
       !(touched.has(fragment) || (lostTarget && old && pair.old.concats.targets.has(old)))
     )
       return [];

@@ -1,5 +1,7 @@
 // The text that an agent would join from concat's fragments.
+
 import type { CatalogResource } from '../../catalog/catalog.js';
+import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { planTree } from '../../emit/plan.js';
 import type { Value } from '../../values/value.js';
 import { textOrBinary } from './comparable.js';
@@ -27,18 +29,18 @@ export function assembleConcats(
 ): Concats {
   const originals = new Map<CatalogResource, CatalogResource>();
   for (const resource of resources) {
-    if (resource.type !== 'Concat_file' && resource.type !== 'Concat_fragment') continue;
+    if (!isJoinedType(resource.type) && !isFragmentType(resource.type)) continue;
     const parameters = new Map([...parametersOf(resource)].filter(([name]) => ASSEMBLING.has(name)));
     originals.set({ ...resource, parameters }, resource);
   }
   const original = (copy: CatalogResource): CatalogResource => originals.get(copy) as CatalogResource;
   const { entries, skipped } = planTree(catalogOf([...originals.keys()]), { showSecrets: true });
-  const absorbed = new Set([...originals.values()].filter(({ type }) => type === 'Concat_fragment'));
+  const absorbed = new Set([...originals.values()].filter(({ type }) => isFragmentType(type)));
   const failures = new Map<CatalogResource, string>();
   const unknown = new Set<CatalogResource>();
   for (const { resource, kind, reason } of skipped) {
     if (kind !== 'missing') absorbed.delete(original(resource));
-    if (kind === 'fails' && resource.type === 'Concat_file') failures.set(original(resource), reason);
+    if (kind === 'fails' && isJoinedType(resource.type)) failures.set(original(resource), reason);
     unknown.add(resource);
   }
   const texts = new Map<CatalogResource, Value>();
@@ -50,13 +52,13 @@ export function assembleConcats(
 /** A target claims fragments by its path, its title or its tag. */
 function targetsOf(resources: readonly CatalogResource[]): Map<CatalogResource, CatalogResource> {
   const claims = new Map<string, CatalogResource>();
-  for (const file of resources.filter(({ type }) => type === 'Concat_file')) {
+  for (const file of resources.filter(({ type }) => isJoinedType(type))) {
     const { title, parameters } = file;
     claims.set(`name ${title}`, file).set(`name ${parameters.get('path') ?? title}`, file);
     if (parameters.has('tag')) claims.set(`tag ${parameters.get('tag')}`, file);
   }
   const targets = new Map<CatalogResource, CatalogResource>();
-  for (const fragment of resources.filter(({ type }) => type === 'Concat_fragment')) {
+  for (const fragment of resources.filter(({ type }) => isFragmentType(type))) {
     const { parameters } = fragment;
     const target = claims.get(`name ${parameters.get('target')}`) ?? claims.get(`tag ${parameters.get('tag')}`);
     if (target) targets.set(fragment, target);

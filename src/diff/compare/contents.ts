@@ -1,7 +1,9 @@
 // All that an agent fetches beside its catalog: the files behind `puppet:` URLs, and its own code.
+
 import type { Remembered } from '../../base/file-store.js';
 import { oncePer } from '../../base/once-per.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
+import { isFragmentType } from '../../catalog/known-modules.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import { FileServer, type Mount } from '../../emit/sources.js';
 import type { Environment } from '../../environment/environment.js';
@@ -68,7 +70,7 @@ export class SourceReader {
       if (kind === 'class' || (kind === 'defined_type' && !exported)) continue;
       needs.add(`type ${type.toLowerCase()}`);
       if (type === 'Resources') needs.add(`type ${String(parameters.get('name') ?? title)}`);
-      const isFile = type === 'File' || type === 'Concat_fragment';
+      const isFile = type === 'File' || isFragmentType(type);
       const copy = isFile ? copyOf(resource) : undefined;
       if (copy) copied.set(resource, served(copy));
       const urls: string[] = [];

@@ -1,6 +1,8 @@
 // Turns a difference into what a report may show of it.
+
 import { appendTo } from '../../base/tables.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { REDACTED, type Redactor } from '../../text/secrets.js';
 import type { AttributeChange, Change, ResourceDetail, WholeResource } from '../report.js';
 import { shownPath } from '../shown-path.js';
@@ -29,7 +31,7 @@ export class Describer {
   ) {
     for (const difference of differences) {
       const { resource, exported } = difference;
-      if (exported || resource.type !== 'Concat_fragment') continue;
+      if (exported || !isFragmentType(resource.type)) continue;
       const view = this.viewOf(difference);
       const target = view.concats.targets.get(resource);
       const define = outermostDefine(view, resource);
@@ -73,8 +75,7 @@ export class Describer {
 
   private definesBehind(difference: Difference): string[] | undefined {
     const { resource, action } = difference;
-    const joined =
-      resource.type === 'Concat_file' && action === 'changed' && this.contributors.get(nameInDiff(resource));
+    const joined = isJoinedType(resource.type) && action === 'changed' && this.contributors.get(nameInDiff(resource));
     const defines = joined || [outermostDefine(this.viewOf(difference), resource) ?? []].flat();
     return defines.length === 0 ? undefined : [...new Set(defines)].sort().map((one) => this.redactor.hide(one));
   }

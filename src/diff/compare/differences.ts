@@ -1,5 +1,7 @@
 // Finds what differs between two catalogs, resource by resource. Values here are the real ones, secrets and all.
+
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
+import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { Redactor } from '../../text/secrets.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Action, Note } from '../report.js';
@@ -63,11 +65,11 @@ export class CatalogPair {
     const among = (matches: readonly Match[], exported: boolean, isSkipped: (match: Match) => boolean): Difference[] =>
       matches.flatMap((match) => (isSkipped(match) ? [] : (this.differenceOf(match, exported, includeTags) ?? [])));
     const areAlike = (match: Match): boolean => !includeTags && this.areAlike(match);
-    const isFragment = ([old, current]: Match): boolean => (current ?? old)?.type === 'Concat_fragment';
+    const isFragment = ([old, current]: Match): boolean => isFragmentType((current ?? old)?.type);
     const fragments = this.matches.filter(isFragment);
     const joinsAnew = !fragments.every((match) => this.areAlike(match));
     return [
-      ...among(this.matches, false, (match) => areAlike(match) && !(joinsAnew && match[1]?.type === 'Concat_file')),
+      ...among(this.matches, false, (match) => areAlike(match) && !(joinsAnew && isJoinedType(match[1]?.type))),
       ...among(exports, true, areAlike),
     ];
   }
@@ -77,7 +79,7 @@ export class CatalogPair {
     const sides = [old && this.old.isIndirect(old), current && this.new.isIndirect(current)];
     // PuppetDB's copy of an empty define looks like any resource.
     const isUnsure = old?.kind === 'unknown' || current?.kind === 'unknown';
-    return isUnsure && (current ?? old)?.type !== 'Concat_fragment' ? sides.includes(true) : !sides.includes(false);
+    return isUnsure && !isFragmentType((current ?? old)?.type) ? sides.includes(true) : !sides.includes(false);
   }
 
   isAdded(resource: CatalogResource): boolean {

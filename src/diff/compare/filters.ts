@@ -1,7 +1,9 @@
 // octocatalog-diff's filters, by their names there. Each says whether an attribute's difference is noise.
+
 import { PupcError } from '../../base/errors.js';
 import { Source } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
+import { isFileType } from '../../catalog/known-modules.js';
 import { parseJson, parseYamlStream } from '../../formats/index.js';
 import { rubyToS } from '../../values/printing.js';
 import type { Value } from '../../values/value.js';
@@ -13,7 +15,7 @@ export type Filter = (attribute: AttributeDifference, difference: Difference) =>
 
 function sameOnceParsed(ending: RegExp, parse: (source: Source) => Value | undefined): Filter {
   return ({ path, old, new: current }, { resource }) => {
-    const isFile = resource.type === 'File' || resource.type === 'Concat_file';
+    const isFile = isFileType(resource.type);
     if (!isFile || path[0] !== 'content' || !ending.test(path[1] ?? nameInDiff(resource))) return false;
     if (typeof old !== 'string' || typeof current !== 'string') return false;
     try {
