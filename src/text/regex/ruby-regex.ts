@@ -9,8 +9,6 @@ import { neededText, type RegexTree } from './tree.js';
 
 /** An Onigmo pattern. Make one with `compileRegex`. JavaScript's engine runs it wherever the two agree. */
 export class RubyRegex {
-  /** Valid text that has no match, as a caller noted. Loops try one name against the same patterns again and again. */
-  lastMissed: string | undefined = undefined;
   private readonly tree: RegexTree | undefined;
   private readonly agreement: Agreement;
   private readonly converted: RegExp | undefined;

@@ -5,8 +5,6 @@ import { UTF_8 } from '../../object/objects.js';
 import { CODE_PAGES } from '../string/code-pages.js';
 import { indexAt, validText } from '../string/text.js';
 
-const LONGEST_MISS_KEPT = 200;
-
 export class RMatch extends RObject {
   constructor(
     readonly match: RegexMatch,
@@ -54,10 +52,7 @@ export function search(vm: VM, { regex }: RRegexp, subject: RString, from = 0): 
 }
 
 function searchFor(vm: VM, regex: RubyRegex, subject: RString, from: number): RMatch | undefined {
-  const { text } = subject;
-  if (text === regex.lastMissed && from === 0) return remember(vm, undefined, subject);
   const match = regex.match(matchableText(vm, regex, subject), from);
-  if (!match && from === 0 && subject.encoding === UTF_8 && text.length <= LONGEST_MISS_KEPT) regex.lastMissed = text;
   return remember(vm, match, subject);
 }
 
