@@ -14,9 +14,14 @@ import { stubsOf } from './stubs.js';
 const CONFIG_FILE = 'pupc.yaml';
 const CONFIG_VERSION = 1;
 
-type Shape = 'text' | 'flag' | 'hash' | 'path' | 'paths' | 'pathMap';
+type Shape = 'text' | 'flag' | 'texts' | 'hash' | 'path' | 'paths' | 'pathMap';
 
-const KEYS: ReadonlyMap<string, [option: keyof ProjectOptions, shape: Shape]> = new Map([
+export interface ConfiguredOptions extends ProjectOptions {
+  /** Globs of the spec files that `pupc test` leaves out. */
+  readonly testExclude?: readonly string[] | undefined;
+}
+
+const KEYS: ReadonlyMap<string, [option: keyof ConfiguredOptions, shape: Shape]> = new Map([
   ['environment', ['environment', 'text']],
   ['modulepath', ['modulepath', 'paths']],
   ['hiera_config', ['hieraConfig', 'path']],
@@ -34,12 +39,13 @@ const KEYS: ReadonlyMap<string, [option: keyof ProjectOptions, shape: Shape]> = 
   ['eyaml_placeholders', ['eyamlPlaceholders', 'flag']],
   ['eyaml_overrides', ['eyamlOverrides', 'hash']],
   ['path_map', ['pathMap', 'pathMap']],
+  ['test.exclude', ['testExclude', 'texts']],
 ]);
 
 const CALLERS_OWN = /^(allow_\w+|env|enc_command|record|limits?)$/;
 
 /** The caller's options over those of the folder's pupc.yaml. Hashes merge by key. */
-export function withConfigFile(options: ProjectOptions, files: Files): ProjectOptions {
+export function withConfigFile(options: ProjectOptions, files: Files): ConfiguredOptions {
   const { directory } = options;
   if (directory === undefined) return options;
   const merged = new Map(Object.entries(readConfigFile(directory, options.allowRead ?? [], files)));
@@ -66,9 +72,8 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
     throw new PupcError(`${CONFIG_FILE} must hold a hash`, { kind: 'input', span: source.lineSpan(1) });
 
   const options: Record<string, unknown> = {};
-  for (const [key, value] of config) {
-    const name = String(key);
-    const span = keySpans.get(name);
+  for (const [name, value] of [...config].flatMap(([key, value]) => settingsOf(String(key), value))) {
+    const span = keySpans.get(name) ?? keySpans.get(name.split('.')[0]);
     const mistake = (message: string, hint?: string): PupcError =>
       new PupcError(message, { kind: 'input', span, hint });
     if (name === 'version') {
@@ -76,6 +81,7 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
         throw mistake(`This pupc reads version ${CONFIG_VERSION} of ${CONFIG_FILE}, not ${value}`);
       continue;
     }
+    if (name === 'test') throw mistake("'test' must be a hash, such as { exclude: [spec/unit/a_spec.rb] }");
     const known = KEYS.get(name);
     if (CALLERS_OWN.test(name)) throw mistake(`Only the command line can set '${name}'`);
     if (!known) throw mistake(`Unknown option '${name}'`, spellingHint(name, KEYS.keys()));
@@ -102,8 +108,15 @@ function readConfigFile(directory: string, allowRead: readonly string[], files: 
   return options;
 }
 
+/** What is for one command alone stands below that command's name. */
+function settingsOf(key: string, value: Value): [name: string, value: Value][] {
+  if (key !== 'test' || !(value === null || value instanceof Hash)) return [[key, value]];
+  return Array.from(value ?? [], ([inner, setting]) => [`${key}.${inner}`, setting]);
+}
+
 const SHAPE_NAMES: Readonly<Record<Shape, string>> = {
   text: 'a string',
+  texts: 'a list of strings',
   flag: 'true or false',
   hash: 'a hash',
   path: 'a path',
@@ -115,6 +128,8 @@ function convert(value: Value, shape: Shape, pathOf: (written: Value) => string)
   switch (shape) {
     case 'text':
       return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+    case 'texts':
+      return [value].flat().every((item) => typeof item === 'string') ? [value].flat() : undefined;
     case 'flag':
       return typeof value === 'boolean' ? value : undefined;
     case 'hash':

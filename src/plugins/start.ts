@@ -23,7 +23,7 @@ import { SIGNATURE_CLASSES } from './functions/signatures.js';
 import { ATTRIBUTE_CLASSES } from './resource-types/attribute.js';
 import { PROVIDER_CLASSES } from './resource-types/provider.js';
 import { RESOURCE_API_CLASSES } from './resource-types/resource-api.js';
-import { RESOURCE_TYPE_CLASSES } from './resource-types/type.js';
+import { RESOURCE_TYPE_CLASSES } from './resource-types/type-methods.js';
 import { Runtime, type World } from './runtime.js';
 import { TEMPLATE_CLASSES } from './templates.js';
 

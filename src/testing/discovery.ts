@@ -1,13 +1,17 @@
 // Finds the specs of a module, or of a control repository and the modules inside it.
+import picomatch from 'picomatch';
 import { PupcError } from '../base/errors.js';
 import type { FileStore } from '../base/file-store.js';
 import { glob } from '../base/glob.js';
-import { isWithin, resolvePath } from '../base/paths.js';
+import { isWithin, resolvePath, shortenPath } from '../base/paths.js';
 import { moduleNameOf } from '../compiler/layout.js';
 import { Environment } from '../environment/environment.js';
 import type { Suite } from './puppet/session.js';
 
-const RUN_FOLDERS = /^(classes|defines|hosts|functions|type_aliases|aliases)\//;
+/** Those of `rake spec`, in both puppetlabs_spec_helper and voxpupuli-test. */
+const RUN_FOLDERS = /^(aliases|classes|defines|functions|hosts|integration|plans|tasks|type_aliases|types|unit)\//;
+/** A task named `spec`, as one with no name is, and the indented lines after it. */
+const OWN_TASK = /^[^#\n]*RakeTask\.new\b(?:[( ]\s*[:'"]spec(?![\w:])| *$| +do\b| *\{)(.*(?:\r?\n[ \t].*)*)/m;
 const NAMES_ITS_TYPE = /\btype(:| *=>) *:(class|define|host|puppet_function|type_alias)\b/;
 const ONCEOVER = 'spec/onceover.yaml';
 
@@ -22,8 +26,10 @@ export interface SpecFile {
 
 export interface Discovered {
   readonly specs: readonly SpecFile[];
-  /** Specs of providers, facts, Ruby types and real machines. */
+  /** Those that `rake spec` does not run either, such as acceptance tests. */
   readonly notRun: readonly string[];
+  /** Those that the caller or pupc.yaml has excluded. */
+  readonly skipped: readonly string[];
   readonly warnings: readonly string[];
 }
 
@@ -39,8 +45,26 @@ function allSpecsOf(files: FileStore, directory: string): string[] {
     .sort();
 }
 
+/** The patterns of a `spec` task that the Rakefile defines itself. */
+function ownPatterns(files: FileStore, directory: string): string[] {
+  const task = OWN_TASK.exec(files.readText(`${directory}/Rakefile`) ?? '')?.[1];
+  if (task === undefined) return [];
+  const written = /\.pattern\s*=(.*)/.exec(task)?.[1] ?? "'spec/**/*_spec.rb'";
+  return Array.from(written.matchAll(/['"]([^'"]+)['"]/g), ([, pattern]) => pattern);
+}
+
+/** A pattern that names a folder takes all that is in it. */
+function matches(directory: string, pattern: string, path: string): boolean {
+  const short = shortenPath(directory, pattern).replace(/^\.\/|\/+$/g, '');
+  return short !== '' && picomatch.isMatch(shortenPath(directory, path), [short, `${short}/**`], { dot: true });
+}
+
 function isRunnable(files: FileStore, directory: string, path: string): boolean {
-  return RUN_FOLDERS.test(path.slice(`${directory}/spec/`.length)) || NAMES_ITS_TYPE.test(files.readText(path) ?? '');
+  return (
+    RUN_FOLDERS.test(path.slice(`${directory}/spec/`.length)) ||
+    ownPatterns(files, directory).some((pattern) => matches(directory, pattern, path)) ||
+    NAMES_ITS_TYPE.test(files.readText(path) ?? '')
+  );
 }
 
 export function specFilesBeside(files: FileStore, { suite: { directory } }: SpecFile): string[] {
@@ -86,18 +110,24 @@ function parseTarget(files: FileStore, directory: string, text: string): Target 
   return { path, lines: lines.split(':').slice(1).map(Number), ids: ids?.split(/, */) ?? [] };
 }
 
-/** `named` holds files and folders relative to the directory, each perhaps with `:LINE` or `[ID]`. */
+/**
+ * `named` holds files and folders relative to the directory, each perhaps with `:LINE` or `[ID]`.
+ * A file that is itself named runs even where it is excluded.
+ */
 export function discover(
   files: FileStore,
   directory: string,
   named: readonly string[],
   onceoverParts: number,
+  excluded: readonly string[] = [],
 ): Discovered {
   if (files.kind(directory) !== 'directory') throw new PupcError(`There is no folder ${directory}`, { kind: 'input' });
   const targets = named.map((text) => parseTarget(files, directory, text));
   const specs: SpecFile[] = [];
   const notRun: string[] = [];
+  const skipped: string[] = [];
   const warnings: string[] = [];
+  const idlePatterns = new Set(targets.length > 0 ? [] : excluded);
   for (const suite of suitesIn(files, directory, targets.length > 0)) {
     const before = specs.length;
     const matrix = `${suite.directory}/${ONCEOVER}`;
@@ -108,21 +138,26 @@ export function discover(
       if (targets.length > 0 && chosen.length === 0) continue;
       const isWhole = chosen.some(({ lines, ids }) => lines.length + ids.length === 0);
       const [lines, ids] = isWhole ? [[], []] : [chosen.flatMap((t) => t.lines), chosen.flatMap((t) => t.ids)];
-      if (path === matrix) {
+      const isNamed = chosen.some((target) => target.path.startsWith(`${suite.directory}/spec/`));
+      const exclusions = excluded.filter((pattern) => matches(directory, pattern, path));
+      for (const pattern of exclusions) idlePatterns.delete(pattern);
+      if (path !== matrix && !isNamed && !isRunnable(files, suite.directory, path)) notRun.push(path);
+      else if (exclusions.length > 0 && !chosen.some((target) => target.path === path)) skipped.push(path);
+      else if (path === matrix) {
         for (let index = 0; index < onceoverParts; index++)
           specs.push({ path, suite, ids, part: { index, count: onceoverParts } });
-      } else if (isRunnable(files, suite.directory, path)) specs.push({ path, suite, lines, ids });
-      else notRun.push(path);
+      } else specs.push({ path, suite, lines, ids });
     }
     if (specs.length > before) warnings.push(...linksOutside(files, suite));
   }
   const idle = targets.find(
-    (target) => ![...specs.map(({ path }) => path), ...notRun].some((path) => isWithin(target.path, path)),
+    (target) => ![...specs.map(({ path }) => path), ...notRun, ...skipped].some((path) => isWithin(target.path, path)),
   );
   if (idle)
     throw new PupcError(`There are no specs in ${idle.path}`, {
       kind: 'input',
       hint: 'Specs are named *_spec.rb, and lie below a spec folder.',
     });
-  return { specs, notRun, warnings };
+  for (const pattern of idlePatterns) warnings.push(`No spec file matches '${pattern}', which is to be excluded`);
+  return { specs, notRun, skipped, warnings };
 }

@@ -9,8 +9,10 @@ import type { Runtime } from '../plugins/runtime.js';
 import { startRuntime } from '../plugins/start.js';
 import { diskOf } from '../ruby/core/io/disk.js';
 import { loadFile, loadPath, str } from '../ruby/index.js';
+import { installAgent } from './agent/index.js';
 import { failureOf } from './failures.js';
 import { installGems } from './gems/index.js';
+import { blamedOnGems, lackedGem } from './gems/lacked.js';
 import { installRspecPuppet } from './puppet/groups.js';
 import { attachSession, type Session } from './puppet/session.js';
 import type { ExampleResult, Failure } from './results.js';
@@ -27,6 +29,8 @@ export class FileRun {
   readonly vm: Runtime;
   /** The example under way. */
   current: Example | undefined = undefined;
+  /** The gem for want of which the file did not load. */
+  lackedGem: string | undefined = undefined;
   private startedAt = 0;
 
   constructor(
@@ -52,6 +56,7 @@ export class FileRun {
     loadPath(vm).items.unshift(str(`${suite.directory}/lib`), str(`${suite.directory}/spec`));
     installRspec(vm);
     installRspecPuppet(vm);
+    installAgent(vm);
     installGems(vm);
     noteOriginals(vm);
   }
@@ -73,6 +78,7 @@ export class FileRun {
       work();
       return true;
     } catch (thrown) {
+      this.lackedGem = lackedGem(this.vm, thrown);
       this.errors.push(this.failureOf(thrown, undefined));
       return false;
     }
@@ -116,6 +122,7 @@ export class FileRun {
   }
 
   private failureOf(thrown: unknown, span: Span | undefined): Failure {
-    return failureOf(this.vm, thrown, span, new Set([...this.session.secrets].flatMap((secrets) => [...secrets])));
+    const secrets = new Set([...this.session.secrets].flatMap((known) => [...known]));
+    return failureOf(this.vm, blamedOnGems(this.vm, thrown), span, secrets);
   }
 }

@@ -11,6 +11,7 @@ import { type SpecFile, specFilesBeside } from './discovery.js';
 import { failureOfError } from './failures.js';
 import { FileRun } from './file-run.js';
 import { FactSource } from './gems/fact-source.js';
+import { passOver } from './gems/lacked.js';
 import { declareOnceover } from './onceover/examples.js';
 import { SpecCompiler } from './puppet/compiler.js';
 import { Session } from './puppet/session.js';
@@ -70,12 +71,18 @@ export class SpecRunner {
   private *steps(spec: SpecFile, first: FileRun, onRetry: (run: FileRun) => void): Generator<void> {
     const { names, tags, failFast = Number.POSITIVE_INFINITY } = this.setup;
     let run = first;
-    if (!this.load(run, spec, [])) {
+    const gems = new Set<string>();
+    // Only a `require` that nothing rescues is passed over, so code that can do without a gem still does.
+    while (!this.load(run, spec, []) && run.lackedGem !== undefined && !gems.has(run.lackedGem)) {
+      run = this.newRun(spec, gems.add(run.lackedGem));
+      onRetry(run);
+    }
+    if (run.errors.length > 0) {
       // RSpec loads a suite into one Ruby, so a file may lean on what an earlier one defined.
       const earlier = spec.part ? [] : specFilesBeside(this.compiler.files, spec).filter((path) => path < spec.path);
       const mayLean = /^(NameError|NoMethodError|ArgumentError)$/.test(run.errors[0].className);
       if (!mayLean || earlier.length === 0) return;
-      run = this.newRun(spec);
+      run = this.newRun(spec, gems);
       if (!this.load(run, spec, earlier)) return;
       onRetry(run);
     }
@@ -123,8 +130,10 @@ export class SpecRunner {
     this.compiler = this.newCompiler();
   }
 
-  private newRun({ suite, path }: SpecFile): FileRun {
-    return new FileRun(new Session(suite, path, this.compiler, this.facts), this.machine);
+  private newRun({ suite, path }: SpecFile, lackedGems: Iterable<string> = []): FileRun {
+    const run = new FileRun(new Session(suite, path, this.compiler, this.facts), this.machine);
+    passOver(run.vm, lackedGems);
+    return run;
   }
 
   private newCompiler(): SpecCompiler {

@@ -18,8 +18,8 @@ function copyOfSite(edit = (text) => text) {
 
 test('threads and shards share out the same examples', () => {
   const whole = report(SITE, '--jobs', '2');
-  expect(whole.summary).toMatchObject({ example_count: 8, failure_count: 0, errors_outside_of_examples_count: 0 });
-  expect(whole.not_run).toEqual(['./spec/unit/facter/uptime_spec.rb']);
+  expect(whole.summary).toMatchObject({ example_count: 9, failure_count: 0, errors_outside_of_examples_count: 0 });
+  expect(whole.not_run).toEqual(['./spec/acceptance/serving_spec.rb']);
   const shards = ['1/2', '2/2'].flatMap((shard) => ids(SITE, '--shard', shard));
   expect(shards.sort()).toEqual(whole.examples.map(({ id }) => id).sort());
 });
@@ -91,5 +91,5 @@ test('--watch runs again only what a change affects', async () => {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line).summary_line);
-  expect(runs).toEqual(['8 examples, 0 failures', '1 example, 1 failure']);
+  expect(runs).toEqual(['9 examples, 0 failures', '1 example, 1 failure']);
 });

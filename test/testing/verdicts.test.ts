@@ -52,12 +52,9 @@ describe('what pupc cannot do fails with the reason', () => {
     [`${runsCommand}it { is_expected.to raise_error(Exception) }`, 'is not allowed'],
     [`${runsCommand}it { pending; is_expected.to compile }`, 'is not allowed'],
     ['it { allow(File).to receive(:read); is_expected.to compile }', 'mock of File.read'],
-    ['it { allow_any_instance_of(String).to receive(:size) }', 'allow_any_instance_of'],
     ["require 'webmock/rspec'; WebMock.disable_net_connect!; it { stub_request(:get, 'a') }", 'stub_request'],
     ["it { instance_double('Puppet::Module', nonsense: 1) }", 'Puppet::Module#nonsense'],
     ['it { Facter.stubs(:value) }', 'stubs'],
-    ['it { Facter.add(:a) { setcode { 1 } } }', 'Facter.add'],
-    ['it { expect { 1 }.not_to output.to_stdout }', 'output'],
     ['it { expect { File.read("/etc/hostname") }.to raise_error(Exception) }', 'outside the folders'],
     ['it { expect { catalogue.to_dot }.to raise_error(NoMethodError) }', 'to_dot'],
   ])('%s', (body, reason) => {

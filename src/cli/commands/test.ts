@@ -10,6 +10,7 @@ export interface TestFlags extends ProjectFlags {
   out?: string;
   example?: string[];
   tag?: string[];
+  exclude?: string[];
   failFast?: boolean;
   shard?: Shard;
   facterdb?: string;
@@ -31,13 +32,14 @@ function format(text: string): TestFormat {
 export function addTest(program: Command): void {
   const command = program
     .command('test')
-    .description('Run rspec-puppet specs and onceover.yaml')
+    .description('Run the specs that `rake spec` runs, and onceover.yaml')
     .argument('[dir]', 'a module or a control repository (default: .)')
     .argument('[files...]', 'files and folders inside it, each perhaps with :LINE or [ID]')
     .addOption(new Option('-f, --format <name>', FORMATS.join(', ')).argParser(format).default('progress'))
     .option('-o, --out <file>', 'write the report to a file, and show progress')
     .option('-e, --example <text>', 'run the examples whose description holds the text', repeated)
     .option('-t, --tag <name[:value]>', 'run the examples with the tag; ~name leaves them out', repeated)
+    .option('--exclude <glob>', 'leave out the spec files that match, and count them as skipped', repeated)
     .option('--fail-fast', 'stop at the first failure')
     .option('--shard <i/n>', 'run one share of the files', shardOf)
     .option('--facterdb <dir>', "a facterdb for on_supported_os, or `builtin` for pupc's own facts")

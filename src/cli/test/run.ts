@@ -29,7 +29,7 @@ import { assertNoInput } from '../own-inputs.js';
 import { TEST, type TestJob } from './task.js';
 
 /** The variables by which people steer these suites. They hold no secrets, so the sandbox lets them in. */
-const SUITE_VARIABLES = ['SPEC_FACTS_OS', 'SPEC_FACTS_STRICT', 'STRICT_VARIABLES'];
+const SUITE_VARIABLES = ['SPEC_FACTS_OS', 'SPEC_FACTS_STRICT', 'SIMP_FACTS_OS', 'STRICT_VARIABLES'];
 const ONCEOVER_PARTS = 8;
 const NO_COVERAGE = { declared: [], touched: [], filtered: [], demand: undefined };
 
@@ -78,6 +78,7 @@ const keyOf = ({ path, part }: SpecFile): string => `${path} ${part?.index}`;
 class TestRun {
   readonly setup: RunSetup;
   private readonly directory: string;
+  private readonly excluded: readonly string[];
   private results = new Map<string, FileResult>();
   private queue: SpecFile[] = [];
   private live: LiveText | undefined = undefined;
@@ -91,6 +92,7 @@ class TestRun {
     const env = [...SUITE_VARIABLES, ...(flags.env ?? [])];
     const options = withConfigFile(projectOptionsOf(directory, { ...flags, env }), DISK);
     this.directory = absolutePath(directory);
+    this.excluded = [...(options.testExclude ?? []), ...(flags.exclude ?? [])];
     this.setup = {
       options,
       facterdb: facterdbFor(this.directory, flags.facterdb),
@@ -105,8 +107,15 @@ class TestRun {
   discover(): Discovered {
     const { shard } = this.flags;
     const files = new FileStore(DISK, { roots: rootsOf(this.setup.options) });
-    const found = discover(files, this.directory, this.named, Math.max(ONCEOVER_PARTS, shard?.count ?? 0));
-    return shard ? { ...found, specs: found.specs.filter((_spec, i) => i % shard.count === shard.index - 1) } : found;
+    const found = discover(
+      files,
+      this.directory,
+      this.named,
+      Math.max(ONCEOVER_PARTS, shard?.count ?? 0),
+      this.excluded,
+    );
+    const share = <T>(all: readonly T[]): T[] => all.filter((_one, i) => !shard || i % shard.count === shard.index - 1);
+    return { ...found, specs: share(found.specs), skipped: share(found.skipped) };
   }
 
   /** Files are shown in their order, whichever thread is done first. */
@@ -117,7 +126,8 @@ class TestRun {
     if (this.flags.failFast && hasFailed(result)) throw new Stop();
   };
 
-  async run({ specs, notRun, warnings }: Discovered, runJobs: RunJobs): Promise<ReadonlyMap<string, FileResult>> {
+  async run(found: Discovered, runJobs: RunJobs): Promise<ReadonlyMap<string, FileResult>> {
+    const { specs, warnings } = found;
     const { format, out } = this.flags;
     const startedAt = performance.now();
     const isText = format === 'progress' || format === 'documentation';
@@ -131,7 +141,7 @@ class TestRun {
     });
     for (const spec of this.queue.splice(0)) this.show(spec);
     const results = specs.flatMap((spec) => this.results.get(keyOf(spec)) ?? []);
-    const report = new Report(this.directory, results, notRun, (performance.now() - startedAt) / 1000);
+    const report = new Report(this.directory, results, found, (performance.now() - startedAt) / 1000);
     if (this.live && (out || format === 'progress')) STDOUT.write('\n');
     const messages = new Set([...warnings, ...results.flatMap((result) => result.warnings)]);
     reportLogs(Array.from(messages, (message) => ({ level: 'warning', message })));
@@ -186,7 +196,7 @@ async function watch(run: TestRun, first: Discovered, runJobs: RunJobs): Promise
     const changes = [...(await watcher.changes())];
     const isDue = (spec: SpecFile): boolean =>
       changes.some((path) => known.get(keyOf(spec))?.isAffectedBy(path) ?? true);
-    due = { specs: [], notRun: [], warnings: [] };
+    due = { specs: [], notRun: [], skipped: [], warnings: [] };
     try {
       due = { ...due, specs: run.discover().specs.filter(isDue) };
     } catch (thrown) {

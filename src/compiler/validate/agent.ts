@@ -117,7 +117,7 @@ export class SimulatedAgent implements Agent, AgentView {
   }
 
   private get ruby(): RubyTypes {
-    this.started ??= new RubyTypes(this);
+    this.started ??= new RubyTypes(this, this.run.setup.surroundings && this.run.plugins.runtime);
     return this.started;
   }
 

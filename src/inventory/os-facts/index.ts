@@ -48,6 +48,13 @@ export function osFacts(name: string, certname: string): Hash {
   return toValue(machineFacts(release, certname)) as Hash;
 }
 
+/** Without those that only stdlib gives. */
+export function facterFacts(name: string, certname: string): Hash {
+  const facts = osFacts(name, certname);
+  for (const fact of ['package_provider', 'service_provider', 'puppet_vardir', 'root_home']) facts.delete(fact);
+  return facts;
+}
+
 function hintFor(name: string): string {
   const systemOf = (id: string): string => id.toLowerCase().replace(/[^a-z].*/, '');
   const system = OTHER_NAMES.get(systemOf(name)) ?? systemOf(name);

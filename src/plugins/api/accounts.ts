@@ -25,6 +25,6 @@ export const ACCOUNT_CLASSES: Definitions = {
       getgrgid: finder('Etc::Group', 'number'),
     },
   },
-  'Etc::Passwd': { ...PARTIAL, methods: [rootMethods, { uid: rootMethods.gid }] },
+  'Etc::Passwd': { ...PARTIAL, methods: [rootMethods, { uid: rootMethods.gid, dir: [0, 0, () => str('/root')] }] },
   'Etc::Group': { ...PARTIAL, methods: rootMethods },
 };

@@ -59,8 +59,12 @@ const utilFunctions: Methods = {
   'absolute_path?': [
     1,
     2,
-    (_vm, _self, [path, platform]) =>
-      path instanceof RString && isAbsolute(path.text, { isWindows: platform === symbol('windows') }),
+    (vm, _self, [path, platform]) => {
+      const isWindows = platform
+        ? platform === symbol('windows')
+        : truthy(vm.send(vm.constant('Puppet::Util::Platform'), 'windows?'));
+      return path instanceof RString && isAbsolute(path.text, { isWindows });
+    },
   ],
   deterministic_rand: [2, 2, (vm, _self, [seed, max]) => str(toS(vm, seededRand(vm, seed, max)))],
   deterministic_rand_int: [2, 2, (vm, _self, [seed, max]) => seededRand(vm, seed, max)],
@@ -91,7 +95,9 @@ function execute(vm: VM, command: RValue, options: RHash | undefined): RValue {
     command instanceof RArray ? (vm.send(command, 'flatten') as RArray).items.map((word) => toS(vm, word)) : [];
   const line = command instanceof RArray ? words.join(' ') : toS(vm, command);
   for (const name of ['uid', 'gid', 'stdinfile', 'custom_environment']) {
-    if (truthy(options?.option(name))) throw vm.unsupported(`Puppet::Util::Execution.execute with :${name}`);
+    const given = options?.option(name);
+    if (given instanceof RHash ? given.size > 0 : truthy(given))
+      throw vm.unsupported(`Puppet::Util::Execution.execute with :${name}`);
   }
   // Both options are on only where none at all is given.
   const isOn = (name: string): boolean => !options || truthy(options.option(name));

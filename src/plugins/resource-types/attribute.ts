@@ -5,6 +5,7 @@ import { invalidValue } from '../../resources/validation/rules.js';
 import {
   asName,
   type Definitions,
+  Float,
   inspect,
   MANY,
   type Methods,
@@ -13,28 +14,36 @@ import {
   needBlock,
   RArray,
   RClass,
+  RHash,
   type RObject,
   type RProc,
   RRegexp,
+  RString,
+  RSymbol,
   type RValue,
+  splat,
   str,
   symbol,
   toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { quoteString } from '../../types/algebra/quote.js';
 import { accessors } from '../api/accessors.js';
 
 /** One of `newvalues`: a symbol or a regexp. */
 export interface AllowedValue {
   readonly name: RValue;
   readonly aliases: RValue[];
+  /** What `newvalue` was given, such as `required_features`. */
+  readonly options?: RHash | undefined;
+  readonly block?: RProc | undefined;
 }
 
 const newValueLists = (): Map<RClass, AllowedValue[]> => new Map();
 
 /** A subclass does not inherit its parent's values. */
-function allowedValues(vm: VM, attribute: RClass): AllowedValue[] {
+export function allowedValues(vm: VM, attribute: RClass): AllowedValue[] {
   return entryOf(vm.state(newValueLists), attribute, () => []);
 }
 
@@ -93,9 +102,19 @@ function getting(ivar: string): NativeMethod<RObject> {
   return [0, 0, (_vm, self) => self.getIvar(ivar) ?? null];
 }
 
-function formatForDisplay(vm: VM, value: RValue): string {
-  if (value instanceof RArray) return `[${value.items.map((item) => formatForDisplay(vm, item)).join(', ')}]`;
-  return `'${toS(vm, value)}'`;
+function formatForDisplay(vm: VM, value: RValue, isNested = false): string {
+  const inner = (item: RValue): string => formatForDisplay(vm, item, true);
+  if (value instanceof RArray) return `[${value.items.map(inner).join(', ')}]`;
+  if (value instanceof RString || value instanceof RSymbol) return quoteString(toS(vm, value));
+  if (value instanceof Float && !isNested) return value.value.toFixed(6);
+  if (value instanceof RHash && !isNested) {
+    const pairs = Array.from(value.entries(), (entry) => `  ${inner(entry.key)} => ${inner(entry.value)}`);
+    return `{\n${pairs.join(',\n')}\n}`;
+  }
+  if (value === null) return isNested ? 'undef' : '';
+  if (typeof value !== 'object' || value instanceof Float || vm.className(value).endsWith('::Sensitive'))
+    return toS(vm, value);
+  throw vm.unsupported(`display of a ${vm.className(value)} as the value of a property`);
 }
 
 const parameterStatics: Methods<RClass> = {
@@ -160,9 +179,11 @@ const propertyStatics: Methods<RClass> = {
   newvalue: [
     1,
     2,
-    (vm, property, [name], body) => {
-      if (body && !(name instanceof RRegexp)) defineMethod(vm, property, `set_${toS(vm, name)}`, body);
-      return addValues(vm, property, [name]);
+    (vm, property, [name, given], block) => {
+      if (block && !(name instanceof RRegexp)) defineMethod(vm, property, `set_${toS(vm, name)}`, block);
+      const options = given instanceof RHash ? given : undefined;
+      allowedValues(vm, property).push({ name: asValueName(vm, name), aliases: [], options, block });
+      return null;
     },
   ],
   array_matching: [0, 0, (vm, property) => symbol(toS(vm, property.getIvar('@array_matching') ?? symbol('first')))],
@@ -179,16 +200,38 @@ const propertyStatics: Methods<RClass> = {
   ],
 };
 
+const ensureDefault: Methods<RObject> = {
+  default: [
+    0,
+    0,
+    (vm, self) => (truthy(vm.send(self.getIvar('@resource') ?? null, 'managed?')) ? symbol('present') : null),
+  ],
+};
+
+/** The provider, or else the resource, whichever has the method. */
+export function managerOf(vm: VM, property: RObject, method: string): RValue {
+  const resource = property.getIvar('@resource') ?? null;
+  const provider = vm.send(resource, 'provider');
+  return provider !== null && vm.respondsTo(provider, method) ? provider : resource;
+}
+
+function changing(method: string): NativeMethod<RObject> {
+  return [
+    0,
+    0,
+    (vm, self) => {
+      vm.send(managerOf(vm, self, method), method);
+      return null;
+    },
+  ];
+}
+
 const ensureStatics: Methods<RClass> = {
   defaultvalues: [
     0,
     0,
     (vm, property) => {
-      property.defineNative<RObject>('default', [
-        0,
-        0,
-        (_vm, self) => (truthy(vm.send(self.getIvar('@resource') ?? null, 'managed?')) ? symbol('present') : null),
-      ]);
+      property.addMethods({ ...ensureDefault, set_present: changing('create'), set_absent: changing('destroy') });
       return addValues(vm, property, [symbol('present'), symbol('absent')]);
     },
   ],
@@ -202,7 +245,20 @@ const booleanStatics: Methods<RClass> = {
   initvars: [0, 0, (vm, parameter) => addValues(vm, parameter, ['true', 'false', 'yes', 'no'].map(symbol))],
 };
 
-const classAttributes = accessors('doc metaparam required_features');
+const classAttributes: Methods<RObject> = {
+  ...accessors('doc metaparam required_features'),
+  'required_features=': [
+    1,
+    1,
+    (vm, self, [given]) => {
+      const names = splat(vm, vm.send(new RArray([given]), 'flatten')).map((name) =>
+        symbol(toS(vm, name).toLowerCase()),
+      );
+      self.setIvar('@required_features', new RArray(names));
+      return given;
+    },
+  ],
+};
 
 /** These classes' own checks run only on an agent. */
 const agentOnly = { methods: '*' } as const;
@@ -222,13 +278,14 @@ export const ATTRIBUTE_CLASSES: Definitions = {
     statics: { accept_arrays: setting('@accept_arrays'), 'arrays?': getting('@accept_arrays') },
     lacks: agentOnly,
   },
+  'Puppet::Parameter::Provider': { superclass: 'Puppet::Parameter' },
   'Puppet::Parameter::PackageOptions': { superclass: 'Puppet::Parameter', lacks: agentOnly },
   'Puppet::Property': {
     superclass: 'Puppet::Parameter',
     statics: [accessors('unmanaged idempotent'), propertyStatics],
     lacks: { statics: 'value_name value_option' },
   },
-  'Puppet::Property::Ensure': { superclass: 'Puppet::Property', statics: ensureStatics },
+  'Puppet::Property::Ensure': { superclass: 'Puppet::Property', statics: ensureStatics, methods: ensureDefault },
   'Puppet::Property::Boolean': { superclass: 'Puppet::Property', methods: booleanMunging },
   'Puppet::Property::List': { superclass: 'Puppet::Property', lacks: agentOnly },
   'Puppet::Property::OrderedList': { superclass: 'Puppet::Property::List' },
@@ -254,7 +311,7 @@ export interface ClassRecipe {
 export function generateClass(vm: VM, recipe: ClassRecipe, prepare?: (klass: RClass) => void): RClass {
   if (!(recipe.parent instanceof RClass)) throw vm.error('TypeError', 'superclass must be a Class');
   const klass = vm.instantiate('Class', [recipe.parent]) as RClass;
-  klass.setIvar('@name', symbol(recipe.name));
+  klass.setIvar('@name', symbol(recipe.name.toLowerCase()));
   recipe.holder.setConstant(recipe.constant, klass);
   vm.send(klass, 'initvars');
   prepare?.(klass);

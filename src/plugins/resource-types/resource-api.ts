@@ -12,9 +12,14 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
-import { defineType, optionPairs, wholeTitlePattern } from './type.js';
+import { constantName } from './attribute.js';
+import { announceType, defineType, optionPairs, wholeTitlePattern } from './type.js';
 
 const PARAMETER_BEHAVIOURS: readonly string[] = ['namevar', 'parameter', 'read_only'];
+
+export function providerModuleName(type: string): string {
+  return type.split('_').map(constantName).join('');
+}
 
 export function behaviourOf(vm: VM, attribute: RHash): string {
   return toS(vm, attribute.option('behaviour') ?? attribute.option('behavior') ?? null);
@@ -33,10 +38,15 @@ function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void
   if (!isParameter && behaviour !== '' && behaviour !== 'init_only') {
     throw vm.error('Puppet::ResourceError', `\`${behaviour}\` is not a valid behaviour value`);
   }
-  vm.send(type, isParameter ? 'newparam' : 'newproperty', [
-    symbol(name),
-    RHash.of({ namevar: behaviour === 'namevar' }),
-  ]);
+  const parent = vm.classNamed(`Puppet::ResourceApi::${isParameter ? 'Parameter' : 'Property'}`);
+  const recipe = RHash.of({ namevar: behaviour === 'namevar', parent });
+  const attribute = vm.send(type, isParameter ? 'newparam' : 'newproperty', [symbol(name), recipe]) as RClass;
+  attribute.setIvar('@options', options);
+  const standard = behaviour === 'read_only' ? undefined : options.option('default');
+  if (standard === undefined) return;
+  // A default of false would count as none.
+  const copy = (): RValue => (typeof standard === 'boolean' ? symbol(String(standard)) : vm.send(standard, 'dup'));
+  attribute.defineNative('default', [0, 0, copy]);
 }
 
 /** Each named group of a pattern gives the parameter of that name. */
@@ -66,7 +76,10 @@ function registerType(vm: VM, definition: RHash): RValue {
     0,
     () => new RArray(patterns ?? [wholeTitlePattern(namevar)]),
   ]);
-  return model.klass;
+  const module = providerModuleName(model.name);
+  const providers = vm.classNamed('Puppet::Provider');
+  if (!providers.constants?.has(module)) providers.setConstant(module, vm.instantiate('Module'));
+  return announceType(vm, model);
 }
 
 export const RESOURCE_API_CLASSES: Definitions = {
@@ -74,4 +87,6 @@ export const RESOURCE_API_CLASSES: Definitions = {
     functions: { register_type: [1, 1, (vm, _self, [definition]) => registerType(vm, asHash(vm, definition))] },
     lacks: { statics: '*', constants: '*' },
   },
+  'Puppet::ResourceApi::Parameter': { superclass: 'Puppet::Parameter' },
+  'Puppet::ResourceApi::Property': { superclass: 'Puppet::Property' },
 };

@@ -8,7 +8,6 @@ import {
   type Methods,
   type NativeMethod,
   RArray,
-  type RClass,
   type RException,
   RHash,
   type RObject,
@@ -23,6 +22,7 @@ import {
 } from '../../ruby/index.js';
 import { accessors } from '../api/accessors.js';
 import { matchValue } from '../resource-types/attribute.js';
+import { runtimeOf } from '../runtime.js';
 
 /** Turns what a body raises into another exception. Where `convert` gives none, the first goes on. */
 export function rescuing<T>(
@@ -40,6 +40,9 @@ export function rescuing<T>(
     throw converted;
   }
 }
+
+/** A compile asks a type only what it refuses. A spec may ask it anything, and then nothing is put off or left out. */
+export const isCompiling = (vm: VM): boolean => runtimeOf(vm).caller !== undefined;
 
 export const ivar = (self: RObject, name: string): RValue => self.getIvar(name) ?? null;
 const nameOf = (vm: VM, self: RObject): string => toS(vm, vm.send(self, 'name'));
@@ -79,8 +82,10 @@ const parameterMethods: Methods<RObject> = {
     0,
     MANY,
     (vm, self, [options]) => {
-      if (!(options instanceof RHash)) return null;
-      self.setIvar('@resource', options.option('resource') ?? null);
+      const resource = options instanceof RHash && options.option('resource');
+      if (!(options instanceof RHash) || !resource)
+        throw vm.error('Puppet::DevError', `No resource set for ${nameOf(vm, self)}`);
+      self.setIvar('@resource', resource);
       for (const name of ['value', 'should']) {
         const given = options.option(name) ?? null;
         if (truthy(given)) vm.send(self, `${name}=`, [given]);
@@ -106,7 +111,7 @@ const parameterMethods: Methods<RObject> = {
     },
   ],
   to_s: [0, 0, (vm, self) => str(nameOf(vm, self))],
-  'metaparam?': [0, 0, () => null],
+  'metaparam?': [0, 0, (vm, self) => ivar(vm.classOf(self), '@metaparam')],
 };
 
 function should(vm: VM, self: RObject): RValue {
@@ -118,30 +123,8 @@ function should(vm: VM, self: RObject): RValue {
     : unmunged(values.items[0] ?? null);
 }
 
-const newValueFeatures = (): Map<RClass, Map<string, RValue>> => new Map();
-
-/** Keeps the features that a value needs of a provider, which reading a type's schema has no use for. */
-function keepValueFeatures(vm: VM, property: RObject): void {
-  const statics = vm.singletonClass(property);
-  const declare = statics.findMethod('newvalue');
-  statics.defineNative<RClass>('newvalue', [
-    1,
-    2,
-    (_vm, klass, [name, options], body) => {
-      const features = options instanceof RHash ? options.option('required_features') : undefined;
-      const tables = vm.state(newValueFeatures);
-      if (features) tables.set(klass, (tables.get(klass) ?? new Map()).set(toS(vm, name), features));
-      return declare?.call(vm, klass, [name], body) ?? null;
-    },
-  ]);
-}
-
 function checkValueFeatures(vm: VM, self: RObject, value: RValue): null {
-  const klass = vm.classOf(self);
-  const table = vm.state(newValueFeatures).get(klass);
-  if (!table) return null;
-  const allowed = matchValue(vm, klass, value);
-  const features = allowed && table.get(toS(vm, allowed.name));
+  const features = matchValue(vm, vm.classOf(self), value)?.options?.option('required_features');
   if (!features) return null;
   const provider = vm.send(self, 'provider');
   if (truthy(vm.send(provider, 'satisfies?', [features]))) return null;
@@ -163,7 +146,7 @@ const propertyMethods: Methods<RObject> = {
       self.setIvar('@shouldorig', new RArray(values));
       for (const value of values) vm.send(self, 'validate', [value]);
       self.setIvar('@should', new RArray(values.map((value) => vm.send(self, 'munge', [value]))));
-      return given;
+      return ivar(self, '@should');
     },
   ],
   value: [0, 0, (vm, self) => vm.send(self, 'should')],
@@ -201,6 +184,14 @@ const listMethods: Methods<RObject> = {
 };
 
 const keyValueMethods: Methods<RObject> = {
+  unsafe_munge: [
+    1,
+    1,
+    (vm, _self, [value]) =>
+      value instanceof RHash
+        ? new RHash(Array.from(value.entries(), (pair) => [symbol(toS(vm, pair.key).trim()), str(toS(vm, pair.value))]))
+        : value,
+  ],
   separator: [0, 0, () => str('=')],
   unsafe_validate: [
     1,
@@ -258,7 +249,7 @@ export const ATTRIBUTE_INSTANCES: Definitions = {
   },
   'Puppet::Parameter::Path': { methods: pathMethods },
   'Puppet::Parameter::PackageOptions': { methods: optionsMethods },
-  'Puppet::Property': { methods: propertyMethods, setup: keepValueFeatures },
+  'Puppet::Property': { methods: propertyMethods },
   'Puppet::Property::List': { methods: listMethods },
   'Puppet::Property::OrderedList': {
     methods: { dearrayify: [1, 1, (vm, self, [list]) => vm.send(list, 'join', [vm.send(self, 'delimiter')])] },

@@ -6,7 +6,6 @@ import type { CallContext } from '../../calls/context.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
 import type { AutomaticRelationship, RelationshipKind } from '../../catalog/graph.js';
 import type { Provider, Refusal } from '../../resources/validation/index.js';
-import { isAbsolute } from '../../resources/validation/rules.js';
 import {
   type Definitions,
   RArray,
@@ -14,7 +13,6 @@ import {
   RException,
   RHash,
   RObject,
-  RString,
   type RValue,
   str,
   strings,
@@ -28,13 +26,14 @@ import { capitalizeName, ResourceReference } from '../../values/reference.js';
 import { Sensitive } from '../../values/rich.js';
 import { deepCopy, type Value } from '../../values/value.js';
 import { accessors } from '../api/accessors.js';
-import { defineType, modelOf, type TypeModel, typeNamed } from '../resource-types/type.js';
+import { defineType, modelOf, newRegistry, type TypeModel, typeNamed } from '../resource-types/type.js';
 import type { Runtime } from '../runtime.js';
 import { startRuntime } from '../start.js';
-import { ATTRIBUTE_INSTANCES } from './attributes.js';
-import { newFaultyAttributes, SOURCE_CLASS, store, TYPE_INSTANCES } from './instances.js';
-import { hasFeature, loadProvider, PROVIDER_INSTANCES, providerExists } from './providers.js';
-import { declaredRelationships, RESOURCE_API_INSTANCES } from './resource-api.js';
+import { SOURCE_CLASS } from './construction.js';
+import { INSTANCE_DEFINITIONS } from './definitions.js';
+import { newFaultyAttributes, store } from './instances.js';
+import { hasFeature, loadProvider, providerExists } from './providers.js';
+import { declaredRelationships } from './resource-api.js';
 
 /** What the types' code can see. */
 export interface AgentView {
@@ -65,7 +64,7 @@ function factObject(vm: VM, name: string): RValue {
   return fact;
 }
 
-const SURROUNDINGS: Definitions = {
+const CATALOG: Definitions = {
   [CATALOG_CLASS]: {
     superclass: 'Object',
     methods: {
@@ -75,6 +74,10 @@ const SURROUNDINGS: Definitions = {
     },
     lacks: { methods: '*' },
   },
+};
+
+/** A spec's Ruby knows the node already. */
+const NODE: Definitions = {
   Facter: {
     statics: {
       value: [1, 1, (vm, _self, [name]) => ownerOf(vm).fact(toS(vm, name))],
@@ -83,21 +86,9 @@ const SURROUNDINGS: Definitions = {
   },
   [FACT_CLASS]: { superclass: 'Object', methods: accessors('value'), lacks: { methods: '*' } },
   'Puppet::Util::Platform': { functions: { 'windows?': [0, 0, (vm) => ownerOf(vm).view.isWindows] } },
-  'Puppet::Util': {
-    functions: {
-      'absolute_path?': [
-        1,
-        2,
-        (vm, _self, [path, platform]) => {
-          const isWindows = platform ? platform === symbol('windows') : ownerOf(vm).view.isWindows;
-          return path instanceof RString && isAbsolute(path.text, { isWindows });
-        },
-      ],
-    },
-  },
 };
 
-/** It has a Ruby of its own, so that nothing here shows in a compile. */
+/** It has a Ruby of its own, so that nothing here shows in a compile, unless it is given that of a spec. */
 export class RubyTypes {
   private readonly vm: Runtime;
   private readonly catalog: RObject;
@@ -105,11 +96,12 @@ export class RubyTypes {
   private readonly resourceOf = new Map<RValue, CatalogResource>();
   private readonly standIns = new Map<string, TypeModel>();
 
-  constructor(readonly view: AgentView) {
-    const vm = startRuntime(view.context.compile);
-    vm.state(newOwner).types = this;
-    for (const part of [SURROUNDINGS, ATTRIBUTE_INSTANCES, TYPE_INSTANCES, PROVIDER_INSTANCES, RESOURCE_API_INSTANCES])
-      vm.define(part);
+  constructor(
+    readonly view: AgentView,
+    shared?: Runtime,
+  ) {
+    const vm = shared ?? startRuntime(view.context.compile);
+    for (const part of [CATALOG, ...(shared ? [] : [NODE]), ...INSTANCE_DEFINITIONS]) vm.define(part);
     this.vm = vm;
     this.catalog = vm.allocate(vm.classNamed(CATALOG_CLASS));
   }
@@ -189,6 +181,7 @@ export class RubyTypes {
   }
 
   private enter<T>(body: () => T): T {
+    this.vm.state(newOwner).types = this;
     return this.vm.enter(this.view.context, body);
   }
 
@@ -213,7 +206,9 @@ export class RubyTypes {
 
   /** For a type that is built into pupc and is not Puppet's own. */
   private standIn(name: string): TypeModel {
-    return entryOf(this.standIns, name, () => defineType(this.vm, name, undefined, undefined));
+    const model = entryOf(this.standIns, name, () => defineType(this.vm, name, undefined, undefined));
+    this.vm.state(newRegistry).delete(name);
+    return model;
   }
 
   private sourceOf(resource: CatalogResource): RObject {

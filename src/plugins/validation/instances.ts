@@ -1,5 +1,6 @@
 // Instances of Puppet::Type.
 import { METAPARAMETERS } from '../../resources/core-schemas.js';
+import { TagSet } from '../../resources/tags.js';
 import {
   asName,
   type Definitions,
@@ -16,8 +17,8 @@ import {
   type RValue,
   splat,
   str,
+  strings,
   symbol,
-  symbolProc,
   toS,
   truthy,
   type VM,
@@ -25,45 +26,47 @@ import {
 import { accessors } from '../api/accessors.js';
 import { constantName, generateClass } from '../resource-types/attribute.js';
 import { keyAttributes, modelOf, type TypeModel } from '../resource-types/type.js';
-import { ivar, rescuing } from './attributes.js';
-import { hasFeature, loadProvider, providerExists } from './providers.js';
-import { canonicalized, checkAgainstDefinition } from './resource-api.js';
+import { isCompiling, ivar, rescuing } from './attributes.js';
+import { providerExists } from './providers.js';
 
 /** The attribute that each refusal is about. */
 export const newFaultyAttributes = (): Map<RException, string> => new Map();
 const newMetaparameters = (): Map<string, RClass> => new Map();
 
-const typeOf = (vm: VM, self: RObject): TypeModel => modelOf(vm, vm.classOf(self));
-const table = (self: RObject): RHash => ivar(self, '@parameters') as RHash;
-const attribute = (self: RObject, name: string): RObject | undefined =>
+export const typeOf = (vm: VM, self: RObject): TypeModel => modelOf(vm, vm.classOf(self));
+export const table = (self: RObject): RHash => ivar(self, '@parameters') as RHash;
+export const attribute = (self: RObject, name: string): RObject | undefined =>
   table(self).get(symbol(name)) as RObject | undefined;
 const isProperty = (vm: VM, one: RValue | undefined): boolean => one !== undefined && vm.isA(one, 'Puppet::Property');
 
-function attributeClass(vm: VM, model: TypeModel, name: string): RClass | undefined {
+/** A compile checks the values of metaparameters without Ruby, and so has plain parameters for them. */
+export function attributeClass(vm: VM, model: TypeModel, name: string): RClass | undefined {
   const own = model.properties.get(name) ?? model.parameters.get(name);
   if (own || !METAPARAMETERS.has(name)) return own;
+  if (!isCompiling(vm)) return vm.classNamed(`Puppet::Type::MetaParam${constantName(name)}`);
   const [made, parent] = [vm.state(newMetaparameters), vm.classNamed('Puppet::Parameter')];
   const recipe = { name, parent, holder: vm.classNamed('Puppet::Type'), constant: `MetaParam${name}`, body: undefined };
   if (!made.has(name)) made.set(name, generateClass(vm, { ...recipe, attributes: [] }));
   return made.get(name);
 }
 
-function namevarOf(model: TypeModel): string | undefined {
+export function namevarOf(model: TypeModel): string | undefined {
   const keys = keyAttributes(model);
   return keys.length === 1 ? keys[0] : undefined;
 }
 
-function realName(vm: VM, self: RObject, given: RValue): string {
+export function realName(vm: VM, self: RObject, given: RValue): string {
   const name = asName(vm, given);
   return name === 'name' ? (namevarOf(typeOf(vm, self)) ?? name) : name;
 }
 
+/** A compile loads providers only when a type asks about one. */
 function providerOf(vm: VM, self: RObject): RValue {
   const model = typeOf(vm, self);
-  if (self.getIvar('@provider') === undefined && model.parameters.has('provider')) {
+  if (isCompiling(vm) && self.getIvar('@provider') === undefined && model.parameters.has('provider')) {
     const named = attribute(self, 'provider');
     const klass = named
-      ? loadProvider(vm, model, toS(vm, ivar(named, '@value')))
+      ? vm.send(model.klass, 'provider', [ivar(named, '@value')])
       : vm.send(model.klass, 'defaultprovider');
     self.setIvar('@provider', klass && vm.send(klass, 'new', [self]));
   }
@@ -72,15 +75,12 @@ function providerOf(vm: VM, self: RObject): RValue {
 
 /** Null where the provider lacks a feature that the attribute needs. The attribute is then passed over in silence. */
 function ensureAttribute(vm: VM, self: RObject, name: string): RObject | null {
-  const existing = attribute(self, name);
-  if (existing) return existing;
   const model = typeOf(vm, self);
   const klass = attributeClass(vm, model, name);
   if (!klass) throw vm.error('Puppet::Error', `Resource type ${model.name} does not support parameter ${name}`);
-  const features = splat(vm, ivar(klass, '@required_features')).filter(truthy);
-  const provider = features.length > 0 ? providerOf(vm, self) : null;
-  if (provider && !features.every((one) => hasFeature(vm, vm.classOf(provider), toS(vm, one)))) return null;
-  const made = vm.send(klass, 'new', [keywords({ resource: self })]) as RObject;
+  const provider = isCompiling(vm) && !ivar(klass, '@required_features') ? null : vm.send(self, 'provider');
+  if (provider && !truthy(vm.send(vm.send(provider, 'class'), 'supports_parameter?', [klass]))) return null;
+  const made = attribute(self, name) ?? (vm.send(klass, 'new', [keywords({ resource: self })]) as RObject);
   table(self).set(symbol(name), made);
   return made;
 }
@@ -104,7 +104,7 @@ function refusal(vm: VM, self: RObject, name: string | undefined, detail: string
   return error;
 }
 
-function refusing(vm: VM, self: RObject, name: string | undefined, body: () => RValue): RValue {
+export function refusing(vm: VM, self: RObject, name: string | undefined, body: () => RValue): RValue {
   return rescuing(vm, body, (raised, message) =>
     vm.isA(raised, 'Puppet::Error') || vm.isA(raised, 'ArgumentError') ? refusal(vm, self, name, message) : undefined,
   );
@@ -119,12 +119,24 @@ function setProvider(vm: VM, self: RObject, given: RValue): RValue {
   return given;
 }
 
+function assignProvider(vm: VM, self: RObject, given: RValue): RValue {
+  const { klass, name } = typeOf(vm, self);
+  if (vm.isA(given, 'Puppet::Provider')) {
+    self.setIvar('@provider', given);
+    return vm.send(given, 'resource=', [self]);
+  }
+  const provider = vm.send(klass, 'provider', [given]);
+  if (!provider) throw vm.error('ArgumentError', `Could not find ${toS(vm, given)} provider of ${name}`);
+  self.setIvar('@provider', vm.send(provider, 'new', [self]));
+  return given;
+}
+
 function set(vm: VM, self: RObject, given: RValue, value: RValue): RValue {
   if (!truthy(vm.send(vm.classOf(self), 'validattr?', [given])))
     throw vm.error('Puppet::Error', `no parameter named '${toS(vm, given)}'`);
   const name = realName(vm, self, given);
   if (value === null) throw vm.error('Puppet::Error', `Got nil value for ${name}`);
-  if (name === 'provider') return setProvider(vm, self, value);
+  if (name === 'provider' && isCompiling(vm)) return setProvider(vm, self, value);
   const target = ensureAttribute(vm, self, name);
   return target && refusing(vm, self, name, () => vm.send(target, 'value=', [value]));
 }
@@ -135,66 +147,18 @@ function get(vm: VM, self: RObject, given: RValue): RValue {
   if (found) return vm.send(found, 'value');
   if (!truthy(vm.send(vm.classOf(self), 'validattr?', [given])))
     throw vm.error('Puppet::Error', `Invalid parameter ${name}(${inspect(vm, symbol(name))})`);
-  const provider = name === 'provider' ? providerOf(vm, self) : null;
+  const provider = name === 'provider' && isCompiling(vm) ? providerOf(vm, self) : null;
   return provider && vm.send(vm.classOf(provider), 'name');
 }
 
 /** A default of false or nil leaves the attribute unset. */
-function setDefault(vm: VM, self: RObject, name: string): null {
+export function setDefault(vm: VM, self: RObject, name: string): null {
+  if (name === 'provider' && isCompiling(vm)) return null;
   if (attribute(self, name) || !attributeClass(vm, typeOf(vm, self), name)?.findMethod('default')) return null;
   const made = ensureAttribute(vm, self, name);
   const value = made && vm.send(made, 'default');
   if (made && truthy(value)) vm.send(made, 'value=', [value]);
   else table(self).delete(symbol(name));
-  return null;
-}
-
-function setGiven(vm: VM, self: RObject, model: TypeModel, given: RHash): void {
-  const own = [...keyAttributes(model), 'provider', ...model.properties.keys(), ...model.parameters.keys()];
-  const names = new Set([...own, ...given.keys().map((key) => asName(vm, key))]);
-  for (const name of names) {
-    const value = given.option(name);
-    if (value === undefined) continue;
-    rescuing(
-      vm,
-      () => vm.send(self, '[]=', [symbol(name), value]),
-      (raised, message) =>
-        ['Puppet::Error', 'ArgumentError', 'TypeError'].some((kind) => vm.isA(raised, kind))
-          ? undefined
-          : vm.error('Puppet::DevError', `Could not set ${name} on ${model.name}: ${message}`),
-    );
-  }
-  for (const name of names) if (given.option(name) === undefined) setDefault(vm, self, name);
-}
-
-function setDeclared(vm: VM, self: RObject, model: TypeModel, given: RHash): void {
-  const missing = checkAgainstDefinition(vm, model, canonicalized(vm, model, given), (name, value, complaint) => {
-    if (complaint) throw refusal(vm, self, name, complaint);
-    store(vm, self, name, value);
-  });
-  if (missing.length === 0) return;
-  const listed = missing.join(', \n    *  ');
-  throw refusal(vm, self, undefined, `The following mandatory parameters were not provided:\n    *  ${listed}`);
-}
-
-/** `source` is a Puppet::Resource, or a hash of attributes. */
-function initialize(vm: VM, self: RObject, source: RValue): null {
-  const model = typeOf(vm, self);
-  const given = vm.send(vm.send(source, 'to_hash'), 'transform_keys', [], symbolProc(vm, 'to_sym')) as RHash;
-  const namevar = namevarOf(model) ?? 'name';
-  if (source instanceof RHash) {
-    const title = given.delete(symbol('title')) ?? given.option('name') ?? given.option(namevar) ?? null;
-    self.setIvar('@title', title);
-    self.setIvar('@catalog', given.delete(symbol('catalog')) ?? null);
-    given.set(symbol(namevar), given.delete(symbol('name')) ?? given.option(namevar) ?? title);
-  } else
-    for (const name of ['title', 'catalog', 'file', 'line', 'tags']) self.setIvar(`@${name}`, vm.send(source, name));
-  self.setIvar('@parameters', new RHash());
-  self.setIvar('@original_parameters', given);
-  if (model.definition) setDeclared(vm, self, model, given);
-  else setGiven(vm, self, model, given);
-  const check = ['validate', 'unsafe_validate'].find((name) => model.klass.findMethod(name));
-  if (check) refusing(vm, self, undefined, () => vm.send(self, check));
   return null;
 }
 
@@ -216,13 +180,24 @@ function reference(vm: VM, self: RObject): RValue {
 }
 
 const instanceMethods: Methods<RObject> = {
-  initialize: [1, 1, (vm, self, [source]) => initialize(vm, self, source)],
   '[]': [1, 1, (vm, self, [name]) => get(vm, self, name)],
   '[]=': [2, 2, (vm, self, [name, value]) => set(vm, self, name, value)],
   value: [1, 1, (vm, self, [name]) => (attribute(self, asName(vm, name)) ? get(vm, self, name) : null)],
   should: [1, 1, (vm, self, [name]) => should(vm, self, asName(vm, name))],
-  delete: [1, 1, (vm, self, [name]) => table(self).delete(symbol(asName(vm, name))) ?? null],
-  newattr: [1, 1, (vm, self, [name]) => ensureAttribute(vm, self, asName(vm, name))],
+  delete: [
+    1,
+    1,
+    (vm, self, [name]) => {
+      const removed = table(self).delete(symbol(asName(vm, name)));
+      if (removed) return removed;
+      throw vm.error('Puppet::DevError', `Undefined attribute '${toS(vm, name)}' in ${toS(vm, self)}`);
+    },
+  ],
+  newattr: [
+    1,
+    1,
+    (vm, self, [name]) => ensureAttribute(vm, self, asName(vm, vm.isA(name, 'Class') ? vm.send(name, 'name') : name)),
+  ],
   set_default: [1, 1, (vm, self, [name]) => setDefault(vm, self, asName(vm, name))],
   parameter: [1, 1, (vm, self, [name]) => attribute(self, asName(vm, name)) ?? null],
   parameters: [0, 0, (_vm, self) => table(self).copy()],
@@ -254,7 +229,7 @@ const instanceMethods: Methods<RObject> = {
       ),
   ],
   provider: [0, 0, providerOf],
-  'provider=': [1, 1, (vm, self, [name]) => setProvider(vm, self, name)],
+  'provider=': [1, 1, (vm, self, [given]) => assignProvider(vm, self, given)],
   'managed?': [
     0,
     0,
@@ -264,42 +239,29 @@ const instanceMethods: Methods<RObject> = {
       ),
   ],
   'deleting?': [0, 0, (vm, self) => should(vm, self, 'ensure') === symbol('absent')],
-  'noop noop?': [0, 0, (vm, self) => toS(vm, get(vm, self, symbol('noop'))) === 'true'],
-  'virtual? exported? purging?': [0, 0, () => false],
+  'noop noop?': [0, 0, (vm, self) => self.getIvar('@noop') ?? toS(vm, get(vm, self, symbol('noop'))) === 'true'],
+  'virtual?': [0, 0, (_vm, self) => truthy(self.getIvar('@virtual'))],
+  'exported?': [0, 0, (_vm, self) => truthy(self.getIvar('@exported'))],
+  'purging?': [0, 0, (_vm, self) => truthy(self.getIvar('@purging'))],
   'tagged?': [
     0,
     MANY,
-    (vm, self, tags) => tags.some((tag) => truthy(vm.send(ivar(self, '@tags'), 'include?', [str(toS(vm, tag))]))),
+    (vm, self, tags) =>
+      tags.some((tag) => truthy(vm.send(ivar(self, '@tags'), 'include?', [str(toS(vm, tag).toLowerCase())]))),
   ],
-  tag: [0, MANY, (vm, self, tags) => ivar(self, '@tags') && vm.send(ivar(self, '@tags'), 'push', tags)],
+  tag: [
+    0,
+    MANY,
+    (vm, self, given) => {
+      const tags = new TagSet();
+      for (const tag of splat(vm, vm.send(new RArray([ivar(self, '@tags'), ...given]), 'flatten')))
+        if (tag !== null) tags.add(toS(vm, tag));
+      self.setIvar('@tags', strings(tags.list));
+      return null;
+    },
+  ],
 };
-
-const sourceMethods: Methods<RObject> = {
-  to_hash: [0, 0, (_vm, self) => table(self)],
-  '[]': [1, 1, (vm, self, [name]) => table(self).get(symbol(asName(vm, name))) ?? null],
-  '[]=': [2, 2, (vm, self, [name, value]) => table(self).set(symbol(asName(vm, name)), value)],
-};
-
-/** What a type's `initialize` is given. */
-export const SOURCE_CLASS = 'Puppet::Resource::Compiled';
 
 export const TYPE_INSTANCES: Definitions = {
-  'Puppet::Type': {
-    methods: [instanceMethods, accessors('title catalog file line tags original_parameters')],
-    statics: {
-      new: [
-        1,
-        1,
-        (vm, klass: RClass, args: RValue[]) => {
-          const made = vm.allocate(klass);
-          vm.send(made, 'initialize', args);
-          return made;
-        },
-      ],
-    } as Methods<RClass>,
-  },
-  [SOURCE_CLASS]: {
-    superclass: 'Puppet::Resource',
-    methods: [sourceMethods, accessors('type title catalog file line tags')],
-  },
+  'Puppet::Type': { methods: [instanceMethods, accessors('title catalog file line tags original_parameters')] },
 };

@@ -1,7 +1,6 @@
 // Providers, as far as they decide whether a resource is accepted. One is loaded only when a type asks about it.
 import { entryOf } from '../../base/tables.js';
-import { findCoreSchema, isBundledType } from '../../resources/core-schemas.js';
-import { coreProviders, type Provider } from '../../resources/validation/index.js';
+import { coreProviders, type Provider, defaultProvider as usualProvider } from '../../resources/validation/index.js';
 import {
   asHash,
   asName,
@@ -21,11 +20,13 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { noMethodError } from '../../ruby/runtime/missing.js';
 import { accessors } from '../api/accessors.js';
-import { findOnLoadPath, pluginFolders } from '../api/load-path.js';
-import { modelOf, optionPairs, type TypeModel } from '../resource-types/type.js';
+import { autoloadFolders, findOnLoadPath } from '../api/load-path.js';
+import { modelOf, optionPairs, providerNamed, type TypeModel } from '../resource-types/type.js';
+import { onModel } from '../resource-types/type-methods.js';
 import { runtimeOf } from '../runtime.js';
-import { ivar } from './attributes.js';
+import { isCompiling, ivar } from './attributes.js';
 
 interface Declared {
   readonly features: Set<string>;
@@ -40,6 +41,11 @@ const newDeclarations = (): Map<RValue, Declared> => new Map();
 const newFeatureMethods = (): Map<string, string[]> =>
   new Map([
     ['package upgradeable', ['update', 'latest']],
+    ['package installable', ['install']],
+    ['package uninstallable', ['uninstall']],
+    ['package reinstallable', ['reinstall']],
+    ['package package_settings', ['package_settings_insync?', 'package_settings', 'package_settings=']],
+    ['service refreshable', ['restart']],
     ['package purgeable', ['purge']],
     ['package holdable', ['hold', 'unhold']],
     ['package disableable', ['disable']],
@@ -50,7 +56,7 @@ const newFeatureMethods = (): Map<string, string[]> =>
     ['exec any_command', ['validatecmd']],
   ]);
 
-function declared(vm: VM, provider: RValue): Declared {
+export function declared(vm: VM, provider: RValue): Declared {
   return entryOf(vm.state(newDeclarations), provider, () => ({
     features: new Set(),
     confines: [],
@@ -63,26 +69,36 @@ const flattened = (vm: VM, values: RValue[]): RValue[] => (vm.send(new RArray(va
 
 /** A declared feature is not inherited. One that methods make is. */
 export function hasFeature(vm: VM, provider: RClass, feature: string): boolean {
-  if (declared(vm, provider).features.has(feature)) return true;
+  const { features, core } = declared(vm, provider);
+  if (features.has(feature) || core?.has(feature)) return true;
   const type = toS(vm, vm.send(ivar(provider, '@resource_type'), 'name'));
   const methods = vm.state(newFeatureMethods).get(`${type} ${feature}`);
   if (!methods) return false;
   const isInherited = provider.ancestors().some((parent) => declared(vm, parent).core?.has(feature));
-  return isInherited || methods.every((name) => provider.findMethod(name));
+  return isInherited || methods.every((name) => provider.findMethod(name)?.visibility === 'public');
+}
+
+export function factText(vm: VM, fact: string): string {
+  const facter = vm.send(vm.send(vm.constant('Puppet'), 'runtime'), '[]', [symbol('facter')]);
+  return toS(vm, vm.send(facter, 'value', [symbol(fact)])).toLowerCase();
 }
 
 function matchesFact(vm: VM, fact: string, wanted: RValue): boolean {
   if (fact === 'feature') return truthy(vm.send(vm.send(vm.constant('Puppet'), 'features'), `${toS(vm, wanted)}?`));
-  const text = toS(vm, vm.send(vm.constant('Facter'), 'value', [symbol(fact)])).toLowerCase();
+  const text = factText(vm, fact);
   return wanted instanceof RRegexp ? wanted.regex.test(text) : text !== '' && text === toS(vm, wanted).toLowerCase();
 }
 
-/** Every command and file that a provider asks for counts as present, as under rspec-puppet. */
+/** In a compile every command and file that a provider asks for counts as present, as under rspec-puppet. */
 function holds(vm: VM, conditions: RHash): boolean {
   return optionPairs(vm, conditions).every(([test, given]) => {
     const values = flattened(vm, [given]);
     const isTrue = (value: RValue): boolean => truthy(value instanceof RProc ? value.call([]) : value);
-    if (test === 'exists' || test === 'for_binary') return true;
+    if (test === 'for_binary' || (test === 'exists' && isCompiling(vm))) return true;
+    if (test === 'exists') {
+      const confine = vm.instantiate('Puppet::Confine::Exists', [conditions.option('for_binary') ?? false]);
+      return values.every((value) => truthy(vm.send(confine, 'pass?', [value])));
+    }
     if (test === 'true' || test === 'false') return values.every((value) => isTrue(value) === (test === 'true'));
     if (test === 'any') return values.some(isTrue);
     const matches = (value: RValue): boolean => matchesFact(vm, test, value);
@@ -93,16 +109,22 @@ function holds(vm: VM, conditions: RHash): boolean {
 const isSuitable = (vm: VM, provider: RValue): boolean =>
   declared(vm, provider).confines.every((one) => holds(vm, one));
 
-/** A provider that names itself the default wins, by its count of conditions, and then the most derived. */
-function rank(vm: VM, provider: RClass): number {
+function defaultMatch(vm: VM, provider: RValue): RHash | undefined {
   const { defaults, notDefaults } = declared(vm, provider);
-  const match = notDefaults.some((one) => holds(vm, one)) ? undefined : defaults.find((one) => holds(vm, one));
-  return (match?.size ?? 0) * 100 + provider.ancestors().filter((parent) => vm.isA(parent, 'Class')).length;
+  return notDefaults.some((one) => holds(vm, one)) ? undefined : defaults.find((one) => holds(vm, one));
 }
 
-function providerNames(vm: VM, model: TypeModel): string[] {
+/** A provider that names itself the default wins, by its count of conditions, and then the most derived. */
+function specificity(vm: VM, provider: RClass): number {
+  return (
+    (defaultMatch(vm, provider)?.size ?? 0) * 100 +
+    provider.ancestors().filter((parent) => vm.isA(parent, 'Class')).length
+  );
+}
+
+export function providerNames(vm: VM, model: TypeModel): string[] {
   const { environment } = runtimeOf(vm).world;
-  const files = pluginFolders(environment).flatMap(
+  const files = autoloadFolders(vm).flatMap(
     (folder) => environment.files.list(`${folder}/puppet/provider/${model.name}`) ?? [],
   );
   return [...model.providers.keys(), ...files.filter((file) => file.endsWith('.rb')).map((file) => file.slice(0, -3))];
@@ -112,29 +134,39 @@ export function providerExists(vm: VM, model: TypeModel, name: string): boolean 
   return model.providers.has(name) || findOnLoadPath(vm, `puppet/provider/${model.name}/${name}.rb`) !== undefined;
 }
 
-const isPuppetsOwn = (type: string): boolean => findCoreSchema(type) !== undefined && !isBundledType(type);
-
+/** One of Puppet's own has its name and its features, and none of its code. */
 export function loadProvider(vm: VM, model: TypeModel, name: string): RClass | null {
-  if (model.providers.size === 0 && isPuppetsOwn(model.name)) {
-    for (const core of coreProviders(model.name).values()) {
-      declared(vm, vm.send(model.klass, 'provide', [symbol(core.name)])).core = core;
-    }
+  const core = model.schema && !model.providers.has(name) ? coreProviders(model.name).get(name) : undefined;
+  if (core) {
+    const parent = vm.classNamed('Puppet::Provider::BuiltIn');
+    declared(vm, vm.send(model.klass, 'provide', [symbol(name), RHash.of({ parent })])).core = core;
   }
-  return vm.send(model.klass, 'provider', [symbol(name)]) as RClass | null;
+  return providerNamed(vm, model, name) ?? null;
+}
+
+function suitableProviders(vm: VM, model: TypeModel): RClass[] {
+  if (model.schema) throw vm.unsupported(`list of the providers of ${model.name} that suit the machine`);
+  for (const name of providerNames(vm, model)) loadProvider(vm, model, name);
+  const suits = ([name, provider]: [string, RClass]): boolean =>
+    name !== 'fake' && truthy(vm.send(provider, 'suitable?'));
+  return [...model.providers].filter(suits).map(([, provider]) => provider);
 }
 
 function defaultProvider(vm: VM, klass: RClass): RValue {
   if (klass.getIvar('@defaultprovider')) return ivar(klass, '@defaultprovider');
   const model = modelOf(vm, klass);
-  for (const name of providerNames(vm, model)) loadProvider(vm, model, name);
-  const suitable = [...model.providers.values()].filter((provider) => isSuitable(vm, provider));
-  const [chosen = null] = suitable.sort((a, b) => rank(vm, b) - rank(vm, a));
-  klass.setIvar('@defaultprovider', chosen);
+  if (model.schema)
+    return loadProvider(vm, model, usualProvider(model.name, { fact: (path) => factText(vm, path) }).name);
+  const [chosen = null] = suitableProviders(vm, model).sort((a, b) => specificity(vm, b) - specificity(vm, a));
+  // In one Ruby for many compiles, the next node may have other facts.
+  if (!isCompiling(vm)) klass.setIvar('@defaultprovider', chosen);
   return chosen;
 }
 
 function recording(list: 'confines' | 'defaults' | 'notDefaults'): NativeMethod<RClass> {
-  return [1, 1, (vm, provider, [conditions]) => declared(vm, provider)[list].push(asHash(vm, conditions))];
+  // Puppet takes a list for a default too, and then never finds that it holds.
+  const isIdle = (given: RValue): boolean => list !== 'confines' && given instanceof RArray;
+  return [1, 1, (vm, provider, [given]) => isIdle(given) || declared(vm, provider)[list].push(asHash(vm, given))];
 }
 
 function featureQueries(classOf: (vm: VM, self: RObject) => RClass): Methods<RObject> {
@@ -150,13 +182,14 @@ function featureQueries(classOf: (vm: VM, self: RObject) => RClass): Methods<ROb
       MANY,
       (vm, self, names) => flattened(vm, names).every((name) => hasFeature(vm, classOf(vm, self), toS(vm, name))),
     ],
+    'respond_to_missing?': [2, 2, (vm, self, [method]) => typeFeature(vm, self, method) !== undefined],
     method_missing: [
       1,
       MANY,
       (vm, self, [method]) => {
         const feature = typeFeature(vm, self, method);
         if (feature) return hasFeature(vm, classOf(vm, self), feature);
-        throw vm.unsupported(`method ${asName(vm, method)} of providers`);
+        throw noMethodError(vm, self, asName(vm, method));
       },
     ],
   };
@@ -166,7 +199,21 @@ const providerStatics: Methods<RClass> = {
   confine: recording('confines'),
   defaultfor: recording('defaults'),
   notdefaultfor: recording('notDefaults'),
-  'suitable?': [0, 1, isSuitable],
+  'suitable?': [0, 0, isSuitable],
+  'default?': [0, 0, (vm, provider) => defaultMatch(vm, provider) !== undefined],
+  specificity: [0, 0, specificity],
+  'supports_parameter?': [
+    1,
+    1,
+    (vm, provider, [given]) => {
+      const attribute = vm.isA(given, 'Class')
+        ? given
+        : vm.send(ivar(provider, '@resource_type'), 'attrclass', [given]);
+      if (!attribute) throw vm.error('Puppet::DevError', `'${toS(vm, given)}' is not a valid parameter`);
+      const features = vm.send(attribute, 'required_features');
+      return !features || truthy(vm.send(provider, 'satisfies?', [features]));
+    },
+  ],
   'has_feature has_features': [
     0,
     MANY,
@@ -187,11 +234,23 @@ const providerMethods: Methods<RObject> = {
       return null;
     },
   ],
-  name: [0, 0, (vm, self) => vm.send(ivar(self, '@resource'), 'name')],
+  name: [
+    0,
+    0,
+    (vm, self) => {
+      const name = vm.send(ivar(self, '@property_hash'), '[]', [symbol('name')]);
+      const resource = name ? null : vm.send(self, 'resource');
+      if (name || resource) return name || vm.send(resource, 'name');
+      const provider = toS(vm, ivar(vm.classOf(self), '@name'));
+      throw vm.error('Puppet::DevError', `No resource and no name in property hash in ${provider} instance`);
+    },
+  ],
 };
 
 const typeStatics: Methods<RClass> = {
   defaultprovider: [0, 0, defaultProvider],
+  provider: onModel(1, 1, (vm, model, [name]) => loadProvider(vm, model, asName(vm, name))),
+  suitableprovider: onModel(0, 0, (vm, model) => new RArray(suitableProviders(vm, model))),
   feature: [
     2,
     3,
@@ -210,6 +269,7 @@ const typeStatics: Methods<RClass> = {
 
 export const PROVIDER_INSTANCES: Definitions = {
   'Puppet::Type': { statics: typeStatics },
+  'Puppet::Provider::BuiltIn': { superclass: 'Puppet::Provider' },
   'Puppet::Provider': {
     statics: [providerStatics, featureQueries((_vm, self) => self as RClass)],
     methods: [providerMethods, accessors('resource'), featureQueries((vm, self) => vm.classOf(self))],

@@ -15,7 +15,7 @@ import { coreProviders, defaultProvider } from './providers.js';
 import { type Agent, type Check, listOf, oneOf, type Subject, type TypeRules, trueOrFalse } from './rules.js';
 import { PACKAGE, SERVICE } from './software.js';
 
-export { coreProviders } from './providers.js';
+export { coreProviders, defaultProvider } from './providers.js';
 export type { Agent, Provider } from './rules.js';
 
 /** A resource with the parameters that its title gives. */
@@ -77,6 +77,11 @@ const planOf = oncePer((schema: ResourceSchema) => {
   );
   return { steps, needs, together: rules.together };
 });
+
+/** The feature without which a provider passes over the attribute. */
+export function featureNeededBy(schema: ResourceSchema, attribute: string): string | undefined {
+  return Object.hasOwn(RULES, schema.name) ? planOf(schema).needs.get(attribute) : undefined;
+}
 
 function parameterFailed(reference: string, attribute: string, complaint: string): Refusal {
   const isRubyFault = complaint.startsWith('Could not set ');

@@ -100,7 +100,7 @@ export function coreProviders(type: string): ReadonlyMap<string, Provider> {
   return table;
 }
 
-export function defaultProvider(type: string, agent: Agent): Provider {
+export function defaultProvider(type: string, agent: Pick<Agent, 'fact'>): Provider {
   const providers = coreProviders(type);
   const pairs = DEFAULTS[type]?.split(/\s+/).map((pair) => pair.split(':')) ?? [];
   const forSystem = (name: string): string[] | undefined => pairs.find(([system]) => system === name);

@@ -1,6 +1,10 @@
 // What a suite's `require` finds beside Ruby's own libraries.
+import { coreTypeNames, isBundledType } from '../../resources/core-schemas.js';
 import { type Library, MANY, type Methods, type RValue, str, toS, type VM } from '../../ruby/index.js';
 import { loadOnceoverHelper } from '../onceover/examples.js';
+import { CSV } from './csv.js';
+import { RSPEC_ITS } from './its.js';
+import { requireOrPassOver } from './lacked.js';
 import { OPENSTACK } from './openstack.js';
 import { PUPPETLABS_BASE, PUPPETLABS_MODULE } from './puppetlabs.js';
 import { SIMP_FACTS } from './simp.js';
@@ -31,7 +35,7 @@ const WEBMOCK: Library = {
 };
 
 /** Always there, or with no bearing on a verdict until something in them is used. */
-const ALREADY_THERE = `rspec rspec/core rspec/expectations rspec/matchers rspec/mocks rspec/support rspec/its rspec/autorun
+const ALREADY_THERE = `rspec rspec/core rspec/expectations rspec/matchers rspec/mocks rspec/support rspec/autorun
   rspec-puppet rspec-puppet/spec_helper rspec-puppet/coverage rspec-puppet/cache rspec-puppet/support
   rspec-puppet-utils rspec_junit_formatter rspec/github
   facterdb mocha mocha/api bundler bundler/setup rubygems pry hiera puppetlabs_spec_helper/puppetlabs_spec/puppet_internals`;
@@ -50,6 +54,18 @@ function gemTable(): Map<string, Library> {
       'simplecov simplecov-console simplecov-rcov simplecov-cobertura simplecov-lcov codecov coveralls',
       COVERAGE_GEMS,
     ),
+    ...named(below('puppet/resource_api', 'base_context puppet_context type_definition version'), {}),
+    ...named(
+      below(
+        'puppet/type',
+        coreTypeNames()
+          .filter((name) => !isBundledType(name))
+          .join(' '),
+      ),
+      {},
+    ),
+    ...named('csv', CSV),
+    ...named('rspec/its', RSPEC_ITS),
     ...named('webmock webmock/rspec', WEBMOCK),
     ...named('rspec-puppet-facts', RSPEC_PUPPET_FACTS),
     ...named('simp/rspec-puppet-facts', SIMP_FACTS),
@@ -76,7 +92,7 @@ export function installGems(vm: VM): void {
   const require = (self: RValue, feature: RValue, name: string): RValue => {
     if (name === 'spec_helper' && loadOnceoverHelper(vm)) return true;
     const gem = gems?.get(name.replace(/\.rb$/, ''));
-    if (!gem) return standard?.call(vm, self, [feature]) ?? null;
+    if (!gem) return requireOrPassOver(vm, name, () => standard?.call(vm, self, [feature]) ?? null);
     if (loaded.has(gem)) return false;
     loaded.add(gem);
     for (const required of gem.requires ?? []) require(self, str(required), required);

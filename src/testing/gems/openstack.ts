@@ -3,6 +3,7 @@ import { PUPPET_VERSION } from '../../base/version.js';
 import {
   asHash,
   type Library,
+  type Methods,
   RArray,
   RHash,
   type RValue,
@@ -11,9 +12,11 @@ import {
   strings,
   symbol,
   toS,
+  truthy,
   type VM,
 } from '../../ruby/index.js';
 import { sessionOf } from '../puppet/session.js';
+import { Check, show } from '../rspec/matcher.js';
 import { addCustomFact, includeFacts, metadataOf } from './supported-os.js';
 
 const OPENSTACK_FACTS = {
@@ -41,9 +44,45 @@ function openstackSystems(vm: VM): RValue {
   );
 }
 
+/** Each line serves the first pattern that still lacks one. */
+function hasLinesFor(vm: VM, text: RValue, patterns: readonly RValue[]): boolean {
+  const waiting = [...patterns];
+  for (const line of splat(vm, text instanceof RArray ? text : vm.send(text, 'split', [str('\n')]))) {
+    const served = waiting.findIndex((pattern) => truthy(vm.send(line, 'match', [pattern])));
+    if (served >= 0) waiting.splice(served, 1);
+  }
+  return waiting.length === 0;
+}
+
+const matchers: Methods = {
+  // The gem asks only that each provider's state is among those listed, and that the counts agree.
+  have_array_of_instances_hash: [
+    1,
+    1,
+    (vm, _self, [expected]) => {
+      const isListed = (provider: RValue): boolean =>
+        truthy(vm.send(expected, 'include?', [vm.send(provider, 'instance_variable_get', [str('@property_hash')])]));
+      const holds = (actual: RValue): boolean =>
+        splat(vm, actual).length === splat(vm, expected).length && splat(vm, actual).every(isListed);
+      return new Check(vm, () => `have array of instances hash ${show(vm, expected)}`, holds);
+    },
+  ],
+  include_regexp: [
+    1,
+    1,
+    (vm, _self, [expected]) =>
+      new Check(
+        vm,
+        () => `include regexp ${show(vm, expected)}`,
+        (actual) => hasLinesFor(vm, actual, splat(vm, expected)),
+      ),
+  ],
+};
+
 export const OPENSTACK: Library = {
   requires: ['rspec-puppet-facts'],
   definitions: {
+    'RSpec::Matchers': { methods: matchers },
     OSDefaults: {
       statics: {
         get_facts: [

@@ -11,6 +11,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { collectLogsOfExamples } from '../agent/logs.js';
 import { moduleFolders } from '../puppet/request.js';
 import { sessionOf } from '../puppet/session.js';
 import { worldOf } from '../rspec/world.js';
@@ -110,6 +111,7 @@ export const PUPPETLABS_BASE: Library = {
     },
     'RSpec::Core::ExampleGroup': { methods: fixtureHelpers, statics: fixtureHelpers },
   },
+  load: collectLogsOfExamples,
 };
 
 export const PUPPETLABS_MODULE: Library = {

@@ -38,6 +38,8 @@ const KINDS = [
   ['class', 'classes', 'RSpec::Puppet::ClassExampleGroup'],
   ['puppet_function', 'functions', 'RSpec::Puppet::FunctionExampleGroup'],
   ['host', 'hosts', 'RSpec::Puppet::HostExampleGroup'],
+  ['type', 'types', 'RSpec::Puppet::TypeExampleGroup'],
+  ['provider', 'providers', 'RSpec::Puppet::ProviderExampleGroup'],
   ['type_alias', 'type_aliases', 'RSpec::Puppet::TypeAliasExampleGroup'],
 ] as const;
 

@@ -6,7 +6,6 @@ import { runtimeOf } from '../../plugins/runtime.js';
 import {
   asName,
   type Definitions,
-  MANY,
   type Methods,
   type RModule,
   requireFeature,
@@ -63,16 +62,6 @@ const seed: Around = (vm, _args, original) => {
   return original();
 };
 
-const refused = (what: string): Methods[string] => [
-  0,
-  MANY,
-  (vm) => {
-    throw vm.unsupported(`${what} in a spec, which no compile would see`);
-  },
-];
-
-const ignored: Methods[string] = [0, MANY, () => null];
-
 /** In one Ruby for a whole suite, some earlier file or compile has loaded a module's helpers. */
 const helperLoading: Methods<RModule> = {
   const_missing: [
@@ -96,8 +85,6 @@ const PUPPET_API_CLASSES: Definitions = {
   PuppetX: { statics: helperLoading },
   // Specs ask for this to learn whether `crypt` knows bcrypt, as pupc's does.
   Etc: { constants: { CS_GNU_LIBC_VERSION: () => 2 }, statics: { confstr: [1, 1, () => str('glibc 2.36')] } },
-  'Puppet::Util::Log': { statics: { 'level= newdestination close_all': ignored } },
-  Facter: { statics: { 'clear clear_messages reset': ignored, add: refused('Facter.add') } },
 };
 
 export function installPuppetApi(vm: VM): void {

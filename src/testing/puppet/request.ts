@@ -25,6 +25,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { Hash, type Value } from '../../values/value.js';
+import { setExampleFacts } from '../agent/facter/example-facts.js';
 import type { Instance } from '../rspec/world.js';
 import { meetMocks, SpecSurroundings } from '../surroundings/index.js';
 import { callOn, isReplaced } from '../surroundings/replaced.js';
@@ -190,7 +191,7 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   const node = given(vm, instance, 'node');
   const unnamed = kind === 'host' || kind === 'type_alias' ? describedName(instance).toLowerCase() : DEFAULT_NODE;
   const name = node === undefined ? unnamed : toS(vm, node);
-  const environment = toS(vm, vm.send(instance, 'environment'));
+  const environment = vm.respondsTo(instance, 'environment') ? toS(vm, vm.send(instance, 'environment')) : 'production';
   const inputs = NODE_INPUTS.map(([standard, own]) => [configured(vm, standard), given(vm, instance, own)] as const);
   const code = manifestFor(vm, instance, kind, value);
   const settings = settingsFor(vm, instance, environment);
@@ -198,12 +199,18 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   const followFiles = (): Project => compiler.project(suite, environment, folders, diskOf(vm));
   const project = followFiles();
 
+  const describeFacts = (): Hash => {
+    const [standard, own] = inputs[0].map((input) => hashFrom(vm, input));
+    return factsFor(vm, name, environment, standard, own, node !== undefined);
+  };
+  setExampleFacts(vm, describeFacts, toS(vm, configured(vm, 'facter_implementation')) === 'facter');
+
   const describeNode = (): NodeData => {
-    const [facts, ...others] = inputs.map((pair) => pair.map((input) => hashFrom(vm, input)));
+    const others = inputs.slice(1).map((pair) => pair.map((input) => hashFrom(vm, input)));
     const [parameters, trustedExtensions, trustedExternal] = others.map(
       ([standard, own]) => new Hash([...standard, ...own]),
     );
-    const allFacts = factsFor(vm, name, environment, facts[0], facts[1], node !== undefined);
+    const allFacts = describeFacts();
     const serverFacts = new Hash([...serverFactsFor(vm, allFacts), ...hashOf(compiler.options.serverFacts)]);
     return { name, facts: allFacts, verbatimFacts: true, serverFacts, parameters, trustedExtensions, trustedExternal };
   };

@@ -8,7 +8,7 @@ import { failureLines, NO_COLORS } from './text.js';
 const detailsOf = (report: Report, failure: Failure): string => failureLines(report, failure, NO_COLORS).join('\n');
 
 export function jsonReport(report: Report, showsCoverage: boolean): string {
-  const { examples, failures, pending, errors } = report.counts;
+  const { examples, failures, pending, errors, skipped } = report.counts;
   const messages = report.errors.map(
     ([file, error]) => `An error occurred in ${report.path(file)}.\n${detailsOf(report, error)}`,
   );
@@ -32,6 +32,7 @@ export function jsonReport(report: Report, showsCoverage: boolean): string {
     example_count: examples,
     failure_count: failures,
     pending_count: pending,
+    skipped_count: skipped,
     errors_outside_of_examples_count: errors,
   };
   return `${JSON.stringify({
@@ -40,7 +41,8 @@ export function jsonReport(report: Report, showsCoverage: boolean): string {
     examples: report.entries.map(exampleOf),
     summary,
     summary_line: report.summaryLine,
-    not_run: report.notRun.map((path) => report.path(path)),
+    skipped: report.leftOut.skipped.map((path) => report.path(path)),
+    not_run: report.leftOut.notRun.map((path) => report.path(path)),
     coverage: showsCoverage ? report.coverage : undefined,
   })}\n`;
 }
@@ -59,7 +61,7 @@ function element(name: string, attributes: Record<string, string | number>, cont
 }
 
 export function junitReport(report: Report): string {
-  const { examples, failures, pending, errors } = report.counts;
+  const { examples, failures, pending, errors, skipped } = report.counts;
   const problem = (name: string, failure: Failure): string =>
     element(name, { message: failure.message.trim(), type: failure.className }, escaped(detailsOf(report, failure)));
   const testCase = (path: string, name: string, seconds: number, content: string): string => {
@@ -69,15 +71,18 @@ export function junitReport(report: Report): string {
   };
   const cases = [
     ...report.entries.map(({ specFile, fullDescription, seconds, failure, pendingMessage }) => {
-      const skipped = pendingMessage === undefined ? '' : element('skipped', { message: pendingMessage });
-      return testCase(specFile, fullDescription, seconds, failure ? problem('failure', failure) : skipped);
+      const mark = pendingMessage === undefined ? '' : element('skipped', { message: pendingMessage });
+      return testCase(specFile, fullDescription, seconds, failure ? problem('failure', failure) : mark);
     }),
     ...report.errors.map(([file, error]) => testCase(file, 'outside of examples', 0, problem('error', error))),
+    ...report.leftOut.skipped.map((file) =>
+      testCase(file, 'the whole file', 0, element('skipped', { message: 'excluded' })),
+    ),
   ];
   const totals = {
     name: 'rspec',
-    tests: examples + errors,
-    skipped: pending,
+    tests: examples + errors + skipped,
+    skipped: pending + skipped,
     failures,
     errors,
     time: report.seconds.toFixed(6),

@@ -2,6 +2,7 @@
 
 import { shortenPath } from '../../base/paths.js';
 import { counted } from '../../base/wording.js';
+import type { Discovered } from '../discovery.js';
 import { type CoverageTotal, totalCoverage } from '../puppet/resource-coverage.js';
 import type { ExampleResult, Failure, FileResult } from '../results.js';
 
@@ -15,8 +16,11 @@ export interface Counts {
   readonly failures: number;
   readonly pending: number;
   readonly errors: number;
+  /** Whole files. */
+  readonly skipped: number;
 }
 
+const BEYOND_PUPC = /^pupc: (unsupported|sandbox)$/;
 const NO_DETAILS = { at: undefined, backtrace: [], excerpts: [], differences: [], hints: [] };
 
 export class Report {
@@ -27,11 +31,19 @@ export class Report {
   constructor(
     readonly directory: string,
     readonly results: readonly FileResult[],
-    readonly notRun: readonly string[],
+    readonly leftOut: Pick<Discovered, 'notRun' | 'skipped'>,
     readonly seconds: number,
   ) {
-    this.entries = results.flatMap(({ file, examples }) => examples.map((example) => ({ ...example, specFile: file })));
-    this.errors = results.flatMap(({ file, errors }) => errors.map((error) => [file, error] as const));
+    this.entries = results.flatMap(({ file, examples }) =>
+      examples.map((example) => ({
+        ...example,
+        specFile: file,
+        failure: example.failure && this.withWayOut(example.failure, file),
+      })),
+    );
+    this.errors = results.flatMap(({ file, errors }) =>
+      errors.map((error) => [file, this.withWayOut(error, file)] as const),
+    );
     this.coverage = totalCoverage(results.map(({ coverage }) => coverage));
     if (this.entries.length > 0)
       for (const suite of new Set(results.map(({ suite }) => suite))) this.addCoverageExample(suite);
@@ -44,6 +56,7 @@ export class Report {
       failures: count('failed'),
       pending: count('pending'),
       errors: this.errors.length,
+      skipped: this.leftOut.skipped.length,
     };
   }
 
@@ -53,9 +66,10 @@ export class Report {
   }
 
   get summaryLine(): string {
-    const { examples, failures, pending, errors } = this.counts;
+    const { examples, failures, pending, errors, skipped } = this.counts;
     const parts = [counted(examples, 'example'), counted(failures, 'failure')];
     if (pending > 0) parts.push(`${pending} pending`);
+    if (skipped > 0) parts.push(counted(skipped, 'skipped file'));
     if (errors > 0) parts.push(`${counted(errors, 'error')} occurred outside of examples`);
     return parts.join(', ');
   }
@@ -68,6 +82,15 @@ export class Report {
 
   descriptionOf({ description, file, line }: ExampleResult): string {
     return description || `example at ${this.path(file)}:${line}`;
+  }
+
+  /** What pupc cannot run, a suite can leave to another runner. */
+  private withWayOut(failure: Failure, file: string): Failure {
+    if (!BEYOND_PUPC.test(failure.className)) return failure;
+    const pattern = shortenPath(this.directory, file).replace(/[\\*?[\]{}()!]/g, '\\$&');
+    const quoted = /^[\w./-]+$/.test(pattern) ? pattern : `'${pattern.replaceAll("'", '?')}'`;
+    const advice = `To skip this file, pass --exclude ${quoted}, or add it to test.exclude in pupc.yaml:`;
+    return { ...failure, message: `${failure.message}\n${advice}\n  test: { exclude: [${quoted}] }` };
   }
 
   /** `RSpec::Puppet::Coverage.report!` adds an example of its own to the suite that calls it. */

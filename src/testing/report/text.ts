@@ -102,17 +102,10 @@ function coverageLines({ coverage: { total, untouched, percent } }: Report): str
   ];
 }
 
-function notRunLines(report: Report): string[] {
-  const { notRun } = report;
-  if (notRun.length === 0) return [];
-  const heading = `Not run: ${counted(notRun.length, 'file')} of specs for providers, facts, other Ruby or real machines`;
-  return [
-    heading,
-    ...indent(
-      notRun.map((path) => printable(report.path(path))),
-      2,
-    ),
-  ];
+function fileLines(report: Report, heading: string, paths: readonly string[], reason: string): string[] {
+  if (paths.length === 0) return [];
+  const listed = paths.map((path) => printable(report.path(path)));
+  return [`${heading}: ${counted(paths.length, 'file')} ${reason}`, ...indent(listed, 2)];
 }
 
 /** A line may hold several examples, so each is named by its id unless it is alone there. */
@@ -148,11 +141,16 @@ export function summaryText(report: Report, colors: Colors, showsCoverage: boole
     ),
     ...numbered('Failures:', failed, ({ failure }) => (failure ? failureLines(report, failure, colors) : [])),
     showsCoverage ? coverageLines(report) : [],
-    notRunLines(report),
+    fileLines(report, 'Not run', report.leftOut.notRun, 'that `rake spec` does not run either'),
+    fileLines(report, 'Skipped', report.leftOut.skipped, 'excluded by --exclude or test.exclude'),
     report.entries.length === 0 ? ['No examples found.'] : [],
     [
       `Finished in ${report.seconds.toFixed(2)} seconds (${counted(compiles, 'compile')})`,
-      paint(colors, !report.hasPassed ? 'failed' : pending.length > 0 ? 'pending' : 'passed', report.summaryLine),
+      paint(
+        colors,
+        !report.hasPassed ? 'failed' : pending.length + report.counts.skipped > 0 ? 'pending' : 'passed',
+        report.summaryLine,
+      ),
     ],
     failed.length > 0 ? ['Failed examples:', '', ...rerunLines(report, failed, colors)] : [],
   ];

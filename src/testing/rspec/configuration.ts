@@ -19,7 +19,7 @@ import {
 } from '../../ruby/index.js';
 import { EXAMPLE_GROUP, exampleMethod, groupMethod, includeShared, nestedSharedMethod } from './groups.js';
 import { hookMethods } from './hooks.js';
-import { newVerification } from './verifying.js';
+import { newVerification } from './mocks/verifying.js';
 import { fitsAny, takeMetadata, worldOf } from './world.js';
 
 const CONFIGURATION = 'RSpec::Core::Configuration';

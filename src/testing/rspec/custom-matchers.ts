@@ -19,8 +19,7 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { NOT_MET } from './expectations.js';
-import { asAlias, asMatcher, Check, listOf, show } from './matcher.js';
+import { asAlias, asMatcher, Check, listOf, NOT_MET, show } from './matcher.js';
 import { aliasOf, missingMatcher } from './matchers.js';
 import { rescued } from './raise-error.js';
 

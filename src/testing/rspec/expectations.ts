@@ -12,11 +12,9 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { asMatcher, Check, type Explanation, show } from './matcher.js';
-import { Receive } from './mocks.js';
+import { asMatcher, Check, type Explanation, NOT_MET, show } from './matcher.js';
+import { Receive } from './mocks/index.js';
 import { worldOf } from './world.js';
-
-export const NOT_MET = 'RSpec::Expectations::ExpectationNotMetError';
 
 export const explanations = new WeakMap<RException, Explanation>();
 

@@ -10,6 +10,7 @@ import {
   type Methods,
   type NativeMethod,
   needBlock,
+  RArray,
   type RClass,
   RHash,
   RModule,
@@ -43,7 +44,7 @@ function groupOf(vm: VM, klass: RValue): Group | undefined {
   return klass instanceof RModule ? worldOf(vm).byClass.get(klass) : undefined;
 }
 
-function ownGroup(vm: VM, klass: RValue): Group {
+export function ownGroup(vm: VM, klass: RValue): Group {
   const group = groupOf(vm, klass);
   if (group) return group;
   throw vm.unsupported('RSpec declarations outside an example group');
@@ -222,9 +223,12 @@ function describedClass(group: Group | undefined): RValue {
 
 function metadataOf({ metadata, description, span }: Declared, group: Group, isExample: boolean): RHash {
   const { file = '', line = 0 } = span ? placeOf(span) : {};
+  const outer = isExample ? group : group.parent;
   return inherit(
     metadata,
     RHash.of({
+      [isExample ? 'example_group' : 'parent_example_group']: outer && metadataOf(outer, outer, false),
+      description_args: new RArray(isExample ? [str(description)] : [group.described]),
       description: str(description),
       full_description: str(isExample ? `${group.fullDescription} ${description}` : group.fullDescription),
       described_class: describedClass(group),
@@ -369,7 +373,7 @@ export const GROUP_CLASSES: Definitions = {
     includes: ['RSpec::Matchers', 'RSpec::Mocks::ExampleMethods'],
     statics: [groupStatics, hookMethods<RValue>((vm, self) => ownGroup(vm, self).hooks)],
     methods: instanceMethods,
-    lacks: { statics: 'its examples children parent_groups run', methods: 'stubs expects stub mock stub_everything' },
+    lacks: { statics: 'examples children parent_groups run', methods: 'stubs expects mock stub_everything' },
   },
   'RSpec::Core::Example': { superclass: 'Object', methods: exampleMethods, lacks: { methods: '*' } },
 };

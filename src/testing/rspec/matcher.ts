@@ -7,11 +7,12 @@ import {
   inspect,
   MANY,
   type Methods,
+  NativeProc,
   RArray,
   type RClass,
   RHash,
   RObject,
-  type RProc,
+  RProc,
   RString,
   type RValue,
   str,
@@ -21,6 +22,7 @@ import {
 } from '../../ruby/index.js';
 import type { Difference } from '../results.js';
 
+export const NOT_MET = 'RSpec::Expectations::ExpectationNotMetError';
 export const MATCHER = 'RSpec::Matchers::BuiltIn::BaseMatcher';
 
 /** What a failure shows beyond RSpec's own message. */
@@ -34,6 +36,8 @@ export interface Explanation {
 export abstract class Matcher extends RObject {
   /** Made under a name such as `a_string_matching`, which is meant to stand for a value. */
   isAlias = false;
+  /** Whether it waits for a `raise` or a `throw`. */
+  expectsJump = false;
   protected actual: RValue = null;
 
   constructor(protected readonly vm: VM) {
@@ -169,8 +173,21 @@ class Compound extends Matcher {
     return this.parts.map((part) => part.description()).join(` ${this.word} `);
   }
 
+  override get takesBlocks(): boolean {
+    return this.parts.every((part) => part.takesBlocks);
+  }
+
+  /** A block runs once, inside both matchers. One that expects it to be left early must be the inner one. */
+  private failuresOn(block: RProc): Matcher[] {
+    const [inner, outer] = this.parts[1].expectsJump ? this.parts.toReversed() : this.parts;
+    const failed: Matcher[] = [];
+    const run = new NativeProc(() => (inner.matches(block) ? null : failed.push(inner)), 0);
+    return outer.matches(run) ? failed : [...failed, outer];
+  }
+
   protected test(actual: RValue): boolean {
-    this.failed = this.parts.filter((part) => !part.matches(actual));
+    const isBlock = actual instanceof RProc && this.takesBlocks;
+    this.failed = isBlock ? this.failuresOn(actual) : this.parts.filter((part) => !part.matches(actual));
     return this.word === 'and' ? this.failed.length === 0 : this.failed.length < this.parts.length;
   }
 
@@ -201,6 +218,8 @@ export function listOf(vm: VM, values: readonly RValue[]): string {
   return words.length < 3 ? words.join(' and ') : `${words.slice(0, -1).join(', ')}, and ${words.at(-1)}`;
 }
 
+const isPlainList = (vm: VM, value: RValue): boolean => vm.isA(value, 'Enumerable') && !vm.isA(value, 'Struct');
+
 /** RSpec's loose comparison: `===` or `==`, through arrays and hashes. */
 export function valuesMatch(vm: VM, expected: RValue, actual: RValue): boolean {
   if (expected instanceof RArray && actual instanceof RArray) {
@@ -216,6 +235,8 @@ export function valuesMatch(vm: VM, expected: RValue, actual: RValue): boolean {
       })
     );
   }
+  if (expected instanceof RArray && actual instanceof RObject && isPlainList(vm, actual))
+    return valuesMatch(vm, expected, vm.send(actual, 'to_a'));
   return equal(vm, actual, expected) || caseEqual(vm, expected, actual);
 }
 

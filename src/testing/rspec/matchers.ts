@@ -2,24 +2,22 @@
 import {
   asName,
   type Definitions,
-  equal,
   MANY,
   type Methods,
   type NativeMethod,
   needBlock,
   RArray,
-  RHash,
   type RProc,
   RRegexp,
   RString,
   type RValue,
   splat,
-  symbol,
   toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
 import { noMethodError } from '../../ruby/runtime/missing.js';
+import { Inclusion, sameMembers } from './collection-matchers.js';
 import {
   asAlias,
   asMatcher,
@@ -102,95 +100,13 @@ class Interval extends Matcher {
   }
 
   override refine(name: string, [middle]: RValue[]): boolean {
-    if (name === 'of') this.bounds = ['-', '+'].map((sign) => this.vm.send(middle, sign, [this.delta]));
-    else this.isExclusive = name === 'exclusive';
-    return ['of', 'inclusive', 'exclusive'].includes(name);
+    const { vm, delta } = this;
+    if (name === 'of' || name === 'percent_of') {
+      const share = (): RValue => vm.send(vm.send(delta, '*', [vm.send(middle, 'abs')]), 'fdiv', [100]);
+      this.bounds = ['-', '+'].map((sign) => vm.send(middle, sign, [name === 'of' ? delta : share()]));
+    } else this.isExclusive = name === 'exclusive';
+    return ['of', 'percent_of', 'inclusive', 'exclusive'].includes(name);
   }
-}
-
-/** `change { }`, with `from`, `to` and `by`. */
-class Change extends Matcher {
-  private readonly wanted = new Map<string, RValue>();
-
-  constructor(
-    vm: VM,
-    private readonly read: () => RValue,
-  ) {
-    super(vm);
-  }
-
-  override get takesBlocks(): boolean {
-    return true;
-  }
-
-  description(): string {
-    return ['change the result', ...Array.from(this.wanted, ([word, v]) => `${word} ${show(this.vm, v)}`)].join(' ');
-  }
-
-  protected test(actual: RValue): boolean {
-    const { vm } = this;
-    const before = vm.send(this.read(), 'dup');
-    // The copy is shallow, so only the hash tells of a change deeper down.
-    const hash = vm.send(before, 'hash');
-    vm.send(actual, 'call');
-    const after = this.read();
-    const got = (word: string): RValue =>
-      word === 'by' ? vm.send(after, '-', [before]) : word === 'to' ? after : before;
-    const hasChanged = this.wanted.has('by') || !equal(vm, before, after) || hash !== vm.send(after, 'hash');
-    return hasChanged && [...this.wanted].every(([word, value]) => valuesMatch(vm, value, got(word)));
-  }
-
-  override doesNotMatch(actual: RValue): boolean {
-    if (this.wanted.size > 0) throw this.vm.unsupported('RSpec matcher `not_to change` with from, to or by');
-    return !this.matches(actual);
-  }
-
-  override refine(name: string, [value]: RValue[]): boolean {
-    return ['from', 'to', 'by'].includes(name) && !!this.wanted.set(name, value);
-  }
-}
-
-function includes(vm: VM, actual: RValue, item: RValue): boolean {
-  if (actual instanceof RHash) {
-    const entries = [...actual.entries()];
-    if (!(item instanceof RHash)) return entries.some(({ key }) => valuesMatch(vm, item, key));
-    const [wanted] = item.entries();
-    return entries.some(({ key, value }) => valuesMatch(vm, wanted.key, key) && valuesMatch(vm, wanted.value, value));
-  }
-
-  if (asks(vm, actual, 'include?', item)) return true;
-  return !(actual instanceof RString) && splat(vm, actual).some((member) => valuesMatch(vm, item, member));
-}
-
-function inclusion(vm: VM, expected: RValue[]): Matcher {
-  const itemsFor = (actual: RValue): RValue[] =>
-    expected.flatMap((item) =>
-      actual instanceof RHash && item instanceof RHash
-        ? Array.from(item.entries(), ({ key, value }) => new RHash([[key, value]]))
-        : [item],
-    );
-  const each = (wanted: boolean) => (actual: RValue) =>
-    vm.respondsTo(actual, 'include?') && itemsFor(actual).every((item) => includes(vm, actual, item) === wanted);
-  return new Check(vm, () => `include ${listOf(vm, expected)}`, each(true), each(false));
-}
-
-/** Whether each expected value can be given an actual one of its own. */
-function pairsUp(vm: VM, expected: readonly RValue[], actual: readonly RValue[]): boolean {
-  const takenBy = new Map<number, number>();
-  const place = (wanted: number, tried: Set<number>): boolean =>
-    actual.some((value, at) => {
-      if (tried.has(at) || !valuesMatch(vm, expected[wanted], value)) return false;
-      tried.add(at);
-      const holder = takenBy.get(at);
-      return (holder === undefined || place(holder, tried)) && !!takenBy.set(at, wanted);
-    });
-  return expected.length === actual.length && expected.every((_value, wanted) => place(wanted, new Set()));
-}
-
-function sameMembers(vm: VM, expected: RValue[]): Matcher {
-  const holds = (actual: RValue): boolean =>
-    actual !== null && vm.respondsTo(actual, 'to_a') && pairsUp(vm, expected, splat(vm, actual));
-  return new Check(vm, () => `contain exactly ${listOf(vm, expected)}`, holds);
 }
 
 function edge(word: 'start' | 'end'): NativeMethod {
@@ -272,7 +188,7 @@ const builtIn: Methods = {
     const isText = expected instanceof RString || expected instanceof RRegexp;
     return isText && vm.respondsTo(actual, 'match') && asks(vm, actual, 'match', expected);
   }),
-  include: [1, MANY, (vm, _self, expected) => inclusion(vm, expected)],
+  include: [1, MANY, (vm, _self, expected) => new Inclusion(vm, expected)],
   contain_exactly: [0, MANY, (vm, _self, expected) => sameMembers(vm, expected)],
   match_array: [1, 1, (vm, _self, [expected]) => sameMembers(vm, splat(vm, expected))],
   start_with: edge('start'),
@@ -327,33 +243,35 @@ const builtIn: Methods = {
   exist: [0, MANY, (vm, _self, args) => predicate(vm, 'exist', ['exist?', 'exists?'], args)],
   be_within: [1, 1, (vm, _self, [delta]) => new Interval(vm, undefined, delta)],
   be_between: [2, 2, (vm, _self, bounds) => new Interval(vm, bounds)],
-  change: [
-    0,
-    2,
-    (vm, _self, [receiver, name], block) =>
-      new Change(vm, () => (block ? block.call([]) : vm.send(receiver, asName(vm, name)))),
-  ],
   'raise_error raise_exception': [0, 2, (vm, _self, args, block) => new RaiseError(vm, args, block)],
-  anything: checking(0, 0, 'anything', () => true),
-  any_args: [0, 0, () => symbol('any args')],
-  no_args: [0, 0, () => symbol('no args')],
   method_missing: [1, MANY, (vm, self, [name, ...args]) => missingMatcher(vm, self, asName(vm, name), args)],
 };
 
 const ALIASES = {
-  eq: 'an_object_eq_to',
+  eq: 'an_object_eq_to eq_to',
   be_truthy: 'a_truthy_value',
-  be_falsey: 'be_falsy a_falsey_value',
+  be_falsey: 'be_falsy a_falsey_value a_falsy_value',
   be_nil: 'a_nil_value',
   be_a: 'a_kind_of kind_of',
   be_instance_of: 'an_instance_of',
   match: 'match_regex a_string_matching matching an_object_matching',
   include: 'including a_string_including a_collection_including a_hash_including',
-  contain_exactly: 'a_collection_containing_exactly',
-  start_with: 'starting_with a_string_starting_with',
-  end_with: 'ending_with a_string_ending_with',
-  satisfy: 'satisfying',
-  have_attributes: 'an_object_having_attributes',
+  contain_exactly: 'a_collection_containing_exactly containing_exactly an_array_matching',
+  start_with: 'starting_with a_string_starting_with a_collection_starting_with',
+  end_with: 'ending_with a_string_ending_with a_collection_ending_with',
+  satisfy: 'satisfying an_object_satisfying',
+  have_attributes: 'an_object_having_attributes having_attributes',
+  be: 'a_value',
+  be_within: 'a_value_within within',
+  be_between: 'a_value_between',
+  cover: 'a_range_covering covering',
+  eql: 'an_object_eql_to eql_to',
+  equal: 'an_object_equal_to equal_to',
+  exist: 'an_object_existing existing',
+  respond_to: 'an_object_responding_to responding_to',
+  change: 'a_block_changing changing',
+  output: 'a_block_outputting',
+  raise_error: 'a_block_raising raising',
 };
 
 export function aliasOf(original: string): NativeMethod {
@@ -380,8 +298,6 @@ export const MATCHER_CLASSES: Definitions = {
     methods: [builtIn, aliases],
     statics: { 'is_a_matcher?': [1, 1, (_vm, _self, [value]) => isMatcher(value)] },
     lacks: {
-      methods:
-        'output throw_symbol yield_control yield_with_args yield_with_no_args yield_successive_args be_valid_type',
       constants: '*',
     },
   },

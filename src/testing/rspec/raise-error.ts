@@ -33,6 +33,7 @@ export function explanationOf(exception: RException | undefined): Explanation {
 }
 
 export class RaiseError extends Matcher {
+  override expectsJump = true;
   /** A class, or a pattern for the message. */
   private readonly errorClass: RValue;
   private message: RValue;

@@ -1,5 +1,6 @@
 // The files that a spec has written or deleted, laid over those that a project reads.
 import { bytesFromText } from '../../base/bytes.js';
+import { unsupported } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
 import type { FileKind, Files } from '../../base/files.js';
 import { basename, dirname, joinPath } from '../../base/paths.js';
@@ -41,6 +42,8 @@ export class WrittenFiles implements Files {
     if (before.size + changes.size === 0) return true;
     this.changes = new Map();
     for (const [path, entry] of changes) {
+      if (entry?.link !== undefined)
+        throw unsupported(`pupc cannot compile while ${path}, a link that the spec made, is there`);
       const kind = entry?.content ? 'file' : 'directory';
       const isOwn = ownFolders.has(path) && path !== TEMPORARY_FOLDER;
       // Of a folder that was there already, only the mode can have changed.

@@ -5,6 +5,7 @@ import {
   MANY,
   type Methods,
   RArray,
+  RObject,
   type RValue,
   str,
   strings,
@@ -96,4 +97,27 @@ const dirStatics: Methods = {
   ],
 };
 
-export const dirClasses: Definitions = { Dir: { superclass: 'Object', allocate: null, statics: dirStatics } };
+/** An open folder, with the names that have not been read yet. */
+class RDir extends RObject {
+  path: RValue = null;
+  unread: RValue[] = [];
+}
+
+const dirMethods: Methods<RDir> = {
+  initialize: [1, 1, (vm, self, [path]) => Object.assign(self, { path, unread: entries(vm, path).items })],
+  'path to_path': [0, 0, (_vm, self) => self.path],
+  read: [0, 0, (_vm, self) => self.unread.shift() ?? null],
+  each: [0, 0, (vm, self, _args, block) => yieldEach(vm, entries(vm, self.path), block)],
+  children: [0, 0, (vm, self) => children(vm, self.path)],
+  close: [0, 0, () => null],
+};
+
+export const dirClasses: Definitions = {
+  Dir: {
+    superclass: 'Object',
+    includes: ['Enumerable'],
+    allocate: () => new RDir(),
+    methods: dirMethods,
+    statics: dirStatics,
+  },
+};

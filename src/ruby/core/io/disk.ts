@@ -7,9 +7,14 @@ export interface DiskEntry {
   /** Undefined for a folder. Open files share it. */
   readonly content: RString | undefined;
   mode: number;
+  /** What a symbolic link points to. */
+  readonly link?: string;
 }
 
 const NULL_DEVICE = '/dev/null';
+/** Every machine has it. */
+const TEMPORARY_FOLDER = '/tmp';
+const MOST_LINKS = 40;
 /** Where `Tempfile` and `Dir.mktmpdir` look for a free name. */
 const TEMPORARY = /^\/tmp\/[^/]+$/;
 
@@ -34,6 +39,8 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** One question about a file asks for its absolute path several times. */
   private lastNormal = '/';
 
+  private hasLinks = false;
+
   constructor(private readonly vm: VM) {}
 
   absolute(path: string): string {
@@ -41,6 +48,25 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
     const absolute = resolvePath(this.workingFolder, path);
     if (absolute === path) this.lastNormal = path;
     return absolute;
+  }
+
+  /** Follows the links that Ruby has made. The host follows its own. */
+  private followed(path: string, depth = 0): string {
+    const absolute = this.absolute(path);
+    if (!this.hasLinks || absolute === dirname(absolute)) return absolute;
+    if (depth > MOST_LINKS) throw systemError(this.vm, 'ELOOP', path);
+    const folder = this.followed(dirname(absolute), depth);
+    const own = resolvePath(folder, basename(absolute));
+    const link = this.changes.get(own)?.link;
+    return link === undefined ? own : this.followed(resolvePath(folder, link), depth + 1);
+  }
+
+  makeLink(target: string, path: string): void {
+    if (this.kindToWrite(path) || this.linkTarget(path) !== undefined)
+      throw systemError(this.vm, 'EEXIST', `(${target}, ${path})`, 'rb_file_s_symlink');
+    this.assertParent(path, 'rb_file_s_symlink');
+    this.changes.set(this.absolute(path), { content: undefined, mode: 0o777, link: target });
+    this.hasLinks = true;
   }
 
   /** Nothing exists outside the sandbox. */
@@ -58,8 +84,8 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   private kindOf(path: string): FileKind | undefined {
     if (path === '') return undefined;
-    if (path === '/') return 'directory';
-    const absolute = this.absolute(path);
+    if (path === '/' || path === TEMPORARY_FOLDER) return 'directory';
+    const absolute = this.followed(path);
     this.vm.reads?.note(changeOf, this, absolute);
     const entry = this.changes.get(absolute);
     if (entry === undefined) return this.vm.host.files.kind(absolute);
@@ -91,13 +117,13 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   read(path: string, origin = 'rb_sysopen'): RString {
     if (this.existing(path, origin) === 'directory') throw systemError(this.vm, 'EISDIR', path, 'io_fread');
-    const absolute = this.absolute(path);
+    const absolute = this.followed(path);
     return this.changes.get(absolute)?.content ?? new RString(this.vm.host.files.readText(absolute) ?? '');
   }
 
   /** The content to change in place. */
   open(path: string, truncates: boolean, mode = 0o644): RString {
-    const absolute = this.absolute(path);
+    const absolute = this.followed(path);
     if (absolute === NULL_DEVICE) return new RString('');
     const kind = this.kindToWrite(path);
     if (kind === 'directory') throw systemError(this.vm, 'EISDIR', path, 'rb_sysopen');
@@ -129,7 +155,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   /** With all that is below it. */
   remove(path: string): void {
-    for (const name of this.list(path) ?? []) this.remove(`${path}/${name}`);
+    if (this.linkTarget(path) === undefined) for (const name of this.list(path) ?? []) this.remove(`${path}/${name}`);
     const absolute = this.absolute(path);
     // What never was on the host needs no record, and a long run makes many temporary files.
     if (this.ownFolders.has(dirname(absolute)) && !this.vm.host.files.isReadable(absolute))
@@ -150,7 +176,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
 
   list(path: string): readonly string[] | undefined {
     if (this.kind(path) !== 'directory') return undefined;
-    const folder = this.absolute(path);
+    const folder = this.followed(path);
     const { files } = this.vm.host;
     this.vm.reads?.note(changesIn, this, folder);
     const names = new Set(files.isReadable(folder) ? files.list(folder) : []);
@@ -165,22 +191,25 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   linkTarget(path: string): string | undefined {
     const { files } = this.vm.host;
     const absolute = this.absolute(path);
-    return this.isChanged(path) || !files.isReadable(dirname(absolute)) ? undefined : files.linkTarget(absolute);
+    if (this.isChanged(path)) return this.changes.get(absolute)?.link;
+    return files.isReadable(dirname(absolute)) ? files.linkTarget(absolute) : undefined;
   }
 
   realPath(path: string): string {
     this.existing(path, 'realpath_rec');
-    return (this.isChanged(path) ? undefined : this.vm.host.files.realPath(this.absolute(path))) ?? this.absolute(path);
+    const absolute = this.followed(path);
+    const isOwn = this.isChanged(absolute) || absolute === TEMPORARY_FOLDER;
+    return (isOwn ? undefined : this.vm.host.files.realPath(absolute)) ?? absolute;
   }
 
   mode(path: string): number {
-    const absolute = this.absolute(path);
+    const absolute = this.followed(path);
     return this.changes.get(absolute)?.mode ?? this.vm.host.files.mode(absolute) ?? 0o644;
   }
 
   setMode(path: string, mode: number): void {
     const content = this.existing(path, 'apply2files') === 'file' ? this.read(path) : undefined;
-    this.changes.set(this.absolute(path), { content, mode });
+    this.changes.set(this.followed(path), { content, mode });
   }
 
   /** A folder outside the sandbox is taken to be there. */

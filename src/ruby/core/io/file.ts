@@ -199,6 +199,14 @@ const fileStatics: Methods<RClass> = {
     diskOf(vm).existing(path, 'rb_readlink');
     throw systemError(vm, 'EINVAL', path, 'rb_readlink');
   }),
+  symlink: [
+    2,
+    2,
+    (vm, _self, [target, path]) => {
+      diskOf(vm).makeLink(asPath(vm, target), asPath(vm, path));
+      return 0;
+    },
+  ],
   stat: onPath((vm, path) => stat(vm, path, true)),
   lstat: onPath((vm, path) => stat(vm, path, false)),
   ftype: onPath((vm, path) => vm.send(stat(vm, path, false), 'ftype')),
@@ -207,7 +215,7 @@ const fileStatics: Methods<RClass> = {
     MANY,
     (vm, _self, paths) =>
       forEachPath(vm, paths, (path) => {
-        if (diskOf(vm).existing(path, 'apply2files') === 'directory')
+        if (diskOf(vm).linkTarget(path) === undefined && diskOf(vm).existing(path, 'apply2files') === 'directory')
           throw systemError(vm, 'EISDIR', path, 'apply2files');
         diskOf(vm).remove(path);
       }),

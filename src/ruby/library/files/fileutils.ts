@@ -49,6 +49,7 @@ function removing(isRecursive: boolean, isAlwaysForced: boolean): Methods[string
   return command(0, (vm, path, args, isForced) => {
     const disk = diskOf(vm);
     const isQuiet = isAlwaysForced || isForced || args[1] === true;
+    if (disk.linkTarget(path) !== undefined) return disk.remove(path);
     const kind = isQuiet ? disk.kind(path) : disk.existing(path, 'apply2files');
     if (kind === 'file' || (kind && isRecursive)) disk.remove(path);
     else if (kind && !isQuiet) throw systemError(vm, 'EISDIR', path, 'apply2files');
@@ -82,9 +83,18 @@ function copying(isRecursive: boolean): Methods[string] {
   return discarding(copy, null);
 }
 
+function linking(isAlwaysForced: boolean): Methods[string] {
+  const link = command(0, (vm, target, args, isForced) => {
+    const path = destination(vm, target, args[1]);
+    if (isAlwaysForced || isForced) diskOf(vm).remove(path);
+    diskOf(vm).makeLink(target, path);
+  });
+  return discarding(link, 0);
+}
+
 const functions = (): Methods => ({
   'mkdir_p makedirs mkpath': command(0, (vm, path) => diskOf(vm).makeFolders(path)),
-  mkdir: command(0, (vm, path) => diskOf(vm).makeFolder(path)),
+  mkdir: command(0, (vm, path) => vm.send(vm.classNamed('Dir'), 'mkdir', [str(path)])),
   rmdir: command(0, (vm, path) => vm.send(vm.classNamed('Dir'), 'rmdir', [str(path)])),
   touch: command(0, (vm, path) => diskOf(vm).kind(path) ?? diskOf(vm).open(path, false)),
   'rm remove remove_file': removing(false, false),
@@ -93,6 +103,8 @@ const functions = (): Methods => ({
   'rm_rf rmtree': removing(true, true),
   'cp copy copy_file': copying(false),
   cp_r: copying(true),
+  'ln_s symlink': linking(false),
+  ln_sf: linking(true),
   'mv move': discarding(
     command(0, (vm, path, args, isForced) => {
       if (isForced && !diskOf(vm).kind(path)) return;

@@ -96,4 +96,19 @@ const folderStatics: Methods = {
   ]),
 };
 
-export const tmpdirLibrary: Library = { requires: ['fileutils'], definitions: { Dir: { statics: folderStatics } } };
+const nameStatics: Methods = {
+  create: [
+    1,
+    2,
+    (vm, _self, [name, folder], block) => {
+      const path = str(temporaryPath(vm, name, folder));
+      block?.call([path]);
+      return path;
+    },
+  ],
+};
+
+export const tmpdirLibrary: Library = {
+  requires: ['fileutils'],
+  definitions: { Dir: { statics: folderStatics }, 'Dir::Tmpname': { statics: nameStatics, lacks: { statics: '*' } } },
+};

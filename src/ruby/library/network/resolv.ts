@@ -14,6 +14,7 @@ import {
   hashCode,
   inspect,
   type Library,
+  MANY,
   type Methods,
   needBlock,
   RArray,
@@ -137,6 +138,15 @@ function recordClasses(): Definitions {
         name,
         [0, 0, (_vm, self) => self.getIvar(`@${name}`) ?? null],
       ]);
+    const start = (vm: VM, self: RObject, given: RValue[]): RValue =>
+      Object.assign(self, {
+        ivars: record(
+          vm,
+          type as DnsRecordType,
+          given.map((field) => toS(vm, field)),
+        ).ivars,
+      });
+    readers.push(['initialize', [fields.split(' ').length, type === 'TXT' ? MANY : fields.split(' ').length, start]]);
     if (type === 'TXT') readers.push(['data', [0, 0, (vm, self) => vm.send(self.getIvar('@strings') ?? null, 'join')]]);
     return [recordPath(type), { superclass: 'Resolv::DNS::Resource', methods: Object.fromEntries(readers) }];
   });

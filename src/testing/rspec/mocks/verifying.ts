@@ -3,16 +3,20 @@ import {
   arityMessage,
   MANY,
   type Method,
+  type Parameter,
+  RClass,
   RHash,
   RModule,
-  type RObject,
+  RObject,
   RString,
   RSymbol,
   type RValue,
   symbol,
+  type Visibility,
   type VM,
-} from '../../ruby/index.js';
-import { lackedMethod, refuseIfClassLacks, refuseIfConstantLacking } from '../../ruby/runtime/missing.js';
+} from '../../../ruby/index.js';
+import { lackedMethod, refuseIfClassLacks, refuseIfConstantLacking } from '../../../ruby/runtime/missing.js';
+import { isMatcher } from '../matcher.js';
 
 export const MOCK_ERROR = 'RSpec::Mocks::MockExpectationError';
 
@@ -27,7 +31,28 @@ interface Model {
   readonly object?: RValue;
 }
 
-const models = new WeakMap<RObject, Model>();
+export class Double extends RObject {
+  /** Answers any message with itself. */
+  isNull = false;
+  model: Model | undefined = undefined;
+
+  constructor(
+    vm: VM,
+    /** Such as `Double "reader"`. */
+    readonly label: string,
+    /** The name of what a verifying double stands for. */
+    readonly path: string | undefined,
+    private readonly lifetime: { readonly isOver: boolean },
+  ) {
+    super(vm.classNamed('RSpec::Mocks::Double'));
+  }
+
+  assertAlive(vm: VM): void {
+    if (!this.lifetime.isOver) return;
+    const message = 'was originally created in one example but has leaked into another example';
+    throw vm.error('RSpec::Mocks::ExpiredTestDoubleError', `#<${this.label}> ${message} and can no longer be used.`);
+  }
+}
 
 /** Undefined where real Ruby would not know the name either. */
 export function findModule(vm: VM, path: string): RModule | undefined {
@@ -43,29 +68,48 @@ export function findModule(vm: VM, path: string): RModule | undefined {
 }
 
 /** A name that is not defined leaves the double unchecked, as in RSpec. */
-export function modelOn(vm: VM, double: RObject, kind: 'instance' | 'class' | 'object', given: RValue): void {
-  const real = given instanceof RString && kind !== 'object' ? findModule(vm, given.text) : given;
+export function modelOn(vm: VM, double: Double, kind: 'instance' | 'class' | 'object', given: RValue): void {
+  const find = kind === 'object' ? (path: string) => vm.findConstant(path) : (path: string) => findModule(vm, path);
+  const real = given instanceof RString ? find(given.text) : given;
   if (real === undefined) {
     if (!vm.state(newVerification).constantNames) return;
     const message = `"${(given as RString).text}" is not a defined constant. Perhaps you misspelt it?`;
     throw vm.error('RSpec::Mocks::VerifyingDoubleNotDefinedError', message);
   }
-  if (kind === 'object' && real instanceof RString) throw vm.unsupported('object_double of a name');
   if (kind !== 'object' && !(real instanceof RModule))
     throw vm.error('ArgumentError', `Module or String expected, got ${vm.className(real)}`);
-  models.set(double, kind === 'instance' ? { holder: real as RModule } : modelOf(vm, real));
+  double.model = kind === 'instance' ? { holder: real as RModule } : modelOf(vm, real);
 }
 
 function modelOf(vm: VM, object: RValue): Model {
   return { holder: object instanceof RModule ? vm.singletonClass(object) : vm.dispatchClass(object), object };
 }
 
+interface Signature {
+  readonly parameters: readonly Parameter[];
+  readonly visibility: Visibility;
+}
+
 /** Fails where the method must exist and does not. Gives it where calls must fit its parameters. */
-export function verifiedMethod(vm: VM, target: RObject, name: string, isDouble: boolean): Method | undefined {
-  const isPartial = !isDouble && vm.state(newVerification).partialDoubles;
-  const model = isPartial ? modelOf(vm, target) : models.get(target);
+export function verifiedMethod(
+  vm: VM,
+  target: RValue,
+  name: string,
+  unmocked: (method: Method | undefined) => Method | undefined,
+): Signature | undefined {
+  const isChecked = vm.state(newVerification).partialDoubles;
+  const model = target instanceof Double ? target.model : isChecked ? modelOf(vm, target) : undefined;
   if (!model) return undefined;
-  const { holder, object } = model;
+  const { object } = model;
+  const method = unmocked(implementation(vm, model, name));
+  const isPlainNew = name === 'new' && object instanceof RClass && !method?.body.span;
+  const called = isPlainNew ? unmocked(object.findMethod('initialize')) : method;
+  if (!method || !called || (isPlainNew && !called.body.span)) return undefined;
+  return { parameters: called.body.parameters, visibility: method.visibility };
+}
+
+/** Fails where the method does not exist. Undefined where it does, though not as a method of ours. */
+export function implementation(vm: VM, { holder, object }: Model, name: string): Method | undefined {
   const method = holder.findMethod(name);
   if (method || lackedMethod(holder, name)) return method;
   if (object !== undefined && vm.respondsTo(object, name, true)) return undefined;
@@ -76,14 +120,19 @@ export function verifiedMethod(vm: VM, target: RObject, name: string, isDouble: 
   throw vm.error(MOCK_ERROR, `${subject} does not implement the ${kind} method: ${name}`);
 }
 
-/** Why a method would not take the arguments. */
-export function argumentFault({ body: { parameters } }: Method, args: readonly RValue[]): string | undefined {
+/** Why a method would not take the arguments. Among those of `with`, a matcher may stand for the keywords. */
+export function argumentFault(
+  parameters: readonly Parameter[],
+  args: readonly RValue[],
+  mayHoldMatchers = false,
+): string | undefined {
   const named = (...kinds: string[]): string[] =>
     parameters.filter(([kind]) => kinds.includes(kind)).map(([, name]) => name ?? '');
   const least = named('req').length;
   const most = named('rest').length > 0 ? MANY : least + named('opt').length;
   const last = args.at(-1);
   const takesKeywords = named('key', 'keyreq', 'keyrest').length > 0;
+  if (takesKeywords && mayHoldMatchers && args.length > least && isMatcher(last ?? null)) return undefined;
   const keywords = takesKeywords && args.length > least && last instanceof RHash ? last : undefined;
   const count = args.length - (keywords ? 1 : 0);
   if (count < least || count > most) return arityMessage(count, least, most);
