@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { PupcError, unsupported } from '../base/errors.js';
 import type { Tree, TreeEntry } from '../diff/sides/mounted-files.js';
 import { attempt, DISK, isGarbled, ownStats, systemPath } from './disk.js';
-import type { WatchedDisk } from './watched-disk.js';
+import { unlessUnreadable, type WatchedDisk } from './watched-disk.js';
 
 const FILE: TreeEntry = { kind: 'file' };
 const FOLDER: TreeEntry = { kind: 'directory' };
@@ -53,11 +53,20 @@ export function diskSnapshot(): Tree {
 /** What a diff may report as changed even though no compile reads it. Any other file counts once it is read. */
 const CODE_OR_DATA = /\.(pp|rb|erb|epp|e?yaml)$|\/(lib|facts\.d|files|templates)\//;
 
-/** A snapshot that has the watched disk look out for all that is asked of it. */
-export function watchedSnapshot(disk: WatchedDisk): Tree {
+/** A snapshot that has the watched disk look out for all that is asked of it, and for the code and data in a folder. */
+export function watchedSnapshot(disk: WatchedDisk, root: string): Tree {
   const tree = diskSnapshot();
+  const noteCodeIn = (folder: string): void => {
+    for (const name of DISK.list(disk.note('listing', folder)) ?? []) {
+      const path = `${folder}/${name}`;
+      if (name.startsWith('.') || name === 'node_modules') continue;
+      if (ownStats(path)?.isDirectory()) unlessUnreadable(() => noteCodeIn(path));
+      else if (CODE_OR_DATA.test(path.slice(root.length))) disk.note('content', path);
+    }
+  };
+  noteCodeIn(root);
   return {
-    entry: (path) => tree.entry(disk.note(CODE_OR_DATA.test(path) ? 'content' : 'kind', path)),
+    entry: (path) => tree.entry(disk.note('kind', path)),
     names: (folder) => tree.names(disk.note('listing', folder)),
     read: (path) => tree.read(disk.note('content', path)),
     mode: (path) => tree.mode(disk.note('content', path)),

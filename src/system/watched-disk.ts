@@ -56,7 +56,7 @@ export class WatchedDisk {
   }
 
   private watch(kind: ReadKind, path: string): Watched {
-    const places = [...new Set([path, unlessUnreadable(() => destinationOf(path), path)])];
+    const places = [...new Set([path, unlessUnreadable(() => destinationOf(path)) ?? path])];
     for (const place of places) {
       for (const step of pathAndAncestors(place)) {
         this.onTheWay.add(step);
@@ -66,7 +66,7 @@ export class WatchedDisk {
       this.listed.add(place);
       this.watcher.add(place);
     }
-    const watched = { kind, path, places, state: unlessUnreadable(() => stateOf(kind, path), '\0') };
+    const watched = { kind, path, places, state: unlessUnreadable(() => stateOf(kind, path)) ?? '\0' };
     this.watched.set(kind + path, watched);
     return watched;
   }
@@ -85,11 +85,11 @@ function namesInOne(before: string, after: string): string[] {
 }
 
 /** The command itself reports a path that cannot be read. */
-function unlessUnreadable(look: () => string, otherwise: string): string {
+export function unlessUnreadable<T>(look: () => T): T | undefined {
   try {
     return look();
   } catch (thrown) {
-    if (thrown instanceof PupcError) return otherwise;
+    if (thrown instanceof PupcError) return undefined;
     throw thrown;
   }
 }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -38,7 +38,7 @@ function watching(cwd, args) {
   return { after, write };
 }
 
-test('compile follows edits, new folders, replaced folders, links and pupc.yaml', { timeout: 120_000 }, async () => {
+test('compile follows edits, new folders, replaced folders, links and pupc.yaml', { timeout: 40_000 }, async () => {
   const cwd = scratch(FILES);
   const { after, write } = watching(cwd, ['compile', '--node', 'a', '--inventory', 'facts']);
   expect(await after()).toContain('port 80 on 1');
@@ -58,11 +58,24 @@ test('compile follows edits, new folders, replaced folders, links and pupc.yaml'
   expect(await after({ 'pupc.yaml': 'strict: false' })).toMatch(/warning: Unknown var/);
 });
 
-test('emit follows what its workers read, and does not follow its own output', { timeout: 120_000 }, async () => {
+test('emit follows what its workers read, and does not follow its own output', { timeout: 40_000 }, async () => {
   const cwd = scratch(FILES);
   const { after } = watching(cwd, ['emit', '--all', '--inventory', 'facts', '--jobs', '2', '--out', 'out']);
   await after();
   expect(await after({ 'data/common.yaml': 'port: 82' })).toContain('Changed: data/common.yaml\n');
   expect(readFileSync(`${cwd}/out/b/app`, 'utf8')).toBe('port 82 on 2');
   expect(await after(() => rmSync(`${cwd}/facts/b.json`))).toContain('Removed the files of b');
+});
+
+test('diff follows the working tree, and compiles only the nodes that an edit touches', {
+  timeout: 40_000,
+}, async () => {
+  const cwd = scratch({ ...FILES, 'modules/app/manifests/unread.pp': 'class app::unread {}' });
+  const identity = ['-c', 'user.name=pupc', '-c', 'user.email=pupc@example.com', '-c', 'commit.gpgsign=false'];
+  for (const args of ['init', 'add .', 'commit --message=Start'])
+    execFileSync('git', [...identity, ...args.split(' ')], { cwd, stdio: 'pipe' });
+  const { after } = watching(cwd, ['diff', '--from', 'HEAD', '--inventory', 'facts', '--stats']);
+  expect(await after()).toContain('2 unchanged');
+  expect(await after({ 'data/nodes/a.yaml': 'port: 81' })).toMatch(/1 compile for 2 nodes.*port 81 on 1/s);
+  expect(await after({ 'modules/app/manifests/unread.pp': 'class {' })).toMatch(/0 compiles.*unread.pp/s);
 });

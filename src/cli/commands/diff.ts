@@ -3,6 +3,7 @@ import type { Format } from '../../diff/reports/formats.js';
 import { type Pairs, pair, repeated } from '../arguments.js';
 import { addFleetOptions, type FleetFlags } from '../fleet-options.js';
 import { addNodeOptions, addProjectOptions, type NodeFlags, type ProjectFlags } from '../options.js';
+import { inWorkspace, type WatchFlags, watchOption } from '../workspace.js';
 
 type PerSide<Name extends string, T> = { [Key in `${'from' | 'to'}${Name}`]?: T };
 
@@ -10,6 +11,7 @@ export interface DiffFlags
   extends ProjectFlags,
     NodeFlags,
     FleetFlags,
+    WatchFlags,
     PerSide<'' | 'Catalog' | 'Facts' | 'FactFile', string>,
     PerSide<'Modulepath' | 'FactOverride' | 'EncOverride', string[]>,
     PerSide<'PathMap', Pairs> {
@@ -101,12 +103,14 @@ export function addDiff(program: Command): void {
     .option('--no-color', 'never colour it')
     .option('--merge <reports...>', 'join the JSON reports of --shard runs, and compile nothing')
     .option('--no-cache', 'compile every node on both sides')
+    .addOption(watchOption().conflicts('merge'))
     .option('--stats', 'say how many compiles it took')
     .option('-q, --quiet', 'print no notices');
   for (const flags of OTHER_NAMES) command.addOption(new Option(flags).hideHelp());
   addProjectOptions(addFleetOptions(addNodeOptions(command)))
     .addHelpText('after', EXAMPLES)
-    .action(async (directory: string | undefined, flags: DiffFlags) =>
-      (await import('../diff/run.js')).runDiff(directory, flags),
-    );
+    .action(async (directory: string | undefined, flags: DiffFlags) => {
+      const { runDiff } = await import('../diff/run.js');
+      await inWorkspace(flags, ({ disk }) => runDiff(directory, flags, disk));
+    });
 }

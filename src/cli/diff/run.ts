@@ -22,6 +22,7 @@ import { writeOutput } from '../../system/output.js';
 import { parseStoreOf } from '../../system/parse-store.js';
 import { withPool } from '../../system/pool.js';
 import { STDERR, STDOUT } from '../../system/streams.js';
+import type { WatchedDisk } from '../../system/watched-disk.js';
 import type { DiffFlags } from '../commands/diff.js';
 import { colorsFor, reportLogs } from '../diagnostics.js';
 import { nodeOptionsOf, projectOptionsOf } from '../options.js';
@@ -34,10 +35,10 @@ import { DIFF, DiffCache, type DiffSetup } from './task.js';
 /** A new worker parses all the code again, which pays only with about this many nodes to do. */
 const NODES_PER_WORKER = 40;
 
-export async function runDiff(directory: string | undefined, flags: DiffFlags): Promise<void> {
+export async function runDiff(directory: string | undefined, flags: DiffFlags, watched?: WatchedDisk): Promise<void> {
   const out = flags.out ?? flags.output;
   if (out && flags.merge) assertNoInput(absolutePath(out), {}, flags.merge.map(absolutePath));
-  const results = flags.merge ? undefined : await compareSides(directory, flags);
+  const results = flags.merge ? undefined : await compareSides(directory, flags, watched);
   const report = results?.report ?? mergeFiles(flags);
   const colors = colorsFor({ isTTY: !out && STDOUT.isTTY });
   const text = renderReport(flags.format, report, results?.nodes ?? [], {
@@ -73,6 +74,7 @@ function mergeFiles({ merge = [], format, from }: DiffFlags): Report {
 async function compareSides(
   directory: string | undefined,
   flags: DiffFlags,
+  watched: WatchedDisk | undefined,
 ): Promise<{ report: Report; nodes: NodeResult[] }> {
   const requests = [requestOf('from', flags), requestOf('to', flags)] as const;
   if (requests[0].named === undefined)
@@ -88,7 +90,7 @@ async function compareSides(
   const now = Date.now();
   const cache = flags.cache ? new DiffCache(cacheFolder()) : undefined;
   const inventories = new Inventories(cache && new Vault(cache.records), buildIdentity());
-  const opener = new SideOpener(options, now, inventories, cache && parseStoreOf);
+  const opener = new SideOpener(options, now, inventories, cache && parseStoreOf, watched);
   const sides = pairedIfSingle(await opener.open(requests), flags);
   const out = flags.out ?? flags.output;
   if (out) for (const side of sides) assertNoInputOf(side, absolutePath(out));

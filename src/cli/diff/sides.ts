@@ -46,7 +46,10 @@ export class SideOpener {
     private readonly savedParsesOf: Machine['savedParsesOf'],
     watched?: WatchedDisk,
   ) {
-    this.place = new Workplace(options, watched ? watchedSnapshot(watched) : diskSnapshot());
+    this.place = new Workplace(
+      options,
+      watched ? watchedSnapshot(watched, options.directory as string) : diskSnapshot(),
+    );
   }
 
   get notes(): string[] {
