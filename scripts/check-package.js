@@ -1,4 +1,5 @@
-// Installs the committed package as a user would, from a tarball and from a git URL, and tries each entry point.
+// Installs the committed package as a user would, from a tarball and from a git URL, into a project and globally,
+// and tries each entry point.
 // Usage: node scripts/check-package.js [OTHER_NODE...]
 
 import assert from 'node:assert/strict';
@@ -34,7 +35,7 @@ ${USE}`;
 function run(command, args, cwd, node = process.execPath) {
   // npm and the installed command both take the first Node on the path.
   const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH, PUPC_CACHE_DIR: scratch };
-  const shell = process.platform === 'win32' && command === 'npm';
+  const shell = process.platform === 'win32' && /^npm$|\.cmd$/.test(command);
   return execFileSync(command, args, { cwd, env, shell, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 }
 
@@ -69,6 +70,16 @@ function tryOut(folder, node) {
     assert.equal(run(node, [program], folder), 'proxy1.example.com evaluation\n');
 }
 
+/** The package must outlive npm's temporary clone. pre-commit passes `--install-links`, and a user does not. */
+function tryGlobally(name, source, flags) {
+  const prefix = mkdtempSync(join(scratch, 'global-'));
+  run('npm', ['install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', ...flags, source], scratch);
+  const command = join(prefix, process.platform === 'win32' ? 'pupc.cmd' : 'bin/pupc');
+  const args = ['emit', 'fixtures/example', '--node', 'web1.example.com', '--print', '/etc/motd'];
+  assert.match(run(command, args, clone), /web1/);
+  console.log(`The command works after npm install ${['--global', ...flags].join(' ')} from ${name}`);
+}
+
 try {
   run('git', ['clone', '--quiet', root, clone], scratch);
   run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'], clone);
@@ -78,6 +89,7 @@ try {
     tarball: join(scratch, tarball),
     git: `git+${pathToFileURL(clone)}`,
   })) {
+    for (const flags of name === 'git' ? [[], ['--install-links']] : [[]]) tryGlobally(name, source, flags);
     const folder = install(name, source);
     compileProgram(folder);
     for (const node of nodes) {
