@@ -61,6 +61,8 @@ export interface Workspace {
   /** The resources of a type, in the catalog's order. */
   declared(type: string): readonly DeclaredResource[];
   inspect(path: string, followLinks?: boolean): FileView | undefined;
+  /** The path with every link resolved. */
+  realPath(path: string): string;
   /** A file's text, in order to edit it. Skips the resource where the content could not be made. */
   read(path: string): string | undefined;
   /** What a `source` URL names. Skips the resource where that cannot be known. */

@@ -66,6 +66,10 @@ export class TreeWorkspace implements Workspace {
     return this.tree.get(this.tree.resolve(path, followLinks));
   }
 
+  realPath(path: string): string {
+    return this.tree.resolve(path, true);
+  }
+
   read(path: string): string | undefined {
     const resolved = this.tree.resolve(path, true);
     const node = this.tree.get(resolved);

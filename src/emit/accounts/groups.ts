@@ -26,7 +26,6 @@ export function groupEmitter(accounts: Accounts): TypeEmitter {
         accounts.removeGroup(name);
         return;
       }
-      if (!existing && ensure === undefined && gid === undefined) return;
       const others = resource.flag('allowdupe') || gid === existing?.id ? [] : groups.rows;
       const id = gid === undefined ? undefined : checkedId(gid, 'GID', others);
       if (!existing)

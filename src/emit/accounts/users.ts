@@ -1,6 +1,7 @@
 // A `user` on a base: what Puppet has useradd, usermod, chage, chpasswd and userdel do.
 import type { DeclaredResource, TypeEmitter } from '../emitter.js';
 import { fail } from '../skip.js';
+import { purgeKeys } from '../types/ssh-authorized-key.js';
 import { type Accounts, checkedId, checkedName, DAY_SECONDS, isId, namesIn, type User } from './accounts.js';
 import { assertShadowTools } from './groups.js';
 import { handOver, makeHome, makeMailbox, removeHome } from './home.js';
@@ -16,6 +17,7 @@ export function userEmitter(accounts: Accounts): TypeEmitter {
       assertShadowTools(resource, 'useradd', workspace);
       const existing = accounts.users.find(resource.name);
       const ensure = resource.text('ensure') ?? (PROPERTIES.some((name) => resource.has(name)) ? 'present' : undefined);
+      if (existing) purgeKeys(resource, existing.home, workspace);
       if (ensure === 'present') new UserChange(resource, accounts).apply(existing);
       else if (ensure === 'absent' && existing) removeUser(existing, resource.flag('managehome'), accounts);
     },
@@ -139,7 +141,7 @@ class UserChange {
 }
 
 /** The user's own group goes too, where nobody else has a use for it. */
-function removeUser(user: User, withHome: boolean, accounts: Accounts): void {
+export function removeUser(user: User, withHome: boolean, accounts: Accounts): void {
   const { name, gid } = user;
   const { users, groups, groupShadow, subordinates } = accounts;
   for (const group of accounts.groupsOf(name)) accounts.setMember(group.name, name, false);

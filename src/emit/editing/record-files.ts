@@ -78,6 +78,13 @@ export class RecordFiles {
     return true;
   }
 
+  /** Removes each record whose key is not among those given. */
+  purge(workspace: Workspace, path: string, kept: ReadonlySet<string | undefined>, attributes?: Attributes): void {
+    const file = this.opened(path, workspace.read(path) ?? '');
+    const items = file.items.filter((item) => typeof item !== 'object' || kept.has(this.format.keyOf(item)));
+    if (items.length < file.items.length) workspace.edit(path, this.textOf({ ...file, items }), attributes);
+  }
+
   private textOf({ items }: OpenFile): string {
     const lines = items.flatMap((item) => (typeof item === 'object' ? this.format.format(item) : (item ?? [])));
     return `${this.format.header ?? HEADER}${lines.join('\n')}\n`;

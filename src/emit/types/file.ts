@@ -27,7 +27,7 @@ export function fileEmitter(): TypeEmitter {
 function emitFile(resource: DeclaredResource, workspace: Workspace, declaredPaths: ReadonlySet<string>): void {
   if (CREATORS.filter((name) => resource.has(name)).length > 1)
     fail('You cannot specify more than one of content, source, target');
-  const path = treePath(resource.name);
+  const path = managedPath(resource, workspace);
   const placing = new FilePlacing(resource, workspace);
   const ensure = resource.text('ensure');
   if (ensure === 'absent' || ensure === 'false') {
@@ -59,7 +59,18 @@ function emitFile(resource: DeclaredResource, workspace: Workspace, declaredPath
   } else if (workspace.inspect(path)) {
     placing.adjust(path);
     recursion?.apply(path, []);
-  } else workspace.note('missing', 'It has no ensure, content or source, and nothing before it makes the file');
+  } else if (!workspace.hasBase)
+    workspace.note('missing', 'It has no ensure, content or source, and nothing before it makes the file');
+}
+
+/** With `links => follow`, a link stays where what it leads to is already of the right kind and content. */
+function managedPath(resource: DeclaredResource, workspace: Workspace): string {
+  const path = treePath(resource.name);
+  const isFollowed = resource.text('links') === 'follow' && !resource.has('source') && !resource.has('target');
+  const found = isFollowed ? workspace.inspect(path, true) : undefined;
+  const suits = found && [undefined, 'present', found.kind].includes(resource.text('ensure'));
+  if (!suits || (resource.has('content') && workspace.read(path) !== contentOf(resource, workspace))) return path;
+  return workspace.realPath(path);
 }
 
 function contentOf(resource: DeclaredResource, workspace: Workspace): string {

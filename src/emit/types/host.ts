@@ -7,7 +7,7 @@ const HOSTS_FILES: ReadonlyMap<string, string> = new Map([
   ['windows', 'C:/Windows/System32/drivers/etc/hosts'],
 ]);
 
-const HOSTS: RecordFormat = {
+export const HOSTS: RecordFormat = {
   parse(line) {
     const [, ip, name, aliases, comment] = /^([0-9a-f:]\S+)\s+([^#\s+]\S+)([^#]*)(?:#\s*(.*))?$/.exec(line) ?? [];
     return ip === undefined ? undefined : { ip, name, aliases: aliases.trim().replace(/\s+/g, ' '), comment };

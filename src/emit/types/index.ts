@@ -15,6 +15,7 @@ import { mailaliasEmitter } from './mailalias.js';
 import { mountEmitter } from './mount.js';
 import { NOT_FILES } from './not-files.js';
 import { packageEmitter } from './package.js';
+import { resourcesEmitter } from './resources.js';
 import { SERVICE } from './service.js';
 import { authorizedKeyEmitter } from './ssh-authorized-key.js';
 import { sshkeyEmitter } from './sshkey.js';
@@ -37,8 +38,8 @@ export function builtInEmitters(iniDialect: () => IniDialect, accounts: Accounts
     mailaliasEmitter(),
     YUMREPO,
     SERVICE,
-    ...(accounts ? [userEmitter(accounts), groupEmitter(accounts)] : [USER, GROUP]),
-    packageEmitter(),
     ...NOT_FILES,
+    ...(accounts ? [userEmitter(accounts), groupEmitter(accounts), resourcesEmitter(accounts)] : [USER, GROUP]),
+    packageEmitter(),
   ];
 }

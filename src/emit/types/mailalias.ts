@@ -8,7 +8,7 @@ function listOf(recipients: readonly string[]): string {
   return recipients.map((recipient) => (/[^-+\w@.]/.test(recipient) ? `"${recipient}"` : recipient)).join(',');
 }
 
-const ALIASES: RecordFormat = {
+export const ALIASES: RecordFormat = {
   parse(line) {
     const [, name, file, list] = /^([^#:][^:]*):\s*(?::\s*include\s*:(.*)|(.*))$/.exec(line) ?? [];
     if (name === undefined) return undefined;

@@ -2,7 +2,7 @@ import { dirname } from '../../base/paths.js';
 import type { Accounts } from '../accounts/accounts.js';
 import { keyTypeOf } from '../editing/key-types.js';
 import { RecordFiles, type RecordFormat } from '../editing/record-files.js';
-import type { TypeEmitter } from '../emitter.js';
+import type { DeclaredResource, TypeEmitter, Workspace } from '../emitter.js';
 import { treePath } from '../paths.js';
 import { fail } from '../skip.js';
 import { homeOf } from './user.js';
@@ -18,6 +18,15 @@ const AUTHORIZED_KEYS: RecordFormat = {
       .trimStart(),
   keyOf: ({ name }) => name,
 };
+
+/** A user's `purge_ssh_keys`: true for the usual file, or a list of files in which `~` and `%h` stand for the home. */
+export function purgeKeys(user: DeclaredResource, home: string, workspace: Workspace): void {
+  for (const given of user.texts('purge_ssh_keys').filter((text) => text !== 'false')) {
+    const path = (given === 'true' ? '~/.ssh/authorized_keys' : given).replace(/^(~|%h)\//, () => `${home}/`);
+    const declared = new Set(workspace.declared('ssh_authorized_key').map(({ name }) => name));
+    new RecordFiles(AUTHORIZED_KEYS).purge(workspace, path, declared, { mode: 0o600 });
+  }
+}
 
 export function authorizedKeyEmitter(accounts: Accounts | undefined): TypeEmitter {
   const files = new RecordFiles(AUTHORIZED_KEYS);
