@@ -69,7 +69,9 @@ export class FileStore implements Files {
   }
 
   isReadable(path: string): boolean {
-    return this.entry(path).allowed;
+    const entry = this.entry(path);
+    this.noteRead('access', path, entry);
+    return entry.allowed;
   }
 
   assertReadable(path: string): void {
@@ -210,7 +212,7 @@ export class FileStore implements Files {
     let entry = this.entries.get(path);
     if (!entry) {
       const { actual, allowed, kind, mayBeLink } = this.sandbox.resolve(path);
-      const reads = { kind: undefined, content: undefined, listing: undefined };
+      const reads = { access: undefined, kind: undefined, content: undefined, listing: undefined };
       entry = {
         actual,
         allowed,
@@ -246,6 +248,7 @@ export class FileStore implements Files {
       entry.listing = undefined;
     }
     if (!isAnother) return;
+    drop('access');
     drop('kind');
     this.entries.delete(path);
   }

@@ -1,7 +1,7 @@
 // The record of what a piece of work read.
 
-/** What was asked of a path. */
-export type ReadKind = 'kind' | 'content' | 'listing';
+/** What was asked of a path. `access` asks only whether the sandbox allows it. */
+export type ReadKind = 'access' | 'kind' | 'content' | 'listing';
 
 /** One question about one path. All work that asked it shares this object, until the answer changes. */
 export class Read {

@@ -88,3 +88,10 @@ test('each compile is warned of an outside path that a cached resource type aske
   for (const node of ['a', 'b'])
     expect(project.compile(project.requestFor({ node })).logs[0].message).toMatch(/^\/opt\/tls counts as absent/);
 });
+
+test('a compile rests on a path that it only found to be outside the sandbox', () => {
+  const files = new MemoryFiles({ '/env/environment.conf': 'modulepath = /opt/modules', '/env/manifests/site.pp': '' });
+  const project = openProject({ directory: '/env' }, realMachine(files));
+  const reads = project.compile(project.requestFor({})).dependencies.files.reads();
+  expect(reads.map(({ path }) => path)).toContain('/opt/modules');
+});

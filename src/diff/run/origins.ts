@@ -12,14 +12,16 @@ const digestOfFacts = oncePer((facts: Hash): string => digestOfData(facts));
 
 export class Origins {
   private readonly known = new Map<string, Pair<Origin>>();
-  /** Each stands for pupc's build and a side's options. */
+  /** Each stands for pupc's build, a side's options, and what any answer from its inventory has to assume. */
   private readonly keys: readonly string[];
 
   constructor(
     private readonly sides: Pair<Side>,
     build: string,
   ) {
-    this.keys = sides.map((side) => (side instanceof CodeSide ? digestOfData(build, side.options) : ''));
+    this.keys = sides.map((side) =>
+      side instanceof CodeSide ? digestOfData(build, side.options, side.inventory?.doubt) : '',
+    );
   }
 
   of(name: string): Pair<Origin> {
