@@ -2,6 +2,7 @@
 import { PupcError } from '../base/errors.js';
 import { compareStrings } from '../text/compare.js';
 import {
+  type AttributeChange,
   type Change,
   type Group,
   type NodeResult,
@@ -59,9 +60,13 @@ export function share<T>(entries: Iterable<Shared<T>>, keyOf: (item: T) => strin
   return join(exact, ({ item, nodes }) => (nodes.length === 1 ? withoutName(item, nodes[0]) : item));
 }
 
+export function changedLinesOf({ diff }: AttributeChange): string | undefined {
+  return diff?.match(/^[-+].*/gm)?.join('\n');
+}
+
 /** The lines around a change, and its place in a file, differ between nodes without making it another change. */
 function keyOfChange(change: Change): string {
-  const attributes = change.attributes.map((one) => ({ ...one, diff: one.diff?.match(/^[-+].*/gm) }));
+  const attributes = change.attributes.map((one) => ({ ...one, diff: changedLinesOf(one) }));
   return JSON.stringify({ ...change, attributes });
 }
 

@@ -16,8 +16,7 @@ export const NOTES = {
   type: 'only its data type changed',
   'key-order': 'only the order of keys changed',
   'agent-code': 'this file runs on the agent',
-  // Only reports of the first release have it.
-  repeated: 'the same text is shown under another resource',
+  repeated: 'the same lines change in another resource shown here',
 } as const;
 
 export type Note = keyof typeof NOTES;

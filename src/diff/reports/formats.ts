@@ -1,5 +1,6 @@
 import { createColors } from 'picocolors';
 import type { NodeResult, Report } from '../report.js';
+import { abridged } from './abridged.js';
 import { catalogDiffReport } from './catalog-diff.js';
 import { htmlReport } from './html.js';
 import { markdownReport } from './markdown.js';
@@ -23,7 +24,7 @@ export function renderReport(
   nodes: readonly NodeResult[],
   how: Rendering = {},
 ): string {
-  const shown = (): Report => (how.isVerbose ? report : withoutIndirect(report));
+  const shown = (): Report => (how.isVerbose ? report : abridged(report));
   if (format === 'text') return textReport(shown(), createColors(how.isColored ?? false));
   if (format === 'markdown') return markdownReport(shown());
   if (format === 'html') return htmlReport(shown());
@@ -34,14 +35,4 @@ export function renderReport(
         ? octocatalogReport(report, nodes)
         : catalogDiffReport(report, nodes, new Date());
   return `${JSON.stringify(data, null, 2)}\n`;
-}
-
-function withoutIndirect(report: Report): Report {
-  const groups = report.groups.map((group) => ({
-    ...group,
-    changes: group.changes
-      .filter(({ indirect }) => !indirect)
-      .map((change) => ({ ...change, attributes: change.attributes.filter(({ indirect }) => !indirect) })),
-  }));
-  return { ...report, groups: groups.filter(({ changes }) => changes.length > 0) };
 }
