@@ -79,8 +79,7 @@ export class RelationshipGraph {
       for (const { kind, type, name } of options.automatic ? [...own, ...options.automatic(resource)] : own) {
         const other = builtIn.find(type, name);
         // An automatic relationship gives way to one in either direction.
-        if (other && !this.related.has(this.pairKey(resource, other)))
-          this.relate(resource, kind, other, true);
+        if (other && !this.related.has(this.pairKey(resource, other))) this.relate(resource, kind, other, true);
       }
     }
   }
