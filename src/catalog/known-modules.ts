@@ -6,13 +6,16 @@ interface KnownType {
   readonly role?: 'file' | 'fragment';
   /** It requires the `File` that its `path` names, or that of the folder around it. */
   readonly requires?: 'path' | 'folder';
+  /** The parameters that say what it edits. Its name is then only a label. */
+  readonly subject?: readonly string[];
 }
 
 const KNOWN_TYPES: ReadonlyMap<string | undefined, KnownType> = new Map([
   ['Concat_file', { module: 'concat', role: 'file' }],
   ['Concat_fragment', { module: 'concat', role: 'fragment' }],
-  ['File_line', { module: 'stdlib', requires: 'path' }],
-  ['Ini_setting', { module: 'inifile', requires: 'folder' }],
+  ['File_line', { module: 'stdlib', requires: 'path', subject: ['path', 'line'] }],
+  ['Ini_setting', { module: 'inifile', requires: 'folder', subject: ['path', 'setting'] }],
+  ['Anchor', { module: 'stdlib' }],
 ]);
 
 /** What a provider of INI settings does for the providers that inherit from it. */

@@ -77,7 +77,17 @@ describe('a change is seen in', () => {
     [
       'a copy and its original',
       swapped('', "file { '/a': content => x }", "file { '/b': source => '/a' }"),
-      'changed File[/b] order of application,edited file./b',
+      'changed File[/a] order of application',
+    ],
+    [
+      'an edit and a copy of a file that is not known',
+      swapped('', line('a'), "file { '/b': source => '/c' }"),
+      'changed File_line[a] order of application',
+    ],
+    [
+      'an edit and the removal of its folder',
+      swapped('', "file_line { a: path => '/d/c', line => a }", "file { '/d': ensure => absent, force => true }"),
+      'changed File_line[a] order of application',
     ],
     [
       'an alias that moves',
@@ -172,6 +182,7 @@ describe('the agent does the same after', () => {
       'a swap of edits with one result',
       swapped('file { "/c": content => "a0\\nb0\\n" }', line('a', "match => '^a'"), line('b', "match => '^b'")),
     ],
+    ['a swap of two copies of one file', swapped('', "file { '/a': source => '/c' }", "file { '/b': source => '/c' }")],
     ['new names for ordered classes', [chain('a', 'b'), chain('c', 'd')]],
     ['an anchor in between', ['package { p: } ~> service { s: }', 'package { p: } ~> anchor { a: } ~> service { s: }']],
     [

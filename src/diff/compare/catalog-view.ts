@@ -2,7 +2,7 @@
 
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import { RelationshipGraph } from '../../catalog/graph.js';
-import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
+import { isFragmentType, isJoinedType, knownType } from '../../catalog/known-modules.js';
 import { hidesText, isHidden } from '../../catalog/privacy.js';
 import { findCoreSchema, RELATIONSHIP_PARAMETERS } from '../../resources/core-schemas.js';
 import type { Redactor } from '../../text/secrets.js';
@@ -171,5 +171,5 @@ function counts(resource: CatalogResource, name: string): boolean {
 }
 
 function isTagUnused(type: string): boolean {
-  return ['Concat_file', 'Anchor', 'File_line', 'Ini_setting'].includes(type) || !!findCoreSchema(type.toLowerCase());
+  return (!!knownType(type) && !isFragmentType(type)) || !!findCoreSchema(type.toLowerCase());
 }

@@ -2,6 +2,7 @@
 import { appendTo } from '../../base/tables.js';
 import type { CatalogResource } from '../../catalog/catalog.js';
 import { nameOf } from '../../catalog/graph.js';
+import { knownType } from '../../catalog/known-modules.js';
 
 export type Match = readonly [old: CatalogResource | undefined, current: CatalogResource | undefined];
 
@@ -16,17 +17,12 @@ export const NAMEVARS: ReadonlyMap<string, string> = new Map([
   ['Group', 'name'],
 ]);
 
-/** Types that say what they act on in other parameters than their name. */
-const SUBJECTS: ReadonlyMap<string, readonly string[]> = new Map([
-  ['Exec', ['command']],
-  ['File_line', ['path', 'line']],
-  ['Ini_setting', ['path', 'setting']],
-]);
-
 /** What a resource is on the machine, whatever it is called in the code. */
 function subjectOf(resource: CatalogResource): string {
   const { type, title, parameters } = resource;
-  const parts = SUBJECTS.get(type)?.map((name) => parameters.get(name) ?? title);
+  const parts = (type === 'Exec' ? ['command'] : knownType(type)?.subject)?.map(
+    (name) => parameters.get(name) ?? title,
+  );
   return parts?.join('\0') ?? (NAMEVARS.has(type) ? nameOf(resource) : title);
 }
 
