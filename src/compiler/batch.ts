@@ -10,8 +10,9 @@ import type { CompileOutcome, LogEntry } from './compile.js';
 import type { Machine } from './machine.js';
 import { DEFAULT_NODE } from './nodes.js';
 import { hashOf, type NodeOptions, type ProjectOptions, strictnessOf } from './options.js';
-import { Project, settingsOf } from './project.js';
+import { Project } from './project.js';
 import { puppetMessage } from './puppet-message.js';
+import { settingsOf } from './settings.js';
 import { stubsOf } from './stubs.js';
 
 // Each project holds its files in memory, and a long batch may name many.

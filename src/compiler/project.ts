@@ -4,11 +4,10 @@ import { FileStore, type Remembered } from '../base/file-store.js';
 import { DEFAULT_LIMITS, type Limits, limitExceeded } from '../base/limits.js';
 import { dirname } from '../base/paths.js';
 import type { Environment } from '../environment/environment.js';
-import { Settings } from '../environment/settings.js';
+import type { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
 import type { Run, Stub } from '../evaluator/run.js';
 import { type Inventory, type Queries, readInventory } from '../inventory/index.js';
-import type { Value } from '../values/value.js';
 import { freshEntropy } from './chance.js';
 import { type Compiled, type CompileInput, compileNode, type Outcome, outOfTime, withRun } from './compile.js';
 import { Dependencies, type Tracked } from './dependencies.js';
@@ -21,6 +20,7 @@ import { openEnvironment } from './layout.js';
 import type { Machine } from './machine.js';
 import { Nodes } from './nodes.js';
 import { hashOf, type NodeOptions, namedValues, type ProjectOptions } from './options.js';
+import { settingsOf } from './settings.js';
 import { stubsOf } from './stubs.js';
 import type { NodeData } from './top-scope.js';
 
@@ -64,14 +64,6 @@ export function rootsOf({
     ...Object.values(pathMap),
   ];
   return named.filter((folder) => folder !== undefined);
-}
-
-export function settingsOf(options: ProjectOptions): Settings {
-  const given = new Map<string, Value>([['environment', options.environment ?? 'production']]);
-  if (options.strict === false) given.set('strict', 'warning').set('strict_variables', false);
-  if (options.inventory) given.set('storeconfigs', true);
-  if (options.hieraConfig) given.set('hiera_config', options.hieraConfig);
-  return new Settings(new Map([...given, ...namedValues(options.settings)]));
 }
 
 type Work<T> = (input: CompileInput) => Outcome<T>;

@@ -88,10 +88,10 @@ export class NodeDiffer {
   recall(job: NodeJob): NodeJobResult | undefined {
     const summaries = [0, 1].map((side) => this.recallSide(job, side));
     if (job.origins.some((origin, side) => isCompiled(origin) && !summaries[side])) return undefined;
-    const result = wantsResult(job, summaries) ? this.unchanged(job, summaries) : undefined;
-    return result || !wantsResult(job, summaries)
-      ? { records: recordsOf(job, summaries), result, compiles: 0 }
-      : undefined;
+    const records = recordsOf(job, summaries);
+    if (!wantsResult(job, summaries)) return { records, result: undefined, compiles: 0 };
+    const result = this.unchanged(job, summaries);
+    return result && { records, result, compiles: 0 };
   }
 
   perform(job: NodeJob): NodeJobResult {
