@@ -1,15 +1,15 @@
 // Follows secrets through a compile by their text: what a function, template or operator makes from one is noted too.
-import { asUtf8, textFromBytes } from '../base/bytes.js';
+import type { PupcError } from '../base/errors.js';
 import type { PuppetFunction } from '../calls/context.js';
 import type { Queries } from '../inventory/index.js';
-import { Derivation, SecretFinder, textAround } from '../text/derived-secrets.js';
-import { Uri } from '../types/scalars/index.js';
+import { Derivation, type Range, SecretFinder, textAround } from '../text/derived-secrets.js';
 import { interpolateEncoded } from '../values/printing.js';
-import { Binary, type Callable, Sensitive } from '../values/rich.js';
+import { type Callable, Sensitive } from '../values/rich.js';
 import { concatenate, isText, type Text } from '../values/strings.js';
-import { Hash, isNumeric, StringObject, type Value } from '../values/value.js';
+import { Hash, type Value } from '../values/value.js';
 import { LanguageFunction } from './closures.js';
 import type { Run } from './run.js';
+import { type Call, codeOf, textsIn } from './secrecy-inputs.js';
 
 /** They hand values on unchanged, fetch them from elsewhere, count them, or run code that is followed by itself. */
 const MAKES_NO_TEXT = new Set(
@@ -25,9 +25,7 @@ const SHORTEST_PART = 4;
 const SHORTEST_NUMBER = 4;
 const LARGE_COLLECTION = 16;
 
-interface Rendering {
-  readonly name: string;
-  readonly args: readonly Value[];
+interface Rendering extends Call {
   readonly text: string;
 }
 
@@ -106,17 +104,29 @@ export class Secrecy {
       const wrapped = name === 'new' && result instanceof Sensitive ? textsIn(result) : [];
       for (const text of wrapped) if (this.composed.has(text)) this.insist(text);
       if (name === 'unwrap' && subject instanceof Sensitive) this.holdsSecret(subject);
-      // A block or an inline template is followed by itself, but for the string that it is made to go through.
-      const isFollowed = block !== undefined || name === 'inline_epp';
-      const isOpaque = !MAKES_NO_TEXT.has(name) && !(called instanceof LanguageFunction) && wrapped.length === 0;
-      if (isOpaque && (!isFollowed || (isText(subject) && this.holdsSecret(subject))))
-        this.derive([...args, ...this.heard.slice(mark)], result, () => this.codeOf(name, args));
+      if (wrapped.length === 0 && this.isOpaque(called, args, block))
+        this.derive([...args, ...this.heard.slice(mark)], result, { name, args });
     }
     if (this.heard.length > mark) this.heard.length = mark;
   }
 
-  /** Notes what is secret in a result. `code` gives the text of what made it, whose own words are not secret. */
-  derive<T extends Value>(inputs: readonly Value[], result: T, code?: () => string[]): T {
+  /** An error may quote a part of what a parser or a template was given. */
+  afterFailure(
+    mark: number,
+    called: PuppetFunction,
+    args: Value[],
+    block: Callable | undefined,
+    error: PupcError,
+  ): void {
+    const inputs = [...args, ...this.heard.splice(mark)];
+    if (this.activity === 0 || !this.isOpaque(called, args, block)) return;
+    const derivation = this.derivationFrom(textsIn(inputs), false, undefined);
+    for (const rest of textAround(error.message, this.rangesIn(error.message)))
+      for (const word of derivation.quotedIn(rest)) this.insist(word);
+  }
+
+  /** Notes what is secret in a result. */
+  derive<T extends Value>(inputs: readonly Value[], result: T, call?: Call): T {
     if (this.activity === 0) return result;
     const isOfPieces = this.pieces.size > 0 && this.isOfPieces(inputs[0]);
     if (!isOfPieces && !inputs.some((input) => this.holdsSecret(input))) return result;
@@ -124,23 +134,38 @@ export class Secrecy {
     const given = new Set(inputs.flatMap((input) => textsIn(input)));
     const made = new Set(textsIn(result, (key) => !PLAIN_KEY.test(key)).filter((text) => !given.has(text)));
     if (made.size === 0) return result;
-    const secrets: string[] = [];
-    const open = code?.() ?? [];
-    for (const text of given) {
-      const isSecret = this.isSecret(text) || (isOfPieces && this.pieces.has(text));
-      const ranges = isSecret ? [[0, text.length] as const] : (this.finder?.rangesIn(text) ?? []);
-      for (const range of ranges) secrets.push(text.slice(...range));
-      for (const around of textAround(text, ranges)) open.push(around);
-    }
-    const derivation = new Derivation(secrets, open);
+    const derivation = this.derivationFrom(given, isOfPieces, call);
     const found = [...made].flatMap((text) =>
-      textAround(text, this.finder?.rangesIn(text) ?? []).flatMap((rest) => derivation.secretsIn(rest, rest === text)),
+      textAround(text, this.rangesIn(text)).flatMap((rest) => derivation.secretsIn(rest, rest === text)),
     );
     for (const text of found) {
       if (text.length < (/^\d+$/.test(text) ? SHORTEST_NUMBER : SHORTEST_PIECE)) this.pieces.add(text);
       else this.insist(text);
     }
     return result;
+  }
+
+  /** A block or an inline template is followed by itself, but for a string that it is made to go through. */
+  private isOpaque(called: PuppetFunction, [subject]: Value[], block: Callable | undefined): boolean {
+    if (MAKES_NO_TEXT.has(called.name) || called instanceof LanguageFunction) return false;
+    return (!block && called.name !== 'inline_epp') || (isText(subject) && this.holdsSecret(subject));
+  }
+
+  private derivationFrom(given: Iterable<string>, isOfPieces: boolean, call: Call | undefined): Derivation {
+    const code = call ? codeOf(call, this.run) : [];
+    const isTemplate = call && TEMPLATES.has(call.name);
+    const [secrets, open]: string[][] = [[], isTemplate ? code : []];
+    for (const text of given) {
+      const isSecret = this.isSecret(text) || (isOfPieces && this.pieces.has(text));
+      const ranges = isSecret ? [[0, text.length] as const] : this.rangesIn(text);
+      for (const range of ranges) secrets.push(text.slice(...range));
+      for (const around of textAround(text, ranges)) open.push(around);
+    }
+    return new Derivation(secrets, open, isTemplate ? [] : code);
+  }
+
+  private rangesIn(text: string): Range[] {
+    return this.finder?.rangesIn(text) ?? [];
   }
 
   private insist(text: string): void {
@@ -169,7 +194,7 @@ export class Secrecy {
       return true;
     }
     if (!Array.isArray(value) && !(value instanceof Hash))
-      return textsIn(value).some((text) => this.isSecret(text) || !!this.finder?.rangesIn(text).length);
+      return textsIn(value).some((text) => this.isSecret(text) || this.rangesIn(text).length > 0);
     const size = Array.isArray(value) ? value.length : value.size;
     const state = size < LARGE_COLLECTION ? undefined : `${size} ${this.texts.size}`;
     if (state && this.clean.get(value) === state) return false;
@@ -182,35 +207,8 @@ export class Secrecy {
   /** What a template gave without putting anything in: it may be wrapped in Sensitive, and stand in other files too. */
   private isLiteral(text: string): boolean {
     const rendering = this.renderings.findLast((one) => one.text === text);
-    if (!rendering || this.finder?.rangesIn(text).length) return false;
-    const source = this.codeOf(rendering.name, rendering.args).join('\n');
+    if (!rendering || this.rangesIn(text).length > 0) return false;
+    const source = codeOf(rendering, this.run).join('\n');
     return !rendering.name.startsWith('inline_') && text.split('\n').every((line) => source.includes(line));
   }
-
-  /** The template files or the Ruby behind a call. An inline template is among its arguments. */
-  private codeOf(name: string, args: readonly Value[]): string[] {
-    const { environment, codebase, host } = this.run;
-    const textOf = (path: string | undefined): string => (path && host.files.readText(path)) || '';
-    if (name !== 'template' && name !== 'epp')
-      return codebase.functionFiles(name).map(({ path }) => textOf(path).replace(/^\s*#.*/gm, ''));
-    const files = args.filter(isText).map(String);
-    const suffixed = files.map((file) => (name === 'epp' && !file.endsWith('.epp') ? `${file}.epp` : file));
-    return suffixed.map((file) => textOf(environment.findTemplate(file)));
-  }
-}
-
-/** Every text in a value, with those of its hashes' keys that pass the test. */
-function textsIn(value: Value, takesKey: (key: string) => boolean = () => true, texts: string[] = []): string[] {
-  if (typeof value === 'string') texts.push(value);
-  else if (value instanceof StringObject) texts.push(asUtf8(value.text));
-  else if (value instanceof Sensitive) textsIn(value.value, takesKey, texts);
-  else if (value instanceof Binary) texts.push(textFromBytes(value.bytes));
-  else if (Array.isArray(value)) for (const item of value) textsIn(item, takesKey, texts);
-  else if (value instanceof Hash) {
-    for (const [key, entry] of value) {
-      if (typeof key !== 'string' || takesKey(key)) textsIn(key, takesKey, texts);
-      textsIn(entry, takesKey, texts);
-    }
-  } else if (isNumeric(value) || value instanceof Uri) texts.push(String(value));
-  return texts;
 }

@@ -66,10 +66,12 @@ export class Derivation {
   private readonly openWords: ReadonlySet<string>;
   private readonly hasSecretNumber: boolean;
 
-  constructor(secrets: readonly string[], open: readonly string[]) {
+  /** `code` is that of a function. Its words may be its own literals, or be in a secret by chance. */
+  constructor(secrets: readonly string[], open: readonly string[], code: readonly string[]) {
     this.secret = secrets.join('\0').toLowerCase();
-    this.open = [...open, OWN_WORDS].join('\0').toLowerCase();
-    this.openWords = new Set(Array.from(this.open.matchAll(TOKEN), ([, word]) => word));
+    const given = open.join('\0').toLowerCase();
+    this.open = given + ['', ...code, OWN_WORDS].join('\0').toLowerCase();
+    this.openWords = new Set(Array.from(given.matchAll(TOKEN), ([, word]) => word));
     this.hasSecretNumber = secrets.some((secret) => /^[\d.-]+$/.test(secret));
   }
 
@@ -90,6 +92,12 @@ export class Derivation {
     const isAllDerived = isWhole && runs.length > 0 && words.every(({ origin }) => origin !== 'open');
     if (isAllDerived && !text.trim().includes('\n') && !/["']/.test(text)) return [text.trim()];
     return runs.map(([first, last]) => text.slice(this.edge(text, first.start, -1), this.edge(text, last.end, 1)));
+  }
+
+  /** The words of a message that come straight from a secret. */
+  quotedIn(message: string): string[] {
+    const words = this.wordsOf(message).map(({ start, end }) => message.slice(start, end));
+    return words.filter((word) => word.length >= PREFIX && this.secret.includes(word.toLowerCase()));
   }
 
   private wordsOf(text: string): Word[] {

@@ -57,6 +57,11 @@ describe.skipIf(process.platform === 'win32')('a commit as a side', { timeout: 1
     git('config', 'filter.crypt.smudge', 'false');
     write('manifests/site.pp', notices('b'));
     expect(diff('-f', 'main')).toMatchObject({ status: 1, stderr: expect.stringContaining('git cannot give') });
+    git('config', '--remove-section', 'filter.crypt');
+    expect(diff('-f', 'main')).toMatchObject({
+      status: 1,
+      nodes: [{ failures: [{ hint: expect.stringContaining('filter') }] }],
+    });
   });
 
   test.each([

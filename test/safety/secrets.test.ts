@@ -21,14 +21,14 @@ const MODULE = {
 };
 
 /** Compiles code in which `$s` is a secret. */
-function compile(secret, code) {
+function compile(secret, code, mayFail = false) {
   const files = new MemoryFiles(
     Object.fromEntries(Object.entries(MODULE).map(([path, text]) => [`/code/modules/m/${path}`, text])),
   );
   const project = openProject({ directory: '/code' }, realMachine(files, new ParseCache()));
   const prelude = `$host = 'db.example.com' $s = Sensitive('${secret}').unwrap`;
   const outcome = project.compile(project.requestFor({ os: 'debian-12', code: `${prelude}\n${code}` }));
-  if (outcome.error) throw outcome.error;
+  if (outcome.error && !mayFail) throw outcome.error;
   return outcome;
 }
 
@@ -69,6 +69,7 @@ describe('what is made from a secret is secret, and the text around it is not', 
       '{"host":"db.example.com","pass":"[redacted]","on":true}',
     ],
     ['S3CRETone', '"${Sensitive("# Header\\n").unwrap}a = b"', '# Header\na = b'],
+    ['dGhlIGRlZmF1bHQgczNjcmV0IHZhbHVl', '"pw=${base64(decode, $s)}"', 'pw=[redacted]'],
     ['S3CRETone', 'm::login($host, $s)', 'machine db.example.com password [redacted]'],
     [
       'admin:S3CRETone',
@@ -103,6 +104,15 @@ describe('what is made from a secret is secret, and the text around it is not', 
     ['is literal, but is unwrapped', 'Sensitive(epp("m/header")).unwrap'],
   ])('the whole of a template is secret where it %s', (_, expression) => {
     expect(shown('S3CRETone', expression).trim()).toBe('[redacted]');
+  });
+
+  test.each([
+    ['{"user": "web", "pass": S3CRETone}', 'parsejson($s)'],
+    ['admin:S3CRETone', 'inline_template("<%= Integer(@s.split(%q(:)).last) %>")'],
+  ])('an error quotes nothing of %s', (secret, code) => {
+    const { error, secrets } = compile(secret, code, true);
+    expect(error.message).toContain('S3CRET');
+    expect(new Redactor(secrets, 'whole').hide(error.message)).not.toContain('S3CRET');
   });
 
   test('no piece of a random secret survives a chain of steps', () => {

@@ -9,10 +9,11 @@ import type { Inventories } from '../../diff/run/inventories.js';
 import type { Pair } from '../../diff/run/node-differ.js';
 import { shownPath } from '../../diff/shown-path.js';
 import { MountedFiles, type Overlays } from '../../diff/sides/mounted-files.js';
-import { doubtingFixes } from '../../diff/sides/old-failure.js';
+import { doubtingFixes, isStoredForm } from '../../diff/sides/old-failure.js';
 import { type Adjustments, CodeSide, type SavedSide, type Side } from '../../diff/sides/side.js';
 import { missingModules } from '../../environment/missing-modules.js';
 import { diskSnapshot, watchedSnapshot } from '../../system/disk-snapshot.js';
+import { CommitTree } from '../../system/git/commit-tree.js';
 import { realMachine } from '../../system/machine.js';
 import type { WatchedDisk } from '../../system/watched-disk.js';
 import { changedFilesOf, type OpenedView } from './sides/differences.js';
@@ -97,7 +98,12 @@ export class SideOpener {
     if (!from || !nodes.some(({ status }) => status === 'fixed')) return nodes;
     const modules = missingModules(from.side.environment).filter(({ file }) => file.endsWith('/Puppetfile'));
     const submodules = emptySubmodulesOf(from).map((folder) => shownPath(this.place.directory, folder));
-    return doubtingFixes(nodes, [...modules.map(({ name }) => name), ...submodules]);
+    const isUnfiltered = (file: string): boolean => {
+      const path = resolvePath(this.place.directory, file);
+      const tree = from.mount?.tree;
+      return isStoredForm(from.files.read(path)) || (tree instanceof CommitTree && tree.lacksFilter(path));
+    };
+    return doubtingFixes(nodes, { lacking: [...modules.map(({ name }) => name), ...submodules], isUnfiltered });
   }
 
   private openCode(view: RequestedView, modules: Overlays = new Map(), more: ProjectOptions = {}): OpenedView {

@@ -1,3 +1,4 @@
+import { isRescuable } from '../../base/errors.js';
 import { interned } from '../../base/interning.js';
 import { checkValueSize } from '../../base/limits.js';
 import type { Activity, Profiler } from '../../base/profiler.js';
@@ -62,16 +63,17 @@ function invoke(
 ): Value {
   const { run } = scope;
   const depth = run.calls.length;
+  const mark = run.secrecy.heard.length;
+  let found: PuppetFunction | undefined;
   try {
     run.enter(node);
     if (node.kind === 'methodCall' && args[0] instanceof Rich) {
       const result = callMethodOf(args, name, block);
       if (result !== undefined) return args[0] instanceof LookupContext ? result : run.secrecy.derive(args, result);
     }
-    const found = run.functions.find(name, node);
+    found = run.functions.find(name, node);
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
-    const mark = run.secrecy.heard.length;
     const result =
       run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
     run.secrecy.afterCall(mark, found, args, block, result);
@@ -79,6 +81,7 @@ function invoke(
       checkValueSize(run.host.limits, result.length, 'The result');
     return result;
   } catch (thrown) {
+    if (found && isRescuable(thrown)) run.secrecy.afterFailure(mark, found, args, block, thrown);
     throw locate(thrown, node);
   } finally {
     if (run.calls.length > depth) run.calls.pop();

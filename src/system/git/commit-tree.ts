@@ -77,6 +77,10 @@ export class CommitTree implements Tree {
     return object && object.id === own.objects.get(path)?.id;
   }
 
+  lacksFilter(path: string): boolean {
+    return this.holderOf(path)?.conversion.lacksFilter(path) ?? false;
+  }
+
   /** Files and folders that hold every difference from the working tree, and perhaps more. No file is read for it. */
   departures(): string[] {
     const { objects, checkout } = this;

@@ -59,6 +59,18 @@ export class Conversion {
     });
   }
 
+  /** True where the file is stored through a filter that this git is not set up to undo. */
+  lacksFilter(path: string): boolean {
+    const { repository } = this.checkout;
+    const [, , filter] = this.withOwnAttributes((workTree) =>
+      repository.records(['check-attr', '-z', '--stdin', 'filter'], `${this.relative(path)}\0`, workTree),
+    );
+    if (['unspecified', 'unset', 'set'].includes(filter)) return false;
+    return ['smudge', 'process'].every(
+      (key) => repository.run(['config', '--get', `filter.${filter}.${key}`]).complaint,
+    );
+  }
+
   private convertedOtherwise(paths: readonly string[]): string[] {
     const { repository } = this.checkout;
     const shared = paths.filter((path) => this.checkout.index.has(path));

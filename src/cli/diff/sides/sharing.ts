@@ -8,8 +8,11 @@ import { DISK } from '../../../system/disk.js';
 import type { View } from './views.js';
 import type { Workplace } from './workplace.js';
 
-/** Folders at the top of an environment or module that hold its own code. */
-const OWN_CODE = /^(manifests|data|hieradata|site|site-modules|lib|facts\.d|files|templates|functions|types)$/;
+/** What stands at the top of an environment or module, and is its own code. */
+const OWN_CODE = new Set(
+  `manifests data hieradata site site-modules lib facts.d files templates functions types
+  environment.conf hiera.yaml Puppetfile metadata.json`.split(/\s+/),
+);
 const SIGNS_OF_AN_INSTALL = ['.git', RECEIPT];
 
 /** Each view's mount, or undefined for the working tree. `facts` are the files of facts that options name. */
@@ -38,7 +41,7 @@ export function mountsOf(views: readonly View[], facts: readonly unknown[], plac
   const shared = new Set([...ignored, ...surroundings]);
 
   const strays = others.filter(
-    (path) => !shared.has(path) && (dirname(path) !== directory || OWN_CODE.test(basename(path))),
+    (path) => !shared.has(path) && (dirname(path) !== directory || OWN_CODE.has(basename(path))),
   );
   if (strays.length > 0 && hasWorkingTree) {
     const names = strays.map((path) => shortenPath(directory, path));
@@ -74,11 +77,11 @@ function isSurrounding(
   return (path) => {
     const [folder, name] = [dirname(path), basename(path)];
     if (!isWithin(directory, path) || named.some((one) => isWithin(path, one))) return true;
-    if (files.kind(path) !== 'directory') return !hasWorkingTree && folder === directory;
+    if (files.kind(path) !== 'directory') return !hasWorkingTree && folder === directory && !OWN_CODE.has(name);
     const isModule = modulepath.includes(folder);
     if (isModule && modulepath.some((other) => isTracked(`${other}/${name}`))) return false;
     if (SIGNS_OF_AN_INSTALL.some((sign) => files.kind(`${path}/${sign}`))) return true;
-    if (folder === directory) return !OWN_CODE.test(name);
+    if (folder === directory) return !OWN_CODE.has(name);
     return isModule ? folder === installed || named.includes(folder) : modulepath.some((one) => isWithin(path, one));
   };
 }
