@@ -20,6 +20,7 @@ import { runExamples, type Verdict } from './rspec/execution.js';
 import { installRspec } from './rspec/index.js';
 import { type Selection, selectExamples } from './rspec/selection.js';
 import { type Example, worldOf } from './rspec/world.js';
+import { watchOwnTypes } from './surroundings/own-types.js';
 import { noteOriginals } from './surroundings/replaced.js';
 
 export class FileRun {
@@ -58,6 +59,7 @@ export class FileRun {
     installRspecPuppet(vm);
     installAgent(vm);
     installGems(vm);
+    watchOwnTypes(vm);
     noteOriginals(vm);
   }
 

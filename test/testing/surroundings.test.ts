@@ -1,4 +1,5 @@
 // A compile sees what its spec has done.
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FileStore } from '../../src/base/file-store.js';
@@ -21,6 +22,16 @@ function runSpec(body) {
 }
 
 const failuresOf = ({ examples, errors }) => [...errors, ...examples.flatMap(({ failure }) => failure ?? [])];
+
+test('every example gets the verdict and the exception that rspec-puppet gives', () => {
+  const verdicts = run(DISK).flatMap(({ file, examples }) =>
+    examples.map(({ id, status, failure }) => [
+      `.${file.slice(directory.length)}[${id}]`,
+      failure?.className ?? status,
+    ]),
+  );
+  expect(Object.fromEntries(verdicts)).toEqual(JSON.parse(readFileSync(`${directory}/expected.json`, 'utf8')));
+});
 
 /** Three examples ask for one catalog. The last makes a change first. */
 const changing = (expression, change, expected) =>

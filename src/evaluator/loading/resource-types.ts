@@ -38,7 +38,9 @@ export class ResourceTypes {
       return { ...core, attributes: new Set([...core.attributes, 'environment']) };
     }
     if (core && !isBundledType(name)) return core;
-    const { codebase, host } = this.run;
+    const { codebase, host, setup } = this.run;
+    const fromSpec = setup.surroundings?.schemaOf(name);
+    if (fromSpec) return fromSpec;
     const fromModule = host.files.remember(codebase.schemas, name, () => {
       const file = codebase.names.resourceTypeFile(name);
       return file && this.run.plugins.loadResourceType(name, file.path);

@@ -202,6 +202,15 @@ const referenceMethods: Methods<Handle<ResourceReference>> = {
   '[]': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) ?? null],
   '[]=': [2, 2, (vm, self, [name, value]) => vm.send(looseParameters(self), '[]=', [parameterKey(vm, name), value])],
   parameters: [0, 0, (_vm, self) => looseParameters(self)],
+  ...accessors('catalog'),
+  resolve: [
+    0,
+    0,
+    (vm, self) => {
+      const catalog = vm.send(self, 'catalog');
+      return catalog && vm.send(catalog, 'resource', [vm.send(self, 'ref')]);
+    },
+  ],
   'include? has_key?': [1, 1, (vm, self, [name]) => looseParameters(self).get(parameterKey(vm, name)) !== undefined],
   to_hash: [
     0,

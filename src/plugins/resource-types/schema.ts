@@ -51,7 +51,7 @@ function titlePatterns(runtime: Runtime, { klass }: TypeModel, keys: readonly st
   }
 }
 
-function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
+export function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
   const { name, klass, parameters, properties } = model;
   const keyAttributes = asArray(runtime, runtime.send(klass, 'key_attributes')).items.map((key) => toS(runtime, key));
   const accepts = (parameter: string): boolean =>

@@ -8,6 +8,7 @@ import { resolveDeferred } from '../../compiler/validate/index.js';
 import type { Run } from '../../evaluator/run.js';
 import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
 import type { VM } from '../../ruby/index.js';
+import { deliverLog } from '../agent/logs.js';
 import { RubyReads } from '../surroundings/ruby-reads.js';
 import { lendVardir } from '../surroundings/vardir.js';
 import { SpecCatalog } from './catalog.js';
@@ -55,7 +56,10 @@ export class CatalogCache {
   get(prepared: Prepared): Outcome<Catalogs> {
     const { key, project } = prepared;
     const kept = this.kept.get(key);
-    if (kept?.project === project && kept.reads.stillHold()) return kept.outcome;
+    if (kept?.project === project && kept.reads.stillHold()) {
+      for (const { level, message, isGuess } of kept.outcome.logs) if (!isGuess) deliverLog(this.vm, level, message);
+      return kept.outcome;
+    }
     const fresh = this.compile(prepared);
     return this.kept.set(key, fresh, fresh.weight).outcome;
   }

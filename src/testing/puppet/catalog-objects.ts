@@ -28,6 +28,7 @@ import {
 import { ResourceReference } from '../../values/reference.js';
 import { SpecCatalog } from './catalog.js';
 import { toRuby } from './objects.js';
+import { instanceFor, ralCatalog } from './ral.js';
 import { standingFor } from './stand-ins.js';
 
 const CATALOG = 'RSpec::Puppet::Catalogue';
@@ -77,25 +78,9 @@ const serializing: Methods = {
   ],
 };
 
-/** The catalog as an agent holds it, with an instance of its type for each resource. */
-function toRal(vm: VM, self: Catalog): RValue {
-  const ral = vm.instantiate('Puppet::Resource::Catalog', [vm.send(self, 'name')]);
-  for (const resource of self.target.resources) {
-    vm.send(ral, 'add_resource', [instanceFor(vm, resourceObject(vm, self.target, resource) as Resource, ral)]);
-  }
-  return ral;
-}
-
-function instanceFor(vm: VM, self: Resource, catalog: RValue): RValue {
-  const { kind, type, title } = self.target.resource;
-  const klass = vm.send(vm.constant('Puppet::Type'), 'type', [str(kind === 'compilable_type' ? type : 'component')]);
-  if (klass === null) throw vm.unsupported(`instances of the built-in type ${type}`);
-  const source = vm.allocate(vm.classNamed('Puppet::Resource::Compiled'));
-  for (const name of ['file', 'line', 'sensitive_parameters', 'parameters'])
-    source.setIvar(`@${name}`, vm.send(self, name));
-  const fields = { type: str(type), title: str(title), tags: strings(self.target.resource.tags), catalog };
-  for (const [name, value] of Object.entries(fields)) source.setIvar(`@${name}`, value);
-  return vm.send(klass, 'new', [source]);
+function toRal(vm: VM, { target }: Catalog): RValue {
+  const objects = new Map(target.resources.map((resource) => [resource, resourceObject(vm, target, resource)]));
+  return ralCatalog(vm, target.catalog.name, objects);
 }
 
 /** The spec of a function sees the resources that the compiler itself holds. */
@@ -180,7 +165,7 @@ const resourceMethods: Methods<Resource> = {
   each: [0, 0, (vm, self, _args, block) => vm.send(parameterHash(vm, self), 'each', [], needBlock(vm, block))],
   '==': [1, 1, (vm, self, [other]) => isSameResource(vm, self, other)],
   to_data_hash: [0, 0, resourceData],
-  to_ral: [0, 0, (vm, self) => instanceFor(vm, self, catalogObject(vm, self.target.catalog))],
+  to_ral: [0, 0, (vm, self) => instanceFor(vm, self.target.resource, self, catalogObject(vm, self.target.catalog))],
 };
 
 export const CATALOG_OBJECT_CLASSES: Definitions = {

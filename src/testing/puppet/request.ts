@@ -47,8 +47,6 @@ const NODE_INPUTS = [
 /** Every compile reads these. */
 const EAGER_SETTINGS = ['environment', 'strict', 'strict_variables', 'storeconfigs', 'hiera_config'];
 
-const UNSUPPORTED_SETTINGS = ['disable_module_hiera', 'use_fixture_spec_hiera'];
-
 export interface Prepared {
   readonly project: Project;
   readonly nodeName: string;
@@ -183,11 +181,6 @@ export function moduleFolders(vm: VM): string[] {
 
 export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RValue = null): Prepared {
   const { compiler, suite, functions } = sessionOf(vm);
-  const refused = UNSUPPORTED_SETTINGS.find((name) => truthy(configured(vm, name)));
-  if (refused) throw vm.unsupported(`rspec-puppet setting ${refused}`);
-  if ((configured(vm, 'fixture_hiera_configs') as RHash).size > 0) {
-    throw vm.unsupported('rspec-puppet setting fixture_hiera_configs');
-  }
   const node = given(vm, instance, 'node');
   const unnamed = kind === 'host' || kind === 'type_alias' ? describedName(instance).toLowerCase() : DEFAULT_NODE;
   const name = node === undefined ? unnamed : toS(vm, node);

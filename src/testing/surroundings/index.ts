@@ -5,11 +5,14 @@ import type { CompileContext, PuppetFunction } from '../../calls/context.js';
 import type { Module } from '../../environment/module.js';
 import type { Runtime } from '../../plugins/runtime.js';
 import type { Surroundings } from '../../plugins/surroundings.js';
+import type { ResourceSchema } from '../../resources/schema.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
 import { asDouble, equal, type RValue, str, symbol } from '../../ruby/index.js';
 import type { Expression } from '../../syntax/index.js';
+import { deliverLog } from '../agent/logs.js';
 import { underMocks } from './builtins.js';
 import { hieraConfigOf } from './module-data.js';
+import { ownSchema } from './own-types.js';
 import { callOn, isReplaced } from './replaced.js';
 
 /** `warning()` and its kin log past `Puppet.warning`. */
@@ -36,12 +39,16 @@ export class SpecSurroundings implements Surroundings {
 
   hostFor(own: Host): Host {
     const { vm } = this;
-    this.rubyHost = { ...own, variables: vm.host.variables };
+    const log: Host['log'] = (level, message, span) => {
+      own.log(level, message, span);
+      deliverLog(vm, level, message);
+    };
+    this.rubyHost = { ...own, variables: vm.host.variables, log };
     return {
       ...this.rubyHost,
       now: () => (isReplaced(vm, 'Time', 'now') ? this.inRuby(() => mockedNow(vm)) : own.now()),
       log: (level, message, span) => {
-        if (!isReplaced(vm, 'Puppet', level) || isLoggingCall(level, span)) own.log(level, message, span);
+        if (!isReplaced(vm, 'Puppet', level) || isLoggingCall(level, span)) log(level, message, span);
         else this.inRuby(() => callOn(vm, 'Puppet', level, str(message)));
       },
     };
@@ -50,6 +57,10 @@ export class SpecSurroundings implements Surroundings {
   rubyFor(compile: CompileContext): Runtime {
     this.vm.admit(compile, this.rubyHost);
     return this.vm;
+  }
+
+  schemaOf(name: string): ResourceSchema | undefined {
+    return ownSchema(this.vm, name);
   }
 
   adapt(builtin: PuppetFunction): PuppetFunction {

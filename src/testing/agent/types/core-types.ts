@@ -90,7 +90,11 @@ function agentOf(vm: VM): Agent {
 /** An attribute that is set later is checked by itself, as the rules that join attributes hold only for a new resource. */
 function check(vm: VM, resource: RObject, schema: ResourceSchema, changed?: string): void {
   const plain = (value: RValue): Value =>
-    value instanceof RSymbol ? value.name : runtimeOf(vm).bridge.toPuppet(value);
+    value instanceof RSymbol
+      ? value.name
+      : value instanceof RString
+        ? value.text
+        : runtimeOf(vm).bridge.toPuppet(value);
   const parameters = new Map<string, Value>();
   for (const { key, value } of table(resource).entries()) {
     const given = splat(vm, ivar(value as RObject, '@shouldorig'));
