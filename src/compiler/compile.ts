@@ -13,6 +13,7 @@ import type { Queries } from '../inventory/index.js';
 import type { Surroundings } from '../plugins/surroundings.js';
 import { publishResources } from '../resources/publish.js';
 import type { Identities } from '../values/identities.js';
+import { explainAbsentFacts } from './absent-facts.js';
 import { untilSettled } from './attempts.js';
 import { chanceFor } from './chance.js';
 import { evaluateNode, prepare } from './phases.js';
@@ -174,7 +175,9 @@ function attempt<T extends object>(
     prepare(run, site, node);
     return { ...work(run, site), logs, secrets };
   } catch (thrown) {
-    return { error: asPupcError(strayJump(thrown)), logs, secrets };
+    const error = asPupcError(strayJump(thrown));
+    if (run) explainAbsentFacts(error, run);
+    return { error, logs, secrets };
   } finally {
     run?.end();
     underWay.set(codebase, outer);

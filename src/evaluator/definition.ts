@@ -17,7 +17,7 @@ import { hintForClass } from './loading/hints.js';
 import { parameterMismatch } from './parameter-mismatch.js';
 import { ParameterList, type TypedParameter } from './parameters.js';
 import type { Run } from './run.js';
-import { RESERVED_VARIABLES, Scope } from './scope.js';
+import { RESERVED_VARIABLES, Scope, SET_BEFORE_PARAMETERS } from './scope.js';
 import { bindVariable } from './variables.js';
 import { ScopeForHiera } from './views/hiera-host.js';
 
@@ -45,7 +45,7 @@ const compile = oncePer((node: DefinitionNode): Compiled => {
   const names = new Set(parameters.names);
   const metaparameters = declared.filter(({ name }) => METAPARAMETERS.has(name));
   const clash = AUTOMATIC_VARIABLES.find((name) => names.has(name));
-  const automatic = shapeOf(['module_name', 'caller_module_name', 'title', 'name']);
+  const automatic = shapeOf(SET_BEFORE_PARAMETERS);
   return {
     parameters,
     names,

@@ -48,7 +48,13 @@ export function renderEppText(scope: Scope, text: string, given: Hash | undefine
   scope.run.accumulator.expose();
   const parse = (): EppTemplate =>
     scope.run.codebase.inlineTemplate(text, () => parseEpp(new Source('inlined-epp-text', text)));
-  return render(parsing('inline_epp', call, parse), argumentsOf(given, scope), scope);
+  const template = parsing('inline_epp', call, parse);
+  const args = argumentsOf(given, scope);
+  try {
+    return render(template, args, scope);
+  } catch (thrown) {
+    throw thrown instanceof PupcError && thrown.span ? via(thrown, 'an inline template', call) : thrown;
+  }
 }
 
 /** Puppet reports a template's syntax error at the call. */

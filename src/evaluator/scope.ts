@@ -10,6 +10,9 @@ import type { Run } from './run.js';
 
 export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(['facts', 'trusted', 'server_facts']);
 
+/** The variables that the body of a class or define starts with. */
+export const SET_BEFORE_PARAMETERS: readonly string[] = ['module_name', 'caller_module_name', 'title', 'name'];
+
 /** The parameter whose default is being evaluated. */
 export interface PendingDefault {
   readonly callee: string | Resource;
@@ -33,6 +36,11 @@ export class Frame {
       if (frame.pending && frame.variables.has(name)) throw frame.notYetEvaluated(frame.pending, name);
     }
     return undefined;
+  }
+
+  /** While a default is evaluated, Puppet holds the parameters apart, and a template's `@name` passes over them. */
+  hidesFromTemplates(name: string): boolean {
+    return this.pending !== undefined && (this.outer !== undefined || !SET_BEFORE_PARAMETERS.includes(name));
   }
 
   private notYetEvaluated({ callee, parameter }: PendingDefault, name: string): PupcError {

@@ -8,7 +8,7 @@ import { spellingHint } from '../base/spelling.js';
 import { withoutRoot } from '../syntax/names.js';
 import { Hash, type Value } from '../values/value.js';
 import type { Run } from './run.js';
-import { RESERVED_VARIABLES, type Scope } from './scope.js';
+import { type Frame, RESERVED_VARIABLES, type Scope } from './scope.js';
 
 export type VariableReader = (scope: Scope) => Value | undefined;
 
@@ -99,11 +99,23 @@ export function visibleVariables(scope: Scope): Map<string, Value> {
   return ownVariables(scope, visible);
 }
 
+/** One of `visibleVariables`. */
+export function visibleVariable(scope: Scope, name: string): Value | undefined {
+  for (let owner: Scope | undefined = scope; owner; owner = owner.next) {
+    for (let frame: Frame | undefined = owner.frame; frame; frame = frame.outer) {
+      const value = frame.variables.get(name);
+      if (value !== undefined && !frame.hidesFromTemplates(name)) return value ?? undefined;
+    }
+  }
+  return undefined;
+}
+
 export function ownVariables(scope: Scope, visible = new Map<string, Value>()): Map<string, Value> {
   const frames = [scope.frame];
   while (frames[0].outer) frames.unshift(frames[0].outer);
-  for (const { variables } of frames) {
-    for (const [name, value] of variables) {
+  for (const frame of frames) {
+    for (const [name, value] of frame.variables) {
+      if (frame.hidesFromTemplates(name)) continue;
       if (value === null) visible.delete(name);
       else if (value !== undefined) visible.set(name, value);
     }

@@ -17,8 +17,9 @@ import {
 } from '../ruby/index.js';
 import { isUndef } from '../values/rich.js';
 import type { Text } from '../values/strings.js';
+import type { Value } from '../values/value.js';
 import { SCOPE_LOGGING } from './api/logging.js';
-import { contextOf } from './api/scope.js';
+import { contextOf, variablesSetByRuby } from './api/scope.js';
 import { scopeObject } from './api/scope-object.js';
 import { type Runtime, runtimeOf } from './runtime.js';
 
@@ -35,6 +36,8 @@ function oddlyNamedVariables(vm: VM): Map<string, string> {
 /** Puppet copies every visible variable into the template. This fetches those that the template reads. */
 class TemplateWrapper extends RObject {
   scope: RObject | undefined = undefined;
+  /** How many variables Ruby code had set when the template started. It does not see later ones. */
+  setBefore: number;
 
   constructor(
     private readonly runtime: Runtime,
@@ -42,23 +45,32 @@ class TemplateWrapper extends RObject {
     public path: string | undefined,
   ) {
     super(runtime.classNamed(WRAPPER));
+    this.setBefore = runtime.compileState(variablesSetByRuby).length;
   }
 
   override getIvar(ivar: string): RValue | undefined {
     const known = this.ivars?.get(ivar);
     if (known !== undefined) return known;
-    const { scope } = this.context;
     let name: string | undefined = ivar.slice(1);
-    let value = scope.findLocal(name);
+    let value = this.variable(name);
     if (value === undefined) {
       name = this.runtime.compileState(oddlyNamedVariables).get(ivar);
       if (name === undefined) return undefined;
-      value = scope.findLocal(name);
+      value = this.variable(name);
     }
     if (value === undefined || isUndef(value)) return undefined;
     const converted = this.runtime.bridge.toRuby(value);
     this.setIvar(ivar, converted);
     return converted;
+  }
+
+  private variable(name: string): Value | undefined {
+    const { scope } = this.context;
+    const set = this.runtime.compileState(variablesSetByRuby);
+    for (let at = this.setBefore; at < set.length; at++) {
+      if (set[at].name === name && set[at].owner === scope.resource) return set[at].hidden;
+    }
+    return scope.findLocal(name);
   }
 
   override ivarNames(): string[] {
@@ -88,6 +100,7 @@ const wrapperMethods: Methods<TemplateWrapper> = {
           ? vm.host.files.parsed(parseTemplate, self.path ?? '')
           : parseTemplate(new Source('', asText(vm, text)));
       if (!template) throw vm.error('Errno::ENOENT', `No such file or directory @ rb_sysopen - ${self.path}`);
+      self.setBefore = runtimeOf(vm).compileState(variablesSetByRuby).length;
       // The scope's variables replace any instance variables of the same names that were set beforehand.
       for (const name of self.context.scope.variables().keys()) self.ivars?.delete(asIvar(name));
       return renderTemplate(vm, template, self);

@@ -17,11 +17,13 @@ export class FleetClient {
   /** Many nodes ask the same, and a large answer is costly to send between threads. */
   private readonly answers = new Map<string, Answered<Value>>();
   private settlement: Settlement | undefined = undefined;
+  private doubt: string | undefined = undefined;
 
   constructor(readonly access: FleetAccess) {}
 
   /** Does the work with final answers. `isMember` says that it is the node's own compile, as a round would do it. */
-  settled<T>(certname: string, attempt: () => Tracked<T>, isMember: boolean): Tracked<T> {
+  settled<T>(certname: string, work: () => Tracked<T>, isMember: boolean): Tracked<T> {
+    const attempt = (): Tracked<T> => this.withDoubt(work());
     const status = this.settlement ? undefined : this.access.status(certname);
     const outcome = attempt();
     // A limit may be this thread's alone, so that compile is left to the first round.
@@ -38,7 +40,8 @@ export class FleetClient {
 
   queriesFor(certname: string, dependencies: Dependencies): Queries {
     let usedCatalogs = false;
-    const noted = <Row>({ rows, asked }: Answered<Row>): Row[] => {
+    const noted = <Row>({ rows, asked, doubt }: Answered<Row>): Row[] => {
+      this.doubt = doubt;
       usedCatalogs ||= asked.usesCatalogs;
       dependencies.noteAsked(asked);
       return rows;
@@ -48,6 +51,11 @@ export class FleetClient {
       exportedResources: (type, filter) => noted(this.access.collect(certname, type, filter)),
       sharedSecrets: () => (usedCatalogs ? this.access.secrets() : undefined),
     };
+  }
+
+  private withDoubt<T>(outcome: Tracked<T>): Tracked<T> {
+    if (this.doubt === undefined || outcome.dependencies.asked.length === 0) return outcome;
+    return { ...outcome, logs: [...outcome.logs, { level: 'warning', message: this.doubt, isGuess: true }] };
   }
 
   private query(query: string | Value[]): Answered<Value> {

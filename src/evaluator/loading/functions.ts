@@ -6,8 +6,9 @@ import { missingModuleHint } from '../../environment/missing-modules.js';
 import type { FunctionFile } from '../../environment/name-rules.js';
 import { builtinNames, findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
+import { removedFromStdlibHint } from '../../functions/stdlib/removed.js';
 import { checkModuleManifest, type FunctionDefinition, type Program, parseManifest } from '../../syntax/index.js';
-import { plainName } from '../../syntax/names.js';
+import { plainName, withoutRoot } from '../../syntax/names.js';
 import { LanguageFunction } from '../closures.js';
 import type { Run, Stub } from '../run.js';
 import { droppedStdlibHint, fromBuiltinStdlib } from './builtin-stdlib.js';
@@ -46,7 +47,7 @@ export class Functions {
     if (chosen) return chosen;
     const name = plainName(written);
     const stub = this.stubs?.get(name);
-    const found = stub ? this.stubbed(name, stub) : this.load(name, caller);
+    const found = stub ? this.stubbed(name, stub) : this.load(name, caller, withoutRoot(written));
     const isContested = found && !findBuiltin(name) && this.run.codebase.functionFiles(name).length > 1;
     if (isContested) this.contested.set(written, (this.contested.get(written) ?? new Map()).set(caller?.source, found));
     else if (found) this.known.set(written, found);
@@ -57,6 +58,8 @@ export class Functions {
     const { codebase, environment } = this.run;
     if (!environment.module('stdlib') && findStdlibFunction(name))
       return droppedStdlibHint(this.run) ?? missingModuleHint(environment, 'stdlib', true);
+    const removed = removedFromStdlibHint(name);
+    if (removed) return removed;
     const candidates = [...builtinNames(), ...codebase.names.functionNamesNear(name), ...this.inline.keys()];
     if (!environment.module('stdlib')) candidates.push(...stdlibFunctionNames());
     return spellingHint(name, candidates) ?? missingModuleHint(environment, name);
@@ -76,14 +79,18 @@ export class Functions {
     };
   }
 
-  private load(name: string, caller: Span | undefined): PuppetFunction | undefined {
+  /** Only Puppet's autoloader heeds the case in which the name is `written`. */
+  private load(name: string, caller: Span | undefined, written = name): PuppetFunction | undefined {
     const found = this.inline.get(name) ?? this.adapted(findBuiltin(name, this.run.isOpenVox));
     if (found) return found;
     const files = this.run.codebase.functionFiles(name);
-    if (files.length === 0)
-      return (
-        this.run.plugins.registeredFunction(name) ?? this.adapted(fromBuiltinStdlib(this.run, findStdlibFunction, name))
+    if (files.length === 0) {
+      const registered = this.run.plugins.registeredFunction(
+        written,
+        this.run.codebase.names.strayFunctionFile(written)?.path,
       );
+      return registered ?? this.adapted(fromBuiltinStdlib(this.run, findStdlibFunction, name));
+    }
     const file = files.length === 1 ? files[0] : this.nearest(files, caller);
     const loaded = this.byPath.get(file.path) ?? this.loadFile(name, file);
     this.byPath.set(file.path, loaded);

@@ -4,7 +4,14 @@ import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
 import { Frame, type Scope } from '../scope.js';
-import { bindVariable, findVariable, ownVariables, unknownVariable, visibleVariables } from '../variables.js';
+import {
+  bindVariable,
+  findVariable,
+  ownVariables,
+  unknownVariable,
+  visibleVariable,
+  visibleVariables,
+} from '../variables.js';
 
 export class VariablesOfScope implements ScopeView {
   constructor(
@@ -45,7 +52,7 @@ export class VariablesOfScope implements ScopeView {
   }
 
   findLocal(name: string): Value | undefined {
-    return this.scope.run.secrecy.hear(this.exposed.find(name) ?? undefined);
+    return this.scope.run.secrecy.hear(visibleVariable(this.exposed, name));
   }
 
   get(name: string): Value {

@@ -24,6 +24,7 @@ import {
 } from '../../ruby/index.js';
 import { refuseIfClassLacks } from '../../ruby/runtime/missing.js';
 import { withoutRoot } from '../../syntax/names.js';
+import type { Value } from '../../values/value.js';
 import { Handle, handle } from '../bridge/wrappers.js';
 import { runtimeOf } from '../runtime.js';
 import { findResource, parameterObjects, resourceObject, soleObject } from './catalog.js';
@@ -60,6 +61,9 @@ export function callFunction(
     vm.depth -= FRAMES_TO_PUPPET;
   }
 }
+
+/** Each with the value that the name had before. */
+export const variablesSetByRuby = (): { name: string; owner: ResourceView; hidden: Value | undefined }[] => [];
 
 function variableName(vm: VM, name: RValue): string {
   if (name instanceof RString) return name.text;
@@ -120,7 +124,13 @@ const variableMethods: Methods<Scope> = {
     3,
     (vm, { target }, [name, value, options]) => {
       if (options instanceof RHash && truthy(options.option('ephemeral'))) throw vm.unsupported('ephemeral variables');
-      target.scope.set(variableName(vm, name), runtimeOf(vm).bridge.toPuppet(value));
+      const runtime = runtimeOf(vm);
+      const { scope } = target;
+      const text = variableName(vm, name);
+      runtime
+        .compileState(variablesSetByRuby)
+        .push({ name: text, owner: scope.resource, hidden: scope.findLocal(text) });
+      scope.set(text, runtime.bridge.toPuppet(value));
       return value;
     },
   ],
