@@ -100,6 +100,16 @@ export function isRescuable(thrown: unknown): thrown is PupcError {
   return thrown instanceof PupcError && !thrown.isFatal;
 }
 
+/** For work whose failure is reported elsewhere, or does not matter. A fault of our own is never passed over. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    if (asPupcError(thrown).kind === 'internal') throw thrown;
+    return undefined;
+  }
+}
+
 /** Anything but our own error is a fault of ours, save for an exhausted stack or string. */
 export function asPupcError(thrown: unknown): PupcError {
   if (thrown instanceof PupcError) return thrown;

@@ -1,7 +1,7 @@
 /** The candidates that a slip of the fingers could have turned into `word`, best first. */
-export function nearestWords(word: string, candidates: Iterable<string>, most = 3): string[] {
+export function nearestWords(word: string, candidates: Iterable<string>, most = 3, mostEdits = 4): string[] {
   const wanted = word.toLowerCase();
-  const allowed = Math.max(1, Math.min(4, Math.floor(wanted.length / 3)));
+  const allowed = Math.max(1, Math.min(mostEdits, Math.floor(wanted.length / 3)));
   const near: [string, number][] = [];
   for (const candidate of new Set(candidates)) {
     if (candidate === word || Math.abs(candidate.length - wanted.length) > allowed) continue;
@@ -14,8 +14,13 @@ export function nearestWords(word: string, candidates: Iterable<string>, most = 
     .map(([candidate]) => candidate);
 }
 
-export function spellingHint(word: string, candidates: Iterable<string>, prefix = ''): string | undefined {
-  const [nearest] = nearestWords(word, candidates, 1);
+export function spellingHint(
+  word: string,
+  candidates: Iterable<string>,
+  prefix = '',
+  mostEdits?: number,
+): string | undefined {
+  const [nearest] = nearestWords(word, candidates, 1, mostEdits);
   return nearest === undefined ? undefined : `Did you mean '${prefix}${nearest}'?`;
 }
 

@@ -1,70 +1,85 @@
-import { toResourceValue } from '../calls/legacy.js';
-import type { Module } from '../environment/module.js';
-import { compileExpression } from '../evaluator/expressions/compile.js';
-import { isConstant } from '../evaluator/expressions/type-names.js';
-import type { Run } from '../evaluator/run.js';
-import { type Expression, type Node, walk } from '../syntax/index.js';
-import { plainName } from '../syntax/names.js';
+import type { CodeIndex, FileAnalysis, Joins, Summary } from '../analysis/index.js';
+import { valueOfType } from '../analysis/inference/values.js';
+import type { Span } from '../base/source.js';
+import { type Expression, extentOf, type Node } from '../syntax/index.js';
+import type { Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
-import type { Absence, Absences } from './absences.js';
-import { type Findings, quietly } from './finding.js';
+import type { Absence, Absences, ModuleUse } from './absences.js';
+import { type Details, Findings } from './finding.js';
+import type { Rule, Severity } from './rule-list.js';
+import type { Inclusions } from './rules/inclusions.js';
 
-export type TemplateLanguage = 'epp' | 'erb';
-
-/** What lasts for a whole pass. */
+/** What the checks of all files share, until one changes. */
 export interface Pass {
-  readonly findings: Findings;
+  readonly index: CodeIndex;
   readonly absences: Absences;
-  /** The language in which manifests render each template, whatever its ending. */
-  readonly templates: Map<string, TemplateLanguage>;
+  readonly inclusions: Inclusions;
 }
 
-/** Functions that ask whether a name exists, in whichever module they are. */
-const PROBES = /(^|::)(defined|is_function_available|has_function|(function|class|module)_exists?)$/;
-
-export function literalText(node: Expression | undefined): string | undefined {
-  if (node?.kind === 'heredoc') return literalText(node.text);
-  return node?.kind === 'string' || node?.kind === 'name' ? node.value : undefined;
-}
-
-/** One manifest or EPP template under check. */
+/** One file under check. */
 export class FileContext {
+  readonly index: CodeIndex;
+  readonly joins: Joins;
   readonly findings: Findings;
+  readonly moduleUses: ModuleUse[] = [];
 
   constructor(
     readonly pass: Pass,
-    readonly run: Run,
-    readonly module: Module | undefined,
-    private readonly root: Node,
+    readonly summary: Summary,
   ) {
-    this.findings = pass.findings;
+    this.index = pass.index;
+    this.joins = pass.index.joins;
+    // A line of data may be a secret.
+    this.findings = new Findings((path) =>
+      /^(data|stray|hiera)$/.test(this.index.summaryAt(path)?.file.language ?? ''),
+    );
+  }
+
+  get analysis(): FileAnalysis {
+    return this.index.analyses.of(this.summary);
+  }
+
+  /** For what only the strict settings make an error. */
+  get strictness(): Severity {
+    return this.joins.isStrict ? 'error' : 'warning';
+  }
+
+  /** For a value that the project's data lacks. Only with the global layer at hand is all the data known. */
+  get lackOfData(): Severity {
+    return this.index.setup.settings.hieraConfig && !this.joins.corpus.layout.isLibrary ? 'error' : 'warning';
+  }
+
+  report(rule: Rule, message: string, at: Span | Node, details?: Details): void {
+    this.findings.add(rule, message, isNode(at) ? extentOf(at) : at, details);
   }
 
   absent(absence: Absence): void {
-    if (!this.probesFor(absence.name)) this.pass.absences.add(absence, this.module);
+    if (this.probesFor(absence.name)) return;
+    const use = this.pass.absences.judge(absence, this.summary.file.module, this.findings);
+    if (use) this.moduleUses.push(use);
+  }
+
+  typeOf(node: Node): Type {
+    return this.analysis.typeOf(node);
   }
 
   /** Undefined where the value depends on the node. */
   valueOf(node: Expression): Value | undefined {
-    if (node.kind === 'heredoc') return literalText(node);
-    return isConstant(node) ? quietly(() => compileExpression(node)(this.run.top)) : undefined;
-  }
-
-  /** As a resource holds it. Undef is no value there. */
-  parameterValueOf(node: Expression): Value | undefined {
-    return quietly(() => toResourceValue(this.valueOf(node) ?? null)) ?? undefined;
+    return valueOfType(this.typeOf(node));
   }
 
   /** Code that asks whether a name or its module exists is taken to know that it may not. */
   private probesFor(name: string): boolean {
+    const { probes } = this.summary;
     const [moduleName] = name.split('::');
-    const isInstalled = this.run.environment.module(moduleName) !== undefined;
-    let found = false;
-    walk(this.root, (node) => {
-      if (node.kind !== 'call' || !PROBES.test(literalText(node.callee) ?? '')) return;
-      const asked = node.args.map((argument) => plainName(literalText(argument) ?? ''));
-      found ||= asked.some((other) => other === name || (!isInstalled && other.split(/::|[/-]/).includes(moduleName)));
-    });
-    return found;
+    if (probes.has(name) || probes.has(`class[${name}]`)) return true;
+    return (
+      !this.index.environment.module(moduleName) &&
+      [...probes].some((other) => other.split(/::|[/[\]$-]/).includes(moduleName))
+    );
   }
+}
+
+function isNode(at: Span | Node): at is Node {
+  return 'kind' in at;
 }

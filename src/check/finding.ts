@@ -1,30 +1,13 @@
 import { asPupcError, type Note, type PupcError } from '../base/errors.js';
 import { type Place, placeOf, type Span } from '../base/source.js';
+import { RULES, type Rule, type Severity } from './rule-list.js';
 
-export type Severity = 'error' | 'warning';
-
-/** An error fails every compile that reaches it. A warning may never fail one in Puppet. */
-export const RULES = {
-  syntax: ['error', 'A manifest, template, plugin or data file does not parse, or fails validation.'],
-  'invalid-definition': ['error', 'A class, define, function or type cannot be loaded from its file.'],
-  'invalid-data': ['error', "Hiera's configuration or data is not of a form that Puppet accepts."],
-  'missing-module': ['error', 'A module is used, or named as a dependency, and is not installed.'],
-  'unknown-class': ['error', 'No manifest defines the class.'],
-  'unknown-function': ['error', 'No module has the function.'],
-  'unknown-type': ['error', 'No module has the resource type, define or data type.'],
-  'unknown-template': ['error', 'The module has no such template.'],
-  'unknown-file': ['error', 'The module has no such file for file() to read.'],
-  'unknown-parameter': ['error', 'The class, define, resource type or EPP template has no such parameter.'],
-  'missing-parameter': ['error', 'An EPP template needs a parameter that the call does not give.'],
-  'wrong-type': ['error', 'A literal value does not fit the type of its parameter.'],
-  'wrong-data-type': ['error', "A value in Hiera's data does not fit the type of its class parameter."],
-  'wrong-default': ['warning', "A parameter's default does not fit its own type."],
-  'puppet-warning': ['warning', 'Puppet warns of this when it reads the file.'],
-  'unsupported-ruby': ['warning', 'A compile that reaches this Ruby stops in pupc, though it may go on in Puppet.'],
-  unchecked: ['error', 'A file could not be read, or checking it went past a limit.'],
-} as const satisfies Record<string, readonly [Severity, string]>;
-
-export type Rule = keyof typeof RULES;
+/** Text to put in place of a stretch of the finding's file. */
+export interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
 
 export interface Finding {
   readonly rule: Rule;
@@ -33,11 +16,16 @@ export interface Finding {
   readonly place: Place;
   /** The text to show. Data files have none, since a line of data may be a secret. */
   readonly span?: Span | undefined;
+  /** Its offsets, in data files too. */
+  readonly extent?: Pick<Span, 'start' | 'end'> | undefined;
   readonly hint?: string | undefined;
   readonly notes: readonly Note[];
+  /** Rewrites the code to an exact equivalent. */
+  readonly fix?: readonly Edit[] | undefined;
 }
 
-interface Details {
+export interface Details {
+  readonly fix?: readonly Edit[] | undefined;
   readonly severity?: Severity | undefined;
   readonly hint?: string | undefined;
   readonly notes?: readonly Note[] | undefined;
@@ -47,22 +35,31 @@ interface Details {
 export class Findings {
   private readonly byKey = new Map<string, Finding>();
 
+  /** `isSecret` says which files' lines must not be shown. */
+  constructor(private readonly isSecret: (path: string) => boolean = () => false) {}
+
   add(rule: Rule, message: string, at: Span | Place, details: Details = {}): void {
-    const span = 'source' in at ? at : undefined;
+    const whole = 'source' in at ? at : undefined;
+    const span = whole && !this.isSecret(whole.source.path) ? whole : undefined;
+    const extent = whole && { start: whole.start, end: whole.end };
     const place = 'source' in at ? placeOf(at) : at;
     const key = [place.file, place.line, place.column, message].join('\0');
-    const { severity = RULES[rule][0], hint, notes = [] } = details;
-    if (!this.byKey.has(key)) this.byKey.set(key, { rule, severity, message, place, span, hint, notes });
+    const { severity = RULES[rule][0], hint, fix } = details;
+    const notes = (details.notes ?? []).map((note) => this.withoutSecrets(note));
+    if (!this.byKey.has(key)) this.byKey.set(key, { rule, severity, message, place, span, extent, hint, notes, fix });
+  }
+
+  private withoutSecrets(note: Note): Note {
+    const { message, span } = note;
+    if (!span || !this.isSecret(span.source.path)) return note;
+    return { message: `${message}: line ${placeOf(span).line} of ${span.source.path.split('/').slice(-2).join('/')}` };
   }
 
   /** `fallback` is the place of an error that has none in a file. */
-  addError(rule: Rule, error: PupcError, fallback: Span | Place, showsText = true): void {
-    const locate = (span: Span | undefined): Span | Place => {
-      if (!span?.source.path) return fallback;
-      return showsText ? span : placeOf(span);
-    };
+  addError(rule: Rule, error: PupcError, fallback: Span | Place): void {
+    const locate = (span: Span | undefined): Span | Place => (span?.source.path ? span : fallback);
     const isOther = ({ message }: Note): boolean => message.startsWith(ANOTHER);
-    const notes = showsText ? error.notes.filter((note) => !isOther(note)) : [];
+    const notes = error.notes.filter((note) => !isOther(note));
     this.add(ruleFor(error, rule), error.message.trimEnd(), locate(error.span), { hint: error.hint, notes });
     for (const { message, span } of error.notes.filter(isOther)) {
       this.add(rule, message.slice(ANOTHER.length), locate(span));
@@ -70,11 +67,11 @@ export class Findings {
   }
 
   /** Does the work, and makes a finding of its failure. */
-  attempt<T>(rule: Rule, fallback: Span | Place, work: () => T, showsText = true): T | undefined {
+  attempt<T>(rule: Rule, fallback: Span | Place, work: () => T): T | undefined {
     try {
       return work();
     } catch (thrown) {
-      this.addError(rule, asPupcError(thrown), fallback, showsText);
+      this.addError(rule, asPupcError(thrown), fallback);
       return undefined;
     }
   }
@@ -90,16 +87,6 @@ const ANOTHER = 'Also: ';
 function ruleFor({ kind, isFatal }: PupcError, rule: Rule): Rule {
   if (kind === 'unsupported') return 'unsupported-ruby';
   return isFatal || kind === 'input' ? 'unchecked' : rule;
-}
-
-/** For work on code that is checked in its own file: its failure there is no finding here. */
-export function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (thrown) {
-    if (asPupcError(thrown).kind === 'internal') throw thrown;
-    return undefined;
-  }
 }
 
 export function inOrder(findings: readonly Finding[]): Finding[] {

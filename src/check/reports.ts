@@ -3,7 +3,8 @@ import { isAbsolutePath } from '../base/paths.js';
 import { type Place, placeOf } from '../base/source.js';
 import { VERSION } from '../base/version.js';
 import type { CheckResult } from './check.js';
-import { type Finding, RULES, type Severity } from './finding.js';
+import type { Finding } from './finding.js';
+import { RULES, type Severity } from './rule-list.js';
 
 type ShowPath = (path: string) => string;
 
@@ -25,8 +26,9 @@ export function jsonReport(result: CheckResult, showPath: ShowPath): object {
     findings: result.findings.map((finding) => {
       const { rule, severity, message, place, hint } = finding;
       const notes = notesOf(finding).map((note) => ({ message: note.message, ...shown(note) }));
-      return { rule, severity, message, ...shown(place), hint, notes };
+      return { rule, severity, message, ...shown(place), hint, notes, fixable: finding.fix && true };
     }),
+    unread: result.unread.map(showPath),
   };
 }
 
@@ -39,7 +41,7 @@ export function sarifReport({ findings }: CheckResult, showPath: ShowPath): obje
   const ids = Object.keys(RULES);
   const rules = Object.entries(RULES).map(([id, [level, text]]) => ({
     id,
-    shortDescription: { text },
+    shortDescription: { text: sarifText(text) },
     defaultConfiguration: { level },
   }));
   const results = findings.map((finding) => ({
@@ -59,7 +61,7 @@ export function sarifReport({ findings }: CheckResult, showPath: ShowPath): obje
   };
 }
 
-/** SARIF reads `[text](target)` in a message as a link, and a message may quote the code under review. */
+/** SARIF reads `[text](target)` as a link and `{0}` as a placeholder, and a message may quote the code under review. */
 function sarifText(text: string): string {
-  return text.replace(/\]\(/g, '] (');
+  return text.replace(/\]\(/g, '] (').replace(/[{}]/g, '$&$&');
 }

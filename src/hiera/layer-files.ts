@@ -36,9 +36,14 @@ export function layersOf({ modules, directory, files }: Environment, global: str
   return layers.filter(({ path }) => files.kind(path) === 'file');
 }
 
+/** Undefined for a backend of the user's own. */
+export function formatOfLevel({ backend }: LevelConfig): DataFormat | undefined {
+  return DATA_FUNCTIONS.get(backend.replace(/^eyaml_lookup_key$/, 'yaml_data'));
+}
+
 export function dataFilesOf(files: FileStore, layer: LayerPlace, config: HieraConfig): DataFile[] {
   const found = [...config.hierarchy, ...(config.defaultHierarchy ?? [])].flatMap((level) => {
-    const known = DATA_FUNCTIONS.get(level.backend.replace(/^eyaml_lookup_key$/, 'yaml_data'));
+    const known = formatOfLevel(level);
     return pathsOf(files, layer.root, level, known === undefined)
       .filter((path) => known || /\.ya?ml$/.test(path))
       .map((path) => ({ path, format: known ?? 'yaml', holdsKeys: !!known, moduleName: layer.moduleName }));

@@ -35,7 +35,8 @@ test('a module that is not installed is one finding, and excuses names that it m
 });
 
 test('a dependency that nothing uses is a warning', () => {
-  const metadata = '{"name": "acme-m",\n"dependencies": [{"name": "acme/web"}]}';
+  const metadata =
+    '{"author": "a", "version": "1.0.0", "license": "MIT", "source": "",\n"dependencies": [{"name": "acme/web"}]}';
   expect(brief(check({ 'modules/m/metadata.json': metadata }))).toEqual([
     'warning missing-module modules/m/metadata.json:2',
   ]);

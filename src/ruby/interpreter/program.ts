@@ -104,7 +104,8 @@ function scopeOf(unit: Unit, frame: Frame): Scope {
   return new Scope(unit, 'eval', frame.code.label, frame.code.names, frame.outer && scopeOf(unit, frame.outer));
 }
 
-function byteOffsets(text: string, size: number): (byte: number) => number {
+/** From an offset in a text's bytes to one in the text. */
+export function byteOffsets(text: string, size: number): (byte: number) => number {
   const offsets = new Uint32Array(size + 1).fill(text.length);
   let byte = 0;
   for (let at = 0; at < text.length; ) {

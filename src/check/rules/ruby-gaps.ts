@@ -1,13 +1,13 @@
 // What a file's syntax proves of the Ruby that pupc lacks: libraries, constants, and methods of named classes.
 import * as N from '@ruby/prism/src/nodes.js';
-import { bytesFromText, textFromBytes } from '../base/bytes.js';
-import { asPupcError, type PupcError, unsupported } from '../base/errors.js';
-import type { Source, Span } from '../base/source.js';
-import { protect, RModule, type RValue, requireFeature, type VM } from '../ruby/index.js';
-import { parseBytes } from '../ruby/interpreter/prism.js';
-import type { Generated } from '../ruby/interpreter/program.js';
-import { inheritedConstant } from '../ruby/runtime/constants.js';
-import { refuseIfConstantLacking, refuseIfLacking } from '../ruby/runtime/missing.js';
+import { bytesFromText, textFromBytes } from '../../base/bytes.js';
+import { asPupcError, type PupcError, unsupported } from '../../base/errors.js';
+import type { Source, Span } from '../../base/source.js';
+import { protect, RModule, type RValue, requireFeature, type VM } from '../../ruby/index.js';
+import { parseBytes } from '../../ruby/interpreter/prism.js';
+import type { Generated } from '../../ruby/interpreter/program.js';
+import { inheritedConstant } from '../../ruby/runtime/constants.js';
+import { refuseIfConstantLacking, refuseIfLacking } from '../../ruby/runtime/missing.js';
 
 export interface Gap {
   readonly error: PupcError;

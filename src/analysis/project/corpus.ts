@@ -1,0 +1,208 @@
+// The files that could take part in a catalog with the project's own, and what they say by name.
+import { extname } from '../../base/paths.js';
+import { entryOf } from '../../base/tables.js';
+import type { Module } from '../../environment/module.js';
+import { type ComputedName, couldBe, type Mention, type ProjectFile, type Summary } from '../summary/summary.js';
+import type { SymbolKind } from '../symbols.js';
+import { type Layout, SECTIONS, type Section } from './layout.js';
+import type { Summaries } from './summaries.js';
+import { type Entries, Table } from './table.js';
+
+const KINDS: readonly SymbolKind[] = [
+  'class',
+  'type',
+  'function',
+  'template',
+  'file',
+  'key',
+  'variable',
+  'attribute',
+  'resource',
+  'fact',
+];
+const MENTIONS = new Map(
+  KINDS.map((kind): [SymbolKind, Entries<Mention>] => [
+    kind,
+    ({ mentions }, add) => {
+      for (const mention of mentions) if (mention.kind === kind) add(mention.name, mention);
+    },
+  ]),
+);
+
+/** A computed name is filed under this many characters of its start or its end, so that few need be tried. */
+const EDGE = 4;
+const COMPUTED: Entries<ComputedName> = ({ computed }, add) => {
+  for (const name of computed) {
+    const [start, end] = [name.parts[0], name.parts[name.parts.length - 1]];
+    const edge = start.length >= EDGE ? `^${start.slice(0, EDGE)}` : end.length >= EDGE ? `$${end.slice(-EDGE)}` : '';
+    add(name.kind + edge, name);
+  }
+};
+
+const TEXTS: Entries<Summary> = (summary, add) => {
+  for (const text of summary.texts) add(text, summary);
+};
+
+const WORDS: Entries<Summary> = (summary, add) => {
+  const all = [...summary.texts, ...summary.computed.flatMap(({ parts }) => parts), summary.file.name].join(' ');
+  for (const word of new Set(wordsOf(all))) add(word, summary);
+};
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[a-z]+/g) ?? [];
+}
+
+const READABLE = SECTIONS.filter((section) => section !== 'rest');
+
+export class Corpus {
+  private reached: readonly (Module | undefined)[] | undefined = undefined;
+  private readonly members = new Map<Section, Set<Summary>>();
+  private readonly tables = new Map<Section, Map<Entries<never>, Table<unknown>>>();
+  private readonly loose = new Map<string, Summary>();
+
+  constructor(
+    readonly layout: Layout,
+    private readonly summaries: Summaries,
+  ) {}
+
+  /** The environment itself, the project's own modules, and each module that those lead to. */
+  get modules(): readonly (Module | undefined)[] {
+    this.reached ??= this.reach();
+    return this.reached;
+  }
+
+  /** Undefined for a file of no language that pupc knows. A loose file counts from the time that it is asked for. */
+  summaryAt(path: string): Summary | undefined {
+    const listed = this.layout.fileAt(path);
+    const file = listed ? this.withLanguage(listed) : this.layout.looseFileAt(path);
+    const summary = file && this.summaries.of(file);
+    if (summary && !listed && this.loose.get(path) !== summary) {
+      this.loose.set(path, summary);
+      if (file.language === 'puppet') this.replace('code', undefined, summary);
+    }
+    return summary;
+  }
+
+  /** Manifests say what language a template is in. Undefined where none does, and its ending does not either. */
+  withLanguage(file: ProjectFile): ProjectFile | undefined {
+    if (file.place !== 'templates' || extname(file.path) === '.erb') return file;
+    const roles = this.mentions('template', file.name, ['code']).map(({ role }) => role);
+    if (roles.includes('erb') && !roles.includes('epp')) return { ...file, language: 'erb' };
+    return file.language === 'epp' ? file : undefined;
+  }
+
+  summariesIn(module: Module | undefined, section: Section): Summary[] {
+    const files = Array.from(this.layout.filesOf(module, section).values(), (file) => this.withLanguage(file));
+    return files.flatMap((file) => (file ? this.summaries.of(file) : []));
+  }
+
+  all(section: Section): ReadonlySet<Summary> {
+    return entryOf(this.members, section, () => {
+      const loose = section === 'code' ? [...this.loose.values()].filter(({ file }) => file.language === 'puppet') : [];
+      return new Set([...this.modules.flatMap((module) => this.summariesIn(module, section)), ...loose]);
+    });
+  }
+
+  /** Only the sections that are asked about are ever read. */
+  mentions(kind: SymbolKind, name: string, sections: readonly Section[] = READABLE): readonly Mention[] {
+    const entries = MENTIONS.get(kind) as Entries<Mention>;
+    if (sections.length === 1) return this.table(sections[0], entries).get(name);
+    return sections.flatMap((section) => this.table(section, entries).get(name));
+  }
+
+  names(kind: SymbolKind, section: Section): Iterable<string> {
+    return this.table(section, MENTIONS.get(kind) as Entries<Mention>).keys();
+  }
+
+  /** The computed names that could come out as this one. */
+  computed(kind: ComputedName['kind'], name: string, sections: readonly Section[] = READABLE): ComputedName[] {
+    const edges = ['', `^${name.slice(0, EDGE)}`, `$${name.slice(-EDGE)}`];
+    return sections.flatMap((section) =>
+      edges.flatMap((edge) =>
+        this.table(section, COMPUTED)
+          .get(kind + edge)
+          .filter((one) => couldBe(one, name)),
+      ),
+    );
+  }
+
+  /** The files that hold just this string, other than as the title of a reference. */
+  holdersOf(text: string, sections: readonly Section[] = READABLE): Summary[] {
+    return sections.flatMap((section) => this.table(section, TEXTS).get(text));
+  }
+
+  /** Whether a run of letters occurs in any string. */
+  hasWord(word: string): boolean {
+    return READABLE.some((section) => this.table(section, WORDS).get(word).length > 0);
+  }
+
+  /** After an edit. Gives the file's summaries from before and after, where it had been read. */
+  update(path: string): [before: Summary, after: Summary] | undefined {
+    const before = this.summaries.forget(path);
+    if (!before) return undefined;
+    const after = this.summaries.of(before.file);
+    if (this.loose.has(path)) this.loose.set(path, after);
+    for (const [section, members] of this.members) if (members.has(before)) this.replace(section, before, after);
+    const leadsElsewhere = (summary: Summary): string =>
+      [...this.ledTo(summary)]
+        .filter((module) => !this.layout.ownModules.has(module))
+        .map(({ name }) => name)
+        .sort()
+        .join();
+    if (leadsElsewhere(before) !== leadsElsewhere(after)) {
+      this.reached = undefined;
+      this.drop(SECTIONS);
+    } else if (oddTemplates(before) !== oddTemplates(after)) this.drop(['templates']);
+    return [before, after];
+  }
+
+  private drop(sections: readonly Section[]): void {
+    for (const section of sections) {
+      this.members.delete(section);
+      this.tables.delete(section);
+    }
+  }
+
+  private replace(section: Section, before: Summary | undefined, after: Summary): void {
+    if (before) this.members.get(section)?.delete(before);
+    this.members.get(section)?.add(after);
+    for (const table of this.tables.get(section)?.values() ?? []) {
+      if (before) table.remove(before);
+      table.add(after);
+    }
+  }
+
+  private table<T>(section: Section, entries: Entries<T>): Table<T> {
+    const tables = entryOf(this.tables, section, () => new Map());
+    return entryOf(tables, entries, () => new Table(entries, this.all(section)));
+  }
+
+  private reach(): (Module | undefined)[] {
+    const { ownModules, environment } = this.layout;
+    const reached = new Set([undefined, ...ownModules]);
+    for (const module of reached) {
+      if (reached.size > environment.modules.length) break;
+      const isOwn = !module || ownModules.has(module);
+      for (const summary of [...this.summariesIn(module, 'code'), ...(isOwn ? this.summariesIn(module, 'data') : [])]) {
+        for (const other of this.ledTo(summary)) reached.add(other);
+      }
+      for (const name of module?.dependencies ?? []) reached.add(environment.module(name));
+    }
+    return [undefined, ...environment.modules.filter((module) => reached.has(module))];
+  }
+
+  /** Any string of the data may be the name of a class. */
+  private ledTo({ mentions, texts, file }: Summary): Set<Module> {
+    const named = mentions.filter(
+      ({ kind }) => kind === 'class' || kind === 'type' || kind === 'function' || kind === 'key' || kind === 'template',
+    );
+    const names = [...named.map(({ name }) => name), ...(file.language === 'data' ? texts : [])];
+    const first = new Set(names.map((name) => /^(?:::)?(\w*)/.exec(name)?.[1] ?? ''));
+    return new Set([...first].flatMap((name) => this.layout.environment.installed(name) ?? []));
+  }
+}
+
+/** The files that are ERB only because this one renders them. */
+function oddTemplates({ mentions }: Summary): string {
+  return mentions.flatMap(({ role, name }) => (role === 'erb' && !name.endsWith('.erb') ? name : [])).join();
+}

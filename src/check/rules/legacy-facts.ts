@@ -1,0 +1,131 @@
+// The flat facts that Puppet 8 agents no longer send, and the structured facts that say the same.
+import type { Binding, Mention, OuterRead } from '../../analysis/index.js';
+import { calledName } from '../../analysis/summary/literals.js';
+import { spanOfName } from '../../analysis/symbols.js';
+import { type Span, textOf } from '../../base/source.js';
+import { pathOfLegacyFact } from '../../inventory/files/legacy-facts.js';
+import type * as Tree from '../../syntax/index.js';
+import { extentOf, walk } from '../../syntax/index.js';
+import { withoutRoot } from '../../syntax/names.js';
+import { StructType } from '../../types/index.js';
+import type { FileContext } from '../context.js';
+import type { Edit } from '../finding.js';
+
+export function isLegacyFact({ joins: { top } }: FileContext, name: string): boolean {
+  return (
+    pathOfLegacyFact(name) !== undefined && !top.customFacts.has(name) && !top.facts.classified?.variables.has(name)
+  );
+}
+
+/** `['os']['family']`, or a call of `dig` where a node may lack a hash on the way. It reads the same in Ruby. */
+function accessOf(file: FileContext, path: readonly string[], quote = "'"): string {
+  const quoted = path.map((key) => quote + key + quote);
+  let member = file.joins.top.facts.type.member(path[0]);
+  for (const key of path.slice(1, -1)) {
+    if (member && !member.optional)
+      member = member.type instanceof StructType ? member.type.membersByName().get(key) : undefined;
+  }
+  return member && !member.optional ? `[${quoted.join('][')}]` : `.dig(${quoted.join(', ')})`;
+}
+
+/** `rewrite` is asked only where a structured fact has the very same value. */
+function report(
+  file: FileContext,
+  name: string,
+  span: Span,
+  isFatal: boolean,
+  rewrite: (path: readonly string[]) => Edit | undefined,
+): void {
+  const path = pathOfLegacyFact(name) ?? [];
+  const isProbed = file.summary.probes.has(`$${name}`);
+  const edit = path.length > 0 && !isProbed ? rewrite(path) : undefined;
+  const isStillSent = file.index.setup.hasLegacyFacts || file.joins.top.facts.type.member(name) !== undefined;
+  const effect = isFatal && file.joins.isStrict ? 'reading it fails' : 'it is silently empty';
+  file.report('legacy-fact', `'${name}' is a legacy fact: Puppet 8 agents do not send it, so ${effect}`, span, {
+    severity: isFatal && !isStillSent && !isProbed ? file.strictness : 'warning',
+    hint:
+      path.length > 0
+        ? `Use the fact ${path.join('.')}.`
+        : 'No one structured fact has the same value; work it out from $facts.',
+    fix: edit && [edit],
+  });
+}
+
+/** The quote that code at a place can use: an inline template stands in a string itself. Undefined where none is safe. */
+function quoteAt({ summary: { tree } }: FileContext, span: Span, written: string): string | undefined {
+  if (!textOf(span).includes(written)) return undefined;
+  let quote: string | undefined = "'";
+  if (!tree) return quote;
+  walk(tree, (node) => {
+    if (node.kind !== 'string' || span.start < node.start || span.end > node.end) return;
+    const text = textOf(node);
+    if (textOf(span) !== text && textOf(span) !== node.value)
+      quote = !text.includes(node.value) ? undefined : text.startsWith("'") ? '"' : "'";
+    else if (node.value !== written) quote = undefined;
+  });
+  return quote;
+}
+
+export function reportLegacyVariable(file: FileContext, node: Tree.Variable, parent: Tree.Node): void {
+  const name = withoutRoot(node.name);
+  report(file, name, node, true, (path) => {
+    const quote = quoteAt(file, node, node.name);
+    const { source, start, end } = spanOfName(node, node.name);
+    const text = `facts${accessOf(file, path, quote)}`;
+    const isBare =
+      parent.kind === 'interpolation' &&
+      source.text[start - 1] === '$' &&
+      !/\$\{\s*$/.test(source.text.slice(Math.max(parent.start, start - 20), start - 1));
+    return quote ? { start, end, text: isBare ? `{${text}}` : text } : undefined;
+  });
+}
+
+/** `$facts['osfamily']`, `fact('osfamily')` and their kin. */
+export function reportLegacyMention(file: FileContext, { name, span, node }: Mention): void {
+  report(file, name, span, false, (path) => {
+    const { start, end, source } = span;
+    if (!node || textOf(span) !== name || start < extentOf(node).start || end > node.end) return undefined;
+    const quote = /['"]/.test(source.text[start - 1]) ? source.text[start - 1] : undefined;
+    if (node.kind === 'access') {
+      return node.keys[0].kind === 'string' && quote
+        ? { start: node.target.end, end: node.end, text: accessOf(file, path, quote) }
+        : undefined;
+    }
+    const isDig = (node.kind === 'call' || node.kind === 'methodCall') && calledName(node) === 'dig';
+    if (!quote && (isDig || source.text[start - 1] !== '.')) return undefined;
+    return { start, end, text: path.join(isDig ? `${quote}, ${quote}` : '.') };
+  });
+}
+
+/** `@osfamily`, `scope['::osfamily']` and `%{::osfamily}`. */
+export function reportLegacyRead(file: FileContext, read: OuterRead, bindings: readonly Binding[]): void {
+  const name = withoutRoot(read.name);
+  const { start, end } = read.whole;
+  const isUnsure = bindings.some(({ kind }) => kind === 'opaque');
+  if (
+    isUnsure &&
+    file.index.analyses.possibleCallersOf(file.summary).some((frame) => frame.find(name) || frame.seesUnknown)
+  )
+    return;
+  report(
+    file,
+    name,
+    read.whole,
+    read.form === 'scope' || (read.form === 'interpolation' && file.summary.file.language === 'data'),
+    (path) => {
+      if (read.form === 'interpolation') return { start, end, text: `facts.${path.join('.')}` };
+      const quote = read.isReplaceable && quoteAt(file, read.whole, name);
+      const facts = read.form === 'instance' ? '@facts' : `scope[${quote}facts${quote}]`;
+      return quote ? { start, end, text: facts + accessOf(file, path, quote) } : undefined;
+    },
+  );
+}
+
+/** `@facts['osfamily']` and `%{facts.osfamily}`. */
+export function reportLegacyKey(file: FileContext, { form, whole, keys: [{ text, span, end }] }: OuterRead): void {
+  report(file, text, span, false, (path) => {
+    if (form === 'interpolation') return { start: span.start, end, text: path.join('.') };
+    const quote = textOf(span) === text && span.source.text[span.start - 1];
+    return quote ? { start: whole.end, end, text: accessOf(file, path, quote) } : undefined;
+  });
+}
