@@ -13,6 +13,12 @@ const FURTHER_TEXTS = {
   undici: (folder) => [`Its fetch:\n\n${read(`${folder}/lib/web/fetch/LICENSE`)}`, `Its llhttp:\n\n${kept('llhttp')}`],
 };
 
+const FACTERDB = `## FacterDB (Apache-2.0)
+
+The built-in facts hold values from FacterDB (https://github.com/voxpupuli/facterdb), by Vox Pupuli and its contributors.
+They are abridged. The text of the licence is pupc's own LICENSE file.
+`;
+
 /** Their CommonJS builds hold their dependencies, so the bundler never sees those. */
 const PREBUNDLED = ['oniguruma-to-es'];
 
@@ -45,5 +51,5 @@ export function noticesFor(root, inputs) {
     .map((folder) => resolve(root, folder))
     .flatMap((folder) => (PREBUNDLED.includes(manifestOf(folder).name) ? withDependencies(root, folder) : folder));
   const notices = [...new Set(folders.map(noticeOf))].sort();
-  return `# Notices\n\npupc's bundle holds these packages.\n\n${notices.join('\n')}`;
+  return `# Notices\n\npupc's bundle holds these packages.\n\n${FACTERDB}\n${notices.join('\n')}`;
 }

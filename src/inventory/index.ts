@@ -16,7 +16,7 @@ export {
 } from './inventory.js';
 export { parseAnyQuery } from './languages/any-query.js';
 export { parseNodeQuery } from './languages/node-query.js';
-export { facterFacts, hasOsFacts, osFacts, osNames } from './os-facts/index.js';
+export { facterFacts, hasOsFacts, isInFacterdb, osFacts, osNames } from './os-facts/index.js';
 export type { FleetDefaults } from './query/fact-entities.js';
 export type { Asked, CollectedResource, CollectorFilter, Queries, Question } from './question.js';
 export {

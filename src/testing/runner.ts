@@ -25,6 +25,8 @@ export interface RunSetup extends Pick<Selection, 'names' | 'tags'> {
   readonly options: ProjectOptions;
   /** The `facts` folder of a facterdb. */
   readonly facterdb?: string | undefined;
+  /** Whether `on_supported_os` also gives the built-in systems that FacterDB lacks. */
+  readonly offersAllSystems?: boolean | undefined;
   /** A file stops after so many failures. */
   readonly failFast?: number | undefined;
   readonly countsSteps?: boolean | undefined;
@@ -39,7 +41,7 @@ export class SpecRunner {
     private readonly setup: RunSetup,
     private readonly machine: Machine,
   ) {
-    this.facts = new FactSource(machine.files, setup.facterdb);
+    this.facts = new FactSource(machine.files, setup.facterdb, setup.offersAllSystems);
     this.compiler = this.newCompiler();
   }
 

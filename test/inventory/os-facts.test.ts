@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { osFacts, osNames } from '../../src/inventory/os-facts/index.js';
+import { facterFacts, osFacts, osNames } from '../../src/inventory/os-facts/index.js';
 import { toPlain } from '../../src/values/plain.js';
 
 const facts = (name, certname = 'web1.example.com') => toPlain(osFacts(name, certname));
@@ -38,4 +38,22 @@ test('an unknown name gets a hint', () => {
   expect(hintFor('debain-12')).toBe("Did you mean 'debian-12'?");
   expect(hintFor('rocky-7')).toContain('rocky-8, rocky-9');
   expect(hintFor('plan9')).toContain('freebsd');
+});
+
+test.each([
+  ['freebsd-14', { kernelmajversion: '14', zfs_version: '5', package_provider: 'pkgng' }],
+  ['oraclelinux-9', { os: { distro: { id: 'Ol', codename: 'Plow' } }, package_provider: 'dnf' }],
+  ['amazon-2023', { os: { selinux: { enabled: true, enforced: false } } }],
+  ['windows-2022', { processors: { isa: 'x64' }, os: { windows: { release_id: '21H2' } } }],
+  ['centos-7', { os: { release: { major: '7' } }, package_provider: 'yum', service_provider: 'systemd' }],
+  ['debian-8', { os: { distro: { codename: 'jessie', release: { full: '8.11' } } }, processors: { isa: 'unknown' } }],
+  ['aix-7.1', { kernel: 'AIX', os: { family: 'AIX' }, service_provider: 'src' }],
+])("%s has FacterDB's values", (name, values) => {
+  expect(facts(name)).toMatchObject(values);
+});
+
+test("specs get FacterDB's addresses, and no facts of stdlib", () => {
+  const own = toPlain(facterFacts('debian-12', 'foo.example.com'));
+  expect(own.networking).toMatchObject({ ip: '10.0.2.15', interfaces: { eth0: { ip: '10.0.2.15' } } });
+  expect(own).not.toHaveProperty('service_provider');
 });

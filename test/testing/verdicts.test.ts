@@ -112,8 +112,12 @@ describe('on_supported_os', () => {
   });
   const names = ({ examples }) => examples.map(({ description }) => description.trim());
 
+  test('gives just the systems that FacterDB has', () => {
+    expect(names(runSpec(spec, metadata(['7', '10', '12'])))).toEqual(['debian-12-x86_64']);
+  });
+
   test('reports a system that has no facts', () => {
-    const result = runSpec(spec, metadata(['7', '12', '99']));
+    const result = runSpec(spec, metadata(['7', '12', '99']), { offersAllSystems: true });
     expect(names(result)).toEqual(['debian-7-x86_64', 'debian-12-x86_64']);
     expect(result.warnings).toEqual([expect.stringContaining('no facts for Debian 99')]);
   });

@@ -42,7 +42,10 @@ export function addTest(program: Command): void {
     .option('--exclude <glob>', 'leave out the spec files that match, and count them as skipped', repeated)
     .option('--fail-fast', 'stop at the first failure')
     .option('--shard <i/n>', 'run one share of the files', shardOf)
-    .option('--facterdb <dir>', "a facterdb for on_supported_os, or `builtin` for pupc's own facts")
+    .option(
+      '--facterdb <dir>',
+      "a facterdb for on_supported_os; `builtin` for pupc's copy, or `all` to add the systems that it lacks",
+    )
     .option('--coverage', 'report the resources that no example names, and write line coverage')
     .addOption(
       new Option('--lcov <file>', 'where line coverage goes (default: DIR/coverage/lcov.info)').implies({

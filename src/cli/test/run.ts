@@ -52,7 +52,7 @@ function separate(first: string | undefined, rest: string[]): [directory: string
 
 function facterdbFor(directory: string, given: string | undefined): string | undefined {
   if (given === undefined) return findInstalledFacterdb(DISK, directory, process.env);
-  return given === 'builtin' ? undefined : factsFolderOf(DISK, absolutePath(given));
+  return given === 'builtin' || given === 'all' ? undefined : factsFolderOf(DISK, absolutePath(given));
 }
 
 function resultOf({ value, error }: TaskResult<FileResult>, { path, suite }: SpecFile): FileResult {
@@ -96,6 +96,7 @@ class TestRun {
     this.setup = {
       options,
       facterdb: facterdbFor(this.directory, flags.facterdb),
+      offersAllSystems: flags.facterdb === 'all',
       names: flags.example,
       tags: flags.tag,
       failFast: flags.failFast ? 1 : undefined,

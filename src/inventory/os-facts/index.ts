@@ -1,9 +1,11 @@
-// Generated facts for `--os`, for when there are none from a real machine.
+// Built-in facts, for `--os` and for specs, where there are none from a real machine.
 import { PupcError } from '../../base/errors.js';
 import { spellingHint } from '../../base/spelling.js';
 import { Float, Hash, type Value } from '../../values/value.js';
-import { machineFacts } from './machine.js';
-import { listReleases, type Release } from './releases.js';
+import { nodeFacts, withOwnAddresses } from './machine.js';
+import { CURRENT_SETS, FORMER_SETS } from './recorded.js';
+import { changed, derivedReleases, type Facts } from './releases.js';
+import { stdlibFacts } from './stdlib-facts.js';
 
 const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ['rhel', 'redhat'],
@@ -14,45 +16,54 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ['arch', 'archlinux'],
 ]);
 
-let releases: Release[] | undefined;
+/** The kernel of macOS 11 is Darwin 20. */
+const DARWIN_LEAD = 9;
 
-function allReleases(): Release[] {
-  releases ??= listReleases();
-  return releases;
+let names: readonly string[] | undefined;
+
+/** Such as `debian-12`, `ubuntu-24.04` and `windows-2022`. Each system's releases come oldest first. */
+export function osNames(): readonly string[] {
+  const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(4, '0'));
+  names ??= [...CURRENT_SETS.keys(), ...FORMER_SETS.keys(), ...derivedReleases().keys()].sort((a, b) =>
+    padded(a) < padded(b) ? -1 : 1,
+  );
+  return names;
 }
 
-/** Such as `debian-12`, `ubuntu-24.04` and `windows-2022`. */
-export function osNames(): string[] {
-  return allReleases().map(({ id }) => id);
+export function isInFacterdb(name: string): boolean {
+  return CURRENT_SETS.has(name);
 }
 
 /** Also takes a system's other usual names, such as `rhel-9`, and `darwin-23` for the macOS with that kernel. */
-function findRelease(name: string): Release | undefined {
-  const id = name.toLowerCase().replace(/^[a-z]+/, (system) => OTHER_NAMES.get(system) ?? system);
-  return allReleases().find(
-    (release) =>
-      release.id === id ||
-      (release.kernel === 'Darwin' && id === `darwin-${Number.parseInt(release.kernelRelease, 10)}`),
-  );
+function ownName(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/^[a-z]+/, (system) => OTHER_NAMES.get(system) ?? system)
+    .replace(/^darwin-(\d+)$/, (_name, kernel) => `macos-${Number(kernel) - DARWIN_LEAD}`);
+}
+
+function releaseFacts(name: string): Facts {
+  const id = ownName(name);
+  const recorded = CURRENT_SETS.get(id) ?? FORMER_SETS.get(id);
+  if (recorded) return JSON.parse(recorded);
+  const derived = derivedReleases().get(id);
+  if (derived) return changed(releaseFacts(derived.like), derived.changes);
+  throw new PupcError(`There are no facts for the system '${name}'`, { kind: 'input', hint: hintFor(name) });
 }
 
 export function hasOsFacts(name: string): boolean {
-  return findRelease(name) !== undefined;
+  return osNames().includes(ownName(name));
 }
 
 /** A new hash on each call, and the same facts for the same name and certname. */
 export function osFacts(name: string, certname: string): Hash {
-  const release = findRelease(name);
-  if (!release)
-    throw new PupcError(`There are no facts for the system '${name}'`, { kind: 'input', hint: hintFor(name) });
-  return toValue(machineFacts(release, certname)) as Hash;
+  const facts = withOwnAddresses(nodeFacts(releaseFacts(name), certname), certname);
+  return toValue({ ...facts, ...stdlibFacts(ownName(name)) }) as Hash;
 }
 
-/** Without those that only stdlib gives. */
+/** As FacterDB has them: with its addresses, and with none of stdlib's. */
 export function facterFacts(name: string, certname: string): Hash {
-  const facts = osFacts(name, certname);
-  for (const fact of ['package_provider', 'service_provider', 'puppet_vardir', 'root_home']) facts.delete(fact);
-  return facts;
+  return toValue(nodeFacts(releaseFacts(name), certname)) as Hash;
 }
 
 function hintFor(name: string): string {
@@ -68,7 +79,7 @@ function hintFor(name: string): string {
 
 /** Keys come in alphabetical order, as from Facter. */
 function toValue(data: unknown): Value {
-  if (typeof data !== 'object' || data instanceof Float) return data as Value;
+  if (typeof data !== 'object' || data === null || data instanceof Float) return data as Value;
   if (Array.isArray(data)) return data.map(toValue);
   const entries = Object.entries(data as object).filter(([, value]) => value !== undefined);
   return new Hash(entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, value]) => [key, toValue(value)]));

@@ -5,14 +5,12 @@ import type { Files } from '../../base/files.js';
 import { glob, withLiteralFolder } from '../../base/glob.js';
 import { Source } from '../../base/source.js';
 import { parseJson } from '../../formats/index.js';
-import { addLegacyFacts, osFacts, osNames } from '../../inventory/index.js';
+import { addLegacyFacts, facterFacts, isInFacterdb, osNames } from '../../inventory/index.js';
 import { versioncmp } from '../../text/versioncmp.js';
 import { Hash, type Value } from '../../values/value.js';
 
 /** facterdb's sets all describe a machine of this name, and specs count on it. */
 const CERTNAME = 'foo.example.com';
-/** Facter does not give these, so facterdb has none of them. */
-const MODULE_FACTS = ['package_provider', 'service_provider', 'puppet_vardir', 'root_home'];
 
 export interface Wanted {
   readonly system: string;
@@ -23,6 +21,8 @@ export interface Wanted {
   readonly facterVersion: string;
   /** Whether pupc's own sets should hold flat facts such as `osfamily`. */
   readonly withLegacyFacts: boolean;
+  /** For a gem that brings facts of its own, and so is not bound to FacterDB's systems. */
+  readonly takesAnySystem?: boolean;
 }
 
 export interface FactSet {
@@ -89,14 +89,15 @@ export class FactSource {
   private readonly found = new Map<string, FactSet | undefined>();
   private readonly parsed = new Map<string, Hash>();
 
-  /** `folder` is the `facts` folder of a facterdb. */
+  /** `folder` is the `facts` folder of a facterdb. Without one, `offersAll` adds the systems that FacterDB lacks. */
   constructor(
     private readonly files: Files,
     private readonly folder: string | undefined,
+    private readonly offersAll = false,
   ) {}
 
   get description(): string {
-    return this.folder ?? "pupc's own sets";
+    return this.folder ?? (this.offersAll ? "pupc's own sets" : "pupc's copy of FacterDB");
   }
 
   /** The caller must not change the facts. */
@@ -111,13 +112,16 @@ export class FactSource {
   }
 
   private fromOwnSets(wanted: Wanted): Hash | undefined {
-    const system = wanted.system.toLowerCase().replace('darwin', 'macos');
-    const names = osNames().filter((name) => name.startsWith(system));
+    const system = wanted.system
+      .toLowerCase()
+      .replace('darwin', 'macos')
+      .replace(/[^a-z]/g, '');
+    const isOffered = (name: string): boolean => this.offersAll || wanted.takesAnySystem || isInFacterdb(name);
+    const names = osNames().filter((name) => name.startsWith(system) && isOffered(name));
     const likely = names.filter((name) => name.endsWith(`-${wanted.release}`));
     for (const name of [...likely, ...names.toReversed()]) {
-      const facts = osFacts(name, CERTNAME);
+      const facts = facterFacts(name, CERTNAME);
       if (!fits(facts, wanted)) continue;
-      for (const fact of MODULE_FACTS) facts.delete(fact);
       if (wanted.withLegacyFacts) addLegacyFacts(facts);
       return facts;
     }

@@ -62,6 +62,7 @@ function supportedSystems(vm: VM, options: RHash): RHash {
       hardware: HARDWARE,
       facterVersion: FACTER_VERSION,
       withLegacyFacts: true,
+      takesAnySystem: true,
     });
     if (!found) {
       vm.host.log('warning', `There are no facts for ${name} in ${source.description}, so it is not tested`);
