@@ -23,19 +23,22 @@ const ROOT_FILE = {
   target: undefined,
 } as const;
 
-/**
- * Without a base, an archive has neither the undeclared folders nor the files that the catalog only edits. So unpacking it
- * over an image changes neither the mode of /tmp nor a link such as /lib, and does not wipe /etc/hosts.
- */
-function isArchived({ kind, resources, partial }: Entry): boolean {
-  return kind === 'directory' ? resources.length > 0 : !partial;
+/** Unpacked over an image, it would wipe the real file: the catalog only edits that, or writes it only where it is missing. */
+export function isWithheld({ onMachine }: Plan, { kind, partial, resources }: Entry): boolean {
+  const yields = /^(false|no)$/.test(String(resources[0]?.parameters.get('replace')));
+  return !onMachine && kind !== 'directory' && (partial || yields);
 }
 
-/** One tree's members, below `folder`. */
-export function tarMembers({ entries, onMachine }: Plan, manifest: string, seconds: number, folder = ''): Buffer {
+/**
+ * One tree's members, below `folder`. Without a base, undeclared folders are left out,
+ * so that unpacking over an image changes neither the mode of /tmp nor a link such as /lib.
+ */
+export function tarMembers(plan: Plan, manifest: string, seconds: number, folder = ''): Buffer {
+  const isKnown = ({ kind, resources }: Entry): boolean =>
+    !!plan.onMachine || kind !== 'directory' || resources.length > 0;
   const members: Member[] = [
     { ...ROOT_FILE, path: MANIFEST_PATH, content: Buffer.from(manifest) },
-    ...[...entries.values()].filter((entry) => onMachine || isArchived(entry)),
+    ...[...plan.entries.values()].filter((entry) => isKnown(entry) && !isWithheld(plan, entry)),
   ];
   return Buffer.concat(
     members.flatMap((member) => blocksOf(member, `${folder}${member.path}`.replace(/^\//, ''), seconds)),

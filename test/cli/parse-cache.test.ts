@@ -25,7 +25,7 @@ function project(files = FILES) {
   const [cwd, cache] = [scratch(files), scratch()];
   const saved = () => `${cache}/parsed/${readdirSync(`${cache}/parsed`)[0]}`;
   const run = (...args) => pupc(args, { cwd, env: { PUPC_CACHE_DIR: cache } });
-  return { cwd, cache, saved, run, compile: (...args) => run('compile', ...args) };
+  return { cwd, cache, saved, run, compile: (...args) => run('compile', '--seed', 'same', ...args) };
 }
 
 test('a second compile gives the same catalog, and has nothing to add to the cache', () => {

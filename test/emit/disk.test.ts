@@ -43,6 +43,31 @@ const SECOND =
   "file { '/etc/a': content => '2'; '/etc/same': content => 's'; '/etc/d': content => 'd'; '/srv/new': content => 'n'; '/var/l/f': content => 'f' }";
 
 describe.skipIf(process.platform === 'win32')('writing a tree', () => {
+  test.each([
+    ['/etc/same', (path) => fs.writeFileSync(path, 'mine')],
+    ['/opt/old', (path) => fs.writeFileSync(path, 'mine')],
+    ['/var/l', (path) => fs.rmSync(path) ?? fs.symlinkSync('/mine', path)],
+    ['/etc/a', (path) => fs.rmSync(path) ?? fs.symlinkSync('/mine', path)],
+  ])('an edit of %s stops the next run, unless that is forced', (path, edit) => {
+    const [root, fresh] = [scratch(), scratch()];
+    write(FIRST, root);
+    edit(root + path);
+    const before = contents(root);
+    for (const dryRun of [true, false])
+      expect(() => write(SECOND, root, {}, dryRun)).toThrow(`by hand: ${root}${path}`);
+    expect(contents(root)).toEqual(before);
+    write(SECOND, root, { force: true });
+    write(SECOND, fresh);
+    expect(contents(root)).toEqual(contents(fresh));
+  });
+
+  test('an edit that the catalog has caught up with stops nothing', () => {
+    const root = scratch();
+    write(FIRST, root);
+    fs.writeFileSync(`${root}/etc/a`, '2');
+    expect(write(SECOND, root).updated).not.toContain('/etc/a');
+  });
+
   test('a second run updates, removes, and keeps what is the same', () => {
     const root = `${scratch()}/root`;
     write(FIRST, root);

@@ -3,6 +3,7 @@ import { manifestOf } from '../../src/emit/manifest.js';
 import { planForProject } from '../../src/emit/project-plan.js';
 import { absolutePath } from '../../src/system/disk.js';
 import { openProject } from '../../src/system/machine.js';
+import { openBase } from '../../src/system/tree/base.js';
 import { writeTree } from '../../src/system/tree/writer.js';
 
 export const project = openProject({
@@ -19,6 +20,11 @@ export function compile(code, node = {}) {
 
 export function plan(code, options = {}, node = {}) {
   return planForProject(project, compile(code, node), options);
+}
+
+/** A layer over the files of a folder. */
+export function layer(base, code, options = {}) {
+  return planForProject(project, compile(code), options, openBase(base, 1_700_000_000));
 }
 
 export function write(code, root, options = {}, dryRun = false) {

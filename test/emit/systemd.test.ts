@@ -43,6 +43,56 @@ test('the links are those of systemctl --root', (context) => {
   expect(linksIn(ours)).toEqual(linksIn(theirs));
 });
 
+const WANTED = 'WantedBy=multi-user.target';
+const BY_HAND = { 'graphical.target.wants/a.service': '../a.service' };
+
+// The links are those that Puppet 8.10 left with systemd 252.
+test.each([
+  ['a link made by hand counts as enabled', WANTED, BY_HAND, 'a: enable => true', ['graphical.target.wants/a.service']],
+  ['disabling removes any link', WANTED, { ...BY_HAND, 'nick.service': 'a.service' }, 'a: enable => false', []],
+  [
+    'a link of another name makes it indirect',
+    WANTED,
+    { 'nick.service': 'a.service' },
+    'a: enable => true',
+    ['nick.service'],
+  ],
+  ['an indirect unit is left alone', 'Also=b.service', {}, 'a: enable => true', []],
+  ['even by a mask', 'Also=b.service', {}, 'a: enable => mask', []],
+  ['an alias counts as enabled', WANTED, { 'nick.service': 'a.service' }, 'nick: enable => true', ['nick.service']],
+  ['an alias disables its unit', WANTED, { ...BY_HAND, 'nick.service': 'a.service' }, 'nick: enable => false', []],
+  [
+    'an alias may be a dependency',
+    'Alias=b.target.wants/a.service',
+    {},
+    'a: enable => true',
+    ['b.target.wants/a.service'],
+  ],
+  ['but of no other unit', 'Alias=b.target.wants/c.service', {}, 'a: enable => true', [], 'fails a'],
+  [
+    'an alias has the same type',
+    `Alias=b.socket\n${WANTED}`,
+    {},
+    'a: enable => true',
+    ['multi-user.target.wants/a.service'],
+    'fails a',
+  ],
+  ['and takes no name that is in use', 'Alias=b.service', {}, 'a: enable => true', [], 'fails a'],
+])('%s', (_, install, links, service, expected, skip = []) => {
+  const folder = '/etc/systemd/system/';
+  const files = [
+    ...Object.entries({ a: install, b: WANTED }).map(
+      ([name, text]) => `'${folder}${name}.service': content => '[Install]\n${text}\n'`,
+    ),
+    ...Object.entries(links).map(([name, target]) => `'${folder}${name}': ensure => link, target => '${target}'`),
+  ];
+  const planned = plan(`file { ${files.join('; ')} } service { ${service} }`);
+  const made = [...planned.entries.values()].flatMap(({ kind, path }) =>
+    kind === 'link' ? path.slice(folder.length) : [],
+  );
+  expect([made, skipsOf(planned)]).toEqual([expected, [skip].flat()]);
+});
+
 test("a package's unit goes in a preset, which systemctl follows", (context) => {
   const unit = '[Service]\nExecStart=/bin/true\n[Install]\nWantedBy=multi-user.target\n';
   const root = scratch(

@@ -18,7 +18,7 @@ import type { Plan } from '../../emit/plan.js';
 import { plannedFile } from '../../emit/planned-file.js';
 import { type NodeCatalog, planForProject, type TreeOptions } from '../../emit/project-plan.js';
 import { type Tally, tallyOf } from '../../emit/tally.js';
-import { tarMembers } from '../../emit/tar.js';
+import { isWithheld, tarMembers } from '../../emit/tar.js';
 import { savedJsonSource } from '../../inventory/index.js';
 import { openBase } from '../../system/tree/base.js';
 import { nodeFolder } from '../../system/tree/fleet.js';
@@ -114,9 +114,9 @@ function listed(plan: Plan, logs: LogEntry[]): Uint8Array {
   return Buffer.from(names.map((name) => `${name}\n`).join(''));
 }
 
-function warningsOfArchive({ entries }: Plan): LogEntry[] {
-  const paths = [...entries.values()].flatMap(({ path, partial }) => (partial ? path : []));
-  const message = `The archive leaves out the files that the catalog only edits (see --base): ${paths.join(', ')}`;
+function warningsOfArchive(plan: Plan): LogEntry[] {
+  const paths = [...plan.entries.values()].flatMap((entry) => (isWithheld(plan, entry) ? entry.path : []));
+  const message = `The archive leaves out the files that the catalog only edits, or would not replace (see --base): ${paths.join(', ')}`;
   return paths.length > 0 ? [{ level: 'warning', message }] : [];
 }
 

@@ -1,14 +1,14 @@
 // Reads a base from the disk, a folder at a time and never through a link.
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { bytesFromText, textFromBytes } from '../../base/bytes.js';
+import { lstatSync, type PathLike, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import { basename, dirname, isWithin } from '../../base/paths.js';
+import { isWithin } from '../../base/paths.js';
 import { type Base, type BaseFile, UnreadableBase } from '../../emit/base.js';
-import { DISK, reasonOf } from '../disk.js';
+import { DISK, destinationOf, reasonOf, systemPath } from '../disk.js';
 
-function reading<T>(path: string, action: (path: Buffer) => T): T {
+function reading<T>(path: string, action: (path: PathLike) => T): T {
   try {
-    return action(bytesFromText(path));
+    return action(systemPath(path));
   } catch (thrown) {
     const hint = 'Run pupc as root, or unpack the base as the user who runs it.';
     throw new UnreadableBase(`Cannot read ${path} of the base: ${reasonOf(thrown)}`, { kind: 'input', hint });
@@ -34,7 +34,7 @@ function fileAt(path: string, rootIds: { readonly uid: number; readonly gid: num
       return content;
     },
     children() {
-      const namesIn = (place: Buffer): string[] => readdirSync(place, 'buffer').map(textFromBytes).sort();
+      const namesIn = (place: PathLike): string[] => readdirSync(place, 'buffer').map(textFromBytes).sort();
       children ??= new Map(
         (kind === 'directory' ? reading(path, namesIn) : []).map((name) => [name, fileAt(`${path}/${name}`, rootIds)]),
       );
@@ -65,8 +65,7 @@ export function hasLostOwners(folder: string): boolean {
 }
 
 export function assertApart(base: string, output: string): void {
-  const realOf = (path: string): string => DISK.realPath(path) ?? `${realOf(dirname(path))}/${basename(path)}`;
-  const [root, place] = [realFolder(base), realOf(output)];
+  const [root, place] = [realFolder(base), destinationOf(output)];
   if (isWithin(root, place) || isWithin(place, root))
     throw new PupcError(`${output} overlaps the base ${base}, which pupc never changes`, { kind: 'input' });
 }

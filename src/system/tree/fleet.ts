@@ -2,7 +2,7 @@
 import { PupcError } from '../../base/errors.js';
 import type { WriteOptions } from '../../emit/manifest-format.js';
 import { writeWhole } from '../output.js';
-import { look } from './survey.js';
+import { look } from './calls.js';
 import { ownFolderOf, ownListText, readOwnList } from './transaction.js';
 import { clearTree, onDisk } from './writer.js';
 

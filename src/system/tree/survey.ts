@@ -1,8 +1,7 @@
 // Compares a plan with what is on the disk. It goes down one name at a time, and never through a link.
 
-import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { dirname } from '../../base/paths.js';
 import { appendTo } from '../../base/tables.js';
@@ -11,6 +10,8 @@ import { digestOf } from '../../emit/manifest.js';
 import type { ManifestPath, TreeChanges } from '../../emit/manifest-format.js';
 import { SET_ID_BITS } from '../../emit/modes.js';
 import { childPath, OWN_FOLDER } from '../../emit/paths.js';
+import { DISK } from '../disk.js';
+import { changeMode, look, readBytes } from './calls.js';
 
 export const OWNER_ACCESS = 0o700;
 const IS_ROOT = process.getuid?.() === 0;
@@ -26,10 +27,6 @@ export function modeOnDisk({ kind, mode, uid, gid }: Entry): number {
   return kind !== 'file' || (IS_ROOT && uid !== undefined && gid !== undefined) ? mode : mode & ~SET_ID_BITS;
 }
 
-export function look(path: string): Stats | undefined {
-  return lstatSync(path, { throwIfNoEntry: false });
-}
-
 function kindOf(stats: Stats): string | undefined {
   if (stats.isSymbolicLink()) return 'link';
   return stats.isDirectory() ? 'directory' : stats.isFile() ? 'file' : undefined;
@@ -42,7 +39,6 @@ function hasAttributes(stats: Stats, entry: Entry): boolean {
 }
 
 const isReadable = ({ mode }: Stats): boolean => IS_ROOT || (mode & 0o400) !== 0;
-const targetOf = (link: string): string => textFromBytes(readlinkSync(link, 'buffer'));
 
 interface Finding {
   /** The paths to replace or remove, each with all below it. */
@@ -109,7 +105,7 @@ export class TreeSurvey {
   private visitFolder(path: string, stats: Stats, isOurs: boolean): Finding {
     const entry = this.entries.get(path);
     if (isOurs && this.mayUnlock && !IS_ROOT && (stats.mode & OWNER_ACCESS) !== OWNER_ACCESS) {
-      chmodSync(this.root + path, stats.mode | OWNER_ACCESS);
+      changeMode(this.root + path, stats.mode | OWNER_ACCESS);
       this.unlocked.set(path, stats.mode);
     }
     if (!isOurs && entry?.kind !== 'directory' && !this.holdsOwned(path)) return this.foreign(path);
@@ -128,7 +124,7 @@ export class TreeSurvey {
   }
 
   private visitChildren(folder: string): Finding {
-    const present = readdirSync(this.root + folder).map((name) => childPath(folder, name));
+    const present = (DISK.list(this.root + folder) ?? []).map((name) => childPath(folder, name));
     const findings = [...new Set([...this.plannedIn(folder), ...present])]
       .filter((path) => path !== OWN_FOLDER)
       .map((path) =>
@@ -168,13 +164,13 @@ export class TreeSurvey {
   private isCurrent(entry: Entry, stats: Stats): boolean {
     if (kindOf(stats) !== entry.kind || !hasAttributes(stats, entry)) return false;
     const path = this.root + entry.path;
-    if (entry.kind === 'link') return targetOf(path) === entry.target;
-    return isReadable(stats) && stats.size === entry.content.length && readFileSync(path).equals(entry.content);
+    if (entry.kind === 'link') return DISK.linkTarget(path) === entry.target;
+    return isReadable(stats) && stats.size === entry.content.length && readBytes(path).equals(entry.content);
   }
 
   /** A file that its owner may not read cannot be checked, and is not likely to have been edited. */
   private isAsWritten({ path, kind, target, digest }: ManifestPath, stats: Stats): boolean {
-    if (kind === 'link') return targetOf(this.root + path) === target;
-    return !isReadable(stats) || digestOf(readFileSync(this.root + path)) === digest;
+    if (kind === 'link') return DISK.linkTarget(this.root + path) === target;
+    return !isReadable(stats) || digestOf(readBytes(this.root + path)) === digest;
   }
 }

@@ -1,11 +1,13 @@
 // Changes several paths of a tree together. All is first built aside, and a journal lets a later run undo a kill.
 
-import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { PupcError } from '../../base/errors.js';
 import { dirname, joinPath } from '../../base/paths.js';
 import { OWN_FOLDER } from '../../emit/paths.js';
+import { DISK } from '../disk.js';
 import { isRunning } from '../processes.js';
-import { look, OWNER_ACCESS } from './survey.js';
+import { changeMode, hardLink, look, move } from './calls.js';
+import { OWNER_ACCESS } from './survey.js';
 
 /** A path of the tree, and whether something new was built to take its place. */
 type Swap = readonly [path: string, hasReplacement: boolean];
@@ -48,9 +50,9 @@ function isSwap(item: unknown): item is Swap {
 
 function removeAll(path: string): void {
   const unlock = (folder: string): void => {
-    chmodSync(folder, OWNER_ACCESS);
-    for (const child of readdirSync(folder, { withFileTypes: true }))
-      if (child.isDirectory()) unlock(`${folder}/${child.name}`);
+    changeMode(folder, OWNER_ACCESS);
+    for (const name of DISK.list(folder) ?? [])
+      if (look(`${folder}/${name}`)?.isDirectory()) unlock(`${folder}/${name}`);
   };
   try {
     rmSync(path, { recursive: true, force: true });
@@ -86,7 +88,7 @@ export class TreeTransaction {
 
   commit(): void {
     writeFileSync(`${this.journal}.new`, ownListText(this.swaps), { flag: 'wx' });
-    renameSync(`${this.journal}.new`, this.journal);
+    move(`${this.journal}.new`, this.journal);
     for (const [index, swap] of this.swaps.entries()) this.swap(swap, index);
     rmSync(this.journal);
   }
@@ -108,16 +110,16 @@ export class TreeTransaction {
     const [place, fresh, old] = [this.root + path, `${this.work}/new-${index}`, `${this.work}/old-${index}`];
     const existing = look(place);
     const isFileOverFile = existing?.isFile() && hasReplacement && look(fresh)?.isFile();
-    if (existing && !(isFileOverFile && tryLink(place, old))) renameSync(place, old);
-    if (hasReplacement) renameSync(fresh, place);
+    if (existing && !(isFileOverFile && tryLink(place, old))) move(place, old);
+    if (hasReplacement) move(fresh, place);
   }
 
   private undo(swaps: readonly Swap[]): void {
     for (const [index, [path, hasReplacement]] of [...swaps.entries()].reverse()) {
       this.assertInside(path);
       const [place, fresh, old] = [this.root + path, `${this.work}/new-${index}`, `${this.work}/old-${index}`];
-      if (hasReplacement && !look(fresh) && look(place)) renameSync(place, fresh);
-      if (look(old)) renameSync(old, place);
+      if (hasReplacement && !look(fresh) && look(place)) move(place, fresh);
+      if (look(old)) move(old, place);
     }
     rmSync(this.journal);
   }
@@ -135,7 +137,7 @@ export class TreeTransaction {
 /** False on a file system without hard links. */
 export function tryLink(existing: string, path: string): boolean {
   try {
-    linkSync(existing, path);
+    hardLink(existing, path);
     return true;
   } catch {
     return false;

@@ -1,15 +1,5 @@
-import {
-  chmodSync,
-  lchownSync,
-  mkdirSync,
-  realpathSync,
-  rmdirSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { realpathSync, rmdirSync, statSync } from 'node:fs';
 import { parse } from 'node:path';
-import { bytesFromText } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
 import { listOfNames } from '../../base/wording.js';
 import type { Entry } from '../../emit/entries.js';
@@ -19,7 +9,8 @@ import { SET_ID_BITS } from '../../emit/modes.js';
 import { ownStats } from '../disk.js';
 import { uninterrupted } from '../interruption.js';
 import { cannotWrite, createFile } from '../output.js';
-import { idsOnDisk, look, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './survey.js';
+import { changeMode, changeOwner, look, makeFile, makeFolder, makeLink } from './calls.js';
+import { idsOnDisk, modeOnDisk, OWNER_ACCESS, TreeSurvey } from './survey.js';
 import { ownFolderOf, readOwnFile, TreeTransaction, tryLink } from './transaction.js';
 
 /** Makes a folder hold the entries. It changes only what its manifest lists, and changes all of that or none. */
@@ -136,7 +127,7 @@ function updateTree(
     removeIfEmpty(ownFolderOf(root));
     const modes = new Map([...(survey?.unlocked ?? []), ...folderModes]);
     for (const [path, mode] of [...modes].sort(([a], [b]) => b.length - a.length)) {
-      if (isFolderInside(root, path)) chmodSync(root + path, mode);
+      if (isFolderInside(root, path)) changeMode(root + path, mode);
     }
   }
 }
@@ -151,11 +142,11 @@ function build(
 ): void {
   const { path, kind, target = '' } = entry;
   if (survey.unchangedFiles.has(path) && tryLink(root + path, place)) return;
-  if (kind === 'link') symlinkSync(bytesFromText(target), place);
-  else if (kind === 'file') writeFileSync(place, entry.content, { flag: 'wx', mode: 0o600 });
-  else mkdirSync(place);
+  if (kind === 'link') makeLink(place, target);
+  else if (kind === 'file') makeFile(place, entry.content);
+  else makeFolder(place);
   setOwner(place, entry);
-  if (kind !== 'link') chmodSync(place, modeOnDisk(entry) | (kind === 'directory' ? OWNER_ACCESS : 0));
+  if (kind !== 'link') changeMode(place, modeOnDisk(entry) | (kind === 'directory' ? OWNER_ACCESS : 0));
   for (const child of survey.plannedIn(path)) {
     build(root, entries.get(child) as Entry, place + child.slice(path.length), entries, survey);
   }
@@ -165,7 +156,7 @@ function setOwner(place: string, entry: Entry): void {
   const ids = idsOnDisk(entry);
   if (!ids) return;
   try {
-    lchownSync(place, ...ids);
+    changeOwner(place, ...ids);
   } catch (thrown) {
     // Root in a container may not have every number. The tmpfiles.d entry still stands.
     if (!['EPERM', 'EINVAL'].includes((thrown as NodeJS.ErrnoException).code ?? '')) throw thrown;
