@@ -54,7 +54,11 @@ function withoutEntropy(options: ProjectOptions): ProjectOptions {
 export async function watch(work: (workspace: Workspace) => Promise<void>): Promise<never> {
   const workspace = new WatchedWorkspace();
   for (;;) {
-    await work(workspace).catch((thrown: unknown) => reportError(asPupcError(thrown)));
+    await work(workspace).catch((thrown: unknown) => {
+      // No edit can mend a command that failed before it read anything.
+      if (!workspace.disk.isWatching) throw thrown;
+      reportError(asPupcError(thrown));
+    });
     STDERR.write('\nWatching for changes. Press Ctrl-C to stop.\n');
     const paths = await workspace.disk.changes();
     STDERR.write(printable(`\nChanged: ${listOfNames(paths.map(showPath), 3)}\n`));

@@ -34,6 +34,10 @@ export class WatchedDisk {
     (path, isRenamed) => this.onTheWay.has(path) || (isRenamed && this.listed.has(dirname(path))),
   );
 
+  get isWatching(): boolean {
+    return this.watched.size > 0;
+  }
+
   /** Call it before the read, so that no edit can fall between the two. Gives the path back. */
   note(kind: ReadKind, path: string): string {
     if (!this.watched.has(kind + path)) this.watch(kind, path);

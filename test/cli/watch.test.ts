@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { BIN, quietVariables, scratch } from './run.js';
+import { BIN, pupc, quietVariables, scratch } from './run.js';
 
 const FILES = {
   'hiera.yaml': "version: 5\nhierarchy: [{name: a, paths: ['nodes/%{trusted.hostname}.yaml', common.yaml]}]",
@@ -78,4 +78,23 @@ test('diff follows the working tree, and compiles only the nodes that an edit to
   expect(await after()).toContain('2 unchanged');
   expect(await after({ 'data/nodes/a.yaml': 'port: 81' })).toMatch(/1 compile for 2 nodes.*port 81 on 1/s);
   expect(await after({ 'modules/app/manifests/unread.pp': 'class {' })).toMatch(/0 compiles.*unread.pp/s);
+});
+
+test('check follows edits, new files and new modules', { timeout: 40_000 }, async () => {
+  const { after } = watching(scratch(FILES), ['check']);
+  expect(await after()).toContain('0 errors');
+  expect(await after({ 'modules/app/manifests/web.pp': 'class app::web { include app::gone }' })).toMatch(
+    /app::gone.*1 error/s,
+  );
+  expect(await after({ 'modules/app/manifests/gone.pp': 'class app::gone {}' })).toContain('0 errors');
+  expect(await after({ 'modules/db/manifests/init.pp': 'class db {' })).toMatch(/db\/manifests\/init.pp.*1 error/s);
+});
+
+test.each([
+  ['diff --watch', 'Say what to compare with'],
+  ['check - --watch', 'cannot be used with stdin'],
+  ['check --fix --watch', 'cannot be used with'],
+])('%s is refused', (line, message) => {
+  const { status, stderr } = pupc(line.split(' '), { cwd: scratch(FILES) });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
 });

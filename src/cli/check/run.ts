@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { textFromBytes } from '../../base/bytes.js';
 import { PupcError } from '../../base/errors.js';
-import { MemoryFiles } from '../../base/files.js';
+import { type Files, MemoryFiles } from '../../base/files.js';
 import { isWithin } from '../../base/paths.js';
 import { appendTo } from '../../base/tables.js';
 import { counted } from '../../base/wording.js';
@@ -19,9 +19,10 @@ import { STDERR } from '../../system/streams.js';
 import { showPath } from '../diagnostics.js';
 import { cachingMachine } from '../machine.js';
 import { type ProjectFlags, projectOptionsOf } from '../options.js';
+import type { WatchFlags, Workspace } from '../workspace.js';
 import { type Format, printResult } from './print.js';
 
-export interface CheckFlags extends ProjectFlags {
+export interface CheckFlags extends ProjectFlags, WatchFlags {
   format: Format;
   dependencies?: boolean;
   ignore?: string[];
@@ -34,16 +35,18 @@ export interface CheckFlags extends ProjectFlags {
 
 const refusal = (message: string, hint?: string): PupcError => new PupcError(message, { kind: 'input', hint });
 
-export async function runCheck(given: readonly string[], flags: CheckFlags): Promise<void> {
+export async function runCheck(workspace: Workspace, given: readonly string[], flags: CheckFlags): Promise<void> {
   const stdin =
     given.includes('-') || flags.stdinFilename ? absolutePath(flags.stdinFilename ?? 'stdin.pp') : undefined;
   if (stdin && flags.fix) throw refusal('--fix rewrites files, so it cannot be used with stdin');
-  const baseline = openBaseline(flags);
+  const disk = workspace.disk?.files ?? DISK;
+  const baseline = openBaseline(flags, disk);
   const named = given.filter((path) => path !== '-').map(absolutePath);
   const paths = stdin ? [...named, stdin] : named.length > 0 ? named : [absolutePath('.')];
-  const files = stdin ? new MemoryFiles({ [stdin]: await buffer(process.stdin) }, DISK) : DISK;
+  const files = stdin ? new MemoryFiles({ [stdin]: await buffer(process.stdin) }, disk) : disk;
   const results = Array.from(byProject(paths, files), ([folder, chosen]) => {
-    const project = openProject(projectOptionsOf(folder, flags), { ...cachingMachine(), files });
+    const options = projectOptionsOf(folder, flags);
+    const project = stdin ? openProject(options, { ...cachingMachine(), files }) : workspace.open(options);
     return resultOf(new ProjectCheck(project, { paths: chosen, dependencies: flags.dependencies }), flags);
   });
   const all = results.flatMap(({ findings }) => findings);
@@ -75,13 +78,13 @@ export async function runCheck(given: readonly string[], flags: CheckFlags): Pro
   if (flags.failOnWarnings ? findings.length > 0 : countOf(result, 'error') > 0) process.exitCode = 1;
 }
 
-function openBaseline({ baseline, updateBaseline }: CheckFlags): Baseline | undefined {
+function openBaseline({ baseline, updateBaseline }: CheckFlags, disk: Files): Baseline | undefined {
   if (baseline === undefined) {
     if (updateBaseline) throw refusal('--update-baseline needs --baseline FILE');
     return undefined;
   }
   const path = absolutePath(baseline);
-  const bytes = DISK.read(path);
+  const bytes = disk.read(path);
   if (!bytes && !updateBaseline) throw refusal(`There is no baseline ${baseline}`, 'Write it with --update-baseline.');
   return new Baseline(path, bytes?.length ? textFromBytes(bytes) : undefined);
 }
@@ -98,7 +101,7 @@ function resultOf(check: ProjectCheck, { fix, ignore }: CheckFlags): CheckResult
   return { ...result, findings: result.findings.filter(isWanted) };
 }
 
-function byProject(paths: readonly string[], files: typeof DISK): Map<string, string[]> {
+function byProject(paths: readonly string[], files: Files): Map<string, string[]> {
   const projects = new Map<string, string[]>();
   for (const path of paths) {
     if (!files.kind(path)) throw refusal(`There is no file or folder ${showPath(path)}`);

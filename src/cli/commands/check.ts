@@ -3,6 +3,7 @@ import { PupcError } from '../../base/errors.js';
 import { RULES } from '../../check/rule-list.js';
 import type { CheckFlags } from '../check/run.js';
 import { addProjectOptions } from '../options.js';
+import { inWorkspace, watchOption } from '../workspace.js';
 
 const EXAMPLES = `
 Examples:
@@ -28,8 +29,14 @@ export function addCheck(program: Command): void {
     .option('--baseline <file>', 'leave out the findings that this file lists')
     .option('--update-baseline', 'write the findings to the baseline file')
     .option('--stdin-filename <path>', 'check stdin as the text of this file')
+    .addOption(watchOption().conflicts(['fix', 'updateBaseline', 'stdinFilename']))
     .addHelpText('after', EXAMPLES)
-    .action(async (paths: string[], flags: CheckFlags) => (await import('../check/run.js')).runCheck(paths, flags));
+    .action(async (paths: string[], flags: CheckFlags) => {
+      if (flags.watch && paths.includes('-'))
+        throw new PupcError('--watch cannot be used with stdin', { kind: 'input' });
+      const { runCheck } = await import('../check/run.js');
+      await inWorkspace(flags, (workspace) => runCheck(workspace, paths, flags));
+    });
 }
 
 function addRule(rule: string, earlier: string[] = []): string[] {

@@ -1,4 +1,5 @@
 // A project's side of its fleet, the same on the main thread and in a worker.
+import { BoundedCache } from '../../base/bounded-cache.js';
 import { PupcError } from '../../base/errors.js';
 import { counted, listOfNames } from '../../base/wording.js';
 import type { Queries } from '../../inventory/index.js';
@@ -8,14 +9,13 @@ import type { Dependencies, Tracked } from '../dependencies.js';
 import { type Answered, type FleetAccess, Postponed, type Settlement } from './access.js';
 import { asksAboutCatalogs, recordOfOutcome } from './member-record.js';
 
-const ANSWERS_KEPT = 256;
 const FAILURES_EXPLAINED = 5;
 
 export class FleetClient {
   /** How often work was ended to wait for a pool. The pool looks here, as a task may catch what that threw. */
   postponements = 0;
   /** Many nodes ask the same, and a large answer is costly to send between threads. */
-  private readonly answers = new Map<string, Answered<Value>>();
+  private readonly answers = new BoundedCache<string, Answered<Value>>(256);
   private settlement: Settlement | undefined = undefined;
   private doubt: string | undefined = undefined;
 
@@ -62,10 +62,7 @@ export class FleetClient {
     const key = keyOf(query);
     const known = this.answers.get(key);
     if (known && !known.asked.usesCatalogs) return known;
-    const answer = this.access.query(query, known?.asked) ?? (known as Answered<Value>);
-    if (this.answers.size >= ANSWERS_KEPT) this.answers.clear();
-    this.answers.set(key, answer);
-    return answer;
+    return this.answers.set(key, this.access.query(query, known?.asked) ?? (known as Answered<Value>));
   }
 }
 
