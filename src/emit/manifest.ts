@@ -17,6 +17,11 @@ export function digestOf(content: Uint8Array): string {
   return `sha256:${createHash('sha256').update(content).digest('hex')}`;
 }
 
+/** A digest lets a short secret be guessed, so a manifest is as private as the most private of its files. */
+export function hasPrivateDigests(entries: ReadonlyMap<string, Entry>): boolean {
+  return [...entries.values()].some(({ kind, mode, redacted }) => kind === 'file' && !redacted && !(mode & 0o004));
+}
+
 /** Source files are named from `directory`, so that two checkouts give the same manifest. */
 export function manifestOf(plan: Plan, directory: string | undefined): Manifest {
   const describe = (resource: CatalogResource): ManifestResource => ({

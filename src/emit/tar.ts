@@ -1,7 +1,7 @@
 // A POSIX tar archive whose bytes depend on nothing but the entries and one time.
 import { bytesFromText } from '../base/bytes.js';
 import type { Entry } from './entries.js';
-import { MANIFEST_PATH } from './manifest.js';
+import { hasPrivateDigests, MANIFEST_PATH } from './manifest.js';
 import { FILE_MODE, SET_ID_BITS } from './modes.js';
 import type { Plan } from './plan.js';
 
@@ -37,7 +37,12 @@ export function tarMembers(plan: Plan, manifest: string, seconds: number, folder
   const isKnown = ({ kind, resources }: Entry): boolean =>
     !!plan.onMachine || kind !== 'directory' || resources.length > 0;
   const members: Member[] = [
-    { ...ROOT_FILE, path: MANIFEST_PATH, content: Buffer.from(manifest) },
+    {
+      ...ROOT_FILE,
+      mode: hasPrivateDigests(plan.entries) ? 0o600 : FILE_MODE,
+      path: MANIFEST_PATH,
+      content: Buffer.from(manifest),
+    },
     ...[...plan.entries.values()].filter((entry) => isKnown(entry) && !isWithheld(plan, entry)),
   ];
   return Buffer.concat(

@@ -4,7 +4,7 @@ import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { asText, RHash, RSymbol, type RValue, symbol, toS, truthy, type VM } from '../ruby/index.js';
 import type { Surroundings } from './sandbox.js';
-import { addressFrom, forgeSource, gitSource, type ModuleSource, mistake } from './wanted.js';
+import { addressFrom, forgeSource, gitSource, isRange, type ModuleSource, mistake } from './wanted.js';
 
 const REF_OPTIONS = ['version', 'branch', 'tag', 'commit', 'ref'];
 const OPTIONS = [
@@ -70,7 +70,11 @@ export class Declaration {
     const { title, type, span } = this;
     if (type === 'forge') {
       const version = this.versions.length > 0 ? rangeOfGem(this.versions) : this.text('version');
+      if (/^v?\d+(\.\d+)?$|^v/.test(version ?? ''))
+        throw mistake(`Module version ${version} is not a valid Forge module version`, span, 'Write it as 1.2.3.');
       const source = forgeSource(title, version === 'present' ? undefined : version, undefined, span);
+      if (isRange(source.version))
+        this.warn('r10k and g10k refuse a range, so the file is read as by librarian-puppet');
       return { ...source, sha256: this.digest(['sha256sum']) };
     }
     const origin = FOREIGN_TYPES.get(type);

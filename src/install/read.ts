@@ -1,15 +1,15 @@
-import { basename, dirname } from '../base/paths.js';
+import { basename, dirname, resolvePath } from '../base/paths.js';
 import { FIXTURE_MODULES, readFixturesFile } from './fixtures-file.js';
 import { ownNeeds } from './librarian.js';
 import { readPuppetfile } from './puppetfile.js';
 import type { Surroundings } from './sandbox.js';
 import { checkPlaces, mistake, NOTHING_WANTED, type Wanted } from './wanted.js';
 
-const LISTS = ['Puppetfile', '.fixtures.yml', '.fixtures.yaml', 'metadata.json'];
-
-/** The file that names a directory's modules. */
-export function findList({ directory, machine }: Surroundings): string {
-  const path = LISTS.map((name) => `${directory}/${name}`).find((one) => machine.files.kind(one) === 'file');
+/** The file that names a directory's modules. `fixtures` is the one that the spec helper has been told to read. */
+export function findList({ directory, machine }: Surroundings, fixtures: string | undefined): string {
+  const names = ['Puppetfile', ...(fixtures ? [] : ['.fixtures.yml', '.fixtures.yaml', 'metadata.json'])];
+  const found = names.map((name) => `${directory}/${name}`).find((one) => machine.files.kind(one) === 'file');
+  const path = found ?? (fixtures ? resolvePath(directory, fixtures) : undefined);
   if (path === undefined) throw mistake(`${directory} has no Puppetfile, .fixtures.yml or metadata.json`);
   return path;
 }

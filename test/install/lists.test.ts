@@ -61,6 +61,7 @@ describe('a Puppetfile', () => {
   test.each([
     ["mod '../x', git: '/r'", 'must match either'],
     ["mod 'x'", "Forge module names must match 'owner/modulename'"],
+    ["mod 'a/x', '1.2'", 'not a valid Forge module version'],
     ["mod 'a/x', 'newest'", 'not a valid Forge module version'],
     ["mod 'a/x'; mod 'b/x'", 'duplicate module names'],
     ["mod 'a/x', version: '1.0.0'", 'does not say where it comes from'],

@@ -47,7 +47,7 @@ export async function runInstall(given: string, flags: InstallFlags): Promise<vo
   const { env } = projectOptionsOf(directory, { env: flags.env });
   const controlBranch = (): string | undefined => flags.controlBranch ?? branchOf(directory) ?? branchInCi();
   const surroundings = { ...callerOf(), directory, env, controlBranch, machine: { files: DISK, withTimeLimit } };
-  const path = flags.file === undefined ? findList(surroundings) : absolutePath(flags.file);
+  const path = flags.file === undefined ? findList(surroundings, process.env.FIXTURES_YML) : absolutePath(flags.file);
   const fail = (errors: readonly PupcError[]): void => {
     // An error shows its line of the file, which may hold a token.
     for (const error of errors) reportError(error, credentialsIn(error.span?.source.text ?? ''));

@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { PupcError } from '../../base/errors.js';
 import { listOfNames } from '../../base/wording.js';
 import type { Entry } from '../../emit/entries.js';
-import { MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
+import { hasPrivateDigests, MANIFEST_PATH, manifestText, ownedPaths } from '../../emit/manifest.js';
 import type { Manifest, TreeChanges, WriteOptions } from '../../emit/manifest-format.js';
 import { SET_ID_BITS } from '../../emit/modes.js';
 import { ownStats } from '../disk.js';
@@ -105,10 +105,7 @@ function updateTree(
     if (manifest) {
       const { borrowed } = survey;
       const text = manifestText(borrowed.length > 0 ? { ...manifest, borrowed } : manifest);
-      // A digest lets a short secret be guessed, so it is as private as its file.
-      const holdsSecrets = [...entries.values()].some(
-        ({ kind, mode, redacted }) => kind === 'file' && !redacted && !(mode & 0o004),
-      );
+      const holdsSecrets = hasPrivateDigests(entries);
       const replaces = ownStats(root + MANIFEST_PATH);
       if (text !== readOwnFile(root + MANIFEST_PATH) || (holdsSecrets && replaces && replaces.mode & 0o077))
         createFile(transaction.replace(MANIFEST_PATH), text, { holdsSecrets, replaces });
