@@ -11,7 +11,8 @@ import type { Suite } from './puppet/session.js';
 /** Those of `rake spec`, in both puppetlabs_spec_helper and voxpupuli-test. */
 const RUN_FOLDERS = /^(aliases|classes|defines|functions|hosts|integration|plans|tasks|type_aliases|types|unit)\//;
 /** A task named `spec`, as one with no name is, and the indented lines after it. */
-const OWN_TASK = /^[^#\n]*RakeTask\.new\b(?:[( ]\s*[:'"]spec(?![\w:])| *$| +do\b| *\{)(.*(?:\r?\n[ \t].*)*)/m;
+const OWN_TASK =
+  /^[^#\n]*RSpec::Core::RakeTask\.new\b(?:[( ]\s*[:'"]spec(?![\w:])| *$| +do\b| *\{)(.*(?:\r?\n[ \t].*)*)/m;
 const NAMES_ITS_TYPE = /\btype(:| *=>) *:(class|define|host|puppet_function|type_alias)\b/;
 const ONCEOVER = 'spec/onceover.yaml';
 
