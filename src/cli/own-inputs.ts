@@ -4,7 +4,7 @@ import { dirname, isWithin, shortenPath } from '../base/paths.js';
 import type { ProjectOptions } from '../compiler/options.js';
 import { rootsOf } from '../compiler/project.js';
 import { isDocument } from '../inventory/index.js';
-import { DISK, destinationOf } from '../system/disk.js';
+import { absolutePath, DISK, destinationOf } from '../system/disk.js';
 import { showPath } from './diagnostics.js';
 
 /** No output of ours has one of these names. */
@@ -31,7 +31,9 @@ export function assertNoInput(out: string, options: ProjectOptions, others: read
   const isListed = (input: unknown): boolean =>
     typeof input === 'string' &&
     [path, ...(/\.(json|ya?ml)$/.test(path) ? [dirname(path)] : [])].includes(destinationOf(input));
-  if ([enc, hieraConfig, replay, record, catalogs, ...others].some(isListed)) refuse('this run reads it');
+  const classifier = options.encCommand?.split(' ').map(absolutePath) ?? [];
+  if ([enc, ...classifier, hieraConfig, replay, record, catalogs, ...others].some(isListed))
+    refuse('this run reads it');
   const isCode = (root: string): boolean => {
     const relative = shortenPath(destinationOf(root), path);
     const holdsModules = root === options.directory || !!options.modulepath?.includes(root);

@@ -52,6 +52,11 @@ export function textAround(text: string, ranges: readonly Range[]): string[] {
   return [...ranges, [text.length]].map(([start], at) => text.slice(ranges[at - 1]?.[1] ?? 0, start));
 }
 
+/** True for the name of a setting at the start of a line, as in `id = 1`. */
+function isLabel(text: string, start: number, end: number): boolean {
+  return /\n[ \t]*$/.test(text.slice(Math.max(0, start - 20), start)) && /^ ?[=:](?!=)/.test(text.slice(end, end + 3));
+}
+
 interface Word {
   readonly start: number;
   readonly end: number;
@@ -103,7 +108,10 @@ export class Derivation {
   private wordsOf(text: string): Word[] {
     const words: Word[] = [];
     for (const { 1: word, index: start } of text.matchAll(TOKEN))
-      if (word) words.push({ start, end: start + word.length, origin: this.originOf(word, word === text) });
+      if (word) {
+        const [end, origin] = [start + word.length, this.originOf(word, word === text)];
+        words.push({ start, end, origin: origin === 'doubtful' && isLabel(text, start, end) ? 'open' : origin });
+      }
     return words;
   }
 

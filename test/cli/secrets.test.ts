@@ -8,6 +8,7 @@ const FLEET = {
   'manifests/site.pp': `
     if $facts['role'] == 'db' {
       $pass = Sensitive('admin:S3CRETone').unwrap.split(':')[1]
+      notify { $pass: }
       @@file { '/shared': content => "pass=\${pass}" }
     } else {
       File <<| |>>
@@ -18,9 +19,11 @@ describe('a secret of one node', { timeout: 60_000 }, () => {
   test('is hidden in the answer to a query, unless it is asked for', () => {
     const cwd = scratch(FLEET);
     const ask = (...flags) =>
-      pupc(['query', 'resources[parameters] { title = "/shared" }', '--jobs', '1', ...flags], { cwd }).stdout;
+      pupc(['query', 'resources[tags, parameters] { type = "File" or type = "Notify" }', '--jobs', '1', ...flags], {
+        cwd,
+      }).stdout;
     expect(ask()).toContain('pass=[redacted]');
-    expect(ask('--format', 'json')).not.toContain('S3CRET');
+    expect(ask('--format', 'json')).not.toMatch(/S3CRET/i);
     expect(ask('--show-secrets')).toContain('pass=S3CRETone');
   });
 

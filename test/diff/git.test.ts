@@ -170,6 +170,17 @@ describe.skipIf(process.platform === 'win32')('what both sides share', { timeout
     ]);
   });
 
+  test('is named where a data file is gone, and is never the code itself', () => {
+    const [data, other] = [scratch(), scratch()];
+    const { cwd, diff } = repository({
+      'manifests/site.pp': "notify { lookup('title', undef, undef, 'none'): }",
+      'hiera.yaml': hiera(data),
+    });
+    const shared = (...args) => saidOf(diff(...args, '--allow-read', data), 'shared').map(({ files }) => files.length);
+    expect(shared('-f', 'main')).toEqual([1]);
+    expect(shared('-f', '.', '--from-path-map', `${data}=${other}`, '--allow-read', `${cwd}/..`)).toEqual([]);
+  });
+
   test('leaves out new code that is not added yet', async () => {
     const { write, open } = repository({
       ...SITE,

@@ -78,6 +78,11 @@ describe('what is made from a secret is secret, and the text around it is not', 
     ],
     ['S3CRETone', 'template("m/digest.erb")', 'user = web\nhash = [redacted]\n'],
     ['S3CRETone', 'template("m/nested.erb")', 'outer = [redacted]\n[main]\nmanaged = by puppet\n'],
+    [
+      'S3CRETone:S3CRETtwo',
+      'inline_template("pw = <%= @s[0, 9] %>\\nid = <%= @s[10..] %>")',
+      'pw = [redacted]\nid = [redacted]',
+    ],
     ['S3CRETone', 'inline_template("pass = <%= @s.succ %>")', 'pass = [redacted]'],
     ['S3CRETone', "inline_epp('pass = <%= $s[1, -1] %>')", 'pass = [redacted]'],
     [

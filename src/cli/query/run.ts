@@ -19,7 +19,8 @@ export async function printQuery(
 ): Promise<void> {
   const project = openProject(options);
   const found = await askFleet(project, parseAnyQuery(text, project.machine.now()), flags);
-  const secrets = fleetOf(project).secrets();
+  // A title is also a tag, in lower case.
+  const secrets = new Set([...fleetOf(project).secrets()].flatMap((secret) => [secret, secret.toLowerCase()]));
   const rows = flags.showSecrets || secrets.size === 0 ? found : (conceal(found, secrets) as Value[]);
   if (flags.format === 'json') STDOUT.write(`${generateJson(rows, { pretty: true, maxNesting: 0 })}\n`);
   else if (rows.length === 0) STDERR.write('No rows.\n');

@@ -123,9 +123,9 @@ export class MountedFiles implements Files {
     );
   }
 
-  /** The paths that were asked about and that lead to something on the disk, with their links followed. */
-  askedOfDisk(): string[] {
-    return [...this.located.values()].flatMap((found) => (found?.tree === this.disk ? found.real : []));
+  /** The paths that were asked about, those of nothing included, with their links followed. */
+  asked(): string[] {
+    return Array.from(this.located, ([path, found]) => found?.real ?? path);
   }
 
   locate(path: string): Location | null {

@@ -13,6 +13,7 @@ import type { OpenedView } from './differences.js';
 import type { Workplace } from './workplace.js';
 
 const MODULES_NAMED = 5;
+const DATA_FILE = /\.(e?ya?ml|json)$/;
 const KEY_FILE = /\.(pem|key|gpg|asc)$/;
 
 /** Call it after the compiles, since it names only what they asked for. */
@@ -105,21 +106,26 @@ function readFromOnePlace(from: OpenedView, to: OpenedView, place: Workplace): {
   );
   const ownFolders = realPaths(views.flatMap(({ modulepath = [] }) => modulepath));
   const { ignored, others: unignored } = place.untracked;
-  const outermost = new Set([...ignored, ...unignored, ...realPaths(rootsOf(to.side.options))]);
-  outermost.delete(directory);
-  const root = views.find(({ mount }) => mount)?.mount?.root ?? directory;
+  const mounted = views.find(({ mount }) => mount)?.mount?.root;
+  const root = mounted ?? place.checkout?.repository.root ?? directory;
+  // Where both sides are the working tree, its own code is from the disk too, and is meant to be.
+  const named = realPaths(rootsOf(to.side.options)).filter((folder) => mounted || !isWithin(root, folder));
+  const outermost = new Set([...ignored, ...unignored, ...named].filter((path) => !isWithin(path, directory)));
 
   const [modules, others] = [new Set<string>(), new Set<string>()];
-  for (const path of new Set(views.flatMap(({ files }) => files.askedOfDisk()))) {
+  for (const path of new Set(views.flatMap(({ files }) => files.asked()))) {
     const steps = stepsTo(path);
     const module = steps.findLast((step) => moduleFolders.has(step));
-    if (module ? modules.has(module) : to.files.kind(path) !== 'file' || KEY_FILE.test(path)) continue;
-    if (!views.every(({ files }) => files.locate(path)?.tree === place.disk)) continue;
-    if ([...expected, ...ownFolders].some((one) => isWithin(one, path))) continue;
     const holder = steps.findLast((step) => outermost.has(step));
+    const kind = to.files.kind(path);
+    // A data file that is not there may have been removed.
+    const isInput = kind ? kind === 'file' && !KEY_FILE.test(path) : holder !== undefined && DATA_FILE.test(path);
+    if (module ? modules.has(module) : !isInput) continue;
+    if (!views.every(({ files }) => files.isFromDisk(path))) continue;
+    if ([...expected, ...ownFolders].some((one) => isWithin(one, path))) continue;
     if (holder === undefined && isWithin(root, path)) continue;
     if (module) modules.add(module);
-    else others.add(holder !== undefined && !isWithin(holder, directory) ? holder : path);
+    else others.add(holder ?? path);
   }
   // A receipt shows that the folder holds what the Puppetfile names.
   const isVouchedFor = (folder: string): boolean =>
