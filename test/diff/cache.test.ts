@@ -107,6 +107,8 @@ async function compareHistories(versions, adjustment, numRuns) {
   const store = memoryStore();
   const compiles = { cached: 0, plain: 0 };
   const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 5 }), async (steps) => {
+    // A diff in memory never leaves the event loop free, and the test runner must be heard from.
+    await new Promise(setImmediate);
     let old = startOf(versions);
     for (const { edits, adjustments, left, damaged, isMerged } of steps) {
       const current = edited(old, Object.fromEntries(edits));
