@@ -62,8 +62,8 @@ export class AccountSettings {
   ): Record<'first' | 'count', string> | undefined {
     const count = this.number(`SUB_${kind}_COUNT`) ?? 65536;
     let first = this.number(`SUB_${kind}_MIN`) ?? 100000;
-    for (const other of taken.toSorted((a, b) => Number(a.first) - Number(b.first)))
-      if (Number(other.first) < first + count) first = Math.max(first, Number(other.first) + Number(other.count));
+    const ranges = taken.map((other) => [Number(other.first), Number(other.count)]).sort((a, b) => a[0] - b[0]);
+    for (const [start, length] of ranges) if (start < first + count) first = Math.max(first, start + length);
     if (first + count - 1 > (this.number(`SUB_${kind}_MAX`) ?? 600100000))
       fail(`Can't get unique subordinate ${kind} range`);
     return count > 0 ? { first: String(first), count: String(count) } : undefined;

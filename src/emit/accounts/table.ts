@@ -6,6 +6,8 @@ export type Row<Column extends string> = Readonly<Record<Column | 'name', string
 /** One of the files of accounts, with a line of fields for each name. Lines that are not changed stay as they are. */
 export class Table<Column extends string> {
   private text: string | undefined = undefined;
+  /** The text is of our own making, so it ends its last line. */
+  private isTidy = false;
   private lines: string[] = [];
   private parsed: Row<Column>[] = [];
 
@@ -23,6 +25,7 @@ export class Table<Column extends string> {
     const text = this.workspace.inspect(this.path, true)?.text() ?? '';
     if (text !== this.text) {
       this.text = text;
+      this.isTidy = false;
       this.lines = text === '' ? [] : text.replace(/\n$/, '').split('\n');
       this.parsed = this.lines.map((line) => this.parse(line));
     }
@@ -35,8 +38,7 @@ export class Table<Column extends string> {
 
   /** The entries that NIS fills in stay last. */
   add(row: Partial<Row<Column>>): void {
-    const nis = this.rows.findIndex(({ name }) => /^[+-]/.test(name));
-    this.splice(nis < 0 ? this.rows.length : nis, 0, [row]);
+    this.splice(this.rows.findLastIndex(({ name }) => !/^[+-]/.test(name)) + 1, 0, [row]);
   }
 
   /** A field that is undefined stays. */
@@ -61,9 +63,11 @@ export class Table<Column extends string> {
     const lines = rows.map((row) =>
       [row.name, ...this.columns.map((column) => row[column])].map(checkedField).join(':'),
     );
+    const isAppended = at === this.lines.length && this.isTidy;
     this.lines.splice(at, count, ...lines);
     this.parsed = this.parsed.toSpliced(at, count, ...lines.map((line) => this.parse(line)));
-    this.text = this.lines.length > 0 ? `${this.lines.join('\n')}\n` : '';
+    this.text = isAppended ? `${this.text}${lines[0]}\n` : [...this.lines, ''].join('\n');
+    this.isTidy = true;
     this.workspace.edit(this.path, this.text);
   }
 }
