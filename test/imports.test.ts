@@ -23,6 +23,7 @@ const LAYERS = [
   'evaluator',
   'compiler',
   'emit',
+  'why',
   'install',
   'diff',
   'testing',

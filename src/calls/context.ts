@@ -1,11 +1,12 @@
 // What a function may ask of its caller. The evaluator supplies it, and never hands out a scope or itself.
 import type { Host } from '../base/host.js';
 import type { NameMap } from '../base/name-map.js';
-import type { Span } from '../base/source.js';
+import type { Source, Span } from '../base/source.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
+import type { ErbListener } from '../ruby/erb/observed.js';
 import type { Signature, TypeContext } from '../types/index.js';
 import type { Identities } from '../values/identities.js';
 import type { Callable, Type } from '../values/rich.js';
@@ -58,6 +59,12 @@ export interface CallContext {
   renderErbText(text: string): Text;
 }
 
+/** Told of each template in a traced compile. */
+export interface TemplateObserver {
+  /** Runs `work`. ERB gives the listener each part that it writes. */
+  render<T extends Value>(source: Source, work: (listener: ErbListener) => T): T;
+}
+
 /** What stays the same throughout one compile. */
 export interface CompileContext {
   readonly host: Host;
@@ -68,6 +75,7 @@ export interface CompileContext {
   readonly identities: Identities;
   /** Undefined without an inventory. */
   readonly queries: Queries | undefined;
+  readonly observer?: TemplateObserver | undefined;
   /** The calls under way in Puppet code, innermost first. */
   callStack(): readonly Span[];
   /** Logs a warning the first time that this compile meets the key. */

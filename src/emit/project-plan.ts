@@ -30,6 +30,15 @@ export interface NodeCatalog {
   readonly secrets?: ReadonlySet<string> | undefined;
 }
 
+export function fileServerOf({ environment, machine, limits }: Project, options: TreeOptions): FileServer {
+  const mounts = Object.entries(options.mounts ?? {}).map(([name, directory]): [string, Mount] => {
+    if (machine.files.kind(directory) !== 'directory')
+      throw new PupcError(`The mount '${name}' has no folder at ${directory}`, { kind: 'input' });
+    return [name, { directory, files: new FileStore(machine.files, { roots: [directory], limits }) }];
+  });
+  return new FileServer(environment, new Map(mounts));
+}
+
 /** Plans a catalog with a project's modules as its file server. */
 export function planForProject(
   project: Project,
@@ -37,14 +46,9 @@ export function planForProject(
   options: TreeOptions = {},
   base?: Base,
 ): Plan {
-  const { environment, machine, limits } = project;
-  const mounts = Object.entries(options.mounts ?? {}).map(([name, directory]): [string, Mount] => {
-    if (machine.files.kind(directory) !== 'directory')
-      throw new PupcError(`The mount '${name}' has no folder at ${directory}`, { kind: 'input' });
-    return [name, { directory, files: new FileStore(machine.files, { roots: [directory], limits }) }];
-  });
+  const { environment } = project;
   const plan = planTree(catalog, {
-    server: new FileServer(environment, new Map(mounts)),
+    server: fileServerOf(project, options),
     platform: facts && platformOf(facts),
     base,
     iniDialect: () => iniDialectOf(environment),

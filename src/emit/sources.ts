@@ -24,18 +24,24 @@ export class FileServer {
 
   /** Undefined where the server would not have the file. */
   find(url: string, followLinks: boolean): FileView | undefined {
+    const found = this.locate(url);
+    return found && viewOf(found.files, found.path, followLinks, []);
+  }
+
+  /** Where the file would be. Undefined where its module is not here. */
+  locate(url: string): { readonly files: FileStore; readonly path: string } | undefined {
     const [mountName = '', ...names] = url
       .replace(/^puppet:\/\/[^/]*/, '')
       .split('/')
       .filter(Boolean);
     if (names.includes('..') || url.includes('\0')) fail(`Invalid relative path in ${url}`);
     const mount = this.mounts.get(mountName);
-    if (mount) return viewOf(mount.files, [mount.directory, ...names].join('/'), followLinks, []);
+    if (mount) return { files: mount.files, path: [mount.directory, ...names].join('/') };
     const folder = MODULE_MOUNTS.get(mountName);
     if (!folder) throw new Skip('source', `${url} is on the server's mount '${mountName}' (see --mount)`);
     const module = this.environment?.module(names[0] ?? '');
     if (!module || !this.environment) return undefined;
-    return viewOf(this.environment.files, [module.directory, folder, ...names.slice(1)].join('/'), followLinks, []);
+    return { files: this.environment.files, path: [module.directory, folder, ...names.slice(1)].join('/') };
   }
 
   /** False for a URL that the node or another server answers, and for a mount or a module that is not here. */

@@ -83,6 +83,7 @@ export class Routine {
         scope.frame = new Frame(frame);
         this.bind(scope, args);
       }
+      scope.run.observer?.entered(this.parameters.declared, scope);
       result = this.body(scope);
     } catch (thrown) {
       if (!(thrown instanceof Jump) || thrown.kind !== 'next') throw thrown;

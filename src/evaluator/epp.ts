@@ -85,6 +85,13 @@ function argumentsOf(given: Hash | undefined, caller: Scope): Map<string, Value>
 }
 
 function render(source: EppTemplate, args: Map<string, Value>, scope: Scope): Value {
+  const { observer } = scope.run;
+  return observer
+    ? observer.render(source.source, () => runTemplate(source, args, scope))
+    : runTemplate(source, args, scope);
+}
+
+function runTemplate(source: EppTemplate, args: Map<string, Value>, scope: Scope): Value {
   const { parameters, body } = compileTemplate(source);
   scope.run.reportSyntaxWarnings(source.warnings);
   const { output } = scope;
@@ -94,6 +101,7 @@ function render(source: EppTemplate, args: Map<string, Value>, scope: Scope): Va
     scope.within(new Frame(scope.frame), () => {
       if (parameters) bindDeclared(parameters, args, scope);
       else for (const [name, value] of args) bindVariable(scope, name, value);
+      scope.run.observer?.entered(source.parameters ?? [], scope);
       body(scope);
     });
   } catch (thrown) {

@@ -22,6 +22,7 @@ import { Definitions } from './loading/definitions.js';
 import { Functions } from './loading/functions.js';
 import { ResourceTypes } from './loading/resource-types.js';
 import { Types } from './loading/types.js';
+import type { Observer } from './observer.js';
 import { Scope } from './scope.js';
 import { Secrecy } from './secrecy.js';
 import { CallSite } from './views/call-site.js';
@@ -74,6 +75,8 @@ export class Run implements CompileContext {
   readonly calls: Span[] = [];
   /** The match under way, for the error where it never ends. */
   matching: Span | undefined = undefined;
+  /** Set before the site manifest runs, where the compile is traced. Such a compile must run all of its code. */
+  observer: Observer | undefined = undefined;
   readonly accumulator = new Accumulator();
   readonly secrecy = new Secrecy(this);
   private ruby: Plugins | undefined = undefined;

@@ -12,7 +12,7 @@ import { dig, type LookupKey, parseKey } from './key.js';
 import type { Layer } from './layer.js';
 import { type LayerKind, Layers } from './layers.js';
 import { checkedOptions, convert, OptionsTable } from './lookup-options.js';
-import { HASH, type Strategy, strategyOf } from './merge.js';
+import { EVERY_LEVEL, HASH, Strategy, strategyOf } from './merge.js';
 import { Search, type Session } from './search.js';
 
 export interface LookupRequest {
@@ -24,13 +24,19 @@ export interface LookupRequest {
   readonly defaults?: Hash | undefined;
   /** Set for `hiera()` and its kin, with the levels that the call puts on top. */
   readonly legacyLevels?: readonly string[] | undefined;
+  /** In place of any merge: goes on after the first answer, so that an explanation shows what it hides. */
+  readonly triesEveryLevel?: boolean | undefined;
 }
+
+/** Told of each lookup that code asks for, in a traced compile. */
+export type LookupObserver = (explanation: Explanation, isParameter: boolean) => void;
 
 const LAYER_KINDS: readonly LayerKind[] = ['global', 'environment', 'module'];
 const OPTIONS_KEY: LookupKey = { text: 'lookup_options', root: 'lookup_options', segments: [], moduleName: undefined };
 
 /** The lookups of one compile. No other compile has the arrays and hashes that it gives. */
 export class Lookups {
+  observer: LookupObserver | undefined = undefined;
   private readonly layers: Layers;
   private readonly session: Session;
   private readonly isBindingOff: boolean;
@@ -50,12 +56,12 @@ export class Lookups {
 
   /** Undefined where no level has the key. An undef that is found (null) does not replace a default expression. */
   classParameter(className: string, parameter: string, scope: HieraHost): Value | undefined {
-    return this.search(`${className}::${parameter}`, new Search(this.session, scope, this.current));
+    return this.observed(`${className}::${parameter}`, new Search(this.session, scope, this.current), undefined, true);
   }
 
   /** Undefined where no level has the key. */
   find(key: string, scope: HieraHost, request: LookupRequest = {}): Value | undefined {
-    return this.search(key, this.newSearch(scope, request), request.merge);
+    return this.observed(key, this.newSearch(scope, request), request.merge, false);
   }
 
   /** Looks the key up, and keeps every step. */
@@ -63,7 +69,7 @@ export class Lookups {
     const search = this.newSearch(scope, request);
     const explainer = new Explainer();
     search.explainer = explainer;
-    this.search(key, search, request.merge);
+    this.search(key, search, request.triesEveryLevel ? EVERY_LEVEL : request.merge);
     return explainer.explanation;
   }
 
@@ -99,7 +105,16 @@ export class Lookups {
     return search;
   }
 
-  private search(text: string, search: Search, merge?: Value): Value | undefined {
+  private observed(key: string, search: Search, merge: Value | undefined, isParameter: boolean): Value | undefined {
+    if (!this.observer || this.current) return this.search(key, search, merge);
+    const explainer = new Explainer();
+    search.explainer = explainer;
+    const value = this.search(key, search, merge);
+    this.observer(explainer.explanation, isParameter);
+    return value;
+  }
+
+  private search(text: string, search: Search, merge?: Value | Strategy): Value | undefined {
     const outer = this.current;
     this.current = search;
     try {
@@ -111,11 +126,11 @@ export class Lookups {
     }
   }
 
-  private answer(text: string, search: Search, merge: Value | undefined): Value | undefined {
+  private answer(text: string, search: Search, merge: Value | Strategy | undefined): Value | undefined {
     if (text === OPTIONS_KEY.text || text.startsWith('lookup_options.')) return undefined;
     const key = parseKey(text);
     const options = this.optionsTable(key.moduleName, search).optionsFor(key.root);
-    const strategy = strategyOf(merge ?? options?.get('merge'));
+    const strategy = merge instanceof Strategy ? merge : strategyOf(merge ?? options?.get('merge'));
     if (strategy.name !== 'first') {
       search.explainer?.note(`Merge strategy: ${strategy.name}${merge ? '' : ', from lookup_options'}`);
     }

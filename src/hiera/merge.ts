@@ -46,6 +46,17 @@ class First extends Strategy {
   }
 }
 
+class EveryLevel extends Strategy {
+  readonly name = 'first';
+
+  combine(high: Value): Value {
+    return high;
+  }
+}
+
+/** Gives the first answer, but asks every place. */
+export const EVERY_LEVEL: Strategy = new EveryLevel();
+
 class Unique extends Strategy {
   readonly name = 'unique';
 

@@ -3,10 +3,13 @@ import type { CallContext } from '../calls/context.js';
 import {
   asText,
   type Definitions,
+  type ErbListener,
   type Methods,
   parseTemplate,
   RObject,
+  type RString,
   type RValue,
+  renderObserved,
   renderTemplate,
   str,
   strings,
@@ -136,9 +139,11 @@ export const TEMPLATE_CLASSES: Definitions = {
 
 export function render(runtime: Runtime, template: Template, context: CallContext, path: string | undefined): Text {
   const wrapper = new TemplateWrapper(runtime, context, path);
-  return runtime.enter(
-    context,
-    () => runtime.bridge.strings.toPuppet(renderTemplate(runtime, template, wrapper)),
-    'in Ruby',
-  );
+  const run = (listener?: ErbListener): Text => {
+    const output = (): RString =>
+      listener ? renderObserved(runtime, template, wrapper, listener) : renderTemplate(runtime, template, wrapper);
+    return runtime.enter(context, () => runtime.bridge.strings.toPuppet(output()), 'in Ruby');
+  };
+  const { observer } = context.compile;
+  return observer ? observer.render(template.source, run) : run();
 }

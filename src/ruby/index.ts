@@ -6,6 +6,8 @@ import { STANDARD_LIBRARIES } from './library/index.js';
 import { Image, type ImageOptions } from './runtime/image.js';
 
 export * from './api.js';
+export type { ErbReads } from './erb/inputs.js';
+export { type ErbListener, type ErbWrite, renderObserved } from './erb/observed.js';
 export { parseTemplate, renderTemplate, type Template } from './erb/template.js';
 export { returnEarly } from './interpreter/early-exit.js';
 export { protect, toPupcError } from './runtime/boundary.js';

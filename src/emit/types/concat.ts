@@ -71,7 +71,7 @@ function emitTarget(resource: DeclaredResource, fragments: readonly DeclaredReso
 
 function contentOf(resource: DeclaredResource, fragments: readonly DeclaredResource[], workspace: Workspace): string {
   for (const fragment of fragments) workspace.include(fragment);
-  const ordered = inOrder(fragments, resource.text('order') !== 'alpha');
+  const ordered = fragmentsInOrder(resource, fragments);
   const newline = workspace.platform.family === 'windows' ? '\r\n' : '\n';
   const texts = ordered
     .map((fragment) => textOf(fragment, workspace))
@@ -92,7 +92,8 @@ function textOf(fragment: DeclaredResource, workspace: Workspace): string {
   return typeof content === 'string' ? content : textFromBytes(content);
 }
 
-function inOrder(fragments: readonly DeclaredResource[], numeric: boolean): DeclaredResource[] {
+export function fragmentsInOrder<T extends DeclaredResource>(target: DeclaredResource, fragments: readonly T[]): T[] {
+  const numeric = target.text('order') !== 'alpha';
   const keyOf = (fragment: DeclaredResource): SortKey =>
     [fragment.text('order') ?? '10', fragment.name].map((part) =>
       numeric && /^\d+$/.test(part) ? BigInt(part) : part,

@@ -6,6 +6,7 @@ import type { AttributeOperation } from '../../syntax/index.js';
 import { rubyToS } from '../../values/printing.js';
 import { Hash, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
+import { compilesObserved } from '../observer.js';
 import type { Scope } from '../scope.js';
 import { compileExpression, plainLiteralOf } from './compile.js';
 
@@ -50,11 +51,13 @@ export function compileParameters(
   onRepeat: (name: string) => Error,
 ): Code<Parameters> {
   const shape = shapeOf(operations.flatMap((operation) => (operation.kind === 'attribute' ? operation.name : [])));
-  let attributes: ((scope: Scope, into: Parameters) => Parameters) | undefined;
-  const oneByOne: Code<Parameters> = (scope) => {
-    attributes ??= compileAttributes(operations, (parameters: Parameters, name, parameter) => {
+  const compile = (): ((scope: Scope, into: Parameters) => Parameters) =>
+    compileAttributes(operations, (parameters: Parameters, name, parameter) => {
       if (!parameters.add(name, parameter)) throw onRepeat(name);
     });
+  let attributes = compilesObserved() ? compile() : undefined;
+  const oneByOne: Code<Parameters> = (scope) => {
+    attributes ??= compile();
     return attributes(scope, new Parameters(scope.origin));
   };
   if (shape.size < operations.length) return oneByOne;

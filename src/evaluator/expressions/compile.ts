@@ -3,6 +3,7 @@ import { Regexp } from '../../values/regexp.js';
 import { DEFAULT } from '../../values/rich.js';
 import { Float, isTruthy, type Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
+import { compileObserved, observed } from '../observer.js';
 import { compileAccess } from './access.js';
 import { compileArithmetic, compileNegation } from './arithmetic.js';
 import { compileRelationship } from './arrows.js';
@@ -23,6 +24,10 @@ function constant(value: Value): Code {
 }
 
 export function compileExpression(node: Expression): Code {
+  return observed(node, compileByKind(node));
+}
+
+function compileByKind(node: Expression): Code {
   switch (node.kind) {
     case 'string':
       return compileString(node);
@@ -125,11 +130,16 @@ export function compileExpression(node: Expression): Code {
  */
 export function compileBlock(block: Block, choice?: Expression, branch?: number): Code {
   if (block.length === 0 && !choice) return UNDEF;
-  let statements: Code[] | undefined;
+  let plain: Code[] | undefined;
+  let traced: Code[] | undefined;
   return (scope) => {
-    const { onStep } = scope.run;
+    const { onStep, observer } = scope.run;
     if (onStep && choice) onStep(choice, branch);
-    statements ??= block.map(compileStatement);
+    if (observer) {
+      if (branch !== undefined) observer.chose(branch);
+      traced ??= compileObserved(() => block.map(compileStatement));
+    } else plain ??= block.map(compileStatement);
+    const statements = (observer ? traced : plain) as Code[];
     let value: Value = null;
     for (let i = 0; i < statements.length; i++) {
       onStep?.(block[i]);
@@ -140,7 +150,8 @@ export function compileBlock(block: Block, choice?: Expression, branch?: number)
 }
 
 function compileStatement(node: Expression, index: number, block: Block): Code {
-  return node.kind === 'resource' && index < block.length - 1 ? compileResource(node, false) : compileExpression(node);
+  const isValueUnused = node.kind === 'resource' && index < block.length - 1;
+  return isValueUnused ? observed(node, compileResource(node, false)) : compileExpression(node);
 }
 
 export function withoutParentheses(node: Expression): Expression {

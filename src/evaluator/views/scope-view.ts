@@ -48,11 +48,17 @@ export class VariablesOfScope implements ScopeView {
 
   find(name: string): Value | undefined {
     if (/^\d+$/.test(name) && !this.scope.match) return this.scope.matchGroup(Number(name)) ?? undefined;
-    return this.scope.run.secrecy.hear(findVariable(this.exposed, name));
+    return this.read(name, findVariable(this.exposed, name));
   }
 
   findLocal(name: string): Value | undefined {
-    return this.scope.run.secrecy.hear(visibleVariable(this.exposed, name));
+    return this.read(name, visibleVariable(this.exposed, name));
+  }
+
+  private read(name: string, value: Value | undefined): Value | undefined {
+    const { observer, secrecy } = this.scope.run;
+    if (value !== undefined) observer?.read(name, this.scope, value);
+    return secrecy.hear(value);
   }
 
   get(name: string): Value {
@@ -62,6 +68,7 @@ export class VariablesOfScope implements ScopeView {
 
   set(name: string, value: Value): void {
     bindVariable(this.scope, name, value);
+    this.scope.run.observer?.wrote(name, this.scope);
   }
 
   overwrite(name: string, value: Value): void {

@@ -30,6 +30,7 @@ export interface ProgramOptions {
   /** The frame that an `eval` sees. Only the names of its locals matter, so a program serves any frame like it. */
   readonly within?: Frame | undefined;
   readonly label?: string | undefined;
+  readonly watch?: Unit['watch'];
 }
 
 let rules: Unit['rules'] | undefined;
@@ -40,7 +41,7 @@ export class Program {
   private tree: N.Node | null;
   private code: Code | undefined = undefined;
 
-  constructor(source: Source, { generated, within, label }: ProgramOptions = {}) {
+  constructor(source: Source, { generated, within, label, watch }: ProgramOptions = {}) {
     const text = generated?.code ?? source.text;
     const bytes = bytesFromText(text);
     const fromByte = bytes.length === text.length ? (byte: number): number => byte : byteOffsets(text, bytes.length);
@@ -57,7 +58,12 @@ export class Program {
         variableRules,
       ].flatMap((group) => group()),
     );
-    const unit: Unit = { source, rules, offsetOf: generated ? (byte) => generated.offsetOf(fromByte(byte)) : fromByte };
+    const unit: Unit = {
+      source,
+      rules,
+      watch,
+      offsetOf: generated ? (byte) => generated.offsetOf(fromByte(byte)) : fromByte,
+    };
     const result = parseBytes(bytes, within && [...visibleNames(within), []]);
     const outer = within && scopeOf(unit, within);
     this.scope = new Scope(

@@ -22,12 +22,16 @@ export function rule<T>(type: new (...args: never[]) => T, compile: (node: T, sc
   return [type, compile];
 }
 
+/** Told of each node as it is compiled, the root first. It may wrap the node's code. */
+export type Watch = (node: N.Node, scope: Scope, compile: () => Code) => Code;
+
 /** One parsed text. */
 export interface Unit {
   readonly source: Source;
   readonly rules: ReadonlyMap<unknown, Rule[1]>;
   /** From a byte of what prism read to an offset in the source. */
   offsetOf(byte: number): number;
+  readonly watch?: Watch | undefined;
 }
 
 export type ScopeKind = 'file' | 'eval' | 'module' | 'method' | 'block';
@@ -57,6 +61,11 @@ export class Scope implements FrameCode {
 
   compile(node: N.Node | null, flow: Flow = 0): Code {
     if (!node) return nothing;
+    const { watch } = this.unit;
+    return watch ? watch(node, this, () => this.byRule(node, flow)) : this.byRule(node, flow);
+  }
+
+  private byRule(node: N.Node, flow: Flow): Code {
     const compile = this.unit.rules.get(node.constructor);
     return compile ? compile(node as never, this, flow) : this.refuse(node, 'syntax here');
   }
