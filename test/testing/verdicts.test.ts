@@ -33,8 +33,8 @@ const runSpec = (body, files, setup) =>
     setup,
   )[0];
 
-test('every example gets the verdict and the exception that rspec-puppet gives', () => {
-  const directory = `${SPECS}/verdicts`;
+test.each(['verdicts', 'agent'])('every example of %s gets the verdict and the exception that RSpec gives', (name) => {
+  const directory = `${SPECS}/${name}`;
   const verdicts = run(directory).flatMap(({ file, examples }) =>
     examples.map(({ id, status, failure }) => [
       `.${file.slice(directory.length)}[${id}]`,

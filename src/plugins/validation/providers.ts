@@ -15,6 +15,7 @@ import {
   RProc,
   RRegexp,
   type RValue,
+  str,
   symbol,
   toS,
   truthy,
@@ -23,7 +24,7 @@ import {
 import { noMethodError } from '../../ruby/runtime/missing.js';
 import { accessors } from '../api/accessors.js';
 import { autoloadFolders, findOnLoadPath } from '../api/load-path.js';
-import { modelOf, optionPairs, providerNamed, type TypeModel } from '../resource-types/type.js';
+import { modelOf, providerNamed, type TypeModel } from '../resource-types/type.js';
 import { onModel } from '../resource-types/type-methods.js';
 import { runtimeOf } from '../runtime.js';
 import { isCompiling, ivar } from './attributes.js';
@@ -38,7 +39,7 @@ interface Declared {
 }
 
 const newDeclarations = (): Map<RValue, Declared> => new Map();
-const newFeatureMethods = (): Map<string, string[]> =>
+export const newFeatureMethods = (): Map<string, string[]> =>
   new Map([
     ['package upgradeable', ['update', 'latest']],
     ['package installable', ['install']],
@@ -78,20 +79,22 @@ export function hasFeature(vm: VM, provider: RClass, feature: string): boolean {
   return isInherited || methods.every((name) => provider.findMethod(name)?.visibility === 'public');
 }
 
-export function factText(vm: VM, fact: string): string {
+export function factText(vm: VM, fact: RValue): string {
   const facter = vm.send(vm.send(vm.constant('Puppet'), 'runtime'), '[]', [symbol('facter')]);
-  return toS(vm, vm.send(facter, 'value', [symbol(fact)])).toLowerCase();
+  return toS(vm, vm.send(facter, 'value', [fact])).toLowerCase();
 }
 
-function matchesFact(vm: VM, fact: string, wanted: RValue): boolean {
-  if (fact === 'feature') return truthy(vm.send(vm.send(vm.constant('Puppet'), 'features'), `${toS(vm, wanted)}?`));
+function matchesFact(vm: VM, fact: RValue, wanted: RValue): boolean {
+  if (fact === symbol('feature'))
+    return truthy(vm.send(vm.send(vm.constant('Puppet'), 'features'), `${toS(vm, wanted)}?`));
   const text = factText(vm, fact);
   return wanted instanceof RRegexp ? wanted.regex.test(text) : text !== '' && text === toS(vm, wanted).toLowerCase();
 }
 
 /** In a compile every command and file that a provider asks for counts as present, as under rspec-puppet. */
 function holds(vm: VM, conditions: RHash): boolean {
-  return optionPairs(vm, conditions).every(([test, given]) => {
+  return [...conditions.entries()].every(({ key, value: given }) => {
+    const test = toS(vm, key);
     const values = flattened(vm, [given]);
     const isTrue = (value: RValue): boolean => truthy(value instanceof RProc ? value.call([]) : value);
     if (test === 'for_binary' || (test === 'exists' && isCompiling(vm))) return true;
@@ -101,7 +104,7 @@ function holds(vm: VM, conditions: RHash): boolean {
     }
     if (test === 'true' || test === 'false') return values.every((value) => isTrue(value) === (test === 'true'));
     if (test === 'any') return values.some(isTrue);
-    const matches = (value: RValue): boolean => matchesFact(vm, test, value);
+    const matches = (value: RValue): boolean => matchesFact(vm, key, value);
     return test === 'feature' ? values.every(matches) : values.some(matches);
   });
 }
@@ -156,7 +159,7 @@ function defaultProvider(vm: VM, klass: RClass): RValue {
   if (klass.getIvar('@defaultprovider')) return ivar(klass, '@defaultprovider');
   const model = modelOf(vm, klass);
   if (model.schema)
-    return loadProvider(vm, model, usualProvider(model.name, { fact: (path) => factText(vm, path) }).name);
+    return loadProvider(vm, model, usualProvider(model.name, { fact: (path) => factText(vm, str(path)) }).name);
   const [chosen = null] = suitableProviders(vm, model).sort((a, b) => specificity(vm, b) - specificity(vm, a));
   // In one Ruby for many compiles, the next node may have other facts.
   if (!isCompiling(vm)) klass.setIvar('@defaultprovider', chosen);

@@ -6,9 +6,10 @@ import { INSTANCE_DEFINITIONS } from '../../plugins/validation/definitions.js';
 import type { VM } from '../../ruby/index.js';
 import { COMMAND_CLASSES } from './commands.js';
 import { FACTER_API } from './facter/index.js';
+import { LACKED_NAMES } from './lacked-names.js';
 import { LEGACY_SCOPE_CLASSES } from './legacy-scope.js';
 import { LOG_CLASSES } from './logs.js';
-import { setStandardVariables } from './machine.js';
+import { setUpVariables } from './machine.js';
 import { FILE_RECORD_CLASSES } from './providers/file-records.js';
 import { FILE_TYPE_CLASSES } from './providers/file-types.js';
 import { PARSED_FILE_CLASSES } from './providers/parsed-file.js';
@@ -45,6 +46,7 @@ const DEFINITIONS = [
   FILE_TYPE_CLASSES,
   PARSED_FILE_CLASSES,
   RESOURCE_API_PROVIDERS,
+  LACKED_NAMES,
 ];
 
 function complete(vm: VM, model: TypeModel): void {
@@ -58,7 +60,7 @@ function complete(vm: VM, model: TypeModel): void {
 }
 
 export function installAgent(vm: VM): void {
-  setStandardVariables(vm);
+  setUpVariables(vm);
   searchLoadPath(vm);
   for (const definitions of DEFINITIONS) vm.define(definitions);
   vm.state(newTypeListeners).push((model) => complete(vm, model));

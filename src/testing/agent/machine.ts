@@ -1,19 +1,20 @@
 // The machine on which specs seem to run: a Debian server that has the standard tools and nothing else installed.
 import { basename, dirname } from '../../base/paths.js';
 import { addLegacyFacts, facterFacts } from '../../inventory/index.js';
-import { type RValue, str, toS, type VM } from '../../ruby/index.js';
+import { RHash, type RValue, str, toS, type VM } from '../../ruby/index.js';
 import type { Hash } from '../../values/value.js';
 import { sessionOf } from '../puppet/session.js';
+import { type HookPosition, type HookScope, SelfProc, worldOf } from '../rspec/world.js';
 import { asks } from './natives.js';
 
 const SYSTEM = 'debian-12';
 const PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
-/** What any machine that can run RSpec has. */
+/** What nearly any machine that runs specs has. */
 const STANDARD_TOOLS: ReadonlySet<string> = new Set(
-  `awk basename bash cat chgrp chmod chown cp cut date df diff dirname echo env false find getent grep gunzip gzip head
-  hostname id ln ls mkdir mktemp mv readlink rm rmdir ruby sed sh sleep sort stat tail tar test touch tr true uname uniq
-  wc which xargs`.split(/\s+/),
+  `apt-cache apt-get awk basename bash cat chgrp chmod chown cp curl cut date df diff dirname dpkg dpkg-query echo env false
+  find gem getent git grep gunzip gzip head hostname id ln ls mkdir mktemp mount mv node openssl perl ps python3 readlink rm
+  rmdir ruby sed sh sleep sort stat su tail tar test touch tr true uname uniq wc which xargs`.split(/\s+/),
 );
 
 const STANDARD_FILES = /^\/etc(\/(fstab|group|hosts|passwd|resolv\.conf|services|shadow|shells))?$/;
@@ -29,10 +30,23 @@ export function machineFacts(): Hash {
   return facts;
 }
 
-/** The real variables stay outside the sandbox. */
-export function setStandardVariables({ host: { variables } }: VM): void {
+/** The real variables stay outside the sandbox. rspec-puppet puts back, after each example, those that a group began with. */
+export function setUpVariables(vm: VM): void {
+  const { variables } = vm.host;
   for (const [name, value] of Object.entries({ PATH, HOME: '/root' }))
     if (!variables.has(name)) variables.set(name, value);
+  let saved: [string, string][] = [];
+  const hook = (position: HookPosition, scope: HookScope, work: () => void): void => {
+    const block = new SelfProc(() => work() ?? null);
+    worldOf(vm).hooks.push({ position, scope, filter: new RHash(), block });
+  };
+  hook('before', 'context', () => {
+    saved = [...variables];
+  });
+  hook('after', 'example', () => {
+    variables.clear();
+    for (const [name, value] of saved) variables.set(name, value);
+  });
 }
 
 /** For a provider that needs a file to be there. */

@@ -19,6 +19,7 @@ import {
 } from '../../ruby/index.js';
 import { EXAMPLE_GROUP, exampleMethod, groupMethod, includeShared, nestedSharedMethod } from './groups.js';
 import { hookMethods } from './hooks.js';
+import { newFramework, useMocha } from './mocks/mocha.js';
 import { newVerification } from './mocks/verifying.js';
 import { fitsAny, takeMetadata, worldOf } from './world.js';
 
@@ -120,7 +121,15 @@ const configurationMethods: Methods = {
   ),
   alias_example_to: aliasMethod((_vm, args) => exampleMethod(() => takeMetadata([...args]))),
   alias_example_group_to: aliasMethod((_vm, args) => groupMethod(() => takeMetadata([...args]))),
-  'mock_with mock_framework= expect_with': [1, MANY, (vm, _self, _args, block) => block?.call([options(vm)]) ?? null],
+  expect_with: [1, MANY, (vm, _self, _args, block) => block?.call([options(vm)]) ?? null],
+  'mock_with mock_framework=': [
+    1,
+    1,
+    (vm, _self, [name], block) => {
+      if (name === symbol('mocha')) useMocha(vm);
+      return block?.call([options(vm)]) ?? null;
+    },
+  ],
   mock_framework: [0, 0, (vm) => options(vm)],
   reporter: [0, 0, (vm) => handle(vm, 'RSpec::Core::Reporter', undefined)],
   [HARMLESS_CALLS.split(/\s+/).join(' ')]: [0, MANY, () => null],
@@ -168,7 +177,7 @@ export const CONFIGURATION_CLASSES: Definitions = {
   'RSpec::Core::FrameworkOptions': {
     superclass: 'Object',
     methods: {
-      framework_name: [0, 0, () => symbol('rspec')],
+      framework_name: [0, 0, (vm) => symbol(vm.state(newFramework).name)],
       'verify_partial_doubles=': verificationSwitch('partialDoubles'),
       'verify_doubled_constant_names=': verificationSwitch('constantNames'),
       [HARMLESS_OPTIONS.replace(/\s+/g, ' ')]: [1, 1, () => null],

@@ -18,7 +18,8 @@ import type { Hash } from '../../../values/value.js';
 import { toRuby } from '../../puppet/objects.js';
 import { machineFacts } from '../machine.js';
 import { asks } from '../natives.js';
-import { coreValue, Fact } from './fact.js';
+import { CoreFacts } from './core-facts.js';
+import { Fact } from './fact.js';
 
 export const ANSWER = 'Facter::ResolvedFact';
 
@@ -42,7 +43,11 @@ export class Collection {
   /** From a file that pupc could not load, and which may define any fact. */
   private obstacle: PupcError | undefined = undefined;
 
-  constructor(private readonly vm: VM) {}
+  private core: CoreFacts;
+
+  constructor(private readonly vm: VM) {
+    this.core = new CoreFacts(vm);
+  }
 
   clear(given?: () => Hash): void {
     this.flush();
@@ -53,6 +58,7 @@ export class Collection {
 
   reset(): void {
     this.facts.clear();
+    this.core = new CoreFacts(this.vm);
     this.loaded = new Set();
     this.folders = [];
     this.given = undefined;
@@ -63,7 +69,7 @@ export class Collection {
   }
 
   fact(name: string): Fact {
-    return entryOf(this.facts, name, () => new Fact(this.vm, name));
+    return entryOf(this.facts, name, () => new Fact(this.vm, name, this.core));
   }
 
   /** By dotted path. Null where there is no such fact. */
@@ -106,7 +112,7 @@ export class Collection {
     if (given !== undefined) return dig(given, keys);
     for (const folder of this.searchPath()) this.load(`${folder}/${query}.rb`);
     const isKnown = (): boolean => this.facts.has(query) || this.facts.has(root);
-    const core = isKnown() ? null : coreValue(this.vm, root);
+    const core = isKnown() ? null : this.core.value(root);
     if (core !== null) return dig(core, keys);
     if (!isKnown()) this.loadAll();
     if (!isKnown() && this.obstacle) throw this.obstacle;

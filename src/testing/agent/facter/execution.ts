@@ -13,12 +13,14 @@ import {
   type VM,
 } from '../../../ruby/index.js';
 import { findProgram, searchPath } from '../machine.js';
+import { UNAME, unameOutput } from './core-facts.js';
 
 const FAILURE = 'Facter::Core::Execution::ExecutionFailure';
 const NOT_FOUND = 127;
 
 function execute(vm: VM, command: RValue, onFail: RValue): RValue {
   const line = asText(vm, command);
+  if (line === UNAME) return str(unameOutput());
   const { status, stdout } = vm.host.outside.run({ argv: ['/bin/sh', '-c', line] });
   vm.globals.set('$?', new RStatus(status));
   if (status !== NOT_FOUND || stdout !== '') return str(stdout.trim());

@@ -11,17 +11,12 @@ import {
   toS,
   type VM,
 } from '../../../ruby/index.js';
-import { toRuby } from '../../puppet/objects.js';
-import { machineFacts } from '../machine.js';
 import { doing, ivar, standardErrorOf } from '../natives.js';
+import { CoreFacts } from './core-facts.js';
 import { Resolution } from './resolution.js';
 
 const FACT = 'Facter::Util::Fact';
 const OPTIONS: readonly string[] = ['name', 'value', 'timeout', 'weight'];
-
-export function coreValue(vm: VM, name: string): RValue {
-  return toRuby(vm, machineFacts().get(name));
-}
 
 export class Fact extends RObject {
   private readonly resolutions: Resolution[] = [];
@@ -31,6 +26,7 @@ export class Fact extends RObject {
   constructor(
     private readonly vm: VM,
     readonly name: string,
+    private readonly core: CoreFacts = new CoreFacts(vm),
   ) {
     super(vm.classNamed(FACT));
   }
@@ -71,13 +67,12 @@ export class Fact extends RObject {
   /** Facter's own value wins over a resolution that has no weight. */
   private search(): RValue {
     const suitable = this.resolutions.filter(({ confines }) => confines.every((holds) => holds()));
-    const core = coreValue(this.vm, this.name);
     for (const resolution of suitable.sort((a, b) => b.weight - a.weight)) {
       const value = resolution.resolve();
       if (value === undefined) break;
-      if (value !== null) return resolution.weight > 0 ? value : (core ?? value);
+      if (value !== null) return resolution.weight > 0 ? value : (this.core.value(this.name) ?? value);
     }
-    return core;
+    return this.core.value(this.name);
   }
 }
 

@@ -43,6 +43,7 @@ const statics: Methods = {
   search_path: [0, 0, (vm) => strings(collectionOf(vm).folders)],
   // These write only to Facter's own log.
   clear_messages: [0, 0, () => null],
+  'debugging? trace?': [0, 0, () => false],
   log_exception: [1, 2, () => null],
   // Facter 4 has no such method, and answers nil for any that it lacks.
   collection: [0, 0, () => null],

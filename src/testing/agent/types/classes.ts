@@ -1,5 +1,6 @@
 // What a spec asks of a resource type itself. As on an agent, a type loads all of its providers as soon as it is defined.
 import { PupcError } from '../../../base/errors.js';
+import { accessors } from '../../../plugins/api/accessors.js';
 import { autoloadFolders, findOnLoadPath } from '../../../plugins/api/load-path.js';
 import { constantName } from '../../../plugins/resource-types/attribute.js';
 import {
@@ -11,7 +12,7 @@ import {
 } from '../../../plugins/resource-types/type.js';
 import { onModel } from '../../../plugins/resource-types/type-methods.js';
 import { attributeClass } from '../../../plugins/validation/instances.js';
-import { loadProvider, providerNames } from '../../../plugins/validation/providers.js';
+import { loadProvider, newFeatureMethods, providerNames } from '../../../plugins/validation/providers.js';
 import { METAPARAMETERS } from '../../../resources/core-schemas.js';
 import {
   asName,
@@ -22,7 +23,7 @@ import {
   type RClass,
   RHash,
   type RModule,
-  type RObject,
+  RObject,
   RString,
   RSymbol,
   type RValue,
@@ -32,7 +33,9 @@ import {
   type VM,
 } from '../../../ruby/index.js';
 import { lackedGem } from '../../gems/lacked.js';
-import { asks, doing, ivar } from '../natives.js';
+import { asks, doing, ivar, methodsFor } from '../natives.js';
+
+const FEATURE = 'Puppet::Util::ProviderFeatures::ProviderFeature';
 
 function autoloading<T>(vm: VM, feature: string, load: () => T): T {
   try {
@@ -150,6 +153,21 @@ const statics: Methods<RClass> = {
     0,
     (_vm, klass) => ['exists?', 'create', 'destroy'].every((name) => klass.findMethod(name)?.visibility === 'public'),
   ],
+  ...methodsFor('eachautorequire eachautobefore eachautosubscribe eachautonotify', (name) =>
+    onModel(0, 0, (vm, { relationships, schema, definition }, _args, block) => {
+      if (schema || definition) throw vm.unsupported(`method ${name} of a type that has no such blocks`);
+      const own = relationships.filter(({ kind }) => `each${kind}` === name);
+      return vm.send(new RHash(own.map(({ target, titles }) => [symbol(target), titles ?? null])), 'each', [], block);
+    }),
+  ),
+  provider_feature: onModel(1, 1, (vm, model, [name]) => {
+    if (!asks(vm, vm.send(model.klass, 'features'), 'include?', name)) return null;
+    const methods = vm.state(newFeatureMethods).get(`${model.name} ${toS(vm, name)}`);
+    const feature = new RObject(vm.classNamed(FEATURE));
+    feature.setIvar('@name', name);
+    feature.setIvar('@methods', methods ? new RArray(methods.map(symbol)) : null);
+    return feature;
+  }),
   needs_ensure_retrieved: [0, 0, () => true],
   providers: onModel(0, 0, (vm, model) => new RArray(Array.from(allProviders(vm, model).keys(), symbol))),
   'validprovider?': onModel(1, 1, (vm, model, [name]) => {
@@ -198,5 +216,6 @@ function providerName(vm: VM, given: RValue): RValue {
 
 export const TYPE_CLASS_METHODS: Definitions = {
   'Puppet::Type': { statics, setup: offerTypes },
+  [FEATURE]: { superclass: 'Object', methods: accessors('name methods'), lacks: { methods: '*' } },
   'Puppet::Parameter::Provider': { methods: providerParameter },
 };

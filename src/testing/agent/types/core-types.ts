@@ -16,6 +16,7 @@ import {
   RSymbol,
   type RValue,
   splat,
+  str,
   symbol,
   toS,
   type VM,
@@ -75,7 +76,7 @@ const isListed = (names: string | undefined, name: string): boolean => names?.sp
 function agentOf(vm: VM): Agent {
   return {
     isWindows: asks(vm, vm.constant('Puppet::Util::Platform'), 'windows?'),
-    fact: (path) => factText(vm, path),
+    fact: (path) => factText(vm, str(path)),
     attributesOf(type) {
       const model = typeNamed(vm, type);
       return model && new Set([...model.properties.keys(), ...model.parameters.keys()]);
@@ -148,11 +149,23 @@ const MESSAGE_METHODS: Methods<RObject> = { default: [0, 0, (vm, self) => vm.sen
 const BEHAVIOUR = `autorequire autobefore autosubscribe autonotify retrieve currentpropvalues flush pre_run_check refresh
   generate eval_generate exist? stat to_hash`;
 
+/** Without systemd's own command, Puppet falls back on Debian's scripts. */
+function serviceProvider(vm: VM, type: RClass): RValue {
+  const usual =
+    vm.singletonClass(vm.classNamed('Puppet::Type')).findMethod('defaultprovider')?.call(vm, type, []) ?? null;
+  const needs = vm.instantiate('Puppet::Confine::Exists', [true]);
+  const isUnfit =
+    usual === vm.send(type, 'provider', [symbol('systemd')]) && !asks(vm, needs, 'pass?', str('systemctl'));
+  return isUnfit && !type.getIvar('@defaultprovider') ? vm.send(type, 'provider', [symbol('debian')]) : usual;
+}
+
 /** Those that a compile uses are left to it. */
 export function dressCoreType(vm: VM, { klass, parameters, properties }: TypeModel, schema: ResourceSchema): void {
   const storage = STORAGE[schema.name] as Storage | undefined;
   for (const [name, attribute] of [...parameters, ...properties]) dressAttribute(vm, schema, name, attribute);
   vm.singletonClass(klass).addMethods(refused('instances features', `the type ${schema.name}`));
+  if (schema.name === 'service')
+    outsideCompiles(vm.singletonClass(klass), { defaultprovider: [0, 0, serviceProvider] });
   const base = vm.classNamed('Puppet::Type');
   const inherited = (name: string, self: RObject, args: RValue[]): RValue =>
     base.findMethod(name)?.call(vm, self, args) ?? null;

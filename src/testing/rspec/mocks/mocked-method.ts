@@ -78,7 +78,7 @@ export class MockedMethod {
     this.admit(rule);
     if (role === 'allowed') this.allowances.unshift(rule);
     else {
-      this.expectations.unshift(rule);
+      this.expectations.push(rule);
       this.space.checks.push(() => {
         if (!rule.isMet) throw this.miscounted(rule, rule.calls);
       });
