@@ -13,5 +13,5 @@ export { type Typed, typeAt, variablesAt, variablesOfClass } from './places.js';
 export type { Defined } from './project/definitions.js';
 export { SECTIONS, type Section } from './project/layout.js';
 export type { Classified, IndexSetup } from './project/setup.js';
-export type { ComputedName, DataEntry, Mention, OuterRead, ProjectFile, Summary } from './summary/summary.js';
+export type { ComputedName, DataEntry, Mention, Order, OuterRead, ProjectFile, Summary } from './summary/summary.js';
 export type { Occurrence, Role, SymbolKind, SymbolName } from './symbols.js';

@@ -3,8 +3,12 @@ export function nearestWords(word: string, candidates: Iterable<string>, most = 
   const wanted = word.toLowerCase();
   const allowed = Math.max(1, Math.min(mostEdits, Math.floor(wanted.length / 3)));
   const near: [string, number][] = [];
-  for (const candidate of new Set(candidates)) {
+  const letters = lettersOf(wanted);
+  for (const candidate of candidates instanceof Set ? candidates : new Set(candidates)) {
     if (candidate === word || Math.abs(candidate.length - wanted.length) > allowed) continue;
+    // An edit brings in one letter at most and takes one away, which rules out most candidates cheaply.
+    const other = lettersOf(candidate);
+    if (bitsIn(letters & ~other) > allowed || bitsIn(other & ~letters) > allowed) continue;
     const distance = editDistance(wanted, candidate.toLowerCase());
     if (distance <= allowed) near.push([candidate, distance]);
   }
@@ -24,8 +28,25 @@ export function spellingHint(
   return nearest === undefined ? undefined : `Did you mean '${prefix}${nearest}'?`;
 }
 
+/** A bit for each letter that occurs, in either case. */
+function lettersOf(word: string): number {
+  let bits = 0;
+  for (let at = 0; at < word.length; at++) bits |= 1 << (word.charCodeAt(at) & 31);
+  return bits;
+}
+
+function bitsIn(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
 /** Swapping two neighbours counts as one edit. */
-function editDistance(a: string, b: string): number {
+function editDistance(first: string, second: string): number {
+  // Names in one namespace mostly start alike.
+  let shared = 0;
+  while (shared < first.length && first[shared] === second[shared]) shared++;
+  const [a, b] = [first.slice(shared), second.slice(shared)];
   let older: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 1; i <= a.length; i++) {

@@ -1,10 +1,13 @@
 import type { CodeIndex, Summary } from '../analysis/index.js';
 import { limitExceeded } from '../base/limits.js';
+import { oncePer } from '../base/once-per.js';
 import type { Machine } from '../compiler/machine.js';
+import type { Module } from '../environment/module.js';
 import { Absences, type ModuleUse } from './absences.js';
 import { FileContext, type Pass } from './context.js';
 import { type Finding, Findings, inOrder } from './finding.js';
 import { checkCode } from './rules/code.js';
+import { Rings } from './rules/cycles.js';
 import { checkData, checkHieraConfig, checkStrayData } from './rules/data.js';
 import { Inclusions } from './rules/inclusions.js';
 import { checkMetadata, checkPlan, checkTask } from './rules/metadata.js';
@@ -66,7 +69,18 @@ export class Checker {
   private get pass(): Pass {
     const { index } = this;
     if (this.latest?.revision !== index.revision) {
-      const pass = { index, absences: new Absences(index.joins), inclusions: new Inclusions(index.joins) };
+      const { joins } = index;
+      const variablesIn = oncePer(
+        (module: Module) =>
+          new Set(joins.corpus.summariesIn(module, 'code').flatMap(({ variables }) => [...variables])),
+      );
+      const pass = {
+        index,
+        absences: new Absences(joins),
+        inclusions: new Inclusions(joins),
+        rings: new Rings(joins),
+        variablesIn,
+      };
       this.latest = { revision: index.revision, pass };
     }
     return this.latest.pass;

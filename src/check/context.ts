@@ -1,12 +1,14 @@
 import type { CodeIndex, FileAnalysis, Joins, Summary } from '../analysis/index.js';
 import { valueOfType } from '../analysis/inference/values.js';
 import type { Span } from '../base/source.js';
+import type { Module } from '../environment/module.js';
 import { type Expression, extentOf, type Node } from '../syntax/index.js';
 import type { Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import type { Absence, Absences, ModuleUse } from './absences.js';
 import { type Details, Findings } from './finding.js';
 import type { Rule, Severity } from './rule-list.js';
+import type { Rings } from './rules/cycles.js';
 import type { Inclusions } from './rules/inclusions.js';
 
 /** What the checks of all files share, until one changes. */
@@ -14,6 +16,9 @@ export interface Pass {
   readonly index: CodeIndex;
   readonly absences: Absences;
   readonly inclusions: Inclusions;
+  readonly rings: Rings;
+  /** The name of each variable that a module's code sets or reads. */
+  variablesIn(module: Module): ReadonlySet<string>;
 }
 
 /** One file under check. */

@@ -1,11 +1,14 @@
+import { oncePer } from '../../base/once-per.js';
+import type { Span } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
-import { groupsOf } from '../../catalog/graph-walks.js';
 import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import type { ClassDefinition } from '../../syntax/index.js';
+import { ANY } from '../../types/index.js';
+import { groupsFrom } from '../groups.js';
 import type { Defined } from '../project/definitions.js';
 import type { OuterRead, Summary } from '../summary/summary.js';
 import { ownerAndLeaf } from '../symbols.js';
-import type { Binding, FileAnalysis, Joins } from './analysis.js';
+import type { Binding, Elsewhere, FileAnalysis, Joins } from './analysis.js';
 import { hasOtherCallers, outlineOf } from './bodies.js';
 import { analyse } from './inference.js';
 import type { Frame } from './scope.js';
@@ -39,10 +42,9 @@ export class Analyses {
     if (summary.tree) return { frames: [this.of(summary).frameAt(offset) ?? []].flat(), isComplete: true };
     if (language !== 'erb') return { frames: [], isComplete: false };
     return entryOf(this.callers, summary, () => {
-      const frames = corpus.mentions('template', name, ['code']).flatMap(({ node }) => {
-        const caller = node && corpus.summaryAt(node.source.path);
-        return (node && caller && this.of(caller).frameAt(node.start)) ?? [];
-      });
+      const frames = corpus
+        .mentions('template', name, ['code'])
+        .flatMap(({ node }) => (node && this.frameAround(node)) ?? []);
       return { frames, isComplete: !hasOtherCallers(this.joins, name) };
     });
   }
@@ -50,10 +52,7 @@ export class Analyses {
   /** The frames of all that could render a template under a computed name, or through another template. */
   possibleCallersOf({ file: { name } }: Summary): Frame[] {
     const { corpus } = this.joins;
-    const byName = corpus.computed('template', name, ['code']).flatMap(({ span }) => {
-      const caller = corpus.summaryAt(span.source.path);
-      return (caller && this.of(caller).frameAt(span.start)) ?? [];
-    });
+    const byName = corpus.computed('template', name, ['code']).flatMap(({ span }) => this.frameAround(span) ?? []);
     const isNested =
       corpus.mentions('template', name, ['templates']).length +
         corpus.computed('template', name, ['templates']).length >
@@ -86,23 +85,28 @@ export class Analyses {
     ];
   }
 
+  private readonly frameAround = oncePer(({ source, start }: Span): Frame | null => {
+    const summary = this.joins.corpus.summaryAt(source.path);
+    return (summary && this.of(summary).frameAt(start)) ?? null;
+  });
+
   private outlineOf(defined: Defined<ClassDefinition>): Frame {
     return entryOf(this.outlines, defined.node, () => outlineOf(this.joins, defined));
   }
 
   /** A file comes after those whose variables it reads. Files that read each other's see only their outlines. */
   private analyseFrom(start: Summary): void {
-    const numbers = new Map([[start, 0]]);
-    const successors: number[][] = [];
-    for (const summary of numbers.keys()) {
-      const needed = this.neededBy(summary).filter((other) => !this.done.has(other));
-      successors.push(needed.map((other) => entryOf(numbers, other, () => numbers.size)));
-    }
-    const summaries = [...numbers.keys()];
-    const classFrames = (defined: Defined<ClassDefinition>): Frame =>
-      this.done.get(defined.summary)?.classes.get(defined.node) ?? this.outlineOf(defined);
-    for (const group of groupsOf(successors).reverse()) {
-      const analyses = Array.from(group, (number) => analyse(summaries[number], this.joins, classFrames));
+    const elsewhere: Elsewhere = {
+      frameOf: (defined) => this.done.get(defined.summary)?.classes.get(defined.node) ?? this.outlineOf(defined),
+      typeOf: (node) => {
+        const summary = this.joins.corpus.summaryAt(node.source.path);
+        return (summary && this.done.get(summary)?.typeOf(node)) ?? ANY;
+      },
+    };
+    for (const group of groupsFrom(start, (summary) =>
+      this.neededBy(summary).filter((other) => !this.done.has(other)),
+    )) {
+      const analyses = group.map((summary) => analyse(summary, this.joins, elsewhere));
       for (const analysis of analyses) this.done.set(analysis.summary, analysis);
     }
   }
@@ -112,6 +116,13 @@ export class Analyses {
     for (const { kind, role, name } of summary.tree ? summary.mentions : []) {
       if (kind === 'class' && (role === 'use' || role === 'inherits')) names.add(name);
     }
-    return [...names].flatMap((name) => this.joins.definitions.find('classDefinition', name, summary)?.summary ?? []);
+    const { definitions, corpus } = this.joins;
+    const isOfCallers = summary.tree?.kind === 'epp' && !summary.tree.parameters;
+    const calls = isOfCallers ? corpus.mentions('template', summary.file.name, ['code']) : [];
+    const callers = calls.flatMap(({ span }) => corpus.summaryAt(span.source.path) ?? []);
+    return [
+      ...callers,
+      ...[...names].flatMap((name) => definitions.find('classDefinition', name, summary)?.summary ?? []),
+    ];
   }
 }

@@ -41,8 +41,13 @@ export interface CallTarget {
   readonly signatures: readonly Signature[] | undefined;
 }
 
-/** Gives the variables of a class in another file, or of one that comes later in this file. */
-export type ClassFrames = (defined: Defined<Tree.ClassDefinition>) => Frame;
+/** What the analysis of one file may ask of others. */
+export interface Elsewhere {
+  /** The variables of a class in another file, or of one that comes later in this file. */
+  frameOf(defined: Defined<Tree.ClassDefinition>): Frame;
+  /** The type of an argument that a manifest gives to this template. */
+  typeOf(node: Tree.Expression): Type;
+}
 
 /** The variables and types of one manifest or EPP template. */
 export class FileAnalysis {

@@ -1,8 +1,10 @@
 // Classes, defines, nodes, functions and templates: the variables with which each body starts.
+
+import { appendTo } from '../../base/tables.js';
 import type * as Tree from '../../syntax/index.js';
 import { walk } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
-import { ANY, ARRAY, STRING } from '../../types/index.js';
+import { ANY, ARRAY, EMPTY_HASH, STRING, StringType } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import type { Defined } from '../project/definitions.js';
 import { argumentsOf, itemsOf, literalText } from '../summary/literals.js';
@@ -12,6 +14,7 @@ import { typeOfData } from './data.js';
 import type { Inference } from './inference.js';
 import { mayOverlap } from './overlap.js';
 import { type Example, Frame } from './scope.js';
+import { casesOf, hashOf, union } from './values.js';
 
 type Declarable = Tree.ClassDefinition | Tree.DefineDefinition;
 
@@ -48,10 +51,17 @@ export function inferTemplate(walker: Inference, node: Tree.EppTemplate): void {
   const { name } = walker.analysis.summary.file;
   if (node.parameters) bindParameters(walker, node.parameters, []);
   else {
-    for (const { node: call } of walker.joins.corpus.mentions('template', name, ['code', 'templates'])) {
-      if (call?.kind === 'call' || call?.kind === 'methodCall') bindArguments(walker, argumentsOf(call)[1]);
-    }
-    walker.frame.isOpen ||= hasOtherCallers(walker.joins, name);
+    const calls = walker.joins.corpus.mentions('template', name, ['code', 'templates']);
+    const hasOthers = hasOtherCallers(walker.joins, name);
+    const given = calls.flatMap(({ node: call }) =>
+      call?.kind === 'call' || call?.kind === 'methodCall' ? argumentsOf(call).slice(1, 2) : [],
+    );
+    bindArguments(
+      walker,
+      given.map((one) => typeOfArgument(one, walker.elsewhere.typeOf(one))),
+      !hasOthers && given.length === calls.length,
+    );
+    walker.frame.isOpen ||= hasOthers;
   }
   walker.block(node.body);
 }
@@ -65,13 +75,25 @@ export function hasOtherCallers({ corpus }: Joins, name: string): boolean {
   return corpus.computed('template', name, ['code']).some(({ parts }) => parts[0] !== '');
 }
 
-/** A template with no list of parameters gets a variable for each key of its argument. */
-export function bindArguments(walker: Inference, given: Tree.Expression | undefined): void {
-  const keys = given?.kind === 'hash' ? given.entries.map(({ key }) => literalText(key)) : given ? [undefined] : [];
-  for (const key of keys) {
-    if (key === undefined) walker.frame.isOpen = true;
-    else walker.bind(key, ANY);
+/** A caller that is a template itself is not analysed first, but the keys that it writes out are known. */
+function typeOfArgument(node: Tree.Expression, type: Type): Type {
+  if (type !== ANY || node.kind !== 'hash') return type;
+  return hashOf(node.entries.map(({ key }) => [new StringType(literalText(key)), ANY]));
+}
+
+/**
+ * A template with no list of parameters gets a variable for each key of its argument. `given` has that of each call.
+ * A variable's type is known only where these are all the calls, and each gives it.
+ */
+export function bindArguments(walker: Inference, given: readonly Type[], isAll: boolean): void {
+  const cases = given.flatMap((type) => casesOf(type));
+  const types = new Map<string, Type[]>();
+  for (const one of cases) {
+    if (one.kind === 'Struct')
+      for (const { name, type, optional } of one.members) appendTo(types, name, optional ? ANY : type);
+    else if (one !== EMPTY_HASH) walker.frame.isOpen = true;
   }
+  for (const [name, found] of types) walker.bind(name, isAll && found.length === cases.length ? union(found) : ANY);
 }
 
 export function bindParameters(walker: Inference, parameters: readonly Tree.Parameter[], given: readonly Type[]): void {

@@ -72,7 +72,7 @@ function inferInlineEpp(walker: Inference, call: AnyCall, given: Tree.Expression
   if (!template) return;
   walker.within(new Frame(template, walker.frame, undefined), () => {
     if (template.parameters) bindParameters(walker, template.parameters, []);
-    else bindArguments(walker, given);
+    else bindArguments(walker, given ? [walker.typeOf(given)] : [], true);
     walker.block(template.body);
   });
 }

@@ -17,7 +17,7 @@ import {
 import type { Type } from '../../values/rich.js';
 import { constantOf } from '../project/annotations.js';
 import type { Summary } from '../summary/summary.js';
-import { type ClassFrames, FileAnalysis, type Joins } from './analysis.js';
+import { type Elsewhere, FileAnalysis, type Joins } from './analysis.js';
 import { inferBody, inferTemplate } from './bodies.js';
 import { inferChoice, inferConditional, inferLogic } from './branches.js';
 import { inferCall } from './calls.js';
@@ -26,11 +26,11 @@ import { accessType, arithmeticType } from './operators.js';
 import { casesOf, hashOf, isList, textOfType, typeOfValue } from './values.js';
 import { Variables } from './variables.js';
 
-export function analyse(summary: Summary, joins: Joins, classFrames: ClassFrames): FileAnalysis {
+export function analyse(summary: Summary, joins: Joins, elsewhere: Elsewhere): FileAnalysis {
   const analysis = new FileAnalysis(summary);
   const { tree } = summary;
   if (!tree) return analysis;
-  const walker = new Inference(analysis, joins, classFrames, tree);
+  const walker = new Inference(analysis, joins, elsewhere, tree);
   walker.frame.isOpen = summary.failure !== undefined;
   if (tree.kind === 'epp') inferTemplate(walker, tree);
   else {

@@ -1,5 +1,5 @@
 // Whether two types have a value in common. A "no" is certain, and whatever is not understood is a "yes".
-import { ANY, ANY_SIZE, IntegerType, type KnownType, type StructType, UNDEF } from '../../types/index.js';
+import { ANY, ANY_SIZE, IntegerType, type KnownType, known, type StructType, UNDEF } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import { casesOf, contentsOf, DEEPEST, isList, isMap, keysOf, valueOfType } from './values.js';
 
@@ -49,6 +49,7 @@ export function mayOverlap(a: Type, b: Type): boolean {
 export function fitOf(expected: Type, actual: Type): Fit {
   if (expected === ANY || actual === ANY || expected === actual) return 'may';
   if (!overlaps(expected, actual, false, 0)) return 'never';
+  if (SCALAR_DATA.includes(SORTS[known(actual).kind]?.[0])) return 'may';
   const full = casesOf(actual).filter((one) => !isTrivial(one));
   return full.length === 0 || full.some((one) => overlaps(expected, one, true, 0)) ? 'may' : 'barely';
 }

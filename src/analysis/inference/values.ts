@@ -1,4 +1,6 @@
 // Types as what is known of a value. A type that holds one value alone stands for that value.
+
+import { oncePer } from '../../base/once-per.js';
 import {
   ANY,
   ARRAY,
@@ -20,6 +22,7 @@ import {
   type StructMember,
   StructType,
   TupleType,
+  type TypeAlias,
   TypeType,
   UNDEF,
   UNIT,
@@ -130,12 +133,14 @@ export function valuesOfTypes(types: readonly Type[], depth = 0): Value[] | unde
   return values;
 }
 
+const casesOfAlias = oncePer((alias: TypeAlias) => casesOf(alias.target, 1));
+
 /** The choices that a type is made of, with no alias, variant or optional among them. */
-export function casesOf(subject: Type, depth = 0): KnownType[] {
+export function casesOf(subject: Type, depth = 0): readonly KnownType[] {
   const type = known(subject);
   switch (type.kind) {
     case 'TypeAlias':
-      return depth < DEEPEST ? casesOf(type.target, depth + 1) : [ANY];
+      return depth === 0 ? casesOfAlias(type) : depth < DEEPEST ? casesOf(type.target, depth + 1) : [ANY];
     case 'Variant':
       return type.types.length === 0 ? [ANY] : type.types.flatMap((one) => casesOf(one, depth));
     case 'Optional':

@@ -4,7 +4,7 @@ import type * as Tree from '../../syntax/index.js';
 import { ANY, OptionalType, STRING, UNDEF } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import { ownerAndLeaf, spanOfName } from '../symbols.js';
-import type { Binding, ClassFrames, FileAnalysis, Joins } from './analysis.js';
+import type { Binding, Elsewhere, FileAnalysis, Joins } from './analysis.js';
 import { mayOverlap } from './overlap.js';
 import { type Example, Flow, Frame, type State, type Variable } from './scope.js';
 import { NEVER, union } from './values.js';
@@ -21,7 +21,7 @@ export class Variables {
   constructor(
     readonly analysis: FileAnalysis,
     readonly joins: Joins,
-    private readonly classFrames: ClassFrames,
+    readonly elsewhere: Elsewhere,
     root: Tree.Node,
   ) {
     this.frame = new Frame(root, undefined, analysis.summary.file.place === 'site' ? '' : undefined);
@@ -48,7 +48,7 @@ export class Variables {
     const defined = this.joins.definitions.find('classDefinition', name, analysis.summary);
     if (!defined) return undefined;
     const own = this.frame.chain().find(({ node }) => node === defined.node);
-    return own ?? analysis.classes.get(defined.node) ?? this.classFrames(defined);
+    return own ?? analysis.classes.get(defined.node) ?? this.elsewhere.frameOf(defined);
   }
 
   read(node: Tree.Variable): Type {

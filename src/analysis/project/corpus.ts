@@ -2,7 +2,14 @@
 import { extname } from '../../base/paths.js';
 import { entryOf } from '../../base/tables.js';
 import type { Module } from '../../environment/module.js';
-import { type ComputedName, couldBe, type Mention, type ProjectFile, type Summary } from '../summary/summary.js';
+import {
+  type ComputedName,
+  couldBe,
+  type Mention,
+  type Order,
+  type ProjectFile,
+  type Summary,
+} from '../summary/summary.js';
 import type { SymbolKind } from '../symbols.js';
 import { type Layout, SECTIONS, type Section } from './layout.js';
 import type { Summaries } from './summaries.js';
@@ -39,6 +46,14 @@ const COMPUTED: Entries<ComputedName> = ({ computed }, add) => {
   }
 };
 
+const OVERRIDES: Entries<Mention> = ({ mentions }, add) => {
+  for (const mention of mentions) if (mention.role === 'override') add(mention.name, mention);
+};
+
+const ORDERS: Entries<Order> = ({ orders }, add) => {
+  for (const order of orders) add(order.from, order);
+};
+
 const TEXTS: Entries<Summary> = (summary, add) => {
   for (const text of summary.texts) add(text, summary);
 };
@@ -57,7 +72,7 @@ const READABLE = SECTIONS.filter((section) => section !== 'rest');
 export class Corpus {
   private reached: readonly (Module | undefined)[] | undefined = undefined;
   private readonly members = new Map<Section, Set<Summary>>();
-  private readonly tables = new Map<Section, Map<Entries<never>, Table<unknown>>>();
+  private readonly tables = new Map<Section, Map<Entries<unknown>, Table<unknown>>>();
   private readonly loose = new Map<string, Summary>();
 
   constructor(
@@ -73,6 +88,8 @@ export class Corpus {
 
   /** Undefined for a file of no language that pupc knows. A loose file counts from the time that it is asked for. */
   summaryAt(path: string): Summary | undefined {
+    const known = this.summaries.at(path);
+    if (known && known.file.place !== 'templates' && known.file.place !== 'loose') return known;
     const listed = this.layout.fileAt(path);
     const file = listed ? this.withLanguage(listed) : this.layout.looseFileAt(path);
     const summary = file && this.summaries.of(file);
@@ -126,6 +143,15 @@ export class Corpus {
     );
   }
 
+  /** Whether defaults, an override or a collector sets an attribute. */
+  isOverridden(attribute: string): boolean {
+    return this.table('code', OVERRIDES).get(attribute).length > 0;
+  }
+
+  ordersFrom(name: string): readonly Order[] {
+    return this.table('code', ORDERS).get(name);
+  }
+
   /** The files that hold just this string, other than as the title of a reference. */
   holdersOf(text: string, sections: readonly Section[] = READABLE): Summary[] {
     return sections.flatMap((section) => this.table(section, TEXTS).get(text));
@@ -173,8 +199,11 @@ export class Corpus {
   }
 
   private table<T>(section: Section, entries: Entries<T>): Table<T> {
-    const tables = entryOf(this.tables, section, () => new Map());
-    return entryOf(tables, entries, () => new Table(entries, this.all(section)));
+    const known = this.tables.get(section)?.get(entries);
+    if (known) return known as Table<T>;
+    const table = new Table(entries, this.all(section));
+    entryOf(this.tables, section, () => new Map()).set(entries, table);
+    return table;
   }
 
   private reach(): (Module | undefined)[] {

@@ -115,6 +115,7 @@ export class Layout {
     const { environment } = this;
     const directory = module?.directory ?? environment.directory;
     if (directory !== undefined) environment.files.assertReadable(directory);
+    const present = new Set(directory === undefined ? [] : environment.files.list(directory));
     const at = (path: string, language: Language, place: ProjectFile['place'] = 'other', name = ''): ProjectFile => ({
       path,
       language,
@@ -123,7 +124,7 @@ export class Layout {
       name,
     });
     const below = (folder: string, ending: string): [path: string, name: string][] =>
-      (directory === undefined ? [] : filesBelow(environment.files, `${directory}/${folder}`, ending)).map((path) => [
+      (!present.has(folder) ? [] : filesBelow(environment.files, `${directory}/${folder}`, ending)).map((path) => [
         path,
         path.slice(`${directory}/${folder}/`.length),
       ]);

@@ -20,6 +20,11 @@ export class Summaries {
     return new Map([...this.earlier, ...this.current]);
   }
 
+  /** One that has been made. */
+  at(path: string): Summary | undefined {
+    return this.current.get(path);
+  }
+
   of(file: ProjectFile): Summary {
     const known = this.current.get(file.path);
     if (known?.file.language === file.language) return known;

@@ -67,8 +67,7 @@ export class Supplies {
     const { classified } = this.facts;
     if (!classified || classified.parameters.has(`${className}::${name}`)) return true;
     const isGiven = ({ role }: Mention): boolean => role === 'declaration' || role === 'override';
-    const ofAnyClass =
-      this.attributeMentions('class', name).length > 0 && corpus.holdersOf(className, ['code', 'data']).length > 0;
+    const ofAnyClass = this.hasAttribute('class', name) && corpus.holdersOf(className, ['code', 'data']).length > 0;
     return (
       ofAnyClass ||
       [name, '*'].some((one) => corpus.mentions('variable', `${className}::${one}`, ['code']).some(isGiven))
@@ -78,18 +77,18 @@ export class Supplies {
   /** Whether anything may give the attribute to some resource of the type. */
   isDeclaredForType(type: string, name: string): boolean {
     const { corpus } = this;
-    if (this.attributeMentions(type, name).length > 0) return true;
+    if (this.hasAttribute(type, name)) return true;
     return corpus.computed('type', type, ['code']).length > 0 && corpus.holdersOf(type, ['code', 'data']).length > 0;
   }
 
   /** Whether defaults, an override or a collector may give the attribute to a resource that leaves it out. */
   mayBeOverridden(type: string, name: string): boolean {
-    return [type, 'resource'].some((owner) =>
-      this.attributeMentions(owner, name).some(({ role }) => role === 'override'),
+    return [type, 'resource'].some(
+      (owner) => this.corpus.isOverridden(`${owner}::${name}`) || this.corpus.isOverridden(`${owner}::*`),
     );
   }
 
-  private attributeMentions(type: string, name: string): Mention[] {
-    return [name, '*'].flatMap((one) => this.corpus.mentions('attribute', `${type}::${one}`, ['code']));
+  private hasAttribute(type: string, name: string): boolean {
+    return [name, '*'].some((one) => this.corpus.mentions('attribute', `${type}::${one}`, ['code']).length > 0);
   }
 }

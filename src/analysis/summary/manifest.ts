@@ -9,6 +9,7 @@ import { ownerAndLeaf, type Role, spanOfName } from '../symbols.js';
 import { readCall } from './calls.js';
 import { type AnyCall, calledName, inlineEppOf, itemsOf, literalText } from './literals.js';
 import { NameReader } from './name-reader.js';
+import { readOrders } from './orders.js';
 import type { Summary } from './summary.js';
 
 export const MODULE_FILE_URL = /^puppet:\/\/\/modules\/+/;
@@ -71,6 +72,10 @@ class ManifestReader extends NameReader {
         return;
       case 'resource':
         this.resource(node);
+        return;
+      case 'relationship':
+        readOrders(this, node);
+        forEachChild(node, this.visit);
         return;
       case 'resourceDefaults':
       case 'collector':
@@ -147,6 +152,7 @@ class ManifestReader extends NameReader {
 
   private call(node: AnyCall): void {
     readCall(this, node);
+    readOrders(this, node);
     forEachChild(
       node,
       (child) => (node.kind === 'call' && child === node.callee && child.kind === 'name') || this.visit(child),
@@ -171,6 +177,7 @@ class ManifestReader extends NameReader {
   }
 
   private resource(node: Tree.Resource): void {
+    readOrders(this, node);
     const written = node.type.kind === 'name' || node.type.kind === 'typeName' ? node.type : undefined;
     const type = written && plainName(written.value);
     if (!written) {
@@ -213,6 +220,7 @@ class ManifestReader extends NameReader {
     } else if (node.kind !== 'nodeDefinition') {
       this.mention(DEFINED_KINDS[node.kind], plainName(node.name), 'definition', node.nameSpan, node);
     }
+    if (node.kind === 'classDefinition') readOrders(this, node);
     if (node.kind === 'classDefinition' && node.parent && node.parentSpan) {
       this.mention(
         'class',

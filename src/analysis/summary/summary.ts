@@ -73,6 +73,16 @@ export interface OuterRead {
   readonly isReplaceable: boolean;
 }
 
+/** One resource comes before another. */
+export interface Order {
+  readonly from: string;
+  readonly to: string;
+  readonly span: Span;
+  readonly owner: Definition | undefined;
+  /** True where it follows from a class containing the resource. */
+  readonly isContainment: boolean;
+}
+
 export interface DataEntry {
   readonly key: string;
   readonly value: Value;
@@ -96,6 +106,7 @@ export class Summary {
   /** The names that the file asks about, as with `defined`. A variable keeps its `$`. */
   readonly probes = new Set<string>();
   readonly reads: OuterRead[] = [];
+  readonly orders: Order[] = [];
   /** True for Ruby that sets variables in its caller's scope. */
   setsVariables = false;
   /** True for ERB that names a constant or requires a library. */

@@ -7,6 +7,7 @@ import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import { checkModuleManifest, type Program, type WholeFile } from '../../syntax/index.js';
 import { builtinType, typeFromReference } from '../../types/index.js';
 import type { FileContext } from '../context.js';
+import { checkCycles } from './cycles.js';
 import { checkFacts } from './facts.js';
 import { checkClashes } from './inclusions.js';
 import { checkNames } from './names.js';
@@ -26,6 +27,7 @@ export function checkCode(file: FileContext): void {
   checkTree(file, tree);
   checkReassignments(file);
   checkClashes(file);
+  checkCycles(file);
   checkFacts(file);
   checkOuterReads(file);
 }

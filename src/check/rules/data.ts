@@ -121,7 +121,7 @@ function checkKey(file: FileContext, { key, span }: DataEntry): void {
     const isDefine = definitions.find('defineDefinition', owner) !== undefined;
     const hint = isDefine
       ? `${owner} is a define, whose parameters Hiera does not set.`
-      : spellingHint(owner, definitions.namesIn(definitions.moduleFor(key)).keys());
+      : spellingHint(owner, definitions.namesIn(definitions.moduleFor(key)).keys(), '', 2);
     file.report('unknown-key', `There is no class ${owner}, and nothing looks up '${key}'`, span, { hint });
   }
 }

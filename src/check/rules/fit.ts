@@ -4,7 +4,7 @@ import { splitByType } from '../../analysis/inference/narrowing.js';
 import { fitOf } from '../../analysis/inference/overlap.js';
 import { casesOf, union, valueOfType } from '../../analysis/inference/values.js';
 import { type Note, quietly } from '../../base/errors.js';
-import { describeMismatch, describeTypeMismatch, generalize, UNDEF } from '../../types/index.js';
+import { ANY, describeMismatch, describeTypeMismatch, generalize, UNDEF } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import type { Severity } from '../rule-list.js';
 
@@ -59,6 +59,7 @@ export function misfitOf(
   expected: Type,
   { type, examples = [], mayBeUndef }: Given,
 ): Misfit | undefined {
+  if (expected === ANY || (type === ANY && examples.length === 0)) return undefined;
   const allowed = mayBeUndef ? union([expected, UNDEF]) : expected;
   const fit = fitOf(allowed, type);
   if (fit === 'never') return { message: describe(subject, expected, type), severity: 'error', notes: [] };

@@ -1,5 +1,6 @@
 // Which classes are sure to be in one catalog, and so must not declare the same resource.
 import type { Joins, Mention } from '../../analysis/index.js';
+import type { Span } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
 import type { Definition } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
@@ -56,8 +57,9 @@ export function describeIncluder(includer: Includer): string {
   return includer.kind === 'classDefinition' ? `The class ${includer.name}` : 'One node';
 }
 
-const isEarlier = ({ span: a }: Mention, { span: b }: Mention): boolean =>
-  a.source.path === b.source.path ? a.start < b.start : a.source.path < b.source.path;
+export function comesBefore(a: Span, b: Span): boolean {
+  return a.source.path === b.source.path ? a.start < b.start : a.source.path < b.source.path;
+}
 
 /** Each clash is reported once, at the later of its two places. */
 export function checkClashes(file: FileContext): void {
@@ -71,7 +73,7 @@ export function checkClashes(file: FileContext): void {
     const mine = others.length > 1 ? inclusions.includerOf(mention) : undefined;
     for (const other of mine ? others : []) {
       const theirs =
-        other.role === 'declaration' && isEarlier(other, mention) ? inclusions.includerOf(other) : undefined;
+        other.role === 'declaration' && comesBefore(other.span, span) ? inclusions.includerOf(other) : undefined;
       const both = mine && theirs && theirs !== mine && inclusions.common([mine, theirs]);
       if (!both) continue;
       reportDuplicate(

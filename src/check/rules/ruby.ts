@@ -20,7 +20,9 @@ export function checkRuby(file: FileContext): void {
   const { findings, summary, joins, index } = file;
   const { path, name: below } = summary.file;
   if (summary.failure) return void findings.addError('syntax', summary.failure, { file: path });
-  const plugin = findings.attempt('syntax', { file: path }, () => parseRuby(summary.source)) && pluginAt(below);
+  const plugin =
+    findings.attempt('syntax', { file: path }, () => index.environment.files.parsed(parseRuby, path)) &&
+    pluginAt(below);
   if (!plugin) return;
   const { kind, name } = plugin;
   const isFunction = kind.endsWith('functions');

@@ -120,24 +120,15 @@ function reportUnknown(
 function checkInOpenTemplate(file: FileContext, name: string, span: Span): void {
   const { corpus } = file.joins;
   const { place, module, name: template, language } = file.summary.file;
-  if (place !== 'templates' || !/^[a-z]\w{3,}$/.test(name) || file.summary.probes.has(`$${name}`)) return;
-  const code = [...corpus.summariesIn(module, 'code'), ...corpus.holdersOf(template, ['code'])];
+  if (!module || place !== 'templates' || !/^[a-z]\w{3,}$/.test(name) || file.summary.probes.has(`$${name}`)) return;
+  const names = file.pass.variablesIn(module);
+  if (names.has(name) || corpus.holdersOf(template, ['code']).some(({ variables }) => variables.has(name))) return;
+  if (corpus.holdersOf(name, ['code', 'data']).length > 0 || comesFromOutside(file, name, span)) return;
+  const hint = spellingHint(name, names, language === 'erb' ? '@' : '$', 1);
   if (
-    code.some(({ variables }) => variables.has(name)) ||
-    corpus.holdersOf(name).length > 0 ||
-    comesFromOutside(file, name, span)
+    hint &&
+    !file.index.analyses.possibleCallersOf(file.summary).some((frame) => language === 'erb' && frame.find(name))
   )
-    return;
-  if (language === 'erb' && file.index.analyses.possibleCallersOf(file.summary).some((frame) => frame.find(name)))
-    return;
-  const sigil = language === 'erb' ? '@' : '$';
-  const hint = spellingHint(
-    name,
-    code.flatMap(({ variables }) => [...variables]),
-    sigil,
-    1,
-  );
-  if (hint)
     file.report('unknown-variable', `Unknown variable: '${name}'. No code of the module has this name`, span, {
       severity: 'warning',
       hint,
