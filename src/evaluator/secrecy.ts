@@ -2,7 +2,8 @@
 import type { PupcError } from '../base/errors.js';
 import type { PuppetFunction } from '../calls/context.js';
 import type { Queries } from '../inventory/index.js';
-import { Derivation, type Range, SecretFinder, textAround } from '../text/derived-secrets.js';
+import { Derivation, textAround } from '../text/derived-secrets.js';
+import { type Range, SecretFinder } from '../text/secret-finder.js';
 import { interpolateEncoded } from '../values/printing.js';
 import { type Callable, Sensitive } from '../values/rich.js';
 import { concatenate, isText, type Text } from '../values/strings.js';

@@ -1,51 +1,14 @@
 // Works out which parts of a text were made from secrets, given all the text that went into it.
-import { appendTo } from '../base/tables.js';
+import type { Range } from './secret-finder.js';
 
-export type Range = readonly [start: number, end: number];
-
-const PREFIX = 4;
-const FILTER_SIZE = 4096;
+const SHORTEST_QUOTE = 4;
+/** How many characters one step may scan for parts of words, so that a large text costs no square. */
+const MOST_SCANNED = 50_000_000;
 /** Escapes such as `\n`, `%40` and `&amp;` part words, as what they stand for would. */
 const TOKEN = /\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt])|%[\da-f]{2}|&#?\w{2,5};|([\p{L}\p{N}\udc80-\udcff]+)/giu;
 const DELIMITER = /[\s"'`=:,;<>[\]{}()|]/;
 /** What serialisers write by themselves. */
 const OWN_WORDS = 'true false null nil undef default binary sensitive value redacted';
-
-/** Finds many secrets in one pass over a text. Those of under four characters are not looked for. */
-export class SecretFinder {
-  private readonly byPrefix = new Map<string, string[]>();
-  private readonly filter = new Uint8Array(FILTER_SIZE);
-
-  constructor(secrets: Iterable<string> = []) {
-    for (const secret of secrets) this.add(secret);
-  }
-
-  add(written: string): void {
-    const secret = written.trim();
-    if (secret.length < PREFIX) return;
-    appendTo(this.byPrefix, secret.slice(0, PREFIX), secret);
-    this.filter[slotAt(secret, 0)] = 1;
-  }
-
-  /** In order, with those that overlap joined. */
-  rangesIn(text: string): Range[] {
-    const ranges: Range[] = [];
-    for (let at = 0; at + PREFIX <= text.length; at++) {
-      if (this.filter[slotAt(text, at)] === 0) continue;
-      for (const secret of this.byPrefix.get(text.slice(at, at + PREFIX)) ?? []) {
-        if (!text.startsWith(secret, at)) continue;
-        const [start, end] = (ranges.at(-1)?.[1] ?? -1) >= at ? (ranges.pop() as Range) : [at, at];
-        ranges.push([start, Math.max(end, at + secret.length)]);
-      }
-    }
-    return ranges;
-  }
-}
-
-function slotAt(text: string, at: number): number {
-  const sum = text.charCodeAt(at) * 2909 + text.charCodeAt(at + 1) * 383 + text.charCodeAt(at + 2) * 47;
-  return (sum + text.charCodeAt(at + 3)) % FILTER_SIZE;
-}
 
 /** The stretches of a text before, between and after the ranges. */
 export function textAround(text: string, ranges: readonly Range[]): string[] {
@@ -64,25 +27,47 @@ interface Word {
   readonly origin: 'open' | 'doubtful' | 'derived';
 }
 
+/** Texts in lower case, in which words are looked for. */
+class Words {
+  private readonly text: string;
+  private readonly words: ReadonlySet<string>;
+  private scanned = 0;
+
+  constructor(texts: readonly string[]) {
+    this.text = texts.join('\0').toLowerCase();
+    this.words = new Set(Array.from(this.text.matchAll(TOKEN), ([, word]) => word));
+  }
+
+  has(word: string): boolean {
+    return this.words.has(word);
+  }
+
+  /** Past the limit only whole words are found, and a part of one counts as made from a secret. */
+  holds(part: string): boolean {
+    if (this.words.has(part)) return true;
+    this.scanned += this.text.length;
+    return this.scanned < MOST_SCANNED && this.text.includes(part);
+  }
+}
+
 /** One step of a compile that took in secrets. A word of its result that its open text does not explain is secret. */
 export class Derivation {
-  private readonly secret: string;
-  private readonly open: string;
-  private readonly openWords: ReadonlySet<string>;
+  private readonly secret: Words;
+  private readonly open: Words;
+  private readonly code: Words;
   private readonly hasSecretNumber: boolean;
 
   /** `code` is that of a function. Its words may be its own literals, or be in a secret by chance. */
   constructor(secrets: readonly string[], open: readonly string[], code: readonly string[]) {
-    this.secret = secrets.join('\0').toLowerCase();
-    const given = open.join('\0').toLowerCase();
-    this.open = given + ['', ...code, OWN_WORDS].join('\0').toLowerCase();
-    this.openWords = new Set(Array.from(given.matchAll(TOKEN), ([, word]) => word));
+    this.secret = new Words(secrets);
+    this.open = new Words(open);
+    this.code = new Words([...code, OWN_WORDS]);
     this.hasSecretNumber = secrets.some((secret) => /^[\d.-]+$/.test(secret));
   }
 
   /** `isWhole` says that the text is all of a value, and not what stands beside a known secret. */
   secretsIn(text: string, isWhole: boolean): string[] {
-    if (isWhole && text.trim() !== '' && this.secret.includes(text.toLowerCase())) return [text];
+    if (isWhole && text.trim() !== '' && this.secret.holds(text.toLowerCase())) return [text];
     const words = this.wordsOf(text);
     const runs: [first: Word, last: Word][] = [];
     let isJoinable = false;
@@ -102,7 +87,7 @@ export class Derivation {
   /** The words of a message that come straight from a secret. */
   quotedIn(message: string): string[] {
     const words = this.wordsOf(message).map(({ start, end }) => message.slice(start, end));
-    return words.filter((word) => word.length >= PREFIX && this.secret.includes(word.toLowerCase()));
+    return words.filter((word) => word.length >= SHORTEST_QUOTE && this.secret.holds(word.toLowerCase()));
   }
 
   private wordsOf(text: string): Word[] {
@@ -118,10 +103,10 @@ export class Derivation {
   private originOf(written: string, isAlone: boolean): Word['origin'] {
     const word = written.toLowerCase();
     // Encoded text has short words by chance, and so does any open text.
-    if (this.openWords.has(word)) return word.length < 3 || this.secret.includes(word) ? 'doubtful' : 'open';
-    if (this.secret.includes(word) && word.length > 2) return 'derived';
+    if (this.open.has(word)) return word.length < 3 || this.secret.holds(word) ? 'doubtful' : 'open';
+    if (this.secret.holds(word) && word.length > 2) return 'derived';
     const isComputed = /^\d+$/.test(word) && !isAlone && !this.hasSecretNumber;
-    return isComputed || this.open.includes(word) ? 'doubtful' : 'derived';
+    return isComputed || this.open.holds(word) || this.code.holds(word) ? 'doubtful' : 'derived';
   }
 
   /** Takes in the punctuation at one end of a run. */

@@ -6,6 +6,7 @@ import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
 import { appendTo } from '../base/tables.js';
 import { escapeHtml, escapeXml } from './html.js';
 import { percentEncode } from './percent.js';
+import { type Range, SecretFinder } from './secret-finder.js';
 
 export const REDACTED = '[redacted]';
 
@@ -27,15 +28,15 @@ const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512'];
 const WORD = /[\p{L}\p{N}]/u;
 const NOT_WORD = /[^A-Za-z0-9]+/g;
 
-type Range = [start: number, end: number];
-
 interface Forms {
   readonly exact: readonly string[];
   readonly skeletons: readonly string[];
 }
 
 interface Index {
-  readonly exact: ReadonlySet<string>;
+  readonly exact: SecretFinder;
+  /** Too short for the finder. */
+  readonly short: readonly string[];
   /** By the `rolled` key of their first characters. */
   readonly skeletons: ReadonlyMap<number, readonly string[]>;
 }
@@ -89,16 +90,16 @@ export class Redactor {
   private rangesIn(text: string): Range[] {
     if (this.secrets.length === 0) return [];
     this.index ??= indexOf(this.secrets.map((secret) => formsOf(secret, this.reach)));
-    const ranges: Range[] = [];
-    for (const form of this.index.exact) {
+    const ranges = this.index.exact.rangesIn(text);
+    for (const form of this.index.short) {
       for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) {
         const end = at + form.length;
-        const isPartOfWord = form.length < SHORTEST_SECRET && WORD.test(text.charAt(at - 1) + text.charAt(end));
-        if (!isPartOfWord) ranges.push([at, end]);
+        if (!WORD.test(text.charAt(at - 1) + text.charAt(end))) ranges.push([at, end]);
       }
     }
     const skeleton = skeletonOf(text);
     let offsets: number[] | undefined;
+    let covered: Uint8Array | undefined;
     for (let last = 0, key = 0; last < skeleton.length; last++) {
       key = rolled(key, skeleton.charCodeAt(last));
       const forms = this.index.skeletons.get(key);
@@ -108,7 +109,11 @@ export class Redactor {
         if (at < 0 || !skeleton.startsWith(form, at)) continue;
         offsets ??= Array.from(text.matchAll(/[A-Za-z0-9]/g), ({ index }) => index);
         const [start, end] = [offsets[at], offsets[at + form.length - 1] + 1];
-        if (!ranges.some(([from, to]) => from <= start && end <= to)) ranges.push(widened(text, start, end));
+        covered ??= ranges.reduce((mask, range) => mask.fill(1, ...range), new Uint8Array(text.length));
+        if (!covered.subarray(start, end).includes(0)) continue;
+        const range = widened(text, start, end);
+        ranges.push(range);
+        covered.fill(1, ...range);
       }
     }
     return ranges;
@@ -133,7 +138,8 @@ function indexOf(all: readonly Forms[]): Index {
     for (let at = 0; at < KEY_LENGTH; at++) key = rolled(key, form.charCodeAt(at));
     appendTo(skeletons, key, form);
   }
-  return { exact: new Set(all.flatMap((forms) => forms.exact)), skeletons };
+  const exact = [...new Set(all.flatMap((forms) => forms.exact))];
+  return { exact: new SecretFinder(exact), short: exact.filter((form) => form.length < SHORTEST_SECRET), skeletons };
 }
 
 /** The nodes of a fleet share most of their secrets. */

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { MemoryFiles } from '../../src/base/files.js';
 import { ParseCache } from '../../src/base/parse-cache.js';
 import { openProject, realMachine } from '../../src/system/machine.js';
-import { SecretFinder } from '../../src/text/derived-secrets.js';
+import { SecretFinder } from '../../src/text/secret-finder.js';
 import { Redactor } from '../../src/text/secrets.js';
 
 const MODULE = {
