@@ -4,7 +4,6 @@ import { DEFAULT_LIMITS } from '../base/limits.js';
 import { sealedHost } from '../base/sealed-host.js';
 import type { Span } from '../base/source.js';
 import type { Machine } from '../compiler/machine.js';
-import { Settings } from '../environment/settings.js';
 import type { Runtime } from '../plugins/runtime.js';
 import { startRuntime } from '../plugins/start.js';
 import { diskOf } from '../ruby/core/io/disk.js';
@@ -15,6 +14,7 @@ import { installGems } from './gems/index.js';
 import { blamedOnGems, lackedGem } from './gems/lacked.js';
 import { installRspecPuppet } from './puppet/groups.js';
 import { attachSession, type Session } from './puppet/session.js';
+import { SpecSettings } from './puppet/settings.js';
 import type { ExampleResult, Failure } from './results.js';
 import { runExamples, type Verdict } from './rspec/execution.js';
 import { installRspec } from './rspec/index.js';
@@ -50,7 +50,7 @@ export class FileRun {
       log: (level, message) => level === 'warning' && this.warnings.add(message),
     });
     const { environment } = compiler.project(suite, 'rp_env', [`${suite.directory}/spec/fixtures/modules`]);
-    const vm = startRuntime({ host, environment, settings: new Settings() });
+    const vm = startRuntime({ host, environment, settings: new SpecSettings() });
     this.vm = vm;
     attachSession(vm, session);
     diskOf(vm).workingFolder = suite.directory;

@@ -7,20 +7,34 @@ import {
   equal,
   inspect,
   type Methods,
+  RArray,
+  RHash,
   type RObject,
   RRegexp,
+  RString,
   type RValue,
   str,
+  toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
 import { Sensitive } from '../../values/rich.js';
-import type { Value } from '../../values/value.js';
+import { Hash, type Value } from '../../values/value.js';
 
 export const SENSITIVE = 'RSpec::Puppet::Sensitive';
 
 export function toRuby(vm: VM, value: Value | undefined): RValue {
   return parameterToRuby(runtimeOf(vm), value ?? null);
+}
+
+/** As rspec-puppet passes on facts: with text for keys at every level. */
+export function withTextKeys(vm: VM, value: RValue): Value {
+  if (value instanceof RString) return value.text;
+  if (value instanceof RArray) return value.items.map((item) => withTextKeys(vm, item));
+  if (!(value instanceof RHash)) return runtimeOf(vm).bridge.toPuppet(value);
+  const hash = new Hash();
+  for (const entry of value.entries()) hash.set(toS(vm, entry.key), withTextKeys(vm, entry.value));
+  return hash;
 }
 
 export function sensitiveObject(vm: VM, value: RValue): RObject {

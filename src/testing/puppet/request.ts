@@ -3,11 +3,10 @@
 import { resolvePath } from '../../base/paths.js';
 import { entryOf } from '../../base/tables.js';
 import { PUPPET_VERSION } from '../../base/version.js';
-import { hashOf, namedValues } from '../../compiler/options.js';
+import { hashOf } from '../../compiler/options.js';
 import type { CompileRequest, Project } from '../../compiler/project.js';
 import { stubsOf } from '../../compiler/stubs.js';
 import type { NodeData } from '../../compiler/top-scope.js';
-import { Settings } from '../../environment/settings.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
 import {
@@ -24,17 +23,15 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
-import { Hash, type Value } from '../../values/value.js';
+import { Hash } from '../../values/value.js';
 import { setExampleFacts } from '../agent/facter/example-facts.js';
 import type { Instance } from '../rspec/world.js';
 import { meetMocks, SpecSurroundings } from '../surroundings/index.js';
 import { callOn, isReplaced } from '../surroundings/replaced.js';
 import { configured, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
-import { type Session, sessionOf } from './session.js';
-
-/** rspec-puppet takes the name of the machine that it runs on. */
-const DEFAULT_NODE = 'testhost.example.com';
-const NULL_DEVICE = '/dev/null';
+import { withTextKeys } from './objects.js';
+import { sessionOf } from './session.js';
+import { DEFAULT_NODE, settingsFor } from './settings.js';
 
 /** Each is the configured value, and the example's own. */
 const NODE_INPUTS = [
@@ -43,9 +40,6 @@ const NODE_INPUTS = [
   ['default_trusted_facts', 'trusted_facts'],
   ['default_trusted_external_data', 'trusted_external_data'],
 ] as const;
-
-/** Every compile reads these. */
-const EAGER_SETTINGS = ['environment', 'strict', 'strict_variables', 'storeconfigs', 'hiera_config'];
 
 export interface Prepared {
   readonly project: Project;
@@ -77,15 +71,6 @@ const newTextIds = (): Map<string, number> => new Map();
 function idOf(vm: VM, text: string): number {
   const ids = vm.state(newTextIds);
   return entryOf(ids, text, () => ids.size);
-}
-
-function withTextKeys(vm: VM, value: RValue): Value {
-  if (value instanceof RString) return value.text;
-  if (value instanceof RArray) return value.items.map((item) => withTextKeys(vm, item));
-  if (!(value instanceof RHash)) return runtimeOf(vm).bridge.toPuppet(value);
-  const hash = new Hash();
-  for (const entry of value.entries()) hash.set(toS(vm, entry.key), withTextKeys(vm, entry.value));
-  return hash;
 }
 
 function hashFrom(vm: VM, value: RValue | undefined): Hash {
@@ -135,43 +120,6 @@ function serverFactsFor(vm: VM, facts: Hash): Hash {
   return serverFacts;
 }
 
-const assignedSetting = ({ settings }: Session, name: string): unknown => settings.get(name);
-
-/** Some helpers set a new folder for each example. That costs a compile only where the compile reads the setting. */
-class SpecSettings extends Settings {
-  constructor(
-    private readonly vm: VM | undefined,
-    given: ReadonlyMap<string, Value>,
-  ) {
-    super(given);
-  }
-
-  override get(name: string, depth?: number): Value | undefined {
-    this.vm?.reads?.note(assignedSetting, sessionOf(this.vm), name);
-    return super.get(name, depth);
-  }
-}
-
-function settingsFor(vm: VM, instance: Instance, environment: string): Map<string, Value> {
-  const { suite, settings: assigned, compiler } = sessionOf(vm);
-  const setting = (name: string): RValue => given(vm, instance, name) ?? configured(vm, name);
-  const settings = new Map<string, Value>([
-    ['environment', environment],
-    ['strict_variables', truthy(setting('strict_variables'))],
-    ['hiera_config', toS(vm, setting('hiera_config'))],
-  ]);
-  for (const [name, value] of assigned) {
-    settings.set(name, value instanceof RSymbol ? value.name : withTextKeys(vm, value));
-  }
-  const { hieraConfig, strict, settings: fromCaller } = compiler.options;
-  const path = String(settings.get('hiera_config'));
-  if (path !== NULL_DEVICE && path !== '') settings.set('hiera_config', resolvePath(suite.directory, path));
-  else if (hieraConfig) settings.set('hiera_config', hieraConfig);
-  else settings.delete('hiera_config');
-  if (strict === false) settings.set('strict', 'warning').set('strict_variables', false);
-  return new Map([...settings, ...namedValues(fromCaller)]);
-}
-
 export function moduleFolders(vm: VM): string[] {
   const { directory } = sessionOf(vm).suite;
   const path = configured(vm, 'module_path');
@@ -187,7 +135,7 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   const environment = vm.respondsTo(instance, 'environment') ? toS(vm, vm.send(instance, 'environment')) : 'production';
   const inputs = NODE_INPUTS.map(([standard, own]) => [configured(vm, standard), given(vm, instance, own)] as const);
   const code = manifestFor(vm, instance, kind, value);
-  const settings = settingsFor(vm, instance, environment);
+  const settings = settingsFor(vm, instance);
   const folders = moduleFolders(vm);
   const followFiles = (): Project => compiler.project(suite, environment, folders, diskOf(vm));
   const project = followFiles();
@@ -209,11 +157,10 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   };
   const switches = ['derive_node_facts_from_nodename', 'facter_implementation'].map((key) => configured(vm, key));
   const parts = [...inputs.flat(), ...switches, node].map((input) => idOf(vm, fingerprint(vm, input)));
-  const eager = EAGER_SETTINGS.map((setting) => settings.get(setting));
   return {
     project,
     nodeName: name,
-    key: [name, ...parts, ...eager, ...vm.host.variables, code].join('\0'),
+    key: [name, environment, ...parts, settings.key, ...vm.host.variables, code].join('\0'),
     followFiles,
     request: () => {
       const own = project.environment.module(describedName(instance).split('::')[0]);
@@ -221,7 +168,7 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
       return {
         node: describeNode(),
         code,
-        settings: new SpecSettings(vm, settings),
+        settings: settings.make(),
         stubs: new Map([...functions, ...stubsOf(compiler.options)]),
         surroundings: new SpecSurroundings(runtimeOf(vm)),
       };

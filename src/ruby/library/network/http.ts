@@ -145,6 +145,31 @@ function readBody(response: RMessage, block: RProc | undefined): RValue {
   return strOrNil(response.body);
 }
 
+/** Specs make a response to give to a mock. It has no connection to read a body from. */
+const responseStatics: Methods<RClass> = {
+  new: [
+    3,
+    3,
+    (vm, klass, [version, code, message]) => {
+      const response = Object.assign(new RMessage(klass), { status: Number(toS(vm, code)) });
+      const body = (): RValue => {
+        if (response.body !== undefined) return str(response.body);
+        throw vm.error('IOError', 'attempt to read body out of block');
+      };
+      const readers = {
+        http_version: () => version,
+        code: () => code,
+        message: () => message,
+        msg: () => message,
+        body,
+        read_body: body,
+      };
+      for (const [name, read] of Object.entries(readers)) vm.singletonClass(response).defineNative(name, [0, 0, read]);
+      return response;
+    },
+  ],
+};
+
 const responseMethods: Methods<RMessage> = {
   read_body: partly('Net::HTTPResponse#read_body', [0, 0, (_vm, self, _args, block) => readBody(self, block)]),
   code: [0, 0, (_vm, self) => str(String(self.status))],
@@ -302,7 +327,12 @@ export const netHttpLibrary: Library = {
       allocate: () => new RMessage(),
       methods: [messageMethods, requestMethods],
     },
-    'Net::HTTPResponse': { superclass: 'Object', allocate: null, methods: [messageMethods, responseMethods] },
+    'Net::HTTPResponse': {
+      superclass: 'Object',
+      allocate: null,
+      methods: [messageMethods, responseMethods],
+      statics: responseStatics,
+    },
     ...subclasses(),
     ...errorClasses({
       'Timeout::Error': 'Net::OpenTimeout Net::ReadTimeout Net::WriteTimeout',

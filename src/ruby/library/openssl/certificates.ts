@@ -157,6 +157,13 @@ const NAME_METHODS: Methods<Holder<string>> = {
       );
     },
   ],
+  hash: [
+    0,
+    0,
+    (vm) => {
+      throw vm.unsupported('OpenSSL::X509::Name#hash');
+    },
+  ],
   to_utf8: [0, 0, (_, { held }) => str(distinguishedName(held))],
   '== eql?': [1, 1, (_, { held }, [other]) => other instanceof Holder && other.held === held],
 };
