@@ -1,6 +1,7 @@
 // Puppet::Util and the modules below it.
 
 import { createHash } from 'node:crypto';
+import type { CommandResult } from '../../base/host.js';
 import { withoutByteOrderMark } from '../../base/saved-as.js';
 import { isAbsolute } from '../../resources/validation/rules.js';
 import {
@@ -99,13 +100,18 @@ function execute(vm: VM, command: RValue, options: RHash | undefined): RValue {
     if (given instanceof RHash ? given.size > 0 : truthy(given))
       throw vm.unsupported(`Puppet::Util::Execution.execute with :${name}`);
   }
-  // Both options are on only where none at all is given.
-  const isOn = (name: string): boolean => !options || truthy(options.option(name));
   const directory = options?.option('cwd');
-  const { status, stdout, stderr } = vm.host.outside.run({
+  const result = vm.host.outside.run({
     argv: words.length > 1 ? words : ['/bin/sh', '-c', line],
     directory: directory instanceof RString ? directory.text : undefined,
   });
+  return processOutput(vm, line, result, options);
+}
+
+export function processOutput(vm: VM, line: string, result: CommandResult, options: RHash | undefined): RValue {
+  const { status, stdout, stderr } = result;
+  // Both options are on only where none at all is given.
+  const isOn = (name: string): boolean => !options || truthy(options.option(name));
   const text = isOn('combine') ? stdout + stderr : stdout;
   if (status !== 0 && isOn('failonfail')) {
     throw vm.error('Puppet::ExecutionFailure', `Execution of '${line}' returned ${status}: ${text.trim()}`);

@@ -1,16 +1,21 @@
 // How providers find and run programs, and the other parts of Puppet::Util that act on a machine.
+import { processOutput } from '../../plugins/api/util.js';
+import { isCompiling } from '../../plugins/validation/attributes.js';
 import {
+  asHash,
   type Definitions,
   type Methods,
   needBlock,
   RArray,
   type RString,
   type RValue,
+  splat,
   str,
   toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { type Around, wrap } from '../surroundings/wrap.js';
 import { findProgram } from './machine.js';
 import { doing, methodsFor, outsideCompiles } from './natives.js';
 
@@ -20,6 +25,20 @@ const QUESTIONS = [
 ] as const;
 
 const finding: Methods = { which: [1, 1, (vm, _self, [name]) => findProgram(vm, toS(vm, name), QUESTIONS)] };
+
+/** A program that is named by its whole path, and is not on the machine, fails to start. Any other meets the sandbox. */
+const execute: Around = (vm, [command, options], original) => {
+  const words = command instanceof RArray ? splat(vm, vm.send(command, 'flatten')).map((word) => toS(vm, word)) : [];
+  if (isCompiling(vm) || !words[0]?.startsWith('/') || findProgram(vm, words[0], QUESTIONS)) return original();
+  vm.host.log('warning', `A spec runs ${words[0]} with no mock. It is taken not to be installed (see --allow-exec)`);
+  const stderr = `Error: Could not execute posix command: No such file or directory - ${words[0]}\n`;
+  return processOutput(
+    vm,
+    words.join(' '),
+    { status: 1, stdout: '', stderr },
+    options ? asHash(vm, options) : undefined,
+  );
+};
 
 function pipe(vm: VM, command: RValue, failsOnFailure: boolean, reader: (output: RValue) => RValue): RValue {
   const line = toS(vm, command instanceof RArray ? vm.send(command, 'join', [str(' ')]) : command);
@@ -87,7 +106,10 @@ export const COMMAND_CLASSES: Definitions = {
       for (const holder of [module, vm.singletonClass(module)]) outsideCompiles(holder, finding);
     },
   },
-  'Puppet::Util::Execution': { statics: executionStatics },
+  'Puppet::Util::Execution': {
+    statics: executionStatics,
+    setup: (vm, module) => wrap(vm.singletonClass(module), 'execute', execute),
+  },
   'Puppet::Util::Execution::ProcessOutput': { methods: outputMethods },
   'Puppet::Util::SUIDManager': {
     functions: { 'root?': [0, 0, () => true], 'uid euid gid egid': [0, 0, () => 0] },

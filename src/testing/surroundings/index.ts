@@ -12,7 +12,7 @@ import type { Expression } from '../../syntax/index.js';
 import { deliverLog } from '../agent/logs.js';
 import { underMocks } from './builtins.js';
 import { hieraConfigOf } from './module-data.js';
-import { ownSchema } from './own-types.js';
+import { ownSchema, tryProviders } from './own-types.js';
 import { callOn, isReplaced } from './replaced.js';
 
 /** `warning()` and its kin log past `Puppet.warning`. */
@@ -60,6 +60,7 @@ export class SpecSurroundings implements Surroundings {
   }
 
   schemaOf(name: string): ResourceSchema | undefined {
+    this.inRuby(() => tryProviders(this.vm, name));
     return ownSchema(this.vm, name);
   }
 
