@@ -2,6 +2,7 @@ import type { Definitions } from '../../ruby/index.js';
 import { ATTRIBUTE_INSTANCES } from './attributes.js';
 import { TYPE_CONSTRUCTION } from './construction.js';
 import { TYPE_INSTANCES } from './instances.js';
+import { METAPARAMETER_CLASSES } from './metaparameters.js';
 import { PROVIDER_INSTANCES } from './providers.js';
 import { RESOURCE_API_INSTANCES } from './resource-api.js';
 
@@ -10,6 +11,7 @@ export const INSTANCE_DEFINITIONS: readonly Definitions[] = [
   ATTRIBUTE_INSTANCES,
   TYPE_INSTANCES,
   TYPE_CONSTRUCTION,
+  METAPARAMETER_CLASSES,
   PROVIDER_INSTANCES,
   RESOURCE_API_INSTANCES,
 ];

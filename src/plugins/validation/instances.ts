@@ -24,14 +24,13 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { accessors } from '../api/accessors.js';
-import { constantName, generateClass } from '../resource-types/attribute.js';
+import { constantName } from '../resource-types/attribute.js';
 import { keyAttributes, modelOf, type TypeModel } from '../resource-types/type.js';
 import { isCompiling, ivar, rescuing } from './attributes.js';
 import { providerExists } from './providers.js';
 
 /** The attribute that each refusal is about. */
 export const newFaultyAttributes = (): Map<RException, string> => new Map();
-const newMetaparameters = (): Map<string, RClass> => new Map();
 
 export const typeOf = (vm: VM, self: RObject): TypeModel => modelOf(vm, vm.classOf(self));
 export const table = (self: RObject): RHash => ivar(self, '@parameters') as RHash;
@@ -39,15 +38,9 @@ export const attribute = (self: RObject, name: string): RObject | undefined =>
   table(self).get(symbol(name)) as RObject | undefined;
 const isProperty = (vm: VM, one: RValue | undefined): boolean => one !== undefined && vm.isA(one, 'Puppet::Property');
 
-/** A compile checks the values of metaparameters without Ruby, and so has plain parameters for them. */
 export function attributeClass(vm: VM, model: TypeModel, name: string): RClass | undefined {
   const own = model.properties.get(name) ?? model.parameters.get(name);
-  if (own || !METAPARAMETERS.has(name)) return own;
-  if (!isCompiling(vm)) return vm.classNamed(`Puppet::Type::MetaParam${constantName(name)}`);
-  const [made, parent] = [vm.state(newMetaparameters), vm.classNamed('Puppet::Parameter')];
-  const recipe = { name, parent, holder: vm.classNamed('Puppet::Type'), constant: `MetaParam${name}`, body: undefined };
-  if (!made.has(name)) made.set(name, generateClass(vm, { ...recipe, attributes: [] }));
-  return made.get(name);
+  return own || !METAPARAMETERS.has(name) ? own : vm.classNamed(`Puppet::Type::MetaParam${constantName(name)}`);
 }
 
 export function namevarOf(model: TypeModel): string | undefined {

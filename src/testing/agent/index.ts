@@ -22,7 +22,6 @@ import { dressDeclaredType } from './types/declared-types.js';
 import { TYPE_GROUP_CLASSES } from './types/groups.js';
 import { RESOURCE_CLASSES } from './types/instances.js';
 import { LIST_PROPERTY_CLASSES } from './types/list-properties.js';
-import { METAPARAMETER_CLASSES } from './types/metaparameters.js';
 import { PROPERTY_CLASSES } from './types/properties.js';
 import { REFERENCE_CLASSES } from './types/references.js';
 
@@ -36,7 +35,6 @@ const DEFINITIONS = [
   RESOURCE_CLASSES,
   REFERENCE_CLASSES,
   LEGACY_SCOPE_CLASSES,
-  METAPARAMETER_CLASSES,
   PROPERTY_CLASSES,
   LIST_PROPERTY_CLASSES,
   INSTANCE_CATALOG_CLASSES,

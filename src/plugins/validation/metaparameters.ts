@@ -1,7 +1,6 @@
 // The parameters that every resource has.
-import { LOG_LEVELS } from '../../../base/host.js';
-import { constantName } from '../../../plugins/resource-types/attribute.js';
-import { METAPARAMETERS, RELATIONSHIP_PARAMETERS } from '../../../resources/core-schemas.js';
+import { LOG_LEVELS } from '../../base/host.js';
+import { METAPARAMETERS, RELATIONSHIP_PARAMETERS } from '../../resources/core-schemas.js';
 import {
   type Definitions,
   type Methods,
@@ -13,14 +12,27 @@ import {
   str,
   symbol,
   toS,
+  truthy,
   type VM,
-} from '../../../ruby/index.js';
-import { asks, doing, ivar } from '../natives.js';
+} from '../../ruby/index.js';
+import { constantName } from '../resource-types/attribute.js';
+import { isCompiling, ivar } from './attributes.js';
 
 const listed = (value: RValue): RValue[] => (value instanceof RArray ? value.items : [value]);
 
 function munging(convert: (vm: VM, resource: RValue, value: RValue) => RValue): Methods<RObject> {
   return { unsafe_munge: [1, 1, (vm, self, [value]) => convert(vm, ivar(self, '@resource'), value)] };
+}
+
+function checkTargets(vm: VM, self: RObject): null {
+  const resource = ivar(self, '@resource');
+  const missing = splat(vm, ivar(self, '@value')).find(
+    (one) => !vm.send(vm.send(resource, 'catalog'), 'resource', [str(toS(vm, one))]),
+  );
+  const role = /^(require|subscribe)$/.test(toS(vm, self)) ? 'dependency' : 'dependent';
+  if (missing)
+    throw vm.error('Puppet::ResourceError', `Could not find ${role} ${toS(vm, missing)} for ${toS(vm, resource)}`);
+  return null;
 }
 
 const relationship: Methods<RObject> = {
@@ -32,20 +44,12 @@ const relationship: Methods<RObject> = {
         listed(given).map((one) => (vm.isA(one, 'Puppet::Resource') ? one : vm.instantiate('Puppet::Resource', [one]))),
       ),
   ],
-  validate_relationship: doing(0, 0, (vm, self) => {
-    const resource = ivar(self, '@resource');
-    const missing = splat(vm, ivar(self, '@value')).find(
-      (one) => !vm.send(vm.send(resource, 'catalog'), 'resource', [str(toS(vm, one))]),
-    );
-    const role = /^(require|subscribe)$/.test(toS(vm, self)) ? 'dependency' : 'dependent';
-    if (missing)
-      throw vm.error('Puppet::ResourceError', `Could not find ${role} ${toS(vm, missing)} for ${toS(vm, resource)}`);
-  }),
+  validate_relationship: [0, 0, checkTargets],
 };
 
 const BEHAVIOURS: Readonly<Record<string, Methods<RObject>>> = {
   noop: munging((vm, resource, value) => {
-    vm.send(resource, 'noop=', [toS(vm, value) === 'true']);
+    (resource as RObject).setIvar('@noop', toS(vm, value) === 'true');
     return toS(vm, value) === 'true';
   }),
   loglevel: {
@@ -56,7 +60,8 @@ const BEHAVIOURS: Readonly<Record<string, Methods<RObject>>> = {
   alias: munging((vm, resource, value) => {
     const catalog = vm.send(resource, 'catalog');
     if (!catalog) throw vm.error('ArgumentError', 'Cannot add aliases without a catalog');
-    for (const name of listed(value)) vm.send(catalog, 'alias', [resource, name]);
+    // A compile has taken in the aliases already.
+    if (!isCompiling(vm)) for (const name of listed(value)) vm.send(catalog, 'alias', [resource, name]);
     return new RArray(listed(value));
   }),
   audit: munging((vm, resource, value) => {
@@ -66,12 +71,12 @@ const BEHAVIOURS: Readonly<Record<string, Methods<RObject>>> = {
         ? splat(vm, vm.send(type, 'validproperties'))
         : listed(value).map((name) => symbol(toS(vm, name)));
     for (const name of names) {
-      if (!asks(vm, type, 'validattr?', name))
+      if (!truthy(vm.send(type, 'validattr?', [name])))
         throw vm.error(
           'Puppet::Error',
           `Cannot audit ${toS(vm, name)}: not a valid attribute for ${toS(vm, resource)}`,
         );
-      if (asks(vm, type, 'validproperty?', name)) vm.send(resource, 'newattr', [name]);
+      if (truthy(vm.send(type, 'validproperty?', [name]))) vm.send(resource, 'newattr', [name]);
     }
     return new RArray(names);
   }),
