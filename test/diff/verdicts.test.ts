@@ -236,6 +236,13 @@ describe("the agent's checks", () => {
     expect(report.nodes).toMatchObject([{ status: 'broken', failures: [{ message: expect.stringMatching(message) }] }]);
   });
 
+  test('keep a node broken that now compiles, and break one that is new', async () => {
+    expect((await diff('fail(no)', BAD)).report.nodes).toMatchObject([{ status: 'still-broken' }]);
+    const without = { 'manifests/site.pp': BAD, [`inventory/${NODES[1]}.json`]: null };
+    const { report } = await diff(without, BAD, { names: NODES.slice(0, 2) });
+    expect(report.nodes.map(({ status }) => status)).toEqual(['unchanged', 'broken']);
+  });
+
   test('pass a fault that the old side had too', async () => {
     expect((await diff(BAD, `\n${BAD} notify { n: }`)).report.nodes).toMatchObject([{ status: 'changed' }]);
   });

@@ -73,15 +73,19 @@ export class CatalogComparer {
     return {
       isChanged,
       changes: described.map(({ change }) => change),
-      failures: faults.map(({ message, resource }) => ({
-        message: redactor.hide(message),
-        ...describer.placeOf(resource),
-      })),
+      failures: faults.map((fault) => describer.failureOf(fault)),
       unproved: unproved.map((one) => ({ ...one, message: redactor.hide(one.message) })),
       detail: withDetail
         ? { old: detailOf(from), new: detailOf(to), resources: isChanged ? described : [] }
         : undefined,
     };
+  }
+
+  /** Why an agent could not apply a catalog that has no old one to be compared with. */
+  failuresOf(side: Comparable): Failure[] {
+    const pair = new CatalogPair({ ...side, catalog: { ...side.catalog, resources: [], edges: [] } }, side);
+    const describer = new Describer(pair, [], new Redactor(secretsOf(side)), this.options);
+    return newFaultsIn(pair).faults.map((fault) => describer.failureOf(fault));
   }
 
   private differencesIn(pair: CatalogPair): { all: Difference[]; hasOtherSwaps: boolean } {

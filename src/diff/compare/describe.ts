@@ -4,7 +4,7 @@ import { appendTo } from '../../base/tables.js';
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { isFragmentType, isJoinedType } from '../../catalog/known-modules.js';
 import { REDACTED, type Redactor } from '../../text/secrets.js';
-import type { AttributeChange, Change, ResourceDetail, WholeResource } from '../report.js';
+import type { AttributeChange, Change, Failure, ResourceDetail, WholeResource } from '../report.js';
 import { shownPath } from '../shown-path.js';
 import { describeAttribute, shownValue } from './attributes.js';
 import type { CatalogView, Compared } from './catalog-view.js';
@@ -12,6 +12,7 @@ import { AGENT_CODE } from './code-changes.js';
 import { nameInDiff } from './comparable.js';
 import { isAboutDependencies } from './dependencies.js';
 import type { AttributeDifference, CatalogPair, Difference } from './differences.js';
+import type { Fault } from './faults.js';
 import { ORDER } from './swaps.js';
 
 export interface DescribeOptions {
@@ -65,7 +66,11 @@ export class Describer {
     return { change, attributes, old: this.whole(difference.old), new: this.whole(difference.new) };
   }
 
-  placeOf({ file, line }: CatalogResource): Pick<Change, 'file' | 'line'> {
+  failureOf({ message, resource }: Fault): Failure {
+    return { message: this.redactor.hide(message), ...this.placeOf(resource) };
+  }
+
+  private placeOf({ file, line }: CatalogResource): Pick<Change, 'file' | 'line'> {
     return { file: file && shownPath(this.options.root, file), line };
   }
 

@@ -177,6 +177,10 @@ export class NodeDiffer {
       const status = old instanceof PupcError ? 'still-broken' : 'broken';
       return { ...known, status, failures: [this.failureOf(current, redactor)] };
     }
+    if (current && (!old || old instanceof PupcError)) {
+      const failures = this.comparer.failuresOf(current);
+      if (failures.length > 0) return { ...known, status: old ? 'still-broken' : 'broken', failures };
+    }
     if (!old || !current) {
       const action = old ? 'removed' : 'added';
       const change: Change = { action, type: 'Node', title: job.name, attributes: [], restarts: [] };
