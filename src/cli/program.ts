@@ -13,6 +13,7 @@ import { addQuery } from './commands/query.js';
 import { addTest } from './commands/test.js';
 import { addTypes } from './commands/types.js';
 import { addVerify } from './commands/verify.js';
+import { addWhy } from './commands/why.js';
 
 const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = new Map([
   ['compile', addCompile],
@@ -21,6 +22,7 @@ const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = ne
   ['test', addTest],
   ['check', addCheck],
   ['lookup', addLookup],
+  ['why', addWhy],
   ['query', addQuery],
   ['inventory', addInventory],
   ['install', addInstall],

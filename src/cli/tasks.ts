@@ -7,6 +7,8 @@ export const TASKS: TaskTable = {
   compile: async () => (await import('./compile/task.js')).COMPILE,
   diff: async () => (await import('./diff/task.js')).DIFF,
   emit: async () => (await import('./emit/task.js')).EMIT,
+  lookup: async () => (await import('./lookup/fleet.js')).LOOKUP,
   test: async () => (await import('./test/task.js')).TEST,
   verify: async () => (await import('./verify/run.js')).VERIFY,
+  why: async () => (await import('./why/run.js')).WHY,
 };

@@ -1,0 +1,8 @@
+// Where a value came from. Trace a node once, then ask as many questions as you like.
+export { type Answer, explainPlace, explainTarget, type WhyOptions } from './answers.js';
+export { type KeyUse, usesOfKey } from './key-uses.js';
+export type { Role, StepKind } from './lead.js';
+export { jsonReport, stepLines, type TextStyle, textReport } from './reports.js';
+export type { Step } from './steps.js';
+export { parseTarget } from './targets.js';
+export { type NodeTrace, type Traced, traceLookup, traceNode } from './trace.js';
