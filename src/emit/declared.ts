@@ -104,7 +104,17 @@ export class Declared implements DeclaredResource {
     if (value === undefined) return undefined;
     if (holds(value, isDeferred))
       throw new Skip('deferred', `The '${parameter}' of ${this.type}[${this.title}] is Deferred to the agent`);
-    if (!this.isHidden(parameter)) return unwrapAll(value);
+    if (!this.isHidden(parameter)) {
+      if (
+        typeof value !== 'string' ||
+        !this.resource.sensitiveParameters.includes(parameter) ||
+        STEERING.has(parameter)
+      )
+        return unwrapAll(value);
+      const text = this.redactor?.hideIfShort(value) ?? value;
+      this.gavePlaceholder ||= text !== value;
+      return text;
+    }
     this.gavePlaceholder = true;
     return parameter === 'content' ? `${REDACTED}\n` : REDACTED;
   }

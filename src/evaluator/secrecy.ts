@@ -18,6 +18,7 @@ const MAKES_NO_TEXT = new Set(
   then with lest assert_type dig get keys values flatten concat merge pick size length count index type`.split(/\s+/),
 );
 const TEMPLATES = new Set(['epp', 'template', 'inline_epp', 'inline_template']);
+const WORD = /[\p{L}\p{N}]/u;
 const PLAIN_KEY = /^[a-z_:. -]*\d{0,3}$/i;
 /** Shorter pieces are everywhere, so they are followed and not hidden. */
 const SHORTEST_PIECE = 3;
@@ -91,7 +92,20 @@ export class Secrecy {
     const [text] = textsIn(result);
     const secrets = textsIn(rendered.filter((_, at) => !isText(parts[at])));
     for (const secret of secrets) if (!this.composed.has(secret)) this.insist(secret);
-    if (secrets.every((secret) => secret === '' || secret.trim().length >= SHORTEST_PART)) this.composed.add(text);
+    // A short secret is found again only where it stands as a word.
+    const isFindable = (part: Text, at: number): boolean =>
+      isText(parts[at]) ||
+      String(part) === '' ||
+      String(part).trim().length >= SHORTEST_PART ||
+      (String(part).trim() !== '' &&
+        !WORD.test(
+          rendered.slice(0, at).join('').slice(-1) +
+            rendered
+              .slice(at + 1)
+              .join('')
+              .charAt(0),
+        ));
+    if (rendered.every(isFindable)) this.composed.add(text);
     else this.insist(text);
     return new Sensitive(result);
   }

@@ -43,6 +43,8 @@ interface Index {
 
 export class Redactor {
   private readonly secrets: readonly string[];
+  /** Those that the reach passes over. */
+  private readonly short: readonly string[];
   private index: Index | undefined = undefined;
 
   constructor(
@@ -50,9 +52,9 @@ export class Redactor {
     private readonly reach: Reach = 'parts',
   ) {
     const shortest = reach === 'whole' ? SHORTEST_SECRET : 1;
-    this.secrets = [...new Set(secrets)].filter(
-      (secret) => secret.trim().length >= shortest && !ONLY_COMMENTS.test(secret),
-    );
+    const all = [...new Set(secrets)];
+    this.short = all.filter((secret) => secret.trim().length < shortest);
+    this.secrets = all.filter((secret) => secret.trim().length >= shortest && !ONLY_COMMENTS.test(secret));
   }
 
   hide(text: string): string {
@@ -81,6 +83,12 @@ export class Redactor {
   isPartlySecret(text: string): boolean {
     const isPart = (secret: string): boolean => secret.length >= SHORTEST_SECRET && text.includes(secret.trim());
     return !this.secrets.includes(text) && this.secrets.some(isPart);
+  }
+
+  /** For a text that is known to hold secrets: it is left as it is, unless one of them is too short to be found later. */
+  hideIfShort(text: string): string {
+    const short = new Redactor(this.short);
+    return short.isIn(text) ? short.hide(this.hide(text)) : text;
   }
 
   isIn(text: string): boolean {

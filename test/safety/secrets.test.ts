@@ -105,7 +105,7 @@ describe('what is made from a secret is secret, and the text around it is not', 
 
   test.each([
     ['is wrapped once more', 'Sensitive(epp("m/parts", { pass => Sensitive($s) })).unwrap.unwrap'],
-    ['has a part too short to be found', 'epp("m/parts", { pass => Sensitive("x") }).unwrap'],
+    ['has a part too short to be found', 'inline_epp("pin<%= Sensitive(12) %>").unwrap'],
     ['is literal, but is unwrapped', 'Sensitive(epp("m/header")).unwrap'],
   ])('the whole of a template is secret where it %s', (_, expression) => {
     expect(shown('S3CRETone', expression).trim()).toBe('[redacted]');
