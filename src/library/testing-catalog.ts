@@ -1,16 +1,14 @@
 // What a test can ask of a catalog.
-import type { Catalog } from '../catalog/catalog.js';
 import type { RelationshipGraph } from '../catalog/graph.js';
 import type { Compiled, Outcome } from '../compiler/compile.js';
 import type { Project } from '../compiler/project.js';
-import { secretsIn } from '../emit/declared.js';
 import type { Plan } from '../emit/plan.js';
 import { entryAt } from '../emit/planned-file.js';
 import { planForProject } from '../emit/project-plan.js';
 import { Assertions, failure } from '../testing/kit/assertions.js';
 import { Scrubber, snapshotOf } from '../testing/kit/snapshot.js';
 import type { Vocabulary } from '../testing/kit/vocabulary.js';
-import { hideSecrets, Redactor } from '../text/secrets.js';
+import { hideSecrets, REDACTED } from '../text/secrets.js';
 import { ResourceReference } from '../values/reference.js';
 import type { Hash } from '../values/value.js';
 import { publicCatalog } from './catalog.js';
@@ -27,15 +25,6 @@ function machineFolders({ options, environment }: Project): Map<string, string> 
   const modules = environment.modules.map(({ directory, name }): [string, string] => [directory, `<module ${name}>`]);
   const modulepath = (options.modulepath ?? []).map((folder): [string, string] => [folder, '<modulepath>']);
   return new Map([[options.directory ?? '/', '<project>'], ...modulepath, ...modules]);
-}
-
-/** A template that renders one secret is Sensitive as a whole, so a value that holds a secret is not one itself. */
-function withoutSecretParts(text: string, noted: ReadonlySet<string>, { resources }: Catalog): string {
-  const holdsNoOther = (value: string): boolean => ![...noted].some((one) => one.trim() !== '' && value.includes(one));
-  const secrets = [...noted, ...secretsIn(resources).filter(holdsNoOther)];
-  const hidden = hideSecrets(text, secrets);
-  const short = secrets.filter((secret) => hidden.includes(secret));
-  return new Redactor(short, 'parts').hide(hidden);
 }
 
 /** @internal */
@@ -68,9 +57,14 @@ export function testCatalog(project: Project, outcome: Outcome<Checked>, facts: 
     snapshot: () => snapshotOf(catalog, exported, scrubber),
     fileText(path, { showSecrets = false } = {}) {
       const emitted = textAt(path, showSecrets);
-      const whole = showSecrets || secrets.size === 0 ? emitted : textAt(path, true);
-      const shown = whole === emitted ? whole : withoutSecretParts(whole, secrets, catalog);
-      return shown === whole ? emitted : shown;
+      if (emitted.trim() !== REDACTED || showSecrets) return emitted;
+      // A test that the file lacks some line would pass on the placeholder alone.
+      const whole = textAt(path, true).trim();
+      const isShortPart = (one: string): boolean =>
+        one !== whole && one.trim() !== '' && hideSecrets(one, [one]) === one;
+      if (![...secrets].some((one) => isShortPart(one) && whole.includes(one))) return emitted;
+      const advice = 'Give the test a longer secret, or pass { showSecrets: true }.';
+      throw failure(`${path} holds a secret that is too short to hide by itself. ${advice}`);
     },
   };
 }

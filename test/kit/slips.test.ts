@@ -7,7 +7,8 @@ const catalog = project.compileCode(`
   site { 'a': port => [80, { 'tls' => Sensitive('yes!') }] }
   service { 'web': enable => true }
   notify { "'quoted'": }
-  file { '/a': content => inline_epp('debug on <%= $p %> pin <%= $q %>', { p => Sensitive('hunter22'), q => Sensitive(123) }) }
+  file { '/a': content => inline_epp('debug on <%= $p %>', { p => Sensitive('hunter22') }) }
+  file { '/c': content => inline_epp('pin <%= $q %>', { q => Sensitive(123) }) }
   file { '/b': content => Sensitive('all of this') }
 `);
 
@@ -40,7 +41,8 @@ test('a title may be in quotes', () => {
 });
 
 test('fileText hides only the secret parts', () => {
-  expect(catalog.fileText('/a')).toBe('debug on [redacted] pin [redacted]');
+  expect(catalog.fileText('/a')).toBe('debug on [redacted]');
+  expect(() => catalog.fileText('/c')).toThrow('too short to hide');
   expect(catalog.fileText('/b')).not.toContain('this');
 });
 
