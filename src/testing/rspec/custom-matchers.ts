@@ -19,8 +19,9 @@ import {
   truthy,
   type VM,
 } from '../../ruby/index.js';
+import { aliasOf } from './aliases.js';
 import { asAlias, asMatcher, Check, listOf, NOT_MET, show } from './matcher.js';
-import { aliasOf, missingMatcher } from './matchers.js';
+import { missingMatcher } from './matchers.js';
 import { rescued } from './raise-error.js';
 
 const CUSTOM = 'RSpec::Matchers::DSL::Matcher';

@@ -17,9 +17,9 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { noMethodError } from '../../ruby/runtime/missing.js';
+import { MATCHER_ALIASES } from './aliases.js';
 import { Inclusion, sameMembers } from './collection-matchers.js';
 import {
-  asAlias,
   asMatcher,
   Check,
   COMPOSING,
@@ -247,41 +247,6 @@ const builtIn: Methods = {
   method_missing: [1, MANY, (vm, self, [name, ...args]) => missingMatcher(vm, self, asName(vm, name), args)],
 };
 
-const ALIASES = {
-  eq: 'an_object_eq_to eq_to',
-  be_truthy: 'a_truthy_value',
-  be_falsey: 'be_falsy a_falsey_value a_falsy_value',
-  be_nil: 'a_nil_value',
-  be_a: 'a_kind_of kind_of',
-  be_instance_of: 'an_instance_of',
-  match: 'match_regex a_string_matching matching an_object_matching',
-  include: 'including a_string_including a_collection_including a_hash_including',
-  contain_exactly: 'a_collection_containing_exactly containing_exactly an_array_matching',
-  start_with: 'starting_with a_string_starting_with a_collection_starting_with',
-  end_with: 'ending_with a_string_ending_with a_collection_ending_with',
-  satisfy: 'satisfying an_object_satisfying',
-  have_attributes: 'an_object_having_attributes having_attributes',
-  be: 'a_value',
-  be_within: 'a_value_within within',
-  be_between: 'a_value_between',
-  cover: 'a_range_covering covering',
-  eql: 'an_object_eql_to eql_to',
-  equal: 'an_object_equal_to equal_to',
-  exist: 'an_object_existing existing',
-  respond_to: 'an_object_responding_to responding_to',
-  change: 'a_block_changing changing',
-  output: 'a_block_outputting',
-  raise_error: 'a_block_raising raising',
-};
-
-export function aliasOf(original: string): NativeMethod {
-  return [0, MANY, (vm, self, args, block) => asAlias(vm, vm.send(self, original, args, block))];
-}
-
-const aliases: Methods = Object.fromEntries(
-  Object.entries(ALIASES).map(([original, names]) => [names, aliasOf(original)]),
-);
-
 const comparisons: Methods = Object.fromEntries(
   ['==', '<', '<=', '>', '>=', '===', '=~'].map((operator) => [
     operator,
@@ -295,7 +260,7 @@ const composableMethods: Methods = {
 
 export const MATCHER_CLASSES: Definitions = {
   'RSpec::Matchers': {
-    methods: [builtIn, aliases],
+    methods: [builtIn, MATCHER_ALIASES],
     statics: { 'is_a_matcher?': [1, 1, (_vm, _self, [value]) => isMatcher(value)] },
     lacks: {
       constants: '*',

@@ -30,7 +30,7 @@ const kindsOf = (self: RObject): RHash => kept(self, '@record_types', () => new 
 const fieldsOf = (vm: VM, kind: RObject): RValue[] => splat(vm, ivar(kind, '@fields'));
 const isText = (kind: RObject): boolean => ivar(kind, '@type') === symbol('text');
 
-export function kindNamed(vm: VM, self: RObject, name: RValue): RObject | undefined {
+function kindNamed(vm: VM, self: RObject, name: RValue): RObject | undefined {
   return kindsOf(self).option(asName(vm, name)) as RObject | undefined;
 }
 

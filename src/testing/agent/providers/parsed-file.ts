@@ -1,5 +1,3 @@
-// Puppet::Provider::ParsedFile: a provider whose class holds the records of whole files, and writes a file back when one changes.
-import { accessors } from '../../../plugins/api/accessors.js';
 import {
   asHash,
   type Definitions,
@@ -19,15 +17,11 @@ import {
 } from '../../../ruby/index.js';
 import { asks, doing, ivar, kept } from '../natives.js';
 import { FILE_PARSING, toFile } from './file-records.js';
-import { attributeNames, stateOf } from './provider.js';
-
-const ABSENT = symbol('absent');
+import { ABSENT, defineAccessors, field, RECORD_METHODS, wanted } from './parsed-record.js';
 
 const recordsOf = (provider: RObject): RArray => kept(provider, '@records', () => new RArray());
 const filesOf = (provider: RObject): RHash => kept(provider, '@target_objects', () => new RHash());
 const modifiedOf = (provider: RObject): RArray => kept(provider, '@modified', () => new RArray());
-const field = (vm: VM, record: RValue, name: string): RValue => vm.send(record, '[]', [symbol(name)]);
-const wanted = (vm: VM, resource: RValue, name: string): RValue => vm.send(resource, 'should', [symbol(name)]);
 const valuesOf = (vm: VM, resources: RValue): RValue[] => (resources ? splat(vm, vm.send(resources, 'values')) : []);
 
 function targets(vm: VM, provider: RClass, resources: RValue): RValue {
@@ -113,31 +107,6 @@ function withHeader(vm: VM, provider: RClass, records: RValue): RValue {
   );
   const header = toS(vm, vm.send(provider, 'header'));
   return str((own && !asks(vm, provider, 'drop_native_header') ? own : '') + header + before + after);
-}
-
-function markModified(vm: VM, self: RObject): void {
-  const [resource, own] = [ivar(self, '@resource'), stateOf(self).option('target') ?? null];
-  for (const target of [resource && wanted(vm, resource, 'target'), own])
-    if (target && target !== ABSENT) vm.send(vm.classOf(self), 'modified', [target]);
-}
-
-/** An attribute that is no field of the file gives what the resource wants. */
-function defineAccessors(vm: VM, provider: RClass): void {
-  for (const name of attributeNames(vm, provider)) {
-    const read = (self: RObject): RValue => {
-      const [value, klass, resource] = [stateOf(self).option(name), vm.classOf(self), ivar(self, '@resource')];
-      if (value || asks(vm, klass, 'valid_attr?', ivar(klass, '@name'), symbol(name))) return value || ABSENT;
-      return resource && wanted(vm, resource, name);
-    };
-    provider.defineNative<RObject>(name, [0, 0, (_vm, self) => read(self)]);
-    provider.defineNative<RObject>(
-      `${name}=`,
-      doing(1, 1, (_vm, self, [value]) => {
-        markModified(vm, self);
-        stateOf(self).set(symbol(name), value);
-      }),
-    );
-  }
 }
 
 function fileTypeOf(vm: VM, provider: RClass): RValue {
@@ -246,61 +215,10 @@ const statics: Methods<RClass> = {
   drop_native_header: [0, 0, () => false],
 };
 
-const event = (vm: VM, self: RObject, what: string): RValue =>
-  symbol(`${toS(vm, vm.send(ivar(self, '@resource'), 'type'))}_${what}`);
-
-const methods: Methods<RObject> = {
-  ...accessors('property_hash'),
-  initialize: doing(1, 1, (vm, self, args) => {
-    const klass = vm.classOf(self);
-    vm.classNamed('Puppet::Provider').findMethod('initialize')?.call(vm, self, args);
-    if (stateOf(self).size > 0) return;
-    const known = vm.send(klass, 'record?', [field(vm, ivar(self, '@resource'), 'name')]);
-    self.setIvar('@property_hash', known ?? RHash.of({ record_type: ivar(klass, '@name'), ensure: ABSENT }));
-  }),
-  'exists?': [0, 0, (_vm, self) => (stateOf(self).option('ensure') ?? ABSENT) !== ABSENT],
-  record_type: [0, 0, (_vm, self) => stateOf(self).option('record_type') ?? null],
-  create: [
-    0,
-    0,
-    (vm, self) => {
-      const resource = ivar(self, '@resource');
-      for (const name of splat(vm, vm.send(vm.classOf(resource), 'validproperties'))) {
-        const value = wanted(vm, resource, toS(vm, name));
-        if (truthy(value)) stateOf(self).set(name, value);
-      }
-      markModified(vm, self);
-      return event(vm, self, 'created');
-    },
-  ],
-  destroy: [
-    0,
-    0,
-    (vm, self) => {
-      vm.send(self, 'ensure=', [ABSENT]);
-      return event(vm, self, 'deleted');
-    },
-  ],
-  flush: doing(0, 0, (vm, self) => {
-    const [klass, resource, record] = [vm.classOf(self), ivar(self, '@resource'), stateOf(self)];
-    if (!record.option('target')) {
-      record.set(symbol('target'), wanted(vm, resource, 'target') ?? vm.send(klass, 'default_target'));
-      vm.send(klass, 'modified', [field(vm, record, 'target')]);
-    }
-    for (const key of splat(vm, vm.send(vm.classOf(resource), 'key_attributes')))
-      if (!record.get(key)) record.set(key, vm.send(resource, '[]', [key]));
-    vm.send(klass, 'flush', [record]);
-  }),
-  prefetch: doing(0, 0, (vm, self) => {
-    const resource = ivar(self, '@resource');
-    vm.send(vm.classOf(self), 'prefetch', [new RHash([[field(vm, resource, 'name'), resource]])]);
-  }),
-};
-
 export const PARSED_FILE_CLASSES: Definitions = {
   'Puppet::Provider::ParsedFile': {
     statics: [FILE_PARSING, statics],
-    methods,
+    methods: RECORD_METHODS,
     lacks: { statics: 'raise_prefetch_errors raise_prefetch_errors=' },
   },
 };
