@@ -11,6 +11,7 @@ import { Rings } from './rules/cycles.js';
 import { checkData, checkHieraConfig, checkStrayData } from './rules/data.js';
 import { Inclusions } from './rules/inclusions.js';
 import { checkMetadata, checkPlan, checkTask } from './rules/metadata.js';
+import { Callers } from './rules/reliance.js';
 import { checkErb, checkRuby } from './rules/ruby.js';
 import { silencedIn } from './silence.js';
 
@@ -79,6 +80,7 @@ export class Checker {
         absences: new Absences(joins),
         inclusions: new Inclusions(joins),
         rings: new Rings(joins),
+        callers: new Callers(joins),
         variablesIn,
       };
       this.latest = { revision: index.revision, pass };

@@ -10,6 +10,7 @@ import { type Details, Findings } from './finding.js';
 import type { Rule, Severity } from './rule-list.js';
 import type { Rings } from './rules/cycles.js';
 import type { Inclusions } from './rules/inclusions.js';
+import type { Callers } from './rules/reliance.js';
 
 /** What the checks of all files share, until one changes. */
 export interface Pass {
@@ -17,6 +18,7 @@ export interface Pass {
   readonly absences: Absences;
   readonly inclusions: Inclusions;
   readonly rings: Rings;
+  readonly callers: Callers;
   /** The name of each variable that a module's code sets or reads. */
   variablesIn(module: Module): ReadonlySet<string>;
 }
@@ -27,6 +29,7 @@ export class FileContext {
   readonly joins: Joins;
   readonly findings: Findings;
   readonly moduleUses: ModuleUse[] = [];
+  private readonly said = new Set<string>();
 
   constructor(
     readonly pass: Pass,
@@ -56,6 +59,11 @@ export class FileContext {
 
   report(rule: Rule, message: string, at: Span | Node, details?: Details): void {
     this.findings.add(rule, message, isNode(at) ? extentOf(at) : at, details);
+  }
+
+  /** For what is said once in a file. */
+  isFirst(what: string): boolean {
+    return this.said.size < this.said.add(what).size;
   }
 
   absent(absence: Absence): void {

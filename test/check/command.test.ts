@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pupc, scratch } from '../cli/run.js';
 
@@ -50,4 +51,34 @@ test.each([
   const { stderr, status } = pupc(['check', ...args], { cwd: scratch({ '.git/HEAD': '' }) });
   expect(stderr).toContain(message);
   expect(status).toBe(1);
+});
+
+test('a baseline fails only on new findings, wherever the old ones move', () => {
+  const path = 'modules/m/manifests/init.pp';
+  const cwd = scratch({ 'environment.conf': '', [path]: 'class m {\n  nope(1)\n}' });
+  const run = (...args) => pupc(['check', '--baseline', 'known.json', ...args], { cwd });
+  expect(run().stderr).toContain('There is no baseline known.json');
+  expect(run('--update-baseline').status).toBe(0);
+  writeFileSync(`${cwd}/${path}`, '# Moved\nclass m {\n    nope(1)\n}');
+  expect(run().status).toBe(0);
+  writeFileSync(`${cwd}/${path}`, 'class m {\n  nope(2)\n  nope(1)\n}');
+  const { stdout, status } = run('--format', 'json');
+  expect(JSON.parse(stdout).findings).toMatchObject([{ rule: 'unknown-function', line: 2 }]);
+  expect(status).toBe(1);
+  writeFileSync(`${cwd}/known.json`, '{"version": 2}');
+  expect(run().stderr).toContain('its version is 2');
+});
+
+test('checks stdin as a file of the project, and names what it does not read', () => {
+  const cwd = scratch({ ...FILES, 'profile/manifests/web.pp': 'not Puppet' });
+  const args = ['check', '--stdin-filename', 'modules/m/manifests/new.pp', '--format', 'json'];
+  const { findings } = JSON.parse(pupc(args, { cwd, input: 'class m::new { include m notice($m::pasword) }' }).stdout);
+  expect(findings).toMatchObject([{ rule: 'unknown-variable', file: 'modules/m/manifests/new.pp' }]);
+  expect(JSON.parse(pupc(['check', '--format', 'json'], { cwd }).stdout).unread).toEqual(['profile']);
+});
+
+test('--fix rewrites files in place', () => {
+  const cwd = scratch({ 'manifests/site.pp': 'notice($::osfamily)' });
+  expect(pupc(['check', '--fix'], { cwd })).toMatchObject({ status: 0, stderr: 'Fixed 1 finding in 1 file\n' });
+  expect(readFileSync(`${cwd}/manifests/site.pp`, 'utf8')).toBe("notice($facts['os']['family'])");
 });

@@ -94,7 +94,7 @@ export class Analyses {
     return entryOf(this.outlines, defined.node, () => outlineOf(this.joins, defined));
   }
 
-  /** A file comes after those whose variables it reads. Files that read each other's see only their outlines. */
+  /** A file comes after those whose variables it reads. Files that read each other's start from their outlines. */
   private analyseFrom(start: Summary): void {
     const elsewhere: Elsewhere = {
       frameOf: (defined) => this.done.get(defined.summary)?.classes.get(defined.node) ?? this.outlineOf(defined),
@@ -106,8 +106,11 @@ export class Analyses {
     for (const group of groupsFrom(start, (summary) =>
       this.neededBy(summary).filter((other) => !this.done.has(other)),
     )) {
-      const analyses = group.map((summary) => analyse(summary, this.joins, elsewhere));
-      for (const analysis of analyses) this.done.set(analysis.summary, analysis);
+      // The second round sees what the first made of the others in the group.
+      for (let round = group.length > 1 ? 2 : 1; round > 0; round--) {
+        const analyses = group.map((summary) => analyse(summary, this.joins, elsewhere));
+        for (const analysis of analyses) this.done.set(analysis.summary, analysis);
+      }
     }
   }
 

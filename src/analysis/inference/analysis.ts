@@ -60,6 +60,8 @@ export class FileAnalysis {
   /** The top frame of each class whose body has been gone through. */
   readonly classes = new Map<Tree.ClassDefinition, Frame>();
   readonly reassignments: { readonly node: Tree.Variable; readonly earlier: Span | undefined }[] = [];
+  /** Reads of a variable that only some of the ways to them set. */
+  readonly uncertain = new Set<Tree.Variable>();
   /** For a selector without a default, what of its test no option takes. */
   readonly unmatched = new Map<Tree.Selector, Type>();
 

@@ -87,7 +87,9 @@ export function inferConditional(walker: Inference, node: Tree.Conditional): Typ
   walker.infer(node.test);
   const side = (outcome: boolean, body: Tree.Block): [Flow, Type] =>
     branch(walker, (flow) => assume(walker, flow, node.test, outcome), body);
-  return joinAll(walker, [side(node.kind === 'if', node.body), side(node.kind !== 'if', node.otherwise)]);
+  const sides = [side(node.kind === 'if', node.body), side(node.kind !== 'if', node.otherwise)];
+  sides[1][0].isRemainder = node.otherwise.length === 0 && node.source.text.startsWith('elsif', node.start);
+  return joinAll(walker, sides);
 }
 
 export function inferLogic(walker: Inference, node: Tree.And | Tree.Or): void {
@@ -123,5 +125,6 @@ export function inferChoice(walker: Inference, node: Tree.Case | Tree.Selector):
     if (node.kind === 'selector' && isSure) walker.analysis.unmatched.set(node, rest);
     if (node.kind === 'case' && rest !== NEVER) branches.push(branch(walker, enter(rest), []));
   }
+  for (const [i, [flow]] of branches.entries()) flow.isRemainder = !options[i] || options[i].values.some(isDefault);
   return joinAll(walker, branches);
 }

@@ -93,6 +93,8 @@ export interface State {
   readonly examples: readonly Example[];
   /** `outside` is a variable of another body, of which a test has taught something. */
   readonly presence: 'certain' | 'possible' | 'outside';
+  /** True where a way that leaves it unset is one that the code plainly allows for. */
+  readonly hasGap?: boolean | undefined;
   /** The stretch of code whose own statements set it. */
   readonly setIn: Flow | undefined;
 }
@@ -102,6 +104,8 @@ export class Flow {
   private readonly states = new Map<Variable, State>();
   /** True after a statement from which control never comes back. */
   hasEnded = false;
+  /** True for the default of a `case` and the way past a chain of `elsif`, which may be meant never to be taken. */
+  isRemainder = false;
 
   constructor(private readonly parent?: Flow) {}
 
@@ -128,6 +132,10 @@ export class Flow {
         type: union(states.map(({ type }) => type)),
         examples: joined(states.map(({ examples }) => examples)),
         presence: isPartial || states.some(({ presence }) => presence === 'possible') ? 'possible' : states[0].presence,
+        // Where two conditionals set it, each is most likely meant for the other's gap.
+        hasGap: before
+          ? before.hasGap && !isSetHere
+          : states.some(({ hasGap }) => hasGap) || live.some((one) => !one.isRemainder && !one.states.has(variable)),
         setIn: isSetHere ? this : before?.setIn,
       });
     }

@@ -54,6 +54,9 @@ export class Variables {
   read(node: Tree.Variable): Type {
     const [binding, type] = this.resolve(node.name);
     this.analysis.bindings.set(node, binding);
+    const state = binding.kind === 'variable' ? this.flow.get(binding.variable) : undefined;
+    if (state?.presence === 'possible' && state.setIn === this.flow && state.hasGap && !this.hasOuter(node.name))
+      this.analysis.uncertain.add(node);
     return type;
   }
 
@@ -89,6 +92,11 @@ export class Variables {
     const examples =
       type === state.type || type === NEVER ? [] : state.examples.filter((example) => mayOverlap(type, example.type));
     flow.set(binding.variable, { ...state, type, examples });
+  }
+
+  private hasOuter(name: string): boolean {
+    const { assigned, facts } = this.joins.top;
+    return this.frame.outer?.find(name) !== undefined || assigned.has(name) || facts.variables.has(name);
   }
 
   private resolve(written: string): [Binding, Type] {

@@ -70,7 +70,7 @@ export class Supplies {
     const ofAnyClass = this.hasAttribute('class', name) && corpus.holdersOf(className, ['code', 'data']).length > 0;
     return (
       ofAnyClass ||
-      [name, '*'].some((one) => corpus.mentions('variable', `${className}::${one}`, ['code']).some(isGiven))
+      this.namesFor(name).some((one) => corpus.mentions('variable', `${className}::${one}`, ['code']).some(isGiven))
     );
   }
 
@@ -88,7 +88,12 @@ export class Supplies {
     );
   }
 
+  /** In a module on its own, a hash of attributes comes from its users, who are no part of the project. */
+  private namesFor(name: string): string[] {
+    return this.corpus.layout.isLibrary ? [name] : [name, '*'];
+  }
+
   private hasAttribute(type: string, name: string): boolean {
-    return [name, '*'].some((one) => this.corpus.mentions('attribute', `${type}::${one}`, ['code']).length > 0);
+    return this.namesFor(name).some((one) => this.corpus.mentions('attribute', `${type}::${one}`, ['code']).length > 0);
   }
 }

@@ -4,7 +4,7 @@ import { literalText } from '../../analysis/summary/literals.js';
 import type { Span } from '../../base/source.js';
 import type * as Tree from '../../syntax/index.js';
 import { extentOf } from '../../syntax/index.js';
-import { known, UNDEF } from '../../types/index.js';
+import { ANY, EMPTY_HASH, known, UNDEF } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import type { FileContext } from '../context.js';
 
@@ -21,6 +21,8 @@ export interface Arguments {
   readonly given: ReadonlyMap<string, Argument>;
   /** True where there may be others. */
   readonly isOpen: boolean;
+  /** True where there are none for as long as a hash keeps its empty default. */
+  readonly isUsuallyClosed?: boolean;
 }
 
 export function argumentsOfHash(file: FileContext, node: Tree.Expression | undefined): Arguments {
@@ -47,19 +49,33 @@ export function argumentsOfAttributes(
 ): Arguments {
   const given = new Map(defaults?.given);
   let isOpen = defaults?.isOpen ?? false;
+  let isUsuallyClosed = !isOpen;
   for (const operation of operations) {
     if (operation.kind === 'attribute')
       given.set(operation.name, argument(file, operation.name, operation, operation.value));
     else {
       const inner = argumentsOfHash(file, operation.value);
+      const usual = file.analysis.examplesOf(operation.value);
+      const isEmpty =
+        usual.length === 1 &&
+        usual[0].type === EMPTY_HASH &&
+        operation.value.kind === 'variable' &&
+        isParameter(file, operation.value);
+      isUsuallyClosed &&= isEmpty || !inner.isOpen;
       // Any of the defaults may be replaced.
-      if (inner.isOpen)
-        for (const [name, one] of defaults?.given ?? []) if (given.get(name) === one) given.delete(name);
+      for (const [name, one] of inner.isOpen ? (defaults?.given ?? []) : []) {
+        if (given.get(name) === one) given.set(name, { ...one, type: ANY, examples: [] });
+      }
       for (const [name, one] of inner.given) given.set(name, one);
       isOpen ||= inner.isOpen;
     }
   }
-  return { given, isOpen };
+  return { given, isOpen, isUsuallyClosed };
+}
+
+function isParameter({ analysis }: FileContext, node: Tree.Variable): boolean {
+  const binding = analysis.bindings.get(node);
+  return binding?.kind === 'variable' && binding.variable.parameter !== undefined;
 }
 
 function argument(file: FileContext, name: string, span: Span, value: Tree.Expression): Argument {

@@ -148,13 +148,13 @@ function checkDeclaration(file: FileContext, target: Target, args: Arguments, at
         });
     } else if (
       namesAreRight &&
-      !args.isOpen &&
+      (!args.isOpen || (args.isUsuallyClosed && way.length === 0)) &&
       isRequired(file, parameter, defined.summary) &&
       !mayComeLater() &&
       textOf(at) !== '[]'
     ) {
       const hint = isClass ? `No level of the data has '${defined.name}::${name}'.` : undefined;
-      reportMissing(file, subject, parameter, at, isClass ? file.lackOfData : 'error', hint);
+      reportMissing(file, subject, parameter, at, args.isOpen ? 'warning' : isClass ? file.lackOfData : 'error', hint);
     }
   }
 }

@@ -113,12 +113,22 @@ export function reportLegacyRead(file: FileContext, read: OuterRead, bindings: r
     read.whole,
     read.form === 'scope' || (read.form === 'interpolation' && file.summary.file.language === 'data'),
     (path) => {
-      if (read.form === 'interpolation') return { start, end, text: `facts.${path.join('.')}` };
+      if (read.form === 'interpolation')
+        return mayBeLocal(file, read.name) ? undefined : { start, end, text: `facts.${path.join('.')}` };
       const quote = read.isReplaceable && quoteAt(file, read.whole, name);
       const facts = read.form === 'instance' ? '@facts' : `scope[${quote}facts${quote}]`;
       return quote ? { start, end, text: facts + accessOf(file, path, quote) } : undefined;
     },
   );
+}
+
+/** Hiera reads a name without `::` in the scope of the lookup, which may have a variable of its own. */
+function mayBeLocal({ joins, index }: FileContext, name: string): boolean {
+  return [...joins.corpus.all('code')].some((summary) => {
+    const looksUp =
+      summary.variables.has(name) && [...summary.mentions, ...summary.computed].some(({ kind }) => kind === 'key');
+    return looksUp && index.analyses.of(summary).frames.some((frame) => frame.find(name));
+  });
 }
 
 /** `@facts['osfamily']` and `%{facts.osfamily}`. */
@@ -128,4 +138,13 @@ export function reportLegacyKey(file: FileContext, { form, whole, keys: [{ text,
     const quote = textOf(span) === text && span.source.text[span.start - 1];
     return quote ? { start: whole.end, end, text: accessOf(file, path, quote) } : undefined;
   });
+}
+
+/** A function's `scope['::osfamily']`. It is left to be rewritten by hand. */
+export function checkLegacyFactsInRuby(file: FileContext): void {
+  for (const { kind, name, span } of file.summary.mentions) {
+    const leaf = withoutRoot(name);
+    const isRead = kind === 'variable' && name.startsWith('::') && !file.joins.top.assigned.has(leaf);
+    if (isRead && isLegacyFact(file, leaf)) report(file, leaf, span, false, () => undefined);
+  }
 }

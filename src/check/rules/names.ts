@@ -3,20 +3,36 @@ import type { Mention, Occurrence } from '../../analysis/index.js';
 import { quietly } from '../../base/errors.js';
 import { isAbsolutePath } from '../../base/paths.js';
 import { textOf } from '../../base/source.js';
+import type { Node } from '../../syntax/index.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { TypeReference, typeFromReference } from '../../types/index.js';
 import type { FileContext } from '../context.js';
 import { hintForClass, hintForTemplate, hintForType } from './hints.js';
 import { checkIncluded } from './parameters.js';
+import { checkBroughtIn } from './reliance.js';
 
 export function checkNames(file: FileContext): void {
   for (const mention of file.summary.mentions) {
-    const { kind, role, isTentative } = mention;
+    const { kind, role, name, isTentative } = mention;
+    if (kind === 'class' && role === 'use' && mention.node && !isProbed(file, mention.node)) {
+      checkBroughtIn(
+        file,
+        'unknown-variable',
+        mention.owner,
+        file.joins.definitions.find('classDefinition', name)?.node,
+        mention.span,
+      );
+    }
     // A reference to a class is only a value until a relationship uses it.
     if (isTentative || role === 'definition' || role === 'reference') continue;
     if (kind === 'class') checkClass(file, mention);
     else if (kind === 'type') checkType(file, mention);
     else if (kind === 'template' && role !== 'use') checkTemplate(file, mention);
   }
+}
+
+function isProbed({ summary }: FileContext, node: Node): boolean {
+  return node.kind === 'variable' && summary.probes.has(`$${withoutRoot(node.name)}`);
 }
 
 const PHRASES: Partial<Record<Occurrence['role'], string>> = {

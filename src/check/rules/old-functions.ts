@@ -32,7 +32,7 @@ export function checkHieraCall(file: FileContext, args: readonly Expression[], c
   const hint =
     name === 'hiera'
       ? 'Use lookup(KEY), or lookup(KEY, undef, undef, DEFAULT).'
-      : `Use lookup(KEY, undef, '${MERGES[name]}').`;
+      : `Use lookup(KEY, Any, '${MERGES[name]}').`;
   const at = call.kind === 'methodCall' ? call.nameSpan : call.callee;
   file.report('deprecated-function', `The function '${name}' is deprecated in favor of using 'lookup'`, at, {
     hint,
@@ -59,7 +59,7 @@ function asLookup(file: FileContext, call: Call, name: string): Edit[] | undefin
     !corpus.layout.isLibrary &&
     !supplies.mayBeElsewhere(known) &&
     !supplies.optionsOf(known).length;
-  const merge = isFirst ? (fallback ? ', undef, undef' : '') : `, undef, '${MERGES[name]}'`;
+  const merge = isFirst ? (fallback ? ', undef, undef' : '') : `, ${fallback ? 'undef' : 'Any'}, '${MERGES[name]}'`;
   const edits = [renaming(call, 'lookup'), inserting(key.end, merge)];
   return name === 'hiera_include' ? [...edits, inserting(call.end, '.include')] : edits;
 }

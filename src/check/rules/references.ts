@@ -6,6 +6,7 @@ import type { Node } from '../../syntax/index.js';
 import type { FileContext } from '../context.js';
 import { shownReference } from './body.js';
 import { checkClass } from './names.js';
+import { checkBroughtIn } from './reliance.js';
 
 const MADE_BY_PUPPET = /^(stage\[main|filebucket\[puppet|schedule\[(puppet|hourly|daily|weekly|monthly|never))\]$/;
 
@@ -22,13 +23,11 @@ export function checkReferences(file: FileContext, related: ReadonlySet<Node>): 
   }
 }
 
-function checkResource(file: FileContext, { name, span }: Mention, isUsed: boolean): void {
+function checkResource(file: FileContext, { name, span, owner }: Mention, isUsed: boolean): void {
   const { corpus, loader } = file.joins;
-  if (
-    MADE_BY_PUPPET.test(name) ||
-    corpus.mentions('resource', name, ['code']).some(({ role }) => role === 'declaration')
-  )
-    return;
+  const declarers = file.pass.callers.declarersOf(name);
+  if (isUsed && declarers.length === 1) checkBroughtIn(file, 'unknown-resource', owner, declarers[0], span);
+  if (declarers.length > 0 || MADE_BY_PUPPET.test(name)) return;
   const type = name.slice(0, name.indexOf('['));
   const title = name.slice(type.length + 1, -1);
   const found = loader.findResourceType(type, file.summary);
@@ -65,8 +64,10 @@ function checkInclusion(file: FileContext, { name, span, owner }: Mention): void
     corpus
       .mentions('class', name, ['code'])
       .some(({ role }) => role === 'include' || role === 'declaration' || role === 'inherits')
-  )
+  ) {
+    checkBroughtIn(file, 'unknown-resource', owner, defined.node, span);
     return;
+  }
   const { classified } = top.facts;
   if (
     !classified ||

@@ -5,6 +5,7 @@ import { findBuiltin } from '../../functions/index.js';
 import { compileErb } from '../../ruby/erb/compiler.js';
 import { parseRuby } from '../../ruby/index.js';
 import type { FileContext } from '../context.js';
+import { checkLegacyFactsInRuby } from './legacy-facts.js';
 import { gapsIn, missingGem } from './ruby-gaps.js';
 import { checkOuterReads } from './variables.js';
 
@@ -24,6 +25,7 @@ export function checkRuby(file: FileContext): void {
     findings.attempt('syntax', { file: path }, () => index.environment.files.parsed(parseRuby, path)) &&
     pluginAt(below);
   if (!plugin) return;
+  checkLegacyFactsInRuby(file);
   const { kind, name } = plugin;
   const isFunction = kind.endsWith('functions');
   // A function that pupc has of its own, or that a stub replaces, is never loaded.

@@ -16,8 +16,6 @@ import { flatten, type Value } from '../../values/value.js';
 import type { FileContext } from '../context.js';
 import type { Arguments } from './attributes.js';
 
-/** A value is refused only where each of these refuses it. */
-const SYSTEMS = ['debian', 'windows'];
 /** Which of their attributes count depends on the node's own provider, and on what that can do. */
 const HAS_ONE_PROVIDER: ReadonlySet<string> = new Set(['file', 'exec']);
 
@@ -30,7 +28,8 @@ function agentOn(system: string): Agent {
   };
 }
 
-const AGENTS = SYSTEMS.map(agentOn);
+/** A resource is refused only where both of these refuse it. */
+const [LINUX, WINDOWS] = ['debian', 'windows'].map(agentOn);
 
 export function checkValues(
   file: FileContext,
@@ -58,8 +57,16 @@ export function checkValues(
   };
   const reference = `${capitalizeName(schema.name)}${typeof text === 'string' ? `[${text}]` : ''}`;
   const refusalsOn = (agent: Agent): Refusal[] => certainRefusals({ reference, schema, parameters }, agent, isUnknown);
-  for (const { attribute, message } of refusalsOn(AGENTS[0])) {
-    if (!AGENTS.slice(1).every((agent) => refusalsOn(agent).some((other) => other.attribute === attribute))) continue;
+  const onLinux = refusalsOn(LINUX);
+  const onWindows = onLinux.length > 0 ? refusalsOn(WINDOWS) : [];
+  const onBoth = onLinux.filter(({ attribute }) => onWindows.some((other) => other.attribute === attribute));
+  // Where each refuses something else, the paths show which system is meant.
+  const isForWindows = onLinux.some(({ attribute }) => attribute === 'path');
+  for (const { attribute, message } of onBoth.length > 0 || onWindows.length === 0
+    ? onBoth
+    : isForWindows
+      ? onWindows
+      : onLinux) {
     const isOfPath = message.includes('no path was specified');
     // A module's users often set a path for every exec.
     const severity = isOfPath && corpus.layout.isLibrary ? 'warning' : 'error';

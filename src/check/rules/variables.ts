@@ -1,5 +1,5 @@
 // Variables that nothing sets, and those that are set twice.
-import type { Binding, Frame, OuterRead } from '../../analysis/index.js';
+import type { Binding, Frame, OuterRead, Variable } from '../../analysis/index.js';
 import { ownerAndLeaf, spanOfName } from '../../analysis/symbols.js';
 import type { Span } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
@@ -21,6 +21,7 @@ export function checkReassignments(file: FileContext): void {
 
 export function checkVariable(file: FileContext, node: Tree.Variable, parent: Tree.Node): void {
   const binding = file.analysis.bindings.get(node);
+  if (binding?.kind === 'variable' && file.analysis.uncertain.has(node)) reportUncertain(file, node, binding.variable);
   if (!binding || binding.kind === 'variable') return;
   if (binding.kind === 'opaque') checkInOpenTemplate(file, node.name, node);
   else if (binding.kind === 'top' && isLegacyFact(file, withoutRoot(node.name)))
@@ -28,9 +29,17 @@ export function checkVariable(file: FileContext, node: Tree.Variable, parent: Tr
   else reportUnknown(file, node.name, binding, node, 'puppet');
 }
 
+function reportUncertain(file: FileContext, node: Tree.Variable, { name, symbol, definitions }: Variable): void {
+  if (file.summary.probes.has(`$${name}`) || !file.isFirst(symbol)) return;
+  file.report('strict-mode', `'$${name}' is not set on every way here, and Puppet 8 fails where it is not`, node, {
+    severity: 'warning',
+    hint: 'Set it in each branch, to undef if need be.',
+    notes: [{ message: 'it is set here', span: definitions[0] }],
+  });
+}
+
 /** The variables of ERB, and of Hiera's `%{...}`. */
 export function checkOuterReads(file: FileContext): void {
-  const seen = new Set<string>();
   for (const read of file.summary.reads.filter(({ isOwn }) => !isOwn)) {
     const name = withoutRoot(read.name);
     const bindings = file.index.analyses.bindingsOf(file.summary, read);
@@ -38,8 +47,11 @@ export function checkOuterReads(file: FileContext): void {
     if (name === 'facts' || name === 'trusted') checkFactPath(file, read);
     else if (!bindings.some(({ kind }) => kind === 'variable') && isLegacyFact(file, name))
       reportLegacyRead(file, read, bindings);
-    else if (first && bindings.every(({ kind }) => kind === first.kind || kind === 'opaque') && !seen.has(read.name)) {
-      seen.add(read.name);
+    else if (
+      first &&
+      bindings.every(({ kind }) => kind === first.kind || kind === 'opaque') &&
+      file.isFirst(`@${read.name}`)
+    ) {
       if (bindings.at(-1)?.kind === 'opaque') checkInOpenTemplate(file, read.name, read.whole);
       else if (bindings.every(({ kind }) => kind === first.kind))
         reportUnknown(file, read.name, first, read.whole, read);

@@ -13,8 +13,7 @@ import { countOf } from '../../check/reports.js';
 import { projectFolderOf } from '../../check/root.js';
 import { absolutePath, DISK } from '../../system/disk.js';
 import { openProject } from '../../system/machine.js';
-import { writeWhole } from '../../system/output.js';
-import { rewriteFile } from '../../system/rewrite.js';
+import { writeOutput } from '../../system/output.js';
 import { STDERR } from '../../system/streams.js';
 import { showPath } from '../diagnostics.js';
 import { cachingMachine } from '../machine.js';
@@ -66,7 +65,7 @@ export async function runCheck(workspace: Workspace, given: readonly string[], f
     all.filter(({ rule }) => rule === 'unchecked'),
   ];
   if (baseline && flags.baseline && flags.updateBaseline) {
-    writeWhole(
+    writeOutput(
       absolutePath(flags.baseline),
       baseline.updated(lasting, (file) => paths.some((path) => isWithin(path, file))),
     );
@@ -93,7 +92,7 @@ function resultOf(check: ProjectCheck, { fix, ignore }: CheckFlags): CheckResult
   const isWanted = ({ rule }: Finding): boolean => !ignore?.includes(rule);
   if (fix) {
     const fixed = fixAll(check.index, () => check.result().findings.filter(isWanted));
-    for (const { path, text } of fixed) rewriteFile(path, text);
+    for (const { path, text } of fixed) writeOutput(path, text);
     const count = fixed.reduce((sum, file) => sum + file.count, 0);
     STDERR.write(`Fixed ${counted(count, 'finding')} in ${counted(fixed.length, 'file')}\n`);
   }
