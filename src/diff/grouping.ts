@@ -67,7 +67,7 @@ export function changedLinesOf({ diff }: AttributeChange): string | undefined {
 /** The lines around a change, and its place in a file, differ between nodes without making it another change. */
 function keyOfChange(change: Change): string {
   const attributes = change.attributes.map((one) => ({ ...one, diff: changedLinesOf(one) }));
-  return JSON.stringify({ ...change, attributes });
+  return JSON.stringify({ ...change, attributes, causes: undefined });
 }
 
 /** Says each thing once, with all the nodes that it is true of. */

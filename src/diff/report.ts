@@ -34,6 +34,13 @@ export interface AttributeChange {
   readonly indirect?: boolean | undefined;
 }
 
+/** An edited line. Its number is on the new side, unless it is removed. */
+export interface Cause {
+  readonly file: string;
+  readonly line: number;
+  readonly removed?: true | undefined;
+}
+
 export interface Change {
   readonly action: Action;
   readonly type: string;
@@ -50,6 +57,8 @@ export interface Change {
   readonly attributes: readonly AttributeChange[];
   /** What the agent will refresh because of it, such as `Service[nginx]`. */
   readonly restarts: readonly string[];
+  /** Absent where no trace shows one. */
+  readonly causes?: readonly Cause[] | undefined;
 }
 
 export const STATUSES = {

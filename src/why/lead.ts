@@ -1,5 +1,6 @@
 // The way from a value back to its origins. It is a tree that grows only as far as someone looks.
 import type { Span } from '../base/source.js';
+import type { Resource } from '../resources/resource.js';
 import { Sensitive } from '../values/rich.js';
 import { unboxed } from '../values/strings.js';
 import { Hash, type Value } from '../values/value.js';
@@ -59,6 +60,8 @@ export interface Lead {
   readonly isInferred?: boolean | undefined;
   /** Puppet would keep it out of its logs, though it is not Sensitive. */
   readonly isPrivate?: boolean | undefined;
+  /** The resource whose parameter it sets. */
+  readonly resource?: Resource | undefined;
   readonly next?: (() => Lead[]) | undefined;
 }
 

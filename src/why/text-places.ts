@@ -31,5 +31,5 @@ export function placeInText(written: Span, text: string, range: Range | undefine
   const found = offsetsOf(source.text, line, start, end)[earlier];
   if (found !== undefined) return { source, start: found, end: found + line.length };
   const counted = source.lineSpan(source.lineAt(start) + offsetsOf(text, '\n', 0, from).length);
-  return counted.start > start && counted.start < end ? counted : written;
+  return counted.start > start && counted.start < end ? counted : { source, start, end: start };
 }

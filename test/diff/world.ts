@@ -66,6 +66,7 @@ export async function diff(from, to, given = {}) {
   return {
     report,
     nodes,
+    sides,
     compiles: fleet.compiles,
     compilesOf,
     changes: report.groups.flatMap(({ changes }) => changes),

@@ -24,6 +24,7 @@ export interface DiffFlags
   includeTags?: boolean;
   mount?: Pairs;
   verbose?: boolean;
+  causes?: boolean;
   suppressAbsentFileDetails?: boolean;
   format: Format;
   out?: string;
@@ -99,6 +100,7 @@ export function addDiff(program: Command): void {
     .addOption(new Option('--format <name>', 'of the report').choices(FORMATS).default('text'))
     .option('-o, --out <file>', 'in place of standard output')
     .option('--verbose', 'also show the defines, classes and fragments that a change passes through')
+    .option('--no-causes', 'do not trace changes to the lines that were edited')
     .option('--color', 'colour the text even where it is not for a terminal')
     .option('--no-color', 'never colour it')
     .option('--merge <reports...>', 'join the JSON reports of --shard runs, and compile nothing')

@@ -4,6 +4,7 @@ import { counted, printable } from '../../base/wording.js';
 import { isInShard } from '../../compiler/fleet/selection.js';
 import type { ProjectOptions } from '../../compiler/options.js';
 import { auditOf } from '../../diff/audit.js';
+import { withCauses } from '../../diff/causes/causes.js';
 import { CatalogComparer, type CompareOptions } from '../../diff/compare/compare.js';
 import type { MountOptions } from '../../diff/compare/contents.js';
 import { buildReport, mergeReports } from '../../diff/grouping.js';
@@ -120,7 +121,12 @@ async function compareSides(
   const { errors = [], unproved = [] } = to ? auditOf(to, chosen, opener.changedFiles(), judged) : {};
   unproved.push(...opener.unproved());
   const heading = { from: oldLabel, to: newLabel, shard, warnings: differ.warnings, errors, unproved };
-  return { report: buildReport(heading, judged), nodes: judged };
+  const report = buildReport(heading, judged);
+  const isTraced = flags.causes && from && to && !compare.withDetail && report.groups.length > 0;
+  return {
+    report: isTraced ? withCauses(report, judged, [from, to], compare.root ?? '/', now) : report,
+    nodes: judged,
+  };
 }
 
 function diffOnPool(

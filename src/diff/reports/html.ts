@@ -5,6 +5,7 @@ import { type AttributeChange, type Change, NOTES, type Report, STATUSES, type S
 import { SCRIPT, STYLE } from './html-assets.js';
 import {
   attributeName,
+  causeText,
   countsOf,
   diffLines,
   ERRORS_HEADING,
@@ -116,7 +117,7 @@ function changeOf(change: Change, nodes: readonly string[]): string {
   const rows = attributes.flatMap(rowsOf);
   const restart = restarts.map((service) => `<span class="restart">restarts ${escaped(visible(service))}</span>`);
   const who = nodes.length === 1 ? escaped(visible(nodes[0])) : `${nodes.length} nodes`;
-  const summary = `<summary><b>${SIGNS[action]} ${escaped(referenceText(change))}</b> <span class="who">${who}</span> ${restart.join(' ')} <span class="place">${escaped(`${throughText(change)} ${placeText(change)}`.trim())}</span></summary>`;
+  const summary = `<summary><b>${SIGNS[action]} ${escaped(referenceText(change))}</b> <span class="who">${who}</span> ${restart.join(' ')} <span class="place">${escaped(`${throughText(change)} ${placeText(change)} ${causeText(change)}`.trim())}</span></summary>`;
   const table =
     rows.length > 0 ? `<table><col class="number"><col><col class="number"><col>\n${rows.join('\n')}</table>` : '';
   return `<details class="item ${action}" data-type="${escaped(visible(type))}" data-file="${escaped(visible(file))}"${rows.length <= LONGEST_OPEN ? ' open' : ''}>${summary}${table}</details>`;

@@ -46,6 +46,7 @@ function isReport(data: unknown): data is StoredReport {
     attributes: listOf(attribute),
     restarts: texts,
     through: optional(texts),
+    causes: optional(listOf(having({ file: text, line: count }))),
   });
   const failure = having({ ...place, message: text, hint: optional(text) });
   return having({

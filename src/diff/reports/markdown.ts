@@ -2,6 +2,7 @@
 import { counted } from '../../base/wording.js';
 import type { Change, Report } from '../report.js';
 import {
+  causeText,
   countsOf,
   detailLines,
   ERRORS_HEADING,
@@ -112,8 +113,9 @@ function linesOf(change: Change, allowance: number): { lines: string[]; left: nu
   const below = [...details.slice(0, allowance), ...cut, ...restarts].map(
     (line) => `${line.sign === '@' ? ' ' : line.sign}     ${line.text}`,
   );
+  const head = [`${sign} ${referenceText(change)}`, placeText(change), throughText(change), causeText(change)];
   return {
-    lines: [`${sign} ${referenceText(change)}  ${placeText(change)}  ${throughText(change)}`.trimEnd(), ...below],
+    lines: [head.filter(Boolean).join('  '), ...below],
     left,
   };
 }

@@ -2,6 +2,7 @@ import type { createColors } from 'picocolors';
 import { listOfNames } from '../../base/wording.js';
 import type { Change, Failure, Report } from '../report.js';
 import {
+  causeText,
   countsOf,
   detailLines,
   ERRORS_HEADING,
@@ -66,7 +67,7 @@ export function textReport(report: Report, colors: Colors): string {
 function changeLines(change: Change, colors: Colors): string[] {
   const paint = { '+': colors.green, '-': colors.red, '~': colors.yellow, '@': colors.cyan, ' ': String };
   const sign = SIGNS[change.action];
-  const place = [placeText(change), throughText(change)].filter(Boolean).join(', ');
+  const place = [placeText(change), throughText(change), causeText(change)].filter(Boolean).join(', ');
   return [
     `  ${paint[sign](`${sign} ${referenceText(change)}`)}${place && `  ${colors.dim(place)}`}`,
     ...detailLines(change).map(

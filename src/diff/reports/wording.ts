@@ -75,6 +75,11 @@ export function throughText({ through }: Change): string {
   return through ? `through ${visible(listOfNames(through, 2))}` : '';
 }
 
+export function causeText({ causes = [] }: Change): string {
+  const places = causes.map((cause) => `${placeText(cause)}${cause.removed ? ' (removed)' : ''}`);
+  return places.length > 0 ? `because of ${listOfNames(places)}` : '';
+}
+
 /** Each line of what a sentence about something unproved applies to. */
 export function unprovedDetails({ files, nodes }: Unproved, most?: number): string[] {
   const lists = Object.entries({ Files: files, Nodes: nodes });

@@ -12,7 +12,7 @@ import type { Resource } from '../../resources/resource.js';
 import { fileInput, sourceAt } from '../data/read-files.js';
 import { type Focus, type Input, inRole, type Lead, opened, type Range, WHOLE } from '../lead.js';
 import type { Recording } from '../recording/recording.js';
-import { parameterLeads, titleLeads } from '../resources/parameters.js';
+import { parameterInput, parameterLeads, titleLeads } from '../resources/parameters.js';
 import { presenceLeads } from '../resources/presence.js';
 import { offsetsOf, overlap } from '../text-places.js';
 import { inferred } from '../values/matching.js';
@@ -109,8 +109,4 @@ export class FileLines {
     const title: Input = { value: resource.title, follow: (focus) => titleLeads(resource, focus) };
     return leadsInText([...names.map((name) => parameterInput(resource, name)), title], text, range, []);
   }
-}
-
-function parameterInput(resource: Resource, name: string): Input {
-  return { value: resource.get(name), follow: (focus) => parameterLeads(resource, name, focus) };
 }

@@ -1,9 +1,10 @@
+import { Source } from '../../base/source.js';
 import { REDACTED } from '../../text/secrets.js';
 import type { Range } from '../lead.js';
 
 /**
  * Where a line of an emitted file lies in its real text. One placeholder may stand for many lines, so those without
- * any are paired off in order, and a placeholder starts where the last pair ended. An empty line is its line end.
+ * any are paired off in order, and a placeholder starts where the last pair ended.
  */
 export function emittedRange(emitted: readonly string[], text: string, line: number): Range {
   const real = text.split('\n');
@@ -12,6 +13,11 @@ export function emittedRange(emitted: readonly string[], text: string, line: num
     const found = emitted[i - 1]?.includes(REDACTED) ? real.indexOf(emitted[i], at + 1) : -1;
     at = Math.min(found < 0 ? at + 1 : found, real.length - 1);
   }
-  const start = real.slice(0, at).reduce((sum, one) => sum + one.length + 1, 0);
-  return [start, start + Math.max(real[at].length, 1)];
+  return rangeOfLine(text, at + 1);
+}
+
+/** An empty line is its line end. */
+export function rangeOfLine(text: string, line: number): Range {
+  const { start, end } = new Source('', text).lineSpan(line);
+  return [start, Math.max(end, start + 1)];
 }

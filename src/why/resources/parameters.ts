@@ -10,7 +10,18 @@ import { type AttributeOperation, extentOf, type Parameter } from '../../syntax/
 import { ResourceType } from '../../types/index.js';
 import { flatten, Hash } from '../../values/value.js';
 import { lookupInput, overriddenData } from '../data/lookups.js';
-import { type Focus, inRole, type Lead, opened, partOf, type StepKind, under, WHOLE, wantedOf } from '../lead.js';
+import {
+  type Focus,
+  type Input,
+  inRole,
+  type Lead,
+  opened,
+  partOf,
+  type StepKind,
+  under,
+  WHOLE,
+  wantedOf,
+} from '../lead.js';
 import type { Evaluation } from '../recording/evaluation.js';
 import { Recording } from '../recording/recording.js';
 import { argumentsOf, defaultInput } from '../values/calls.js';
@@ -62,7 +73,11 @@ export function parameterLeads(resource: Resource, name: string, focus: Focus): 
   const all = resource.type === 'Class' ? [...leads, ...passedOver(recording, resource, name, focus, leads)] : leads;
   const parameters = new Map(resource.parameterNames().map((one) => [one, opened(resource.get(one)) ?? null]));
   const isPrivate = isHidden({ parameters }, name);
-  return isPrivate ? all.map((lead) => ({ ...lead, isPrivate })) : all;
+  return all.map((lead) => ({ ...lead, isPrivate, resource }));
+}
+
+export function parameterInput(resource: Resource, name: string): Input {
+  return { value: resource.get(name), follow: (focus) => parameterLeads(resource, name, focus) };
 }
 
 /** In the order in which they applied. */
