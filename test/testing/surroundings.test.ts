@@ -59,6 +59,11 @@ describe('a catalog is compiled again where something that it read has changed',
     ["lookup('shop::greeting')", "File.write('data/all.yaml', 'shop::greeting: new')", "'new'"],
     ["lookup('shop::greeting', undef, undef, 'none')", "File.delete('data/all.yaml')", "'none'"],
     ["shop::ask('spec/fixtures/other/hiera.yaml')", "File.write('spec/fixtures/other/hiera.yaml', 'new')", "'new'"],
+    [
+      "getvar('site')",
+      "FileUtils.mkdir_p('spec/fixtures/manifests'); File.write('spec/fixtures/manifests/site.pp', '$site = 1')",
+      '1',
+    ],
     ["defined('shop::extra')", "File.write('manifests/extra.pp', 'class shop::extra { }')", 'true'],
     ["inline_template('<%= rand(1000) %>')", 'srand(1)', "'37'"],
   ])('%s after %s', (expression, change, expected) => {
@@ -120,6 +125,17 @@ describe('nothing answers for a handle in place of the real object', () => {
   ])('%s', (expression) => {
     const result = runSpec(`it { expect(${expression}).not_to eq 1 }`);
     expect(failuresOf(result)).toMatchObject([{ className: 'pupc: unsupported' }]);
+  });
+});
+
+describe('a mock that only Puppet itself would meet stops as unsupported', () => {
+  test.each([
+    ['allow_any_instance_of(Puppet::Parser::Scope).to receive(:lookupvar)', '1'],
+    ['allow(Puppet::Util::Package).to receive(:versioncmp)', "versioncmp('1', '2')"],
+    ['allow(Puppet::Pops::Lookup).to receive(:lookup)', "lookup('shop::greeting')"],
+    ['allow(Puppet::Pops::Time::Timestamp).to receive(:now)', 'Timestamp()'],
+  ])('%s', (mock, expression) => {
+    expect(failuresOf(changing(expression, mock, 'nil'))).toMatchObject([{ className: 'pupc: unsupported' }]);
   });
 });
 

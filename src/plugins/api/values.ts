@@ -1,4 +1,5 @@
 import {
+  asDouble,
   asName,
   asString,
   asText,
@@ -109,8 +110,13 @@ const timestampMethods: Methods<Handle<Timestamp>> = {
   ],
 };
 
+/** By way of `Time.now`, which a spec may have mocked. */
+export function millisecondsNow(vm: VM): number {
+  return Math.round(asDouble(vm, vm.send(vm.send(vm.constant('Time'), 'now'), 'to_f')) * 1000);
+}
+
 const timestampStatics: Methods<never> = {
-  now: bridged(0, 0, (_self, _args, vm) => Timestamp.fromMilliseconds(vm.host.now())),
+  now: bridged(0, 0, (_self, _args, vm) => Timestamp.fromMilliseconds(millisecondsNow(vm))),
   parse: bridged(1, 1, (_self, [text]) => Timestamp.parse(String(text))),
 };
 

@@ -21,7 +21,7 @@ import { type Catalogs, catalogsOf, lateErrors } from './catalog-cache.js';
 import { CATALOG_OBJECT_CLASSES, catalogObject } from './catalog-objects.js';
 import { callError, compileError } from './errors.js';
 import { FUNCTION_CLASSES, FUNCTION_GROUP_METHODS } from './functions.js';
-import { describedName, given, type SubjectKind } from './manifest.js';
+import { describedName, fixEarlySettings, given, type SubjectKind } from './manifest.js';
 import { ALIAS_MATCHERS, MANIFEST_MATCHERS } from './matchers.js';
 import { OBJECT_CLASSES, sensitiveObject } from './objects.js';
 import { installPuppetApi } from './puppet-api.js';
@@ -189,8 +189,9 @@ export function installRspecPuppet(vm: VM): void {
   const readEarly = new SelfProc((self) => {
     const instance = self as Instance;
     instance.cleanups.push(() => sessionOf(vm).settings.clear());
-    if (vm.isA(self, support))
-      for (const name of ['hiera_config', 'environment', 'node', 'facts']) given(vm, instance, name);
+    if (!vm.isA(self, support)) return null;
+    for (const name of ['hiera_config', 'environment', 'node', 'facts']) given(vm, instance, name);
+    fixEarlySettings(vm, instance);
     return null;
   });
   world.hooks.push({ position: 'before', scope: 'example', filter: new RHash(), block: readEarly });

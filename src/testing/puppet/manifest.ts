@@ -1,5 +1,6 @@
 // The Puppet code that an example's `title`, `params` and conditions stand for.
 import { resolvePath } from '../../base/paths.js';
+import { diskOf } from '../../ruby/core/io/disk.js';
 import { asText, inspect, RArray, RHash, RSymbol, type RValue, splat, str, toS, type VM } from '../../ruby/index.js';
 import { type Instance, worldOf } from '../rspec/world.js';
 import { sessionOf } from './session.js';
@@ -13,6 +14,22 @@ export function given(vm: VM, instance: Instance, name: string): RValue | undefi
 
 export function configured(vm: VM, name: string): RValue {
   return worldOf(vm).settings.get(name) ?? null;
+}
+
+const EARLY_SETTINGS =
+  'basemodulepath confdir config environmentpath hiera_config manifest module_path strict_variables vendormoduledir'.split(
+    ' ',
+  );
+const earlySettings = new WeakMap<Instance, ReadonlyMap<string, RValue>>();
+
+/** rspec-puppet sets Puppet up ahead of a suite's own hooks, so what those configure holds only from the next example. */
+export function fixEarlySettings(vm: VM, instance: Instance): void {
+  earlySettings.set(instance, new Map(EARLY_SETTINGS.map((name) => [name, configured(vm, name)])));
+}
+
+export function configuredEarly(vm: VM, instance: Instance, name: string): RValue {
+  const early = earlySettings.get(instance)?.get(name);
+  return early === undefined ? configured(vm, name) : early;
 }
 
 export function describedName({ group }: Instance): string {
@@ -60,22 +77,21 @@ function condition(vm: VM, instance: Instance, name: string): string | undefined
 }
 
 /** rspec-puppet joins the site's files into one text, ahead of the example's own code. */
-function siteManifest(vm: VM): string {
-  const { files } = vm.host;
+function siteManifest(vm: VM, instance: Instance): string {
+  const disk = diskOf(vm);
   const { directory } = sessionOf(vm).suite;
-  const named = configured(vm, 'manifest');
+  const named = configuredEarly(vm, instance, 'manifest');
   const path = resolvePath(directory, named === null ? 'spec/fixtures/manifests' : asText(vm, vm.send(named, 'to_s')));
-  if (named !== null) files.assertReadable(path);
-  if (files.kind(path) === 'file') return files.readText(path) ?? '';
-  const names = files.kind(path) ? (files.list(path) ?? []).filter((name) => name.endsWith('.pp')) : [];
-  return names.map((name) => files.readText(`${path}/${name}`)).join('\n');
+  if (named === null ? !disk.kind(path) : disk.isMissing(path)) return '';
+  const names = disk.list(path)?.filter((name) => name.endsWith('.pp'));
+  return (names?.map((name) => `${path}/${name}`) ?? [path]).map((file) => disk.read(file).text).join('\n');
 }
 
 export function manifestFor(vm: VM, instance: Instance, kind: SubjectKind, value: RValue): string {
   const before = condition(vm, instance, 'pre_condition');
-  if (kind === 'function') return before || siteManifest(vm) || '\n';
+  if (kind === 'function') return before || siteManifest(vm, instance) || '\n';
   const parts = [
-    siteManifest(vm),
+    siteManifest(vm, instance),
     before,
     declaration(vm, instance, kind, value),
     condition(vm, instance, 'post_condition'),

@@ -27,8 +27,8 @@ import { Hash } from '../../values/value.js';
 import { setExampleFacts } from '../agent/facter/example-facts.js';
 import type { Instance } from '../rspec/world.js';
 import { meetMocks, SpecSurroundings } from '../surroundings/index.js';
-import { callOn, isReplaced } from '../surroundings/replaced.js';
-import { configured, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
+import { callOn, IN_EVERY_CATALOG, isReplaced, refuseReplaced } from '../surroundings/replaced.js';
+import { configured, configuredEarly, describedName, given, manifestFor, type SubjectKind } from './manifest.js';
 import { withTextKeys } from './objects.js';
 import { sessionOf } from './session.js';
 import { DEFAULT_NODE, settingsFor } from './settings.js';
@@ -120,9 +120,8 @@ function serverFactsFor(vm: VM, facts: Hash): Hash {
   return serverFacts;
 }
 
-export function moduleFolders(vm: VM): string[] {
+export function moduleFolders(vm: VM, path = configured(vm, 'module_path')): string[] {
   const { directory } = sessionOf(vm).suite;
-  const path = configured(vm, 'module_path');
   const folders = path === null ? ['spec/fixtures/modules'] : toS(vm, path).split(/(?<!^[A-Za-z]|:[A-Za-z]):|;/);
   return folders.filter((folder) => folder !== '').map((folder) => resolvePath(directory, folder));
 }
@@ -136,7 +135,7 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
   const inputs = NODE_INPUTS.map(([standard, own]) => [configured(vm, standard), given(vm, instance, own)] as const);
   const code = manifestFor(vm, instance, kind, value);
   const settings = settingsFor(vm, instance);
-  const folders = moduleFolders(vm);
+  const folders = moduleFolders(vm, configuredEarly(vm, instance, 'module_path'));
   const followFiles = (): Project => compiler.project(suite, environment, folders, diskOf(vm));
   const project = followFiles();
 
@@ -164,6 +163,7 @@ export function prepare(vm: VM, instance: Instance, kind: SubjectKind, value: RV
     followFiles,
     request: () => {
       const own = project.environment.module(describedName(instance).split('::')[0]);
+      if (kind !== 'function') refuseReplaced(vm, IN_EVERY_CATALOG, "a catalog's compile");
       meetMocks(runtimeOf(vm), kind === 'function' ? undefined : own?.find('manifests/init.pp'));
       return {
         node: describeNode(),

@@ -5,7 +5,7 @@ import { Settings } from '../../environment/settings.js';
 import { RSymbol, type RValue, toS, truthy, type VM } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import type { Instance } from '../rspec/world.js';
-import { configured, given } from './manifest.js';
+import { configuredEarly, given } from './manifest.js';
 import { withTextKeys } from './objects.js';
 import { type Session, sessionOf } from './session.js';
 
@@ -56,7 +56,7 @@ export interface ExampleSettings {
 
 export function settingsFor(vm: VM, instance: Instance): ExampleSettings {
   const { suite, settings: assigned, compiler } = sessionOf(vm);
-  const setting = (name: string): RValue => given(vm, instance, name) ?? configured(vm, name);
+  const setting = (name: string): RValue => given(vm, instance, name) ?? configuredEarly(vm, instance, name);
   const values = new Map<string, Value>([['strict_variables', truthy(setting('strict_variables'))]]);
   for (const [name, source] of CONFIGURED_PATHS) {
     const path = setting(source);

@@ -8,7 +8,7 @@ import type { Runtime } from '../../plugins/runtime.js';
 import { asText, str, strings, toS, truthy } from '../../ruby/index.js';
 import { Binary } from '../../values/rich.js';
 import { flatten, type Value } from '../../values/value.js';
-import { callOn, isReplaced } from './replaced.js';
+import { callOn, IN_FUNCTIONS, isReplaced, refuseReplaced } from './replaced.js';
 
 const FILE_SYSTEM = 'Puppet::FileSystem';
 const EXECUTION = 'Puppet::Util::Execution';
@@ -35,6 +35,13 @@ const DETOURS: ReadonlyMap<string, Detour> = new Map<string, Detour>([
       return path && asText(vm, callOn(vm, FILE_SYSTEM, 'read_preserve_line_endings', str(path)));
     },
   ],
+  ...['template', 'epp'].map((name): [string, Detour] => [
+    name,
+    (vm, [path]) => {
+      if (mockedPath(vm, [path], 'read_preserve_line_endings') === undefined) return undefined;
+      throw vm.unsupported(`mock of ${FILE_SYSTEM} in the built-in function ${name}`);
+    },
+  ]),
   [
     'binary_file',
     (vm, args) => {
@@ -76,13 +83,15 @@ export function underMocks(vm: Runtime, builtin: PuppetFunction): PuppetFunction
   const { name } = builtin;
   const replacement = builtin.legacyArity === undefined ? undefined : registeredFunction(vm, name);
   const detour = DETOURS.get(name);
-  if (replacement || !detour) return replacement ?? builtin;
+  const unfollowed = IN_FUNCTIONS.get(name);
+  if (replacement || !(detour || unfollowed)) return replacement ?? builtin;
   return {
     name,
     returnTypes: builtin.returnTypes,
     accepts: (args) => builtin.accepts?.(args) ?? true,
     call(context, args, block) {
-      const mocked = vm.enter(context, () => detour(vm, args, context));
+      if (unfollowed) refuseReplaced(vm, unfollowed, `the built-in function ${name}`);
+      const mocked = detour && vm.enter(context, () => detour(vm, args, context));
       return mocked === undefined ? builtin.call(context, args, block) : mocked;
     },
   };

@@ -3,11 +3,12 @@ import type { Host, LogLevel } from '../../base/host.js';
 import { type Span, textOf } from '../../base/source.js';
 import type { CompileContext, PuppetFunction } from '../../calls/context.js';
 import type { Module } from '../../environment/module.js';
+import { millisecondsNow } from '../../plugins/api/values.js';
 import type { Runtime } from '../../plugins/runtime.js';
 import type { Surroundings } from '../../plugins/surroundings.js';
 import type { ResourceSchema } from '../../resources/schema.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
-import { asDouble, equal, type RValue, str, symbol } from '../../ruby/index.js';
+import { equal, type RValue, str, symbol } from '../../ruby/index.js';
 import type { Expression } from '../../syntax/index.js';
 import { deliverLog } from '../agent/logs.js';
 import { underMocks } from './builtins.js';
@@ -46,7 +47,7 @@ export class SpecSurroundings implements Surroundings {
     this.rubyHost = { ...own, variables: vm.host.variables, log };
     return {
       ...this.rubyHost,
-      now: () => (isReplaced(vm, 'Time', 'now') ? this.inRuby(() => mockedNow(vm)) : own.now()),
+      now: () => (isReplaced(vm, 'Time', 'now') ? this.inRuby(() => millisecondsNow(vm)) : own.now()),
       log: (level, message, span) => {
         if (!isReplaced(vm, 'Puppet', level) || isLoggingCall(level, span)) log(level, message, span);
         else this.inRuby(() => callOn(vm, 'Puppet', level, str(message)));
@@ -71,10 +72,6 @@ export class SpecSurroundings implements Surroundings {
   private inRuby<T>(work: () => T): T {
     return this.vm.enter(this.vm.caller, work);
   }
-}
-
-function mockedNow(vm: Runtime): number {
-  return asDouble(vm, vm.send(callOn(vm, 'Time', 'now'), 'to_f')) * 1000;
 }
 
 /**
