@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { BIN, pupc, quietVariables, scratch } from '../cli/run.js';
@@ -11,7 +11,12 @@ const contents = (folder) =>
 
 function fleet(site, more = {}) {
   const facts = ['a', 'b', 'c'].map((name, rank) => [`facts/${name}.json`, JSON.stringify({ rank })]);
-  const files = { 'pupc.yaml': 'inventory: facts', 'manifests/site.pp': site, ...Object.fromEntries(facts), ...more };
+  const files = {
+    'pupc.yaml': 'inventory: facts\nseed: same',
+    'manifests/site.pp': site,
+    ...Object.fromEntries(facts),
+    ...more,
+  };
   const cwd = scratch(files);
   return { cwd, run: (...args) => pupc(args, { cwd }) };
 }
@@ -75,6 +80,18 @@ test('--catalogs gives the exports and aliases of an earlier run, without their 
   expect(run('query', container, '--catalogs', 'old').stdout).toBe('source_title\nmain\n');
   writeFileSync(`${cwd}/old/b.json`, contents(`${cwd}/old`)['b.json'].replace('{"version":1,', '{"version":2,'));
   expect(run('query', container, '--catalogs', 'old').stderr).toContain('is not of version 1');
+});
+
+test('without a seed, what a node exports by chance is what every other collects', () => {
+  const site = "@@notify { $clientcert: message => inline_template('<%= rand(10**15) %>') } Notify <<| |>>";
+  const { cwd, run } = fleet(site, { 'pupc.yaml': 'inventory: facts' });
+  const drawn = (out) => {
+    run('compile', '--all', '--out', out, '--jobs', '2');
+    const messagesIn = (text) => JSON.parse(text).resources.flatMap(({ parameters }) => parameters?.message ?? []);
+    return Object.values(contents(`${cwd}/${out}`)).map((text) => messagesIn(text).sort().join());
+  };
+  const [first, second] = [drawn('1'), drawn('2')];
+  expect([first.length, new Set(first).size, new Set([...first, ...second]).size]).toEqual([3, 1, 2]);
 });
 
 test('--nodes takes a query about resources', () => {
@@ -144,6 +161,7 @@ test.skipIf(process.platform === 'win32').each(Object.keys(CI_EXAMPLES))('the sh
   const { commandsOf, shards } = CI_EXAMPLES[name](parse(readFileSync(`docs/ci/${name}`, 'utf8')));
   const cwd = scratch();
   cpSync('fixtures/fleet', cwd, { recursive: true });
+  appendFileSync(`${cwd}/pupc.yaml`, 'seed: same\n');
   const runJob = (job, variables) => {
     const script = commandsOf(job).join('\n').replaceAll('npx --no pupc', `'${process.execPath}' '${BIN}'`);
     const { status, stderr } = spawnSync('sh', ['-ec', script], { cwd, env: { ...quietVariables(), ...variables } });
