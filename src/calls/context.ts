@@ -73,6 +73,8 @@ export interface CompileContext {
   readonly nodeName: string;
   readonly lookups: Lookups;
   readonly identities: Identities;
+  /** The server's own facts, where the project gives them. */
+  readonly facter: Hash | undefined;
   /** Undefined without an inventory. */
   readonly queries: Queries | undefined;
   readonly observer?: TemplateObserver | undefined;

@@ -12,7 +12,9 @@ import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
 import type { Surroundings } from '../plugins/surroundings.js';
 import { publishResources } from '../resources/publish.js';
+import { assertWritable } from '../resources/published-text.js';
 import type { Identities } from '../values/identities.js';
+import type { Hash } from '../values/value.js';
 import { explainAbsentFacts } from './absent-facts.js';
 import { untilSettled } from './attempts.js';
 import { chanceFor } from './chance.js';
@@ -28,6 +30,8 @@ export interface CompileInput {
   readonly stubs?: ReadonlyMap<string, Stub> | undefined;
   readonly queries?: Queries | undefined;
   readonly eyaml?: EyamlOptions | undefined;
+  /** The server's own facts. */
+  readonly facter?: Hash | undefined;
   readonly seed?: string | undefined;
   readonly entropy?: string | undefined;
   readonly variables?: ReadonlyMap<string, string> | undefined;
@@ -157,6 +161,7 @@ function attempt<T extends object>(
       stubs,
       queries,
       eyaml,
+      facter: input.facter,
       identities,
       onStep,
       profiler,
@@ -192,6 +197,8 @@ export function publish(run: Run, input: CompileInput): Compiled {
     (type) => run.resourceTypes.find(type)?.schema,
     (string) => run.plugins.decode(string),
   );
+  // rspec-puppet never writes a catalog.
+  if (!input.surroundings) assertWritable([...resources, ...exported], draft);
   const catalog: Catalog = {
     name: nodeName,
     environment: environment.name,

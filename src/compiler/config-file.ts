@@ -30,6 +30,7 @@ const KEYS: ReadonlyMap<string, [option: keyof ConfiguredOptions, shape: Shape]>
   ['strict', ['strict', 'flag']],
   ['settings', ['settings', 'hash']],
   ['server_facts', ['serverFacts', 'hash']],
+  ['facter', ['facter', 'hash']],
   ['legacy_facts', ['legacyFacts', 'flag']],
   ['stubs', ['stubs', 'hash']],
   ['stub_calls', ['stubCalls', 'hash']],

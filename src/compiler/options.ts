@@ -44,6 +44,8 @@ export interface ProjectOptions {
   /** Puppet's settings, for `$settings::*`. */
   readonly settings?: PlainHash | undefined;
   readonly serverFacts?: PlainHash | undefined;
+  /** The server's own facts, for `Facter.value` in functions and templates. */
+  readonly facter?: PlainHash | undefined;
   /** Adds the flat facts of Facter 3, such as `osfamily`, from the structured ones. */
   readonly legacyFacts?: boolean | undefined;
   /** Results that stand in for functions, by name. */

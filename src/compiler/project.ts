@@ -214,6 +214,7 @@ export class Project {
     const { options, machine } = this;
     return {
       ...request,
+      facter: options.facter && hashOf(options.facter),
       node: { serverFacts: hashOf(options.serverFacts), ...request.node },
       settings: request.settings ?? this.settings,
       stubs: request.stubs ?? this.stubs,

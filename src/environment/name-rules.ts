@@ -88,6 +88,11 @@ export class NameRules {
     return this.inModule(segments[0], `${DATA_TYPES}/${segments.join('/')}.rb`);
   }
 
+  /** What `puppet generate types` made of a resource type. */
+  generatedTypeFile(name: string): CodeFile | undefined {
+    return this.inEnvironment(`.resource_types/${name}.pp`);
+  }
+
   resourceTypeFile(name: string): CodeFile | undefined {
     return this.autoloaded(RESOURCE_TYPES, name);
   }

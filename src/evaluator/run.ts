@@ -15,7 +15,7 @@ import { Origin, Parameters } from '../resources/parameter.js';
 import { Resource } from '../resources/resource.js';
 import { type Expression, type SyntaxWarning, throwStrictWarnings } from '../syntax/index.js';
 import type { Identities } from '../values/identities.js';
-import type { Value } from '../values/value.js';
+import type { Hash, Value } from '../values/value.js';
 import { Accumulator } from './expressions/accumulation.js';
 import type { Codebase, Site } from './loading/codebase.js';
 import { Definitions } from './loading/definitions.js';
@@ -45,6 +45,7 @@ export interface RunSetup {
   readonly stubs: ReadonlyMap<string, Stub> | undefined;
   readonly queries: Queries | undefined;
   readonly eyaml: EyamlOptions | undefined;
+  readonly facter: Hash | undefined;
   readonly identities: Identities;
   readonly surroundings?: Surroundings | undefined;
 }
@@ -116,6 +117,10 @@ export class Run implements CompileContext {
       surroundings,
       warnOnce,
     });
+  }
+
+  get facter(): Hash | undefined {
+    return this.setup.facter;
   }
 
   get plugins(): Plugins {

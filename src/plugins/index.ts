@@ -15,6 +15,7 @@ import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { registeredFunction } from './functions/registered.js';
 import { readSchema } from './resource-types/schema.js';
+import { typeNamed } from './resource-types/type.js';
 import type { Runtime } from './runtime.js';
 import { startRuntime } from './start.js';
 import type { Surroundings } from './surroundings.js';
@@ -39,6 +40,7 @@ export class PluginCache {
 /** One compile's Ruby: that of its surroundings, or else one that starts when first needed. */
 export class Plugins {
   private started: Runtime | undefined = undefined;
+  private readonly awaitedTypes: string[] = [];
 
   constructor(
     private readonly cache: PluginCache,
@@ -69,6 +71,12 @@ export class Plugins {
     return files.remember(this.cache.schemas, path, () =>
       readSchema(startRuntime({ host: sealedHost({ files, limits }), environment, settings }), name, path),
     );
+  }
+
+  /** Runs a type's file in the compile's own Ruby too, now or when that starts. */
+  adoptResourceType(name: string): void {
+    if (this.started) this.loading((runtime) => typeNamed(runtime, name));
+    else this.awaitedTypes.push(name);
   }
 
   /** `path` is lib/puppet/datatypes/NAME.rb. */
@@ -107,6 +115,7 @@ export class Plugins {
       const runtime = this.surroundings?.rubyFor(top.compile) ?? startRuntime(top.compile, top.compile.identities);
       runtime.enter(top, () => runtime.bridge.freezeFacts(top.scope));
       this.started = runtime;
+      for (const name of this.awaitedTypes) this.adoptResourceType(name);
     }
     return this.started;
   }

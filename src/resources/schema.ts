@@ -19,6 +19,8 @@ export interface ResourceSchema {
   readonly titlePatterns: readonly TitlePattern[] | undefined;
   /** False for a type such as `exec`, of which two resources may share a namevar. */
   readonly isomorphic: boolean;
+  /** True where its file leaves something behind that a template or a function could see. */
+  readonly changesRuby?: boolean;
   /** Where the type has a rule of its own for the names of parameters. */
   readonly accepts?: ((parameter: string) => boolean) | undefined;
 }

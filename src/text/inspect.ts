@@ -43,7 +43,7 @@ export function dumpString(text: string): string {
 }
 
 const NAME = '[A-Za-z_\\u0080-\\uffff][\\w\\u0080-\\uffff]*';
-const OPERATOR = '\\[\\]=?|\\*\\*|[+-]@|<=>|===?|=~|![=~]?|<[<=]?|>[>=]?|[-+*/%&|^~`]';
+const OPERATOR = '\\[\\]=?|\\*\\*|[+-]@|<=>|===?|=~|![=~]?|\\?=|<[<=]?|>[>=]?|[-+*/%&|^~`]';
 const BARE_SYMBOL = new RegExp(
   `^(?:${NAME}[?!=]?|(?:@@?|\\$)${NAME}|\\$(?:[1-9]\\d*|-\\w|[~*$?!@/\\\\;,.=:<>"&\`'+0])|${OPERATOR})$`,
 );

@@ -1,3 +1,5 @@
+import { unsupported } from '../base/errors.js';
+
 // Ruby's case mapping: full Unicode, but with no regard for context.
 
 const NOT_ASCII = /[^\x00-\x7f]/;
@@ -18,6 +20,7 @@ export function capitalize(text: string): string {
 }
 
 export function swapcase(text: string): string {
+  if (/\p{Lt}/u.test(text)) throw unsupported('pupc cannot swap the case of a letter in title case');
   let result = '';
   for (const character of text) {
     const lower = downcase(character);

@@ -26,7 +26,7 @@ export function requireInteger(text: string, radix = 0): number | bigint {
 export function leadingFloat(text: string): number {
   // Ruby means to refuse hexadecimal here, and overlooks a sign in front of it.
   const hex = /^[\t-\r ]*[-+]0x(?:[\da-f]+(?:\.[\da-f]+)?(?:p[-+]?\d+)?)?/i.exec(text);
-  if (hex) return parseFloatText(hex[0]) ?? 0;
+  if (hex) return parseHexFloat(hex[0]) ?? 0;
   const found = /^[\t-\r ]*([-+]?(?:\d(?:_?\d)*(?:\.\d(?:_?\d)*)?|\.\d(?:_?\d)*)(?:e[-+]?\d(?:_?\d)*)?)/i.exec(text);
   return found ? Number(found[1].replaceAll('_', '')) : 0;
 }
@@ -36,6 +36,12 @@ export function parseFloatText(text: string): number | undefined {
   if (/^[\t-\r ]*[-+]?(?:\d(?:_?\d)*(?:\.\d(?:_?\d)*)?|\.\d(?:_?\d)*)(?:e[-+]?\d(?:_?\d)*)?[\t-\r ]*$/i.test(text)) {
     return Number(text.replaceAll('_', ''));
   }
+  // A hexadecimal fraction needs an exponent.
+  if (/\.[^p]*$/i.test(text)) return undefined;
+  return parseHexFloat(text.replace(/(?<=[\da-f])_(?=[\da-f])/gi, ''));
+}
+
+function parseHexFloat(text: string): number | undefined {
   const hex = /^[\t-\r ]*([-+]?)0x([\da-f]+)(?:\.([\da-f]+))?(?:p([-+]?\d+))?[\t-\r ]*$/i.exec(text);
   if (!hex) return undefined;
   const [, sign, whole, fraction = '', exponent = '0'] = hex;

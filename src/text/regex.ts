@@ -10,4 +10,12 @@ export {
   split,
   sub,
 } from './regex/operations.js';
-export { compileRegex, escapeRegex, RegexMatch, RubyRegex, regexOf } from './regex/ruby-regex.js';
+export {
+  compileRegex,
+  escapeRegex,
+  hasStrayByte,
+  problemOfRegex,
+  RegexMatch,
+  RubyRegex,
+  regexOf,
+} from './regex/ruby-regex.js';

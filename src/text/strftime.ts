@@ -21,7 +21,7 @@ export const COMPOSITES: Readonly<Record<string, string>> = {
   X: '%H:%M:%S',
   R: '%H:%M',
   r: '%I:%M:%S %p',
-  v: '%e-%^b-%Y',
+  v: '%e-%^b-%4Y',
 };
 const WIDEST_FIELD = 1 << 20;
 

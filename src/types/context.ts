@@ -6,6 +6,8 @@ import type { Value } from '../values/value.js';
 export interface TypeResolver {
   /** An alias, object type or resource type, by its name as written (case does not matter). Never asked for a built-in. */
   resolveType(name: string): Type | undefined;
+  /** True for an alias in a manifest that no code has named yet. Until then Puppet knows no member of a type set. */
+  isUnnamed?(name: string): boolean;
   /** Reports what the `strict` setting makes an error, a warning or nothing. Without it, that is an error. */
   reportStrict?(message: string, span: Span): void;
 }

@@ -1,5 +1,6 @@
-import { PupcError } from '../base/errors.js';
+import { PupcError, unsupported } from '../base/errors.js';
 import { addIntegers, divideIntegers, moduloIntegers, multiplyIntegers, subtractIntegers } from '../values/numbers.js';
+import { rubyClassName } from '../values/printing.js';
 import { Type } from '../values/rich.js';
 import { isText, textLike, unboxed } from '../values/strings.js';
 import { Hash, type Integer, isInteger, Rich, type Value } from '../values/value.js';
@@ -148,6 +149,9 @@ class RangeIterator extends PuppetIterator {
 export function isIterable(value: Value): boolean {
   if (isText(value) || Array.isArray(value) || value instanceof Hash) return true;
   if (isInteger(value)) return value >= 0;
+  if (value instanceof Rich && rubyClassName(value) === 'Range') {
+    throw unsupported("pupc cannot iterate over Ruby's Range", { hint: 'Give an array from Ruby, with to_a.' });
+  }
   if (!(value instanceof Type)) return value instanceof PuppetIterator;
   const type = unaliased(value);
   return type.kind === 'Enum' || (type.kind === 'Integer' && type.isFinite);

@@ -2,10 +2,10 @@
 // Here a string is a primitive, and an array or hash may belong to other compiles too. Neither can take a change.
 // A compile therefore only notes that Ruby tried, and then runs again with objects of its own in those places.
 import { encodedText, mapStrings, type Text } from './strings.js';
-import { deepCopy, Hash, StringObject, type Value } from './value.js';
+import { deepCopy, Hash, StringObject, type Twin, type Value } from './value.js';
 
 /** Stands in the `twin` of a hash that compiles share, which must not keep one compile's Ruby alive. */
-const SHARED: object = {};
+const SHARED: Twin = {};
 const sharedArrays = new WeakSet<Value[]>();
 
 export function isShared(container: Value[] | Hash): boolean {

@@ -1,8 +1,10 @@
-import { PupcError } from '../base/errors.js';
+import { PupcError, unsupported } from '../base/errors.js';
 import { inspectString, inspectSymbol } from '../text/inspect.js';
 import { requireFloat, requireInteger } from '../text/numbers.js';
 import { type FormatAdapter, sprintf } from '../text/sprintf.js';
+import { mapLeaves } from './nested.js';
 import { toDouble, truncate } from './numbers.js';
+import { ResourceReference } from './reference.js';
 import { Regexp } from './regexp.js';
 import { DEFAULT, RubySymbol, Type } from './rich.js';
 import { derivedText, findStringObject, isForeign, isText, type Text } from './strings.js';
@@ -108,8 +110,8 @@ export function rubySprintf(format: string, args: readonly Value[]): string {
 }
 
 export const VALUE_ADAPTER: FormatAdapter<Value> = {
-  toS: rubyToS,
-  inspect: rubyInspect,
+  toS: (value) => rubyToS(value instanceof ResourceReference ? value : withoutReference(value)),
+  inspect: (value) => rubyInspect(withoutReference(value)),
   toInteger(value) {
     if (isInteger(value)) return value;
     if (typeof value === 'string') return requireInteger(value);
@@ -126,6 +128,16 @@ export const VALUE_ADAPTER: FormatAdapter<Value> = {
   isHash: (value) => value instanceof Hash,
   entry: (hash, name) => (hash as Hash).get(name),
 };
+
+/** Ruby's `inspect` of a reference lists its parameters, which depend on its type. */
+function withoutReference(value: Value): Value {
+  mapLeaves(value, (leaf) => {
+    if (leaf instanceof ResourceReference)
+      throw unsupported(`pupc cannot print ${leaf} as Ruby would here`, { hint: 'Convert it with String() first.' });
+    return leaf;
+  });
+  return value;
+}
 
 /** Of the other values, only a Timestamp or a Timespan converts to a number. */
 function secondsOf(value: Value, target: string): number {

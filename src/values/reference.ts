@@ -1,5 +1,6 @@
 import { BoundedCache } from '../base/bounded-cache.js';
-import { Rich } from './value.js';
+import { Rich, type Value } from './value.js';
+import { PupcError } from '../base/errors.js';
 
 /** What `File['/a']` turns into once it is a resource's parameter. Unlike the type, it prints as `File[/a]`. */
 export class ResourceReference extends Rich {
@@ -31,6 +32,16 @@ export class ResourceReference extends Rich {
 
   get typeName(): string {
     return 'Resource';
+  }
+
+  /** Puppet takes whatever has a title for another resource, and so fails on a resource's type. */
+  override equals(other: Value): boolean {
+    if (!(other instanceof Rich) || other instanceof ResourceReference || !('title' in other)) return super.equals(other);
+    if (other.toString().startsWith('Class')) return false;
+    throw new PupcError(`undefined method \`type' for ${other}`, {
+      rubyClass: 'NoMethodError',
+      hint: 'Puppet cannot compare a reference that came through a parameter with one that is written out.',
+    });
   }
 
   override key(): string {

@@ -106,10 +106,15 @@ export function textIn(encoding: string, text: string): string | StringObject {
   return encoding === UTF_8 || encoding === US_ASCII ? text : new StringObject({ text, encoding });
 }
 
+export interface Twin {
+  /** A hash that Ruby made can have a default, which `dig` heeds and `[]` does not. */
+  defaultFor?(key: Value): Value;
+}
+
 /** A map that compares keys as Ruby's `eql?` does. To look for a key that may be a StringObject, pass it `unboxed`. */
 export class Hash extends Map<Value, Value> {
   /** What stands for it in Ruby, once Ruby code has seen it. */
-  twin: object | undefined = undefined;
+  twin: Twin | undefined = undefined;
 
   constructor(entries?: Iterable<readonly [Value, Value]>) {
     super();
@@ -175,7 +180,7 @@ export function keyOf(value: Value): string {
   if (typeof value === 'string') return `${value.length}"${value}`;
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return `[${value.map(keyOf).join()}]`;
-  if (value instanceof Float) return `f${value}`;
+  if (value instanceof Float) return `f${value.value}`;
   if (value instanceof StringObject) return keyOf(value.text);
   if (value instanceof Hash) return `{${Array.from(value, keyOf).sort().join()}}`;
   return `${value.typeName}(${keyOf(value.key())})`;

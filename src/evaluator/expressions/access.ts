@@ -1,6 +1,7 @@
 import { PupcError } from '../../base/errors.js';
 import { referenceOfType } from '../../calls/legacy.js';
 import type { Access, Expression } from '../../syntax/index.js';
+import { withoutRoot } from '../../syntax/names.js';
 import { characterCount } from '../../text/compare.js';
 import {
   type ClassType,
@@ -49,7 +50,10 @@ function compileKey(key: Expression, { target }: Access): Code {
 function access(target: Value, keys: Value[], node: Access, scope: Scope): Value {
   if (target instanceof Type) {
     if (hasTitle(target)) return resourceParameters(target as ResourceType | ClassType, keys, node, scope);
-    return parameterize(target, keys, node.keys);
+    const result = parameterize(target, keys, node.keys);
+    const isNamedByText = node.target.kind !== 'typeName' || node.target.value === 'Resource';
+    if (isNamedByText) for (const type of flatten([result])) takeUnknownForClass(type, scope);
+    return result;
   }
   if (Array.isArray(target)) {
     const index = keys[0];
@@ -74,6 +78,14 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
   if (member !== undefined) return member;
   const hint = target === null && node.target.kind === 'access' ? missingKeyHint(node.target) : undefined;
   throw failure(`Operator '[]' is not applicable to ${withArticle(labelOf(target))}.`, node.target, hint);
+}
+
+/** As a parameter, `Resource['nosuch', 'a']` is `Class[A]`. */
+function takeUnknownForClass(type: Value, { run }: Scope): void {
+  if (!(type instanceof ResourceType) || type.resourceType === undefined || type.title === undefined) return;
+  if (/^(class|node|component)$/i.test(type.resourceType) || run.resourceTypes.find(withoutRoot(type.resourceType)))
+    return;
+  type.reference = new ResourceReference('Class', type.title);
 }
 
 function missingKeyHint({ keys: [key] }: Access): string | undefined {

@@ -1,6 +1,7 @@
 import { isRescuable, PupcError } from '../../base/errors.js';
 import type { Comparison, In, Match } from '../../syntax/index.js';
-import { isAssignable, typesEqual } from '../../types/index.js';
+import { isAssignableForCertain } from '../../types/algebra/assignable.js';
+import { typesEqual } from '../../types/index.js';
 import { SemVerRange } from '../../types/scalars/index.js';
 import { puppetCompare, puppetEquals } from '../../values/equality.js';
 import { labelOf, rubyClassName, withArticle } from '../../values/printing.js';
@@ -30,7 +31,10 @@ function isOrdered(node: Comparison, left: Value, right: Value): boolean {
   const orEqual = operator.length === 2;
   if (left instanceof Type) {
     if (!(right instanceof Type)) return false;
-    return (less ? isAssignable(right, left) : isAssignable(left, right)) && (orEqual || !typesEqual(left, right));
+    return (
+      (less ? isAssignableForCertain(right, left) : isAssignableForCertain(left, right)) &&
+      (orEqual || !typesEqual(left, right))
+    );
   }
   try {
     const order = puppetCompare(left, right);

@@ -5,6 +5,7 @@ import type { ResourceSchema } from '../../resources/schema.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Run } from '../run.js';
 import { fromBuiltinStdlib } from './builtin-stdlib.js';
+import { parseGeneratedType } from './generated-types.js';
 
 /** Finds what implements a resource type: Puppet itself, a module's Ruby, or a define. */
 export class ResourceTypes {
@@ -42,9 +43,12 @@ export class ResourceTypes {
     const fromSpec = setup.surroundings?.schemaOf(name);
     if (fromSpec) return fromSpec;
     const fromModule = host.files.remember(codebase.schemas, name, () => {
+      const generated = codebase.names.generatedTypeFile(name);
+      if (generated) return host.files.parsed(parseGeneratedType, generated.path);
       const file = codebase.names.resourceTypeFile(name);
       return file && this.run.plugins.loadResourceType(name, file.path);
     });
+    if (fromModule?.changesRuby) this.run.plugins.adoptResourceType(name);
     return fromModule ?? core ?? fromBuiltinStdlib(this.run, stdlibResourceSchema, name);
   }
 }

@@ -1,5 +1,5 @@
 import { PupcError } from '../../base/errors.js';
-import type { Span } from '../../base/source.js';
+import { type Span, textOf } from '../../base/source.js';
 import { stdlibAliasSource } from '../../functions/stdlib/index.js';
 import { parseManifest, type TypeAlias } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
@@ -48,7 +48,12 @@ export class Types implements TypeResolver {
       });
     }
     this.inline.set(name, alias);
-    if (inModule) this.stopSharing();
+    // What a type set's members mean depends on whether this compile has named the set.
+    if (inModule || /=\s*TypeSet\b/.test(textOf(alias))) this.stopSharing();
+  }
+
+  isUnnamed(name: string): boolean {
+    return this.inline.has(plainName(name)) && !this.table.entries.has(plainName(name));
   }
 
   reportStrict(message: string, span?: Span): void {

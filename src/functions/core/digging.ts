@@ -29,11 +29,16 @@ class DeadEnd extends PupcError {
   }
 }
 
+function entryOf(hash: Hash, key: Value): Value {
+  const entry = hash.get(unboxed(key));
+  return entry === undefined ? (hash.twin?.defaultFor?.(key) ?? null) : entry;
+}
+
 function dig(data: Value, keys: readonly Value[]): Value {
   let current = data;
   for (const [depth, key] of keys.entries()) {
     if (current === null || key === null) return null;
-    if (current instanceof Hash) current = current.get(unboxed(key)) ?? null;
+    if (current instanceof Hash) current = entryOf(current, key);
     else if (!Array.isArray(current)) {
       const walked = keys.slice(0, depth);
       throw new DeadEnd(

@@ -83,6 +83,8 @@ class TreeIterator extends PuppetIterator {
   }
 
   private attributes(object: ObjectInstance): [Value, Value][] {
+    // Puppet's Error is a Ruby class that lacks what this needs.
+    if (object.typeName === 'Error') throw noMethod('_pcore_type', object);
     return [...object.type.members.values()]
       .filter(({ feature, kind }) => feature === 'attribute' && (this.withReferences || kind !== 'reference'))
       .map(({ name }) => [name, object.get(name) ?? null]);

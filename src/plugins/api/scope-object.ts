@@ -3,7 +3,7 @@
 
 import { entryOf } from '../../base/tables.js';
 import type { CallContext, ResourceView } from '../../calls/context.js';
-import { type Methods, RObject, type VM } from '../../ruby/index.js';
+import { MANY, type Methods, type RClass, RObject, type VM } from '../../ruby/index.js';
 import { runtimeOf } from '../runtime.js';
 import { ReaderHandle } from './reader-handle.js';
 
@@ -14,6 +14,8 @@ const VARIABLES = ['@compiler', '@resource', '@source', '@parent', '@defaults'];
 class Identity extends RObject {
   /** The one object for the scope, where a spec holds it and may mock it. */
   lasting: RObject | undefined = undefined;
+  /** It holds the methods that Ruby code has given this one scope. */
+  singleton: RClass | undefined = undefined;
 }
 
 const newIdentities = (): Map<ResourceView, Identity> => new Map();
@@ -26,6 +28,7 @@ class ScopeHandle extends ReaderHandle<CallContext> {
     this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.resource, () => new Identity());
     this.identity.ivars ??= new Map();
     this.ivars = this.identity.ivars;
+    if (this.identity.singleton) this.klass = this.identity.singleton;
   }
 }
 
@@ -40,7 +43,20 @@ export function lastingScopeObject(vm: VM, context: CallContext): RObject {
   return scope;
 }
 
+/** Lets the later objects for the same scope have the methods of this one. */
+export function keepOwnMethods(vm: VM, scope: RObject): void {
+  if (scope instanceof ScopeHandle) scope.identity.singleton = vm.singletonClass(scope);
+}
+
 export const SCOPE_IDENTITY: Methods<ScopeHandle> = {
+  extend: [
+    1,
+    MANY,
+    (vm, self, modules) => {
+      keepOwnMethods(vm, self);
+      return vm.classes.object.findMethod('extend')?.call(vm, self, modules) ?? self;
+    },
+  ],
   '== eql? equal?': [1, 1, (_vm, self, [other]) => other instanceof ScopeHandle && other.identity === self.identity],
   'hash object_id __id__': [0, 0, (vm, self) => vm.objectId(self.identity)],
 };

@@ -31,7 +31,7 @@ import { findResource, parameterObjects, resourceObject, soleObject } from './ca
 import { SCOPE_LOGGING } from './logging.js';
 import { environmentObject } from './modules.js';
 import { useOwnDefaults } from './scope-defaults.js';
-import { SCOPE, SCOPE_IDENTITY, scopeObject } from './scope-object.js';
+import { keepOwnMethods, SCOPE, SCOPE_IDENTITY, scopeObject } from './scope-object.js';
 
 /** The way back into Puppet code takes as much stack as this many Ruby frames, and counts so against the limit. */
 const FRAMES_TO_PUPPET = 3;
@@ -208,6 +208,7 @@ const scopeMethods: Methods<Scope> = {
     1,
     (vm, self, [added]) => {
       const name = asName(vm, added);
+      keepOwnMethods(vm, self);
       if (name === 'lookupdefaults') useOwnDefaults(vm, self);
       else if (vm.classNamed(SCOPE).ownMethod(name)) throw vm.unsupported(`redefinition of Scope#${name}`);
       else refuseIfClassLacks(vm.classNamed(SCOPE), name);
@@ -222,7 +223,7 @@ const SOURCE_KINDS = { class: 'hostclass', define: 'definition', node: 'node' } 
 /** The class, define or node whose body a scope runs. */
 const sourceMethods: Methods<Scope> = {
   name: [0, 0, (_vm, { target }) => str(target.scope.sourceName)],
-  file: [0, 0, (_vm, { target }) => strOrNil(target.scope.sourceSpan && placeOf(target.scope.sourceSpan).file)],
+  file: [0, 0, (_vm, { target }) => strOrNil(target.scope.sourceSpan?.source.path)],
   line: [0, 0, (_vm, { target }) => (target.scope.sourceSpan && placeOf(target.scope.sourceSpan).line) ?? null],
   module_name: [0, 0, (_vm, { target }) => str(target.scope.moduleName ?? '')],
   type: [0, 0, (_vm, { target }) => symbol(SOURCE_KINDS[target.scope.sourceKind])],

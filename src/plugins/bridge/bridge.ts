@@ -18,7 +18,7 @@ import {
 import { type Identities, isShared } from '../../values/identities.js';
 import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
 import { isText } from '../../values/strings.js';
-import { deepCopy, Float, Hash, type Rich, type Value } from '../../values/value.js';
+import { deepCopy, Float, Hash, type Rich, type Twin, type Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 import { type Change, Changes } from './changes.js';
 import { objectToPuppet, richToRuby } from './rich-values.js';
@@ -26,7 +26,7 @@ import { StringBridge } from './strings.js';
 import { handle } from './wrappers.js';
 
 /** An array or a hash, as each side holds it. It also watches the strings inside. */
-class Link implements Change, Watcher {
+class Link implements Change, Watcher, Twin {
   hearsOfAll = true;
 
   constructor(
@@ -44,6 +44,12 @@ class Link implements Change, Watcher {
 
   askingIfFrozen(object: RObject): void {
     this.bridge.strings.askingIfFrozen(object);
+  }
+
+  defaultFor(key: Value): Value {
+    const { bridge, container } = this;
+    const hasDefault = container instanceof RHash && (container.defaultProc || container.defaultValue !== null);
+    return hasDefault ? bridge.ask(container, '[]', key) : null;
   }
 
   store(): void {
@@ -128,6 +134,12 @@ export class Bridge {
   }
 
   /** For a `Link`. */
+  ask(receiver: RObject, method: string, argument: Value): Value {
+    const { runtime } = this;
+    return runtime.enter(runtime.caller, () => this.toPuppet(runtime.send(receiver, method, [this.toRuby(argument)])));
+  }
+
+  /** For a `Link`. */
   fill({ values, container }: Link): void {
     if (container instanceof RArray) this.fillArray(values as Value[], container);
     else this.fillHash(values as Hash, container);
@@ -204,6 +216,7 @@ export class Bridge {
   }
 
   private fillHash(values: Hash, hash: RHash): Hash {
+    if (hash.byIdentity) throw this.runtime.unsupported('hash that compares by identity as a Puppet value');
     if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
     const { list } = hash;
     for (let i = 0; i < list.length; i++) {

@@ -39,6 +39,9 @@ export class StringBridge implements Watcher {
   }
 
   toPuppet(string: RString, watcher: Watcher = this): Text {
+    if (string.klass && string.klass.real !== this.vm.classes.string) {
+      throw this.vm.unsupported(`${this.vm.className(string)}, a subclass of String, as a Puppet value`);
+    }
     if (this.identities.isRetry) {
       const known = this.inPuppet.get(string);
       if (known) return known;

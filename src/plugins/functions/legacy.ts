@@ -1,6 +1,6 @@
 // Puppet's 3.x function API: Puppet::Parser::Functions.newfunction, and `function_name` on a scope.
 
-import { argumentError, PupcError } from '../../base/errors.js';
+import { argumentError, isRescuable, PupcError } from '../../base/errors.js';
 import { LOG_LEVELS } from '../../base/host.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
@@ -118,13 +118,23 @@ function adoptBuiltin(vm: VM, name: string, isStubbed: boolean): void {
   vm.state(newRegistry).set(name, { arity: -1, isRvalue: !isStatement });
 }
 
+function hasStub(vm: VM, name: string): boolean {
+  try {
+    return runtimeOf(vm).caller?.findFunction(name)?.isStub === true;
+  } catch (thrown) {
+    // The autoloader takes files that the language's loader refuses.
+    if (thrown instanceof PupcError && listed('ArgumentError SecurityError', thrown.rubyClass ?? '')) return false;
+    throw thrown;
+  }
+}
+
 /** Loads a function by name, as Puppet's autoloader does. */
 function autoload(vm: VM, name: string): Registered | undefined {
   const registry = vm.state(newRegistry);
   if (registry.has(name)) return registry.get(name);
   registry.set(name, undefined);
   const path = /^\w+$/.test(name) ? findOnLoadPath(vm, `puppet/parser/functions/${name}.rb`) : undefined;
-  if (!path || runtimeOf(vm).caller?.findFunction(name)?.isStub) adoptBuiltin(vm, name, path !== undefined);
+  if (!path || hasStub(vm, name)) adoptBuiltin(vm, name, path !== undefined);
   // Asking for the function may have loaded this very file.
   else if (!registry.get(name)) loadFile(vm, path);
   return registry.get(name);
@@ -207,11 +217,31 @@ const registryStatics: Methods<RModule> = {
   autoloader: [0, 0, (vm) => handle(vm, 'Puppet::Parser::Functions::AutoloaderDelegate', undefined)],
 };
 
+/** A file that only pupc cannot run waits until its function is called. */
+function loadAll(vm: VM): RValue {
+  const runtime = runtimeOf(vm);
+  const { environment } = runtime.world;
+  for (const folder of environment.autoloadFolders()) {
+    for (const file of environment.files.list(`${folder}/puppet/parser/functions`) ?? []) {
+      const name = file.slice(0, -3);
+      if (!file.endsWith('.rb') || vm.state(newRegistry).has(name)) continue;
+      try {
+        runtime.enter(runtime.caller, () => autoload(vm, name));
+      } catch (thrown) {
+        if (isRescuable(thrown))
+          throw vm.error('Puppet::Error', `Could not autoload puppet/parser/functions/${name}: ${thrown.message}`);
+        if (!(thrown instanceof PupcError) || thrown.kind !== 'unsupported') throw thrown;
+        vm.state(newRegistry).delete(name);
+      }
+    }
+  }
+  return new RArray();
+}
+
 const autoloaderMethods: Methods = {
   load: [1, 2, (vm, _self, [name]) => autoload(vm, asName(vm, name)) !== undefined],
   'loaded?': [1, 1, (vm, _self, [name]) => vm.state(newRegistry).get(asName(vm, name)) !== undefined],
-  // Each function is loaded when it is first called.
-  loadall: [0, 1, () => new RArray()],
+  loadall: [0, 1, loadAll],
 };
 
 const scopeMethods: Methods = {

@@ -310,6 +310,8 @@ export interface ClassRecipe {
 /** Makes a type, parameter, property or provider. `prepare` runs before its body. */
 export function generateClass(vm: VM, recipe: ClassRecipe, prepare?: (klass: RClass) => void): RClass {
   if (!(recipe.parent instanceof RClass)) throw vm.error('TypeError', 'superclass must be a Class');
+  if (!/^[A-Z][\w\x80-\uffff]*$/.test(recipe.constant))
+    throw vm.error('NameError', `wrong constant name ${recipe.constant}`);
   const klass = vm.instantiate('Class', [recipe.parent]) as RClass;
   klass.setIvar('@name', symbol(recipe.name.toLowerCase()));
   recipe.holder.setConstant(recipe.constant, klass);

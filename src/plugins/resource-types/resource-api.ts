@@ -1,4 +1,6 @@
 // Types declared as data, with Puppet::ResourceApi.register_type.
+
+import { isRescuable } from '../../base/errors.js';
 import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import {
   asArray,
@@ -7,11 +9,13 @@ import {
   RArray,
   type RClass,
   RHash,
+  RString,
   type RValue,
   symbol,
   toS,
   type VM,
 } from '../../ruby/index.js';
+import { parseType } from '../../types/index.js';
 import { constantName } from './attribute.js';
 import { announceType, defineType, optionPairs, wholeTitlePattern } from './type.js';
 
@@ -25,6 +29,18 @@ export function behaviourOf(vm: VM, attribute: RHash): string {
   return toS(vm, attribute.option('behaviour') ?? attribute.option('behavior') ?? null);
 }
 
+function assertParses(vm: VM, attribute: string, type: string): void {
+  try {
+    parseType(type);
+  } catch (thrown) {
+    if (!isRescuable(thrown)) throw thrown;
+    throw vm.error(
+      'Puppet::DevError',
+      `The type of the \`${attribute}\` attribute \`${type}\` could not be parsed: ${thrown.message}`,
+    );
+  }
+}
+
 function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void {
   const subject = `\`${toS(vm, type.getIvar('@name') ?? null)}.${name}\``;
   if (name === 'title' || name === 'provider' || METAPARAMETERS.has(name)) {
@@ -33,9 +49,11 @@ function addAttribute(vm: VM, type: RClass, name: string, options: RValue): void
   if (!(options instanceof RHash))
     throw vm.error('Puppet::DevError', `${subject} must be a Hash, not a ${vm.className(options)}`);
   if (options.option('type') === undefined) throw vm.error('Puppet::DevError', `${subject} has no type`);
+  assertParses(vm, name, toS(vm, options.option('type') ?? null));
   const behaviour = behaviourOf(vm, options);
   const isParameter = PARAMETER_BEHAVIOURS.includes(behaviour);
-  if (!isParameter && behaviour !== '' && behaviour !== 'init_only') {
+  const isText = (options.option('behaviour') ?? options.option('behavior')) instanceof RString;
+  if (isText || (!isParameter && behaviour !== '' && behaviour !== 'init_only')) {
     throw vm.error('Puppet::ResourceError', `\`${behaviour}\` is not a valid behaviour value`);
   }
   const parent = vm.classNamed(`Puppet::ResourceApi::${isParameter ? 'Parameter' : 'Property'}`);

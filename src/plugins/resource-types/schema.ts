@@ -1,9 +1,21 @@
 import { isRescuable, PupcError } from '../../base/errors.js';
 import type { ResourceSchema, TitlePattern } from '../../resources/schema.js';
-import { asArray, RProc, RRegexp, type RValue, splat, strOrNil, symbol, toS, truthy } from '../../ruby/index.js';
+import {
+  asArray,
+  RModule,
+  RProc,
+  RRegexp,
+  type RValue,
+  splat,
+  strOrNil,
+  symbol,
+  toS,
+  truthy,
+} from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
-import { type TypeModel, typeNamed } from './type.js';
+import { providerNames } from '../validation/providers.js';
+import { providerNamed, type TypeModel, typeNamed } from './type.js';
 
 /** An entry of `title_patterns`: a regexp, then for each group a parameter and perhaps a proc that converts it. */
 function titlePattern(runtime: Runtime, entry: RValue): TitlePattern {
@@ -67,13 +79,51 @@ export function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
   };
 }
 
+/** True where code has added a constant at the top, or a method to one of the classes that templates and functions use. */
+function hasChangedRuby({ classes, builtins }: Runtime): boolean {
+  const isOwn = (value: RValue): boolean => !(value instanceof RModule && builtins.isNative(value));
+  const constants = [...(classes.object.constants ?? [])].filter(
+    ([name]) => !builtins.constantMaker(classes.object, name),
+  );
+  return (
+    constants.some(([, value]) => isOwn(value)) ||
+    [classes.object, classes.string, classes.array, classes.hash].some((klass) => klass.isReopened)
+  );
+}
+
+/**
+ * Puppet loads every provider with its type. Most of one is for the agent, so only two faults count here: Ruby that
+ * does not parse, and a `require` of what is not there.
+ */
+function assertLoads(runtime: Runtime, model: TypeModel, provider: string): void {
+  try {
+    runtime.enter(undefined, () => providerNamed(runtime, model, provider));
+  } catch (error) {
+    if (!(error instanceof PupcError) || error.kind === 'limit' || error.kind === 'internal') throw error;
+    if (error.isFatal || !/^(SyntaxError|LoadError)$/.test(error.rubyClass)) return;
+    const notes = [...(error.span ? [{ message: 'The provider fails here', span: error.span }] : []), ...error.notes];
+    const hint =
+      error.rubyClass === 'LoadError'
+        ? "If the server has it as a gem, put an empty file of that name in a module's lib."
+        : undefined;
+    throw new PupcError(`Could not autoload puppet/provider/${model.name}/${provider}: ${error.message}`, {
+      notes,
+      hint,
+    });
+  }
+}
+
 /** Runs a type's file. Undefined where it defines no type of that name. */
 export function readSchema(runtime: Runtime, name: string, path: string): ResourceSchema | undefined {
   try {
-    return runtime.enter(undefined, () => {
-      const model = typeNamed(runtime, name, path);
-      return model && schemaOf(runtime, model);
-    });
+    const model = runtime.enter(undefined, () => typeNamed(runtime, name, path));
+    if (!model) return undefined;
+    const schema = {
+      ...runtime.enter(undefined, () => schemaOf(runtime, model)),
+      changesRuby: hasChangedRuby(runtime),
+    };
+    for (const provider of providerNames(runtime, model)) assertLoads(runtime, model, provider);
+    return schema;
   } catch (error) {
     if (!isRescuable(error)) throw error;
     const { hint, notes } = error;

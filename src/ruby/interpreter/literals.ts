@@ -93,7 +93,7 @@ function integerOf(literal: string): Integer {
 }
 
 /** Prism gives bytes that are not text as one character each. */
-function textOf({ value, encoding, validEncoding }: N.RubyString): string {
+export function textOf({ value, encoding, validEncoding }: N.RubyString): string {
   return validEncoding && encoding !== 'ascii-8bit' ? value : textFromBytes(Buffer.from(value, 'latin1'));
 }
 
@@ -175,8 +175,15 @@ function compileRegexp(node: RegexNode, scope: Scope): Code {
   return (frame) => new RRegexp(regex(frame)).freeze();
 }
 
+export function flagsOf(node: RegexNode): string {
+  const flags = { m: node.isMultiLine(), i: node.isIgnoreCase(), x: node.isExtended(), n: node.isAscii8bit() };
+  return Object.entries(flags)
+    .map(([flag, isSet]) => (isSet ? flag : ''))
+    .join('');
+}
+
 export function compileRegexOf(node: RegexNode, scope: Scope): (frame: Frame) => RubyRegex {
-  const flags = (node.isMultiLine() ? 'm' : '') + (node.isIgnoreCase() ? 'i' : '') + (node.isExtended() ? 'x' : '');
+  const flags = flagsOf(node);
   const span = scope.span(node.location);
   const source = compileSource(node, scope);
   const isFixed = node instanceof N.RegularExpressionNode;

@@ -11,6 +11,7 @@ import { controlRules } from './control.js';
 import { definedRules } from './defined.js';
 import { definitionRules } from './definitions.js';
 import { literalRules } from './literals.js';
+import { findLoadError } from './load-errors.js';
 import { patternRules } from './patterns.js';
 import { parseBytes } from './prism.js';
 import { rescueRules } from './rescue.js';
@@ -73,7 +74,7 @@ export class Program {
       result.value.locals,
       outer,
     );
-    const error = result.errors.find(({ type }) => !ALLOWED_IN_3_1.has(type));
+    const error = result.errors.find(({ type }) => !ALLOWED_IN_3_1.has(type)) ?? findLoadError(result.value);
     if (error) {
       throw new PupcError(`syntax error, ${error.message}`, {
         kind: 'syntax',

@@ -156,8 +156,8 @@ const methods: Methods<RSet> = {
   'include? member? ===': [1, 1, (_vm, self, [item]) => self.members.has(item)],
   'size length': [0, 0, (_vm, self) => self.members.size],
   'empty?': [0, 0, (_vm, self) => self.members.size === 0],
-  each: yielding('each', (vm, self, block) => {
-    eachEntry(vm, self.members, ({ key }) => void block.call1(key));
+  each: yielding('each', (_vm, self, block) => {
+    eachEntry(self.members, ({ key }) => void block.call1(key));
     return self;
   }),
   classify: yielding('classify', classify),

@@ -1,4 +1,5 @@
 import { quickHash } from '../../base/digest.js';
+import { PupcError } from '../../base/errors.js';
 import { Float } from '../../values/value.js';
 import type { VM } from '../runtime/vm.js';
 import { Entries, HashEntry } from './entries.js';
@@ -30,6 +31,8 @@ export class RHash extends RObject {
   byIdentity = false;
   /** True for the last argument, for the length of a call, where it was written as keywords. */
   isKeywords = false;
+  /** How many loops over it are under way. */
+  iterations = 0;
   private table = new Entries();
 
   constructor(pairs?: Iterable<readonly [RValue, RValue]>) {
@@ -80,7 +83,9 @@ export class RHash extends RObject {
     const slot = this.slotOf(key);
     const position = this.table.positionOf(slot);
     if (position >= 0) this.table.changeAt(position, value);
-    else if (key instanceof RString && !key.frozen && !key.klass && !this.byIdentity) {
+    else if (this.iterations > 0) {
+      throw new PupcError("can't add a new key into hash during iteration", { rubyClass: 'RuntimeError' });
+    } else if (key instanceof RString && !key.frozen && !key.klass && !this.byIdentity) {
       const own = key.encoding === UTF_8 ? undefined : new RString(key.text, key.encoding).freeze();
       this.table.add(new HashEntry(slot, own, value));
     } else this.table.add(new HashEntry(slot, key, value));
@@ -154,6 +159,7 @@ export class RHash extends RObject {
     copy.defaultProc = this.defaultProc;
     copy.byIdentity = this.byIdentity;
     copy.isKeywords = false;
+    copy.iterations = 0;
     copy.table = this.table.copy();
     return copy;
   }
@@ -179,7 +185,7 @@ export function keyText(value: RValue, within: readonly RValue[] = []): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof RString) return `${value.text.length}"${value.text}`;
   if (value instanceof RSymbol) return `${value.name.length}:${value.name}`;
-  if (value instanceof Float) return `f${value}`;
+  if (value instanceof Float) return `f${value.value}`;
   if (within.includes(value)) return '...';
   const inner = (item: RValue): string => keyText(item, typeof item === 'object' ? [...within, value] : within);
   if (value instanceof RArray) return `[${value.items.map(inner).join()}]`;

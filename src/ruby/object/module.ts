@@ -12,6 +12,12 @@ const methodOf = (module: RModule, name: string): unknown => module.findMethod(n
 const ownMethodOf = (module: RModule, name: string): unknown => module.ownMethod(name);
 const variableOf = (module: RModule, name: string): unknown => module.ivars?.get(name);
 
+/** The operators that the interpreter runs without looking for a method. */
+const INLINED: ReadonlyMap<string | undefined, readonly string[]> = new Map([
+  ['Integer', ['+', '-', '*', '<', '<=', '>', '>=', '==', '!=']],
+  ['String', ['<<']],
+]);
+
 export class RModule extends RObject {
   /** The whole path. Undefined until a constant holds it. */
   name: string | undefined = undefined;
@@ -71,6 +77,11 @@ export class RModule extends RObject {
     return this === other || this.ancestors().includes(other);
   }
 
+  /** True once code has defined a method here. */
+  get isReopened(): boolean {
+    return this.methods !== undefined;
+  }
+
   /** Without Ruby's hooks. */
   include(module: RModule): void {
     if (this.descendsFrom(module)) return;
@@ -122,6 +133,7 @@ export class RModule extends RObject {
 
   /** Without Ruby's hooks. */
   setMethod(name: string, slot: MethodSlot): void {
+    if (INLINED.get(this.name)?.includes(name)) throw this.vm.unsupported(`redefinition of ${this.name}#${name}`);
     this.methods ??= new Map();
     this.methods.set(name, slot);
     const { vm } = this;

@@ -1,7 +1,6 @@
 import { PupcError } from '../../base/errors.js';
-import { textOf } from '../../base/source.js';
+import { problemOfRegex } from '../../text/regex.js';
 import type * as N from '../tree.js';
-import { problemOfRegex } from './embedded.js';
 import { type Rule, rule } from './rule.js';
 
 const integersFit = rule(['integer'], (node, around) => {
@@ -13,7 +12,7 @@ const integersFit = rule(['integer'], (node, around) => {
 /** Ruby compiles each regex while parsing, so a broken one fails the file even if it is never used. */
 const regexesAreWellFormed = rule(['regex'], (node) => {
   const problem = problemOfRegex(node.pattern);
-  if (problem) throw new PupcError(`${problem}: ${textOf(node)}`, { kind: 'syntax', span: node, place: {} });
+  if (problem) throw new PupcError(problem, { kind: 'syntax', span: node, place: {} });
 });
 
 const reservedWordsAreQuoted = rule(['reserved'], (node, around) =>

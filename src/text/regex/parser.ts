@@ -1,3 +1,4 @@
+import { unsupported } from '../../base/errors.js';
 import { appendTo } from '../../base/tables.js';
 import { itemSource, readCharacterClass } from './character-class.js';
 import { NeedsLibrary, PatternReader, WORD_MEMBERS } from './pattern-reader.js';
@@ -43,6 +44,7 @@ class Parser {
   private readonly reader: PatternReader;
   private readonly names = new Map<string, number[]>();
   private readonly targets: Target[] = [];
+  private readonly openGroups: number[] = [];
   private groupCount = 0;
 
   constructor(
@@ -158,6 +160,10 @@ class Parser {
     // A number of two digits or more that is no group's is an octal escape.
     if (found && !(found[1]?.length > 1 && Number(found[1]) > this.groupCount)) {
       const target = this.target(found[1] ?? found[2] ?? found[3]);
+      const numbers = typeof target === 'number' ? [target] : (this.names.get(target) ?? []);
+      if (letter !== 'g' && numbers.some((number) => this.openGroups.includes(number))) {
+        throw unsupported(`pupc cannot match a backreference inside its own group: /${reader.source}/`);
+      }
       return letter === 'g' ? { kind: 'call', target } : { kind: 'backreference', target, foldCase };
     }
     reader.at = start;
@@ -201,7 +207,11 @@ class Parser {
   }
 
   private capture(options: Options): RegexNode {
-    return { kind: 'capture', number: ++this.groupCount, body: this.body(options) };
+    const number = ++this.groupCount;
+    this.openGroups.push(number);
+    const body = this.body(options);
+    this.openGroups.pop();
+    return { kind: 'capture', number, body };
   }
 
   private optionGroup(outer: Options): RegexNode {

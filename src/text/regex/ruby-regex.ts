@@ -1,4 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { BoundedCache } from '../../base/bounded-cache.js';
+import { PupcError } from '../../base/errors.js';
+import { assertSimpleFolding, ignoresCase } from './folding.js';
 import { type Agreement, agreementOn, LONGEST_CHECKED_TEXT, NativeForm } from './javascript.js';
 import { convertWithLibrary, groupNames } from './library.js';
 import { type Captures, Matcher, nextCharacter, type Offsets } from './matcher.js';
@@ -14,6 +17,7 @@ export class RubyRegex {
   private readonly converted: RegExp | undefined;
   /** Text that every match holds. Most searches fail, and `includes` finds that out faster than a regex starts. */
   private readonly needed: string;
+  private readonly ignoresCase: boolean;
   private searching: NativeForm | undefined = undefined;
   private anchored: NativeForm | undefined = undefined;
   private indexed: NativeForm | undefined = undefined;
@@ -22,9 +26,13 @@ export class RubyRegex {
 
   constructor(
     readonly source: string,
-    /** Any of `m`, `i` and `x`, in that order. */
+    /** Any of `m`, `i`, `x` and `n`, in that order. */
     readonly flags: string,
   ) {
+    if (!flags.endsWith('n') && hasStrayByte(source)) {
+      throw new PupcError(`invalid multibyte escape: /${source}/`, { rubyClass: 'RegexpError' });
+    }
+    this.ignoresCase = ignoresCase(source, flags);
     this.tree = parseRegex(source, flags);
     this.agreement = this.tree ? agreementOn(this.tree.root) : 'fully';
     this.converted = this.tree ? undefined : convertWithLibrary(source, flags);
@@ -37,12 +45,14 @@ export class RubyRegex {
   }
 
   test(text: string): boolean {
+    if (this.ignoresCase) assertSimpleFolding(this.source, text);
     if (this.agreement === 'not at all') return this.match(text) !== undefined;
     return this.searcher(text, 0).test(text);
   }
 
   /** The first match that starts at or after `from`. */
   match(text: string, from = 0): RegexMatch | undefined {
+    if (this.ignoresCase && from === 0) assertSimpleFolding(this.source, text);
     if (text.length <= LONGEST_CHECKED_TEXT && !text.includes(this.needed, from)) return undefined;
     if (this.agreement === 'not at all') return this.backtrack(text, from, text.length);
     return this.run(this.searcher(text, from), text);
@@ -50,6 +60,7 @@ export class RubyRegex {
 
   /** The match that starts exactly at `at`. */
   matchAt(text: string, at: number): RegexMatch | undefined {
+    if (this.ignoresCase && at === 0) assertSimpleFolding(this.source, text);
     if (this.agreement === 'not at all') return this.backtrack(text, at, at);
     if (this.tree) {
       this.anchored ??= this.native('uy');
@@ -84,7 +95,7 @@ export class RubyRegex {
       }
     }
     const off = [...'mix'].filter((flag) => !flags.includes(flag)).join('');
-    return `(?${flags}${off && `-${off}`}:${printableSource(source)})`;
+    return `(?${flags.replace('n', '')}${off && `-${off}`}:${printableSource(source)})`;
   }
 
   /** Tracking offsets slows every match, so a match that is asked for them runs again. */
@@ -164,11 +175,22 @@ const OPTIONS = /^\(\?([mix]*)-?([mix]*)([:)])/;
 const unflagged = new BoundedCache<string, RubyRegex>(20_000);
 const flagged = new BoundedCache<string, RubyRegex>(20_000);
 
-/** `flags` holds any of `i`, `m` and `x`. An invalid pattern throws, with the Ruby class `RegexpError`. */
+/** `flags` holds any of `i`, `m`, `x` and `n`. An invalid pattern throws, with the Ruby class `RegexpError`. */
 export function compileRegex(source: string, flags = ''): RubyRegex {
   const cache = flags === '' ? unflagged : flagged;
   const key = flags === '' ? source : `${flags}/${source}`;
   return cache.get(key) ?? cache.set(key, new RubyRegex(source, normalFlags(flags)));
+}
+
+/** Onigmo's complaint, with the pattern. One that only pupc cannot run is refused when it is used. */
+export function problemOfRegex(pattern: string, flags?: string): string | undefined {
+  try {
+    compileRegex(pattern, flags);
+  } catch (thrown) {
+    if (!(thrown instanceof PupcError)) throw thrown;
+    if (!thrown.isFatal) return thrown.message;
+  }
+  return undefined;
 }
 
 /** A string stands for itself. */
@@ -182,12 +204,18 @@ export function escapeRegex(text: string): string {
 }
 
 function normalFlags(flags: string): string {
-  return flags && [...'mix'].filter((flag) => flags.includes(flag)).join('');
+  return flags && [...'mixn'].filter((flag) => flags.includes(flag)).join('');
+}
+
+/** True for an escaped byte beyond ASCII that is no part of a character in UTF-8. Only the flag `n` allows one. */
+export function hasStrayByte(source: string): boolean {
+  const runs = source.includes('\\x') ? source.replaceAll('\\\\', '').match(/(?:\\x[89a-f][\da-f])+/gi) : null;
+  return runs?.some((run) => !isUtf8(Buffer.from(run.replace(/\\x/gi, ''), 'hex'))) ?? false;
 }
 
 function isValid(source: string): boolean {
   try {
-    return compileRegex(source).source === source;
+    return compileRegex(source, 'n').source === source;
   } catch {
     return false;
   }

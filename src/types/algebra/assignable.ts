@@ -1,7 +1,9 @@
+import { unsupported } from '../../base/errors.js';
 import { characterCount } from '../../text/compare.js';
 import { rubyEquals } from '../../values/equality.js';
 import { Type } from '../../values/rich.js';
 import type { Hash } from '../../values/value.js';
+import { builtinType } from '../build/builtins.js';
 import type { CallableType } from '../model/callable.js';
 import type { HashType, StructType, TupleType } from '../model/collections.js';
 import { type KnownType, known, type TypeKind } from '../model/known.js';
@@ -11,6 +13,7 @@ import type { ObjectType } from '../objects/object-type.js';
 import { rangeCovers } from '../scalars/index.js';
 import { elementTypeOf, isIterableType } from './elements.js';
 import { matchesParameter } from './parameter-match.js';
+import { nameOfType } from './printing.js';
 
 const NUMBERS: readonly TypeKind[] = ['Numeric', 'Integer', 'Float'];
 const STRINGS: readonly TypeKind[] = ['String', 'Enum', 'Pattern'];
@@ -28,6 +31,14 @@ const SCALARS: readonly TypeKind[] = [
 /** Whether every instance of `from` is one of `to`, by Puppet's rules, which are not always sound. */
 export function isAssignable(to: Type, from: Type): boolean {
   return new Assignability().test(to, from);
+}
+
+/** For the operators. Puppet takes two aliases that each hold themselves to fit, and may then say yes where that is wrong. */
+export function isAssignableForCertain(to: Type, from: Type): boolean {
+  const assignability = new Assignability();
+  const fits = assignability.test(to, from);
+  if (fits || !assignability.metOwnRecursion) return fits;
+  throw unsupported(`pupc cannot say whether Puppet takes ${from} for a kind of ${to}, since both are recursive`);
 }
 
 /** The `==` operator on two types. */
@@ -82,6 +93,8 @@ function stringTakes({ size, value }: StringType, from: KnownType): boolean {
 class Assignability {
   /** Pairs under way that hold an alias. Meeting one again means that nothing spoke against it. */
   private readonly assumed: Type[] = [];
+  /** True once such a pair was met again, other than of Puppet's own aliases. */
+  metOwnRecursion = false;
 
   test(target: Type, source: Type): boolean {
     const to = known(target);
@@ -106,7 +119,13 @@ class Assignability {
 
   private assuming(to: Type, from: Type, nextTo: Type, nextFrom: Type): boolean {
     const assumed = this.assumed;
-    for (let at = 0; at < assumed.length; at += 2) if (assumed[at] === to && assumed[at + 1] === from) return true;
+    for (let at = 0; at < assumed.length; at += 2) {
+      if (assumed[at] !== to || assumed[at + 1] !== from) continue;
+      this.metOwnRecursion ||= [to, from].some(
+        (type) => known(type).kind === 'TypeAlias' && !builtinType(nameOfType(type)),
+      );
+      return true;
+    }
     assumed.push(to, from);
     const result = this.test(nextTo, nextFrom);
     assumed.length -= 2;

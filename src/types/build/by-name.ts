@@ -44,6 +44,7 @@ export function readDefinition(subject: Type): Type {
 
 function memberOfTypeSet(name: string, resolver: TypeResolver): Type | undefined {
   for (let end = name.lastIndexOf('::'); end > 0; end = name.lastIndexOf('::', end - 1)) {
+    if (resolver.isUnnamed?.(name.slice(0, end))) return undefined;
     const outer = resolver.resolveType(name.slice(0, end));
     if (outer instanceof TypeSet) return outer.find(name.slice(end + 2));
   }

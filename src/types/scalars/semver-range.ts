@@ -1,5 +1,5 @@
 // Version ranges in the dialect of the semantic_puppet gem, which is close to npm's.
-import { argumentError } from '../../base/errors.js';
+import { argumentError, PupcError } from '../../base/errors.js';
 import { addIntegers, toInteger } from '../../values/numbers.js';
 import { type Integer, Rich } from '../../values/value.js';
 import { compareVersions, parsePrerelease, QUALIFIERS_PATTERN, SemVer } from './semver.js';
@@ -30,7 +30,7 @@ export class SemVerRange extends Rich {
   constructor(intervals: readonly (Interval | undefined)[], text?: string) {
     super();
     const present = intervals.filter((interval) => interval !== undefined);
-    this.intervals = present.length > 0 ? coalesce(present, unite) : [NOTHING];
+    this.intervals = present.length > 0 ? coalesce(present, uniteAsTheGem) : [NOTHING];
     this.text = text ?? this.inspect();
   }
 
@@ -90,6 +90,17 @@ export function mergeRanges(ranges: readonly SemVerRange[]): SemVerRange[] {
     const low = compareVersions(first.low.version, second.low.version) <= 0 ? first.low : second.low;
     const high = compareHighs(first.high, second.high) >= 0 ? first.high : second.high;
     return SemVerRange.between(low.version, high.version, high.open);
+  });
+}
+
+/** The gem has a slip in its code for two alternatives that overlap and end at the same version. */
+function uniteAsTheGem(a: Interval, b: Interval): Interval | undefined {
+  const united = unite(a, b);
+  if (!united || a === EVERYTHING || compareVersions(a.high.version, b.high.version) !== 0) return united;
+  if (describeInterval(a) === describeInterval(b)) return united;
+  throw new PupcError(`undefined local variable or method \`exclude_end' for ${describeInterval(a)}`, {
+    rubyClass: 'NameError',
+    hint: 'Puppet fails on alternatives that overlap up to the same version. Write them as one.',
   });
 }
 

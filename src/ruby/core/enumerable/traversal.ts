@@ -22,7 +22,7 @@ export function traverse(vm: VM, self: RValue, visit: Visitor, args?: RValue[]):
   if (self instanceof RArray && !self.klass) {
     for (let at = 0; at < self.items.length; at++) if (visit(self.items[at]) === true) return;
   } else if (self instanceof RHash && !self.klass) {
-    eachEntry(vm, self, ({ key, value }) => visit(new RArray([key, value])) === true);
+    eachEntry(self, ({ key, value }) => visit(new RArray([key, value])) === true);
   } else {
     iterate(vm, self, (yielded) => (yielded.length === 1 ? visit(yielded[0]) : visit(packed(yielded), yielded)), args);
   }

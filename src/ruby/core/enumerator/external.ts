@@ -1,4 +1,4 @@
-// `next` and `peek`. With no fibers to suspend an iteration, it is read ahead.
+// `next` and `peek`. With no fibers to suspend an iteration, it is read ahead, which only Ruby's own can bear.
 import { type Methods, NativeProc, RArray, RHash, RRange, RString, type RValue, type VM } from '../../api.js';
 import { type Cursor, packed, REnumerator } from './enumerator.js';
 
@@ -30,12 +30,9 @@ function readAhead(vm: VM, enumerator: REnumerator, at: number): Cursor {
 }
 
 function read(vm: VM, enumerator: REnumerator, advances: boolean): RValue[] {
+  if (!isRepeatable(vm, enumerator)) throw vm.unsupported('Enumerator#next or peek over items that a block makes');
   let cursor = enumerator.cursor ?? readAhead(vm, enumerator, 0);
-  if (cursor.at === cursor.yields.length && !cursor.end) {
-    if (!isRepeatable(vm, enumerator))
-      throw vm.unsupported(`Enumerator#next past ${READ_AHEAD} items that a block makes`);
-    cursor = readAhead(vm, enumerator, cursor.at);
-  }
+  if (cursor.at === cursor.yields.length && !cursor.end) cursor = readAhead(vm, enumerator, cursor.at);
   enumerator.cursor = cursor;
   const { yields, at, end } = cursor;
   if (end && at >= yields.length) {

@@ -1,17 +1,18 @@
 import { type HashEntry, inspect, type RHash, type RObject, type RValue, type VM } from '../../api.js';
 
 /** Visits each entry until the visitor returns true. */
-export function eachEntry(vm: VM, hash: RHash, visit: (entry: HashEntry) => unknown): void {
-  let left = hash.size;
-  hash.visit((entry) => {
-    // A key that is added on the way shows as one entry too many.
-    if (left-- === 0) throw addedDuringIteration(vm);
-    return visit(entry);
-  });
+export function eachEntry(hash: RHash, visit: (entry: HashEntry) => unknown): void {
+  iterating(hash, () => hash.visit(visit));
 }
 
-export function addedDuringIteration(vm: VM): RObject {
-  return vm.error('RuntimeError', "can't add a new key into hash during iteration");
+/** No key can be added meanwhile. */
+export function iterating(hash: RHash, loop: () => void): void {
+  hash.iterations++;
+  try {
+    loop();
+  } finally {
+    hash.iterations--;
+  }
 }
 
 export function defaultFor(hash: RHash, key: RValue): RValue {

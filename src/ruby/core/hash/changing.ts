@@ -13,14 +13,14 @@ import {
 import { changing } from '../declarations.js';
 import { filteringMethods } from '../enumerable/filtering.js';
 import { enumeratorFor, sizeOfReceiver, yielding } from '../enumerator/enumerator.js';
-import { addedDuringIteration, eachEntry } from './access.js';
+import { eachEntry, iterating } from './access.js';
 import { pairOf, transformKeys } from './reading.js';
 
 /** True where anything was deleted. */
 function deleteEntries(vm: VM, hash: RHash, test: (entry: HashEntry) => boolean): boolean {
   hash.modify(vm);
   const { size } = hash;
-  eachEntry(vm, hash, (entry) => void (test(entry) && hash.delete(entry.key)));
+  eachEntry(hash, (entry) => void (test(entry) && hash.delete(entry.key)));
   return hash.size < size;
 }
 
@@ -105,11 +105,7 @@ export const changingMethods: Methods<RHash> = {
   'compact!': [0, 0, (vm, self) => (deleteEntries(vm, self, ({ value }) => value === null) ? self : null)],
   'transform_values!': yielding('transform_values!', (vm, self, block) => {
     self.modify(vm);
-    let left = self.size;
-    self.changeValues((value) => {
-      if (left-- === 0) throw addedDuringIteration(vm);
-      return block.call1(value);
-    });
+    iterating(self, () => self.changeValues((value) => block.call1(value)));
     return self;
   }),
   'transform_keys!': [

@@ -34,14 +34,14 @@ function emptyLike(hash: RHash): RHash {
   return empty;
 }
 
-export function selectEntries(vm: VM, hash: RHash, test: (entry: HashEntry) => boolean): RHash {
+export function selectEntries(hash: RHash, test: (entry: HashEntry) => boolean): RHash {
   const selected = emptyLike(hash);
-  eachEntry(vm, hash, (entry) => test(entry) && selected.set(entry.key, entry.value));
+  eachEntry(hash, (entry) => test(entry) && selected.set(entry.key, entry.value));
   return selected;
 }
 
-function mapEntries(vm: VM, hash: RHash, map: (entry: HashEntry) => RValue[], into = new RHash()): RHash {
-  eachEntry(vm, hash, (entry) => {
+function mapEntries(hash: RHash, map: (entry: HashEntry) => RValue[], into = new RHash()): RHash {
+  eachEntry(hash, (entry) => {
     const [key, value] = map(entry);
     into.set(key, value);
   });
@@ -50,7 +50,7 @@ function mapEntries(vm: VM, hash: RHash, map: (entry: HashEntry) => RValue[], in
 
 export function transformKeys(vm: VM, hash: RHash, mapping: RValue | undefined, block: RProc | undefined): RHash {
   const renames = mapping === undefined ? undefined : asHash(vm, mapping);
-  return mapEntries(vm, hash, ({ key, value }) => {
+  return mapEntries(hash, ({ key, value }) => {
     const renamed = renames?.get(key);
     return [renamed !== undefined ? renamed : block ? block.call1(key) : key, value];
   });
@@ -84,8 +84,8 @@ function inspectHash(vm: VM, hash: RHash): string {
 }
 
 function visiting(name: string, visit: (block: RProc, entry: HashEntry) => RValue): Methods<RHash>[string] {
-  return yielding(name, (vm, self: RHash, block) => {
-    eachEntry(vm, self, (entry) => void visit(block, entry));
+  return yielding(name, (_vm, self: RHash, block) => {
+    eachEntry(self, (entry) => void visit(block, entry));
     return self;
   });
 }
@@ -113,20 +113,20 @@ export const readingMethods: Methods<RHash> = {
   default_proc: [0, 0, (_vm, self) => self.defaultProc ?? null],
   'compare_by_identity?': [0, 0, (_vm, self) => self.byIdentity],
 
-  'each each_pair': yielding('each', (vm, self, block) => {
+  'each each_pair': yielding('each', (_vm, self, block) => {
     const spreads = block.arity > 1 && !block.isLambda;
-    eachEntry(vm, self, (entry) => void (spreads ? block.call2(entry.key, entry.value) : block.call1(pairOf(entry))));
+    eachEntry(self, (entry) => void (spreads ? block.call2(entry.key, entry.value) : block.call1(pairOf(entry))));
     return self;
   }),
   each_key: visiting('each_key', (block, entry) => block.call1(entry.key)),
   each_value: visiting('each_value', (block, entry) => block.call1(entry.value)),
-  'select filter': yielding('select', (vm, self, block) =>
-    selectEntries(vm, self, ({ key, value }) => truthy(block.call2(key, value))),
+  'select filter': yielding('select', (_vm, self, block) =>
+    selectEntries(self, ({ key, value }) => truthy(block.call2(key, value))),
   ),
-  reject: yielding('reject', (vm, self, block) =>
-    selectEntries(vm, self, ({ key, value }) => !truthy(block.call2(key, value))),
+  reject: yielding('reject', (_vm, self, block) =>
+    selectEntries(self, ({ key, value }) => !truthy(block.call2(key, value))),
   ),
-  compact: [0, 0, (vm, self) => selectEntries(vm, self, ({ value }) => value !== null)],
+  compact: [0, 0, (_vm, self) => selectEntries(self, ({ value }) => value !== null)],
   slice: [
     0,
     MANY,
@@ -139,15 +139,15 @@ export const readingMethods: Methods<RHash> = {
   except: [
     0,
     MANY,
-    (vm, self, keys) => {
-      const rest = selectEntries(vm, self, () => true);
+    (_vm, self, keys) => {
+      const rest = selectEntries(self, () => true);
       for (const key of keys) rest.delete(key);
       return rest;
     },
   ],
-  invert: [0, 0, (vm, self) => mapEntries(vm, self, ({ key, value }) => [value, key])],
-  transform_values: yielding('transform_values', (vm, self, block) =>
-    mapEntries(vm, self, ({ key, value }) => [key, block.call1(value)], emptyLike(self)),
+  invert: [0, 0, (_vm, self) => mapEntries(self, ({ key, value }) => [value, key])],
+  transform_values: yielding('transform_values', (_vm, self, block) =>
+    mapEntries(self, ({ key, value }) => [key, block.call1(value)], emptyLike(self)),
   ),
   transform_keys: [
     0,
@@ -169,7 +169,7 @@ export const readingMethods: Methods<RHash> = {
     0,
     0,
     (vm, self, _args, block) => {
-      if (block) return mapEntries(vm, self, ({ key, value }) => asPair(vm, block.call2(key, value)));
+      if (block) return mapEntries(self, ({ key, value }) => asPair(vm, block.call2(key, value)));
       if (vm.classOf(self) === vm.classes.hash) return self;
       return Object.assign(self.copy(), { klass: undefined, ivars: undefined });
     },

@@ -1,9 +1,8 @@
 import { isAscii } from '../../../text/encodings.js';
-import { compileRegex, escapeRegex } from '../../../text/regex.js';
+import { compileRegex, escapeRegex, hasStrayByte } from '../../../text/regex.js';
 import {
   asInt,
   asString,
-  asText,
   type Definitions,
   eql,
   hashCode,
@@ -34,6 +33,7 @@ import { matchDataMethods } from './match-data.js';
 /** In the order of their option bits. */
 const FLAGS = ['i', 'x', 'm'];
 const FIXED_ENCODING = 16;
+const NO_ENCODING = 32;
 
 function asSubject(vm: VM, value: RValue): RString {
   return value instanceof RSymbol ? str(value.name) : asString(vm, value);
@@ -59,7 +59,13 @@ function flagsOf(options: RValue | undefined): string {
 
 const methods: Methods<RRegexp> = {
   initialize: changing(1, 3, (vm, self, [source, options]) => {
-    self.regex = source instanceof RRegexp ? source.regex : compileRegex(asText(vm, source), flagsOf(options));
+    if (source instanceof RRegexp) self.regex = source.regex;
+    else {
+      const { text, encoding } = asString(vm, source);
+      const isOfBytes =
+        (typeof options === 'number' && options & NO_ENCODING) || (encoding !== UTF_8 && hasStrayByte(text));
+      self.regex = compileRegex(text, flagsOf(options) + (isOfBytes ? 'n' : ''));
+    }
   }),
   '=~': [
     1,
@@ -102,7 +108,8 @@ const methods: Methods<RRegexp> = {
     0,
     (_vm, self) =>
       FLAGS.reduce((bits, flag, bit) => (self.regex.flags.includes(flag) ? bits | (1 << bit) : bits), 0) +
-      (hasFixedEncoding(self) ? FIXED_ENCODING : 0),
+      (hasFixedEncoding(self) ? FIXED_ENCODING : 0) +
+      (self.regex.flags.endsWith('n') ? NO_ENCODING : 0),
   ],
   'casefold?': [0, 0, (_vm, self) => self.regex.flags.includes('i')],
   'fixed_encoding?': [0, 0, (_vm, self) => hasFixedEncoding(self)],

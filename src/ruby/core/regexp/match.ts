@@ -1,6 +1,16 @@
-import { isAscii } from '../../../text/encodings.js';
+import { BINARY, isAscii } from '../../../text/encodings.js';
 import type { RegexMatch, RubyRegex } from '../../../text/regex.js';
-import { asInt, type RClass, RObject, type RRegexp, RString, RSymbol, type RValue, type VM } from '../../api.js';
+import {
+  asInt,
+  type RClass,
+  type RException,
+  RObject,
+  type RRegexp,
+  RString,
+  RSymbol,
+  type RValue,
+  type VM,
+} from '../../api.js';
 import { UTF_8 } from '../../object/objects.js';
 import { CODE_PAGES } from '../string/code-pages.js';
 import { indexAt, validText } from '../string/text.js';
@@ -27,17 +37,22 @@ export class RMatch extends RObject {
 /** A pattern with a character beyond ASCII is fixed to UTF-8. Letters and their case are known only there. */
 export function matchableText(vm: VM, { source, flags }: RubyRegex, subject: RString): string {
   const { encoding, text } = subject;
+  if (flags.endsWith('n') && encoding !== BINARY && !isAscii(text) && /\\x[89a-f]/i.test(source)) {
+    throw mismatch(vm, BINARY, encoding);
+  }
   if (encoding === UTF_8 || isAscii(text)) return validText(vm, subject);
   if (/[^\0-\x7f\udc80-\udcff]|\\[pP]\{|\\u(?!\{?0*[0-7]\w\b)/u.test(source)) {
-    throw vm.error(
-      'Encoding::CompatibilityError',
-      `incompatible encoding regexp match (UTF-8 regexp with ${encoding} string)`,
-    );
+    throw mismatch(vm, UTF_8, encoding);
   }
   if (CODE_PAGES.has(encoding) && (flags.includes('i') || /\[:|\\[bB]/.test(source))) {
     throw vm.unsupported(`classes of letters in ${encoding}`);
   }
   return validText(vm, subject);
+}
+
+function mismatch(vm: VM, ofPattern: string, ofText: string): RException {
+  const message = `incompatible encoding regexp match (${ofPattern} regexp with ${ofText} string)`;
+  return vm.error('Encoding::CompatibilityError', message);
 }
 
 /** Sets `$~`. */

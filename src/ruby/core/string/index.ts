@@ -114,6 +114,16 @@ const basicMethods: Methods<RString> = {
     },
   ],
   '%': [1, 1, (vm, self, [operand]) => format(vm, self, tryArray(vm, operand)?.items ?? [operand])],
+  'equal?': [
+    1,
+    1,
+    (vm, self, [other]) => {
+      // Ruby has one object for all frozen literals of a text, and other frozen strings apart.
+      const mayBeOne = other instanceof RString && other.frozen && self.frozen && other.text === self.text;
+      if (mayBeOne && other !== self) throw vm.unsupported('String#equal? of two frozen strings');
+      return other === self;
+    },
+  ],
   '+@': [0, 0, (vm, self) => (self.frozen ? vm.send(self, 'dup') : self)],
   '-@': [0, 0, (_vm, self) => (self.frozen ? self : like(self, self.text).freeze())],
   ljust: justify(0),

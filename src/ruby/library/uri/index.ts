@@ -78,7 +78,22 @@ const PARSING: Methods = {
   ],
 };
 
-const MAKE_REGEXP: Methods[string] = [0, 1, (vm, _, [schemes]) => new RRegexp(uriRegex(vm, schemes))];
+/** It matches what Ruby's does, and is written in another way. */
+function standIn(vm: VM, regex: RubyRegex): RRegexp {
+  const regexp = new RRegexp(regex);
+  for (const name of ['source', 'inspect']) {
+    vm.singletonClass(regexp).defineNative(name, [
+      0,
+      0,
+      () => {
+        throw vm.unsupported(`Regexp#${name} of a pattern for URIs`);
+      },
+    ]);
+  }
+  return regexp;
+}
+
+const MAKE_REGEXP: Methods[string] = [0, 1, (vm, _, [schemes]) => standIn(vm, uriRegex(vm, schemes))];
 
 function scheme(superclass: string, port: number | null, methods: Methods<RUri> = {}): ModuleDefinition {
   return { superclass, methods, constants: { DEFAULT_PORT: () => port } };
@@ -93,7 +108,7 @@ export const uriLibrary: Library = {
         DEFAULT_PARSER: (vm) => vm.instantiate('URI::RFC2396_Parser'),
         RFC2396_PARSER: (vm) => vm.constant('URI::DEFAULT_PARSER'),
         UNSAFE: () => new RRegexp(compileRegex(UNSAFE)),
-        ABS_URI: () => new RRegexp(compileRegex(`\\A\\s*${absoluteUri()}\\s*\\z`, 'x')),
+        ABS_URI: (vm) => standIn(vm, compileRegex(`\\A\\s*${absoluteUri()}\\s*\\z`, 'x')),
       },
       // Ruby 3 has no URI.escape, and modules test for that.
       lacks: { statics: 'for scheme_list register_scheme get_encoding open', constants: '*' },
