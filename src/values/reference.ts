@@ -1,6 +1,6 @@
 import { BoundedCache } from '../base/bounded-cache.js';
-import { Rich, type Value } from './value.js';
 import { PupcError } from '../base/errors.js';
+import { Rich, type Value } from './value.js';
 
 /** What `File['/a']` turns into once it is a resource's parameter. Unlike the type, it prints as `File[/a]`. */
 export class ResourceReference extends Rich {
@@ -36,8 +36,9 @@ export class ResourceReference extends Rich {
 
   /** Puppet takes whatever has a title for another resource, and so fails on a resource's type. */
   override equals(other: Value): boolean {
-    if (!(other instanceof Rich) || other instanceof ResourceReference || !('title' in other)) return super.equals(other);
-    if (other.toString().startsWith('Class')) return false;
+    if (!(other instanceof Rich) || other instanceof ResourceReference || !('title' in other))
+      return super.equals(other);
+    if (/^Class\b/.test(other.toString())) return false;
     throw new PupcError(`undefined method \`type' for ${other}`, {
       rubyClass: 'NoMethodError',
       hint: 'Puppet cannot compare a reference that came through a parameter with one that is written out.',

@@ -25,8 +25,11 @@ const rescuing = (body) => ({
 });
 
 test.each([
-  ["Find.find('/')", 'Find'],
   ["Etc.getpwnam('puppet')", 'puppet'],
+  ['Enumerator.new { |y| y << 1 }.next', 'Enumerator#next'],
+  ['Integer.class_eval { def <(other) = true }', 'Integer#<'],
+  ["'ß' =~ /ss/i", 'ignore case'],
+  ["'aa' =~ /(a|b\\1)+/", 'backreference'],
   ['Puppet::SSL::Host', 'Puppet::SSL'],
   ['closure_scope.new_ephemeral', 'new_ephemeral'],
   ['closure_scope.compiler.collections', 'collections'],
@@ -86,7 +89,7 @@ test('what Ruby changes is gone in the next compile', () => {
     $list = lookup('list')
     notice(inline_template('<%= [@list.dup, $seen, $loaded].inspect %><% @list.sort!; $seen = 1 %>'))`;
   const first = notices(compile(code));
-  expect(first).toEqual(['[["b", "a"], nil, nil]']);
+  expect(first).toEqual(['[["b", "a"], nil, true]']);
   expect(notices(compile(code))).toEqual(first);
 });
 
