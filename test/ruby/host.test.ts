@@ -181,7 +181,7 @@ describe('templates', () => {
     const vm = newVm();
     return protect(vm, () =>
       renderTemplate(vm, parseTemplate(new Source('/code/t.erb', text)), new Variables(vm.classes.object)),
-    );
+    ).text;
   }
 
   test('fetch instance variables lazily', () => {

@@ -82,14 +82,14 @@ const QUERY_WORDS = [
   ...['"("', '""', '[]', '{}', '[[]]', '-1', '1.5', '1e999', '99999999999999999999', 'true', '"from"', '"and"', '"="'],
 ];
 
-function chance(seed) {
+export function chance(seed) {
   const random = seedrandom(String(seed));
   const below = (count) => Math.floor(random() * count);
   return { below, pick: (list) => list[below(list.length)] };
 }
 
 /** Drops, doubles, swaps or replaces a few tokens. */
-function mutated(text, words, { below, pick }) {
+export function mutated(text, words, { below, pick }) {
   const tokens = text.match(/"[^"\\\n]*"|\w+[?!]?|\s+|./gs) ?? [];
   for (let left = 1 + below(2); left > 0; left--) {
     const at = below(tokens.length);
@@ -99,7 +99,7 @@ function mutated(text, words, { below, pick }) {
 }
 
 /** What is wrong with the way that the work ended, if anything. */
-function faultOf(work, { mayLoop = false, hasPlace = () => true } = {}) {
+export function faultOf(work, { mayLoop = false, hasPlace = () => true } = {}) {
   try {
     return withTimeLimit(SECONDS, () => [work()]) || mayLoop ? undefined : 'does not end';
   } catch (thrown) {
@@ -111,7 +111,7 @@ function faultOf(work, { mayLoop = false, hasPlace = () => true } = {}) {
 
 const isLocated = ({ location }) => location.line >= 1;
 
-function* faultsAmong(count, generate, check) {
+export function* faultsAmong(count, generate, check) {
   for (let i = 0; i < count; i++) {
     const input = generate();
     const fault = check(input);
@@ -121,12 +121,12 @@ function* faultsAmong(count, generate, check) {
 
 let image: Image | undefined;
 
-function newVm() {
+export function newVm() {
   image ??= createImage();
   return new VM(sealedHost({ limits: LIMITS }), image);
 }
 
-function runRuby(code, vm = newVm()) {
+export function runRuby(code, vm = newVm()) {
   return protect(vm, () => inspect(vm, evaluate(vm, new Source('fuzz.rb', code))));
 }
 

@@ -13,7 +13,7 @@ import {
 } from '../../src/syntax/index.js';
 import { SOURCES } from './sources.js';
 
-const SEEDED = { seed: 8, numRuns: 4000 };
+const SEEDED = { seed: Number(process.env.FUZZ_SEED ?? 8), numRuns: 4000 * Number(process.env.FUZZ_SCALE ?? 1) };
 const PIECES = [...new Set(SOURCES.flatMap(({ code }) => piecesOf(code))), '\r\n', '\0', '\udc80', '😀', '\u00a0'];
 
 function piecesOf(code) {
