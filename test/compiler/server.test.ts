@@ -15,3 +15,12 @@ test("Facter answers with the server's facts that the project gives, and guesses
     { level: 'notice', message: '["puppet.test", 4, nil]' },
   ]);
 });
+
+test("Etc knows the users in a copy of the server's list", () => {
+  const code = `notice(inline_template('<%= [Etc.getpwnam("app").uid, Etc.getpwuid(7).dir, (Etc.getpwnam("no") rescue $!.message)] %>'))`;
+  const files = new MemoryFiles({ '/env/manifests/site.pp': code, '/env/passwd': 'app:x:7:8::/srv:/bin/sh\n' });
+  const project = new Project({ directory: '/env', pathMap: { '/etc/passwd': '/env/passwd' } }, realMachine(files));
+  expect(project.compile(project.requestFor({ facts: {} })).logs).toMatchObject([
+    { message: `[7, "/srv", "can't find user for no"]` },
+  ]);
+});
