@@ -1,6 +1,7 @@
 // What specs and their helpers call on Puppet itself, where that must reach the compile.
 
 import { glob } from '../../base/glob.js';
+import { handle } from '../../plugins/bridge/wrappers.js';
 import { saveLegacyFunction } from '../../plugins/functions/legacy.js';
 import { runtimeOf } from '../../plugins/runtime.js';
 import {
@@ -83,6 +84,13 @@ const helperLoading: Methods<RModule> = {
 const PUPPET_API_CLASSES: Definitions = {
   Object: { lacks: { constants: 'MockFunction MockResource TemplateHarness' } },
   PuppetX: { statics: helperLoading },
+  // A spec has no puppet.conf, so each section has the same values.
+  'Puppet::Settings': { methods: { values: [2, 2, (vm) => handle(vm, 'Puppet::Settings::ChainedValues', undefined)] } },
+  'Puppet::Settings::ChainedValues': {
+    superclass: 'Object',
+    methods: { interpolate: [1, 1, (vm, _self, [name]) => vm.send(vm.moduleNamed('Puppet'), '[]', [name])] },
+    lacks: { methods: 'lookup print' },
+  },
   // Specs ask for this to learn whether `crypt` knows bcrypt, as pupc's does.
   Etc: { constants: { CS_GNU_LIBC_VERSION: () => 2 }, statics: { confstr: [1, 1, () => str('glibc 2.36')] } },
 };
