@@ -28,6 +28,7 @@ const LAYERS = [
   'diff',
   'testing',
   'check',
+  'unused',
   'system',
   'library',
   'cli',

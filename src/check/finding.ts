@@ -9,8 +9,8 @@ export interface Edit {
   readonly text: string;
 }
 
-export interface Finding {
-  readonly rule: Rule;
+export interface Finding<Name extends string = Rule> {
+  readonly rule: Name;
   readonly severity: Severity;
   readonly message: string;
   readonly place: Place;
@@ -89,7 +89,7 @@ function ruleFor({ kind, isFatal }: PupcError, rule: Rule): Rule {
   return isFatal || kind === 'input' ? 'unchecked' : rule;
 }
 
-export function inOrder(findings: readonly Finding[]): Finding[] {
+export function inOrder<T extends Finding<string>>(findings: readonly T[]): T[] {
   return findings.toSorted(({ place: a }, { place: b }) => {
     if (a.file !== b.file) return (a.file ?? '') < (b.file ?? '') ? -1 : 1;
     return (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);

@@ -4,19 +4,25 @@ import { type Place, placeOf } from '../base/source.js';
 import { VERSION } from '../base/version.js';
 import type { CheckResult } from './check.js';
 import type { Finding } from './finding.js';
-import { RULES, type Severity } from './rule-list.js';
+import { RULES, type RuleTable, type Severity } from './rule-list.js';
+
+/** The result of `check`, or of a command with rules of its own. */
+export interface Reportable extends Omit<CheckResult, 'findings'> {
+  readonly findings: readonly Finding<string>[];
+  readonly rules?: RuleTable;
+}
 
 type ShowPath = (path: string) => string;
 
-export function countOf({ findings }: CheckResult, severity: Severity): number {
+export function countOf({ findings }: Reportable, severity: Severity): number {
   return findings.filter((finding) => finding.severity === severity).length;
 }
 
-function notesOf({ notes }: Finding): (Place & { message: string })[] {
+function notesOf({ notes }: Finding<string>): (Place & { message: string })[] {
   return notes.map(({ message, span }) => ({ message, ...(span && placeOf(span)) }));
 }
 
-export function jsonReport(result: CheckResult, showPath: ShowPath): object {
+export function jsonReport(result: Reportable, showPath: ShowPath): object {
   const shown = ({ file, line, column }: Place): Place => ({ file: file && showPath(file), line, column });
   return {
     version: 1,
@@ -32,14 +38,14 @@ export function jsonReport(result: CheckResult, showPath: ShowPath): object {
   };
 }
 
-export function sarifReport({ findings }: CheckResult, showPath: ShowPath): object {
+export function sarifReport({ findings, rules: table = RULES }: Reportable, showPath: ShowPath): object {
   const located = ({ file, line = 1, column }: Place): object => {
     const path = showPath(file ?? '.');
     const uri = (isAbsolutePath(path) ? 'file://' : '') + path.split('/').map(encodeURIComponent).join('/');
     return { physicalLocation: { artifactLocation: { uri }, region: { startLine: line, startColumn: column } } };
   };
-  const ids = Object.keys(RULES);
-  const rules = Object.entries(RULES).map(([id, [level, text]]) => ({
+  const ids = Object.keys(table);
+  const rules = Object.entries(table).map(([id, [level, text]]) => ({
     id,
     shortDescription: { text: sarifText(text) },
     defaultConfiguration: { level },

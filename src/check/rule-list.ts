@@ -1,5 +1,7 @@
 export type Severity = 'error' | 'warning';
 
+export type RuleTable = Readonly<Record<string, readonly [Severity, string]>>;
+
 /** An error must fail wherever it is reached. A warning is very likely wrong. The level here is the rule's usual one. */
 export const RULES = {
   syntax: ['error', 'A manifest, template, plugin, plan, task or data file does not parse, or fails validation.'],
@@ -37,6 +39,6 @@ export const RULES = {
   'puppet-warning': ['warning', 'Puppet warns of this when it reads the file.'],
   'unsupported-ruby': ['warning', 'A compile that reaches this Ruby stops in pupc, though it may go on in Puppet.'],
   unchecked: ['error', 'A file could not be read, or checking it went past a limit.'],
-} as const satisfies Record<string, readonly [Severity, string]>;
+} as const satisfies RuleTable;
 
 export type Rule = keyof typeof RULES;

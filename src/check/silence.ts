@@ -1,11 +1,13 @@
 // `# pupc:ignore RULE, ...` silences its own line, or where it stands alone, the next.
 import type { Summary } from '../analysis/index.js';
 import type { Place } from '../base/source.js';
-import type { Rule } from './rule-list.js';
 
 const DIRECTIVE = /(?:<%-?\s*#|#|\/\*)[ \t]*pupc:[ \t]*ignore\b(?!-)((?:[ \t,]+[a-z]+(?:-[a-z]+)*)*)/g;
 
-export function silencedIn({ source, tree }: Summary): (rule: Rule, place: Place) => boolean {
+export function silencedIn({
+  source,
+  tree,
+}: Pick<Summary, 'source' | 'tree'>): (rule: string, place: Place) => boolean {
   const byLine = new Map<number, string[]>();
   for (const { index, 0: whole, 1: listed } of source.text.includes('pupc:') ? source.text.matchAll(DIRECTIVE) : []) {
     const mark = index + whole.indexOf('pupc:');

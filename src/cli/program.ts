@@ -12,6 +12,7 @@ import { addLookup } from './commands/lookup.js';
 import { addQuery } from './commands/query.js';
 import { addTest } from './commands/test.js';
 import { addTypes } from './commands/types.js';
+import { addUnused } from './commands/unused.js';
 import { addVerify } from './commands/verify.js';
 import { addWhy } from './commands/why.js';
 
@@ -23,6 +24,7 @@ const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = ne
   ['check', addCheck],
   ['lookup', addLookup],
   ['why', addWhy],
+  ['unused', addUnused],
   ['query', addQuery],
   ['inventory', addInventory],
   ['install', addInstall],

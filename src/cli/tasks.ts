@@ -9,6 +9,7 @@ export const TASKS: TaskTable = {
   emit: async () => (await import('./emit/task.js')).EMIT,
   lookup: async () => (await import('./lookup/fleet.js')).LOOKUP,
   test: async () => (await import('./test/task.js')).TEST,
+  usage: async () => (await import('./unused/run.js')).USAGE,
   verify: async () => (await import('./verify/run.js')).VERIFY,
   why: async () => (await import('./why/run.js')).WHY,
 };

@@ -132,7 +132,7 @@ export class Summary {
 
 const LONGEST_NAME = 300;
 
-export function couldBe({ parts }: ComputedName, name: string): boolean {
+export function couldBe({ parts }: Pick<ComputedName, 'parts'>, name: string): boolean {
   const last = parts.length - 1;
   if (!name.startsWith(parts[0]) || !name.endsWith(parts[last])) return false;
   let at = parts[0].length;
