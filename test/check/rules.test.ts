@@ -63,6 +63,11 @@ test('takes the shape of facts, and the variables of a classifier, from the inve
   expect(brief(findings)).toEqual([`warning unknown-fact ${INIT}:3`, `error wrong-type ${INIT}:4`]);
 });
 
+test("an external fact is what its program prints, and none of the program's own variables", () => {
+  const files = { 'modules/m/facts.d/a': '#!/bin/sh\nfqdn=$(hostname -f)\necho "domain=$fqdn"' };
+  expect(brief(inClass('notice($::domain)\nnotice($::fqdn)', files))).toEqual([`error legacy-fact ${INIT}:3`]);
+});
+
 test('checks the syntax of plans and task metadata', () => {
   const plan =
     "plan m::a (TargetSpec $targets) {\n  $r = apply($targets, '_catch_errors' => true) {\n    notify { 'a': }\n  }\n  return $r\n}";

@@ -72,7 +72,7 @@ export function hasOtherCallers({ corpus }: Joins, name: string): boolean {
   if (calls.length === 0 || calls.some(({ node, role }) => !node || role === 'use')) return true;
   const callers = new Set(calls.map(({ span }) => span.source.path));
   if (corpus.holdersOf(name, ['code', 'data']).some(({ file }) => !callers.has(file.path))) return true;
-  return corpus.computed('template', name, ['code']).some(({ parts }) => parts[0] !== '');
+  return corpus.patterns('template', name, ['code']).some(({ parts }) => parts[0] !== '');
 }
 
 /** A caller that is a template itself is not analysed first, but the keys that it writes out are known. */

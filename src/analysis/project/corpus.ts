@@ -11,61 +11,10 @@ import {
   type Summary,
 } from '../summary/summary.js';
 import type { SymbolKind } from '../symbols.js';
+import { COMPUTED, keysFor, likenessOf, MENTIONS, ORDERS, OVERRIDES, TEXTS, WORDS } from './entries.js';
 import { type Layout, SECTIONS, type Section } from './layout.js';
 import type { Summaries } from './summaries.js';
 import { type Entries, Table } from './table.js';
-
-const KINDS: readonly SymbolKind[] = [
-  'class',
-  'type',
-  'function',
-  'template',
-  'file',
-  'key',
-  'variable',
-  'attribute',
-  'resource',
-  'fact',
-];
-const MENTIONS = new Map(
-  KINDS.map((kind): [SymbolKind, Entries<Mention>] => [
-    kind,
-    ({ mentions }, add) => {
-      for (const mention of mentions) if (mention.kind === kind) add(mention.name, mention);
-    },
-  ]),
-);
-
-/** A computed name is filed under this many characters of its start or its end, so that few need be tried. */
-const EDGE = 4;
-const COMPUTED: Entries<ComputedName> = ({ computed }, add) => {
-  for (const name of computed) {
-    const [start, end] = [name.parts[0], name.parts[name.parts.length - 1]];
-    const edge = start.length >= EDGE ? `^${start.slice(0, EDGE)}` : end.length >= EDGE ? `$${end.slice(-EDGE)}` : '';
-    add(name.kind + edge, name);
-  }
-};
-
-const OVERRIDES: Entries<Mention> = ({ mentions }, add) => {
-  for (const mention of mentions) if (mention.role === 'override') add(mention.name, mention);
-};
-
-const ORDERS: Entries<Order> = ({ orders }, add) => {
-  for (const order of orders) add(order.from, order);
-};
-
-const TEXTS: Entries<Summary> = (summary, add) => {
-  for (const text of summary.texts) add(text, summary);
-};
-
-const WORDS: Entries<Summary> = (summary, add) => {
-  const all = [...summary.texts, ...summary.computed.flatMap(({ parts }) => parts), summary.file.name].join(' ');
-  for (const word of new Set(wordsOf(all))) add(word, summary);
-};
-
-export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[a-z]+/g) ?? [];
-}
 
 const READABLE = SECTIONS.filter((section) => section !== 'rest');
 
@@ -133,14 +82,18 @@ export class Corpus {
 
   /** The computed names that could come out as this one. */
   computed(kind: ComputedName['kind'], name: string, sections: readonly Section[] = READABLE): ComputedName[] {
-    const edges = ['', `^${name.slice(0, EDGE)}`, `$${name.slice(-EDGE)}`];
-    return sections.flatMap((section) =>
-      edges.flatMap((edge) =>
-        this.table(section, COMPUTED)
-          .get(kind + edge)
-          .filter((one) => couldBe(one, name)),
-      ),
+    const tables = sections.map((section) => this.table(section, COMPUTED));
+    return keysFor(kind, name).flatMap((key) =>
+      tables.flatMap((table) => table.get(key).filter((one) => couldBe(one, name))),
     );
+  }
+
+  /** As `computed`, with one place for all that are written alike, which keeps a large project's answer short. */
+  patterns(kind: ComputedName['kind'], name: string, sections: readonly Section[] = READABLE): ComputedName[] {
+    const lists = sections.flatMap((section) =>
+      keysFor(kind, name).map((key) => this.table(section, COMPUTED).distinct(key, likenessOf)),
+    );
+    return lists.flatMap((list) => list.filter((one) => couldBe(one, name)));
   }
 
   /** Whether defaults, an override or a collector sets an attribute. */

@@ -1,4 +1,5 @@
 // Which class, define, function or alias in Puppet code a name stands for.
+import { oncePer } from '../../base/once-per.js';
 import { Source } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
 import type { Module } from '../../environment/module.js';
@@ -24,6 +25,11 @@ export function definitionsIn(summary: Summary): Defined[] {
     'name' in node && node.kind !== 'typeDefinition' ? { name: plainName(node.name), node, summary } : [],
   );
 }
+
+/** The parameters of a class or define, by name. */
+export const parametersOf = oncePer(
+  ({ parameters }: ClassDefinition | DefineDefinition) => new Map(parameters.map((one) => [one.name, one])),
+);
 
 export class Definitions {
   private readonly byModule = new Map<Module | undefined, Map<string, Defined[]>>();

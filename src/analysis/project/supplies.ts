@@ -78,7 +78,7 @@ export class Supplies {
   isDeclaredForType(type: string, name: string): boolean {
     const { corpus } = this;
     if (this.hasAttribute(type, name)) return true;
-    return corpus.computed('type', type, ['code']).length > 0 && corpus.holdersOf(type, ['code', 'data']).length > 0;
+    return corpus.patterns('type', type, ['code']).length > 0 && corpus.holdersOf(type, ['code', 'data']).length > 0;
   }
 
   /** Whether defaults, an override or a collector may give the attribute to a resource that leaves it out. */

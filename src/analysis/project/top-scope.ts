@@ -109,6 +109,7 @@ export class TopScope {
     this.custom ??= new Set(
       environment.modules
         .flatMap(({ directory }) => ['lib/facter', 'facts.d'].map((folder) => `${directory}/${folder}`))
+        .filter((folder) => environment.files.kind(folder))
         .flatMap((folder) => quietly(() => filesBelow(environment.files, folder, '')) ?? [])
         .flatMap((path) => corpus.summaryAt(path)?.mentions ?? [])
         .flatMap(({ kind, name }) => (kind === 'fact' ? name : [])),
@@ -119,7 +120,7 @@ export class TopScope {
   /** Whether Facter, the inventory or a module is known to give the fact. */
   isFact(name: string): boolean {
     if (this.facts.type.member(name) || this.customFacts.has(name)) return true;
-    const computed = this.corpus.computed('fact', name, ['plugins']);
+    const computed = this.corpus.patterns('fact', name, ['plugins']);
     return computed.some(({ parts }) => /[a-z]/.test(parts.join('')));
   }
 }

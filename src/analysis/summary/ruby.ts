@@ -9,7 +9,8 @@ const CREATION =
   /\b(?:create_function|newfunction|newtype|create_type|register_type)\b[\s(]*(?:name:\s*)?:?['"]?([\w:]+)/d;
 const ATTRIBUTE = /\bnew(?:param|property)[\s(]+:?['"]?(\w+)/dg;
 const FACT = /\bFacter\.(?:add|define_fact)[\s(]+(?::?['"]([^'"\n]+)['"]|:(\w+))?/dg;
-const EXTERNAL_FACT = /^[ \t]*(?:echo|print|puts|printf)?[ ("'{]*([a-z]\w*)["']?[ \t]*[=:]/dgim;
+const LISTED_FACT = /^(?: {0,4}"|\{ *")?([a-z]\w*)"?[ \t]*[=:]/dgim;
+const PRINTED_FACT = /\b(?:echo|print|puts|printf|write-(?:host|output))[ (f"']+([a-z]\w*)=/dgi;
 const CALL = /\bcall_function(?:_with_scope\(\s*\w+,|\()\s*:?['"]?([a-z][\w:]*)|\bfunction_(\w+)\(/dg;
 const VARIABLE = /(?:lookupvar\(|scope\[)\s*['"]([\w:]+)['"]/dg;
 const QUOTED = /'([^'\s]+)'|"([^"\s]+)"/dg;
@@ -35,7 +36,8 @@ function namesIn(summary: Summary, pattern: RegExp): [name: string, span: Span][
 }
 
 export function readExternalFacts(summary: Summary): void {
-  for (const [name, span] of namesIn(summary, EXTERNAL_FACT))
+  const isProgram = !/\.(txt|yaml|json)$/.test(summary.file.path);
+  for (const [name, span] of namesIn(summary, isProgram ? PRINTED_FACT : LISTED_FACT))
     summary.mention('fact', name.toLowerCase(), 'definition', span);
 }
 

@@ -3,6 +3,7 @@ import type { DataEntry, Joins, Mention } from '../../analysis/index.js';
 import { typeOfData } from '../../analysis/inference/data.js';
 import { leavesOf } from '../../analysis/inference/results.js';
 import { casesOf, contentsOf, isList, isMap, NEVER, union } from '../../analysis/inference/values.js';
+import { parametersOf } from '../../analysis/project/definitions.js';
 import { argumentsOf, calledName, literalText } from '../../analysis/summary/literals.js';
 import { ownerAndLeaf } from '../../analysis/symbols.js';
 import { ANY, ArrayType, HashType, STRING, StructType, TupleType, UNDEF } from '../../types/index.js';
@@ -91,7 +92,7 @@ export function checkDataType(file: FileContext, entry: DataEntry): void {
   const { key, value, span } = entry;
   const [owner, leaf] = ownerAndLeaf(key);
   const defined = key === `${owner}::${leaf}` ? definitions.find('classDefinition', owner) : undefined;
-  const parameter = defined?.node.parameters.find(({ name }) => name === leaf);
+  const parameter = defined && parametersOf(defined.node).get(leaf);
   if (!defined || !parameter)
     return void (value === null ? undefined : checkAgainstLookups(file, entry, corpus.mentions('key', key, ['code'])));
   // An undef does not replace a default. Low in a hierarchy it is a common way to say that a higher level must set the key.

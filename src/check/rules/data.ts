@@ -90,9 +90,9 @@ function isLookedUp({ corpus }: Joins, key: string): boolean {
   )
     return true;
   const patterns = [
-    ...corpus.computed('key', key),
+    ...corpus.patterns('key', key),
     ...corpus
-      .computed('text', key, ['code', 'plugins'])
+      .patterns('text', key, ['code', 'plugins'])
       .filter(({ parts }) => parts.some((part) => part.includes('::'))),
   ];
   return patterns.some(({ parts }) => /[a-z]/i.test(parts.join('')));

@@ -1,5 +1,6 @@
 // Classes and resources, and the parameters that they are given.
 import type { Defined } from '../../analysis/index.js';
+import { parametersOf } from '../../analysis/project/definitions.js';
 import type { FoundResourceType } from '../../analysis/project/loader.js';
 import { itemsOf } from '../../analysis/summary/literals.js';
 import { quietly } from '../../base/errors.js';
@@ -100,7 +101,7 @@ function subjectOf({ schema, defined }: Target): string {
 function checkNames(file: FileContext, target: Target, { given }: Arguments): boolean {
   const { schema, defined } = target;
   if (!schema && (!defined || defined.summary.failure)) return false;
-  const own = schema?.attributes ?? new Set(defined?.node.parameters.map(({ name }) => name));
+  const own = defined ? parametersOf(defined.node) : (schema?.attributes ?? new Set<string>());
   const isKnown = (name: string): boolean =>
     own.has(name) ||
     METAPARAMETERS.has(name) ||
@@ -111,7 +112,7 @@ function checkNames(file: FileContext, target: Target, { given }: Arguments): bo
     ({ name }) => !isKnown(name) && !(schema?.name === 'package' && name === 'environment'),
   );
   for (const { name, span } of unknown) {
-    const hint = spellingHint(name, [...own, ...METAPARAMETERS]);
+    const hint = spellingHint(name, [...own.keys(), ...METAPARAMETERS]);
     file.report('unknown-parameter', `${subjectOf(target)} has no parameter named '${name}'`, span, { hint });
   }
   return unknown.length === 0;

@@ -1,6 +1,6 @@
 // References to a resource or class that nothing declares.
 import type { Mention } from '../../analysis/index.js';
-import { wordsOf } from '../../analysis/project/corpus.js';
+import { wordsOf } from '../../analysis/project/entries.js';
 import { spellingHint } from '../../base/spelling.js';
 import type { Node } from '../../syntax/index.js';
 import type { FileContext } from '../context.js';
@@ -32,7 +32,7 @@ function checkResource(file: FileContext, { name, span, owner }: Mention, isUsed
   const title = name.slice(type.length + 1, -1);
   const found = loader.findResourceType(type, file.summary);
   if (!found || file.pass.absences.isIncomplete) return;
-  const computed = corpus.computed('resource', name, ['code']);
+  const computed = corpus.patterns('resource', name, ['code']);
   const hasOtherName = found.schema?.keyAttributes.some((key) => key !== 'name' && key !== 'path' && type !== 'exec');
   const isNamed = (sections: Parameters<typeof corpus.holdersOf>[1]): boolean =>
     corpus.holdersOf(type, sections).length > 0;
@@ -40,7 +40,7 @@ function checkResource(file: FileContext, { name, span, owner }: Mention, isUsed
     computed.length > 0 ||
     hasOtherName ||
     isNamed(['plugins']) ||
-    (corpus.computed('type', type, ['code']).length > 0 && isNamed(['code', 'data']));
+    (corpus.patterns('type', type, ['code']).length > 0 && isNamed(['code', 'data']));
   // A title that is computed is still made of words that stand somewhere.
   const strange = mayBeComputed ? wordsOf(title).find((word) => !corpus.hasWord(word)) : undefined;
   if (mayBeComputed && !strange) return;
@@ -77,7 +77,7 @@ function checkInclusion(file: FileContext, { name, span, owner }: Mention): void
     return;
   if (
     corpus
-      .computed('class', name, ['code'])
+      .patterns('class', name, ['code'])
       .some(({ role, parts }) => role !== 'reference' && /\w/.test(parts.join('')))
   )
     return;

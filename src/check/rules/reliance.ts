@@ -1,5 +1,6 @@
 // Code that uses a variable or resource of a class which nothing on the way to it includes.
 import type { Joins, Mention } from '../../analysis/index.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Span } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
 import type { ClassDefinition, Definition, Node } from '../../syntax/index.js';
@@ -41,14 +42,17 @@ export class Callers {
     });
   }
 
-  private nearest(node: Node): Caller[] {
+  /** Those that lead to a body in one step. */
+  readonly nearest = oncePer((node: Node): ReadonlySet<Caller> => new Set(this.findNearest(node)));
+
+  private findNearest(node: Node): Caller[] {
     if (node.kind !== 'classDefinition' && node.kind !== 'defineDefinition' && node.kind !== 'functionDefinition')
       return [];
     const { corpus, top } = this.joins;
     const [kind, name] = [KINDS[node.kind], plainName(node.name)];
     const leads = ({ role }: Pick<Mention, 'role'>): boolean =>
       role !== 'definition' && role !== 'reference' && (role !== 'use' || kind === 'function');
-    const isComputed = corpus.computed(kind, name, ['code']).some((one) => leads(one) && /\w/.test(one.parts.join('')));
+    const isComputed = corpus.patterns(kind, name, ['code']).some((one) => leads(one) && /\w/.test(one.parts.join('')));
     const isListed =
       kind === 'class' &&
       (!top.facts.classified || top.facts.classified.classes.has(name) || corpus.holdersOf(name, ['data']).length > 0);
@@ -77,6 +81,7 @@ export function checkBroughtIn(
   const { callers, absences } = file.pass;
   const { probes, source } = file.summary;
   const name = plainName(needed.name);
+  if (callers.nearest(needed).has(user)) return;
   const bringers = callers.of(needed);
   if (
     bringers.has(user) ||
