@@ -29,6 +29,7 @@ const LAYERS = [
   'testing',
   'check',
   'unused',
+  'lsp',
   'system',
   'library',
   'cli',

@@ -88,8 +88,9 @@ export class CodeIndex {
   }
 
   /** After saved files have changed, come or gone. A file whose text is the same is not parsed again. */
-  refresh(): void {
+  refresh(backToSaved: readonly string[] = []): void {
     const { setup, unsaved } = this;
+    for (const path of backToSaved) unsaved.delete(path);
     const files = unsaved.size === 0 ? setup.files : new MemoryFiles(Object.fromEntries(unsaved), setup.files);
     this.reading = this.read(setup.open(files), this.reading.summaries.all);
     this.revision++;

@@ -145,7 +145,7 @@ export function definitionsOf(index: CodeIndex, symbol: SymbolName): Occurrence[
 }
 
 /** The files that may define a variable. */
-function homesOf({ joins }: CodeIndex, symbol: string): string[] {
+export function homesOf({ joins }: CodeIndex, symbol: string): string[] {
   if (symbol.includes('@')) return [symbol.slice(symbol.indexOf('@') + 1, symbol.lastIndexOf(':'))];
   const [owner] = ownerAndLeaf(symbol);
   const summaries =

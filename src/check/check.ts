@@ -68,7 +68,7 @@ export class ProjectCheck {
     );
     const checked = new Set([...own, ...this.looseFiles(own)]);
     const isCovered = (path: string): boolean => (path.endsWith('/metadata.json') ? checked.has(path) : covers(path));
-    const findings = [...this.checker.findingsOf([...checked], isCovered), ...this.unreadable()];
+    const findings = [...this.checker.findingsOf([...checked], isCovered), ...unreadableIn(index, covers)];
     const roots = chosen ?? [this.project.options.directory ?? []].flat();
     return { findings: inOrder(findings), files: checked.size, unread: unreadFolders(index, roots, checked) };
   }
@@ -84,18 +84,18 @@ export class ProjectCheck {
     });
     return named.filter((path) => index.summaryAt(path));
   }
+}
 
-  private unreadable(): Finding[] {
-    const { environment, joins } = this.index;
-    const findings = new Findings();
-    for (const folder of environment.unreadableFolders) {
-      const place = { file: `${environment.directory}/environment.conf` };
-      findings.add('unchecked', `${folder} is outside the folders that pupc may read`, place, {
-        hint: 'Add --allow-read, or --path-map.',
-      });
-    }
-    for (const [path, error] of joins.corpus.layout.failures)
-      if (this.covers(path)) findings.addError('unchecked', error, { file: path });
-    return findings.all;
+/** The folders that could not be read or listed. */
+export function unreadableIn({ environment, joins }: CodeIndex, covers: (path: string) => boolean): Finding[] {
+  const findings = new Findings();
+  for (const folder of environment.unreadableFolders) {
+    const place = { file: `${environment.directory}/environment.conf` };
+    findings.add('unchecked', `${folder} is outside the folders that pupc may read`, place, {
+      hint: 'Add --allow-read, or --path-map.',
+    });
   }
+  for (const [path, error] of joins.corpus.layout.failures)
+    if (covers(path)) findings.addError('unchecked', error, { file: path });
+  return findings.all;
 }

@@ -9,6 +9,7 @@ import { addEmit } from './commands/emit.js';
 import { addInstall } from './commands/install.js';
 import { addInventory } from './commands/inventory.js';
 import { addLookup } from './commands/lookup.js';
+import { addLsp } from './commands/lsp.js';
 import { addQuery } from './commands/query.js';
 import { addTest } from './commands/test.js';
 import { addTypes } from './commands/types.js';
@@ -30,6 +31,7 @@ const COMMANDS: ReadonlyMap<string | undefined, (program: Command) => void> = ne
   ['install', addInstall],
   ['verify', addVerify],
   ['types', addTypes],
+  ['lsp', addLsp],
   ['completion', (program) => addCompletion(program, createProgram)],
 ]);
 

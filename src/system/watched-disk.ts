@@ -34,6 +34,9 @@ export class WatchedDisk {
     (path, isRenamed) => this.onTheWay.has(path) || (isRenamed && this.listed.has(dirname(path))),
   );
 
+  /** Without `onUnwatched`, a read fails where the system has no watches left. */
+  constructor(private readonly onUnwatched?: (error: PupcError) => void) {}
+
   get isWatching(): boolean {
     return this.watched.size > 0;
   }
@@ -64,15 +67,24 @@ export class WatchedDisk {
     for (const place of places) {
       for (const step of pathAndAncestors(place)) {
         this.onTheWay.add(step);
-        this.watcher.add(dirname(step));
+        this.watchFolder(dirname(step));
       }
       if (kind !== 'listing') continue;
       this.listed.add(place);
-      this.watcher.add(place);
+      this.watchFolder(place);
     }
     const watched = { kind, path, places, state: unlessUnreadable(() => stateOf(kind, path)) ?? '\0' };
     this.watched.set(kind + path, watched);
     return watched;
+  }
+
+  private watchFolder(folder: string): void {
+    try {
+      this.watcher.add(folder);
+    } catch (thrown) {
+      if (!this.onUnwatched) throw thrown;
+      this.onUnwatched(thrown as PupcError);
+    }
   }
 }
 

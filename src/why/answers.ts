@@ -33,7 +33,7 @@ export interface Answer {
 }
 
 /** A lambda or a define may run thousands of times. */
-const MOST_ANSWERS = 5;
+export const MOST_ANSWERS = 5;
 
 /** Throws for a target that is not understood, or of which nothing is known. */
 export function explainTarget(trace: NodeTrace, text: string, options: WhyOptions = {}): Answer {

@@ -3,6 +3,7 @@ export { type Answer, explainPlace, explainTarget, type WhyOptions } from './ans
 export { type KeyUse, usesOfKey } from './key-uses.js';
 export type { Lead, Role, StepKind } from './lead.js';
 export { LeadFinder } from './lead-finder.js';
+export { explainRead, renderingsOf } from './renderings.js';
 export { jsonReport, stepLines, type TextStyle, textReport } from './reports.js';
 export { presenceLeads } from './resources/presence.js';
 export type { Step } from './steps.js';

@@ -23,7 +23,7 @@ export function addCheck(program: Command): void {
     )
     .addOption(new Option('--format <name>', 'of the findings').choices(['text', 'json', 'sarif']).default('text'))
     .option('--dependencies', 'also check the modules from the Puppetfile, the fixtures and --modulepath')
-    .addOption(new Option('--ignore <rule>', 'leave out the findings of a rule').argParser(addRule))
+    .addOption(ignoreOption())
     .option('--fail-on-warnings', 'exit with 1 for a warning too')
     .option('--fix', 'rewrite legacy facts and old functions where there is an exact equivalent')
     .option('--baseline <file>', 'leave out the findings that this file lists')
@@ -37,6 +37,10 @@ export function addCheck(program: Command): void {
       const { runCheck } = await import('../check/run.js');
       await inWorkspace(flags, (workspace) => runCheck(workspace, paths, flags));
     });
+}
+
+export function ignoreOption(): Option {
+  return new Option('--ignore <rule>', 'leave out the findings of a rule').argParser(addRule);
 }
 
 function addRule(rule: string, earlier: string[] = []): string[] {

@@ -52,6 +52,10 @@ export function stdlibFunctionNames(): string[] {
   return stdlibBuiltins().map(({ name }) => name);
 }
 
+export function stdlibAliasNames(): string[] {
+  return Object.keys(aliasDefinitions());
+}
+
 /** A whole `type Stdlib::Name = ...` statement. The name is in any case, without a leading `::`. */
 export function stdlibAliasSource(name: string): string | undefined {
   aliases ??= new Map(

@@ -61,6 +61,11 @@ function byName<T>(table: Readonly<Record<string, T>> = {}): Map<string, T> {
   return new Map(Object.entries(table).flatMap(([names, entry]) => names.split(/\s+/).map((name) => [name, entry])));
 }
 
+/** Empty where an attribute of one of Puppet's own types has no list of values. */
+export function wordsOfAttribute(type: string, attribute: string): readonly string[] {
+  return (Object.hasOwn(RULES, type) && byName(RULES[type].attributes).get(attribute)?.words) || [];
+}
+
 /** In the order in which Puppet sets attributes, which decides the fault that is reported first. */
 const planOf = oncePer((schema: ResourceSchema) => {
   if (!Object.hasOwn(RULES, schema.name)) throw unsupported(`pupc cannot validate resources of type ${schema.name}`);

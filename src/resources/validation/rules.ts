@@ -31,7 +31,12 @@ export interface Subject {
 }
 
 /** Gives what is wrong in Puppet's words, or nothing. A property's check sees each item of a list in turn. */
-export type Check = (value: Value, subject: Subject, name: string) => string | false | undefined;
+export type Check = ((value: Value, subject: Subject, name: string) => string | false | undefined) & Listing;
+
+interface Listing {
+  /** The words that the attribute takes, which an editor can offer. */
+  readonly words?: readonly string[];
+}
 
 export interface TypeRules {
   /** A key holds attributes' names, parted by spaces. */
@@ -50,13 +55,14 @@ export function isAbsolute(path: Value, { isWindows }: Pick<Agent, 'isWindows'>)
 }
 
 export function all(...checks: Check[]): Check {
-  return (value, subject, name) => {
+  const inTurn: Check = (value, subject, name) => {
     for (const check of checks) {
       const complaint = check(value, subject, name);
       if (complaint) return complaint;
     }
     return undefined;
   };
+  return Object.assign(inTurn, { words: checks.flatMap(({ words = [] }) => words) });
 }
 
 export function eachItem(check: Check): Check {
@@ -74,9 +80,9 @@ export function invalidValue(inspected: string, words: readonly string[], patter
 }
 
 /** Words after a `|` are aliases, which the message leaves out. */
-export function oneOf(words: string, ...patterns: RegExp[]): (value: Value) => string | undefined {
+export function oneOf(words: string, ...patterns: RegExp[]): ((value: Value) => string | undefined) & Listing {
   const [listed, aliases = []] = words.split('|').map((part): string[] => part.match(/\S+/g) ?? []);
-  return (value) => {
+  const check = (value: Value): string | undefined => {
     const text = rubyToS(value);
     if (listed.includes(text) || aliases.includes(text) || patterns.some((pattern) => pattern.test(text)))
       return undefined;
@@ -86,6 +92,7 @@ export function oneOf(words: string, ...patterns: RegExp[]): (value: Value) => s
       patterns.map(({ source }) => `/${source}/`),
     );
   };
+  return Object.assign(check, { words: listed });
 }
 
 export const trueOrFalse = oneOf('true false');

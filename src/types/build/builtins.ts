@@ -92,6 +92,11 @@ export function builtinType(name: string): Type | undefined {
   return table.get(name) ?? table.get(name.toLowerCase());
 }
 
+export function builtinTypeNames(): string[] {
+  table ??= buildTable();
+  return [...table.keys()].filter((name) => /^[A-Z]/.test(name));
+}
+
 export function dataType(): Type {
   return builtinType('Data') as Type;
 }
