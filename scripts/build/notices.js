@@ -45,11 +45,14 @@ function noticeOf(folder) {
 }
 
 /** The licence of each package that has a file among the bundle's inputs. */
-export function noticesFor(root, inputs) {
+export function packageNotices(root, inputs) {
   const seen = new Set(inputs.flatMap((input) => /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   const folders = [...seen]
     .map((folder) => resolve(root, folder))
     .flatMap((folder) => (PREBUNDLED.includes(manifestOf(folder).name) ? withDependencies(root, folder) : folder));
-  const notices = [...new Set(folders.map(noticeOf))].sort();
-  return `# Notices\n\npupc's bundle holds these packages.\n\n${FACTERDB}\n${notices.join('\n')}`;
+  return [...new Set(folders.map(noticeOf))].sort().join('\n');
+}
+
+export function noticesFor(root, inputs) {
+  return `# Notices\n\npupc's bundle holds these packages.\n\n${FACTERDB}\n${packageNotices(root, inputs)}`;
 }
