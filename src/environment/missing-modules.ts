@@ -109,3 +109,8 @@ export function missingModuleHint(
   if (others.length === 0) return undefined;
   return `It may be in a module that is not installed: ${others.map((module) => module.name).join(', ')}. ${others[0].remedy}`;
 }
+
+/** The built-in stdlib stands in for one that a server would have: never for one that the project has dropped. */
+export function mayUseBuiltinStdlib(environment: Environment): boolean {
+  return environment.options.builtinStdlib !== false && (declaredModules(environment)?.has('stdlib') ?? true);
+}

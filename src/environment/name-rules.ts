@@ -186,3 +186,12 @@ export class NameRules {
     });
   }
 }
+
+/** Of several functions of one name, a module sees its own first, then those of its dependencies, then the rest. */
+export function nearestFunction(files: readonly FunctionFile[], caller: Module | undefined): FunctionFile {
+  for (const moduleName of caller ? [caller.name, ...caller.dependencies] : []) {
+    const file = files.find(({ module }) => module?.name === moduleName);
+    if (file) return file;
+  }
+  return files[0];
+}

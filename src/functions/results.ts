@@ -29,9 +29,9 @@ const RESULTS: Readonly<Record<string, string>> = {
   Collection: 'delete_regex delete_undef_values prefix suffix query_resources',
   Binary: 'binary_file',
   Type: 'type stdlib::type_of type_of',
-  Iterable: 'each filter map reverse_each slice step tree_each',
+  Iterable: 'each filter map slice',
   Any: `contain create_resources include realize require tag eyaml_lookup_key hiera hiera_array hiera_hash hiera_include lookup
-    puppetdb_lookup_key index reduce call lest then with dig get getvar unique camelcase capitalize chomp chop downcase lstrip
+    puppetdb_lookup_key reverse_each step tree_each index reduce call lest then with dig get getvar unique camelcase capitalize chomp chop downcase lstrip
     rstrip scanf strip upcase max min annotate assert_type convert_to new unwrap pick pick_default delete clamp loadjson
     loadyaml parsejson parsepson parseyaml stdlib::parsehocon parsehocon validate_x509_rsa_key_pair fact assert_private
     ensure_resource ensure_resources getparam stdlib::ensure_packages ensure_packages stdlib::str2resource

@@ -3,7 +3,7 @@ import { asPupcError, type PupcError, quietly } from '../../base/errors.js';
 import { extname, isWithin } from '../../base/paths.js';
 import { appendTo, entryOf } from '../../base/tables.js';
 import { type Environment, filesBelow } from '../../environment/environment.js';
-import { declaredModules, puppetfileModules } from '../../environment/missing-modules.js';
+import { mayUseBuiltinStdlib, puppetfileModules } from '../../environment/missing-modules.js';
 import type { Module } from '../../environment/module.js';
 import { type LayerPlace, layersOf } from '../../hiera/layer-files.js';
 import type { Language, ProjectFile } from '../summary/summary.js';
@@ -54,9 +54,7 @@ export class Layout {
     for (const place of layersOf(environment, setup.settings.hieraConfig))
       appendTo(this.layerPlaces, place.moduleName, place);
     this.hasBuiltinStdlib =
-      !environment.installed('stdlib') &&
-      environment.options.builtinStdlib !== false &&
-      (quietly(() => declaredModules(environment))?.has('stdlib') ?? true);
+      !environment.installed('stdlib') && quietly(() => mayUseBuiltinStdlib(environment)) !== false;
   }
 
   /** True for a module on its own, whose users may supply whatever it leaves open. */

@@ -3,7 +3,7 @@ import { quietly } from '../../base/errors.js';
 import { sealedHost } from '../../base/sealed-host.js';
 import { entryOf } from '../../base/tables.js';
 import type { PuppetFunction } from '../../calls/context.js';
-import { type FunctionFile, NameRules } from '../../environment/name-rules.js';
+import { type FunctionFile, NameRules, nearestFunction } from '../../environment/name-rules.js';
 import { findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibResourceSchema } from '../../functions/stdlib/index.js';
 import { loadDataType } from '../../plugins/data-types.js';
@@ -13,6 +13,7 @@ import { readSchema } from '../../plugins/resource-types/schema.js';
 import type { Runtime } from '../../plugins/runtime.js';
 import { startRuntime } from '../../plugins/start.js';
 import { findCoreSchema, isBundledType } from '../../resources/core-schemas.js';
+import { parseGeneratedType } from '../../resources/generated-types.js';
 import type { ResourceSchema } from '../../resources/schema.js';
 import type { DefineDefinition, FunctionDefinition } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
@@ -77,6 +78,9 @@ export class Loader implements TypeResolver {
     if (!name.includes(':')) {
       const core = findCoreSchema(name);
       if (core && !isBundledType(name)) return { schema: core };
+      const generated = quietly(() => this.names.generatedTypeFile(name));
+      if (generated)
+        return { schema: quietly(() => this.layout.environment.files.parsed(parseGeneratedType, generated.path)) };
       const file = quietly(() => this.names.resourceTypeFile(name));
       const loaded = file && quietly(() => ({ schema: this.loadResourceType(name, file.path) }));
       if (file && !loaded) return {};
@@ -93,9 +97,10 @@ export class Loader implements TypeResolver {
     const builtin = findBuiltin(name);
     if (builtin && (!defined || defined.summary.file.place === 'functions')) return { name, native: builtin };
     const files = entryOf(this.functionFiles, name, () => quietly(() => this.names.functionFiles(name)) ?? []);
-    const file = nearest(files, from);
+    const file = files.length > 1 ? nearestFunction(files, from?.file.module) : files[0];
     if (file && file.api !== 'puppet') return { name, file, native: quietly(() => this.loadFunction(name, file)) };
     if (file || defined) return { name, file, defined };
+    if (quietly(() => this.names.strayFunctionFile(name))) return { name };
     const native = this.layout.hasBuiltinStdlib ? findStdlibFunction(name) : undefined;
     return native && { name, native };
   }
@@ -147,13 +152,4 @@ export class Loader implements TypeResolver {
     const file = this.names.dataTypeFile(name);
     return file && this.loadDataType(name, file.path);
   }
-}
-
-/** A module sees its own function first, then those of its dependencies, then the rest. */
-function nearest(files: readonly FunctionFile[], from: Summary | undefined): FunctionFile | undefined {
-  const own = files.length > 1 ? from?.file.module : undefined;
-  const preferred = (own ? [own.name, ...own.dependencies] : []).map((name) =>
-    files.find(({ module }) => module?.name === name),
-  );
-  return preferred.find(Boolean) ?? files[0];
 }

@@ -1,7 +1,7 @@
 // The classes, resources, templates, keys and variables that calls name in their arguments.
 import type { Expression } from '../../syntax/index.js';
 import { plainName, withoutRoot } from '../../syntax/names.js';
-import { ownerAndLeaf, spanOfName } from '../symbols.js';
+import { ownerAndLeaf, resourceName, spanOfName } from '../symbols.js';
 import { readErb } from './erb.js';
 import { type AnyCall, argumentsOf, calledName, itemsOf, literalText, placingOf } from './literals.js';
 import type { NameReader } from './name-reader.js';
@@ -46,8 +46,9 @@ function noteClassList(reader: NameReader, given: Expression): void {
 
 const include: CallReader = (reader, args, call) => {
   for (const node of args.flatMap(itemsOf)) {
-    const isReference = node.kind === 'access' && node.target.kind === 'typeName';
-    for (const name of isReference ? node.keys : [node]) reader.names('class', 'include', name, call);
+    const type = node.kind === 'access' && node.target.kind === 'typeName' ? node.target.value : undefined;
+    const names = node.kind === 'access' && type ? node.keys.slice(type === 'Resource' ? 1 : 0) : [node];
+    for (const name of names) reader.names('class', 'include', name, call);
     noteClassList(reader, node);
   }
 };
@@ -161,6 +162,6 @@ function noteProbe({ summary }: NameReader, node: Expression): void {
   if (text !== undefined) summary.probes.add(text.startsWith('$') ? `$${withoutRoot(text.slice(1))}` : plainName(text));
   else if (node.kind === 'access' && node.target.kind === 'typeName') {
     const type = plainName(node.target.value);
-    for (const title of node.keys.map(literalText)) summary.probes.add(`${type}[${plainName(title ?? '')}]`);
+    for (const title of node.keys.map(literalText)) summary.probes.add(resourceName(type, plainName(title ?? '')));
   }
 }

@@ -181,7 +181,8 @@ class ManifestReader extends NameReader {
     const written = node.type.kind === 'name' || node.type.kind === 'typeName' ? node.type : undefined;
     const type = written && plainName(written.value);
     if (!written) {
-      this.names('type', 'declaration', node.type.kind === 'access' ? node.type.keys[0] : node.type, node);
+      const name = node.type.kind === 'access' ? node.type.keys[0] : node.type;
+      if (literalText(name)?.toLowerCase() !== 'class') this.names('type', 'declaration', name, node);
       this.visit(node.type);
     } else if (type !== 'class') this.typeName(written, 'declaration', node);
     for (const body of node.bodies) {

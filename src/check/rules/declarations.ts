@@ -44,7 +44,14 @@ export function checkResource(file: FileContext, node: Tree.Resource, body: Body
     if (found?.defined && node.form === 'regular')
       for (const [, title] of names) checkRepetition(file, found.defined, title, body, way);
     checkSources(file, type, args);
-    noteRelationships(body, node.form === 'regular' ? names.map(([name]) => name) : [], args, way);
+    // The relationships of a virtual resource count only once it is realized.
+    if (node.form === 'regular')
+      noteRelationships(
+        body,
+        names.map(([name]) => name),
+        args,
+        way,
+      );
   }
 }
 

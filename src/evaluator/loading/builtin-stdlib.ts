@@ -1,15 +1,11 @@
 import { oncePer } from '../../base/once-per.js';
 import { Source } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
-import { declaredModules, remedyForDependencies } from '../../environment/missing-modules.js';
+import { mayUseBuiltinStdlib, remedyForDependencies } from '../../environment/missing-modules.js';
 import { type Program, parseManifest } from '../../syntax/index.js';
 import type { Run } from '../run.js';
 
-/** It stands in for a stdlib that a server would have: never for one that the project has dropped. */
-const mayStandIn = oncePer(({ environment }: Run): boolean => {
-  if (environment.options.builtinStdlib === false) return false;
-  return declaredModules(environment)?.has('stdlib') ?? true;
-});
+const mayStandIn = oncePer(({ environment }: Run): boolean => mayUseBuiltinStdlib(environment));
 
 /** What the built-in stdlib has under a name, where it answers for this project. */
 export function fromBuiltinStdlib<T>(run: Run, find: (name: string) => T | undefined, name: string): T | undefined {

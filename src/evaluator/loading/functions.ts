@@ -3,7 +3,7 @@ import type { Source, Span } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import { missingModuleHint } from '../../environment/missing-modules.js';
-import type { FunctionFile } from '../../environment/name-rules.js';
+import { type FunctionFile, nearestFunction } from '../../environment/name-rules.js';
 import { builtinNames, findBuiltin } from '../../functions/index.js';
 import { findStdlibFunction, stdlibFunctionNames } from '../../functions/stdlib/index.js';
 import { removedFromStdlibHint } from '../../functions/stdlib/removed.js';
@@ -91,7 +91,8 @@ export class Functions {
       );
       return registered ?? this.adapted(fromBuiltinStdlib(this.run, findStdlibFunction, name));
     }
-    const file = files.length === 1 ? files[0] : this.nearest(files, caller);
+    const file =
+      files.length === 1 ? files[0] : nearestFunction(files, caller && this.run.codebase.moduleOf(caller.source.path));
     const loaded = this.byPath.get(file.path) ?? this.loadFile(name, file);
     this.byPath.set(file.path, loaded);
     return loaded;
@@ -100,16 +101,6 @@ export class Functions {
   private adapted(builtin: PuppetFunction | undefined): PuppetFunction | undefined {
     const { surroundings } = this.run.setup;
     return builtin && surroundings ? surroundings.adapt(builtin) : builtin;
-  }
-
-  /** A module sees its own function first, then those of its dependencies, then the rest. */
-  private nearest(files: readonly FunctionFile[], caller: Span | undefined): FunctionFile {
-    const own = caller && this.run.codebase.moduleOf(caller.source.path);
-    for (const moduleName of own ? [own.name, ...own.dependencies] : []) {
-      const file = files.find(({ module }) => module?.name === moduleName);
-      if (file) return file;
-    }
-    return files[0];
   }
 
   private loadFile(name: string, { path, api, module }: FunctionFile): PuppetFunction {

@@ -1,11 +1,11 @@
 import { stdlibResourceSchema } from '../../functions/stdlib/index.js';
 import { findCoreSchema, isBundledType } from '../../resources/core-schemas.js';
+import { parseGeneratedType } from '../../resources/generated-types.js';
 import type { ResourceImplementation } from '../../resources/resource.js';
 import type { ResourceSchema } from '../../resources/schema.js';
 import { capitalizeName } from '../../values/reference.js';
 import type { Run } from '../run.js';
 import { fromBuiltinStdlib } from './builtin-stdlib.js';
-import { parseGeneratedType } from './generated-types.js';
 
 /** Finds what implements a resource type: Puppet itself, a module's Ruby, or a define. */
 export class ResourceTypes {

@@ -1,10 +1,10 @@
 // `puppet generate types` describes each resource type in .resource_types/NAME.pp, and Puppet then reads that in place of its Ruby.
-import { PupcError, unsupported } from '../../base/errors.js';
-import type { Source } from '../../base/source.js';
-import { METAPARAMETERS } from '../../resources/core-schemas.js';
-import type { ResourceSchema, TitlePattern } from '../../resources/schema.js';
-import { type Expression, type HashLiteral, parseManifest } from '../../syntax/index.js';
-import { compileRegex } from '../../text/regex.js';
+import { PupcError, unsupported } from '../base/errors.js';
+import type { Source } from '../base/source.js';
+import { type Expression, type HashLiteral, parseManifest } from '../syntax/index.js';
+import { compileRegex } from '../text/regex.js';
+import { METAPARAMETERS } from './core-schemas.js';
+import type { ResourceSchema, TitlePattern } from './schema.js';
 
 /** A parser for `files.parsed`. The file is one call, whose arguments are written out. */
 export function parseGeneratedType(source: Source): ResourceSchema {
