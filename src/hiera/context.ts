@@ -1,5 +1,5 @@
 import { argumentError, PupcError } from '../base/errors.js';
-import { iterableOf } from '../types/index.js';
+import { describeMismatch, internalType, iterableOf } from '../types/index.js';
 import type { Callable } from '../values/rich.js';
 import { unboxed } from '../values/strings.js';
 import { Hash, Rich, type Value } from '../values/value.js';
@@ -84,7 +84,10 @@ export class LookupContext extends Rich {
   callMember(name: string, args: Value[], block?: Callable): Value {
     const member = MEMBERS[name];
     const most = member[1];
-    if (args.length >= member[0] && args.length <= most) return member[2](this, args, block);
+    if (args.length >= member[0] && args.length <= most) {
+      assertFirstArgument(name, args[0]);
+      return member[2](this, args, block);
+    }
     const expected = most === 0 ? 'no arguments' : `${most} argument${most === 1 ? '' : 's'}`;
     throw argumentError(`'Puppet::LookupContext[${name}]' expects ${expected}, got ${args.length || 'none'}`);
   }
@@ -97,6 +100,20 @@ export class LookupContext extends Rich {
   toString(): string {
     return `Puppet::LookupContext({'module_name' => ${this.moduleName ? `'${this.moduleName}'` : 'undef'}})`;
   }
+}
+
+const FIRST_ARGUMENTS: Readonly<Record<string, string>> = {
+  cache: 'Optional[Scalar]',
+  cache_all: 'Hash[Optional[Scalar], Any]',
+  cache_has_key: 'Optional[Scalar]',
+  cached_value: 'Optional[Scalar]',
+  cached_file_data: 'String',
+};
+
+function assertFirstArgument(member: string, value: Value): void {
+  const type = internalType(FIRST_ARGUMENTS[member] ?? 'Any');
+  if (type.isInstance(value)) return;
+  throw argumentError(describeMismatch(`'function Puppet::LookupContext[${member}]' parameter ''`, type, value));
 }
 
 const MEMBERS: Readonly<Record<string, Member>> = {
@@ -118,8 +135,7 @@ const MEMBERS: Readonly<Record<string, Member>> = {
     1,
     1,
     (self, [hash]) => {
-      if (!(hash instanceof Hash)) throw new PupcError("'Puppet::LookupContext[cache_all]' expects a Hash value");
-      for (const [key, value] of hash) self.entries.set(key, value);
+      for (const [key, value] of hash as Hash) self.entries.set(key, value);
       return null;
     },
   ],

@@ -2,8 +2,9 @@ import { lineOf, type Place, type Span } from '../base/source.js';
 import type { ResourceView } from '../calls/context.js';
 import type { ResourceKind } from '../catalog/catalog.js';
 import { rubyToS } from '../values/printing.js';
+import { ResourceReference } from '../values/reference.js';
 import { isText } from '../values/strings.js';
-import { StringObject, type Value } from '../values/value.js';
+import { Hash, StringObject, type Value } from '../values/value.js';
 import { METAPARAMETERS } from './core-schemas.js';
 import type { Defaults } from './defaults.js';
 import { isVerbatimTitle, namevarOf, parseTitle } from './identity.js';
@@ -127,7 +128,7 @@ export class Resource implements ResourceView {
   declare(): this {
     const { parameters, tagSet } = this;
     const { tag } = this.layout;
-    if (tag >= 0) tagSet.add(parameters.values[tag]);
+    if (tag >= 0) tagSet.add(splat(parameters.values[tag]));
     tagSet.addIfValid(this.type);
     if (isText(this.givenTitle)) tagSet.addIfValid(this.title);
     const defaults = this.declarer?.defaults.lookUp(this.type);
@@ -135,13 +136,13 @@ export class Resource implements ResourceView {
     const { shape, values } = defaults;
     for (let slot = 0; slot < values.length; slot++) {
       const name = shape.names[slot];
-      if (parameters.add(name, values[slot]) && name === 'tag') tagSet.add(values[slot].value);
+      if (parameters.add(name, values[slot]) && name === 'tag') tagSet.add(splat(values[slot].value));
     }
     return this;
   }
 
   assign(name: string, parameter: Parameter): void {
-    if (name === 'tag') this.tag(parameter.value);
+    if (name === 'tag') this.tag(splat(parameter.value));
     this.parameters.put(name, parameter);
     this.validated = false;
   }
@@ -151,7 +152,7 @@ export class Resource implements ResourceView {
   }
 
   set(name: string, value: Value): void {
-    if (name === 'tag') this.tag(value);
+    if (name === 'tag') this.tag(splat(value));
     this.parameters.set(name, value, this.origin);
     this.validated = false;
   }
@@ -206,4 +207,10 @@ export class Resource implements ResourceView {
     this.takeDeclarersTags();
     this.code?.evaluate(this);
   }
+}
+
+/** Puppet spreads the `tag` parameter as Ruby's `*` does: a hash gives its pairs, and a lone reference nothing. */
+function splat(value: Value): Value {
+  if (typeof value !== 'object') return value;
+  return value instanceof Hash ? [...value] : value instanceof ResourceReference ? null : value;
 }

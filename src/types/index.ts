@@ -9,7 +9,7 @@ export { builtinType } from './build/builtins.js';
 export { typeFromReference } from './build/by-name.js';
 export { defineType, typeFromTree } from './build/from-tree.js';
 export { parameterize } from './build/operator.js';
-export { parseSignature, parseType, withLocalTypes } from './build/parse.js';
+export { internalType, parseSignature, parseType, withLocalTypes } from './build/parse.js';
 export { hasTitle } from './build/references.js';
 export { BUILTINS_ONLY, type TypeContext, type TypeResolver } from './context.js';
 export * from './conversion/index.js';

@@ -1,8 +1,9 @@
 import { argumentError } from '../base/errors.js';
 import { compareIgnoringCase, compareStrings, equalsIgnoringCase } from '../text/compare.js';
+import { compatibleEncoding, incompatibleEncodings } from '../text/encodings.js';
 import { compareNumbers } from './numbers.js';
 import { DEFAULT, isUndef, RubySymbol } from './rich.js';
-import { isText, unboxed } from './strings.js';
+import { encodedText, isText, unboxed } from './strings.js';
 import { Float, Hash, isNumeric, Rich, StringObject, type Value } from './value.js';
 
 /** Puppet's `==`: strings ignore ASCII case at any depth, though hash keys don't. */
@@ -45,9 +46,11 @@ export function rubyEquals(a: Value, b: Value): boolean {
 /** The order behind Puppet's `<`, `<=`, `>` and `>=` for anything but types. NaN where a float is NaN. */
 export function puppetCompare(a: Value, b: Value): number {
   if (isText(a)) {
-    return isText(b)
-      ? compareIgnoringCase(unboxed(a), unboxed(b))
-      : refuse('A String is not comparable to a non String');
+    if (!isText(b)) return refuse('A String is not comparable to a non String');
+    const [first, second] = [encodedText(a), encodedText(b)];
+    return compatibleEncoding(first, second)
+      ? compareIgnoringCase(first.text, second.text)
+      : refuse(incompatibleEncodings(first, second));
   }
   if (isNumeric(a)) {
     if (isNumeric(b)) return compareNumbers(a, b);

@@ -80,7 +80,14 @@ export function compileHash(elements: readonly N.Node[], scope: Scope): (frame: 
   const pairs = elements.map((element) => {
     if (element instanceof N.AssocNode) return { key: scope.compile(element.key), value: scope.compile(element.value) };
     const { value } = element as N.AssocSplatNode;
-    return { key: undefined, value: value ? scope.compile(value) : scope.read('**') };
+    const code = value ? scope.compile(value) : scope.read('**');
+    const span = scope.span(element.location);
+    const spread: Code = (frame) => {
+      const hash = code(frame);
+      frame.at = span;
+      return hash;
+    };
+    return { key: undefined, value: spread };
   });
   return (frame) => {
     const hash = new RHash();

@@ -110,10 +110,12 @@ function withBlock(node: N.Node | null, args: readonly N.Node[], scope: Scope, p
   if (!node && !args.some((arg) => arg instanceof N.ForwardingArgumentsNode)) return invoke;
   const expression = node instanceof N.BlockArgumentNode ? node.expression : null;
   const code = expression ? scope.compile(expression) : scope.read('&');
+  const span = expression && scope.span(expression.location);
   return (frame, receiver, values) => {
     const value = code(frame);
-    const block = value instanceof RProc ? value : asBlock(frame.vm, value);
-    return invoke(frame, receiver, values, block);
+    if (value instanceof RProc) return invoke(frame, receiver, values, value);
+    if (span) frame.at = span;
+    return invoke(frame, receiver, values, asBlock(frame.vm, value));
   };
 }
 

@@ -89,9 +89,12 @@ function compileClass(node: N.ClassNode, scope: Scope): Code {
   const find = compileFind(node, scope);
   const parent = node.superclass && scope.compile(node.superclass);
   const body = compileBody(node, scope, `<class:${node.name}>`);
+  const span = scope.span(node.constantPath.location);
   return (frame) => {
     const { vm } = frame;
-    const superclass = parent ? asSuperclass(vm, parent(frame)) : undefined;
+    const given = parent?.(frame);
+    frame.at = span;
+    const superclass = given === undefined ? undefined : asSuperclass(vm, given);
     const [holder, existing] = find(frame);
     if (existing === undefined) {
       const klass = vm.newClass(superclass);

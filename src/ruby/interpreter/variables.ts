@@ -131,9 +131,11 @@ export function constant({ name, location }: Named, scope: Scope): Variable {
 export function compileHolder(parent: N.Node | null, scope: Scope): (frame: Frame) => RModule {
   if (!parent) return (frame) => frame.vm.classes.object;
   const code = scope.compile(parent);
+  const span = scope.span(parent.location);
   return (frame) => {
     const module = code(frame);
     if (module instanceof RModule) return module;
+    frame.at = span;
     throw frame.vm.error('TypeError', `${inspect(frame.vm, module)} is not a class/module`);
   };
 }

@@ -155,7 +155,9 @@ export function uriParameterType(): Type {
 
 export function uriOf(value: Value): UriType {
   if (value instanceof Hash) return new UriType(assertInstance('URI-Type parameter', uriParameterType(), value));
-  return typeof value === 'string' ? UriType.of(Uri.parse(value)) : new UriType();
+  if (typeof value !== 'string') return new UriType();
+  assertInstance('URI-Type parameter', internalType('Pattern[/[a-zA-Z][-+.a-zA-Z0-9]*:/]'), value);
+  return UriType.of(Uri.parse(value));
 }
 
 export function runtimeOf(runtime: Value, name: Value): RuntimeType {

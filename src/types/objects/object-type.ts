@@ -99,7 +99,7 @@ export class ObjectType extends DataType {
   }
 
   isInstance(value: Value): boolean {
-    if (value instanceof ObjectInstance) return isAssignable(this, value.type);
+    if (value instanceof ObjectInstance) return isAssignable(this, value.exactType());
     if (!(value instanceof Rich)) return false;
     // Types are objects too, and so is the context that Hiera implements natively.
     if (value.typeName === LOOKUP_CONTEXT) return this.name === LOOKUP_CONTEXT || this.isDefault;
