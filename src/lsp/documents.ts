@@ -30,6 +30,10 @@ export function holds({ start, end }: Pick<Span, 'start' | 'end'>, offset: numbe
   return start <= offset && offset <= end;
 }
 
+export function isQuoted({ source, start }: Span): boolean {
+  return /['"]/.test(source.text.charAt(start - 1));
+}
+
 export class Places {
   constructor(readonly documents: OpenDocuments) {}
 

@@ -9,9 +9,10 @@ import { ANY } from '../types/index.js';
 import { shortened } from '../why/showing.js';
 import { parameterDoc, parameterText, type Usage, usageOf, usagesOfFunction, valuesText } from './descriptions.js';
 import { docAbove } from './doc-comments.js';
-import type { Cursor } from './documents.js';
+import { type Cursor, isQuoted } from './documents.js';
 import { codeBlock, paragraphs, prose } from './markdown.js';
 import { symbolsAt, variableOf } from './navigation.js';
+import type { Valued } from './preview.js';
 
 const WIDEST_TYPE = 400;
 const MOST_ATTRIBUTES = 60;
@@ -19,23 +20,33 @@ const MOST_ATTRIBUTES = 60;
 export interface Description {
   readonly markdown: string;
   readonly range: Range;
-  /** The variable that stands there, of which a compile can tell the value. */
-  readonly variable?: string | undefined;
+  /** What stands there, where a compile can tell its value. */
+  readonly valued?: Valued | undefined;
 }
 
 export function hoverAt(cursor: Cursor): Description | undefined {
-  const { index, path, offset, places } = cursor;
-  const symbols = symbolsAt(cursor);
-  const symbol = symbols.find(({ kind }) => kind !== 'resource');
+  const { index, path, offset, places, summary } = cursor;
+  // A fact in quotes is a key like any other.
+  const symbol = symbolsAt(cursor).find(
+    ({ kind, span }) => kind !== 'resource' && !(kind === 'fact' && isQuoted(span)),
+  );
   const markdown = symbol && describe(cursor, symbol);
-  if (symbol && markdown) {
-    const variable = symbol.kind === 'variable' || symbol.kind === 'fact' ? symbol.name : undefined;
-    return { markdown, range: places.rangeOf(symbol.span), variable };
-  }
-  const typed = cursor.summary.tree && typeAt(index, path, offset);
-  // The type of a whole block would follow the pointer everywhere.
-  if (!typed || typed.type === ANY || textOf(typed.span).includes('\n')) return undefined;
-  return { markdown: codeBlock(shortened(String(typed.type), WIDEST_TYPE)), range: places.rangeOf(typed.span) };
+  if (symbol && markdown) return { markdown, range: places.rangeOf(symbol.span), valued: valuedOf(cursor, symbol) };
+  const inner = summary.tree && typeAt(index, path, offset);
+  const isKey =
+    inner && summary.source.text[inner.span.start - 1] === '[' && summary.source.text[inner.span.end] === ']';
+  const typed = isKey ? typeAt(index, path, inner.span.end + 1) : inner;
+  // The type of a literal is no news, and that of a whole block would follow the pointer everywhere.
+  if (!typed || !/^\$?\w.*[\])]$/.test(textOf(typed.span))) return undefined;
+  const type = codeBlock(shortened(String(typed.type), WIDEST_TYPE));
+  return { markdown: type, range: places.rangeOf(typed.span), valued: { kind: 'expression' } };
+}
+
+function valuedOf({ summary }: Cursor, { kind, role, name }: Occurrence): Valued | undefined {
+  if (summary.file.language === 'data') return role === 'declaration' ? { kind: 'parameter', name } : undefined;
+  if (kind === 'key' && summary.tree) return { kind: 'expression' };
+  const isVariable = (kind === 'variable' || kind === 'fact') && role !== 'declaration';
+  return isVariable && /^(puppet|epp|erb)$/.test(summary.file.language) ? { kind: 'variable' } : undefined;
 }
 
 function describe(cursor: Cursor, symbol: Occurrence): string | undefined {

@@ -16,9 +16,11 @@ import { osNames } from '../inventory/index.js';
 import { Redactor } from '../text/secrets.js';
 import {
   type Answer,
+  explainExpression,
   explainPlace,
   explainRead,
   explainTarget,
+  type NodeTrace,
   renderingsOf,
   type Traced,
   traceNode,
@@ -42,12 +44,15 @@ export interface Subject {
   readonly classes: readonly string[];
 }
 
+/** What a hover is over. A parameter is one that a key of the data sets. */
+export type Valued =
+  { readonly kind: 'variable' | 'expression' } | { readonly kind: 'parameter'; readonly name: string };
+
 export interface PreviewQuestion {
   readonly documents: OpenDocuments;
   readonly choice: Choice;
   readonly subject: Subject;
-  /** The symbol of the variable that stands there. */
-  readonly variable?: string | undefined;
+  readonly valued?: Valued | undefined;
 }
 
 const MOST_ORIGINS = 3;
@@ -71,17 +76,13 @@ export class Previewer {
 
   /** As Markdown. */
   value(question: PreviewQuestion): string {
-    const { subject, variable = '', choice } = question;
-    const { path, offset, folder } = subject;
+    const { subject, valued, choice } = question;
+    const { folder } = subject;
     const traced = this.trace(question);
     const { trace } = traced;
     const heading = `**On ${prose(labelOf(choice))}**`;
     const failure = failureOf(traced, folder);
-    const answers = !trace
-      ? []
-      : /\.(e?yaml|yml|json|conf)$/.test(path)
-        ? [quietly(() => explainTarget(trace, `$${variable}`)) ?? []].flat().filter(({ isPresent }) => isPresent)
-        : [...explainPlace(trace, path, offset), ...explainRead(trace, path, offset)];
+    const answers = trace && valued ? answersFor(trace, subject, valued) : [];
     if (answers.length === 0)
       return `${heading} ${failure ? `the compile fails: ${prose(failure)}` : 'this code does not run.'}`;
     return paragraphs([heading, answers.map((answer) => `- ${valueText(answer, folder)}`).join('\n')]);
@@ -156,7 +157,16 @@ export class Previewer {
   }
 }
 
-export function labelOf({ node, os }: Choice): string {
+function answersFor(trace: NodeTrace, { path, offset }: Subject, valued: Valued): Answer[] {
+  if (valued.kind === 'parameter') {
+    const answer = quietly(() => explainTarget(trace, `$${valued.name}`));
+    return answer?.isPresent ? [answer] : [];
+  }
+  if (valued.kind === 'expression') return explainExpression(trace, path, offset);
+  return [...explainPlace(trace, path, offset), ...explainRead(trace, path, offset)];
+}
+
+function labelOf({ node, os }: Choice): string {
   return node ?? os ?? '';
 }
 

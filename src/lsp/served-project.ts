@@ -1,12 +1,12 @@
 // One project's index, kept in step with the editor and the disk, and the files that are due to be checked.
 import type { CodeIndex, Summary } from '../analysis/index.js';
 import { textFromBytes } from '../base/bytes.js';
-import { quietly } from '../base/errors.js';
+import { asPupcError, type PupcError, quietly } from '../base/errors.js';
 import { limitExceeded } from '../base/limits.js';
 import { extname, isWithin } from '../base/paths.js';
 import { ownFiles, unreadableIn } from '../check/check.js';
 import { Checker } from '../check/checker.js';
-import type { Finding } from '../check/finding.js';
+import { type Finding, Findings } from '../check/finding.js';
 import { openIndex } from '../check/open.js';
 import { type Project, rootsOf } from '../compiler/project.js';
 import { dependentsOf } from './dependents.js';
@@ -21,6 +21,8 @@ export class ServedProject {
   private open: ReadonlyMap<string, string> = new Map();
   /** The files whose text the index has from the editor. */
   private readonly overlaid = new Set<string>();
+  /** Why the project cannot be opened with a file's unsaved text, as with a broken metadata.json. */
+  private readonly refused = new Map<string, PupcError>();
   /** What each edited file said when it was last checked. */
   private readonly edited = new Map<string, Summary | undefined>();
   private readonly urgent = new Set<string>();
@@ -67,9 +69,15 @@ export class ServedProject {
 
   overlay(path: string, text: string): void {
     const { index } = this;
+    this.refused.delete(path);
     if (index.environment.files.kind(path) === 'file' && index.summaryAt(path)?.source.text === text) return;
-    index.update(path, text);
-    this.overlaid.add(path);
+    try {
+      index.update(path, text);
+      this.overlaid.add(path);
+    } catch (thrown) {
+      this.refused.set(path, asPupcError(thrown));
+      index.refresh([path]);
+    }
   }
 
   /** Work that is cut off may leave a table half filled, so the project is then read again. */
@@ -102,7 +110,15 @@ export class ServedProject {
     if (path === this.folder) return [path, unreadableIn(this.index, () => true)];
     const isWanted = this.open.has(path) || this.owns(path);
     this.checked[isWanted ? 'add' : 'delete'](path);
-    return [path, isWanted ? this.checker.findingsOf([path]) : []];
+    return [path, isWanted ? this.findingsOf(path) : []];
+  }
+
+  private findingsOf(path: string): Finding[] {
+    const error = this.open.has(path) && this.refused.get(path);
+    if (!error) return this.checker.findingsOf([path]);
+    const findings = new Findings();
+    findings.addError('invalid-metadata', error, { file: path });
+    return findings.all;
   }
 
   private owns(path: string): boolean {

@@ -1,16 +1,19 @@
 // The questions that can be put to a trace, answered as plain data.
 import { PupcError } from '../base/errors.js';
+import { textOf } from '../base/source.js';
+import { entryOf } from '../base/tables.js';
 import type { Definition } from '../evaluator/definition.js';
 import { findVariable } from '../evaluator/variables.js';
-import type { Assignment, Parameter } from '../syntax/index.js';
+import { type Assignment, extentOf, type Parameter } from '../syntax/index.js';
 import { REDACTED } from '../text/secrets.js';
-import { WHOLE, wantedOf } from './lead.js';
+import { type Lead, WHOLE, wantedOf } from './lead.js';
 import { type Finding, type QuestionOptions, Questions } from './questions.js';
-import type { Moment } from './recording/evaluation.js';
+import type { Evaluation, Moment } from './recording/evaluation.js';
 import { Showing } from './showing.js';
 import { Grower, originsOf, type Step } from './steps.js';
 import { parseTarget, type Target } from './targets.js';
 import type { NodeTrace } from './trace.js';
+import { follow } from './values/expressions.js';
 import { endOf, variableLeads } from './values/variables.js';
 
 export interface WhyOptions extends QuestionOptions {
@@ -33,7 +36,7 @@ export interface Answer {
 }
 
 /** A lambda or a define may run thousands of times. */
-export const MOST_ANSWERS = 5;
+const MOST_ANSWERS = 5;
 
 /** Throws for a target that is not understood, or of which nothing is known. */
 export function explainTarget(trace: NodeTrace, text: string, options: WhyOptions = {}): Answer {
@@ -49,26 +52,51 @@ export function explainTarget(trace: NodeTrace, text: string, options: WhyOption
  * first few values that it had. There are none where that code did not run.
  */
 export function explainPlace(trace: NodeTrace, path: string, offset: number, options: WhyOptions = {}): Answer[] {
+  return distinctAnswers(trace, variablesAt(trace, path, offset), ofVariable, options);
+}
+
+/** The same for the narrowest call, or access such as `$facts['os']`, around an offset. */
+export function explainExpression(trace: NodeTrace, path: string, offset: number, options: WhyOptions = {}): Answer[] {
+  const around = trace.recording
+    .evaluationsIn(path)
+    .filter(
+      ({ node }) =>
+        /^(access|call|methodCall)$/.test(node.kind) && offset <= node.end && extentOf(node).start <= offset,
+    );
+  const end = around.reduce((least, { node }) => Math.min(least, node.end), Number.POSITIVE_INFINITY);
+  const seen = around.filter(({ node, value }) => node.end === end && value !== undefined);
+  const sightings = seen.map((one): Sighting<Evaluation> => [textOf(extentOf(one.node)), one, one.value]);
+  return distinctAnswers(trace, sightings, (name, evaluation) => [name, follow(evaluation, WHOLE)], options);
+}
+
+/** A name, and the value that it had at one time. */
+export type Sighting<When = Moment> = [name: string, when: When, value: Finding['value']];
+
+export function ofVariable(name: string, moment: Moment): [target: string, leads: Lead[]] {
+  return [`$${name}`, variableLeads(moment, name, WHOLE)];
+}
+
+export function distinctAnswers<When>(
+  trace: NodeTrace,
+  sightings: Iterable<Sighting<When>>,
+  ask: (name: string, when: When) => [target: string, leads: Lead[]],
+  options: WhyOptions,
+): Answer[] {
   return trace.project.withinLimit('Following the value', () => {
     const showing = new Showing(undefined);
-    const findings = new Map<string | undefined, [string, Finding]>();
-    for (const [name, moment, value] of variablesAt(trace, path, offset)) {
-      const key = showing.excerptOf({ value });
-      if (findings.size === MOST_ANSWERS) break;
-      if (!findings.has(key))
-        findings.set(key, [name, { isPresent: true, value, leads: variableLeads(moment, name, WHOLE) }]);
+    const answers = new Map<string | undefined, Answer>();
+    for (const [name, when, value] of sightings) {
+      if (answers.size === MOST_ANSWERS) break;
+      entryOf(answers, showing.excerptOf({ value }), () => {
+        const [target, leads] = ask(name, when);
+        return answerOf(trace, target, 'variable', { isPresent: true, value, leads }, options);
+      });
     }
-    return Array.from(findings.values(), ([name, finding]) =>
-      answerOf(trace, `$${name}`, 'variable', finding, options),
-    );
+    return [...answers.values()];
   });
 }
 
-function* variablesAt(
-  { recording }: NodeTrace,
-  path: string,
-  offset: number,
-): Generator<[string, Moment, Finding['value']]> {
+function* variablesAt({ recording }: NodeTrace, path: string, offset: number): Generator<Sighting> {
   const holds = ({ source, start, end }: Parameter | Assignment['left']): boolean =>
     source.path === path && start <= offset && offset <= end;
   const named = (parameters: readonly Parameter[]): string | undefined =>

@@ -1,5 +1,5 @@
 // Where a value came from. Trace a node once, then ask as many questions as you like.
-export { type Answer, explainPlace, explainTarget, type WhyOptions } from './answers.js';
+export { type Answer, explainExpression, explainPlace, explainTarget, type WhyOptions } from './answers.js';
 export { type KeyUse, usesOfKey } from './key-uses.js';
 export type { Lead, Role, StepKind } from './lead.js';
 export { LeadFinder } from './lead-finder.js';

@@ -2,12 +2,11 @@
 import { textOf } from '../base/source.js';
 import { extentOf } from '../syntax/index.js';
 import { REDACTED } from '../text/secrets.js';
-import { type Answer, answerOf, MOST_ANSWERS, type WhyOptions } from './answers.js';
-import { opened, WHOLE } from './lead.js';
+import { type Answer, distinctAnswers, ofVariable, type Sighting, type WhyOptions } from './answers.js';
+import { opened } from './lead.js';
 import type { Rendering } from './recording/evaluation.js';
 import { Showing } from './showing.js';
 import type { NodeTrace } from './trace.js';
-import { variableLeads } from './values/variables.js';
 
 function everyRendering({ recording }: NodeTrace): Rendering[] {
   const withInner = (rendering: Rendering): Rendering[] => [rendering, ...rendering.inner.flatMap(withInner)];
@@ -38,13 +37,11 @@ export function explainRead(trace: NodeTrace, path: string, offset: number, opti
   const line = source.lineSpan(source.lineAt(offset));
   const words = [...textOf(line).matchAll(/(?:::)?\w+(?:::\w+)*/g)];
   const name = words.findLast(({ index }) => line.start + index <= offset)?.[0];
-  const showing = new Showing(undefined);
   const reads = renderings.flatMap((rendering) => rendering.reads.filter((read) => read.name === name));
-  const distinct = [...new Map(reads.map((read) => [showing.excerptOf(read), read])).values()];
-  return trace.project.withinLimit('Following the value', () =>
-    distinct.slice(0, MOST_ANSWERS).map((read) => {
-      const finding = { isPresent: true, value: read.value, leads: variableLeads(read, read.name, WHOLE) };
-      return answerOf(trace, `$${read.name}`, 'variable', finding, options);
-    }),
+  return distinctAnswers(
+    trace,
+    reads.map((read): Sighting => [read.name, read, read.value]),
+    ofVariable,
+    options,
   );
 }

@@ -1,8 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { scratch } from '../cli/run.js';
+import { Client } from './client.js';
 import { applied, COMMON, EPP, ERB, editor, INIT, REPOSITORY, rulesIn, SERVER, SITE, VHOST } from './editor.js';
 
+const METADATA =
+  '{"name": "a-solo", "version": "1.0.0", "author": "a", "source": "a", "license": "a", "dependencies": []}';
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
 
 test('an unsaved edit is checked, with the files that it breaks, until it is taken back', async () => {
@@ -65,22 +69,25 @@ test('changes on disk and a switch of branch are noticed', async () => {
 
 test('several projects are served apart', async () => {
   const files = {
-    'other/metadata.json': '{}',
+    'other/metadata.json': METADATA,
     'other/manifests/init.pp': 'class solo { include web }',
     'other/.git/HEAD': '',
   };
-  const client = await editor(
-    {
-      ...files,
-      'other/metadata.json':
-        '{"name": "a-solo", "version": "1.0.0", "author": "a", "source": "a", "license": "a", "dependencies": []}',
-    },
-    { folders: ['.', 'other'] },
-  );
+  const client = await editor(files, { folders: ['.', 'other'] });
   expect(rulesIn(client)).toEqual(['other/manifests/init.pp missing-module']);
   const event = { added: [], removed: [{ name: 'other', uri: client.uri('other') }] };
   await client.checkedAfter(() => client.notify('workspace/didChangeWorkspaceFolders', { event }));
   expect(client.diagnostics).toEqual({});
+});
+
+test('a module is served while its metadata does not parse', async () => {
+  const client = await Client.start(scratch({ 'manifests/init.pp': 'class solo {}', 'metadata.json': METADATA }));
+  onTestFinished(() => void client.child.kill());
+  await client.type('metadata.json', '{');
+  await client.type('manifests/init.pp', 'class solo { notice($nope) }');
+  expect(rulesIn(client)).toEqual(['manifests/init.pp unknown-variable', 'metadata.json invalid-metadata']);
+  await client.close('metadata.json');
+  expect(rulesIn(client)).toEqual(['manifests/init.pp unknown-variable']);
 });
 
 test('what --fix does is offered, one by one and for the whole file', async () => {

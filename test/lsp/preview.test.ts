@@ -16,6 +16,9 @@ test('values, templates and the diff follow the unsaved text', async () => {
     [COMMON, '::po‸rt'],
   ])
     expect(await hover(path, marked)).toBe('**On a.example.com**\n\n- `8080` from data/nodes/a.example.com.yaml:1');
+  await client.type(SITE, `${REPOSITORY[SITE]}notice($facts['os']['family'], lookup('web::server::mode'))`);
+  expect(await hover(SITE, "'fam‸ily'")).toContain("`'Debian'`");
+  expect(await hover(SITE, '::mo‸de')).toContain("`'fast'` from data/common.yaml:2");
   expect(await hover(INIT, '::po‸rt')).toContain('does not run');
 
   await client.type(SERVER, REPOSITORY[SERVER].replace('web::double($port)', '7'));

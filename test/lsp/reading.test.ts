@@ -90,6 +90,9 @@ test('completion and signature help work in text that does not parse', async () 
     const texts = (await at('completion', path, marked)).items.map(({ textEdit }) => textEdit.newText);
     expect.soft(texts.slice(0, first.length || 1), marked).toEqual(first);
   }
+  await client.type(INIT, 'class web {');
+  const context = { triggerKind: 2, triggerCharacter: '{' };
+  expect((await client.at('completion', INIT, '{‸', { context })).items).toEqual([]);
   for (const [code, label] of [
     ['web::double(‸', 'Integer $number'],
     ["'a'.split(‸", 'String $pattern'],

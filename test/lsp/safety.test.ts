@@ -45,9 +45,9 @@ test('hover shows no secret, and no link or picture of the code', async () => {
 });
 
 test('a plugin that never loads is held to the time limit', async () => {
-  const files = { 'modules/web/lib/puppet/functions/web/double.rb': 'loop {}' };
-  const client = await editor(files, { args: ['--limit', 'seconds=1'] });
-  expect(rulesIn(client)).toContain(`${Object.keys(files)} unchecked`);
+  const plugin = 'modules/web/lib/puppet/functions/web/double.rb';
+  const client = await editor({ [plugin]: `loop {}\n${REPOSITORY[plugin]}` }, { args: ['--limit', 'seconds=1'] });
+  expect(rulesIn(client)).toContain(`${plugin} unchecked`);
 });
 
 test('no input ends the server', async () => {

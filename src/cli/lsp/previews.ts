@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ExecuteCommandParams, Position } from 'vscode-languageserver';
 import { PupcError } from '../../base/errors.js';
 import { prose } from '../../lsp/markdown.js';
-import type { Choice } from '../../lsp/preview.js';
+import type { Choice, Valued } from '../../lsp/preview.js';
 import type { ServerSetup } from '../../lsp/workspace.js';
 import { type PreviewJob, workerFor } from './jobs.js';
 import { failed, pathOf, type Session } from './session.js';
@@ -60,13 +60,13 @@ export class Previews {
   }
 
   /** As Markdown. A hover that has been given up starts no compile, so typing never builds a queue. */
-  async valueAt(path: string, position: Position, variable: string): Promise<string | undefined> {
+  async valueAt(path: string, position: Position, valued: Valued): Promise<string | undefined> {
     const { choice } = this;
     if (!choice) return undefined;
     const label = `**On ${prose(choice.node ?? choice.os ?? '')}**`;
     let isLate = false;
     const answer = this.hovering
-      .then(() => (isLate ? '' : this.ask<string>('value', path, position, variable)))
+      .then(() => (isLate ? '' : this.ask<string>('value', path, position, valued)))
       .catch(({ message }: Error) => `${label} there is no preview: ${prose(message)}`);
     this.hovering = answer;
     const text = await Promise.race([answer, delay(PATIENCE_MS, `${label} the compile is still running.`)]);
@@ -78,12 +78,12 @@ export class Previews {
     name: PreviewJob['name'],
     path: string | undefined,
     position?: Position,
-    variable?: string,
+    valued?: Valued,
   ): Promise<Result> {
     const { session, choice = {} } = this;
     const subject = path && (await session.ask('subject', { path, position }));
     if (!subject) throw refusal('This file is not part of a Puppet project');
-    return this.perform<Result>({ name, question: { documents: session.documents, choice, subject, variable } }).catch(
+    return this.perform<Result>({ name, question: { documents: session.documents, choice, subject, valued } }).catch(
       failed,
     );
   }

@@ -1,6 +1,7 @@
 // The protocol's end of the server. This thread reads no code, so nothing in a workspace can stop it.
 import {
   CodeActionKind,
+  CompletionTriggerKind,
   createConnection,
   MarkupKind,
   type Position,
@@ -87,7 +88,11 @@ export function runLsp(flags: LspFlags): void {
     inFile('references', params, { withDefinitions: params.context?.includeDeclaration }),
   );
   connection.onSignatureHelp((params) => inFile('signature', params));
-  connection.onCompletion((params) => inFile('completions', params));
+  connection.onCompletion((params) =>
+    inFile('completions', params, {
+      isTriggered: params.context?.triggerKind === CompletionTriggerKind.TriggerCharacter,
+    }),
+  );
   connection.onPrepareRename((params) => inFile('renamable', params));
   connection.onRenameRequest((params) => inFile('rename', params, { name: params.newName, canMoveFiles }));
   connection.onCodeAction((params) => inFile('actions', params, params));
@@ -98,7 +103,7 @@ export function runLsp(flags: LspFlags): void {
   connection.onHover(async (params) => {
     const [found, path] = [await inFile('hover', params), pathOf(params.textDocument.uri)];
     if (!found || !path) return null;
-    const preview = found.variable && (await previews.valueAt(path, params.position, found.variable));
+    const preview = found.valued && (await previews.valueAt(path, params.position, found.valued));
     const value = preview ? `${found.markdown}\n\n---\n\n${preview}` : found.markdown;
     return { contents: { kind: MarkupKind.Markdown, value }, range: found.range };
   });

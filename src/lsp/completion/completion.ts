@@ -18,7 +18,11 @@ const OFFERS: Partial<Record<ProjectFile['language'], typeof offerInCode>> = {
   hiera: offerInData,
 };
 
-export function completionsAt(cursor: Cursor): CompletionList {
+/** A list that came up unasked after any other brace, colon or quote would take the Enter that ends the line. */
+const STARTS_A_NAME = /([$@]|[$%]\{|::|[\w\]][[.]|(?<![\w'"}])['"])$/;
+
+/** `isTriggered` is true where a typed character, and not the user, asks. */
+export function completionsAt(cursor: Cursor, { isTriggered }: { isTriggered: boolean }): CompletionList {
   const { summary, offset, places } = cursor;
   const { source, file } = summary;
   const line =
@@ -26,6 +30,7 @@ export function completionsAt(cursor: Cursor): CompletionList {
       .slice(Math.max(offset - LONGEST_LINE, 0), offset)
       .split(/[\r\n]/)
       .at(-1) ?? '';
+  if (isTriggered && !STARTS_A_NAME.test(line)) return { isIncomplete: false, items: [] };
   const [typed, all] = OFFERS[file.language]?.(cursor, line) ?? ['', []];
   const wanted = typed.toLowerCase();
   const seen = new Set<string>();

@@ -36,7 +36,7 @@ export function renameAt(cursor: Cursor, name: string, canMoveFiles: boolean): W
   const [{ kind, span }, rename] = targetAt(cursor);
   const renaming = new Renaming(index, `${kind === 'variable' ? '$' : ''}${textOf(span)}`);
   if (name !== textOf(span)) rename(renaming, name.trim());
-  const files = Array.from(renaming.edits, ([{ path }, edits]) => ({
+  const files = Array.from(renaming.edits, ([path, edits]) => ({
     textDocument: { uri: places.uriOf(path), version: places.documents.get(path)?.version ?? null },
     edits: [...edits.values()].sort(([a], [b]) => a.start - b.start).map((edit) => places.editOf(...edit)),
   }));

@@ -2,13 +2,13 @@
 import type { CodeIndex, ComputedName, Summary, SymbolKind } from '../../analysis/index.js';
 import { PupcError } from '../../base/errors.js';
 import { shortenPath } from '../../base/paths.js';
-import { type Source, type Span, textOf } from '../../base/source.js';
+import { type Span, textOf } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
 import { capitalizeName } from '../../values/reference.js';
 
 export class Renaming {
-  /** By file, and then by offset. */
-  readonly edits = new Map<Source, Map<number, readonly [Span, string]>>();
+  /** By path, and then by offset. */
+  readonly edits = new Map<string, Map<number, readonly [Span, string]>>();
   move: readonly [from: string, to: string] | undefined = undefined;
 
   constructor(
@@ -38,7 +38,7 @@ export class Renaming {
     if (module && !this.index.joins.corpus.layout.ownModules.has(module))
       this.refuse(`that would change ${module.name}, a module that the project only depends on`, span);
     const text = written !== old && /^[A-Z]/.test(written) ? capitalizeName(name) : name;
-    entryOf(this.edits, span.source, () => new Map()).set(span.start, [span, text]);
+    entryOf(this.edits, span.source.path, () => new Map()).set(span.start, [span, text]);
   }
 
   /** Each match's first group, in a file's text outside its comments. */
@@ -89,7 +89,7 @@ export class Renaming {
   assertNotHeld(name: string, holders: readonly Summary[] = this.holdersOf(name)): void {
     const written = `(?:['"]|:\\s+|-\\s+|[[,=>]\\s*)(?:::)?(${name.replace('$', '\\$')})(?=['"]|\\s*[,\\]};]|\\s*$|\\s+#)`;
     for (const summary of holders) {
-      const edits = [...(this.edits.get(summary.source)?.keys() ?? [])];
+      const edits = [...(this.edits.get(summary.file.path)?.keys() ?? [])];
       const left = this.matchesIn(summary, written).find(
         ({ start, end }) => !edits.some((at) => start <= at && at < end),
       );

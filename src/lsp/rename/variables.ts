@@ -13,12 +13,14 @@ import {
 import { type Span, textOf } from '../../base/source.js';
 import { METAPARAMETERS } from '../../resources/core-schemas.js';
 import type { Node } from '../../syntax/index.js';
-import { holds } from '../documents.js';
+import { holds, isQuoted } from '../documents.js';
 import { assertArgumentsAreWritten, renameAttribute, renameInComment } from './parameters.js';
 import type { Renaming } from './renaming.js';
 
 const NAME = /^[a-z_]\w*$/;
 const RESERVED = /^(title|name|facts|trusted|server_facts|module_name|caller_module_name)$/;
+/** A call that takes a variable's name in a string, as far as that name. */
+const ASKING = String.raw`(?:getvar|defined|(?:has_variable|exist|include|bound)\?)\(?\s*['"]\\?\$?(?:::)?`;
 
 export function renameVariable(
   renaming: Renaming,
@@ -93,12 +95,11 @@ function assertFree(
     within ? holds(within, start) : uses.length > 0 || language === 'erb';
   const taken = occurrencesIn(index, path).find(
     ({ kind, role, span }) =>
-      (kind === 'variable' || kind === 'fact') &&
+      (kind === 'variable' || (kind === 'fact' && !isQuoted(span))) &&
       role !== 'declaration' &&
       textOf(span) === name &&
       isBare(span) &&
-      isInReach(span) &&
-      !/['"]/.test(span.source.text[span.start - 1]),
+      isInReach(span),
   );
   const inherited =
     uses.length > 0 &&
@@ -108,17 +109,17 @@ function assertFree(
 
 /** Code may also reach a variable through a string, or from a template whose callers are not known. */
 function assertWrittenOut(renaming: Renaming, summary: Summary, symbol: SymbolName, old: string): void {
-  const edits = renaming.edits.get(summary.source);
+  const edits = renaming.edits.get(summary.file.path);
   const { analyses } = renaming.index;
   const isInDoubt = (read: OuterRead): boolean =>
-    read.isOwn === true ||
-    (!edits?.has(read.span.start) && analyses.bindingsOf(summary, read).some(({ kind }) => kind === 'opaque'));
+    read.isOwn === true || analyses.bindingsOf(summary, read).some(({ kind }) => kind === 'opaque');
   const read = summary.reads.find((one) => one.name === old && isInDoubt(one));
   if (read)
     renaming.refuse('a template that is rendered under a computed name, or that sets it too, may read it', read.span);
   const computed = summary.computed.find(({ kind, parts }) => kind === 'variable' && parts.join('') === '');
   if (computed) renaming.refuse('a computed name could be its own', computed.span);
-  const asked = `(?:getvar|defined|has_variable\\?|exist\\?|include\\?|bound\\?)\\(?\\s*['"]\\\\?\\$?(?:::)?(?:${symbol.name.includes('@') ? '' : symbol.name.slice(0, -old.length)})?(${old})['".]`;
+  const owner = symbol.name.includes('@') ? '' : symbol.name.slice(0, -old.length);
+  const asked = `${ASKING}(?:${owner})?(${old})['".]`;
   for (const span of renaming.matchesIn(summary, asked))
     if (!edits?.has(span.start)) renaming.refuse('it is asked for by a name in a string', span);
 }
