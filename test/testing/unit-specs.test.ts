@@ -93,6 +93,17 @@ test('a broken provider fails an example that only names its type', () => {
   expect(statuses()).toEqual(['Puppet::PreformattedError']);
 });
 
+test('a spec may require the parent of another provider before anything has loaded the type', () => {
+  const { statuses } = moduleWith({
+    'lib/puppet/type/thing.rb': 'Puppet::Type.newtype(:thing) { newparam(:name) }',
+    'lib/puppet/provider/thing/child.rb': 'Puppet::Type.type(:thing).provide(:child, parent: :plain) {}',
+    'lib/puppet/provider/thing/plain.rb': 'Puppet::Type.type(:thing).provide(:plain) {}',
+    'spec/unit/a_spec.rb': `require 'puppet/provider/thing/plain'
+      describe('a') { it { expect(Puppet::Type.type(:thing).providers).to contain_exactly(:child, :plain) } }`,
+  });
+  expect(statuses()).toEqual(['passed', 'passed']);
+});
+
 test('a command that is not mocked does not run', () => {
   const { directory, statuses } = moduleWith({
     'spec/unit/a_spec.rb': `describe 'a' do

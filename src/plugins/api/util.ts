@@ -56,6 +56,25 @@ function withSymbolKeys(vm: VM, hash: RHash): RHash {
   );
 }
 
+const encodeQueryPart = (text: string): string => percentEncode(text, /[^\w.*~-]+/g);
+
+/** The scheme and the host stay as they are. Separators that end the query, or one of its pairs, are dropped. */
+function encodeUri(uri: string, keepsFragment: boolean): string {
+  const [, origin, path, query, fragment] = /^((?:[^:/?#]+:)?(?:\/\/[^/?#]*)?)([^?#]*)(\?[^#]*)?(#.*)?/s.exec(
+    uri,
+  ) as string[];
+  const pairs = query
+    ?.slice(1)
+    .replace(/&+$/, '')
+    .replace(/=+(?=&|$)/g, '');
+  return [
+    origin,
+    percentEncode(path, /[^\w.!~*'();/?:@&=+$,[\]-]+/g),
+    query && `?${pairs.replace(/[^&=]+/g, encodeQueryPart)}`,
+    fragment && (keepsFragment ? '#' : '%23') + encodeQueryPart(fragment.slice(1)),
+  ].join('');
+}
+
 const utilFunctions: Methods = {
   'absolute_path?': [
     1,
@@ -73,10 +92,14 @@ const utilFunctions: Methods = {
   symbolizehash: [1, 1, (vm, _self, [hash]) => withSymbolKeys(vm, asHash(vm, hash))],
   withenv: [1, 2, (vm, _self, [given], body) => withVariables(vm, asHash(vm, given), needBlock(vm, body))],
   benchmark: [2, 3, (vm, _self, _args, body) => needBlock(vm, body).call([])],
-  uri_query_encode: [
+  uri_query_encode: [1, 1, (vm, _self, [text]) => (text === null ? null : str(encodeQueryPart(asText(vm, text))))],
+  uri_encode: [
     1,
-    1,
-    (vm, _self, [text]) => (text === null ? null : str(percentEncode(asText(vm, text), /[^\w.*~-]+/g))),
+    2,
+    (vm, _self, [uri, options]) => {
+      if (uri === null) throw vm.error('ArgumentError', 'path may not be nil');
+      return str(encodeUri(asText(vm, uri), truthy(options && asHash(vm, options).option('allow_fragment'))));
+    },
   ],
   uri_unescape: [1, 1, (vm, _self, [text]) => vm.send(vm.constant('URI::DEFAULT_PARSER'), 'unescape', [text])],
   which: [
@@ -197,9 +220,8 @@ export const UTIL_CLASSES: Definitions = {
   'Puppet::Util': {
     functions: utilFunctions,
     lacks: {
-      methods: 'exit_on_fail path_to_uri replace_file rfc2396_escape thinmark uri_encode uri_to_path',
-      statics:
-        'exit_on_fail get_env logmethods path_to_uri replace_file rfc2396_escape thinmark uri_encode uri_to_path',
+      methods: 'exit_on_fail path_to_uri replace_file rfc2396_escape thinmark uri_to_path',
+      statics: 'exit_on_fail get_env logmethods path_to_uri replace_file rfc2396_escape thinmark uri_to_path',
       constants: REAL_CONSTANTS.Util,
     },
   },

@@ -4,6 +4,7 @@ import {
   asHash,
   asName,
   type Definitions,
+  loadFile,
   type Methods,
   type NativeMethod,
   needBlock,
@@ -19,6 +20,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { accessors } from '../api/accessors.js';
+import { findOnLoadPath } from '../api/load-path.js';
 import { constantName, generateClass } from './attribute.js';
 
 import {
@@ -37,6 +39,14 @@ import {
   type TypeModel,
   typeNamed,
 } from './type.js';
+
+/** The parent's own file may be what is loading the type. Puppet then reads it a second time. */
+function parentProvider(vm: VM, { klass, name }: TypeModel, parent: RValue): RValue {
+  const find = (): RValue => vm.send(klass, 'provider', [parent]);
+  const path = find() ? undefined : findOnLoadPath(vm, `puppet/provider/${name}/${toS(vm, parent)}.rb`);
+  if (path) loadFile(vm, path);
+  return find();
+}
 
 export function onModel(
   least: number,
@@ -99,7 +109,7 @@ const declarations: Methods<RClass> = {
     const name = asName(vm, given);
     const attributes = optionPairs(vm, options);
     const named = attributes.find(([key]) => key === 'parent')?.[1];
-    const parent = named && !vm.isA(named, 'Class') ? vm.send(model.klass, 'provider', [named]) : named;
+    const parent = named && !vm.isA(named, 'Class') ? parentProvider(vm, model, named) : named;
     if (named && !parent)
       throw vm.error('Puppet::DevError', `Could not find parent provider ${toS(vm, named)} of ${name}`);
     vm.send(model.klass, 'providify');

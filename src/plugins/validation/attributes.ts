@@ -127,7 +127,7 @@ function checkValueFeatures(vm: VM, self: RObject, value: RValue): null {
   const features = matchValue(vm, vm.classOf(self), value)?.options?.option('required_features');
   if (!features) return null;
   const provider = vm.send(self, 'provider');
-  if (truthy(vm.send(provider, 'satisfies?', [features]))) return null;
+  if (truthy(vm.send(provider, 'satisfies?', [new RArray(splat(vm, features))]))) return null;
   const needed = splat(vm, features).map((feature) => toS(vm, feature));
   throw vm.error(
     'ArgumentError',

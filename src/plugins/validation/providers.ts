@@ -15,6 +15,7 @@ import {
   RProc,
   RRegexp,
   type RValue,
+  splat,
   str,
   symbol,
   toS,
@@ -214,7 +215,7 @@ const providerStatics: Methods<RClass> = {
         : vm.send(ivar(provider, '@resource_type'), 'attrclass', [given]);
       if (!attribute) throw vm.error('Puppet::DevError', `'${toS(vm, given)}' is not a valid parameter`);
       const features = vm.send(attribute, 'required_features');
-      return !features || truthy(vm.send(provider, 'satisfies?', [features]));
+      return !features || truthy(vm.send(provider, 'satisfies?', splat(vm, features)));
     },
   ],
   'has_feature has_features': [

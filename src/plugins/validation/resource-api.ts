@@ -4,6 +4,7 @@ import type { RelationshipKind } from '../../catalog/graph.js';
 import {
   asHash,
   type Definitions,
+  equal,
   MANY,
   type Methods,
   type NativeMethod,
@@ -68,7 +69,8 @@ export function checkMandatory(vm: VM, { definition }: TypeModel, resource: RObj
 /** The symbols `:true` and `:false` stand for booleans, which Puppet would take for no value. */
 function accepted(vm: VM, self: RObject, given: RValue): RValue {
   const [name, options] = [toS(vm, vm.send(self, 'name')), asHash(vm, ivar(vm.classOf(self), '@options'))];
-  const value = given === symbol('true') || (given !== symbol('false') && given);
+  const is = (word: string): boolean => equal(vm, given, symbol(word));
+  const value = !is('false') && (is('true') || given);
   const subject = `${toS(vm, vm.send(ivar(self, '@resource'), 'type'))}.${name}`;
   const complaint =
     behaviourOf(vm, options) === 'read_only'

@@ -7,17 +7,20 @@ import {
   type Methods,
   needBlock,
   RArray,
+  RHash,
+  type RObject,
   type RString,
   type RValue,
   splat,
   str,
+  strings,
   toS,
   truthy,
   type VM,
 } from '../../ruby/index.js';
 import { type Around, wrap } from '../surroundings/wrap.js';
 import { findProgram } from './machine.js';
-import { doing, methodsFor, outsideCompiles } from './natives.js';
+import { addHook, doing, ivar, methodsFor, outsideCompiles } from './natives.js';
 
 const QUESTIONS = [
   ['FileTest', 'file?'],
@@ -26,9 +29,37 @@ const QUESTIONS = [
 
 const finding: Methods = { which: [1, 1, (vm, _self, [name]) => findProgram(vm, toS(vm, name), QUESTIONS)] };
 
+const STUB = 'Puppet::Util::ExecutionStub';
+
+const stubStatics: Methods<RObject> = {
+  'set reset': doing(0, 0, (_vm, self, _args, stub) => self.setIvar('@value', stub ?? null)),
+  current_value: [0, 0, (_vm, self) => ivar(self, '@value')],
+};
+
+/** The stub gets every option, and the three streams of the program. What it gives is the result. */
+function callStub(vm: VM, stub: RValue, command: RValue, given: RValue | undefined): RValue {
+  const standard = RHash.of({
+    failonfail: !given,
+    uid: null,
+    gid: null,
+    combine: !given,
+    stdinfile: null,
+    squelch: false,
+    override_locale: true,
+    custom_environment: new RHash(),
+    sensitive: false,
+    suppress_window: false,
+  });
+  const options = vm.send(standard, 'merge', given ? [given] : []);
+  const input = vm.send(vm.constant('File'), 'open', [asHash(vm, options).option('stdinfile') ?? str('/dev/null')]);
+  return vm.send(stub, 'call', [command, options, input, vm.instantiate('StringIO'), vm.instantiate('StringIO')]);
+}
+
 /** A program that is named by its whole path, and is not on the machine, fails to start. Any other meets the sandbox. */
 const execute: Around = (vm, [command, options], original) => {
   const words = command instanceof RArray ? splat(vm, vm.send(command, 'flatten')).map((word) => toS(vm, word)) : [];
+  const stub = vm.send(vm.constant(STUB), 'current_value');
+  if (stub) return callStub(vm, stub, command instanceof RArray ? strings(words) : command, options);
   if (isCompiling(vm) || !words[0]?.startsWith('/') || findProgram(vm, words[0], QUESTIONS)) return original();
   vm.host.log('warning', `A spec runs ${words[0]} with no mock. It is taken not to be installed (see --allow-exec)`);
   const stderr = `Error: Could not execute posix command: No such file or directory - ${words[0]}\n`;
@@ -109,6 +140,11 @@ export const COMMAND_CLASSES: Definitions = {
   'Puppet::Util::Execution': {
     statics: executionStatics,
     setup: (vm, module) => wrap(vm.singletonClass(module), 'execute', execute),
+  },
+  [STUB]: {
+    superclass: 'Object',
+    statics: stubStatics,
+    setup: (vm, klass) => addHook(vm, 'after', 'example', () => klass.setIvar('@value', null)),
   },
   'Puppet::Util::Execution::ProcessOutput': { methods: outputMethods },
   'Puppet::Util::SUIDManager': {

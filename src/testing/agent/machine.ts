@@ -1,11 +1,10 @@
 // The machine on which specs seem to run: a Debian server that has the standard tools and nothing else installed.
 import { basename, dirname } from '../../base/paths.js';
 import { addLegacyFacts, facterFacts } from '../../inventory/index.js';
-import { RHash, type RValue, str, toS, type VM } from '../../ruby/index.js';
+import { type RValue, str, toS, type VM } from '../../ruby/index.js';
 import type { Hash } from '../../values/value.js';
 import { sessionOf } from '../puppet/session.js';
-import { type HookPosition, type HookScope, SelfProc, worldOf } from '../rspec/world.js';
-import { asks } from './natives.js';
+import { addHook, asks } from './natives.js';
 
 const SYSTEM = 'debian-12';
 const PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
@@ -36,14 +35,10 @@ export function setUpVariables(vm: VM): void {
   for (const [name, value] of Object.entries({ PATH, HOME: '/root' }))
     if (!variables.has(name)) variables.set(name, value);
   let saved: [string, string][] = [];
-  const hook = (position: HookPosition, scope: HookScope, work: () => void): void => {
-    const block = new SelfProc(() => work() ?? null);
-    worldOf(vm).hooks.push({ position, scope, filter: new RHash(), block });
-  };
-  hook('before', 'context', () => {
+  addHook(vm, 'before', 'context', () => {
     saved = [...variables];
   });
-  hook('after', 'example', () => {
+  addHook(vm, 'after', 'example', () => {
     variables.clear();
     for (const [name, value] of saved) variables.set(name, value);
   });

@@ -5,6 +5,7 @@ import {
   type Methods,
   type NativeMethod,
   NativeProc,
+  RHash,
   type RModule,
   type RObject,
   type RValue,
@@ -12,6 +13,7 @@ import {
   type VM,
 } from '../../ruby/index.js';
 import { NativeBody } from '../../ruby/object/method.js';
+import { type HookPosition, type HookScope, SelfProc, worldOf } from '../rspec/world.js';
 
 export { ivar };
 
@@ -92,4 +94,10 @@ export function standardErrorOf(vm: VM, work: () => unknown): RObject | undefine
     if (raised && vm.isA(raised, 'StandardError')) return raised;
     throw thrown;
   }
+}
+
+/** For every group of the suite. */
+export function addHook(vm: VM, position: HookPosition, scope: HookScope, work: () => void): void {
+  const block = new SelfProc(() => work() ?? null);
+  worldOf(vm).hooks.push({ position, scope, filter: new RHash(), block });
 }

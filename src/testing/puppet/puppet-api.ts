@@ -9,6 +9,7 @@ import {
   type Definitions,
   type Methods,
   type RModule,
+  RString,
   requireFeature,
   str,
   type VM,
@@ -18,6 +19,7 @@ import { type Around, wrap } from '../surroundings/wrap.js';
 import { catalogsOf } from './catalog-cache.js';
 import { callsOf } from './function-calls.js';
 import { isSpecCode, sessionOf } from './session.js';
+import { derivedSetting } from './settings.js';
 
 /** False for what a module's own Ruby does during a compile. */
 const isBySpec = (vm: VM): boolean => !runtimeOf(vm).caller || isSpecCode(vm, vm.span);
@@ -25,9 +27,10 @@ const isBySpec = (vm: VM): boolean => !runtimeOf(vm).caller || isSpecCode(vm, vm
 const readSetting: Around = (vm, [name], original) => {
   const standard = original();
   const { settings } = sessionOf(vm);
-  return runtimeOf(vm).changedStrictness || !settings.has(asName(vm, name))
-    ? standard
-    : (settings.get(asName(vm, name)) ?? null);
+  const { caller, changedStrictness } = runtimeOf(vm);
+  if (settings.has(asName(vm, name))) return changedStrictness ? standard : (settings.get(asName(vm, name)) ?? null);
+  const derived = !caller && standard instanceof RString && derivedSetting(vm, asName(vm, name));
+  return typeof derived === 'string' ? str(derived) : standard;
 };
 
 const assignSetting: Around = (vm, [given, value = null], original) => {

@@ -2,7 +2,7 @@
 import { resolvePath } from '../../base/paths.js';
 import { namedValues } from '../../compiler/options.js';
 import { Settings } from '../../environment/settings.js';
-import { RSymbol, type RValue, toS, truthy, type VM } from '../../ruby/index.js';
+import { RString, RSymbol, type RValue, toS, truthy, type VM } from '../../ruby/index.js';
 import type { Value } from '../../values/value.js';
 import type { Instance } from '../rspec/world.js';
 import { configuredEarly, given } from './manifest.js';
@@ -46,6 +46,14 @@ export class SpecSettings extends Settings {
     this.vm?.reads?.note(assignedSetting, sessionOf(this.vm), name);
     return super.get(name, depth);
   }
+}
+
+/** Outside a compile, one such as `statedir`, which lies in a folder that the spec may have assigned. */
+export function derivedSetting(vm: VM, name: string): Value | undefined {
+  const texts = [...sessionOf(vm).settings].flatMap(([key, value]) =>
+    value instanceof RString && key.endsWith('dir') ? [[key, value.text] as const] : [],
+  );
+  return texts.length > 0 ? new SpecSettings(new Map([...TEST_SETTINGS, ...texts])).get(name) : undefined;
 }
 
 export interface ExampleSettings {

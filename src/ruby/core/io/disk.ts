@@ -215,7 +215,7 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** A folder outside the sandbox is taken to be there. */
   private assertParent(path: string, origin: string): void {
     const parent = dirname(this.absolute(path));
-    const isKnown = this.isChanged(parent) || this.vm.host.files.isReadable(parent);
+    const isKnown = this.isChanged(parent) || this.isInOwnFolder(parent) || this.vm.host.files.isReadable(parent);
     if (isKnown && this.kind(parent) !== 'directory') throw systemError(this.vm, 'ENOENT', path, origin);
   }
 }

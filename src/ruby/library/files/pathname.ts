@@ -89,7 +89,7 @@ function delegated(owner: string, names: string, givesPath = false): Methods<RPa
     0,
     MANY,
     (vm, self, args, block) => {
-      const result = vm.send(vm.classNamed(owner), name, [str(self.path), ...args], block);
+      const result = vm.send(vm.constant(owner), name, [str(self.path), ...args], block);
       return givesPath ? pathname(vm, asText(vm, result)) : result;
     },
   ]);
@@ -204,10 +204,8 @@ export const pathnameLibrary: Library = {
       superclass: 'Object',
       allocate: () => new RPathname(),
       methods: [
-        delegated(
-          'File',
-          'exist? file? directory? symlink? readable? writable? executable? zero? size size? extname read binread readlines write binwrite open stat lstat ftype rename',
-        ),
+        delegated('FileTest', 'exist? file? directory? symlink? readable? writable? executable? zero? size size?'),
+        delegated('File', 'extname read binread readlines write binwrite open stat lstat ftype rename'),
         delegated('File', 'basename dirname expand_path realpath readlink', true),
         delegated('Dir', 'mkdir rmdir'),
         methods,

@@ -18,7 +18,7 @@ import type { Hash } from '../../../values/value.js';
 import { toRuby } from '../../puppet/objects.js';
 import { machineFacts } from '../machine.js';
 import { asks } from '../natives.js';
-import { CoreFacts } from './core-facts.js';
+import { coreFact, forgetCoreFacts } from './core-facts.js';
 import { Fact } from './fact.js';
 
 export const ANSWER = 'Facter::ResolvedFact';
@@ -43,11 +43,7 @@ export class Collection {
   /** From a file that pupc could not load, and which may define any fact. */
   private obstacle: PupcError | undefined = undefined;
 
-  private core: CoreFacts;
-
-  constructor(private readonly vm: VM) {
-    this.core = new CoreFacts(vm);
-  }
+  constructor(private readonly vm: VM) {}
 
   clear(given?: () => Hash): void {
     this.flush();
@@ -58,7 +54,7 @@ export class Collection {
 
   reset(): void {
     this.facts.clear();
-    this.core = new CoreFacts(this.vm);
+    forgetCoreFacts(this.vm);
     this.loaded = new Set();
     this.folders = [];
     this.given = undefined;
@@ -69,7 +65,7 @@ export class Collection {
   }
 
   fact(name: string): Fact {
-    return entryOf(this.facts, name, () => new Fact(this.vm, name, this.core));
+    return entryOf(this.facts, name, () => new Fact(this.vm, name));
   }
 
   /** By dotted path. Null where there is no such fact. */
@@ -112,7 +108,7 @@ export class Collection {
     if (given !== undefined) return dig(given, keys);
     for (const folder of this.searchPath()) this.load(`${folder}/${query}.rb`);
     const isKnown = (): boolean => this.facts.has(query) || this.facts.has(root);
-    const core = isKnown() ? null : this.core.value(root);
+    const core = isKnown() ? null : coreFact(this.vm, root);
     if (core !== null) return dig(core, keys);
     if (!isKnown()) this.loadAll();
     if (!isKnown() && this.obstacle) throw this.obstacle;

@@ -12,7 +12,7 @@ import {
   type VM,
 } from '../../../ruby/index.js';
 import { doing, ivar, standardErrorOf } from '../natives.js';
-import { CoreFacts } from './core-facts.js';
+import { coreFact } from './core-facts.js';
 import { Resolution } from './resolution.js';
 
 const FACT = 'Facter::Util::Fact';
@@ -26,7 +26,6 @@ export class Fact extends RObject {
   constructor(
     private readonly vm: VM,
     readonly name: string,
-    private readonly core: CoreFacts = new CoreFacts(vm),
   ) {
     super(vm.classNamed(FACT));
   }
@@ -70,9 +69,9 @@ export class Fact extends RObject {
     for (const resolution of suitable.sort((a, b) => b.weight - a.weight)) {
       const value = resolution.resolve();
       if (value === undefined) break;
-      if (value !== null) return resolution.weight > 0 ? value : (this.core.value(this.name) ?? value);
+      if (value !== null) return resolution.weight > 0 ? value : (coreFact(this.vm, this.name) ?? value);
     }
-    return this.core.value(this.name);
+    return coreFact(this.vm, this.name);
   }
 }
 

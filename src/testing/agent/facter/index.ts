@@ -3,6 +3,7 @@ import { accessors } from '../../../plugins/api/accessors.js';
 import { type Definitions, MANY, type Methods, type RValue, strings, toS, type VM } from '../../../ruby/index.js';
 import { doing, standardErrorOf } from '../natives.js';
 import { ANSWER, collectionOf } from './collection.js';
+import { RESOLVER_CLASSES } from './core-facts.js';
 import { EXAMPLE_FACT_CLASSES } from './example-facts.js';
 import { EXECUTION_CLASSES } from './execution.js';
 import { FACT_CLASSES } from './fact.js';
@@ -53,6 +54,7 @@ export const FACTER_API: readonly Definitions[] = [
   RESOLUTION_CLASSES,
   FACT_CLASSES,
   EXECUTION_CLASSES,
+  RESOLVER_CLASSES,
   EXAMPLE_FACT_CLASSES,
   {
     Facter: { statics, constants: { VERSION: (vm) => vm.send(vm.constant('Facter'), 'version') } },

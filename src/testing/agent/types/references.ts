@@ -41,7 +41,8 @@ function findResource(vm: VM, key: string): RValue {
   const [type, name] = [key.slice(0, key.indexOf('/')), str(key.slice(key.indexOf('/') + 1))];
   const klass = vm.send(vm.constant('Puppet::Type'), 'type', [str(type)]);
   if (!klass) throw vm.error('Puppet::Error', `Could not find type ${type}`);
-  if (klass === vm.findConstant('Puppet::Type::File')) return fileAt(vm, name);
+  if (klass === vm.findConstant('Puppet::Type::File'))
+    return fileAt(vm, vm.send(vm.send(klass, 'new', [RHash.of({ path: name })]), '[]', [symbol('path')]));
   const known = splat(vm, vm.send(klass, 'instances')).find((one) => equal(vm, vm.send(one, 'name'), name));
   return vm.send(
     known ?? vm.send(klass, 'new', [RHash.of({ name, audit: vm.send(klass, 'validproperties') })]),
