@@ -6,9 +6,22 @@ const INIT = 'modules/m/manifests/init.pp';
 const inClass = (body, others = {}) => check({ [INIT]: `class m (String $s = 'x') {\n${body}\n}`, ...others });
 const helper = (name, body) => ({ [`modules/m/manifests/${name}.pp`]: `class m::${name} {\n${body}\n}` });
 
+const LAMP = {
+  'modules/m/lib/puppet/type/lamp.rb': `Puppet::Type.newtype(:lamp) do
+    ensurable
+    newparam(:name)
+    newproperty(:colour) { newvalues(:red, /^#/); aliasvalue(:rot, :red) }
+    newparam(:size) { newvalues(:small); validate { |value| true } }
+  end`,
+};
+
 test.each([
   ["file { '/a': mode => 644 }", "The file mode specification must be a string, not 'Integer'"],
   ["$mode = '0999' file { $s: mode => $mode }", 'The file mode specification is invalid: "0999"'],
+  ["file { '/a': mode => $s.length }", 'The file mode specification must be a string'],
+  ["service { 'a': ensure => $s ? { 'x' => present, default => absent } }", 'Invalid value "present"'],
+  ["lamp { 'a': ensure => 'on' }", 'Invalid value "on". Valid values are present, absent.'],
+  ["lamp { 'a': colour => 'pink' }", 'Invalid value "pink". Valid values are red. Valid values match /^#/.'],
   ["file { 'relative': }", 'File paths must be fully qualified'],
   ["file { '/a': content => 'a', source => '/b' }", 'You cannot specify more than one of content, source, target'],
   ["exec { 'ls /': }", "'ls' is not qualified and no path was specified"],
@@ -18,20 +31,21 @@ test.each([
   ["notify { 'a': } -> notify { 'b': } if $s { Notify['b'] ~> Notify['a'] }", '(Notify[a] => Notify[b] => Notify[a])'],
   ["notify { 'a': require => Class['m'] }", '(Class[M] => Notify[a] => Class[M])'],
 ])('refuses %s', (body, message) => {
-  const findings = inClass(body);
+  const findings = inClass(body, LAMP);
   expect(findings.map(({ severity }) => severity)).toEqual(['error']);
   expect(findings[0].message).toContain(message);
 });
 
 test.each([
   "file { 'C:/a': } file { 'conf': path => $s } file { 'other': name => '/b', mode => $s }",
+  "lamp { 'a': ensure => present, colour => ['rot', '#fff'], size => 'any' } lamp { 'b': colour => 'rot' }",
   "Exec { path => '/bin' } exec { 'ls /': unless => 'true' }",
   "exec { 'ls /': provider => shell } exec { 'a': command => $s } exec { 'b': * => lookup('b', Hash, 'first', {}) }",
   "file { '/a': source => ['puppet:///modules/m/nope', 'puppet:///modules/m/there'] }",
   "file { '/a': source => 'puppet:///modules/m/nope', ensure => absent }",
   "notify { ['a', 'b']: } if $s { Notify['a'] -> Notify['b'] } else { Notify['b'] -> Notify['a'] }",
 ])('accepts %s', (body) => {
-  expect(inClass(body, { 'modules/m/files/there': '' })).toEqual([]);
+  expect(inClass(body, { ...LAMP, 'modules/m/files/there': '' })).toEqual([]);
 });
 
 test('finds a cycle through what two classes contain, where one class includes both', () => {

@@ -115,16 +115,21 @@ export class Analyses {
   }
 
   private neededBy(summary: Summary): Summary[] {
+    const { definitions, corpus } = this.joins;
     const names = new Set<string>();
+    const functions = new Set<Summary>();
     for (const { kind, role, name } of summary.tree ? summary.mentions : []) {
       if (kind === 'class' && (role === 'use' || role === 'inherits')) names.add(name);
+      const called =
+        kind === 'function' && name.includes('::') ? definitions.find('functionDefinition', name, summary) : undefined;
+      if (called && !called.node.returnType) functions.add(called.summary);
     }
-    const { definitions, corpus } = this.joins;
     const isOfCallers = summary.tree?.kind === 'epp' && !summary.tree.parameters;
     const calls = isOfCallers ? corpus.mentions('template', summary.file.name, ['code']) : [];
     const callers = calls.flatMap(({ span }) => corpus.summaryAt(span.source.path) ?? []);
     return [
       ...callers,
+      ...functions,
       ...[...names].flatMap((name) => definitions.find('classDefinition', name, summary)?.summary ?? []),
     ];
   }

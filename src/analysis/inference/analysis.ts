@@ -45,7 +45,7 @@ export interface CallTarget {
 export interface Elsewhere {
   /** The variables of a class in another file, or of one that comes later in this file. */
   frameOf(defined: Defined<Tree.ClassDefinition>): Frame;
-  /** The type of an argument that a manifest gives to this template. */
+  /** The type of an argument that a manifest gives to this template, or of what a function's body gives. */
   typeOf(node: Tree.Expression): Type;
 }
 
@@ -55,6 +55,8 @@ export class FileAnalysis {
   readonly types = new Map<Tree.Node, Type>();
   readonly bindings = new Map<Tree.Variable, Binding>();
   readonly targets = new Map<AnyCall, CallTarget>();
+  /** What the data has for a call of `lookup`. */
+  readonly lookedUp = new Map<AnyCall, readonly Example[]>();
   /** Each comes after the one around it. */
   readonly frames: Frame[] = [];
   /** The top frame of each class whose body has been gone through. */
@@ -78,6 +80,9 @@ export class FileAnalysis {
         const binding = this.bindings.get(node);
         return binding?.kind === 'variable' ? binding.examples : [];
       }
+      case 'call':
+      case 'methodCall':
+        return this.lookedUp.get(node) ?? [];
       case 'parenthesized':
         return this.examplesOf(node.operand);
       case 'selector':

@@ -1,14 +1,15 @@
 import { resultTypeOf } from '../../functions/results.js';
 import type * as Tree from '../../syntax/index.js';
-import { ANY } from '../../types/index.js';
+import { ANY, UNDEF } from '../../types/index.js';
 import type { Type } from '../../values/rich.js';
 import type { FoundFunction } from '../project/loader.js';
 import { type AnyCall, argumentsOf, calledName, inlineEppOf } from '../summary/literals.js';
 import { bindArguments, bindParameters } from './bodies.js';
+import { typeOfData } from './data.js';
 import type { Inference } from './inference.js';
 import { lambdaArguments, resultOf } from './results.js';
-import { Frame } from './scope.js';
-import { casesOf, NEVER, union } from './values.js';
+import { Frame, MOST_EXAMPLES } from './scope.js';
+import { casesOf, NEVER, textOfType, union } from './values.js';
 
 const LEAVING: ReadonlySet<string> = new Set(['fail', 'return', 'next', 'break']);
 
@@ -31,6 +32,7 @@ export function inferCall(walker: Inference, node: AnyCall): Type {
   const signatures = defined ? [joins.annotations.signatureOf(defined.node, defined.summary)] : native?.signatures;
   analysis.targets.set(node, { found, signatures: defined?.summary.failure ? undefined : signatures });
   if (file && file.api !== 'puppet' && joins.corpus.summaryAt(file.path)?.setsVariables) walker.frame.isOpen = true;
+  if (isUnderstood && name === 'lookup' && !lambda) noteData(walker, node, args);
   if (isStandard && LEAVING.has(name)) {
     walker.flow.hasEnded = true;
     if (name === 'next' || name === 'break') walker.leavesLambda = true;
@@ -43,14 +45,36 @@ export function inferCall(walker: Inference, node: AnyCall): Type {
   );
 }
 
-function declaredResult({ joins }: Inference, { defined, native }: FoundFunction): Type {
+function declaredResult({ joins, elsewhere }: Inference, { defined, native }: FoundFunction): Type {
   if (defined) {
     // Puppet does not hold the value of `return` to the declared type.
     const returns = defined.summary.mentions.some(({ kind, name }) => kind === 'function' && name === 'return');
-    return returns ? ANY : joins.annotations.typeOf(defined.node.returnType, defined.summary);
+    if (returns || defined.summary.failure) return ANY;
+    const { returnType } = defined.node;
+    const type =
+      returnType || !defined.name.includes('::')
+        ? joins.annotations.typeOf(returnType, defined.summary)
+        : elsewhere.typeOf(defined.node);
+    return type === NEVER ? ANY : type;
   }
   const { returnTypes = [], signatures } = native ?? {};
   return returnTypes.length > 0 && returnTypes.length === signatures?.length ? union(returnTypes) : ANY;
+}
+
+/** A lookup that neither merges nor checks its result can give each value that the data has for its key. */
+function noteData(
+  { joins: { supplies }, analysis }: Inference,
+  node: AnyCall,
+  [keyType, wanted = UNDEF, merge = UNDEF]: readonly Type[],
+): void {
+  const key = keyType && textOfType(keyType);
+  const isPlain = wanted === UNDEF && (merge === UNDEF || textOfType(merge) === 'first');
+  if (!key || !isPlain || supplies.optionsOf(key).length > 0) return;
+  const values = supplies.valuesOf(key).filter(({ value, summary }) => value !== null && summary.file.holdsKeys);
+  analysis.lookedUp.set(
+    node,
+    values.slice(0, MOST_EXAMPLES).map(({ value, span }) => ({ type: typeOfData(value), span })),
+  );
 }
 
 function inferLambda(walker: Inference, node: Tree.Lambda, given: readonly Type[]): Type {

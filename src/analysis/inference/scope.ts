@@ -10,7 +10,7 @@ export interface Example {
   readonly span: Span;
 }
 
-const MOST_EXAMPLES = 16;
+export const MOST_EXAMPLES = 16;
 
 export class Variable {
   /** Each place that sets it. Empty for one that Puppet sets, such as `$title`. */

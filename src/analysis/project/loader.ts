@@ -9,6 +9,7 @@ import { findStdlibFunction, stdlibResourceSchema } from '../../functions/stdlib
 import { loadDataType } from '../../plugins/data-types.js';
 import { loadLegacyFunction } from '../../plugins/functions/legacy.js';
 import { loadModernFunction } from '../../plugins/functions/modern.js';
+import { listedValuesOf, type ValueCheck } from '../../plugins/resource-types/listed-values.js';
 import { readSchema } from '../../plugins/resource-types/schema.js';
 import type { Runtime } from '../../plugins/runtime.js';
 import { startRuntime } from '../../plugins/start.js';
@@ -37,6 +38,8 @@ export interface FoundFunction {
 /** A resource type that exists. With neither `schema` nor `defined`, its file does not load. */
 export interface FoundResourceType {
   readonly schema?: ResourceSchema | undefined;
+  /** For a type in Ruby, by attribute. */
+  readonly listedValues?: ReadonlyMap<string, ValueCheck>;
   readonly defined?: Defined<DefineDefinition> | undefined;
 }
 
@@ -82,9 +85,9 @@ export class Loader implements TypeResolver {
       if (generated)
         return { schema: quietly(() => this.layout.environment.files.parsed(parseGeneratedType, generated.path)) };
       const file = quietly(() => this.names.resourceTypeFile(name));
-      const loaded = file && quietly(() => ({ schema: this.loadResourceType(name, file.path) }));
-      if (file && !loaded) return {};
-      const schema = loaded?.schema ?? core ?? (this.layout.hasBuiltinStdlib ? stdlibResourceSchema(name) : undefined);
+      const loaded = file && quietly(() => this.loadResourceType(name, file.path));
+      if (file && (!loaded || loaded.schema)) return loaded ?? {};
+      const schema = core ?? (this.layout.hasBuiltinStdlib ? stdlibResourceSchema(name) : undefined);
       if (schema) return { schema };
     }
     const defined = this.definitions.find('defineDefinition', name, from);
@@ -111,8 +114,12 @@ export class Loader implements TypeResolver {
     return this.once(path, () => this.inRuby((runtime) => load(runtime, name, path)));
   }
 
-  loadResourceType(name: string, path: string): ResourceSchema | undefined {
-    return this.once(path, () => readSchema(this.startRuby(), name, path));
+  loadResourceType(name: string, path: string): FoundResourceType {
+    return this.once(path, () => {
+      const runtime = this.startRuby();
+      const schema = readSchema(runtime, name, path);
+      return { schema, listedValues: runtime.enter(undefined, () => listedValuesOf(runtime, name)) };
+    });
   }
 
   loadDataType(name: string, path: string): Type {

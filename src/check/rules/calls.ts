@@ -1,5 +1,5 @@
 // Calls of functions, and the templates and files that some of them name.
-import type { CallTarget } from '../../analysis/index.js';
+import type { CallTarget, Example } from '../../analysis/index.js';
 import { fitOf } from '../../analysis/inference/overlap.js';
 import { casesOf, isList, isMap, isText, union, valueOfType, valuesOfTypes } from '../../analysis/inference/values.js';
 import { type AnyCall, argumentsOf, calledName, literalText } from '../../analysis/summary/literals.js';
@@ -124,7 +124,7 @@ export function checkCall(file: FileContext, call: AnyCall, way: Way): void {
     return;
   }
   const isPlainMember = mayBeMember && args.length === 1 && !call.lambda;
-  if (!isPlainMember && !args.some(({ kind }) => kind === 'splat')) checkArguments(file, target, args, call);
+  if (!isPlainMember && !args.some(({ kind }) => kind === 'splat')) checkArguments(file, target, args, call, way);
   if (target.found.native) CALL_CHECKS.get(name)?.(file, args, call, way);
 }
 
@@ -133,6 +133,7 @@ function checkArguments(
   { found, signatures }: CallTarget,
   args: readonly Expression[],
   call: AnyCall,
+  way: Way,
 ): void {
   const { name, native } = found;
   const arity = native?.legacyArity;
@@ -149,7 +150,10 @@ function checkArguments(
   const candidates = fitting.length > 0 ? fitting : byBlock;
   for (const [i, type] of candidates.length > 0 ? types.entries() : []) {
     const subject = `'${name}' parameter '${candidates[0].names[Math.min(i, candidates[0].names.length - 1)]}'`;
-    const misfit = misfitOf(subject, union(candidates.map((signature) => typeAt(signature, i))), { type });
+    const misfit = misfitOf(subject, union(candidates.map((signature) => typeAt(signature, i))), {
+      type,
+      examples: way.length === 0 ? dataOf(file, args[i]) : [],
+    });
     if (misfit) return void file.report('wrong-type', misfit.message, args[i], misfit);
   }
   if (fitting.length > 0) return;
@@ -160,6 +164,11 @@ function checkArguments(
       ? `The function '${name}' was called with arguments it does not accept: ${types.map(shown).join(', ')}`
       : `'${name}' ${byCount.length > 0 ? blockFault(byCount, call.lambda) : countFault(signatures, args.length)}`;
   file.report('wrong-type', message, call.kind === 'methodCall' ? call.nameSpan : call.callee);
+}
+
+/** The values of Hiera's data that an argument can have. */
+function dataOf({ analysis, index }: FileContext, node: Expression): Example[] {
+  return analysis.examplesOf(node).filter(({ span }) => index.summaryAt(span.source.path)?.file.language === 'data');
 }
 
 function takesBlock({ block }: Signature, lambda: Lambda | undefined): boolean {

@@ -17,7 +17,8 @@ import { type Arguments, argumentsOfAttributes } from './attributes.js';
 import { type Body, shownReference, type Way } from './body.js';
 import { misfitOf } from './fit.js';
 import { declaredHere, isInData, isRequired, reportMissing } from './parameters.js';
-import { checkSources, checkValues } from './values.js';
+import { checkSources } from './sources.js';
+import { checkValues } from './values.js';
 
 type Declarable = Defined<Tree.ClassDefinition | Tree.DefineDefinition>;
 type Target = Omit<FoundResourceType, 'defined'> & { readonly defined?: Declarable | undefined };
@@ -40,7 +41,7 @@ export function checkResource(file: FileContext, node: Tree.Resource, body: Body
       if (defined) checkDeclaration(file, { defined }, args, extentOf(title), way);
     }
     if (found) checkDeclaration(file, found, args, extentOf(one.title), way);
-    if (found?.schema) checkValues(file, found.schema, one.title, args);
+    if (found) checkValues(file, found, one.title, args);
     if (found?.defined && node.form === 'regular')
       for (const [, title] of names) checkRepetition(file, found.defined, title, body, way);
     checkSources(file, type, args);

@@ -7,9 +7,10 @@ import { pathOfLegacyFact } from '../../inventory/files/legacy-facts.js';
 import type * as Tree from '../../syntax/index.js';
 import { extentOf, walk } from '../../syntax/index.js';
 import { withoutRoot } from '../../syntax/names.js';
-import { StructType } from '../../types/index.js';
 import type { FileContext } from '../context.js';
 import type { Edit } from '../finding.js';
+
+const ALWAYS_THERE: ReadonlySet<string> = new Set(['os', 'os.release', 'networking', 'processors']);
 
 export function isLegacyFact({ joins: { top } }: FileContext, name: string): boolean {
   return (
@@ -18,14 +19,9 @@ export function isLegacyFact({ joins: { top } }: FileContext, name: string): boo
 }
 
 /** `['os']['family']`, or a call of `dig` where a node may lack a hash on the way. It reads the same in Ruby. */
-function accessOf(file: FileContext, path: readonly string[], quote = "'"): string {
+function accessOf(path: readonly string[], quote = "'"): string {
   const quoted = path.map((key) => quote + key + quote);
-  let member = file.joins.top.facts.type.member(path[0]);
-  for (const key of path.slice(1, -1)) {
-    if (member && !member.optional)
-      member = member.type instanceof StructType ? member.type.membersByName().get(key) : undefined;
-  }
-  return member && !member.optional ? `[${quoted.join('][')}]` : `.dig(${quoted.join(', ')})`;
+  return ALWAYS_THERE.has(path.slice(0, -1).join('.')) ? `[${quoted.join('][')}]` : `.dig(${quoted.join(', ')})`;
 }
 
 /** `rewrite` is asked only where a structured fact has the very same value. */
@@ -71,7 +67,7 @@ export function reportLegacyVariable(file: FileContext, node: Tree.Variable, par
   report(file, name, node, true, (path) => {
     const quote = quoteAt(file, node, node.name);
     const { source, start, end } = spanOfName(node, node.name);
-    const text = `facts${accessOf(file, path, quote)}`;
+    const text = `facts${accessOf(path, quote)}`;
     const isBare =
       parent.kind === 'interpolation' &&
       source.text[start - 1] === '$' &&
@@ -88,7 +84,7 @@ export function reportLegacyMention(file: FileContext, { name, span, node }: Men
     const quote = /['"]/.test(source.text[start - 1]) ? source.text[start - 1] : undefined;
     if (node.kind === 'access') {
       return node.keys[0].kind === 'string' && quote
-        ? { start: node.target.end, end: node.end, text: accessOf(file, path, quote) }
+        ? { start: node.target.end, end: node.end, text: accessOf(path, quote) }
         : undefined;
     }
     const isDig = (node.kind === 'call' || node.kind === 'methodCall') && calledName(node) === 'dig';
@@ -117,7 +113,7 @@ export function reportLegacyRead(file: FileContext, read: OuterRead, bindings: r
         return mayBeLocal(file, read.name) ? undefined : { start, end, text: `facts.${path.join('.')}` };
       const quote = read.isReplaceable && quoteAt(file, read.whole, name);
       const facts = read.form === 'instance' ? '@facts' : `scope[${quote}facts${quote}]`;
-      return quote ? { start, end, text: facts + accessOf(file, path, quote) } : undefined;
+      return quote ? { start, end, text: facts + accessOf(path, quote) } : undefined;
     },
   );
 }
@@ -136,7 +132,7 @@ export function reportLegacyKey(file: FileContext, { form, whole, keys: [{ text,
   report(file, text, span, false, (path) => {
     if (form === 'interpolation') return { start: span.start, end, text: path.join('.') };
     const quote = textOf(span) === text && span.source.text[span.start - 1];
-    return quote ? { start: whole.end, end, text: accessOf(file, path, quote) } : undefined;
+    return quote ? { start: whole.end, end, text: accessOf(path, quote) } : undefined;
   });
 }
 

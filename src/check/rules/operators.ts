@@ -163,7 +163,12 @@ export function checkSelector(file: FileContext, node: Tree.Selector, way: Way):
   if (value !== undefined) return void report(`with value '${rubyToS(value)}'`, 'error');
   // Under a condition, another test may have ruled out what is left.
   const isExposed = way.length === 0 || isDeclared || casesOf(type).every(({ kind }) => kind === 'Boolean');
-  const left = finestCasesOf(rest).filter((one) => isDeclared || (one !== UNDEF && valueOfType(one) !== undefined));
+  // An undef that is given to a parameter is replaced by its default.
+  const fallback = binding?.kind === 'variable' ? binding.variable.parameter?.defaultValue : undefined;
+  const mayBeUndef = isDeclared && (!fallback || fallback.kind === 'undef');
+  const left = finestCasesOf(rest).filter((one) =>
+    one === UNDEF ? mayBeUndef : isDeclared || valueOfType(one) !== undefined,
+  );
   const [missed] = left.flatMap((one) => [valueOfType(one)].filter((one) => one !== undefined));
   const mayCover =
     missed === undefined &&

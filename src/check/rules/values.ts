@@ -1,22 +1,23 @@
-// What Puppet's own types refuse of the values that are known, and sources that no module has.
+// What resource types refuse on the agent, of the values that are known.
+import { finestCasesOf } from '../../analysis/inference/narrowing.js';
 import { valueOfType } from '../../analysis/inference/values.js';
-import { MODULE_FILE_URL } from '../../analysis/summary/manifest.js';
+import type { FoundResourceType } from '../../analysis/project/loader.js';
 import { quietly } from '../../base/errors.js';
-import { basename, dirname } from '../../base/paths.js';
-import { spellingHint } from '../../base/spelling.js';
 import { toResourceValue } from '../../calls/legacy.js';
 import { findCoreSchema } from '../../resources/core-schemas.js';
 import { namevarOf, parseTitle } from '../../resources/identity.js';
 import type { ResourceSchema } from '../../resources/schema.js';
 import { type Agent, certainRefusals, type Refusal } from '../../resources/validation/index.js';
-import type * as Tree from '../../syntax/index.js';
-import { extentOf } from '../../syntax/index.js';
+import type { Expression } from '../../syntax/index.js';
+import { UNDEF } from '../../types/index.js';
 import { capitalizeName } from '../../values/reference.js';
-import { flatten, type Value } from '../../values/value.js';
+import type { Type } from '../../values/rich.js';
+import { flatten, Hash, Rich, type Value } from '../../values/value.js';
 import type { FileContext } from '../context.js';
-import type { Arguments } from './attributes.js';
+import type { Argument, Arguments } from './attributes.js';
+import { shown } from './fit.js';
 
-/** Which of their attributes count depends on the node's own provider, and on what that can do. */
+/** Which attributes of any other type count depends on the node's own provider, and on what that can do. */
 const HAS_ONE_PROVIDER: ReadonlySet<string> = new Set(['file', 'exec']);
 
 function agentOn(system: string): Agent {
@@ -31,90 +32,117 @@ function agentOn(system: string): Agent {
 /** A resource is refused only where both of these refuse it. */
 const [LINUX, WINDOWS] = ['debian', 'windows'].map(agentOn);
 
-export function checkValues(
-  file: FileContext,
-  schema: ResourceSchema,
-  title: Tree.Expression,
-  { given, isOpen }: Arguments,
-): void {
-  const { supplies, corpus } = file.joins;
-  if (schema !== findCoreSchema(schema.name) || schema.name === 'resources') return;
-  const [text] = flatten([file.valueOf(title) ?? null]);
-  const fromTitle = (typeof text === 'string' && quietly(() => parseTitle(schema, text))) || new Map<string, Value>();
-  const parameters = new Map([...fromTitle].filter(([name]) => !isOpen && !given.has(name) && !given.has('name')));
-  const unknown = new Set(schema.keyAttributes.filter((name) => !parameters.has(name)));
-  for (const { name: written, type } of given.values()) {
-    const name = written === 'name' ? namevarOf(schema) : written;
-    const value = valueOfType(type);
-    if (value === undefined) unknown.add(name);
-    else if (value !== null) parameters.set(name, quietly(() => toResourceValue(value)) ?? value);
-    if (value !== undefined && value !== null) unknown.delete(name);
-  }
-  const isUnknown = (name: string): boolean => {
-    if (unknown.has(name) || (name === 'provider' && !parameters.has(name) && !HAS_ONE_PROVIDER.has(schema.name)))
-      return true;
-    return !parameters.has(name) && (isOpen || supplies.mayBeOverridden(schema.name, name));
-  };
-  const reference = `${capitalizeName(schema.name)}${typeof text === 'string' ? `[${text}]` : ''}`;
-  const refusalsOn = (agent: Agent): Refusal[] => certainRefusals({ reference, schema, parameters }, agent, isUnknown);
-  const onLinux = refusalsOn(LINUX);
-  const onWindows = onLinux.length > 0 ? refusalsOn(WINDOWS) : [];
-  const onBoth = onLinux.filter(({ attribute }) => onWindows.some((other) => other.attribute === attribute));
-  // Where each refuses something else, the paths show which system is meant.
-  const isForWindows = onLinux.some(({ attribute }) => attribute === 'path');
-  for (const { attribute, message } of onBoth.length > 0 || onWindows.length === 0
-    ? onBoth
-    : isForWindows
-      ? onWindows
-      : onLinux) {
-    const isOfPath = message.includes('no path was specified');
-    // A module's users often set a path for every exec.
-    const severity = isOfPath && corpus.layout.isLibrary ? 'warning' : 'error';
-    file.report('invalid-value', message, given.get(attribute ?? '')?.value ?? extentOf(title), { severity });
-  }
+/** Values that stand for all of a type: no attribute refuses each of these and takes some other. */
+function samplesOf(type: Type): Value[] {
+  const lists = finestCasesOf(type).map((one): Value[] | undefined => {
+    const value = valueOfType(one);
+    if (value !== undefined) return one === UNDEF ? [] : value instanceof Rich ? undefined : [value];
+    return one.kind === 'Integer'
+      ? [644, 0, 1, 7]
+      : one.kind === 'Hash' || one.kind === 'Struct'
+        ? [Hash.of({ a: 'a' })]
+        : undefined;
+  });
+  return lists.includes(undefined) ? [] : lists.flatMap((list) => list ?? []);
 }
 
-/** A file takes the first of its sources that exists. Any other type most likely hands its `source` to a file. */
-export function checkSources(file: FileContext, type: string, { given }: Arguments): void {
-  const argument = given.get('source');
-  const urls = flatten([(argument && valueOfType(argument.type)) ?? null]);
-  const ensure = given.get('ensure');
-  const state = ensure ? valueOfType(ensure.type) : 'present';
-  if (!argument || urls.length === 0 || state === 'absent') return;
-  const { environment } = file.index;
-  const names = urls.map((url) =>
-    typeof url === 'string' && MODULE_FILE_URL.test(url) ? url.replace(MODULE_FILE_URL, '') : undefined,
-  );
-  const exists = (name: string | undefined): boolean =>
-    name === undefined ||
-    [name, `${name}/.`, quietly(() => decodePath(name))].some(
-      (one) => one && quietly(() => environment.findFile(one) ?? null) !== null,
-    );
-  const [first = ''] = names;
-  if (names.some(exists)) return;
-  const module = file.joins.definitions.moduleFor(first.split('/')[0]);
-  const message = `Could not retrieve information from source(s) ${urls.join(', ')}`;
-  const span = extentOf(argument.value);
-  if (!module)
-    return void file.absent({
-      rule: 'unknown-file',
-      message,
-      name: `${first.split('/')[0]}::`,
-      namesModule: true,
-      span,
-      hint: () => undefined,
-    });
-  // An empty folder on the way is a submodule of git that is not checked out.
-  const steps = first.split('/').map((_, i, all) => environment.findFile(`${all.slice(0, i + 1).join('/')}/.`));
-  if (steps.some((path) => path && environment.files.list(path)?.length === 0)) return;
-  const folder = environment.findFile(`${dirname(first)}/.`);
-  const hint = spellingHint(basename(first), (folder && environment.files.list(folder)) || []);
-  file.report('unknown-file', message, span, {
+/** `refusalOf` gives the complaint about one value. */
+function checkEachValue(
+  file: FileContext,
+  { type, value }: Argument,
+  refusalOf: (value: Value) => string | undefined,
+): void {
+  const samples = samplesOf(type);
+  const message = samples.length > 0 && samples.every(refusalOf) && refusalOf(samples[0]);
+  if (!message) return;
+  const isKnown = valueOfType(type) !== undefined;
+  const hint = isKnown
+    ? undefined
+    : `The value here is of type ${shown(type)}, and each value of that type is refused.`;
+  file.report('invalid-value', message, value, {
     hint,
-    severity: type === 'file' && state !== undefined ? 'error' : 'warning',
+    severity: finestCasesOf(type).includes(UNDEF) ? 'warning' : 'error',
   });
 }
 
-function decodePath(name: string): string {
-  return name.replace(/%([\da-f]{2})/gi, (_, digits: string) => String.fromCharCode(Number.parseInt(digits, 16)));
+export function checkValues(
+  file: FileContext,
+  { schema, listedValues }: FoundResourceType,
+  title: Expression,
+  args: Arguments,
+): void {
+  if (!schema) return;
+  const [text] = flatten([file.valueOf(title) ?? null]);
+  const reference = `${capitalizeName(schema.name)}${typeof text === 'string' ? `[${text}]` : ''}`;
+  if (schema === findCoreSchema(schema.name)) {
+    const fromTitle = typeof text === 'string' ? quietly(() => parseTitle(schema, text)) : undefined;
+    if (schema.name !== 'resources') checkCoreValues(file, { schema, reference, fromTitle, title }, args);
+    return;
+  }
+  for (const argument of args.given.values()) {
+    const check = listedValues?.get(argument.name);
+    if (!check) continue;
+    checkEachValue(file, argument, (value) => {
+      const complaint = Array.isArray(value) ? undefined : check(value);
+      return complaint && `Parameter ${argument.name} failed on ${reference}: ${complaint}`;
+    });
+  }
+}
+
+interface CoreResource {
+  readonly schema: ResourceSchema;
+  readonly reference: string;
+  readonly fromTitle: ReadonlyMap<string, Value> | undefined;
+  readonly title: Expression;
+}
+
+function checkCoreValues(
+  file: FileContext,
+  { schema, reference, fromTitle, title }: CoreResource,
+  { given, isOpen }: Arguments,
+): void {
+  const { supplies, corpus } = file.joins;
+  const parameters = new Map(
+    [...(fromTitle ?? [])].filter(([name]) => !isOpen && !given.has(name) && !given.has('name')),
+  );
+  const unknown = new Map<string, Argument>();
+  for (const argument of given.values()) {
+    const name = argument.name === 'name' ? namevarOf(schema) : argument.name;
+    const value = valueOfType(argument.type);
+    if (value === undefined) unknown.set(name, argument);
+    else if (value !== null) parameters.set(name, quietly(() => toResourceValue(value)) ?? value);
+  }
+  const isUnknown = (name: string): boolean =>
+    !parameters.has(name) &&
+    (isOpen ||
+      unknown.has(name) ||
+      schema.keyAttributes.includes(name) ||
+      (name === 'provider' && !HAS_ONE_PROVIDER.has(schema.name)) ||
+      supplies.mayBeOverridden(schema.name, name));
+  const refusals = (): Refusal[] =>
+    refusalsEverywhere((agent) => certainRefusals({ reference, schema, parameters }, agent, isUnknown));
+  for (const { attribute, message } of refusals()) {
+    // A module's users often set a path for every exec.
+    const lacksPath =
+      schema.name === 'exec' && !parameters.has('path') && /^(|refresh|unless|onlyif)$/.test(attribute ?? '');
+    const severity = lacksPath && corpus.layout.isLibrary ? 'warning' : 'error';
+    file.report('invalid-value', message, given.get(attribute ?? '')?.value ?? title, { severity });
+  }
+  for (const [name, argument] of unknown) {
+    checkEachValue(file, argument, (value) => {
+      parameters.set(name, value);
+      const refusal = refusals().find(({ attribute }) => attribute === name);
+      parameters.delete(name);
+      return refusal?.message;
+    });
+  }
+}
+
+function refusalsEverywhere(refusalsOn: (agent: Agent) => Refusal[]): Refusal[] {
+  const onLinux = refusalsOn(LINUX);
+  const onWindows = onLinux.length > 0 ? refusalsOn(WINDOWS) : [];
+  const onBoth = onLinux.filter(({ attribute }) => onWindows.some((other) => other.attribute === attribute));
+  if (onBoth.length > 0 || onWindows.length === 0) return onBoth;
+  // Where each refuses something else, the path shows which system is meant.
+  return onLinux.some(({ attribute }) => attribute === 'path') ? onWindows : onLinux;
 }

@@ -24,7 +24,11 @@ export function checkVariable(file: FileContext, node: Tree.Variable, parent: Tr
   if (binding?.kind === 'variable' && file.analysis.uncertain.has(node)) reportUncertain(file, node, binding.variable);
   if (!binding || binding.kind === 'variable') return;
   if (binding.kind === 'opaque') checkInOpenTemplate(file, node.name, node);
-  else if (binding.kind === 'top' && isLegacyFact(file, withoutRoot(node.name)))
+  else if (
+    binding.kind === 'top' &&
+    isLegacyFact(file, withoutRoot(node.name)) &&
+    !setElsewhere(file, binding.frame, node.name)
+  )
     reportLegacyVariable(file, node, parent);
   else reportUnknown(file, node.name, binding, node, 'puppet');
 }
@@ -103,11 +107,7 @@ function reportUnknown(
     const near =
       spellingHint(leaf, frame ? namesIn(frame) : [], isInstance ? '@' : '$') ??
       nearGlobal(file, leaf, written.slice(0, -leaf.length));
-    const later =
-      frame &&
-      file.analysis.frames.flatMap((other) =>
-        isInside(other, frame) ? (other.variables.get(leaf)?.definitions ?? []) : [],
-      )[0];
+    const later = setElsewhere(file, frame, leaf);
     const { hasInventory, classified } = file.joins.top.facts;
     const isSure = (near !== undefined || later !== undefined) && frame !== undefined;
     const mayBeMeant = (how !== 'puppet' && how.isGuarded) || !classified || (!frame && !hasInventory);
@@ -151,10 +151,13 @@ function namesIn(frame: Frame): string[] {
   return frame.chain().flatMap(({ variables }) => [...variables.keys()]);
 }
 
-/** Whether two frames belong to one body. */
-function isInside(a: Frame, b: Frame): boolean {
-  const bodyOf = (frame: Frame): Frame | undefined => frame.chain().find(({ node }) => node.kind !== 'lambda');
-  return bodyOf(a) === bodyOf(b);
+/** Where the same body sets a variable that this frame does not see. That one is more likely meant than a fact. */
+function setElsewhere({ analysis }: FileContext, frame: Frame | undefined, name: string): Span | undefined {
+  const bodyOf = (one: Frame): Frame | undefined => one.chain().find(({ node }) => node.kind !== 'lambda');
+  const others = frame
+    ? analysis.frames.filter((other) => other.variables.has(name) && bodyOf(other) === bodyOf(frame))
+    : [];
+  return others[0]?.variables.get(name)?.definitions[0];
 }
 
 /** A short name is near to too many others. */
