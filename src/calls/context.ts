@@ -1,7 +1,9 @@
 // What a function may ask of its caller. The evaluator supplies it, and never hands out a scope or itself.
+
 import type { Host } from '../base/host.js';
 import type { NameMap } from '../base/name-map.js';
 import type { Source, Span } from '../base/source.js';
+import type { Witness } from '../base/witness.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
@@ -25,6 +27,9 @@ export interface PuppetFunction {
   /** Lets a Deferred value be checked against a parameter's type. */
   accepts?(args: readonly Value[]): boolean;
   readonly isStub?: true;
+  readonly isBuiltin?: true;
+  /** The same in two compiles only for the same code. Without it, no call that comes to this function is reused. */
+  readonly identity?: string | undefined;
   call(context: CallContext, args: Value[], block: Callable | undefined): Value;
   /** As `call`, but it may give undefined for a missing key, which is quicker than to throw `KEY_NOT_FOUND`. */
   callAsBackend?(context: CallContext, args: Value[]): Value | undefined;
@@ -75,6 +80,7 @@ export interface CompileContext {
   readonly identities: Identities;
   /** The server's own facts, where the project gives them. */
   readonly facter: Hash | undefined;
+  readonly reuse?: Witness | undefined;
   /** Undefined without an inventory. */
   readonly queries: Queries | undefined;
   readonly observer?: TemplateObserver | undefined;
@@ -99,10 +105,14 @@ export interface ScopeView {
   readonly sourceKind: 'class' | 'define' | 'node';
   /** The class, define instance or node that this scope belongs to. */
   readonly resource: ResourceView;
+  /** The same object for each view of one body. */
+  readonly owner: object;
   /** Takes any variable name, without `$`. Undefined where it is not set, with no warning. */
   find(name: string): Value | undefined;
   /** A variable without `::` that is set and not undef: what a template's `@name` reads. */
   findLocal(name: string): Value | undefined;
+  /** The name of a fact such as `foo-bar`, which a template reads as `@foo_bar`. */
+  oddlyNamed(plainName: string): string | undefined;
   /** As `$name` does: an unset variable is an error or a warning, as the settings say. */
   get(name: string): Value;
   /** As an assignment does: a second one is an error. */

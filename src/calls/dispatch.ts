@@ -1,3 +1,4 @@
+import { serialOf } from '../base/serials.js';
 import {
   findSignature,
   parseSignature,
@@ -40,12 +41,17 @@ export function returning(returns: string, builtin: Builtin): TypedBuiltin {
 }
 
 class BuiltinFunction implements PuppetFunction {
+  readonly isBuiltin = true;
   readonly name: string;
   private parsed: Signature[] | undefined = undefined;
   private readonly runs: Implementation[] = [];
 
   constructor(private readonly builtin: TypedBuiltin) {
     this.name = builtin.name;
+  }
+
+  get identity(): string {
+    return serialOf(this.builtin);
   }
 
   get returnTypes(): Type[] {

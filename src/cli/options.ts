@@ -22,6 +22,8 @@ export interface ProjectFlags {
   strict?: boolean;
   setting?: Pairs;
   legacyFacts?: boolean;
+  reuse?: boolean;
+  checkReuse?: boolean;
   stub?: Pairs;
   seed?: string;
   eyamlPlaceholders?: boolean;
@@ -65,6 +67,10 @@ export function addProjectOptions(command: Command): Command {
     .option('--eyaml-placeholders', 'give placeholders for encrypted values, so that no key is needed')
     .option('--eyaml-override <key=value>', 'the value of one encrypted Hiera key', pair)
     .option('--path-map <from=to>', 'the folder that stands for an absolute path in the code', pair)
+    .option('--no-reuse', 'run each function and template anew for every node')
+    .addOption(
+      new Option('--check-reuse', 'run what could be reused too, and fail where it differs').conflicts('reuse'),
+    )
     .optionsGroup('The sandbox:')
     .option('--allow-exec', 'let the code run commands; --allow-exec=PATH allows one program')
     .addOption(new Option('--allow-program <path>').argParser(repeated).hideHelp())
@@ -152,6 +158,7 @@ export function projectOptionsOf(directory: string | undefined, flags: ProjectFl
     legacyFacts: flags.legacyFacts,
     stubs: valuesOf(flags.stub, (text) => parseJson(new Source('', text), { kind: 'input' })),
     seed: flags.seed,
+    reuse: flags.reuse === false ? false : flags.checkReuse ? 'check' : undefined,
     eyamlPlaceholders: flags.eyamlPlaceholders,
     eyamlOverrides: valuesOf(flags.eyamlOverride, (text) => text),
     pathMap: flags.pathMap && Object.fromEntries(flags.pathMap),

@@ -7,6 +7,7 @@ import type { Catalog, CatalogResource, Edge } from '../catalog/catalog.js';
 import type { Settings } from '../environment/settings.js';
 import { strayJump } from '../evaluator/code.js';
 import type { Codebase, Site } from '../evaluator/loading/codebase.js';
+import type { ReuseMode } from '../evaluator/reuse/reuse.js';
 import { Run, type StepObserver, type Stub } from '../evaluator/run.js';
 import type { EyamlOptions } from '../hiera/index.js';
 import type { Queries } from '../inventory/index.js';
@@ -41,6 +42,7 @@ export interface CompileInput {
   readonly profiler?: Profiler | undefined;
   readonly onStep?: StepObserver | undefined;
   readonly surroundings?: Surroundings | undefined;
+  readonly reuse?: ReuseMode | undefined;
 }
 
 export interface LogEntry extends Place {
@@ -166,6 +168,7 @@ function attempt<T extends object>(
       onStep,
       profiler,
       surroundings,
+      reuse: input.reuse,
     });
     underWay.set(codebase, run);
     // V8 puts a function that is written straight into a property in the old generation, where it would keep the whole compile alive.

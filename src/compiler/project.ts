@@ -101,6 +101,11 @@ export class Project {
     return this.codebase.environment;
   }
 
+  /** How many calls were answered from a record, were recorded, or were refused for each reason. */
+  get reuseCounts(): ReadonlyMap<string, number> {
+    return this.codebase.records.counts;
+  }
+
   /** Undefined without an inventory, and in a worker. */
   get fleet(): Fleet | undefined {
     const { inventory, catalogs, legacyFacts } = this.options;
@@ -176,6 +181,7 @@ export class Project {
     this.nodes = new Nodes(options, machine, () => this.fleetAccess);
     files.forget(paths);
     this.codebase = this.codebaseIn(files);
+    this.codebase.forgetCalls();
   }
 
   /** Holds work that is no compile, such as a query, to the same time limit. */
@@ -220,6 +226,7 @@ export class Project {
       stubs: request.stubs ?? this.stubs,
       eyaml: { placeholders: options.eyamlPlaceholders, overrides: namedValues(options.eyamlOverrides) },
       seed: options.seed,
+      reuse: options.reuse,
       // A node of a fleet is compiled several times, and must export the same each time.
       entropy: options.entropy === undefined || options.inventory ? options.entropy : freshEntropy(),
       variables: new Map(Object.entries(options.env ?? {})),

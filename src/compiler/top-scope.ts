@@ -2,6 +2,7 @@
 
 import { PUPPET_VERSION } from '../base/version.js';
 import type { Run } from '../evaluator/run.js';
+import { RESERVED_VARIABLES } from '../evaluator/scope.js';
 import { bindVariable } from '../evaluator/variables.js';
 import { mapLeaves } from '../values/nested.js';
 import { deepCopy, Hash, Rich, type Value } from '../values/value.js';
@@ -21,7 +22,7 @@ export interface NodeData {
   readonly serverFacts?: Hash | undefined;
 }
 
-export function fillTopScope({ top, environment, identities }: Run, node: NodeData): void {
+export function fillTopScope({ top, environment, identities, reuse }: Run, node: NodeData): void {
   const facts = Hash.of(
     node.verbatimFacts ? {} : { clientcert: node.name, clientversion: PUPPET_VERSION, clientnoop: false },
   );
@@ -41,6 +42,7 @@ export function fillTopScope({ top, environment, identities }: Run, node: NodeDa
   variables.set('trusted', trustedData(node));
   variables.set('server_facts', serverFacts.set('environment', environment.name));
   variables.set('facts', facts);
+  for (const name of RESERVED_VARIABLES) reuse?.noteFrozen(variables.get(name));
 }
 
 function trustedData({ name, trustedExtensions, trustedExternal }: NodeData): Hash {

@@ -1,6 +1,6 @@
 import { PupcError } from '../base/errors.js';
 import { spellingHint } from '../base/spelling.js';
-import type { Value } from '../values/value.js';
+import { keyOf, type Value } from '../values/value.js';
 import { DEFAULT_SETTINGS } from './default-settings.js';
 
 export type Strictness = 'off' | 'warning' | 'error';
@@ -41,6 +41,11 @@ export class Settings {
     if (typeof standard === 'number' && /^\d+$/.test(value)) return Number(value);
     if (depth > 10) throw new PupcError(`The setting '${name}' refers to itself`, { kind: 'input' });
     return value.replace(/\$(\w+)/g, (whole, other: string) => String(this.get(other, depth + 1) ?? whole));
+  }
+
+  /** The same for equal settings. */
+  get key(): string {
+    return keyOf([...this.given]);
   }
 
   names(): string[] {

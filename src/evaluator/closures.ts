@@ -1,7 +1,9 @@
 // Lambdas, and functions written in Puppet.
+
 import { watchMemory } from '../base/memory.js';
 import { NameMap, type Shape, shapeOf } from '../base/name-map.js';
 import { oncePer } from '../base/once-per.js';
+import { serialOf } from '../base/serials.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import { Jump } from '../calls/control.js';
 import type { Block, Expression, FunctionDefinition, Parameter } from '../syntax/index.js';
@@ -10,6 +12,7 @@ import { Callable, type CallableParameter, type Type } from '../values/rich.js';
 import type { Value } from '../values/value.js';
 import { type Code, failure, via } from './code.js';
 import { compileBlock, compileExpression } from './expressions/compile.js';
+import { isConstant } from './expressions/type-names.js';
 import { ParameterList } from './parameters.js';
 import type { Run } from './run.js';
 import { Frame, RESERVED_VARIABLES, type Scope } from './scope.js';
@@ -164,9 +167,17 @@ const routineOf = oncePer(
   (node: FunctionDefinition) => new Routine(node.name, node.parameters, node.returnType, node.body),
 );
 
+/** Empty where a type holds a variable, which is read before the function has a frame and so goes unrecorded. */
+const identityOf = oncePer((node: FunctionDefinition) =>
+  [node.returnType, ...node.parameters.map(({ type }) => type)].every((type) => !type || isConstant(type))
+    ? serialOf(node)
+    : '',
+);
+
 /** A function written in Puppet. It runs in the top scope. */
 export class LanguageFunction implements PuppetFunction {
   readonly name: string;
+  readonly identity: string | undefined;
   private readonly routine: Routine;
 
   constructor(
@@ -174,6 +185,7 @@ export class LanguageFunction implements PuppetFunction {
     private readonly run: Run,
   ) {
     this.name = definition.name;
+    this.identity = identityOf(definition) || undefined;
     this.routine = routineOf(definition);
   }
 

@@ -9,6 +9,7 @@ import { rubyToS } from '../values/printing.js';
 import type { Value } from '../values/value.js';
 import type { Definition } from './definition.js';
 import { hintForClass, hintForType } from './loading/hints.js';
+import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 
 export function declareResources(
@@ -80,6 +81,12 @@ export function includeClasses(scope: Scope, definitions: readonly Definition[])
   }
   for (const resource of added) resource.evaluate();
   return started.concat(added);
+}
+
+export function hasStarted({ classScopes, reuse }: Run, name: string): boolean {
+  const has = classScopes.get(name)?.resource.type === 'Class';
+  reuse?.note({ kind: 'started class', name }, has);
+  return has;
 }
 
 export function findClassOrFail({ run }: Scope, name: string): Definition {

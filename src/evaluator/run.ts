@@ -23,6 +23,8 @@ import { Functions } from './loading/functions.js';
 import { ResourceTypes } from './loading/resource-types.js';
 import { Types } from './loading/types.js';
 import type { Observer } from './observer.js';
+import type { Reuse, ReuseMode } from './reuse/reuse.js';
+import { reuseFor, watchedHost } from './reuse/units.js';
 import { Scope } from './scope.js';
 import { Secrecy } from './secrecy.js';
 import { CallSite } from './views/call-site.js';
@@ -48,6 +50,7 @@ export interface RunSetup {
   readonly facter: Hash | undefined;
   readonly identities: Identities;
   readonly surroundings?: Surroundings | undefined;
+  readonly reuse?: ReuseMode | undefined;
 }
 
 /** The state of one compile. Nothing here outlives it. */
@@ -59,11 +62,10 @@ export class Run implements CompileContext {
   readonly environment: Environment;
   readonly settings: Settings;
   readonly nodeName: string;
-  readonly queries: Queries | undefined;
   readonly profiler: Profiler | undefined;
   readonly onStep: StepObserver | undefined;
   readonly identities: Identities;
-  readonly draft: DraftCatalog;
+  readonly reuse: Reuse | undefined;
   readonly top: Scope;
   /** The scope of each class and node whose body has started. */
   readonly classScopes = new Map<string, Scope>();
@@ -71,7 +73,6 @@ export class Run implements CompileContext {
   readonly functions: Functions;
   readonly types: Types;
   readonly resourceTypes: ResourceTypes;
-  readonly lookups: Lookups;
   /** The calls under way, outermost first. */
   readonly calls: Span[] = [];
   /** The match under way, for the error where it never ends. */
@@ -80,6 +81,9 @@ export class Run implements CompileContext {
   observer: Observer | undefined = undefined;
   readonly accumulator = new Accumulator();
   readonly secrecy = new Secrecy(this);
+  private readonly ownDraft: DraftCatalog;
+  private readonly ownLookups: Lookups;
+  private readonly ownQueries: Queries | undefined;
   private ruby: Plugins | undefined = undefined;
   private readonly warned = new Set<string | Span | undefined>();
 
@@ -87,17 +91,20 @@ export class Run implements CompileContext {
     const { codebase, settings, surroundings, eyaml, identities } = setup;
     this.identities = identities;
     const ownHost = { ...setup.host, noteSecret: (text: string) => this.secrecy.note(text) };
-    const host = surroundings?.hostFor(ownHost) ?? ownHost;
+    this.reuse = reuseFor(this);
+    const host = this.reuse
+      ? watchedHost(ownHost, this.reuse, settings.get('log_level'))
+      : (surroundings?.hostFor(ownHost) ?? ownHost);
     this.isOpenVox = setup.isOpenVox;
     this.host = host;
     this.codebase = codebase;
     this.environment = codebase.environment;
     this.settings = settings;
     this.nodeName = setup.nodeName;
-    this.queries = setup.queries && this.secrecy.watching(setup.queries);
+    this.ownQueries = setup.queries && this.secrecy.watching(setup.queries);
     this.onStep = setup.onStep;
     this.profiler = setup.profiler;
-    this.draft = new DraftCatalog(host.limits, (error) => this.strictly(error));
+    this.ownDraft = new DraftCatalog(host.limits, (error) => this.strictly(error));
     this.definitions = new Definitions(this);
     this.functions = new Functions(this, setup.stubs);
     this.types = new Types(this, setup.site);
@@ -108,7 +115,7 @@ export class Run implements CompileContext {
     main.origin = origin;
     this.top = new Scope(this, main, origin, undefined);
     const warnOnce = (key: string, message: string, span?: Span): void => this.warnOnce(key, message, span);
-    this.lookups = new Lookups({
+    this.ownLookups = new Lookups({
       host,
       environment: this.environment,
       settings,
@@ -123,6 +130,22 @@ export class Run implements CompileContext {
     return this.setup.facter;
   }
 
+  // No record of a call holds what these three give.
+  get draft(): DraftCatalog {
+    this.reuse?.refuse('the catalog');
+    return this.ownDraft;
+  }
+
+  get lookups(): Lookups {
+    this.reuse?.refuse('a lookup');
+    return this.ownLookups;
+  }
+
+  get queries(): Queries | undefined {
+    this.reuse?.refuse('a query');
+    return this.ownQueries;
+  }
+
   get plugins(): Plugins {
     this.ruby ??= new Plugins(this.codebase.plugins, () => new CallSite(this.top, undefined), this.setup.surroundings);
     return this.ruby;
@@ -133,6 +156,7 @@ export class Run implements CompileContext {
   }
 
   callStack(): readonly Span[] {
+    this.reuse?.refuse('the call stack');
     return this.calls.toReversed();
   }
 
@@ -143,15 +167,21 @@ export class Run implements CompileContext {
     this.calls.push(span);
   }
 
+  hasWarned(key: string | Span): boolean {
+    const has = this.warned.has(key);
+    if (has) this.reuse?.noteWarned(key);
+    return has;
+  }
+
   warnOnce(key: string, message: string, span?: Span): void {
-    if (this.warned.has(key)) return;
+    if (this.hasWarned(key)) return;
     this.warned.add(key);
     this.host.log('warning', message, span);
   }
 
   /** Once for each place in the source. */
   warnAt(span: Span | undefined, message: string): void {
-    if (this.warned.has(span ?? message)) return;
+    if (this.hasWarned(span ?? message)) return;
     this.warned.add(span ?? message);
     this.host.log('warning', message, span);
   }

@@ -103,6 +103,7 @@ export class Scope implements Declarer {
 
   matchGroup(index: number): Value {
     const { match, run } = this;
+    if (!match) run.reuse?.refuse("the caller's last match");
     if (!match) return this.next?.matchGroup(index) ?? null;
     return run.secrecy.groupOf(match, run.identities.fresh(match[index] ?? null));
   }

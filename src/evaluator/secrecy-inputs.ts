@@ -11,6 +11,10 @@ export interface Call {
   readonly args: readonly Value[];
 }
 
+export interface Rendering extends Call {
+  readonly text: string;
+}
+
 /** Comments, and the heredoc of a legacy function's `doc`. */
 const RUBY_PROSE = /^[ \t]*#.*|\bdoc\W{1,6}<<[-~]?['"]?(\w+)[\s\S]*?^[ \t]*\1\b/gm;
 

@@ -10,7 +10,7 @@ import { concatenate, isText, type Text } from '../values/strings.js';
 import { Hash, type Value } from '../values/value.js';
 import { LanguageFunction } from './closures.js';
 import type { Run } from './run.js';
-import { type Call, codeOf, textsIn } from './secrecy-inputs.js';
+import { type Call, codeOf, type Rendering, textsIn } from './secrecy-inputs.js';
 
 /** They hand values on unchanged, fetch them from elsewhere, count them, or run code that is followed by itself. */
 const MAKES_NO_TEXT = new Set(
@@ -27,9 +27,8 @@ const SHORTEST_PART = 4;
 const SHORTEST_NUMBER = 4;
 const LARGE_COLLECTION = 16;
 
-interface Rendering extends Call {
-  readonly text: string;
-}
+const isFollowed = (called: PuppetFunction): boolean =>
+  MAKES_NO_TEXT.has(called.name) || called instanceof LanguageFunction;
 
 export class Secrecy {
   /** Rises with each step that meets a secret. While it is 0 there is nothing to follow. */
@@ -47,6 +46,11 @@ export class Secrecy {
   private readonly matched = new WeakMap<object, Text>();
 
   constructor(private readonly run: Run) {}
+
+  /** Whether `derive` has anything to do. A call that is recorded may be reused by a compile that has secrets. */
+  get isAttentive(): boolean {
+    return this.activity > 0 || this.run.reuse?.isRecording === true;
+  }
 
   /** Takes text that was decrypted, wrapped in Sensitive or unwrapped. */
   note(text: string): void {
@@ -78,6 +82,7 @@ export class Secrecy {
 
   /** A match is mostly only a test, so its groups are looked at when they are read. */
   noteMatch(groups: object, subject: Text): void {
+    if (this.run.reuse?.isRecording) this.run.reuse.noteExamined([subject]);
     if (this.activity > 0) this.matched.set(groups, subject);
   }
 
@@ -113,8 +118,13 @@ export class Secrecy {
   /** `mark` is the length that `heard` had before the call. */
   afterCall(mark: number, called: PuppetFunction, args: Value[], block: Callable | undefined, result: Value): void {
     const { name } = called;
-    if (isText(result) && TEMPLATES.has(name)) this.renderings.push({ name, args, text: String(result) });
-    if (this.activity > 0 && result !== null && typeof result !== 'boolean') {
+    if (isText(result) && TEMPLATES.has(name))
+      this.noteRendering({ name, args: args.filter(isText), text: String(result) });
+    const mayHoldText = result !== null && typeof result !== 'boolean';
+    const { reuse } = this.run;
+    if (mayHoldText && reuse?.isRecording && !isFollowed(called))
+      reuse.noteExamined(block ? args.slice(0, 1).filter(isText) : [...args, ...this.heard.slice(mark)]);
+    if (this.activity > 0 && mayHoldText) {
       const [subject] = args;
       const wrapped = name === 'new' && result instanceof Sensitive ? textsIn(result) : [];
       for (const text of wrapped) if (this.composed.has(text)) this.insist(text);
@@ -125,6 +135,16 @@ export class Secrecy {
     if (this.heard.length > mark) this.heard.length = mark;
   }
 
+  noteRendering(rendering: Rendering): void {
+    this.renderings.push(rendering);
+    this.run.reuse?.noteRendering(rendering);
+  }
+
+  /** Whether what is made from this text would be followed. */
+  follows(text: string): boolean {
+    return this.pieces.has(text) || this.holdsSecret(text);
+  }
+
   /** An error may quote a part of what a parser or a template was given. */
   afterFailure(
     mark: number,
@@ -133,6 +153,7 @@ export class Secrecy {
     block: Callable | undefined,
     error: PupcError,
   ): void {
+    this.run.reuse?.refuse('an error');
     const inputs = [...args, ...this.heard.splice(mark)];
     if (this.activity === 0 || !this.isOpaque(called, args, block)) return;
     const derivation = this.derivationFrom(textsIn(inputs), false, undefined);
@@ -142,6 +163,7 @@ export class Secrecy {
 
   /** Notes what is secret in a result. */
   derive<T extends Value>(inputs: readonly Value[], result: T, call?: Call): T {
+    if (!call) this.run.reuse?.noteExamined(inputs);
     if (this.activity === 0) return result;
     const isOfPieces = this.pieces.size > 0 && this.isOfPieces(inputs[0]);
     if (!isOfPieces && !inputs.some((input) => this.holdsSecret(input))) return result;
@@ -162,7 +184,7 @@ export class Secrecy {
 
   /** A block or an inline template is followed by itself, but for a string that it is made to go through. */
   private isOpaque(called: PuppetFunction, [subject]: Value[], block: Callable | undefined): boolean {
-    if (MAKES_NO_TEXT.has(called.name) || called instanceof LanguageFunction) return false;
+    if (isFollowed(called)) return false;
     return (!block && called.name !== 'inline_epp') || (isText(subject) && this.holdsSecret(subject));
   }
 

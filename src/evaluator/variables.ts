@@ -3,6 +3,7 @@
 import { BoundedCache } from '../base/bounded-cache.js';
 import { PupcError } from '../base/errors.js';
 import { interned } from '../base/interning.js';
+import { oncePer } from '../base/once-per.js';
 import type { Span } from '../base/source.js';
 import { spellingHint } from '../base/spelling.js';
 import { withoutRoot } from '../syntax/names.js';
@@ -108,6 +109,18 @@ export function visibleVariable(scope: Scope, name: string): Value | undefined {
     }
   }
   return undefined;
+}
+
+const oddNames = oncePer(({ top }: Run) => {
+  const names = [...visibleVariables(top).keys()].filter((name) => /\W/.test(name));
+  return new Map(names.map((name) => [name.replace(/\W/g, '_'), name]));
+});
+
+/** The name of a fact such as `foo-bar`, by the one under which a template has it. */
+export function oddlyNamed(run: Run, plainName: string): string | undefined {
+  const name = oddNames(run).get(plainName);
+  run.reuse?.note({ kind: 'odd name', name: plainName }, name);
+  return name;
 }
 
 export function ownVariables(scope: Scope, visible = new Map<string, Value>()): Map<string, Value> {

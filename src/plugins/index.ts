@@ -1,12 +1,15 @@
 // Puppet's Ruby API: functions, resource types and ERB templates.
+
 import { BoundedCache } from '../base/bounded-cache.js';
 import type { Remembered } from '../base/file-store.js';
 import { sealedHost } from '../base/sealed-host.js';
 import { Source } from '../base/source.js';
 import type { CallContext, PuppetFunction } from '../calls/context.js';
 import type { ResourceSchema } from '../resources/schema.js';
+import { diskOf } from '../ruby/core/io/disk.js';
 import { unicodeText } from '../ruby/core/string/transcoding.js';
 import { forgetCaches, loadFile, parseTemplate, RString, type Template } from '../ruby/index.js';
+import { Purity } from '../ruby/runtime/purity.js';
 import type { EncodedText } from '../text/encodings.js';
 import type { Type } from '../values/rich.js';
 import type { Text } from '../values/strings.js';
@@ -14,6 +17,7 @@ import { loadDataType } from './data-types.js';
 import { loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { registeredFunction } from './functions/registered.js';
+import { PURE_METHODS, patchesOf } from './purity.js';
 import { readSchema } from './resource-types/schema.js';
 import { typeNamed } from './resource-types/type.js';
 import type { Runtime } from './runtime.js';
@@ -99,6 +103,25 @@ export class Plugins {
     return this.loading((runtime) => unicodeText(runtime, new RString(text, encoding)));
   }
 
+  /** How this compile's Ruby differs from a new one. Undefined where that cannot be said. */
+  get patches(): string | undefined {
+    return patchesOf(this.runtime);
+  }
+
+  /** How many methods Ruby code has called. */
+  get calls(): number {
+    return this.started?.calls ?? 0;
+  }
+
+  describeConstant(name: string): string | undefined {
+    return this.runtime.purity?.constants.describe(name);
+  }
+
+  /** Asks as Ruby's `File.exist?` does. */
+  isMissing(path: string): boolean {
+    return diskOf(this.runtime).kind(path) === undefined;
+  }
+
   /** Compiled Ruby outlives the compile, and would keep it alive through its caches. */
   end(): void {
     if (this.started) forgetCaches();
@@ -113,6 +136,11 @@ export class Plugins {
     if (!this.started) {
       const top = this.topContext();
       const runtime = this.surroundings?.rubyFor(top.compile) ?? startRuntime(top.compile, top.compile.identities);
+      const { reuse } = top.compile;
+      if (reuse) {
+        runtime.purity = new Purity(runtime, reuse, PURE_METHODS, runtime.bridge.strings);
+        runtime.forgetMethods();
+      }
       runtime.enter(top, () => runtime.bridge.freezeFacts(top.scope));
       this.started = runtime;
       for (const name of this.awaitedTypes) this.adoptResourceType(name);

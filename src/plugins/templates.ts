@@ -16,7 +16,6 @@ import {
   strOrNil,
   type Template,
   toS,
-  type VM,
 } from '../ruby/index.js';
 import { isUndef } from '../values/rich.js';
 import type { Text } from '../values/strings.js';
@@ -29,12 +28,6 @@ import { type Runtime, runtimeOf } from './runtime.js';
 const WRAPPER = 'Puppet::Parser::TemplateWrapper';
 
 const asIvar = (name: string): string => `@${name.replace(/\W/g, '_')}`;
-
-/** Facts such as `foo-bar`, by the instance variable that each becomes. */
-function oddlyNamedVariables(vm: VM): Map<string, string> {
-  const names = [...runtimeOf(vm).context.atTopScope().scope.variables().keys()];
-  return new Map(names.filter((name) => /\W/.test(name)).map((name) => [asIvar(name), name]));
-}
 
 /** Puppet copies every visible variable into the template. This fetches those that the template reads. */
 class TemplateWrapper extends RObject {
@@ -51,13 +44,17 @@ class TemplateWrapper extends RObject {
     this.setBefore = runtime.compileState(variablesSetByRuby).length;
   }
 
+  override get isOfOneCall(): boolean {
+    return true;
+  }
+
   override getIvar(ivar: string): RValue | undefined {
     const known = this.ivars?.get(ivar);
     if (known !== undefined) return known;
     let name: string | undefined = ivar.slice(1);
     let value = this.variable(name);
     if (value === undefined) {
-      name = this.runtime.compileState(oddlyNamedVariables).get(ivar);
+      name = this.context.scope.oddlyNamed(name);
       if (name === undefined) return undefined;
       value = this.variable(name);
     }

@@ -18,6 +18,7 @@ import { Binary, Type } from '../../values/rich.js';
 import { isText, textLike, unboxed } from '../../values/strings.js';
 import { flatten, Hash, type Integer, isInteger, type Value } from '../../values/value.js';
 import { type Code, failure, generalTypeOf, locate } from '../code.js';
+import { readingNarrowly } from '../reuse/paths.js';
 import type { Scope } from '../scope.js';
 import { compileExpression } from './compile.js';
 import { coerceNumber, readNumber } from './numbers.js';
@@ -38,7 +39,7 @@ export function compileAccess(node: Access): Code {
       throw locate(thrown, node);
     }
   };
-  return isConstant(node) ? keepingType(code) : code;
+  return isConstant(node) ? keepingType(code) : readingNarrowly(node, code);
 }
 
 // `Class[Foo]` is a mistake of its own, whether or not there is a type Foo.
@@ -83,6 +84,7 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
 /** As a parameter, `Resource['nosuch', 'a']` is `Class[A]`. */
 function takeUnknownForClass(type: Value, { run }: Scope): void {
   if (!(type instanceof ResourceType) || type.resourceType === undefined || type.title === undefined) return;
+  run.reuse?.refuse('the catalog');
   if (/^(class|node|component)$/i.test(type.resourceType) || run.resourceTypes.find(withoutRoot(type.resourceType)))
     return;
   type.reference = new ResourceReference('Class', type.title);

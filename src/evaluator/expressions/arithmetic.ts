@@ -47,7 +47,7 @@ export function compileArithmetic(node: Arithmetic): Code {
     try {
       const { secrecy } = scope.run;
       const result = step(node, left, right, scope) ?? calculate(node, left, right, scope);
-      return secrecy.activity > 0 && isNumeric(result) ? secrecy.derive([left, right], result) : result;
+      return secrecy.isAttentive && isNumeric(result) ? secrecy.derive([left, right], result) : result;
     } catch (thrown) {
       throw locate(thrown, node);
     }

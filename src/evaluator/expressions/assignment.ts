@@ -13,8 +13,10 @@ import { compileExpression } from './compile.js';
 export function compileVariable(node: Variable): Code {
   const name = interned(node.name);
   const reader = readerOf(name);
+  const isGroup = /^\d+$/.test(name);
   const read: Code = (scope) => {
     const value = reader(scope);
+    if (!isGroup) scope.run.reuse?.noteVariable(scope, name, 'code', value);
     return value === undefined ? unknownVariable(scope, name, node) : value;
   };
   if (!isPlainName(name)) return read;

@@ -68,6 +68,7 @@ function invoke(
   try {
     run.enter(node);
     if (node.kind === 'methodCall' && args[0] instanceof Rich) {
+      if (args[0] instanceof LookupContext) run.reuse?.refuse("a backend's context");
       const result = callMethodOf(args, name, block);
       if (result !== undefined) return args[0] instanceof LookupContext ? result : run.secrecy.derive(args, result);
     }
@@ -75,8 +76,7 @@ function invoke(
     if (!found) throw failure(`Unknown function: '${name}'.`, node, run.functions.hintFor(name));
     const site = new CallSite(scope, node);
     const result =
-      run.profiler && !block ? measure(run.profiler, found, site, name, args) : found.call(site, args, block);
-    run.secrecy.afterCall(mark, found, args, block, result);
+      run.profiler && !block ? measure(run.profiler, found, site, name, args) : site.invoke(found, args, block);
     if (typeof result === 'string' || Array.isArray(result))
       checkValueSize(run.host.limits, result.length, 'The result');
     return result;
@@ -95,7 +95,7 @@ function callMethodOf([receiver, ...args]: Value[], name: string, block: Callabl
 }
 
 function measure(profiler: Profiler, found: PuppetFunction, site: CallSite, name: string, args: Value[]): Value {
-  return profiler.measure(...activityOf(name, args), () => found.call(site, args, undefined));
+  return profiler.measure(...activityOf(name, args), () => site.invoke(found, args, undefined));
 }
 
 function activityOf(name: string, [first]: Value[]): [Activity, string] {

@@ -9,6 +9,7 @@ import { type CodeFile, type FunctionFile, NameRules } from '../../environment/n
 import { PluginCache } from '../../plugins/index.js';
 import type { ResourceSchema } from '../../resources/schema.js';
 import { type EppTemplate, type Program, parseManifest } from '../../syntax/index.js';
+import { Records } from '../reuse/records.js';
 import { TypeTable } from './type-table.js';
 
 /** The site manifest, or the code that replaces it. */
@@ -24,6 +25,8 @@ const TEXTS_KEPT = 200;
 /** What the compiles of one environment share. Nothing here depends on a node. */
 export class Codebase {
   readonly names: NameRules;
+  /** Replaced when any file changes. */
+  records = new Records();
   private pluginCache: PluginCache | undefined = undefined;
   private readonly moduleTypes = new TypeTable();
   private readonly siteFiles = new Map<'site', Remembered<Site>>();
@@ -56,6 +59,10 @@ export class Codebase {
         environment.siteManifestFiles().flatMap((path) => environment.files.parsed(parseManifest, path) ?? []),
       ),
     );
+  }
+
+  forgetCalls(): void {
+    this.records = new Records();
   }
 
   inlineTemplate(text: string, parse: () => EppTemplate): EppTemplate {

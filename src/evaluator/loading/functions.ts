@@ -42,7 +42,15 @@ export class Functions {
   /** `caller` matters only where several modules have a function of the name. */
   find(written: string, caller?: Span): PuppetFunction | undefined {
     const known = this.known.get(written);
-    if (known) return known;
+    const { reuse } = this.run;
+    if (!reuse) return known ?? this.seek(written, caller);
+    const found = known ?? reuse.loading(() => this.seek(written, caller));
+    if (!known && this.contested.has(written)) reuse.refuse('a function that several modules have');
+    reuse.noteFunction(written, found);
+    return found;
+  }
+
+  private seek(written: string, caller: Span | undefined): PuppetFunction | undefined {
     const chosen = this.contested.get(written)?.get(caller?.source);
     if (chosen) return chosen;
     const name = plainName(written);

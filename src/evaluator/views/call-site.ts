@@ -3,11 +3,13 @@ import type { Host } from '../../base/host.js';
 import type { Span } from '../../base/source.js';
 import type { CallContext, CatalogView, CompileContext, PuppetFunction, ScopeView } from '../../calls/context.js';
 import type { HieraHost } from '../../hiera/index.js';
+import type { Plugins } from '../../plugins/index.js';
 import type { TypeContext } from '../../types/index.js';
 import type { Callable, Type } from '../../values/rich.js';
 import type { Text } from '../../values/strings.js';
 import type { Hash, Value } from '../../values/value.js';
 import { renderEppFile, renderEppText } from '../epp.js';
+import { isUnit, reusingCall } from '../reuse/units.js';
 import type { Scope } from '../scope.js';
 import { CatalogFromScope } from './catalog-view.js';
 import { ScopeForHiera } from './hiera-host.js';
@@ -37,6 +39,7 @@ export class CallSite implements CallContext, TypeContext {
   }
 
   get hieraHost(): HieraHost {
+    this.from.run.reuse?.refuse('a lookup');
     return new ScopeForHiera(this.from, this.span);
   }
 
@@ -50,15 +53,24 @@ export class CallSite implements CallContext, TypeContext {
 
   call(name: string, args: Value[], block?: Callable): Value {
     const found = this.findFunction(name);
-    if (found) {
-      const { secrecy } = this.from.run;
-      const mark = secrecy.heard.length;
-      const result = found.call(this, args, block);
-      secrecy.afterCall(mark, found, args, block, result);
-      return secrecy.hear(result);
-    }
+    if (found) return this.from.run.secrecy.hear(this.invoke(found, args, block));
     const hint = this.from.run.functions.hintFor(name);
     throw new PupcError(`Unknown function '${name}'`, { rubyClass: 'ArgumentError', hint });
+  }
+
+  /** Calls a function, unless an earlier call's result holds. */
+  invoke(found: PuppetFunction, args: Value[], block: Callable | undefined): Value {
+    const { reuse } = this.from.run;
+    if (!reuse || !isUnit(found, block)) return this.perform(found, args, block);
+    return reusingCall(reuse, found, args, this.from, this.span, () => this.perform(found, args, block));
+  }
+
+  private perform(found: PuppetFunction, args: Value[], block: Callable | undefined): Value {
+    const { secrecy } = this.from.run;
+    const mark = secrecy.heard.length;
+    const result = found.call(this, args, block);
+    secrecy.afterCall(mark, found, args, block, result);
+    return result;
   }
 
   findFunction(name: string): PuppetFunction | undefined {
@@ -74,6 +86,7 @@ export class CallSite implements CallContext, TypeContext {
   }
 
   atParentScope(): CallContext | undefined {
+    this.from.run.reuse?.refuse("the caller's scope");
     return this.from.parent && new CallSite(this.from.parent, this.span);
   }
 
@@ -82,14 +95,21 @@ export class CallSite implements CallContext, TypeContext {
   }
 
   renderEppText(text: string, parameters: Hash | undefined): Value {
+    this.from.run.reuse?.refuse('inline_epp');
     return renderEppText(this.from, text, parameters, this.span);
   }
 
   renderErbFile(path: string): Text {
-    return this.from.run.plugins.renderErbFile(path, this);
+    return this.ruby.renderErbFile(path, this);
   }
 
   renderErbText(text: string): Text {
-    return this.from.run.plugins.renderErbText(text, this);
+    return this.ruby.renderErbText(text, this);
+  }
+
+  private get ruby(): Plugins {
+    const { run } = this.from;
+    if (run.reuse?.isRecording) run.reuse.askAboutRuby();
+    return run.plugins;
   }
 }

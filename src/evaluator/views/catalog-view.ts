@@ -6,7 +6,7 @@ import { Parameters } from '../../resources/parameter.js';
 import type { Resource } from '../../resources/resource.js';
 import { plainName } from '../../syntax/names.js';
 import { ResourceReference } from '../../values/reference.js';
-import { declareResource, declareResources, findClassOrFail, includeClasses } from '../declare.js';
+import { declareResource, declareResources, findClassOrFail, hasStarted, includeClasses } from '../declare.js';
 import type { Run } from '../run.js';
 import type { Scope } from '../scope.js';
 
@@ -21,6 +21,9 @@ export class CatalogFromScope implements CatalogView {
   }
 
   include(names: readonly string[]): ResourceView[] {
+    // To include a class that has started changes nothing, and many functions do it.
+    if (this.run.reuse?.isRecording && !names.every((name) => hasStarted(this.run, name)))
+      this.run.reuse.refuse('the catalog');
     // `::` names the main class, which has always started.
     const others = names.includes('') ? names.filter((name) => name !== '') : names;
     const definitions = others.map(
@@ -65,7 +68,8 @@ export class CatalogFromScope implements CatalogView {
   }
 
   hasDefinition(kind: DefinitionKind, name: string): boolean {
-    const { definitions, resourceTypes } = this.run;
+    const { definitions, resourceTypes, reuse } = this.run;
+    reuse?.refuse('the catalog');
     if (kind === 'class') return name === '' || definitions.findClass(name) !== undefined;
     return (kind === 'define' ? definitions.findDefine(name) : resourceTypes.find(name)?.schema) !== undefined;
   }

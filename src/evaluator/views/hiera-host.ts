@@ -3,6 +3,7 @@ import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import type { BackendFunction, HieraHost } from '../../hiera/index.js';
 import type { TypeContext } from '../../types/index.js';
 import type { Value } from '../../values/value.js';
+import { reusingBackend } from '../reuse/units.js';
 import type { Scope } from '../scope.js';
 import { findVariable, whyUndefined } from '../variables.js';
 import { CallSite } from './call-site.js';
@@ -34,7 +35,7 @@ export class ScopeForHiera implements HieraHost {
   findBackend(name: string): BackendFunction | undefined {
     const context = new CallSite(this.scope, this.span);
     const found = context.findFunction(name);
-    return found && new Backend(found, context);
+    return found && new Backend(found, context, this.scope);
   }
 }
 
@@ -42,6 +43,7 @@ class Backend implements BackendFunction {
   constructor(
     private readonly found: PuppetFunction,
     private readonly context: CallContext,
+    private readonly scope: Scope,
   ) {}
 
   get returnTypes(): PuppetFunction['returnTypes'] {
@@ -49,7 +51,10 @@ class Backend implements BackendFunction {
   }
 
   call(args: Value[]): Value | undefined {
-    const { found, context } = this;
-    return found.callAsBackend ? found.callAsBackend(context, args) : found.call(context, args, undefined);
+    const { found, context, scope } = this;
+    if (!found.callAsBackend) return found.call(context, args, undefined);
+    const { reuse } = scope.run;
+    if (!reuse) return found.callAsBackend(context, args);
+    return reusingBackend(reuse, found, args, scope, context.span, () => found.callAsBackend?.(context, args));
   }
 }

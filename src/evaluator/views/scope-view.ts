@@ -3,10 +3,12 @@ import type { DefaultsDecider, ResourceView, ScopeView } from '../../calls/conte
 import { capitalizeName } from '../../values/reference.js';
 import type { Value } from '../../values/value.js';
 import type { Definition } from '../definition.js';
+import type { Sight } from '../reuse/questions.js';
 import { Frame, type Scope } from '../scope.js';
 import {
   bindVariable,
   findVariable,
+  oddlyNamed,
   ownVariables,
   unknownVariable,
   visibleVariable,
@@ -25,38 +27,58 @@ export class VariablesOfScope implements ScopeView {
     return this.scope;
   }
 
+  /** The scope, for anything that a record of a call does not hold. */
+  private get whole(): Scope {
+    this.scope.run.reuse?.refuse("the caller's scope");
+    return this.scope;
+  }
+
+  private get exposedWhole(): Scope {
+    this.whole.run.accumulator.expose();
+    return this.scope;
+  }
+
+  get owner(): object {
+    return this.scope.resource;
+  }
+
   get moduleName(): string | undefined {
-    return this.scope.origin.moduleName || undefined;
+    return this.whole.origin.moduleName || undefined;
   }
 
   get sourceName(): string {
-    return this.scope.origin.name;
+    return this.whole.origin.name;
   }
 
   get sourceSpan(): Span | undefined {
-    return (this.scope.resource.code as Definition | undefined)?.node;
+    return (this.whole.resource.code as Definition | undefined)?.node;
   }
 
   get sourceKind(): 'class' | 'define' | 'node' {
-    const { type } = this.scope.resource;
+    const { type } = this.whole.resource;
     return type === 'Class' ? 'class' : type === 'Node' ? 'node' : 'define';
   }
 
   get resource(): ResourceView {
-    return this.scope.resource;
+    return this.whole.resource;
   }
 
   find(name: string): Value | undefined {
-    if (/^\d+$/.test(name) && !this.scope.match) return this.scope.matchGroup(Number(name)) ?? undefined;
-    return this.read(name, findVariable(this.exposed, name));
+    if (/^\d+$/.test(name) && !this.whole.match) return this.scope.matchGroup(Number(name)) ?? undefined;
+    return this.read(name, 'code', findVariable(this.exposed, name));
   }
 
   findLocal(name: string): Value | undefined {
-    return this.read(name, visibleVariable(this.exposed, name));
+    return this.read(name, 'template', visibleVariable(this.exposed, name));
   }
 
-  private read(name: string, value: Value | undefined): Value | undefined {
-    const { observer, secrecy } = this.scope.run;
+  oddlyNamed(plainName: string): string | undefined {
+    return oddlyNamed(this.scope.run, plainName);
+  }
+
+  private read(name: string, sight: Sight, value: Value | undefined): Value | undefined {
+    const { observer, secrecy, reuse } = this.scope.run;
+    reuse?.noteVariable(this.scope, name, sight, value);
     if (value !== undefined) observer?.read(name, this.scope, value);
     return secrecy.hear(value);
   }
@@ -67,44 +89,44 @@ export class VariablesOfScope implements ScopeView {
   }
 
   set(name: string, value: Value): void {
-    bindVariable(this.scope, name, value);
+    bindVariable(this.whole, name, value);
     this.scope.run.observer?.wrote(name, this.scope);
   }
 
   overwrite(name: string, value: Value): void {
-    this.scope.run.top.own.variables.set(name, value);
+    this.whole.run.top.own.variables.set(name, value);
   }
 
   variables(): Map<string, Value> {
-    const variables = visibleVariables(this.exposed);
+    const variables = visibleVariables(this.exposedWhole);
     if (this.scope.run.secrecy.activity > 0) this.scope.run.secrecy.hear([...variables.values()]);
     return variables;
   }
 
   ownVariables(): Map<string, Value> {
-    return ownVariables(this.exposed);
+    return ownVariables(this.exposedWhole);
   }
 
   binds(name: string): boolean {
-    return this.scope.frame.variables.has(name);
+    return this.whole.frame.variables.has(name);
   }
 
   withLocals<T>(variables: ReadonlyMap<string, Value>, body: () => T): T {
-    const frame = new Frame(this.scope.frame);
+    const frame = new Frame(this.whole.frame);
     for (const [name, value] of variables) frame.variables.set(name, value);
     return this.scope.within(frame, body);
   }
 
   defaultsFor(type: string): ReadonlyMap<string, Value> {
-    const defaults = this.scope.defaults.lookUp(capitalizeName(type)) ?? [];
+    const defaults = this.whole.defaults.lookUp(capitalizeName(type)) ?? [];
     return new Map(Array.from(defaults, ([name, { value }]) => [name, value]));
   }
 
   decideDefaults(decide: DefaultsDecider): void {
-    this.scope.defaults.decideBy(decide, this.scope.origin);
+    this.whole.defaults.decideBy(decide, this.scope.origin);
   }
 
   describe(): string {
-    return `Scope(${this.scope.resource.reference})`;
+    return `Scope(${this.whole.resource.reference})`;
   }
 }

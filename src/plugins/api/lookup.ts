@@ -53,10 +53,22 @@ class RubyData extends ForeignData {
 
 const [, , fileData] = member('cached_file_data');
 const [, , notFound] = member('not_found');
-const PLAIN_MEMBERS = 'module_name interpolate cache cache_all cache_has_key cached_value cached_entries explain';
+const [, , hasKey] = member('cache_has_key');
+const PLAIN_MEMBERS = 'module_name interpolate cache cache_all cached_value cached_entries explain';
 
 const contextMethods: Methods<Context> = {
   ...Object.fromEntries(PLAIN_MEMBERS.split(' ').map((name) => [name, member(name)])),
+  cache_has_key: [
+    0,
+    MANY,
+    (vm, self, args, block) => {
+      const [key] = args;
+      const has = hasKey(vm, self, args, block);
+      if (has === false && key instanceof RString) vm.purity?.witness.noteCacheProbe(key.text);
+      else vm.touch("a backend's cache");
+      return has;
+    },
+  ],
   environment_name: [0, 0, (_vm, { target }) => symbol(String(target.callMember('environment_name', [], undefined)))],
   cached_file_data: [
     0,

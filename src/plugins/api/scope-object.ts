@@ -2,7 +2,7 @@
 // Puppet has one for a whole class, define or node, so those of one body share their identity and instance variables.
 
 import { entryOf } from '../../base/tables.js';
-import type { CallContext, ResourceView } from '../../calls/context.js';
+import type { CallContext } from '../../calls/context.js';
 import { MANY, type Methods, type RClass, RObject, type VM } from '../../ruby/index.js';
 import { runtimeOf } from '../runtime.js';
 import { ReaderHandle } from './reader-handle.js';
@@ -18,14 +18,14 @@ class Identity extends RObject {
   singleton: RClass | undefined = undefined;
 }
 
-const newIdentities = (): Map<ResourceView, Identity> => new Map();
+const newIdentities = (): Map<object, Identity> => new Map();
 
 class ScopeHandle extends ReaderHandle<CallContext> {
   readonly identity: Identity;
 
   constructor(vm: VM, context: CallContext) {
     super(vm, SCOPE, context, VARIABLES);
-    this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.resource, () => new Identity());
+    this.identity = entryOf(runtimeOf(vm).compileState(newIdentities), context.scope.owner, () => new Identity());
     this.identity.ivars ??= new Map();
     this.ivars = this.identity.ivars;
     if (this.identity.singleton) this.klass = this.identity.singleton;

@@ -1,5 +1,6 @@
 // In Puppet, manifests and Ruby share their objects. Here each side has its own, kept in step.
 
+import type { Witness } from '../../base/witness.js';
 import type { ScopeView } from '../../calls/context.js';
 import type { Jump } from '../../calls/control.js';
 import { LookupContext } from '../../hiera/index.js';
@@ -15,6 +16,7 @@ import {
   type RValue,
   symbol,
 } from '../../ruby/index.js';
+import { US_ASCII } from '../../text/encodings.js';
 import { type Identities, isShared } from '../../values/identities.js';
 import { type Callable, DEFAULT, RubySymbol } from '../../values/rich.js';
 import { isText } from '../../values/strings.js';
@@ -37,6 +39,7 @@ class Link implements Change, Watcher, Twin {
 
   changing(object: RObject): void {
     const { bridge } = this;
+    bridge.witness?.refuse('a change to a value of the manifest');
     if (object !== this.container) bridge.strings.changing(object);
     if (isShared(this.values)) bridge.identities.noteChangeOfShared();
     else bridge.note(this);
@@ -74,6 +77,10 @@ export class Bridge {
     readonly identities: Identities,
   ) {
     this.strings = new StringBridge(runtime, identities);
+  }
+
+  get witness(): Witness | undefined {
+    return this.runtime.purity?.witness;
   }
 
   freezeFacts(top: ScopeView): void {
@@ -210,6 +217,7 @@ export class Bridge {
   }
 
   private fillArray(values: Value[], array: RArray): Value[] {
+    if (array.klass || array.ivars || array.frozen) this.witness?.noteUnusual(values);
     values.length = 0;
     for (const item of array.items) values.push(this.memberToPuppet(array, item));
     return values;
@@ -218,6 +226,8 @@ export class Bridge {
   private fillHash(values: Hash, hash: RHash): Hash {
     if (hash.byIdentity) throw this.runtime.unsupported('hash that compares by identity as a Puppet value');
     if (values.size > 0) for (const key of [...values.keys()]) values.delete(key);
+    if (hash.klass || hash.ivars || hash.frozen || hash.defaultProc || hash.defaultValue !== null || hash.byIdentity)
+      this.witness?.noteUnusual(values);
     const { list } = hash;
     for (let i = 0; i < list.length; i++) {
       const entry = list[i];
@@ -231,6 +241,7 @@ export class Bridge {
     if (!(value instanceof RString)) return this.convert(value);
     const link = container.watcher as Link;
     const text = this.strings.toPuppet(value, link);
+    if (value.encoding === US_ASCII || value.klass) this.witness?.noteUnusual(link.values);
     if (value.watcher !== link && !value.frozen) link.hearsOfAll = false;
     return text;
   }

@@ -16,6 +16,7 @@ export class StringBridge implements Watcher {
   ) {}
 
   changing(string: RObject): void {
+    this.vm.touch('a change to a value of the manifest');
     if (string instanceof RString && !this.inPuppet.has(string)) this.identities.noteChangeOfText(string.text);
     if (string.watcher === this) string.watcher = undefined;
   }

@@ -2,6 +2,7 @@
 
 import { argumentError, isRescuable, PupcError } from '../../base/errors.js';
 import { LOG_LEVELS } from '../../base/host.js';
+import type { Span } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
 import {
@@ -24,12 +25,14 @@ import {
   toS,
   type VM,
 } from '../../ruby/index.js';
+import { placeOfCode } from '../../ruby/runtime/own-constants.js';
 import type { Value } from '../../values/value.js';
 import { findOnLoadPath } from '../api/load-path.js';
 import { callFunction, contextOf } from '../api/scope.js';
 import { SCOPE, scopeObject } from '../api/scope-object.js';
 import { legacyArgumentsToRuby, legacyResultToPuppet, withoutUndef } from '../bridge/copies.js';
 import { handle } from '../bridge/wrappers.js';
+import { withPatches } from '../purity.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
 import { type MethodDefinition, methodDefinitions } from './method-definitions.js';
 
@@ -142,6 +145,8 @@ function autoload(vm: VM, name: string): Registered | undefined {
 
 class LegacyFunction implements PuppetFunction {
   private readonly method: string;
+  private span: Span | undefined = undefined;
+  private code: string | undefined = undefined;
 
   constructor(
     private readonly runtime: Runtime,
@@ -149,6 +154,16 @@ class LegacyFunction implements PuppetFunction {
     private readonly registered: Registered,
   ) {
     this.method = `real_function_${name}`;
+  }
+
+  /** Another file may have replaced the function since it was loaded. */
+  get identity(): string | undefined {
+    const { runtime, registered } = this;
+    const span = runtime.classNamed(SCOPE).findMethod(this.method)?.body.span;
+    if (span !== this.span)
+      this.code = span && `${placeOfCode(span)} ${registered.arity} ${registered.isRvalue} ${this.name}`;
+    this.span = span;
+    return withPatches(runtime, this.code);
   }
 
   get legacyArity(): number {

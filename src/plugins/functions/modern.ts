@@ -1,4 +1,5 @@
 // Puppet's 4.x function API: Puppet::Functions.create_function.
+
 import { argumentError, type PupcError } from '../../base/errors.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import {
@@ -31,8 +32,9 @@ import { callFunction, contextOf } from '../api/scope.js';
 import { scopeObject } from '../api/scope-object.js';
 import { withClassAsType } from '../api/types.js';
 import { type Handle, handle } from '../bridge/wrappers.js';
+import { describeClass, withPatches } from '../purity.js';
 import { type Runtime, runtimeOf } from '../runtime.js';
-import { type Dispatch, readDispatch, readLocalTypes, untypedDispatch } from './signatures.js';
+import { type Dispatch, describeDispatch, readDispatch, readLocalTypes, untypedDispatch } from './signatures.js';
 
 const BASE = 'Puppet::Pops::Functions::Function';
 const LOADER = 'Puppet::Pops::Loader::RubyFunctionInstantiator';
@@ -120,6 +122,7 @@ function dispatchFromRuby(vm: VM, instance: RValue, scope: RValue, args: RValue[
 
 export class ModernFunction implements PuppetFunction {
   readonly name: string;
+  private readonly code: string | undefined;
 
   constructor(
     private readonly runtime: Runtime,
@@ -129,6 +132,14 @@ export class ModernFunction implements PuppetFunction {
     private readonly hasOwnCall: boolean,
   ) {
     this.name = definition.name;
+    const klass = runtime.dispatchClass(instance);
+    const methods = runtime.purity && describeClass(runtime, klass);
+    this.code = methods && `${this.name} ${methods} ${definition.dispatches.map(describeDispatch)}`;
+    runtime.purity?.adopt(klass);
+  }
+
+  get identity(): string | undefined {
+    return withPatches(this.runtime, this.code);
   }
 
   get returnTypes(): Type[] {

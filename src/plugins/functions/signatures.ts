@@ -210,6 +210,12 @@ export function readDispatch(vm: VM, body: RProc, options: DispatchOptions): Dis
   return { method, signature, returns: draft.returns, injections: draft.injections, describesMismatch };
 }
 
+/** The same for two dispatches that take the same calls to the same method. */
+export function describeDispatch({ method, signature, returns, injections, describesMismatch }: Dispatch): string {
+  const { types, min, max, block } = signature;
+  return `${method}(${types}) ${min} ${max} ${block?.optional} ${returns} ${injections} ${describesMismatch}`;
+}
+
 /** Each alias as a name and the text of its type. */
 export function readLocalTypes(vm: VM, body: RProc): [string, string][] {
   const builder = handle<[string, string][]>(vm, 'Puppet::Functions::LocalTypeAliasesBuilder', []);

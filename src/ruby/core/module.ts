@@ -21,7 +21,7 @@ import {
   type VM,
 } from '../api.js';
 import { ProcBody, ScriptBody } from '../interpreter/routine.js';
-import { NativeBody } from '../object/method.js';
+import { AccessorBody } from '../object/method.js';
 import { Nesting } from '../runtime/frame.js';
 import { refuseIfClassLacks } from '../runtime/missing.js';
 import {
@@ -97,7 +97,15 @@ function changeVisibility(module: RModule, args: RValue[], visibility: Visibilit
 }
 
 function reader(ivar: string): NativeMethod {
-  return [0, 0, (_vm, self) => (self instanceof RObject ? (self.getIvar(ivar) ?? null) : null)];
+  return [
+    0,
+    0,
+    (vm, self) => {
+      if (!(self instanceof RObject)) return null;
+      vm.purity?.usingVariablesOf(self);
+      return self.getIvar(ivar) ?? null;
+    },
+  ];
 }
 
 function writer(ivar: string): NativeMethod {
@@ -106,6 +114,7 @@ function writer(ivar: string): NativeMethod {
     1,
     (vm, self, [value]) => {
       if (!(self instanceof RObject) || self.frozen) throw vm.frozenError(self);
+      vm.purity?.usingVariablesOf(self);
       self.setIvar(ivar, value);
       return value;
     },
@@ -120,7 +129,7 @@ function attributes(reads: boolean, writes: boolean): ModuleMethod {
       const defined: RValue[] = [];
       const define = (name: string, method: NativeMethod): void => {
         const visibility = visibilityHere(self);
-        addMethod(self, name, new NativeBody(method), visibility === 'module_function' ? 'private' : visibility);
+        addMethod(self, name, new AccessorBody(method), visibility === 'module_function' ? 'private' : visibility);
         defined.push(symbol(name));
       };
       for (const name of args.map((arg) => asName(vm, arg))) {

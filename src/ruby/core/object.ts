@@ -14,6 +14,7 @@ import {
   RModule,
   RObject,
   type RProc,
+  RString,
   type RValue,
   str,
   symbol,
@@ -25,6 +26,7 @@ import {
 import { NativeBody } from '../object/method.js';
 import { Nesting } from '../runtime/frame.js';
 import { callMissing, noMethodError, refuseIfLacking } from '../runtime/missing.js';
+import { isFrozen } from '../runtime/purity.js';
 import { undefinedMethodError } from '../runtime/reflection.js';
 import { evalSource, evaluateIn, RBinding } from './binding.js';
 import { asModule, defineFromCallable, methodNames } from './module.js';
@@ -106,7 +108,7 @@ function duplicate(vm: VM, value: RValue, isClone: boolean, freeze?: RValue): RV
   copy.klass = value.klass?.real;
   if (isClone || value instanceof RModule) copySingleton(value, copy);
   vm.send(copy, isClone ? 'initialize_clone' : 'initialize_dup', [value]);
-  if (isClone && truthy(freeze ?? value.frozen)) copy.freeze();
+  if (isClone && truthy(freeze ?? isFrozen(vm, value))) copy.freeze();
   return copy;
 }
 
@@ -171,7 +173,16 @@ const objectMethods: Methods = {
       return str(vm.addressed(self, guardRecursion(vm, 'inspect', self, ' ...', show)));
     },
   ],
-  freeze: [0, 0, (_vm, self) => (self instanceof RObject ? self.freeze() : self)],
+  freeze: [
+    0,
+    0,
+    (vm, self) => {
+      if (!(self instanceof RObject)) return self;
+      // A value of the manifest would differ from its equals in a way that no record shows.
+      if (self.watcher && !self.frozen && !(self instanceof RString)) vm.purity?.patch(undefined);
+      return self.freeze();
+    },
+  ],
   'frozen?': [
     0,
     0,

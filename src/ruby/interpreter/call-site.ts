@@ -27,6 +27,7 @@ export class CallSite implements InlineCache {
   call(frame: Frame, receiver: RValue, args: RValue[], block?: RProc): RValue {
     const { vm } = frame;
     frame.at = this.span;
+    vm.calls++;
     const klass = vm.dispatchClass(receiver);
     if (klass !== this.klass || vm.methodVersion !== this.version)
       return this.search(frame, klass, receiver, args, block);

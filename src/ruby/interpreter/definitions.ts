@@ -117,6 +117,8 @@ function compileBody(
 ): (frame: Frame, module: RModule) => RValue {
   const scope = new Scope(outer.unit, 'module', label, node.locals);
   const code = scope.compile(node.body);
-  return ({ vm, nesting }, module) =>
-    runFrame(new Frame(vm, scope, module, scope.newLocals(), undefined, new Nesting(module, nesting)), code);
+  return ({ vm, nesting }, module) => {
+    vm.touch('the body of a class');
+    return runFrame(new Frame(vm, scope, module, scope.newLocals(), undefined, new Nesting(module, nesting)), code);
+  };
 }

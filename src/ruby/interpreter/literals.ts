@@ -201,7 +201,13 @@ function compileSource(node: RegexNode, scope: Scope): TextCode {
   if (node instanceof N.RegularExpressionNode) return () => textOf(node.unescaped);
   const text = compileParts(node.parts, scope);
   const once = (): { text?: string } => ({});
-  return node.isOnce() ? (frame) => (frame.vm.state(once).text ??= text(frame)) : text;
+  if (!node.isOnce()) return text;
+  return (frame) => {
+    frame.vm.touch('a pattern that is made once');
+    const made = frame.vm.state(once);
+    made.text ??= text(frame);
+    return made.text;
+  };
 }
 
 function compileRange(node: N.RangeNode, scope: Scope): Code {

@@ -2,7 +2,8 @@
 import type * as N from '@ruby/prism/src/nodes.js';
 import { PupcError } from '../../base/errors.js';
 import { limitExceeded } from '../../base/limits.js';
-import type { Span } from '../../base/source.js';
+import { oncePer } from '../../base/once-per.js';
+import type { Source, Span } from '../../base/source.js';
 import { RHash } from '../object/hash.js';
 import type { Method, MethodBody } from '../object/method.js';
 import type { RModule } from '../object/module.js';
@@ -106,6 +107,7 @@ function noteKeywords(args: RValue[]): void {
 }
 
 export class ScriptBody implements MethodBody {
+  readonly isPlainScript = true;
   forwardsKeywords = false;
 
   constructor(
@@ -128,6 +130,7 @@ export class ScriptBody implements MethodBody {
   invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
     const { code, signature } = this.routine.compiled ?? this.routine.compile();
     const { scope } = this.routine;
+    vm.purity?.running(method.owner);
     const frame = new Frame(vm, scope, self, scope.newLocals(), undefined, this.nesting);
     frame.method = method;
     frame.block = block;
@@ -212,6 +215,16 @@ export class BlockProc extends RProc {
   }
 }
 
+const readsLastMatch = oncePer(({ text }: Source) => /\$[1-9~&`'+]|last_match|\$[A-Z_]*MATCH/.test(text));
+
+/** Whether each run of a proc starts afresh. It shares the variables and the last match of the code around it. */
+function keepsNothing(proc: RProc): boolean {
+  if (!(proc instanceof BlockProc)) return false;
+  for (let frame: Frame | undefined = proc.outer; frame; frame = frame.outer)
+    if (frame.code.names.length > 0 || frame.block) return false;
+  return !readsLastMatch(proc.span.source);
+}
+
 /** What `define_method` makes of a proc. */
 export class ProcBody implements MethodBody {
   forwardsKeywords = false;
@@ -230,9 +243,11 @@ export class ProcBody implements MethodBody {
     return this.proc.span;
   }
 
-  invoke(_vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
+  invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue {
     if (this.forwardsKeywords) noteKeywords(args);
     const { proc } = this;
+    if (vm.purity?.witness.isRecording && !keepsNothing(proc)) vm.touch('the variables around a block');
+    vm.purity?.running(method.owner);
     return proc instanceof BlockProc ? proc.callAsMethod(self, args, block, method) : proc.call(args, block);
   }
 }

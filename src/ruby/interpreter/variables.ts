@@ -36,29 +36,42 @@ export function local(node: Named & { depth: number }, scope: Scope): Variable {
 export function instanceVariable(node: Named, scope: Scope): Variable {
   const { location } = node;
   const name = interned(node.name);
+  const holder = ({ self, vm }: Frame): RObject | undefined => {
+    if (!(self instanceof RObject)) return undefined;
+    vm.purity?.usingVariablesOf(self);
+    return self;
+  };
   return {
-    read: ({ self }) => (self instanceof RObject ? (self.getIvar(name) ?? null) : null),
-    peek: ({ self }) => (self instanceof RObject ? self.getIvar(name) : undefined),
+    read: (frame) => holder(frame)?.getIvar(name) ?? null,
+    peek: (frame) => holder(frame)?.getIvar(name),
     write: (frame, value) => {
-      const { self } = frame;
-      if (self instanceof RObject && !self.frozen) return self.setIvar(name, value);
+      const self = holder(frame);
+      if (self && !self.frozen) return self.setIvar(name, value);
       frame.at = scope.span(location);
-      throw frame.vm.frozenError(self);
+      throw frame.vm.frozenError(frame.self);
     },
   };
 }
 
 const globalOf = (vm: VM, name: string): unknown => vm.globals.get(name);
 
+/** These belong to the method that made the match. */
+const OF_LAST_MATCH = /^\$[~&`'+]$/;
+
 export function globalVariable({ name }: Named): Variable {
+  const isLasting = !OF_LAST_MATCH.test(name);
   const peek = ({ vm }: Frame): RValue | undefined => {
     vm.reads?.note(globalOf, vm, name);
+    if (isLasting) vm.touch('a global variable');
     return readGlobal(vm, name);
   };
   return {
     read: (frame) => peek(frame) ?? null,
     peek,
-    write: (frame, value) => writeGlobal(frame.vm, name, value),
+    write: ({ vm }, value) => {
+      vm.touch('a global variable');
+      writeGlobal(vm, name, value);
+    },
   };
 }
 
@@ -66,6 +79,7 @@ export function classVariable({ name, location }: Named, scope: Scope): Variable
   const span = scope.span(location);
   const holder = (frame: Frame): RModule => {
     frame.at = span;
+    frame.vm.touch('a class variable');
     for (let level = frame.nesting; level.outer; level = level.outer) {
       const { module } = level;
       if (module && !level.isBorrowed && !(module instanceof RClass && module.attached)) return module;
@@ -84,12 +98,27 @@ class ConstantCache implements InlineCache {
   from: Nesting | RModule | undefined = undefined;
   value: RValue = null;
   version = -1;
+  private isFixed = true;
+
+  constructor(private readonly name: string) {}
+
+  /** Takes what a search has found. */
+  seen<T extends RValue | undefined>({ vm }: Frame, value: T): T {
+    if (vm.purity?.isFixed(this.name, value) === false) vm.purity.reading(this.name, value);
+    return value;
+  }
+
+  kept({ vm }: Frame): RValue {
+    if (!this.isFixed) vm.purity?.reading(this.name, this.value);
+    return this.value;
+  }
 
   keep(frame: Frame, from: Nesting | RModule, value: RValue): RValue {
     if (!this.from) noteFilled(this);
     this.from = from;
     this.value = value;
     this.version = frame.vm.constantVersion;
+    this.isFixed = frame.vm.purity?.isFixed(this.name, value) ?? true;
     return value;
   }
 
@@ -107,17 +136,17 @@ function refuseIfLackingHere(nesting: Nesting, name: string): void {
 
 export function constant({ name, location }: Named, scope: Scope): Variable {
   const span = scope.span(location);
-  const cache = new ConstantCache();
+  const cache = new ConstantCache(name);
   const peek = (frame: Frame): RValue | undefined => {
     frame.at = span;
-    const value = lexicalConstant(frame.nesting, name);
+    const value = cache.seen(frame, lexicalConstant(frame.nesting, name));
     if (value === undefined) refuseIfLackingHere(frame.nesting, name);
     return value;
   };
   return {
     peek,
     read: (frame) => {
-      if (cache.from === frame.nesting && cache.version === frame.vm.constantVersion) return cache.value;
+      if (cache.from === frame.nesting && cache.version === frame.vm.constantVersion) return cache.kept(frame);
       const value = peek(frame);
       return value === undefined
         ? missingConstant(lexicalModule(frame.nesting), name)
@@ -144,22 +173,22 @@ export function constantPath(node: N.ConstantPathNode | N.ConstantPathTargetNode
   const name = node.name as string;
   const span = scope.span(node.location);
   const holder = compileHolder(node.parent, scope);
-  const cache = new ConstantCache();
+  const cache = new ConstantCache(name);
   const isPrivate = (module: RModule): boolean => module.ancestors().some((one) => one.privateConstants?.has(name));
   return {
     peek: (frame) => {
       const module = holder(frame);
       frame.at = span;
-      const value = isPrivate(module) ? undefined : inheritedConstant(module, name, false);
+      const value = cache.seen(frame, isPrivate(module) ? undefined : inheritedConstant(module, name, false));
       if (value === undefined && (!node.parent || module !== frame.vm.classes.object))
         refuseIfConstantLacking(module, name);
       return value;
     },
     read: (frame) => {
       const module = holder(frame);
-      if (cache.from === module && cache.version === frame.vm.constantVersion) return cache.value;
+      if (cache.from === module && cache.version === frame.vm.constantVersion) return cache.kept(frame);
       frame.at = span;
-      const value = inheritedConstant(module, name, false);
+      const value = cache.seen(frame, inheritedConstant(module, name, false));
       if (value === undefined) return missingConstant(module, name);
       if (!isPrivate(module)) return cache.keep(frame, module, value);
       const message = `private constant ${frame.vm.nameOf(module)}::${name} referenced`;
@@ -201,6 +230,7 @@ export const variableRules = (): Rule[] => [
     };
   }),
   rule(N.AliasGlobalVariableNode, (node) => (frame) => {
+    frame.vm.purity?.patch(undefined);
     aliasGlobal(frame.vm, (node.newName as Named).name, (node.oldName as Named).name);
     return null;
   }),

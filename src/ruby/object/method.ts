@@ -11,6 +11,8 @@ export interface MethodBody {
   readonly parameters: readonly Parameter[];
   /** Undefined for a native method. */
   readonly span: Span | undefined;
+  /** True for a `def`, which sees no variables but its own. */
+  readonly isPlainScript?: boolean;
   invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined, method: Method): RValue;
 }
 
@@ -37,6 +39,7 @@ export class NativeBody implements MethodBody {
   readonly least: number;
   readonly most: number;
   readonly native: Native;
+  private touching: NativeBody | undefined = undefined;
 
   constructor(method: NativeMethod<never>) {
     this.least = method[0];
@@ -52,11 +55,33 @@ export class NativeBody implements MethodBody {
     return this.least === this.most ? Array.from({ length: this.least }, () => ['req']) : [['rest']];
   }
 
+  /** The same, for a method that may use lasting state. */
+  impure(name: string): NativeBody {
+    const { least, most, native } = this;
+    const what = `Ruby's ${name}`;
+    this.touching ??= new NativeBody([
+      least,
+      most,
+      (vm, self, args, block) => {
+        vm.touch(what);
+        return native(vm, self, args, block);
+      },
+    ]);
+    return this.touching;
+  }
+
   invoke(vm: VM, self: RValue, args: RValue[], block: RProc | undefined): RValue {
     if (args.length < this.least || args.length > this.most) {
       throw vm.error('ArgumentError', arityMessage(args.length, this.least, this.most));
     }
     return this.native(vm, self, args, block);
+  }
+}
+
+/** What `attr_reader` and its kin define. It tells of its own use of state. */
+export class AccessorBody extends NativeBody {
+  override impure(): NativeBody {
+    return this;
   }
 }
 

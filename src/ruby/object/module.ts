@@ -1,7 +1,7 @@
 import { appendTo } from '../../base/tables.js';
 import type { VM } from '../runtime/vm.js';
 import type { Methods, ModuleDefinition, NativeMethod } from './definition.js';
-import { Method, type MethodBody, NativeBody, type Visibility } from './method.js';
+import { AccessorBody, Method, type MethodBody, NativeBody, type Visibility } from './method.js';
 import { NativeTables } from './native-tables.js';
 import { RObject, type RValue } from './objects.js';
 
@@ -77,20 +77,28 @@ export class RModule extends RObject {
     return this === other || this.ancestors().includes(other);
   }
 
-  /** True once code has defined a method here. */
+  /** True once Ruby code has defined a method here. */
   get isReopened(): boolean {
-    return this.methods !== undefined;
+    return [...(this.methods ?? [])].some(
+      ([name, slot]) =>
+        !(slot instanceof Method) ||
+        slot.name !== name ||
+        slot.body.span !== undefined ||
+        slot.body instanceof AccessorBody,
+    );
   }
 
   /** Without Ruby's hooks. */
   include(module: RModule): void {
     if (this.descendsFrom(module)) return;
+    this.vm.purity?.noteMixin(this);
     this.includes = [module, ...this.includes];
     this.hierarchyChanged();
   }
 
   prepend(module: RModule): void {
     if (this.prepends.includes(module)) return;
+    this.vm.purity?.noteMixin(this);
     this.prepends = [module, ...this.prepends];
     this.hierarchyChanged();
   }
@@ -123,7 +131,7 @@ export class RModule extends RObject {
     const slot = this.methods?.get(name);
     if (slot) return slot === 'removed' ? undefined : slot;
     const native = this.natives === NativeTables.NONE ? null : this.natives.find(name);
-    return native ? new Method(name, this, native.body, native.visibility) : undefined;
+    return native ? new Method(name, this, this.guarded(name, native.body), native.visibility) : undefined;
   }
 
   /** Some may be undefined or removed: ask `ownMethod`. */
@@ -137,6 +145,8 @@ export class RModule extends RObject {
     this.methods ??= new Map();
     this.methods.set(name, slot);
     const { vm } = this;
+    const method = slot instanceof Method ? slot : undefined;
+    vm.purity?.noteMethod(this, name, method?.body, method?.visibility);
     const seekers = vm.seekers.get(name);
     if (!seekers) return;
     for (const seeker of seekers) {
@@ -148,7 +158,10 @@ export class RModule extends RObject {
   }
 
   defineMethod(name: string, body: MethodBody, visibility: Visibility = 'public'): void {
-    this.setMethod(name, new Method(name, this, body, visibility));
+    this.setMethod(
+      name,
+      new Method(name, this, body instanceof NativeBody ? this.guarded(name, body) : body, visibility),
+    );
   }
 
   /** For a native method that is made at run time, such as a struct's reader. */
@@ -164,6 +177,7 @@ export class RModule extends RObject {
 
   /** Names an anonymous module, as assigning it does. */
   setConstant(name: string, value: RValue): void {
+    this.vm.purity?.noteConstant(this, name);
     this.constants ??= new Map();
     this.constants.set(name, value);
     this.autoloads?.delete(name);
@@ -185,6 +199,10 @@ export class RModule extends RObject {
     copy.found = undefined;
     copy.lineageVersion = -1;
     return copy;
+  }
+
+  private guarded(name: string, body: NativeBody): NativeBody {
+    return this.vm.purity?.isPure(this, name) === false ? body.impure(name) : body;
   }
 
   private hierarchyChanged(): void {

@@ -67,6 +67,11 @@ export class RObject {
     return false;
   }
 
+  /** True for an object that is made for one call, so that its instance variables tell nothing of another. */
+  get isOfOneCall(): boolean {
+    return false;
+  }
+
   /** Every method that changes an object calls this first. */
   modify(vm: VM): void {
     if (this.frozen) throw vm.frozenError(this);

@@ -41,6 +41,8 @@ const indexes = new WeakMap<Definitions, DefinitionIndex>();
 
 /** One VM's native modules, each made when it is first wanted. */
 export class Builtins {
+  /** True while a native module is being given its parts, which is no doing of Ruby code. */
+  isApplying = false;
   private readonly made = new Map<string, RModule>();
   private removed: Set<string> | undefined = undefined;
   private readonly indexes: DefinitionIndex[];
@@ -58,8 +60,9 @@ export class Builtins {
     if (this.indexes.includes(index)) return;
     this.indexes.push(index);
     this.vm.constantVersion++;
+    this.vm.purity?.noteLibrary(definitions, index.byPath.keys());
     const existing = [...index.byPath].filter(([path]) => this.made.has(path) || this.adopt(path));
-    for (const [path, parts] of existing) this.apply(this.module(path), parts);
+    for (const [path, parts] of existing) this.applying(() => this.apply(this.module(path), parts));
   }
 
   paths(): string[] {
@@ -89,7 +92,7 @@ export class Builtins {
     const module = parent === undefined ? new RModule(this.vm) : new RClass(this.vm, superclass);
     module.name = path;
     this.made.set(path, module);
-    this.apply(module, parts);
+    this.applying(() => this.apply(module, parts));
     return module;
   }
 
@@ -102,7 +105,13 @@ export class Builtins {
     return undefined;
   }
 
+  makeConstant(module: RModule, name: string): RValue | undefined {
+    const make = this.constantMaker(module, name);
+    return make && this.applying(() => make(this.vm));
+  }
+
   removeConstant(module: RModule, name: string): void {
+    this.vm.purity?.patch(undefined);
     this.removed ??= new Set();
     this.removed.add(`${module.name}::${name}`);
   }
@@ -121,6 +130,16 @@ export class Builtins {
     return this.made.has(path);
   }
 
+  private applying<T>(work: () => T): T {
+    const { isApplying } = this;
+    this.isApplying = true;
+    try {
+      return work();
+    } finally {
+      this.isApplying = isApplying;
+    }
+  }
+
   private apply(module: RModule, parts: readonly ModuleDefinition[]): void {
     const { vm } = this;
     module.definitions = [...module.definitions, ...parts];
@@ -136,7 +155,7 @@ export class Builtins {
   }
 
   applyStatics(singleton: RClass, part: ModuleDefinition): void {
-    for (const name of part.extends ?? []) singleton.include(this.vm.moduleNamed(name));
+    for (const name of part.extends ?? []) this.applying(() => singleton.include(this.vm.moduleNamed(name)));
     addTables(singleton, part.functions, 'public');
     addTables(singleton, part.statics, 'public');
   }

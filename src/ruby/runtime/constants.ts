@@ -16,7 +16,7 @@ export function ownConstant(module: RModule, name: string): RValue | undefined {
     if (loaded !== undefined) module.setConstant(name, loaded);
     return module.constants?.get(name);
   }
-  const made = module.vm.builtins.constantMaker(module, name)?.(module.vm);
+  const made = module.vm.builtins.makeConstant(module, name);
   if (made !== undefined) {
     module.constants ??= new Map();
     module.constants.set(name, made);

@@ -57,6 +57,7 @@ const newLoaded = (): Set<Library | string> => new Set();
 export function requireFeature(vm: VM, feature: string): boolean {
   const name = feature.replace(/\.(rb|so)$/, '');
   const library = vm.image.libraries.get(name);
+  if (!library || !vm.image.preloadedNames.has(name)) vm.touch('require');
   if (library) return loadLibrary(vm, name, library);
   const path = findOnLoadPath(vm, `${name}.rb`);
   if (path) return requireFile(vm, path);

@@ -25,6 +25,7 @@ import { Frame, Nesting } from './frame.js';
 import type { Image } from './image.js';
 import { callMissing, missingConstant, refuseIfLacking } from './missing.js';
 import { inspect } from './protocols.js';
+import type { Purity } from './purity.js';
 import type { ReadObserver } from './reads.js';
 
 const ENTRIES_BETWEEN_REPORTS = 100_000;
@@ -53,6 +54,8 @@ export class VM {
   /** The innermost frame of interpreted code. Native methods have none. */
   frame: Frame;
   depth = 0;
+  /** How many methods Ruby code has called: a rough measure of its work. */
+  calls = 0;
   /** `$!`. */
   handling: RException | null = null;
   /** What a call site has cached holds for as long as this stays the same, and what a class has for as long as `searchVersion` does. */
@@ -66,6 +69,8 @@ export class VM {
   readonly traces = new Map<PupcError, readonly TraceEntry[]>();
   /** Set by `observe`. */
   reads: ReadObserver | undefined = undefined;
+  /** Set where calls may be reused. */
+  purity: Purity | undefined = undefined;
   readonly deepest: number;
   private readonly states = new Map<unknown, unknown>();
   private readonly largestSize: number;
@@ -118,6 +123,11 @@ export class VM {
     }
   }
 
+  /** For anything that reads or changes what outlasts a call. */
+  touch(what: string): void {
+    this.purity?.witness.refuse(what);
+  }
+
   /** Calls a method, whatever its visibility. The callee owns `args`. */
   send(receiver: RValue, name: string, args: RValue[] = [], block?: RProc): RValue {
     const method = this.dispatchClass(receiver).findMethod(name);
@@ -143,6 +153,7 @@ export class VM {
 
   /** What `Kernel#respond_to?` answers. */
   hasMethod(receiver: RValue, name: string, includePrivate: boolean): boolean {
+    this.purity?.askingFor(name);
     const klass = this.dispatchClass(receiver);
     const method = klass.findMethod(name);
     if (method) return includePrivate || method.visibility === 'public';
@@ -222,6 +233,7 @@ export class VM {
   }
 
   objectId(value: RValue): number {
+    this.touch("an object's id");
     const ids = this.state(newIdTable);
     if (!ids.has(value)) ids.set(value, 60 + ids.size * 20);
     return ids.get(value) as number;
@@ -309,6 +321,7 @@ export class VM {
   }
 
   frozenError(value: RValue): RException {
+    this.touch('a frozen value');
     const message = `can't modify frozen ${this.nameOf(this.dispatchClass(value))}: ${inspect(this, value)}`;
     return this.error('FrozenError', message).with('receiver', value);
   }

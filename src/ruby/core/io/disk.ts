@@ -72,8 +72,10 @@ export class Disk implements Pick<Files, 'kind' | 'list' | 'linkTarget'> {
   /** Nothing exists outside the sandbox. */
   kind(path: string): FileKind | undefined {
     const kind = this.kindOf(path);
-    if (!kind && !this.isChanged(path)) this.missed.add(this.absolute(path));
-    return kind;
+    if (kind || this.isChanged(path)) return kind;
+    this.missed.add(this.absolute(path));
+    this.vm.purity?.witness.noteMissingFile(path);
+    return undefined;
   }
 
   /** For a path that is about to be written: the code has not asked whether it exists, so that needs no warning. */

@@ -25,6 +25,7 @@ import {
   US_ASCII,
   type VM,
 } from '../../api.js';
+import { isFrozen } from '../../runtime/purity.js';
 import { changing } from '../declarations.js';
 import { asCount } from '../enumerable/traversal.js';
 import { byteMethods, packMethods } from './bytes.js';
@@ -124,7 +125,7 @@ const basicMethods: Methods<RString> = {
       return other === self;
     },
   ],
-  '+@': [0, 0, (vm, self) => (self.frozen ? vm.send(self, 'dup') : self)],
+  '+@': [0, 0, (vm, self) => (isFrozen(vm, self) ? vm.send(self, 'dup') : self)],
   '-@': [0, 0, (_vm, self) => (self.frozen ? self : like(self, self.text).freeze())],
   ljust: justify(0),
   center: justify(0.5),

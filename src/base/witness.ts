@@ -1,0 +1,14 @@
+/** Hears what a call does beside working on its arguments, while the call is recorded for reuse. */
+export interface Witness {
+  readonly isRecording: boolean;
+  /** The calls under way depend on, or change, something that no record holds. */
+  refuse(reason: string): void;
+  /** Ruby has read a constant that Ruby code made. */
+  noteConstant(name: string): void;
+  /** Ruby has looked for a file, and found none. */
+  noteMissingFile(path: string): void;
+  /** A Hiera backend has asked whether its cache holds a key. */
+  noteCacheProbe(key: string): void;
+  /** Ruby knows more of this array or hash than its value shows, such as a default. */
+  noteUnusual(container: object): void;
+}

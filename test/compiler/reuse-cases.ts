@@ -1,0 +1,189 @@
+// Code whose result depends on more than its arguments. Each case has files, and statements that nodes run in any order.
+// A call that does little is never recorded, so each of these first does some work.
+const RUBY_WORK = '40.times { |n| n.succ }';
+const PUPPET_WORK = 'Integer[1, 10].each |$i| { abs($i) }';
+
+const modern = (name, body, before = '') => ({
+  [`lib/puppet/functions/${name}.rb`]: `${before}\nPuppet::Functions.create_function(:${name}) do\n def ${name}(*a)\n${RUBY_WORK}\n${body}\nend\nend`,
+});
+const legacy = (name, body, before = '') => ({
+  [`lib/puppet/parser/functions/${name}.rb`]: `${before}\nPuppet::Parser::Functions.newfunction(:${name}, type: :rvalue) do |a|\n${RUBY_WORK}\n${body}\nend`,
+});
+const puppet = (name, rest) => ({
+  [`functions/${name}.pp`]: `function m::${name}${rest.replace('{', `{ ${PUPPET_WORK}\n`)}`,
+});
+const erb = (name, text) => ({ [`templates/${name}.erb`]: `<% ${RUBY_WORK} %>${text}` });
+const epp = (name, text) => ({ [`templates/${name}.epp`]: `<% ${PUPPET_WORK} %>${text}` });
+
+const F = ['notice(f(1))', 'notice(f(2))'];
+const FG = [...F, 'g()'];
+const ERB = "notice(template('m/t.erb'))";
+const EPP = "notice(epp('m/t.epp'))";
+const UPCASE = modern('f', '"a#{a[0]}".upcase');
+
+export const HIDDEN_STATE = {
+  'a global': [modern('f', '$n = ($n || 0) + 1'), F],
+  'a global that another sets': [{ ...modern('f', '$n.inspect'), ...modern('g', '$n = 1') }, FG],
+  'an instance variable': [modern('f', '@n = a[0] if a[0] == 2; @n.inspect'), F],
+  'an accessor': [modern('f', 'self.class.send(:attr_accessor, :n) if a[0] == 2; respond_to?(:n)'), F],
+  "a scope's instance variable": [legacy('f', '@n = (@n || 0) + 1'), F],
+  'a class variable': [modern('f', 'K.next', 'class K; @@n = 0; def self.next; @@n += 1; end; end'), F],
+  'a class that is opened again': [
+    { ...modern('f', 'K.new.v', 'class K; def v; 1; end; end'), ...modern('g', '1', 'class K; def v; 2; end; end') },
+    FG,
+  ],
+  "a class's own variable": [
+    modern('f', 'K.n = 1 if a[0] == 2; K.n', 'class K; class << self; attr_accessor :n; end; end'),
+    F,
+  ],
+  'an object in a constant': [modern('f', 'O.n = 1 if a[0] == 2; O.n', 'class K; attr_accessor :n; end; O = K.new'), F],
+  'a string in a frozen constant': [modern('f', 'L[0] << "x" if a[0] == 2; L[0].size', 'L = ["a"].freeze'), F],
+  'a constant that is set again': [{ ...modern('f', 'N', 'N = 1'), ...modern('g', '1', 'N = 2') }, FG],
+  'a constant that changes': [modern('f', 'L << 1 if a[0] == 2; L.size', 'L = []'), F],
+  'a constant that comes': [{ ...modern('f', 'defined?(Z).inspect'), ...modern('g', 'Object.const_set(:Z, 1)') }, FG],
+  'a constant that hides another': [{ ...modern('f', 'JSON.to_s'), ...modern('g', '1', 'JSON = 5') }, FG],
+  "a variable of the function's file": [legacy('f', 'n += 1', 'n = 0'), F],
+  'the last match of an earlier call': [legacy('f', '"x" =~ /(x)/ if a[0] == 2; $1.inspect'), F],
+  'a pattern made once': [modern('f', '/#{a[0]}/o.source'), F],
+  'a patched core method': [{ ...UPCASE, ...modern('g', '1', 'class String; def upcase; "p"; end; end') }, FG],
+  'a prepended module': [{ ...UPCASE, ...modern('g', 'String.prepend(Module.new { def upcase; "p"; end }); 1') }, FG],
+  'a patch that loads in mid-call': [
+    {
+      ...modern('f', 'call_function("g") if a[0] == 2; "a".upcase'),
+      ...modern('g', '1', 'class String; def upcase; "p"; end; end'),
+    },
+    FG,
+  ],
+  'a library': [{ ...modern('f', '"a".respond_to?(:shellescape)'), ...modern('g', 'require "shellwords"') }, FG],
+  'a class that rewrites itself': [modern('f', 'self.class.send(:define_method, :f) { |*| 9 } if a[0] == 2; 0'), F],
+  'a file that loads differently': [
+    {
+      'lib/puppet/functions/f.rb':
+        'Puppet::Functions.create_function(:f) { if $n then def f(_); 1; end else def f(_); 2; end end }',
+      ...modern('g', '$n = 1'),
+    },
+    FG,
+  ],
+  'a replaced legacy function': [
+    { ...legacy('f', '1'), ...modern('g', 'Puppet::Parser::Functions.newfunction(:f, type: :rvalue) { |_| 2 }; 1') },
+    FG,
+  ],
+  chance: [modern('f', '[rand(1000), [1, 2, 3, 4].shuffle].inspect'), F],
+  'the clock': [puppet('f', '() { Timestamp() }'), ['notice(m::f())']],
+  'the environment': [{ ...modern('f', 'ENV["X"].inspect'), ...modern('g', 'ENV["X"] = "1"') }, FG],
+  'a setting': [{ ...modern('f', 'Puppet[:vardir]'), ...modern('g', 'Puppet[:vardir] = "/x"') }, FG],
+  'an id': [modern('f', 'Object.new.object_id'), F],
+  'a file that is written': [
+    { ...modern('f', 'File.exist?("/env/x")'), ...modern('g', 'File.write("/env/x", "1")') },
+    FG,
+  ],
+  'a changed argument': [
+    modern('f', 'a[0] << 1; 0'),
+    ['[[0]].each |$a| { f($a) notice($a) }', "['s'].each |$a| { notice(f([$a])) }"],
+  ],
+  'a changed string': [modern('f', 'a[0] << "x"; 0'), ['[1].each |$n| { $s = "s${n}" f($s) notice($s) }']],
+  'a result that is its argument': [
+    { ...modern('f', '[a[0]]'), ...modern('g', 'a[0] << 1; 0') },
+    ['[[0]].each |$a| { g(f($a)[0]) notice($a) }', 'notice(f([0]))'],
+  ],
+  'a result that is changed later': [
+    { ...modern('f', '[0]'), ...modern('g', 'a[0] << 1') },
+    ['notice(g(f()))', 'notice(f())'],
+  ],
+  'one array or two': [modern('f', 'a.to_yaml'), ['[[0]].each |$a| { notice(f($a, $a)) }', 'notice(f([0], [0]))']],
+  'a default of a hash': [
+    { ...modern('f', 'a[0]["k"].inspect'), ...modern('g', 'Hash.new(7)') },
+    ['notice(f(g()))', 'notice(f({}))'],
+  ],
+  'a frozen fact': [
+    modern('f', '(a[0].clone << 1).size rescue "frozen"'),
+    ["notice(f($facts['list']))", 'notice(f([1]))'],
+  ],
+  'kinds of value': [
+    modern('f', 'a.inspect'),
+    ['1', '1.0', "'1'", '0.0', '-0.0', '{a => 1, b => 2}', '{b => 2, a => 1}', 'undef', "'null'", '/a/', '/b/'].map(
+      (one) => `notice(f(${one}))`,
+    ),
+  ],
+  'a message': [modern('f', 'Puppet.warning("w"); Puppet.warn_once("k", "k", "once"); 1'), F],
+  'a warning that is given once': [puppet('f', '() { $nosuch }'), ['notice(m::f())']],
+  'a guess': [modern('f', 'File.exist?("/etc/passwd")'), F],
+  'a part of the facts': [puppet('f', "() { [$facts['os']['name'], $::id > 1] }"), ['notice(m::f())']],
+  'defined()': [
+    puppet('f', "() { [defined(Notify['a']), defined('$late'), defined('m::c')] }"),
+    ['notice(m::f())', "unless defined(Notify['a']) { notify { a: } }", 'include m::c'],
+  ],
+  'a class that is included': [
+    { ...puppet('f', '() { include m::c $m::c::v }'), 'manifests/c.pp': 'class m::c { $v = $::id % 2 notify { c: } }' },
+    ['notice(m::f())', 'include m::c'],
+  ],
+  'a default for resources': [
+    puppet('f', "() { File { mode => '0600' } 1 }"),
+    ["unless defined(File['/a']) { m::f() file { '/a': } }"],
+  ],
+  "a template's variables": [
+    erb('t', '<%= [@x, @a_b, scope["::id"] % 2, has_variable?("y")] %>'),
+    [ERB, `[1, 2].each |$x| { ${ERB} }`, `with(1) |$y| { ${ERB} }`, 'include m::c'],
+  ],
+  'a method that a template defines': [
+    { ...erb('t', '<%= respond_to?(:h) %>'), ...erb('u', '<% self.class.send(:define_method, :h) { } %>') },
+    [ERB, "template('m/u.erb')"],
+  ],
+  'the frames under a template': [
+    { ...epp('t', '<%= $x %><%= $1 %>'), ...puppet('f', `($x) { ${EPP} }`) },
+    [EPP, 'm::f(1)', `[1, 2].each |$x| { ${EPP} }`, `if 'q' =~ /(q)/ { ${EPP} }`],
+  ],
+  'the frames under a function in Ruby': [
+    { ...modern('f', 'closure_scope.exist?("x") && closure_scope["x"]'), ...puppet('f', '($x) { f() }') },
+    ['notice(f())', 'notice(m::f(1))', 'notice(m::f(2))', 'with(3) |$x| { notice(f()) }'],
+  ],
+  'a secret in an argument': [
+    puppet('f', "($s) { regsubst($s, 'e', 'o', 'G') }"),
+    ["notice(m::f('hereditament'))", "Sensitive('hereditament')"],
+  ],
+  'a secret that is a number': [puppet('f', '($n) { $n + 1 }'), ['notice(m::f(918273))', 'Sensitive(918273)']],
+  'a secret in a file': [
+    { ...puppet('f', "() { upcase(file('m/key')) }"), 'files/key': 'correcthorse' },
+    ['notice(m::f())', "Sensitive(file('m/key'))"],
+  ],
+  'a template that is made Sensitive': [
+    { ...erb('t', 'plain words'), ...puppet('f', "() { template('m/t.erb') }") },
+    ['Sensitive(m::f())', 'm::f()'],
+  ],
+  "a backend's cache": [
+    {
+      'hiera.yaml': 'version: 5\nhierarchy: [{name: b, lookup_key: f}]',
+      ...modern('f', 'k, _, c = a; c.cache("m::b", 1) if k == "m::a"; c.not_found unless c.cache_has_key(k); 5'),
+    },
+    ["notice(lookup('m::a', undef, undef, 0))", "notice(lookup('m::b', undef, undef, 0))"],
+  ],
+  'a lookup': [
+    {
+      'hiera.yaml': 'version: 5',
+      'data/common.yaml': 'm::k: "%{facts.id}"',
+      ...puppet('f', "() { lookup('m::k') }"),
+    },
+    ['notice(m::f())'],
+  ],
+};
+
+/** Each must be answered from a record. */
+export const PURE = {
+  'a function in Ruby': [modern('f', 'a.map { |n| n * 2 }.to_json'), 'notice(f(1, 2))'],
+  'a function with a class of its own': [
+    modern('f', 'K.new(a[0]).n', 'class K; L = %w[a b].freeze; attr_reader :n; def initialize(n); @n = L[n]; end; end'),
+    'notice(f(1))',
+  ],
+  'a legacy function': [legacy('f', 'a.join("-")'), 'notice(f(1, 2))'],
+  'a function that reads a part of the facts': [puppet('f', "() { $facts['kernel'] }"), 'notice(m::f())'],
+  'a function that includes a class': [puppet('f', '() { include m::c 1 }'), 'include m::c notice(m::f())'],
+  'an ERB template': [erb('t', '<%= @kernel %><%= @nosuch %>'), ERB],
+  'an EPP template': [epp('t', '<%= $kernel.upcase %>'), EPP],
+  'a backend that has no such key': [
+    {
+      'hiera.yaml': 'version: 5\nhierarchy: [{name: b, lookup_key: f}]',
+      ...modern('f', 'a[2].not_found unless a[2].cache_has_key(a[0]) || File.exist?("/env/no.yaml"); 1'),
+    },
+    "notice(lookup('m::a', undef, undef, 0))",
+  ],
+};
