@@ -11,14 +11,16 @@ import { generateFleet } from './compile/fleet.js';
 const USAGE = `npm run bench -- [DIR] [OPTIONS]
 
 DIR is a directory environment. Without it, a fleet is generated.
-  --inventory DIR  a file <certname>.json of facts for each node (default: DIR/inventory)
-  --nodes N        how many nodes to compile (default: 60, and 2000 for --memory and --workers)
-  --server         compare with Debian's puppetserver instead of the puppet on the PATH
-  --warm-up N      compiles before --server starts to measure, on both sides (default: 300)
-  --memory         follow pupc's memory through the compiles, with no peer (Linux)
-  --workers        compare two workers with one, with no peer
-  --one-node       compare a whole process, with the cache warm, with Puppet's first catalog
-  --start-up       compare a one-resource compile with \`node -e 0\``;
+  --inventory DIR      a file <certname>.json of facts for each node (default: DIR/inventory)
+  --hiera-config FILE  the global layer's hiera.yaml
+  --no-strict          let unknown variables and the like pass, as Puppet 7 did
+  --nodes N            how many nodes to compile (default: 60, and 2000 for --memory and --workers)
+  --server             compare with Debian's puppetserver instead of the puppet on the PATH
+  --warm-up N          compiles before --server starts to measure, on both sides (default: 300)
+  --memory             follow pupc's memory through the compiles, with no peer (Linux)
+  --workers            compare two workers with one, with no peer
+  --one-node           compare a whole process, with the cache warm, with Puppet's first catalog
+  --start-up           compare a one-resource compile with \`node -e 0\``;
 
 const flag = { type: 'boolean' };
 const text = { type: 'string' };
@@ -26,6 +28,8 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     inventory: text,
+    'hiera-config': text,
+    'no-strict': flag,
     nodes: text,
     'warm-up': text,
     server: flag,
@@ -52,15 +56,23 @@ function prepare(scratch) {
   const inventory = resolve(options.inventory ?? join(environment, 'inventory'));
   const files = readdirSync(inventory).filter((name) => name.endsWith('.json'));
   if (files.length < 2) throw new Error(`${inventory} needs the facts of at least two nodes, as <certname>.json.`);
+  const hieraConfig = options['hiera-config'] && resolve(options['hiera-config']);
+  const settings = options['no-strict'] ? { strict: 'warning', strict_variables: false } : {};
   const requests = files
     .sort()
     .slice(0, nodes)
     .map((file) => {
       const node = basename(file, '.json');
       const facts = JSON.parse(readFileSync(join(inventory, file), 'utf8'));
-      return { node, environment, facts: { clientcert: node, ...(facts.values ?? facts) } };
+      return {
+        node,
+        environment,
+        hiera_config: hieraConfig,
+        settings,
+        facts: { clientcert: node, ...(facts.values ?? facts) },
+      };
     });
-  return { scratch, environment, inventory, nodes, requests };
+  return { scratch, environment, inventory, hieraConfig, settings, nodes, requests };
 }
 
 async function using(start, fleet, work) {
@@ -146,11 +158,13 @@ async function compareOneNode(fleet) {
   );
 }
 
-async function compareWorkers({ scratch, environment, inventory }) {
+async function compareWorkers({ scratch, environment, inventory, hieraConfig }) {
   const out = join(scratch, 'catalogs');
   const time = (jobs) => {
     rmSync(out, { recursive: true, force: true });
     const args = ['compile', environment, '--all', '--inventory', inventory, '--jobs', jobs, '--out', out];
+    if (hieraConfig) args.push('--hiera-config', hieraConfig);
+    if (options['no-strict']) args.push('--no-strict');
     const started = performance.now();
     execFileSync(process.execPath, [PUPC, ...args], {
       stdio: 'inherit',

@@ -44,8 +44,10 @@ export function startPupc({ scratch }) {
   return lineCompiler('pupc', [process.execPath, PUPC, 'compile', '--batch'], { PUPC_CACHE_DIR: `${scratch}/cache` });
 }
 
-function puppetSettings(folder, scratch) {
+function puppetSettings(folder, { scratch, hieraConfig, settings }) {
   return {
+    ...settings,
+    ...(hieraConfig && { hiera_config: hieraConfig }),
     ssldir: `${folder}/ssl`,
     cadir: `${folder}/ca`,
     publicdir: `${folder}/public`,
@@ -60,15 +62,15 @@ function puppetSettings(folder, scratch) {
   };
 }
 
-function writeSettings(folder, scratch) {
-  const lines = Object.entries(puppetSettings(folder, scratch)).map(([name, value]) => `${name} = ${value}\n`);
+function writeSettings(folder, fleet) {
+  const lines = Object.entries(puppetSettings(folder, fleet)).map(([name, value]) => `${name} = ${value}\n`);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'puppet.conf'), `[main]\n${lines.join('')}`);
 }
 
-export function startPuppet({ scratch }) {
-  const home = `${scratch}/puppet`;
-  writeSettings(home, scratch);
+export function startPuppet(fleet) {
+  const home = `${fleet.scratch}/puppet`;
+  writeSettings(home, fleet);
   const folders = ['confdir', 'codedir', 'vardir', 'logdir', 'rundir'].map((name) => `--${name}=${home}`);
   const RUBYLIB = [RUBY_LIB, process.env.RUBYLIB].filter(Boolean).join(delimiter);
   return lineCompiler('The `puppet` on the PATH', ['puppet', 'batch', ...folders], { RUBYLIB });
@@ -107,10 +109,10 @@ function serverConfiguration(home) {
 }
 
 /** Debian's package, with one JRuby and a configuration of its own. It asks for no certificate, so it listens on loopback. */
-export async function startPuppetServer({ scratch }) {
+export async function startPuppetServer(fleet) {
   if (!existsSync(SERVER_JAR)) throw new Error("--server needs Debian's puppetserver package.");
-  const home = `${scratch}/server`;
-  writeSettings(home, scratch);
+  const home = `${fleet.scratch}/server`;
+  writeSettings(home, fleet);
   writeFileSync(`${home}/server.json`, JSON.stringify(serverConfiguration(home)));
   writeFileSync(`${home}/logback.xml`, '<configuration><root level="off"/></configuration>');
   const java = ['-Xms2g', '-Xmx2g', '-XX:ReservedCodeCacheSize=512m', '-Djruby.lib=/usr/share/jruby/lib'];

@@ -43,6 +43,19 @@ export function rubyEquals(a: Value, b: Value): boolean {
   return true;
 }
 
+/** Texts and integers are looked up, so that a long list of them costs no square. */
+export function withoutItems(items: Value[], unwanted: readonly Value[]): Value[] {
+  const texts = new Set(unwanted.filter(isText).map(String));
+  const integers = new Set(unwanted.filter((item) => typeof item === 'number'));
+  const others = unwanted.filter((item) => !isText(item));
+  const rest = others.filter((item) => typeof item !== 'number');
+  return items.filter((item) => {
+    if (isText(item)) return !texts.has(unboxed(item));
+    const isInteger = typeof item === 'number';
+    return !(isInteger && integers.has(item)) && !(isInteger ? rest : others).some((other) => rubyEquals(item, other));
+  });
+}
+
 /** The order behind Puppet's `<`, `<=`, `>` and `>=` for anything but types. NaN where a float is NaN. */
 export function puppetCompare(a: Value, b: Value): number {
   if (isText(a)) {

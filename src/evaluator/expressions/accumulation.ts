@@ -1,13 +1,23 @@
 // `reduce |$memo, $x| { $memo + ... }` copies the whole of `$memo` at each step, which makes it quadratic.
 // Where nothing else can hold `$memo`, the operator adds to it in place. The syntax shows that Puppet code does
 // not keep it, and `Accumulator.expose` is called whenever other code gets to read variables by name.
-import { type Arithmetic, type Block, type Expression, type Lambda, type Node, walk } from '../../syntax/index.js';
-import type { Value } from '../../values/value.js';
+import { type Block, type Expression, type Lambda, type Node, walk } from '../../syntax/index.js';
+import { Hash, type Value } from '../../values/value.js';
 
-const inPlace = new WeakSet<Arithmetic>();
+const inPlace = new WeakSet<Node>();
 
-export function addsToMemo(node: Arithmetic): boolean {
+export function addsToMemo(node: Node): boolean {
   return inPlace.has(node);
+}
+
+const ADDING_FUNCTIONS = /^(?:merge|stdlib::merge|concat)$/;
+
+/** What an expression adds to, where it is an addition by an operator or by one of stdlib's functions. */
+function augendOf(node: Expression): Expression | undefined {
+  if (node.kind === 'arithmetic') return /^(\+|<<)$/.test(node.operator) ? node.left : undefined;
+  if ((node.kind !== 'call' && node.kind !== 'methodCall') || node.lambda) return undefined;
+  if (node.kind === 'methodCall') return ADDING_FUNCTIONS.test(node.name) ? node.receiver : undefined;
+  return node.callee.kind === 'name' && ADDING_FUNCTIONS.test(node.callee.value) ? node.args[0] : undefined;
 }
 
 /** Finds the additions whose result is the lambda's, if every other use of the memo only looks into it. */
@@ -15,10 +25,10 @@ export function markAdditionsToMemo({ parameters: [memo], body }: Lambda): boole
   if (!memo) return false;
   const isMemo = (node: Node): boolean => node.kind === 'variable' && node.name === memo.name;
   const results = resultsOf(body);
-  const additions = results.filter(
-    (node): node is Arithmetic => node.kind === 'arithmetic' && /^(\+|<<)$/.test(node.operator) && isMemo(node.left),
-  );
-  const harmless = new Set<Node>([...results.filter(isMemo), ...additions.map(({ left }) => left)]);
+  const additions = results.filter((node) => isMemo(augendOf(node) ?? node) && !isMemo(node));
+  // A function checks and converts what is in its first argument, and so may skip only what it has added itself.
+  if (new Set(additions.map(({ kind }) => kind === 'arithmetic')).size > 1) return false;
+  const harmless = new Set<Node | undefined>([...results.filter(isMemo), ...additions.map(augendOf)]);
   let isKept = false;
   for (const statement of body) {
     walk(statement, (node) => {
@@ -65,6 +75,16 @@ export class Accumulator {
   /** For the new array or hash that an addition has just made. */
   take(value: Value): void {
     if (this.isReducing) this.memo = value;
+  }
+
+  /** For a call of the built-in `merge` or `concat`. Where it can, it calls with an empty memo and adds the result. */
+  add([first, ...rest]: Value[], call: (args: Value[]) => Value): Value {
+    const isOwn = this.owns(first);
+    const added = call([isOwn ? (Array.isArray(first) ? [] : new Hash()) : first, ...rest]);
+    if (!isOwn) this.take(added);
+    else if (Array.isArray(first)) for (const item of added as Value[]) first.push(item);
+    else for (const [key, value] of added as Hash) (first as Hash).set(key, value);
+    return isOwn ? first : added;
   }
 
   expose(): void {

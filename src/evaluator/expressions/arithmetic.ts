@@ -2,7 +2,7 @@ import { PupcError } from '../../base/errors.js';
 import { checkValueSize } from '../../base/limits.js';
 import { type Arithmetic, labelOfNode, type Negate } from '../../syntax/index.js';
 import { TimeValue, arithmetic as timeArithmetic, Uri } from '../../types/scalars/index.js';
-import { rubyEquals } from '../../values/equality.js';
+import { withoutItems } from '../../values/equality.js';
 import {
   addIntegers,
   divideIntegers,
@@ -95,14 +95,6 @@ function combine(node: Arithmetic, left: Value, right: Value, scope: Scope, inPl
 function itemsOf(value: Value): Value[] {
   if (Array.isArray(value)) return value;
   return value instanceof Hash ? [...value] : [value];
-}
-
-function withoutItems(items: Value[], unwanted: Value[]): Value[] {
-  const texts = new Set(unwanted.filter(isText).map(String));
-  const others = unwanted.filter((item) => !isText(item));
-  return items.filter((item) =>
-    isText(item) ? !texts.has(unboxed(item)) : !others.some((other) => rubyEquals(item, other)),
-  );
 }
 
 /** A hash, a list of pairs, or a flat list of keys and values. */

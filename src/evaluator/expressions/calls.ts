@@ -13,7 +13,7 @@ import { Closure, Routine } from '../closures.js';
 import { type Code, failure, locate } from '../code.js';
 import type { Scope } from '../scope.js';
 import { CallSite } from '../views/call-site.js';
-import { markAdditionsToMemo } from './accumulation.js';
+import { addsToMemo, markAdditionsToMemo } from './accumulation.js';
 import { compileList } from './collections.js';
 
 export function compileCall(node: Call): Code {
@@ -35,6 +35,7 @@ export function compileMethodCall(node: MethodCall): Code {
 }
 
 function compileInvocation(node: Call | MethodCall, name: string, args: Code<Value[]>): Code {
+  if (addsToMemo(node)) return (scope) => addToMemo(node, name, args(scope), scope);
   const lambda = compileLambda(node.lambda);
   if (name !== 'reduce' || !node.lambda || !markAdditionsToMemo(node.lambda)) {
     return (scope) => invoke(node, name, args(scope), lambda?.(scope), scope);
@@ -46,6 +47,24 @@ function compileInvocation(node: Call | MethodCall, name: string, args: Code<Val
     const isPuppets = !(given[0] instanceof Rich) && functions.find(name) === findBuiltin(name);
     return accumulator.during(isPuppets, reduce);
   };
+}
+
+/** Of a function from a module nothing is known, and it may keep the memo. */
+function addToMemo(node: Call | MethodCall, name: string, args: Value[], scope: Scope): Value {
+  const { accumulator, functions, host } = scope.run;
+  const call = (given: Value[]): Value => invoke(node, name, given, undefined, scope);
+  try {
+    const names = name === 'merge' ? [name, 'stdlib::merge'] : [name];
+    if (!names.every((one) => functions.find(one, node)?.isBuiltin)) {
+      accumulator.expose();
+      return call(args);
+    }
+    const result = accumulator.add(args, call);
+    if (Array.isArray(result)) checkValueSize(host.limits, result.length, 'The result');
+    return result;
+  } catch (thrown) {
+    throw locate(thrown, node);
+  }
 }
 
 function compileLambda(node: Lambda | undefined): Code<Callable> | undefined {

@@ -4,7 +4,7 @@ import { argumentError, PupcError } from '../../base/errors.js';
 import { type Builtin, blockOverload, builtin, overload } from '../../calls/declare.js';
 import { compileRegex, gsub, type RubyRegex } from '../../text/regex.js';
 import { iterableOf, type PuppetIterator } from '../../types/index.js';
-import { rubyEquals } from '../../values/equality.js';
+import { rubyEquals, withoutItems } from '../../values/equality.js';
 import { rubyClassName, rubyInspect, rubyToS } from '../../values/printing.js';
 import { ResourceReference } from '../../values/reference.js';
 import type { Callable } from '../../values/rich.js';
@@ -95,13 +95,15 @@ export const COLLECTION_FUNCTIONS: Builtin[] = [
   grepping('grep', 'The entries that match a pattern.', true),
   grepping('reject', 'The entries that do not match a pattern.', false),
   classic('delete', 'Leaves out entries, keys or substrings.', TWO_UNBRACKETED, ([collection, items], complain) =>
-    listOf(items).reduce((rest, item) => {
-      if (Array.isArray(rest)) return rest.filter((entry) => !rubyEquals(entry, item));
-      if (isText(rest)) return textLike(rest, gsub(unboxed(rest), asString(item), ''));
-      if (!(rest instanceof Hash)) throw wrongCollection(rest, 'an Array, String, or Hash', complain);
-      rest.delete(unboxed(item));
-      return rest;
-    }, collection),
+    Array.isArray(collection) && listOf(items).length > 1
+      ? withoutItems(collection, listOf(items))
+      : listOf(items).reduce((rest, item) => {
+          if (Array.isArray(rest)) return rest.filter((entry) => !rubyEquals(entry, item));
+          if (isText(rest)) return textLike(rest, gsub(unboxed(rest), asString(item), ''));
+          if (!(rest instanceof Hash)) throw wrongCollection(rest, 'an Array, String, or Hash', complain);
+          rest.delete(unboxed(item));
+          return rest;
+        }, collection),
   ),
   classic(
     'delete_regex',
