@@ -1,6 +1,6 @@
 // The options of commands that work on many nodes.
 
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { PupcError } from '../base/errors.js';
 import type { Shard } from '../compiler/fleet/selection.js';
 import { positiveInteger, repeated, shardOf } from './arguments.js';
@@ -19,7 +19,11 @@ export interface FleetFlags extends JobFlags {
 export function addJobOptions(command: Command): Command {
   return command
     .option('-j, --jobs <n>', 'worker threads (default: one for each core, up to 8)', positiveInteger)
-    .option('--worker-memory <mb>', "each worker's heap (default: 2048)", positiveInteger);
+    .addOption(workerMemoryOption());
+}
+
+export function workerMemoryOption(): Option {
+  return new Option('--worker-memory <mb>', "each worker's heap (default: 2048)").argParser(positiveInteger);
 }
 
 export function addFleetOptions(command: Command): Command {

@@ -21,7 +21,7 @@ import { codeSpan, paragraphs, prose } from './markdown.js';
 const WIDEST_PARAMETER = 120;
 const MOST_VALUES = 50;
 /** No compile has run to say what is secret, so names count too. */
-const SECRET_NAME =
+export const SECRET_NAME =
   /passw|passphrase|(?<![a-z])(pass|pwd?|psk)(?![a-z])|secret|token|credential|(priv|private|api|access)_?key/i;
 
 /** One way to call or declare something. */

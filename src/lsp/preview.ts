@@ -13,7 +13,7 @@ import type { NodeResult } from '../diff/report.js';
 import { renderReport } from '../diff/reports/formats.js';
 import { NodeDiffer } from '../diff/run/node-differ.js';
 import { osNames } from '../inventory/index.js';
-import { Redactor } from '../text/secrets.js';
+import { REDACTED, Redactor } from '../text/secrets.js';
 import {
   type Answer,
   explainExpression,
@@ -25,6 +25,7 @@ import {
   type Traced,
   traceNode,
 } from '../why/index.js';
+import { SECRET_NAME } from './descriptions.js';
 import type { OpenDocuments } from './documents.js';
 import { codeSpan, paragraphs, prose } from './markdown.js';
 
@@ -182,9 +183,12 @@ function failureOf({ outcome: { error, secrets } }: Traced, folder: string): str
   return new Redactor(secrets).hide([error.message.trim() + place, error.hint].filter(Boolean).join('. '));
 }
 
-function valueText({ value = 'undef', origins }: Answer, folder: string): string {
+function valueText({ target, value = 'undef', origins }: Answer, folder: string): string {
   const places = origins
     .slice(0, MOST_ORIGINS)
     .map(({ file, line, subject }) => (file ? `${shortenPath(folder, file)}:${line}` : subject));
-  return codeSpan(value) + (places.length > 0 ? ` from ${prose(places.join(', '))}` : '');
+  return (
+    codeSpan(SECRET_NAME.test(target) ? REDACTED : value) +
+    (places.length > 0 ? ` from ${prose(places.join(', '))}` : '')
+  );
 }

@@ -17,6 +17,7 @@ import { ServedProject } from './served-project.js';
 export interface ServerSetup {
   readonly options: ProjectOptions;
   readonly ignoredRules: readonly string[];
+  readonly heapMb: number | undefined;
 }
 
 export interface EditorState {
@@ -27,6 +28,8 @@ export interface EditorState {
 export interface Checked {
   readonly changes: readonly PublishDiagnosticsParams[];
   readonly isDone: boolean;
+  /** A new workspace knows nothing of what an earlier one had published. */
+  readonly isFirst: boolean;
 }
 
 /** The longest that a request waits behind checking, unless one file takes longer. */
@@ -44,6 +47,7 @@ export class Workspace {
   private readonly board = new Board();
   /** The version of each open file when it was last checked. */
   private versions = new Map<string, number>();
+  private slices = 0;
 
   constructor(
     private readonly setup: ServerSetup,
@@ -113,7 +117,7 @@ export class Workspace {
     const projects = this.projects.sort((a, b) => Number(isEdited(b)) - Number(isEdited(a)));
     this.versions = new Map([...this.versions].filter(([path]) => documents.has(path)));
     const isDone = projects.every((project) => this.checkUntil(project, deadline));
-    return { changes: this.board.takeChanges(this.places), isDone };
+    return { changes: this.board.takeChanges(this.places), isDone, isFirst: this.slices++ === 0 };
   }
 
   private checkUntil(project: ServedProject, deadline: number): boolean {

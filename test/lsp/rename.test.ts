@@ -36,7 +36,7 @@ test('after a rename the old name is gone, and the node gets the same', async ()
 });
 
 test('a rename that may be unsafe is refused, with the reason', async () => {
-  const client = await editor();
+  const client = await editor({ 'modules/web/templates/unit.erb': '<%= @level %>' });
   const [ofClass, ofPort] = [
     [SITE, 'include web::ser‸ver', 'web::daemon'],
     [SERVER, 'Integer $po‸rt', 'listen'],
@@ -50,6 +50,8 @@ test('a rename that may be unsafe is refused, with the reason', async () => {
     ["['web::server'].map |$one| { $one }.include", ...ofClass, /stands in a string/],
     ['include web::server {{', ...ofClass, /does not parse/],
     ["class { 'web::server': * => $facts }", ...ofPort, /hash of attributes/],
+    ["['web::server'].map |$one| { class { $one: port => 1 } }", ...ofPort, /declared under a computed name/],
+    ['$level = 1', INIT, '$‸level', 'depth', /template that has unknown callers/],
     ['notice(lookup("web::server::${facts[kernel]}"))', ...ofPort, /computed name/],
     ['notice(getvar("${facts[kernel]}::port"))', ...ofPort, /computed name/],
     ["$port = 1 notice(template('web/ports.erb'))", ...ofPort, /another caller/],

@@ -50,6 +50,16 @@ test('a plugin that never loads is held to the time limit', async () => {
   expect(rulesIn(client)).toContain(`${plugin} unchecked`);
 });
 
+test('the index starts again after it has run out of memory', async () => {
+  const client = await editor({}, { args: ['--worker-memory', '64'] });
+  await client.type(SERVER, 'class web::server {');
+  await client.type(INIT, `class web { notice(${'[$a], '.repeat(1_000_000)}) }`);
+  expect(client.messages.join()).toContain('ran out of memory');
+  await client.type(SERVER, REPOSITORY[SERVER]);
+  await client.type(INIT, 'class web { notice($a) }');
+  expect(rulesIn(client)).toEqual([`${INIT} unknown-variable`]);
+});
+
 test('no input ends the server', async () => {
   const client = await editor();
   for (const body of ['{', 'null', '[]', '{"jsonrpc":"2.0","method":"textDocument/didOpen"}'])

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { workerMemoryOption } from '../fleet-options.js';
 import type { LspFlags } from '../lsp/run.js';
 import { addProjectOptions } from '../options.js';
 import { ignoreOption } from './check.js';
@@ -14,6 +15,7 @@ export function addLsp(program: Command): void {
   const command = program.command('lsp').description('Serve an editor, in the Language Server Protocol on stdio');
   addProjectOptions(command)
     .addOption(ignoreOption())
+    .addOption(workerMemoryOption())
     // Many clients add these of their own accord.
     .addOption(new Option('--stdio').hideHelp())
     .addOption(new Option('--clientProcessId <pid>').hideHelp())

@@ -28,7 +28,7 @@ export interface News {
 
 /** The worker starts with its first job, and again after one that it did not survive. */
 export function workerFor<Job>(task: 'index' | 'preview', setup: ServerSetup): <Result>(job: Job) => Promise<Result> {
-  const thread = new Thread({ entry: workerEntry() as string, task, setup: toWire(setup) });
+  const thread = new Thread({ entry: workerEntry() as string, task, heapMb: setup.heapMb, setup: toWire(setup) });
   return async <Result>(input: Job) => {
     const { value, error } = await thread.perform({ input });
     if (error) throw error;

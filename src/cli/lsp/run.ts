@@ -17,6 +17,7 @@ import { failed, pathOf, Session } from './session.js';
 
 export interface LspFlags extends ProjectFlags {
   ignore?: string[];
+  workerMemory?: number;
 }
 
 interface InFile {
@@ -41,7 +42,11 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 export function runLsp(flags: LspFlags): void {
-  const setup = { options: projectOptionsOf(undefined, flags), ignoredRules: flags.ignore ?? [] };
+  const setup = {
+    options: projectOptionsOf(undefined, flags),
+    ignoredRules: flags.ignore ?? [],
+    heapMb: flags.workerMemory,
+  };
   const connection = createConnection(process.stdin, process.stdout);
   const session = new Session(connection, setup);
   const previews = new Previews(session, setup);

@@ -1,5 +1,5 @@
 // The editor's open files and folders, and the way to the index that follows them.
-import { type Connection, LSPErrorCodes, ResponseError, TextDocuments } from 'vscode-languageserver';
+import { type Connection, LSPErrorCodes, MessageType, ResponseError, TextDocuments } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { asPupcError } from '../../base/errors.js';
@@ -28,6 +28,8 @@ export class Session {
   private readonly open = new TextDocuments(TextDocument);
   private readonly perform: <Result>(job: IndexJob) => Promise<Result>;
   private readonly changed: string[] = [];
+  /** The files for which the editor shows something. */
+  private readonly marked = new Set<string>();
   private readonly warned = new Set<string>();
   private timer: NodeJS.Timeout | undefined = undefined;
   private isChecking = false;
@@ -82,20 +84,25 @@ export class Session {
     try {
       while (this.isDue) {
         this.isDue = false;
-        const { changes, isDone } = await this.ask('check', {});
-        for (const change of changes) await connection.sendDiagnostics(change);
+        const { changes, isDone, isFirst } = await this.ask('check', {});
+        const withdrawn = isFirst ? Array.from(this.marked, (uri) => ({ uri, diagnostics: [] })) : [];
+        for (const change of [...withdrawn, ...changes]) {
+          this.marked[change.diagnostics.length > 0 ? 'add' : 'delete'](change.uri);
+          await connection.sendDiagnostics(change);
+        }
         this.isDue ||= !isDone;
       }
-      if (!this.timer) await connection.sendNotification('pupc/checked');
     } catch (thrown) {
       this.warn(`pupc could not finish checking: ${(thrown as Error).message}`);
-    } finally {
-      this.isChecking = false;
     }
+    this.isChecking = false;
+    if (this.isDue) this.checkSoon();
+    if (!this.timer) await connection.sendNotification('pupc/checked');
   }
 
   warn(message: string): void {
-    if (!this.warned.has(message)) void this.connection.sendNotification('window/showMessage', { type: 2, message });
+    if (!this.warned.has(message))
+      void this.connection.sendNotification('window/showMessage', { type: MessageType.Warning, message });
     this.warned.add(message);
   }
 }

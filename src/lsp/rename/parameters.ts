@@ -19,11 +19,11 @@ export function renameAttribute(
   const key = `${owner}::${old}`;
   const isClass = node.kind === 'classDefinition';
   const [splat] = corpus.mentions(isClass ? 'variable' : 'attribute', `${owner}::*`, ['code']);
-  const [computed] = isClass
-    ? [old, '*'].flatMap((one) => corpus.mentions('attribute', `class::${one}`, ['code']))
-    : corpus.computed('type', owner, ['code']);
+  const [computed] = corpus
+    .computed(isClass ? 'class' : 'type', owner, ['code'])
+    .filter(({ role }) => role === 'declaration');
   if (splat) renaming.refuse('its owner is given a hash of attributes, whose keys may be computed', splat.span);
-  if (computed && corpus.holdersOf(owner, ['code', 'data']).length > 0)
+  if (computed && (computed.parts.join('') !== '' || corpus.holdersOf(owner, ['code', 'data']).length > 0))
     renaming.refuse('its owner may be declared under a computed name', computed.span);
   if (top.facts.classified?.parameters.has(key)) renaming.refuse('the classifier gives it a value');
   if (parameterOfKey(index, key)) renaming.replaceInKey(key, key.length - old.length, old, name);

@@ -85,20 +85,18 @@ export class Renaming {
     if (computed) this.refuse(`a computed name could be ${name}`, computed.span);
   }
 
-  /** No string that is just this name may be left, since code may pass it on. */
-  assertNotHeld(name: string, holders: readonly Summary[] = this.holdersOf(name)): void {
-    const written = `(?:['"]|:\\s+|-\\s+|[[,=>]\\s*)(?:::)?(${name.replace('$', '\\$')})(?=['"]|\\s*[,\\]};]|\\s*$|\\s+#)`;
-    for (const summary of holders) {
-      const edits = [...(this.edits.get(summary.file.path)?.keys() ?? [])];
+  /** No string that is just this name may be left, since code may pass it on. A key of that name is another thing. */
+  assertNotHeld(name: string): void {
+    const written = `(?:['"]|:\\s+|-\\s+|[[,=>]\\s*)(?:::)?(${name})(?=['"]|\\s*[,\\]};]|\\s*$|\\s+#)`;
+    const spellings = [name, `::${name}`, capitalizeName(name)];
+    for (const summary of spellings.flatMap((text) => this.index.joins.corpus.holdersOf(text))) {
+      const keys = summary.mentions.flatMap(({ kind, span }) => (kind === 'key' ? span.start : []));
+      const known = [...(this.edits.get(summary.file.path)?.keys() ?? []), ...keys];
       const left = this.matchesIn(summary, written).find(
-        ({ start, end }) => !edits.some((at) => start <= at && at < end),
+        ({ start, end }) => !known.some((at) => start <= at && at < end),
       );
       if (left) this.refuse('its name stands in a string, from which a name may be computed', left);
     }
-  }
-
-  holdersOf(name: string): Summary[] {
-    return [name, `::${name}`, capitalizeName(name)].flatMap((text) => this.index.joins.corpus.holdersOf(text));
   }
 
   /** What a file that does not parse makes of a name cannot be known. */

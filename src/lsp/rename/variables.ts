@@ -37,7 +37,7 @@ export function renameVariable(
   const found = occurrencesOf(index, symbol);
   const home = index.summaryAt(frame.node.source.path) as Summary;
   const touched = [...new Set([home, ...found.flatMap(({ span }) => index.summaryAt(span.source.path) ?? [])])];
-  const templates = templatesOf(renaming, home, frame);
+  const templates = templatesOf(renaming, home, frame, old);
   renaming.assertParsed(old, [...touched, ...templates]);
   if (frame.prefix !== undefined)
     renaming.assertParsed(isAttribute ? frame.prefix : frame.prefix ? symbol.name : old, renaming.summaries);
@@ -54,8 +54,8 @@ export function renameVariable(
   if (variable.parameter && frame.node.kind !== 'lambda') renameInComment(renaming, home, frame.node, old, name);
 }
 
-/** Those that can see the frame's variables. One under a computed name could be any that has no known caller. */
-function templatesOf(renaming: Renaming, home: Summary, { node }: Frame): Summary[] {
+/** Those that may see the variable. One of the same module that has unknown callers may be rendered from Ruby. */
+function templatesOf(renaming: Renaming, home: Summary, { node }: Frame, name: string): Summary[] {
   const { analyses, joins } = renaming.index;
   const isInside = (frame: Frame): boolean => frame.chain().some((one) => one.node === node);
   const names = new Set(
@@ -63,9 +63,9 @@ function templatesOf(renaming: Renaming, home: Summary, { node }: Frame): Summar
   );
   return [...joins.corpus.all('templates')].filter((template) => {
     if (template.file.language !== 'erb') return false;
-    const isNear =
-      template.file.module === home.file.module || !joins.corpus.mentions('template', template.file.name).length;
-    return names.has(template.file.name) || (isNear && analyses.possibleCallersOf(template).some(isInside));
+    if (names.has(template.file.name)) return true;
+    if (!template.variables.has(name) || analyses.callersOf(template, 0).isComplete) return false;
+    return template.file.module === home.file.module || analyses.possibleCallersOf(template).some(isInside);
   });
 }
 
@@ -114,8 +114,7 @@ function assertWrittenOut(renaming: Renaming, summary: Summary, symbol: SymbolNa
   const isInDoubt = (read: OuterRead): boolean =>
     read.isOwn === true || analyses.bindingsOf(summary, read).some(({ kind }) => kind === 'opaque');
   const read = summary.reads.find((one) => one.name === old && isInDoubt(one));
-  if (read)
-    renaming.refuse('a template that is rendered under a computed name, or that sets it too, may read it', read.span);
+  if (read) renaming.refuse('a template that has unknown callers, or that sets it too, may read it', read.span);
   const computed = summary.computed.find(({ kind, parts }) => kind === 'variable' && parts.join('') === '');
   if (computed) renaming.refuse('a computed name could be its own', computed.span);
   const owner = symbol.name.includes('@') ? '' : symbol.name.slice(0, -old.length);
