@@ -91,3 +91,13 @@ test("a backend of the user's own may read what Hiera's refuses, but not broken 
   });
   expect(brief(findings)).toEqual(['error syntax data/tree/b/c.yaml:1']);
 });
+
+test('no message holds a string of the data', () => {
+  const findings = check({
+    'hiera.yaml': 'version: 5',
+    'data/common.yaml': 'm::a: hunter2\nkey: hunter2',
+    [INIT]: "class m (Enum[a] $a, Pattern[/b/] $b = lookup('key')) {}",
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(['wrong-data-type', 'wrong-default']);
+  expect(findings.map(({ message }) => message).join()).not.toContain('hunter2');
+});

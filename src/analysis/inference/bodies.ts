@@ -10,7 +10,7 @@ import type { Defined } from '../project/definitions.js';
 import { argumentsOf, itemsOf, literalText } from '../summary/literals.js';
 import { spanOfName } from '../symbols.js';
 import type { Joins } from './analysis.js';
-import { typeOfData } from './data.js';
+import { exampleOfData } from './data.js';
 import type { Inference } from './inference.js';
 import { mayOverlap } from './overlap.js';
 import { type Example, Frame } from './scope.js';
@@ -129,7 +129,7 @@ function usualValues(walker: Inference, owner: Declarable, node: Tree.Parameter)
   if (values.some(({ summary }) => !summary.file.module)) return [];
   // An undef in the data does not replace a default.
   const set = values.filter(({ value }) => value !== null || !node.defaultValue);
-  return set.length === 0 ? ofDefault : set.map(({ value, span }) => ({ type: typeOfData(value), span }));
+  return set.length === 0 ? ofDefault : set.map(exampleOfData);
 }
 
 /** The variables of a class with their declared types alone, for where its body cannot be gone through first. */

@@ -5,7 +5,7 @@ import type { Type } from '../../values/rich.js';
 import type { FoundFunction } from '../project/loader.js';
 import { type AnyCall, argumentsOf, calledName, inlineEppOf } from '../summary/literals.js';
 import { bindArguments, bindParameters } from './bodies.js';
-import { typeOfData } from './data.js';
+import { exampleOfData } from './data.js';
 import type { Inference } from './inference.js';
 import { lambdaArguments, resultOf } from './results.js';
 import { Frame, MOST_EXAMPLES } from './scope.js';
@@ -71,10 +71,7 @@ function noteData(
   const isPlain = wanted === UNDEF && (merge === UNDEF || textOfType(merge) === 'first');
   if (!key || !isPlain || supplies.optionsOf(key).length > 0) return;
   const values = supplies.valuesOf(key).filter(({ value, summary }) => value !== null && summary.file.holdsKeys);
-  analysis.lookedUp.set(
-    node,
-    values.slice(0, MOST_EXAMPLES).map(({ value, span }) => ({ type: typeOfData(value), span })),
-  );
+  analysis.lookedUp.set(node, values.slice(0, MOST_EXAMPLES).map(exampleOfData));
 }
 
 function inferLambda(walker: Inference, node: Tree.Lambda, given: readonly Type[]): Type {

@@ -8,6 +8,8 @@ import { NEVER, union } from './values.js';
 export interface Example {
   readonly type: Type;
   readonly span: Span;
+  /** True for a value of Hiera's data. */
+  readonly isData?: true;
 }
 
 export const MOST_EXAMPLES = 16;

@@ -1,5 +1,5 @@
 // Calls of functions, and the templates and files that some of them name.
-import type { CallTarget, Example } from '../../analysis/index.js';
+import type { CallTarget } from '../../analysis/index.js';
 import { fitOf } from '../../analysis/inference/overlap.js';
 import { casesOf, isList, isMap, isText, union, valueOfType, valuesOfTypes } from '../../analysis/inference/values.js';
 import { type AnyCall, argumentsOf, calledName, literalText } from '../../analysis/summary/literals.js';
@@ -152,7 +152,7 @@ function checkArguments(
     const subject = `'${name}' parameter '${candidates[0].names[Math.min(i, candidates[0].names.length - 1)]}'`;
     const misfit = misfitOf(subject, union(candidates.map((signature) => typeAt(signature, i))), {
       type,
-      examples: way.length === 0 ? dataOf(file, args[i]) : [],
+      examples: way.length === 0 ? file.analysis.examplesOf(args[i]).filter(({ isData }) => isData) : [],
     });
     if (misfit) return void file.report('wrong-type', misfit.message, args[i], misfit);
   }
@@ -164,11 +164,6 @@ function checkArguments(
       ? `The function '${name}' was called with arguments it does not accept: ${types.map(shown).join(', ')}`
       : `'${name}' ${byCount.length > 0 ? blockFault(byCount, call.lambda) : countFault(signatures, args.length)}`;
   file.report('wrong-type', message, call.kind === 'methodCall' ? call.nameSpan : call.callee);
-}
-
-/** The values of Hiera's data that an argument can have. */
-function dataOf({ analysis, index }: FileContext, node: Expression): Example[] {
-  return analysis.examplesOf(node).filter(({ span }) => index.summaryAt(span.source.path)?.file.language === 'data');
 }
 
 function takesBlock({ block }: Signature, lambda: Lambda | undefined): boolean {

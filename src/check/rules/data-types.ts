@@ -11,7 +11,7 @@ import { capitalizeName } from '../../values/reference.js';
 import type { Type } from '../../values/rich.js';
 import { flatten, Hash, type Value } from '../../values/value.js';
 import type { FileContext } from '../context.js';
-import { type Misfit, misfitOf } from './fit.js';
+import { type Misfit, misfitOf, withoutValues } from './fit.js';
 import { declaredHere } from './parameters.js';
 
 const MOST_ALIASES = 3;
@@ -105,7 +105,7 @@ export function checkDataType(file: FileContext, entry: DataEntry): void {
   const misfit = misfitUnderOptions(file, `Class[${capitalizeName(owner)}]: parameter '${leaf}'`, expected, entry);
   const severity = value === null ? 'warning' : misfit?.severity;
   if (misfit)
-    file.report('wrong-data-type', misfit.message, span, {
+    file.report('wrong-data-type', withoutValues(misfit.message), span, {
       severity,
       hint: hintFor(entry, expected),
       notes: [declaredHere(parameter)],
@@ -132,7 +132,7 @@ function checkAgainstLookups(file: FileContext, entry: DataEntry, lookups: reado
   });
   const [misfit] = misfits;
   if (!misfit || misfits.includes(undefined)) return;
-  file.report('wrong-data-type', misfit.message, entry.span, {
+  file.report('wrong-data-type', withoutValues(misfit.message), entry.span, {
     severity: misfit.severity,
     notes: [{ message: 'looked up here', span: lookups[0].span }],
   });

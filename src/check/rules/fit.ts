@@ -53,6 +53,11 @@ function describe(subject: string, expected: Type, actual: Type): string {
       : `${subject} expects a value of type ${expected}, got ${shown(actual)}`;
 }
 
+/** For a message about Hiera's data, which may be secret. */
+export function withoutValues(message: string): string {
+  return message.replace(/, got ('|Enum\[).*/gs, ', got another String');
+}
+
 /** `subject` is as in `Class[A]: parameter 'b'`. */
 export function misfitOf(
   subject: string,
@@ -70,7 +75,7 @@ export function misfitOf(
   const wrong = examples.find((example) => fitOf(allowed, example.type) === 'never');
   return (
     wrong && {
-      message: describe(subject, expected, wrong.type),
+      message: (wrong.isData ? withoutValues : String)(describe(subject, expected, wrong.type)),
       severity: 'warning',
       notes: [{ message: 'it can get this value', span: wrong.span }],
     }
