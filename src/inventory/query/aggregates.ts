@@ -41,8 +41,7 @@ export function functionOutput(entity: Entity, call: Value[]): Output {
   const { column, steps } = extractableField(entity, call[2], call);
   if (steps.length > 0)
     throw queryError(call, `PuppetDB takes no dotted field in ${name}()`, 'Select from fact_contents instead.');
-  if (name === 'to_string')
-    return { name, aggregates: false, read: ([row]) => formatted(column.read(row), String(call[3])) };
+  if (name === 'to_string') return { name, aggregates: false, read: ([row]) => formatted(column.read(row), call) };
 
   const numbers = (values: Value[]): Numeric[] =>
     values.map((value) => {
@@ -69,7 +68,8 @@ function sum(values: readonly Numeric[]): Numeric {
 }
 
 /** The numeric patterns of PostgreSQL's `to_char` for times, and its plain run of nines for integers. */
-function formatted(value: Value | undefined, format: string): Value | undefined {
+function formatted(value: Value | undefined, call: Value[]): Value | undefined {
+  const format = String(call[3]);
   if (value === undefined) return undefined;
   if (isInteger(value) && /^9+$/.test(format) && String(value).length <= format.length) {
     return String(value).padStart(format.length + 1);
@@ -78,5 +78,9 @@ function formatted(value: Value | undefined, format: string): Value | undefined 
   if (typeof value === 'string' && /^\d{4}-.*Z$/.test(value) && !/[a-z"]/i.test(format.replace(parts, ''))) {
     return format.replace(parts, (part) => value.slice(...TIME_PARTS[part]));
   }
-  throw unsupported(`pupc does not know the format ${jsonText(format)} of to_string() for ${jsonText(value)}`);
+  const { message, span } = queryError(
+    call,
+    `pupc does not know the format ${jsonText(format)} of to_string() for ${jsonText(value)}`,
+  );
+  throw unsupported(message, { span });
 }

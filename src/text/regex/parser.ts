@@ -2,6 +2,7 @@ import { unsupported } from '../../base/errors.js';
 import { appendTo } from '../../base/tables.js';
 import { itemSource, readCharacterClass } from './character-class.js';
 import { NeedsLibrary, PatternReader, WORD_MEMBERS } from './pattern-reader.js';
+import { recursesEndlessly } from './recursion.js';
 import { childrenOf, LINE_START, type RegexNode, type RegexTree, type Target } from './tree.js';
 
 interface Options {
@@ -69,7 +70,10 @@ class Parser {
       if (names.size > 0) reader.fail('numbered backref/call is not allowed. (use name)');
       if (target < 0 || target > this.groupCount) reader.fail('invalid backref number/name');
     }
-    return { root, groupCount: this.groupCount, names };
+    const tree = { root, groupCount: this.groupCount, names };
+    const isFinal = names.size === 0 || !this.plainGroupsCapture;
+    if (isFinal && reader.source.includes('\\g') && recursesEndlessly(tree)) reader.fail('never ending recursion');
+    return tree;
   }
 
   private alternatives(options: Options): RegexNode {
