@@ -9,7 +9,7 @@ import { ANY } from '../types/index.js';
 import { shortened } from '../why/showing.js';
 import { parameterDoc, parameterText, type Usage, usageOf, usagesOfFunction, valuesText } from './descriptions.js';
 import { docAbove } from './doc-comments.js';
-import { type Cursor, isQuoted } from './documents.js';
+import { type Cursor, holds, isQuoted } from './documents.js';
 import { codeBlock, paragraphs, prose } from './markdown.js';
 import { symbolsAt, variableOf } from './navigation.js';
 import type { Valued } from './preview.js';
@@ -31,7 +31,12 @@ export function hoverAt(cursor: Cursor): Description | undefined {
     ({ kind, span }) => kind !== 'resource' && !(kind === 'fact' && isQuoted(span)),
   );
   const markdown = symbol && describe(cursor, symbol);
-  if (symbol && markdown) return { markdown, range: places.rangeOf(symbol.span), valued: valuedOf(cursor, symbol) };
+  if (symbol && markdown) {
+    const span = holds(symbol.span, offset)
+      ? symbol.span
+      : { ...symbol.span, start: symbol.span.end - symbol.name.length };
+    return { markdown, range: places.rangeOf(span), valued: valuedOf(cursor, symbol) };
+  }
   const inner = summary.tree && typeAt(index, path, offset);
   const isKey =
     inner && summary.source.text[inner.span.start - 1] === '[' && summary.source.text[inner.span.end] === ']';

@@ -12,12 +12,19 @@ import {
 } from '../analysis/index.js';
 import { homesOf } from '../analysis/occurrences.js';
 import { quietly } from '../base/errors.js';
-import type { Cursor } from './documents.js';
+import { type Cursor, holds } from './documents.js';
 
 /** What the narrowest name at the cursor stands for. In a template, that is a variable of each caller. */
-export function symbolsAt({ index, path, offset }: Cursor): Occurrence[] {
+export function narrowestAt({ index, path, offset }: Cursor): Occurrence[] {
   const all = occurrencesAt(index, path, offset);
   return all.filter(({ span }) => span.start === all[0].span.start && span.end === all[0].span.end);
+}
+
+/** The same, but all of a Hiera key stands for its parameter. */
+export function symbolsAt(cursor: Cursor): Occurrence[] {
+  const { summary, offset } = cursor;
+  const entry = [...summary.entries.values()].find(({ span }) => holds(span, offset));
+  return narrowestAt(entry ? { ...cursor, offset: entry.span.end } : cursor);
 }
 
 /** With the frame that has it. Undefined for one that no code sets, such as a fact or `$title`. */

@@ -17,7 +17,7 @@ test('definitions', async () => {
     [INIT, '::po‸rt', [`${SERVER}:5 port`]],
     [ERB, '@tw‸ice', [`${SERVER}:9 twice`]],
     [EPP, '= $d‸ir', [`${EPP}:1 dir`]],
-    [COMMON, '::po‸rt', [`${SERVER}:5 port`]],
+    [COMMON, 'w‸eb::server::port', [`${SERVER}:5 port`]],
   ];
   for (const [path, marked, expected] of cases)
     expect(shown(client, await client.at('definition', path, marked)).sort(), marked).toEqual(expected);

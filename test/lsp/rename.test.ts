@@ -3,10 +3,21 @@ import { pupc, scratch } from '../cli/run.js';
 import { applied, COMMON, EPP, ERB, editor, INIT, REPOSITORY, SERVER, SITE, VHOST } from './editor.js';
 
 const MORE = {
+  'data/nodes/a.example.com.yaml': `'web::server::port': 8080\nclasses: [web::heir, '::web::server']\nzoned: "%{::zone} %{web::server::twice}"\n`,
+  'modules/web/manifests/heir.pp': `class web::heir inherits ::web::server {
+  $text = @("END")
+    😀 \${port} $twice \${::web::server::port}\\t$::zone
+    | END
+  notify { 'heir': message => [$text, inline_template('<%= @port %> <%= scope["web::server::twice"] %>'), inline_epp('<%= $port %>')] }
+  @web::vhost { 'later': root => '/var' }
+  realize(Web::Vhost['later'])
+}`.replaceAll('\n', '\r\n'),
   [COMMON]: `${REPOSITORY[COMMON]}lookup_options:\n  web::server::port: {merge: first}\nsame: "%{alias('web::server::port')}"\nafter: 'Class[Web::Server]'\n`,
   [SITE]: `${REPOSITORY[SITE]}include web
+$zone = 'eu'
+lookup('classes').include
 Web::Vhost <| root == '/srv' |> { tag => 'found' }
-notify { 'n': message => [lookup('same'), lookup('web::server::port'), getvar('web::server::port')], require => lookup('after') }
+notify { 'n': message => [lookup('same'), lookup('zoned'), lookup('web::server::port'), getvar('web::server::port')], require => lookup('after') }
 `,
 };
 
@@ -24,6 +35,7 @@ test('after a rename the old name is gone, and the node gets the same', async ()
     [ERB, '@tw‸ice', 'more', /twice/],
     [SITE, 'ro‸ot =>', 'base', /root/],
     [EPP, '= $d‸ir', 'folder', /dir\b/],
+    [SITE, '$zo‸ne', 'region', /\bzone\b/],
     [SITE, 'include web::ser‸ver', 'web::http::daemon', /web::server/i, SERVER],
     [SITE, 'web::vh‸ost', 'web::site', /vhost/i, VHOST],
   ];

@@ -4,7 +4,7 @@ import { PupcError } from '../../base/errors.js';
 import { textOf } from '../../base/source.js';
 import { plainName } from '../../syntax/names.js';
 import type { Cursor } from '../documents.js';
-import { symbolsAt, variableOf } from '../navigation.js';
+import { narrowestAt, variableOf } from '../navigation.js';
 import { renameDefinition } from './definitions.js';
 import { Renaming } from './renaming.js';
 import { renameVariable } from './variables.js';
@@ -13,7 +13,7 @@ type Rename = (renaming: Renaming, name: string) => void;
 
 function targetAt(cursor: Cursor): [Occurrence, Rename] {
   const { index, summary } = cursor;
-  for (const symbol of symbolsAt(cursor)) {
+  for (const symbol of narrowestAt(cursor)) {
     const { kind, name } = symbol;
     const found = kind === 'variable' && variableOf(cursor, symbol);
     if (found) return [symbol, (renaming, to) => renameVariable(renaming, symbol, ...found, to.replace(/^[$@]/, ''))];
