@@ -71,6 +71,15 @@ export interface Input {
   follow(focus: Focus): Lead[];
 }
 
+/** The label of a step that no variable, key or parameter stands for. */
+export const NAMELESS = 'the value';
+
+/** What lies behind a key or a title, where it is not simply written out. */
+export function choosers(leads: readonly Lead[]): Lead[] {
+  const named = (lead: Lead): Lead[] => (lead.label === NAMELESS ? (lead.next?.() ?? []).flatMap(named) : [lead]);
+  return inRole('condition', leads.flatMap(named));
+}
+
 export function inRole(role: Role, leads: readonly Lead[]): Lead[] {
   return leads.flatMap((lead) => (lead.role === undefined ? { ...lead, role } : []));
 }

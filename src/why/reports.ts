@@ -2,6 +2,7 @@
 import { printable } from '../base/wording.js';
 import { REDACTED } from '../text/secrets.js';
 import type { Answer } from './answers.js';
+import { NAMELESS } from './lead.js';
 import type { Step } from './steps.js';
 
 export interface TextStyle {
@@ -22,7 +23,11 @@ export function textReport(answer: Answer, style: TextStyle): string {
   ];
   const notes = [
     origins.length > 0 &&
-      style.bold(printable(`It starts at ${origins.map((step) => placeOf(step, style) ?? step.subject).join(', ')}`)),
+      style.bold(
+        printable(
+          `It starts at ${origins.map((step) => placeOf(step, style) ?? `${step.subject} (which ${step.remark})`).join(', ')}`,
+        ),
+      ),
     nearest.length > 0 && printable(`This node has ${nearest.join(', ')}`),
     answer.value === REDACTED && style.dim('--show-secrets shows what is hidden.'),
     isCut(answer) && style.dim('--depth 2 and above show more.'),
@@ -96,7 +101,7 @@ class StepPrinter {
       return [`${printable(outcome)}  ${style.dim(printable(place ?? ''))}`];
     }
     const isNews = value !== undefined && (value !== valueAbove || !place);
-    const isNameless = (kind === 'entry' || kind === 'literal') && !subject.startsWith('$');
+    const isNameless = subject === NAMELESS;
     const isPassing = parent && role === 'source' && !remark && !step.isInferred && (!isNews || kind === 'template');
     const isRepeat = place === undefined || (parent !== undefined && place === placeOf(parent, style));
     return [

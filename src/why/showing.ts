@@ -2,8 +2,9 @@
 import { REDACTED, Redactor } from '../text/secrets.js';
 import { interpolate } from '../values/printing.js';
 import { Sensitive } from '../values/rich.js';
+import { isText } from '../values/strings.js';
 import { Hash, type Value } from '../values/value.js';
-import { entriesOf, type Lead, opened, partOf, type Range, WHOLE, wantedOf } from './lead.js';
+import { entriesOf, type Lead, NAMELESS, opened, partOf, type Range, WHOLE, wantedOf } from './lead.js';
 import type { Step } from './steps.js';
 import { linesAround, offsetsOf } from './text-places.js';
 
@@ -14,7 +15,7 @@ const QUOTED = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g;
 
 type Description = Pick<Step, 'subject' | 'remark' | 'value' | 'file' | 'line' | 'text'>;
 
-export function shortened(text: string, widest: number): string {
+function shortened(text: string, widest: number): string {
   return text.length > widest ? `${text.slice(0, widest - 3).toWellFormed()}...` : text;
 }
 
@@ -44,12 +45,18 @@ export class Showing {
     return isWrapped && !(typeof part === 'string' && this.redactor.isPartlySecret(part));
   }
 
+  holdsSecret(lead: Lead): boolean {
+    const isIn = (value: Value | undefined): boolean =>
+      value instanceof Sensitive ||
+      (isText(value) ? this.hide(String(value)) !== String(value) : entriesOf(value).some(([, entry]) => isIn(entry)));
+    return this.isSecret(lead) || (!!this.secrets && isIn(partOf(lead.value, lead.focus?.path ?? [])));
+  }
+
   /** `holdsValue` says that the value is written on the lead's line. */
   describe(lead: Lead, isSecret: boolean, holdsValue: boolean): Description {
     const { label, remark, span, focus = WHOLE } = lead;
     const line = span?.source.lineAt(span.start);
-    const keys =
-      lead.kind === 'literal' || lead.kind === 'entry' ? [] : focus.path.map((key) => `[${this.written(key)}]`);
+    const keys = label === NAMELESS ? [] : focus.path.map((key) => `[${this.written(key)}]`);
     const isTest = lead.kind === 'condition';
     const subject = isSecret && isTest && COMPARES.test(label) ? label.replace(QUOTED, REDACTED) : label;
     return {

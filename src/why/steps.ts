@@ -27,6 +27,7 @@ export interface Step {
 const FORKS = 3;
 const SIBLINGS = 6;
 const MOST_STEPS = 400;
+const MOST_PASSES = 1000;
 const ENDS: ReadonlySet<StepKind> = new Set([
   'literal',
   'file',
@@ -38,7 +39,7 @@ const ENDS: ReadonlySet<StepKind> = new Set([
   'call',
 ]);
 
-export function isSameLine(one: Span | undefined, other: Span | undefined): boolean {
+function isSameLine(one: Span | undefined, other: Span | undefined): boolean {
   if (!one || !other || one.source.path !== other.source.path) return false;
   return one.source.lineAt(one.start) === other.source.lineAt(other.start);
 }
@@ -46,16 +47,18 @@ export function isSameLine(one: Span | undefined, other: Span | undefined): bool
 interface Behind {
   readonly leads: Lead[];
   isOrigin: boolean;
+  /** A loop on one line could be passed through without end. */
+  passes: number;
 }
 
 /** The leads behind one, less those that would only repeat its line. */
-function behind(lead: Lead, from = lead, found: Behind = { leads: [], isOrigin: false }): Behind {
+function behind(lead: Lead, from = lead, found: Behind = { leads: [], isOrigin: false, passes: 0 }): Behind {
   const next = from.next?.() ?? [];
   if (ENDS.has(from.kind) && next.every(({ role }) => role !== undefined)) found.isOrigin = true;
   for (const one of next) {
     const isPassing = one.kind === 'literal' || one.kind === 'entry' || one.kind === 'call';
     const isInferred = one.isInferred || (from !== lead && from.isInferred);
-    if (isPassing && one.role === undefined && isSameLine(one.span, lead.span))
+    if (isPassing && one.role === undefined && isSameLine(one.span, lead.span) && found.passes++ < MOST_PASSES)
       behind(lead, { ...one, isInferred }, found);
     else found.leads.push({ ...one, isInferred });
   }
@@ -78,14 +81,18 @@ export class Grower {
   private stepsOf(leads: readonly Lead[], forks: number, isSecret: boolean): Pick<Step, 'steps' | 'omitted'> {
     const distinct = [...new Map(leads.map((lead) => [this.keyOf(lead), lead])).values()];
     const isFork = distinct.filter(({ role }) => role === undefined).length > 1;
-    const hidesAll =
-      isSecret || distinct.some((lead) => lead.role === undefined && !isFork && this.showing.isSecret(lead));
     const room = this.count < MOST_STEPS * this.depth && !(isFork && forks <= 0) ? SIBLINGS * this.depth : 0;
     const [sources, others] = [distinct.filter(({ role }) => !role), distinct.filter(({ role }) => role)];
+    // What lost to a secret is most likely another.
+    const hasRivals = others.some(({ role }) => role === 'lost');
+    const hidesLost = hasRivals && sources.some((lead) => this.showing.holdsSecret(lead));
     const kept = new Set([...sources.slice(0, room), ...others.slice(0, room)]);
     const steps = distinct.flatMap((lead) => {
       const left = forks - (lead.role ? FORKS : isFork ? 1 : 0);
-      const isHidden = lead.role === 'condition' ? isSecret && lead.kind === 'condition' : hidesAll;
+      const isHidden =
+        lead.role === 'condition'
+          ? isSecret && lead.kind === 'condition'
+          : isSecret || (hidesLost && lead.role === 'lost');
       return kept.has(lead) ? this.stepOf(lead, left, isHidden || this.showing.isSecret(lead)) : [];
     });
     return { steps, omitted: distinct.length - steps.length };

@@ -13,7 +13,7 @@ node default { include lonely }
 `,
   'data/common.yaml': `lookup_options:
   ssh::users: {merge: deep}
-  ssh::token: {convert_to: Sensitive}
+  '^ssh::(token|pin)$': {convert_to: Sensitive}
 ssh::root_login: 'yes'
 ssh::port: 22
 ssh::token: common-token-value
@@ -35,6 +35,7 @@ motd::files:
     mode: '0444'
   /etc/issue.net:
     mode: '0444'
+ssh::pin: unused-token-value
 `,
   'data/nodes/web1.yaml': `ssh::port: 2222
 ssh::token: node-token-value
@@ -48,7 +49,7 @@ ssh::users:
   'modules/role/manifests/init.pp': `class role {
   File { owner => 'root' }
   class { 'ssh':
-    root_login => 'no',
+    root_login => 'no', pin => 'open',
   }
   if $facts['os']['family'] == 'Debian' {
     include motd
@@ -57,6 +58,7 @@ ssh::users:
   }
   File <| title == '/etc/motd' |> { mode => '0600' }
   @user { 'idle': }
+  Host['db'] -> File['/etc/motd']
 }
 `,
   'modules/selinux/manifests/init.pp': `class selinux {
@@ -71,7 +73,7 @@ ssh::users:
   $users = {},
   $token = undef,
   $banner = undef,
-  $ciphers = [],
+  $ciphers = [], $pin = undef,
 ) {
   $options = { 'UseDNS' => 'no' } + {
     'X11' => 'no',
@@ -166,6 +168,7 @@ describe('values', () => {
     ['File[/etc/motd].mode', ['role/manifests/init.pp:11'], ['motd/manifests/init.pp:3']],
     ["File['/etc/motd'].owner", ['role/manifests/init.pp:2'], []],
     ['File[/etc/issue.net].mode', ['common.yaml:24'], []],
+    ['Host[db].before', ['role/manifests/init.pp:13'], []],
     ['/etc/motd:1', ['motd/manifests/init.pp:5'], []],
     ['/etc/motd:2', ['motd/manifests/init.pp:6', "$facts['os']['family']"], []],
     ['/etc/ssh/sshd_config:1', ['ssh/templates/config.erb:1'], []],
@@ -203,7 +206,7 @@ describe('values', () => {
           modules/ssh/manifests/init.pp:16: file { '/etc/ssh/sshd_config': content => template('ssh/config.erb') }
           modules/ssh/templates/config.erb:3: PermitRootLogin <%= @root_login %>
       $ssh::root_login = 'no'
-          modules/role/manifests/init.pp:4: root_login => 'no',
+          modules/role/manifests/init.pp:4: root_login => 'no', pin => 'open',
         over ssh::root_login = 'yes' in Hiera's level 'common'
             data/common.yaml:4: ssh::root_login: 'yes'
         over $ssh::root_login = 'prohibit-password' by default
@@ -237,9 +240,9 @@ describe('resources', () => {
       Class[Motd] is included by Class[Role]
           modules/role/manifests/init.pp:7: include motd
         when $facts['os']['family'] == 'Debian' is true  modules/role/manifests/init.pp:6
-      Class[Role] is included by Node[web1]
+      Class[Role] is included by the node definition
           manifests/site.pp:3: include role
-      Node[web1] matches web1
+      The node definition matches web1
           manifests/site.pp:2: node 'web1' {
 
       --depth 2 and above show more.
@@ -284,7 +287,7 @@ test.each([
   expect(() => why(target)).toThrow(expect.objectContaining({ hint: expect.stringContaining(name) }));
 });
 
-test.each(['$ssh::token', '/etc/ssh/token:2', 'File[/etc/ssh/token].content', 'User[admin].password'])(
+test.each(['$ssh::token', '$ssh::pin', '/etc/ssh/token:2', 'File[/etc/ssh/token].content', 'User[admin].password'])(
   '%s shows no secret, nor one that lost',
   (target) => {
     const [hidden, shown] = [false, true].map((showSecrets) =>

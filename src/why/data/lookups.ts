@@ -6,8 +6,9 @@ import { ScopeForHiera } from '../../evaluator/views/hiera-host.js';
 import type { Explanation, Step } from '../../hiera/index.js';
 import { parseKey } from '../../hiera/key.js';
 import { toPlain } from '../../values/plain.js';
+import { Sensitive } from '../../values/rich.js';
 import type { Value } from '../../values/value.js';
-import { entriesOf, type Focus, type Input, type Lead, partOf, under, WHOLE, wantedOf } from '../lead.js';
+import { entriesOf, type Focus, type Input, type Lead, NAMELESS, partOf, under, WHOLE, wantedOf } from '../lead.js';
 import { placeInText } from '../text-places.js';
 import { isSame, likeness, placesOf } from '../values/matching.js';
 import { endOf, variableLeads } from '../values/variables.js';
@@ -21,13 +22,15 @@ interface Supply {
   readonly level: string;
   readonly value: Value;
   readonly span: Span | undefined;
+  /** `lookup_options` makes the answer Sensitive, which the file's own value is not yet. */
+  readonly isPrivate: boolean;
 }
 
-function suppliesOf(step: Step, key: string, level = ''): Supply[] {
+function suppliesOf(step: Step, key: string, level = '', isPrivate = step.value instanceof Sensitive): Supply[] {
   if (step.value === undefined) return [];
-  if (step.kind === 'location') return [{ key, level, value: step.value, span: step.span }];
+  if (step.kind === 'location') return [{ key, level, value: step.value, span: step.span, isPrivate }];
   const inner = step.steps.filter(({ kind }) => kind !== 'lookup' && kind !== 'interpolation');
-  return inner.flatMap((one) => suppliesOf(one, key, step.kind === 'level' ? step.subject : level));
+  return inner.flatMap((one) => suppliesOf(one, key, step.kind === 'level' ? step.subject : level, isPrivate));
 }
 
 /** Asks again, once the compile is over. A level that cannot answer, as for want of a key to decrypt, gives nothing. */
@@ -82,8 +85,10 @@ function mergedLeads(supplies: readonly Supply[], scope: Scope, wanted: Value, f
     return [supplyLead(winner, scope, focus), ...lostAmong(others, scope, focus)];
   }
   // Merging moves the items of a list, so they are looked for by value.
-  const places = supplies.flatMap((supply) => placesOf(wanted, supply.value).map((place) => ({ supply, place })));
-  if (isIndexed && places.length > 0) {
+  const places = (isIndexed ? supplies : []).flatMap((supply) =>
+    placesOf(wanted, supply.value).map((place) => ({ supply, place })),
+  );
+  if (places.length > 0) {
     const rank = ({ place }: (typeof places)[0]): number => Math.round(likeness(place, focus) * 2 - 0.49);
     const { supply, place } = places.reduce((best, one) => (rank(one) > rank(best) ? one : best));
     return [supplyLead(supply, scope, { ...place, range: focus.range })];
@@ -94,7 +99,7 @@ function mergedLeads(supplies: readonly Supply[], scope: Scope, wanted: Value, f
   return (having.length > 0 ? having : supplies).map((supply) => supplyLead(supply, scope, focus));
 }
 
-function supplyLead({ key, level, value, span }: Supply, scope: Scope, focus: Focus): Lead {
+function supplyLead({ key, level, value, span, isPrivate }: Supply, scope: Scope, focus: Focus): Lead {
   const isValue = (data: unknown): boolean => quietly(() => JSON.stringify(toPlain(value))) === JSON.stringify(data);
   const isData = span && /\.(e?ya?ml|json)$/.test(span.source.path);
   const place = isData ? placeInData(span.source, [key, ...focus.path], isValue) : undefined;
@@ -107,6 +112,7 @@ function supplyLead({ key, level, value, span }: Supply, scope: Scope, focus: Fo
     span: inText ? placeInText(place.value, part, focus.range) : (place?.span ?? span),
     value,
     focus,
+    isPrivate,
     next: place && (() => (focus.isKey && place.rest.length === 0 ? [] : interpolatedIn(place, scope, focus))),
   };
 }
@@ -121,5 +127,5 @@ function interpolatedIn(place: DataPlace, scope: Scope, focus: Focus): Lead[] {
     const inner = isAlone ? { ...focus, path: place.rest } : WHOLE;
     return explanation ? lookupLeads(explanation, scope, inner) : [];
   });
-  return isAlone || leads.length === 0 ? leads : [{ kind: 'literal', label: 'literal', span: place.span }, ...leads];
+  return isAlone || leads.length === 0 ? leads : [{ kind: 'literal', label: NAMELESS, span: place.span }, ...leads];
 }

@@ -1,5 +1,16 @@
 // Where a nested key is written in a YAML or JSON file.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { oncePer } from '../../base/once-per.js';
 import type { Source, Span } from '../../base/source.js';
 import type { Value } from '../../values/value.js';
@@ -44,27 +55,33 @@ function resolved(document: Document, node: unknown): Node | undefined {
   return isAlias(node) ? node.resolve(document) : isNode(node) ? node : undefined;
 }
 
-function isKey(node: unknown, key: Value): node is Node {
-  return isScalar(node) && [String(node.value), node.source, node.source?.replace(/^:/, '')].includes(String(key));
+/** As it is written, which a number's value is not. Hiera takes a symbol for a string. */
+function nameOf(key: unknown): string | undefined {
+  return isScalar(key) ? (key.source ?? String(key.value)).replace(/^:(?=\w)/, '') : undefined;
+}
+
+const entriesByMap = new WeakMap<YAMLMap, Map<string | undefined, Entry>>();
+
+/** Psych lets a later key replace an earlier one, whether or not either came by `<<`. */
+function entriesIn(document: Document, written: unknown): ReadonlyMap<string | undefined, Entry> {
+  const node = resolved(document, written);
+  if (!isMap(node)) return new Map();
+  const entries = entriesByMap.get(node) ?? new Map<string | undefined, Entry>();
+  if (entriesByMap.has(node)) return entries;
+  entriesByMap.set(node, entries);
+  for (const { key, value } of node.items) {
+    const merged = nameOf(key) === '<<' ? (isSeq(value) ? value.items.toReversed() : [value]) : [];
+    for (const [name, entry] of merged.flatMap((one) => [...entriesIn(document, one)])) entries.set(name, entry);
+    if (isNode(key)) entries.set(nameOf(key), { key, value: isNode(value) ? value : key });
+  }
+  return entries;
 }
 
 function entryIn(document: Document, written: unknown, key: Value): Entry | undefined {
   const node = resolved(document, written);
-  if (isSeq(node)) {
-    const item = typeof key === 'number' ? node.items.at(key) : undefined;
-    return isNode(item) ? { key: item, value: item } : undefined;
-  }
-  if (!isMap(node)) return undefined;
-  // Psych lets a later key replace an earlier one, whether or not either came by `<<`.
-  for (const pair of node.items.toReversed()) {
-    if (isKey(pair.key, key)) return { key: pair.key, value: isNode(pair.value) ? pair.value : pair.key };
-    if (!isKey(pair.key, '<<')) continue;
-    for (const merged of isSeq(pair.value) ? pair.value.items : [pair.value]) {
-      const entry = entryIn(document, merged, key);
-      if (entry) return entry;
-    }
-  }
-  return undefined;
+  if (!isSeq(node)) return entriesIn(document, node).get(String(key));
+  const item = typeof key === 'number' ? node.items.at(key) : undefined;
+  return isNode(item) ? { key: item, value: item } : undefined;
 }
 
 /** A backend of the user's own may keep its keys in sections. The one with the right value is taken. */
@@ -72,7 +89,8 @@ function nestedEntry(document: Document, key: Value, accepts: (data: unknown) =>
   const entries: Entry[] = [];
   visit(document, {
     Pair(_, pair) {
-      if (isKey(pair.key, key) && isNode(pair.value)) entries.push({ key: pair.key, value: pair.value });
+      if (nameOf(pair.key) === key && isNode(pair.key) && isNode(pair.value))
+        entries.push({ key: pair.key, value: pair.value });
     },
   });
   return entries.find(({ value }) => accepts(value.toJS(document, { maxAliasCount: -1 }))) ?? entries[0];

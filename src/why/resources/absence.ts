@@ -1,5 +1,5 @@
 // Why a statement did not run: the condition that went the other way, or the class that nothing included.
-import type { CodeIndex, Mention } from '../../analysis/index.js';
+import { type CodeIndex, classesListedIn, type Mention } from '../../analysis/index.js';
 import { entryOf } from '../../base/tables.js';
 import { type Definition, extentOf, forEachChild, type Node } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
@@ -12,6 +12,9 @@ import { type Choice, conditionOf, conditionsAround, isChoice } from '../values/
 
 const OWNERS = new Set(['classDefinition', 'defineDefinition', 'nodeDefinition', 'functionDefinition']);
 const DECLARES = new Set(['include', 'declaration', 'inherits']);
+
+/** Further than any condition in code that ran, which says more. */
+const OTHER_NODE = 1000;
 
 export interface Reason {
   readonly lead: Lead;
@@ -60,7 +63,7 @@ export class Absence {
     const span = { ...extentOf(owner), end: owner.start };
     if (!('nameSpan' in owner)) {
       const lead: Lead = { kind: 'absent', label: 'The node definition', remark: 'is not the one that matched', span };
-      return { lead, distance: Number.POSITIVE_INFINITY };
+      return { lead, distance: OTHER_NODE };
     }
     const name = plainName(owner.name);
     return entryOf(this.reasons, `${owner.kind} ${name}`, () => {
@@ -73,13 +76,29 @@ export class Absence {
       const uses = this.index.joins.corpus.mentions(kind, name, ['code']);
       const wanted = uses.filter(({ role }) => (kind === 'function' ? role === 'use' : DECLARES.has(role)));
       const nearest = nearestOf(wanted.flatMap((use) => this.ofUse(use, label) ?? []));
-      const next = (): Lead[] => nearest.map(({ lead }) => lead);
-      const said = wanted.length === 0 ? `${remark}, and no manifest names it` : remark;
+      const listed = kind === 'class' ? this.listingsOf(name, label) : [];
+      const next = (): Lead[] => [...nearest.map(({ lead }) => lead), ...listed];
+      const said = wanted.length === 0 ? `${remark}, and no manifest spells out its name` : remark;
       return {
         lead: { kind: 'absent', label, remark: said, span, next },
         distance: (nearest[0]?.distance ?? Number.POSITIVE_INFINITY) + 1,
       };
     });
+  }
+
+  private listingsOf(name: string, label: string): Lead[] {
+    const entries = this.index.joins.corpus
+      .holdersOf(name, ['data'])
+      .flatMap((summary) => [...summary.entries.values()]);
+    return entries
+      .flatMap((entry) => classesListedIn(this.index, entry))
+      .filter((listed) => listed.name === name)
+      .map(({ span }) => ({
+        kind: 'declaration',
+        label,
+        remark: 'is listed in data that this node does not get',
+        span,
+      }));
   }
 
   private ofUse({ node, owner, role, span }: Mention, label: string): Reason | undefined {

@@ -1,5 +1,6 @@
 // The declarations that could have made a resource which is not in the catalog.
 
+import { appendTo } from '../../base/tables.js';
 import type { Scope } from '../../evaluator/scope.js';
 import { findVariable } from '../../evaluator/variables.js';
 import { literally } from '../../hiera/config/config.js';
@@ -22,9 +23,10 @@ const NAMEVARS = new Set(['path', 'name']);
 export function couldHaveMade(recording: Recording, absence: Absence, wanted: ResourceReference): Lead[] {
   const type = wanted.type.toLowerCase();
   const found: (Reason & { readonly known: number })[] = [];
+  const scopesOf = scopesByOwner(recording);
   const visit = (node: Node, owner: Definition | undefined): void => {
     const titles = titlesOf(node, type, absence);
-    const scopes = titles.length > 0 ? scopesOf(recording, owner) : [];
+    const scopes = titles.length > 0 ? scopesOf(owner) : [];
     const patterns = titles.flatMap((title) => scopes.flatMap((scope) => patternsOf(title, scope)));
     const known = Math.max(0, ...patterns.map((pattern) => knownPartOf(pattern, wanted.title)));
     const isOwnType = node.kind === 'resource' && node.type.kind === 'name' && plainName(node.type.value) === type;
@@ -67,10 +69,11 @@ function titlesOf(node: Node, type: string, { index }: Absence): Expression[] {
 }
 
 /** The scopes in which a body ran. Without any, its variables are unknown. */
-function scopesOf(recording: Recording, owner: Definition | undefined): (Scope | undefined)[] {
-  if (!owner || !('nameSpan' in owner)) return [recording.run.top];
-  const scopes = [...recording.everyScope()].filter(({ origin }) => origin.name === plainName(owner.name));
-  return scopes.length > 0 ? scopes : [undefined];
+function scopesByOwner(recording: Recording): (owner: Definition | undefined) => (Scope | undefined)[] {
+  const byName = new Map<string, Scope[]>();
+  for (const scope of recording.everyScope()) appendTo(byName, scope.origin.name, scope);
+  return (owner) =>
+    owner && 'nameSpan' in owner ? (byName.get(plainName(owner.name)) ?? [undefined]) : [recording.run.top];
 }
 
 function patternsOf(title: Expression, scope: Scope | undefined): Pattern[] {

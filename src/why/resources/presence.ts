@@ -1,11 +1,12 @@
 // Why a resource is in the catalog: its declaration, and the way to that from the node.
+import type { Span } from '../../base/source.js';
 import type { Definition } from '../../evaluator/definition.js';
 import { Collector, Realization } from '../../resources/collectors.js';
 import type { Resource } from '../../resources/resource.js';
 import { extentOf } from '../../syntax/index.js';
 import { plainName } from '../../syntax/names.js';
 import { flatten } from '../../values/value.js';
-import { inRole, type Lead, WHOLE } from '../lead.js';
+import { choosers, inRole, type Lead, WHOLE } from '../lead.js';
 import type { Evaluation } from '../recording/evaluation.js';
 import type { Recording } from '../recording/recording.js';
 import { argumentsOf, nameOfCall } from '../values/calls.js';
@@ -21,7 +22,14 @@ export function presenceLeads(resource: Resource): Lead[] {
   if (!recording || resource.title === 'Settings') return [{ kind: 'automatic', label, remark: 'is in every catalog' }];
   if (resource.type === 'Node') {
     const remark = `matches ${recording.node.name}`;
-    return [{ kind: 'declaration', label, remark, span: firstLine((resource.code as Definition).node) }];
+    return [
+      {
+        kind: 'declaration',
+        label: 'The node definition',
+        remark,
+        span: firstLine((resource.code as Definition).node),
+      },
+    ];
   }
   const collectors = collectorLeads(recording, resource);
   if (resource.exporter !== undefined)
@@ -48,18 +56,18 @@ export function presenceLeads(resource: Resource): Lead[] {
     {
       kind: 'declaration',
       label,
-      remark: owner.declarer ? `${how} by ${owner.reference}` : `${how} at the top of the site manifest`,
+      remark: `${how} by ${nameOfOwner(owner)}`,
       span: firstLine(extentOf(declaration.node)),
-      next: () => [
-        ...inRole('note', collectors),
-        ...inRole('condition', namedBy(resource, declaration)),
-        ...reachOf(declaration),
-      ],
+      next: () => [...inRole('note', collectors), ...choosers(namedBy(resource, declaration)), ...reachOf(declaration)],
     },
   ];
 }
 
-function firstLine(span: NonNullable<Lead['span']>): Lead['span'] {
+function nameOfOwner({ type, declarer, reference }: Resource): string {
+  return type === 'Node' ? 'the node definition' : declarer ? reference : 'the site manifest';
+}
+
+function firstLine(span: Span): Span {
   return { source: span.source, start: span.start, end: span.start };
 }
 
@@ -69,16 +77,12 @@ function reachOf(statement: Evaluation): Lead[] {
   return [...conditionsAround(statement), ...(resource.declarer ? presenceLeads(resource) : [])];
 }
 
-/** Where a title or a class's name comes from, unless the declaration spells it out. */
+/** Where a title or a class's name comes from. */
 function namedBy(resource: Resource, declaration: Evaluation): Lead[] {
   const given = argumentsOf(declaration);
-  const leads =
-    resource.type === 'Class' && given.length > 0
-      ? leadsAmong(given, resource.title.toLowerCase(), { path: [0] })
-      : titleLeads(resource, WHOLE).flatMap((lead) => lead.next?.() ?? []);
-  const isSpelt = (lead: Lead): boolean =>
-    lead.kind === 'literal' || (lead.kind === 'entry' && (lead.next?.() ?? []).every(isSpelt));
-  return leads.filter((lead) => !isSpelt(lead));
+  return resource.type === 'Class' && given.length > 0
+    ? leadsAmong(given, resource.title.toLowerCase(), { path: [0] })
+    : titleLeads(resource, WHOLE).flatMap((lead) => lead.next?.() ?? []);
 }
 
 /** The class whose declaration brought its parent along. */
@@ -115,7 +119,7 @@ export function otherIncludes(recording: Recording, resource: Resource): Lead[] 
       kind: 'declaration',
       role: 'note',
       label: resource.reference,
-      remark: `is also included by ${call.scope.resource.reference}`,
+      remark: `is also included by ${nameOfOwner(call.scope.resource)}`,
       span: extentOf(call.node),
       next: () => reachOf(call),
     }));

@@ -4,7 +4,7 @@ import { plainName } from '../../syntax/names.js';
 import { Hash, type Value } from '../../values/value.js';
 import { lookupInput, notInData } from '../data/lookups.js';
 import { filesNamedBy } from '../data/read-files.js';
-import { entriesOf, type Focus, type Input, inRole, type Lead, opened, under, WHOLE, wantedOf } from '../lead.js';
+import { choosers, entriesOf, type Focus, type Input, type Lead, opened, under, WHOLE, wantedOf } from '../lead.js';
 import type { Evaluation, Invocation } from '../recording/evaluation.js';
 import { Recording } from '../recording/recording.js';
 import { conditionsAround, innermost } from './conditions.js';
@@ -50,7 +50,7 @@ function resultLeads(call: Evaluation, name: string, focus: Focus): Lead[] {
   const found = lookups.filter(({ value }) => value !== undefined).map((one) => lookupInput(one, call.scope));
   const results = invocations.map(resultOf);
   if (LOOKUPS.test(name) && lookups.length > 0) {
-    const keyed = inRole('condition', given[0].follow(WHOLE)).filter(({ kind }) => kind !== 'literal');
+    const keyed = choosers(given[0].follow(WHOLE));
     const fallback = (): Lead[] => leadsAmong([...given.slice(1), ...results], wanted, focus, ['default_value']);
     return [...(found[0]?.follow(focus) ?? [...fallback(), ...lookups.map(notInData)]), ...keyed];
   }

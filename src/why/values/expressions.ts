@@ -7,7 +7,18 @@ import { type ClassType, hasTitle, type ResourceType } from '../../types/index.j
 import { interpolate } from '../../values/printing.js';
 import { Type } from '../../values/rich.js';
 import { Hash, type Value } from '../../values/value.js';
-import { entriesOf, type Focus, type Input, inRole, type Lead, opened, under, WHOLE, wantedOf } from '../lead.js';
+import {
+  choosers,
+  entriesOf,
+  type Focus,
+  type Input,
+  type Lead,
+  NAMELESS,
+  opened,
+  under,
+  WHOLE,
+  wantedOf,
+} from '../lead.js';
 import type { Evaluation } from '../recording/evaluation.js';
 import { parameterLeads } from '../resources/parameters.js';
 import { overlap, placeInText } from '../text-places.js';
@@ -20,7 +31,7 @@ import { variableLeads } from './variables.js';
 export function literalAt(span: Span, value: Value | undefined, focus: Focus = WHOLE): Lead {
   const text = opened(value);
   const place = typeof text === 'string' ? placeInText(span, text, focus.range) : span;
-  return { kind: 'literal', label: 'literal', span: place, value, focus };
+  return { kind: 'literal', label: NAMELESS, span: place, value, focus };
 }
 
 export function inputOf(evaluation: Evaluation): Input {
@@ -37,7 +48,7 @@ export function partInput(whole: Evaluation | undefined, node: Expression): Inpu
 
 /** A step that is shown only where it stands on a line of its own. */
 export function entryAt(span: Span, input: Input, focus: Focus): Lead {
-  return { kind: 'entry', label: 'entry', span, value: input.value, focus, next: () => input.follow(focus) };
+  return { kind: 'entry', label: NAMELESS, span, value: input.value, focus, next: () => input.follow(focus) };
 }
 
 export function follow(evaluation: Evaluation, focus: Focus): Lead[] {
@@ -129,7 +140,7 @@ function collectionLeads(evaluation: Evaluation, focus: Focus): Lead[] {
 
 function accessLeads(evaluation: Evaluation, focus: Focus): Lead[] {
   const [target, ...keys] = evaluation.children;
-  const chosenBy = keys.flatMap((key) => follow(key, WHOLE)).filter(({ kind }) => kind !== 'literal');
+  const chosenBy = keys.flatMap((key) => follow(key, WHOLE));
   const holder = opened(target?.value);
   if (holder instanceof Type && hasTitle(holder) && keys.length === 1) {
     const resource = evaluation.scope.run.draft.find(referenceOfType(holder as ResourceType | ClassType));
@@ -140,5 +151,5 @@ function accessLeads(evaluation: Evaluation, focus: Focus): Lead[] {
   const leads = isOnePart
     ? follow(target, under([opened(keys[0].value) ?? null], focus))
     : leadsAmong([inputOf(target)], wantedOf(evaluation.value, focus), focus);
-  return [...leads, ...inRole('condition', chosenBy)];
+  return [...leads, ...choosers(chosenBy)];
 }
