@@ -64,9 +64,10 @@ export class LeadFinder {
       { catalog: this.catalog, facts: recording.node.facts },
       { mounts, showSecrets: true },
     );
-    const entry = this.plan.entries.get(nameOf(target));
+    const { plan } = this;
+    const entry = plan.entries.get(nameOf(target));
     if (!entry) return [];
     if (!lines) return [entry.resources.flatMap((one) => this.lines.contentOf(one)?.follow(WHOLE) ?? [])];
-    return lines.map((line) => this.lines.leadsOf(entry, rangeOfLine(textFromBytes(entry.content), line)));
+    return lines.map((line) => this.lines.leadsOf(plan, entry, rangeOfLine(textFromBytes(entry.content), line)));
   }
 }

@@ -115,7 +115,11 @@ export class Questions {
         ? unassigned(absence, className, leaf)
         : absentClass(absence, className);
     if (leads.length > 0) return { isPresent: false, leads, nearest };
-    throw unknown(`$${name} is not set on ${run.nodeName}`, nearest);
+    throw unknown(
+      `$${name} is not set on ${run.nodeName}`,
+      nearest,
+      `For a Hiera key, try: pupc lookup ${name} --compile --explain`,
+    );
   }
 
   private line(file: string, line: number): Finding {
@@ -134,7 +138,7 @@ export class Questions {
     if (line < 1 || line > lines.length || shown === '')
       throw new PupcError(`${file} has ${counted(shown === '' ? 0 : lines.length, 'line')}`, { kind: 'input' });
     const range = emittedRange(lines, text, line);
-    const leads = new FileLines(recording, fileServerOf(project, this.options)).leadsOf(open, range);
+    const leads = new FileLines(recording, fileServerOf(project, this.options)).leadsOf(plan, open, range);
     return {
       isPresent: true,
       value: lines[line - 1],

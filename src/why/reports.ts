@@ -21,12 +21,11 @@ export function textReport(answer: Answer, style: TextStyle): string {
     '',
     ...stepLines(answer, style),
   ];
+  const places = origins.map((step) => placeOf(step, style) ?? `${step.subject}, which ${step.remark}`);
   const notes = [
-    origins.length > 0 &&
+    places.length > 0 &&
       style.bold(
-        printable(
-          `It starts at ${origins.map((step) => placeOf(step, style) ?? `${step.subject} (which ${step.remark})`).join(', ')}`,
-        ),
+        printable(`It starts at${places.length > 1 ? places.map((one) => `\n  ${one}`).join('') : ` ${places[0]}`}`),
       ),
     nearest.length > 0 && printable(`This node has ${nearest.join(', ')}`),
     answer.value === REDACTED && style.dim('--show-secrets shows what is hidden.'),

@@ -15,7 +15,7 @@ const QUOTED = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g;
 
 type Description = Pick<Step, 'subject' | 'remark' | 'value' | 'file' | 'line' | 'text'>;
 
-function shortened(text: string, widest: number): string {
+export function shortened(text: string, widest: number): string {
   return text.length > widest ? `${text.slice(0, widest - 3).toWellFormed()}...` : text;
 }
 

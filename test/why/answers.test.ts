@@ -212,7 +212,9 @@ describe('values', () => {
         over $ssh::root_login = 'prohibit-password' by default
             modules/ssh/manifests/init.pp:2: $root_login = 'prohibit-password',
 
-      It starts at modules/ssh/templates/config.erb:3, modules/role/manifests/init.pp:4
+      It starts at
+        modules/ssh/templates/config.erb:3
+        modules/role/manifests/init.pp:4
       "
     `);
   });

@@ -1,7 +1,7 @@
 // The files that a function read, as far as its arguments name them.
 import { quietly } from '../../base/errors.js';
 import type { FileStore } from '../../base/file-store.js';
-import { basename } from '../../base/paths.js';
+import { basename, joinPath } from '../../base/paths.js';
 import type { Source } from '../../base/source.js';
 import { entriesOf, type Focus, type Input, type Lead, opened } from '../lead.js';
 import type { Evaluation } from '../recording/evaluation.js';
@@ -34,7 +34,7 @@ export function filesNamedBy({ scope: { run }, value }: Evaluation, given: reado
     const name = opened(argument);
     if (typeof name !== 'string' || !/^[^\n\0]*\/[^\n\0]+$/.test(name)) return [];
     const path = quietly(() => run.environment.findFile(name));
-    const source = path === undefined ? undefined : sourceAt(run.host.files, path);
+    const source = path === undefined ? undefined : sourceAt(run.host.files, joinPath(path));
     if (!source) return [];
     if (!DATA_FILE.test(source.path) || entriesOf(value).length === 0)
       return opened(value) === source.text ? fileInput(source) : [];

@@ -6,6 +6,7 @@ import { nameOf } from '../../catalog/graph.js';
 import { textsOf } from '../../catalog/graph-names.js';
 import { Declared } from '../../emit/declared.js';
 import type { Entry } from '../../emit/entries.js';
+import type { Plan } from '../../emit/plan.js';
 import type { FileServer } from '../../emit/sources.js';
 import { fragmentsInOrder } from '../../emit/types/concat.js';
 import type { Resource } from '../../resources/resource.js';
@@ -19,7 +20,7 @@ import { inferred } from '../values/matching.js';
 import { leadsInText } from '../values/text-matching.js';
 
 const WRITERS = new Set(['File', 'Concat_file', 'Concat_fragment']);
-const NOT_CONTENT = new Set(['require', 'before', 'notify', 'subscribe', 'tag', 'ensure', 'path', 'target']);
+const NOT_CONTENT = new Set(['require', 'before', 'notify', 'subscribe', 'tag', 'ensure', 'path', 'target', 'source']);
 
 export class FileLines {
   constructor(
@@ -28,16 +29,36 @@ export class FileLines {
   ) {}
 
   /** `entry` shows its secrets, and `range` is a stretch of its text. */
-  leadsOf(entry: Entry, range: Range): Lead[] {
+  leadsOf({ entries }: Plan, entry: Entry, range: Range): Lead[] {
     const text = textFromBytes(entry.content);
-    const editors = entry.resources.filter(({ type }) => !WRITERS.has(type));
     const written = this.writtenLeads(entry, text, range);
     if (written.length > 0) return written;
-    const made = inferred(editors.length > 0 ? this.editedLeads(editors, text, range) : []);
-    if (made.length > 0) return made;
+    // No resource makes the list of owners that `emit` adds, whose lines are about other paths.
+    const named =
+      entry.resources.length > 0
+        ? []
+        : text
+            .slice(...range)
+            .split(/\s+/)
+            .flatMap((word) => entries.get(word)?.resources ?? []);
+    const editors = [...entry.resources.filter(({ type }) => !WRITERS.has(type)), ...named];
+    const edited = editors.length > 0 ? this.editedLeads(editors, text, range) : [];
     const contents = entry.resources.flatMap((one) => this.contentOf(one, entry.path) ?? []);
-    const reworked = inferred(leadsInText(contents, text, range, []));
-    return reworked.length > 0 ? reworked : entry.resources.flatMap((one) => presenceLeads(this.draftOf(one)));
+    const matched = edited.length > 0 ? edited : leadsInText(contents, text, range, []);
+    if (matched.length > 0) return inferred(matched);
+    const next = (): Lead[] =>
+      inRole(
+        'note',
+        entry.resources.flatMap((one) => presenceLeads(this.draftOf(one))),
+      );
+    return [
+      {
+        kind: 'unset',
+        label: 'The line',
+        remark: 'is written by a resource type or by emit, and holds no value of the code',
+        next,
+      },
+    ];
   }
 
   /** The text that a file or a fragment brings, from its `content` or its `source`. */

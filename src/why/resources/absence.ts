@@ -104,12 +104,11 @@ export class Absence {
   private ofUse({ node, owner, role, span }: Mention, label: string): Reason | undefined {
     const reason = role === 'inherits' && owner ? this.ofOwner(owner) : node && this.ofStatement(node);
     if (!reason) return undefined;
-    const next =
-      reason.distance === Number.POSITIVE_INFINITY ? () => [{ ...reason.lead, next: undefined }] : () => [reason.lead];
-    return {
-      lead: { kind: 'declaration', label, remark: 'could come from here', span, next },
-      distance: reason.distance,
-    };
+    const { lead, distance } = reason;
+    const here = { kind: 'declaration', label, remark: 'could come from here', span } as const;
+    if (Number.isFinite(distance)) return { lead: { ...here, next: () => [lead] }, distance };
+    // Nothing that ran leads there, so the way further up would explain nothing.
+    return { lead: { ...here, remark: `${here.remark}, but ${lead.label} ${lead.remark}` }, distance };
   }
 }
 

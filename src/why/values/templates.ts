@@ -34,7 +34,7 @@ function renderingLeads(rendering: Rendering, focus: Focus): Lead[] {
   const { source, value } = rendering;
   const output = String(opened(value));
   const pieces = rendering.outputs.length > 0 ? piecesOfEpp(rendering, output) : piecesOfErb(rendering, output);
-  const label = source.path.startsWith('/') || source.path.includes('/') ? basename(source.path) : 'inline template';
+  const label = source.path.includes('/') ? basename(source.path) : 'inline template';
   const { range } = focus;
   if (!range) {
     const tags = [...new Map(pieces.map((piece) => [piece.span.start, piece])).values()];
@@ -98,7 +98,7 @@ function piecesOfErb(rendering: Rendering, output: string): Piece[] {
     return {
       start,
       length: end - start,
-      span: write.isText ? { ...write.span, end: write.span.source.text.length } : write.span,
+      span: write.isText ? { ...write.span, end: write.span.source.text.length } : codeOf(write),
       follow: write.isText ? undefined : (range) => tagLeads(rendering, write, output, [start, end], range),
       conditions: () =>
         write.inputs().conditions.map((condition) => ({
@@ -111,6 +111,11 @@ function piecesOfErb(rendering: Rendering, output: string): Piece[] {
         })),
     };
   });
+}
+
+/** A tag's code may begin on the line after its `<%=`. */
+function codeOf({ span }: ErbWrite): Span {
+  return { ...span, start: span.start + Math.max(textOf(span).search(/\S/), 0) };
 }
 
 /** The variables, lookups and inner templates that some code of an ERB template may have used. */
@@ -145,5 +150,5 @@ function tagLeads(
     range || entriesOf(inputs[0]?.value).length === 0 ? leadsInText(inputs, output, asked, reads.words) : [];
   const matched = fromPuppet.length > 0 ? fromPuppet : leadsInText(own, output, asked, []);
   if (matched.length > 0) return inferred(matched);
-  return [literalAt(writtenAt(rendering, write.span), undefined), ...leadsAmong(inputs, null, WHOLE, reads.words)];
+  return [literalAt(writtenAt(rendering, codeOf(write)), undefined), ...leadsAmong(inputs, null, WHOLE, reads.words)];
 }

@@ -14,6 +14,8 @@ interface Match {
 const WORD = /\w/;
 /** Outweighs the length of a short value, so that `true` is taken from under the key that stands beside it. */
 const KEY_WEIGHT = 8;
+/** Such a word is no accident, even inside another. */
+const LONG_WORD = 10;
 const MOST_MATCHES = 12;
 
 /** `range` is the stretch of `text` in question, and what is around it helps to choose. */
@@ -111,7 +113,8 @@ class Search {
     const joins = (before: number): boolean => WORD.test(text.charAt(before)) && WORD.test(text.charAt(before + 1));
     const isApart = (at: number): boolean =>
       (at === this.range[0] || !joins(at - 1)) && (at + word.length === this.range[1] || !joins(at + word.length - 1));
-    const at = offsetsOf(text.slice(from, to), word).find((offset) => isApart(from + offset));
+    const offsets = offsetsOf(text.slice(from, to), word);
+    const at = offsets.find((offset) => isApart(from + offset)) ?? (word.length >= LONG_WORD ? offsets[0] : undefined);
     return at === undefined ? undefined : [from + at, from + at + word.length];
   }
 }
