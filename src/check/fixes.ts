@@ -10,7 +10,7 @@ export interface FixedFile {
 }
 
 /** Each file's new text. A fix that touches an earlier one is left for another round. */
-export function fixedFiles(index: CodeIndex, findings: readonly Finding[]): FixedFile[] {
+function fixedFiles(index: CodeIndex, findings: readonly Finding[]): FixedFile[] {
   const byFile = new Map<string, (readonly Edit[])[]>();
   for (const { fix, place } of findings) if (fix && place.file) appendTo(byFile, place.file, fix);
   return Array.from(byFile, ([path, fixes]) => {

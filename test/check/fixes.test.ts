@@ -79,6 +79,7 @@ test.each([
 
 test.each([
   '$::memorysize_mb',
+  '1) Notify <| tag == $::lsbdistcodename |> notice(2',
   "is_string('1')",
   "defined('$::osfamily') and $::osfamily",
   "hiera('a', 1, 'override')",

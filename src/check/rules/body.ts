@@ -135,7 +135,7 @@ export class Body {
 }
 
 /** One ring for each group of resources that reach each other. */
-export function ringsOf<E extends { readonly from: string; readonly to: string }>(edges: readonly E[]): E[][] {
+function ringsOf<E extends { readonly from: string; readonly to: string }>(edges: readonly E[]): E[][] {
   const numbers = new Map<string, number>();
   const outgoing: E[][] = [];
   const numberOf = (name: string): number => entryOf(numbers, name, () => outgoing.push([]) - 1);

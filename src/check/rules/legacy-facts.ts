@@ -2,6 +2,7 @@
 import type { Binding, Mention, OuterRead } from '../../analysis/index.js';
 import { calledName } from '../../analysis/summary/literals.js';
 import { spanOfName } from '../../analysis/symbols.js';
+import { oncePer } from '../../base/once-per.js';
 import { type Span, textOf } from '../../base/source.js';
 import { pathOfLegacyFact } from '../../inventory/files/legacy-facts.js';
 import type * as Tree from '../../syntax/index.js';
@@ -43,23 +44,33 @@ function report(
       path.length > 0
         ? `Use the fact ${path.join('.')}.`
         : 'No one structured fact has the same value; work it out from $facts.',
-    fix: edit && [edit],
+    fix: edit && !(edit.text.includes('.dig(') && isInQuery(file, span)) ? [edit] : undefined,
   });
 }
 
-/** The quote that code at a place can use: an inline template stands in a string itself. Undefined where none is safe. */
-function quoteAt({ summary: { tree } }: FileContext, span: Span, written: string): string | undefined {
-  if (!textOf(span).includes(written)) return undefined;
-  let quote: string | undefined = "'";
-  if (!tree) return quote;
+/** The places in a file where not every expression can stand. */
+const tightSpotsOf = oncePer((tree: Tree.Node) => {
+  const queries: Span[] = [];
+  const templates: Tree.StringLiteral[] = [];
   walk(tree, (node) => {
-    if (node.kind !== 'string' || span.start < node.start || span.end > node.end) return;
-    const text = textOf(node);
-    if (textOf(span) !== text && textOf(span) !== node.value)
-      quote = !text.includes(node.value) ? undefined : text.startsWith("'") ? '"' : "'";
-    else if (node.value !== written) quote = undefined;
+    if (node.kind === 'collector' && node.query) queries.push(extentOf(node.query));
+    else if (node.kind === 'string' && node.value.includes('<%')) templates.push(node);
   });
-  return quote;
+  return { queries, templates };
+});
+
+const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** A collector's query takes no call. */
+function isInQuery({ summary: { tree } }: FileContext, span: Span): boolean {
+  return tree !== undefined && tightSpotsOf(tree).queries.some((query) => holds(query, span));
+}
+
+/** The quote that code can use in an inline template, which is a string itself. Undefined where escapes hide its place. */
+function quoteAt({ summary: { tree } }: FileContext, span: Span, written: string): string | undefined {
+  const template = tree && tightSpotsOf(tree).templates.find((one) => holds(one, span));
+  if (!textOf(span).includes(written) || (template && !textOf(template).includes(template.value))) return undefined;
+  return template && textOf(template).startsWith("'") ? '"' : "'";
 }
 
 export function reportLegacyVariable(file: FileContext, node: Tree.Variable, parent: Tree.Node): void {
