@@ -122,6 +122,7 @@ describe('nothing answers for a handle in place of the real object', () => {
     'Marshal.dump(catalogue)',
     "catalogue.resource('Notify[greeting]').to_manifest",
     'Puppet.settings.to_json',
+    'respond_to(:size).with(0)',
   ])('%s', (expression) => {
     const result = runSpec(`it { expect(${expression}).not_to eq 1 }`);
     expect(failuresOf(result)).toMatchObject([{ className: 'pupc: unsupported' }]);
@@ -137,6 +138,12 @@ describe('a mock that only Puppet itself would meet stops as unsupported', () =>
   ])('%s', (mock, expression) => {
     expect(failuresOf(changing(expression, mock, 'nil'))).toMatchObject([{ className: 'pupc: unsupported' }]);
   });
+});
+
+test('a compile that fails for want of a gem is unsupported', () => {
+  const result = runSpec(`let(:pre_condition) { "notice(inline_template('<% require %q(toml) %>'))" }
+    it { is_expected.not_to compile }`);
+  expect(failuresOf(result)).toMatchObject([{ className: 'pupc: unsupported' }]);
 });
 
 test("SIMP's systems have its modules' facts, with symbols for keys", () => {

@@ -1,10 +1,11 @@
 // Gems that a suite requires and pupc does not have. Such a `require` succeeds, and whatever might use the gem is unsupported.
 import { PupcError, unsupported } from '../../base/errors.js';
+import type { Span } from '../../base/source.js';
 import { diskOf } from '../../ruby/core/io/disk.js';
 import { type Definitions, loadPath, RException, RString, type RValue, toS, type VM } from '../../ruby/index.js';
 
 /** Paths, and the folders in which a module keeps its own Ruby. */
-const OWN_FILE = /^([./]|(puppet|puppet_x|facter|spec|support|shared)([/_]|$))/;
+const OWN_FILE = /^(?!puppet_(litmus|forge)\b)([./]|(puppet|puppet_x|facter|spec|support|shared)([/_]|$))/;
 
 /** A name that nothing defines may be the gem's. */
 const UNKNOWN_NAMES: Definitions = {
@@ -32,13 +33,21 @@ export function lackedGem(vm: VM, thrown: unknown): string | undefined {
   return vm.isA(thrown, 'Puppet::Error') ? lackedGem(vm, thrown.cause) : undefined;
 }
 
+const withoutGem = (gem: string, span: Span | undefined): PupcError =>
+  unsupported(`pupc does not have the gem '${gem}'`, { span });
+
+/** The same for a compile's error, in which only the words of the LoadError are left. */
+export function refuseLackedGem(vm: VM, { message, span }: PupcError): void {
+  const feature = /cannot load such file -- (\S+)/.exec(message)?.[1];
+  if (feature !== undefined && !isOwn(vm, feature)) throw withoutGem(feature, span);
+}
+
 const newPassedOver = (): Set<string> => new Set();
 
 /** With the gem there the code might well have run, so its failure is pupc's. */
 export function blamedOnGems(vm: VM, thrown: unknown): unknown {
   const gem = lackedGem(vm, thrown);
-  if (gem !== undefined)
-    return unsupported(`pupc does not have the gem '${gem}'`, { span: (thrown as RException).trace?.[0]?.span });
+  if (gem !== undefined) return withoutGem(gem, (thrown as RException).trace?.[0]?.span);
   const gems = [...vm.state(newPassedOver)].map((name) => `'${name}'`);
   if (gems.length > 0 && thrown instanceof PupcError && thrown.kind === 'unsupported')
     thrown.hint ??= `The suite requires ${gems.join(', ')}, which pupc does not have.`;

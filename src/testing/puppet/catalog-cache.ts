@@ -9,6 +9,7 @@ import type { Run } from '../../evaluator/run.js';
 import { type Runtime, runtimeOf } from '../../plugins/runtime.js';
 import type { VM } from '../../ruby/index.js';
 import { deliverLog } from '../agent/logs.js';
+import { refuseLackedGem } from '../gems/lacked.js';
 import { RubyReads } from '../surroundings/ruby-reads.js';
 import { lendVardir } from '../surroundings/vardir.js';
 import { SpecCatalog } from './catalog.js';
@@ -79,6 +80,7 @@ export class CatalogCache {
       clearVardir();
       return compiled;
     });
+    if (outcome.error) refuseLackedGem(vm, outcome.error);
     return { outcome, project, reads, weight: LEAST_WEIGHT + (outcome.error ? 0 : outcome.catalog.resources.length) };
   }
 }

@@ -27,9 +27,7 @@ export function instanceFor(vm: VM, resource: CatalogResource, object: RValue, c
   const parameters = new RHash(metaparameters.map(({ key, value }) => [key, value]));
   parameters.set(symbol('name'), str(referenceOf(resource)));
   const component = newInstance(vm, typeNamed('component'), object, { ...own, parameters });
-  const singleton = vm.singletonClass(component);
-  for (const name of ['ref', 'title', 'to_s']) singleton.defineNative(name, [0, 0, () => str(referenceOf(resource))]);
-  singleton.defineNative('[]', [1, 1, (_vm, _self, args) => vm.send(object, '[]', args)]);
+  vm.singletonClass(component).defineNative('[]', [1, 1, (_vm, _self, args) => vm.send(object, '[]', args)]);
   return component;
 }
 

@@ -164,6 +164,13 @@ export function missingMatcher(vm: VM, self: RValue, name: string, args: RValue[
   throw noMethodError(vm, self, name);
 }
 
+class Responding extends Check {
+  override refine(name: string): boolean {
+    if (/^with(_|$)/.test(name)) throw this.vm.unsupported(`RSpec matcher \`respond_to.${name}\``);
+    return false;
+  }
+}
+
 const builtIn: Methods = {
   eq: equality('eq', '=='),
   eql: equality('eql', 'eql?'),
@@ -199,7 +206,7 @@ const builtIn: Methods = {
     (vm, _self, names) => {
       const each = (wanted: boolean) => (actual: RValue) =>
         names.every((name) => vm.respondsTo(actual, asName(vm, name)) === wanted);
-      return new Check(
+      return new Responding(
         vm,
         () => `respond to ${names.map((name) => `#${toS(vm, name)}`).join(', ')}`,
         each(true),

@@ -35,9 +35,10 @@ class InstanceCatalog extends RObject {
 
   add(resource: RValue): void {
     const { vm } = this;
-    const [reference, title] = ['ref', 'title'].map((name) => vm.send(resource, name));
+    const reference = toS(vm, vm.send(resource, 'ref'));
+    const title = str(reference.slice(reference.indexOf('[') + 1, -1));
     if (this.names.has(this.keyOf(resource, [title])))
-      throw vm.error(DUPLICATE, `Duplicate declaration: ${toS(vm, reference)} is already declared; cannot redeclare`);
+      throw vm.error(DUPLICATE, `Duplicate declaration: ${reference} is already declared; cannot redeclare`);
     this.alias(resource, [title]);
     this.resources.push(resource);
     for (const name of splat(vm, vm.send(resource, '[]', [symbol('alias')]))) this.alias(resource, [name]);

@@ -23,6 +23,7 @@ import {
 } from '../../../ruby/index.js';
 import type { Value } from '../../../values/value.js';
 import { asks, doing, ivar, outsideCompiles, refused } from '../natives.js';
+import { dressComponent } from './component.js';
 
 interface Storage {
   /** Kept as they are given. */
@@ -190,4 +191,5 @@ export function dressCoreType(vm: VM, { klass, parameters, properties }: TypeMod
       self.setIvar('@validated', true);
     }),
   });
+  if (schema.name === 'component') dressComponent(vm, klass);
 }

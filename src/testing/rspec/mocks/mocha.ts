@@ -10,6 +10,7 @@ import {
   type Methods,
   type NativeMethod,
   RHash,
+  type RModule,
   RObject,
   type RProc,
   type RValue,
@@ -79,32 +80,50 @@ class Expectation extends RObject {
   }
 }
 
-/** By the class that holds the replaced methods. The latest comes first. */
-const expectations = new WeakMap<Space, Map<RValue, Map<string, Expectation[]>>>();
+interface Stub {
+  /** The latest comes first. */
+  readonly all: Expectation[];
+  readonly original: ReturnType<RModule['ownMethod']>;
+}
 
-function expectationsOn(vm: VM, target: RValue, name: string): Expectation[] {
+/** By the class that holds the replaced methods. */
+const stubs = new WeakMap<Space, Map<RValue, Map<string, Stub>>>();
+
+const holderOf = (vm: VM, target: RValue): RModule =>
+  target instanceof AnyInstance ? target.of : vm.singletonClass(target);
+
+function stubsOn(vm: VM, target: RValue): Map<string, Stub> {
   const space = spaceOf(vm);
-  const holder = target instanceof AnyInstance ? target.of : vm.singletonClass(target);
-  const byHolder = expectations.get(space) ?? new Map<RValue, Map<string, Expectation[]>>();
-  expectations.set(space, byHolder);
-  return entryOf(
-    entryOf(byHolder, holder, () => new Map<string, Expectation[]>()),
-    name,
-    () => {
-      const all: Expectation[] = [];
-      replaceMethod(holder, name, (self, args, block) => {
-        const fitting = all.filter((one) => one.accepts(args));
-        const chosen = fitting.find(({ calls, range }) => calls < range[1] || range[1] === 0);
-        if (chosen && chosen.range[1] > 0) return chosen.invoke(block);
-        for (const one of fitting.slice(0, 1)) one.calls++;
-        throw vm.error(
-          FAILURE,
-          `unexpected invocation: ${inspect(vm, self)}.${name}${new Arguments(args).describe(vm)}`,
-        );
-      });
-      return all;
-    },
-  );
+  const byHolder = stubs.get(space) ?? new Map<RValue, Map<string, Stub>>();
+  stubs.set(space, byHolder);
+  return entryOf(byHolder, holderOf(vm, target), () => new Map<string, Stub>());
+}
+
+function unstub(vm: VM, target: RValue, names: RValue[]): RValue {
+  for (const name of names.map((given) => asName(vm, given))) {
+    const stub = stubsOn(vm, target).get(name);
+    if (!stub) continue;
+    stub.all.length = 0;
+    holderOf(vm, target).setMethod(name, stub.original ?? 'removed');
+    stubsOn(vm, target).delete(name);
+  }
+  return null;
+}
+
+function stubOf(vm: VM, target: RValue, name: string): Stub {
+  const holder = holderOf(vm, target);
+  return entryOf(stubsOn(vm, target), name, () => {
+    const [all, original] = [[] as Expectation[], holder.ownMethod(name)];
+    replaceMethod(holder, name, (self, args, block) => {
+      const fitting = all.filter((one) => one.accepts(args));
+      const chosen = fitting.find(({ calls, range }) => calls < range[1] || range[1] === 0);
+      if (chosen && chosen.range[1] > 0) return chosen.invoke(block);
+      if (fitting.length === 0 && vm.isA(self, 'Mocha::LenientMock')) return null;
+      for (const one of fitting.slice(0, 1)) one.calls++;
+      throw vm.error(FAILURE, `unexpected invocation: ${inspect(vm, self)}.${name}${new Arguments(args).describe(vm)}`);
+    });
+    return { all, original };
+  });
 }
 
 /** `given` is a name, or a hash of names and results. */
@@ -115,10 +134,11 @@ function expect(vm: VM, target: RValue, given: RValue, isRequired: boolean): RVa
     return target;
   }
   const [name, expectation] = [asName(vm, given), new Expectation(vm, isRequired ? [1, 1] : [0, MANY])];
-  expectationsOn(vm, target, name).unshift(expectation);
+  const { all } = stubOf(vm, target, name);
+  all.unshift(expectation);
   spaceOf(vm).checks.push(() => {
     const { calls, range } = expectation;
-    if (calls < range[0] || calls > range[1])
+    if (all.includes(expectation) && (calls < range[0] || calls > range[1]))
       throw vm.error(FAILURE, `not all expectations were satisfied: ${name} was invoked ${calls} times`);
   });
   return expectation;
@@ -171,6 +191,7 @@ const exampleMethods: Methods = {
 const objectMethods: Methods = {
   stubs: [1, 1, (vm, self, [given]) => expect(vm, self, given, false)],
   expects: [1, 1, (vm, self, [given]) => expect(vm, self, given, true)],
+  unstub: [0, MANY, unstub],
 };
 
 const unexpected: NativeMethod = [
