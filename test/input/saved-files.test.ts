@@ -37,15 +37,12 @@ test('bytes that are not UTF-8 survive compile, emit and diff', () => {
     [`${name}/modules/m/templates/raw.erb`]: Buffer.from('caf\xe9 <%= 1 %>', 'latin1'),
     [`${name}/manifests/site.pp`]: `
       file { '/binary': content => binary_file('m/raw') }
-      file { '/text': content => file('m/raw') }
-      file { '/source': source => 'puppet:///modules/m/raw' }
-      file { '/template': content => template('m/raw.erb') }`,
+      file { '/source': source => 'puppet:///modules/m/raw' }`,
   });
   // Both are the same once decoded with replacement characters.
   const cwd = scratch({ ...side('old', bytes), ...side('new', bytes.with(1, 0xe8)) });
-  const contents = (out) =>
-    ['binary', 'text', 'source', 'template'].map((name) => readFileSync(`${cwd}/${out}/${name}`));
-  const expected = [bytes, bytes, bytes, Buffer.from('caf\xe9 1', 'latin1')];
+  const contents = (out) => ['binary', 'source'].map((name) => readFileSync(`${cwd}/${out}/${name}`));
+  const expected = [bytes, bytes];
 
   expect(pupc(['emit', 'old', '--out', 'direct'], { cwd })).toMatchObject({ status: 0 });
   expect(contents('direct')).toEqual(expected);
@@ -56,8 +53,11 @@ test('bytes that are not UTF-8 survive compile, emit and diff', () => {
   expect(contents('saved')).toEqual(expected);
 
   const { status, stdout } = pupc(['diff', '--from', 'old', '--to', 'new', '--os', 'debian-12'], { cwd });
-  expect([status, stdout.match(/File\[.*?\]/g)?.sort()]).toEqual([
-    2,
-    ['File[/binary]', 'File[/source]', 'File[/text]'],
-  ]);
+  expect([status, stdout.match(/File\[.*?\]/g)?.sort()]).toEqual([2, ['File[/binary]', 'File[/source]']]);
+
+  // Puppet cannot write a catalog that holds them as text.
+  for (const call of ["file('m/raw')", "template('m/raw.erb')"]) {
+    const refused = pupc(['compile', 'old', '-e', `file { '/a': content => ${call} }`], { cwd });
+    expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/malformed utf-8.*binary_file/s)]);
+  }
 });
