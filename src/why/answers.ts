@@ -139,7 +139,7 @@ export function answerOf(
     showing.isSecret({ value, focus }) || leads.some((lead) => !lead.role && lead.isPrivate && showing.isSecret(lead));
   const shown = kind === 'line' ? showing.hide(String(wantedOf(value, focus))) : showing.excerptOf({ value, focus });
   const origins = isPresent && kind !== 'resource' ? originsOf(grown.steps) : [];
-  const distinct = new Map(origins.map((step) => [step.file ? `${step.file}:${step.line}` : step.subject, step]));
+  const distinct = new Map(origins.map((step) => [step.line ? `${step.file}:${step.line}` : step.subject, step]));
   return {
     target,
     kind,
