@@ -104,6 +104,18 @@ test('a spec may require the parent of another provider before anything has load
   expect(statuses()).toEqual(['passed', 'passed']);
 });
 
+test('a subclass of Sensitive has its own methods', () => {
+  const { statuses } = moduleWith({
+    'spec/unit/a_spec.rb': `class Password < Puppet::Pops::Types::PSensitiveType::Sensitive
+        def ==(other)
+          unwrap == other
+        end
+      end
+      describe(Password.new('a')) { it { is_expected.to eq('a') }; it { is_expected.to be_a(Password) } }`,
+  });
+  expect(statuses()).toEqual(['passed', 'passed', 'passed']);
+});
+
 test('a command that is not mocked does not run', () => {
   const { directory, statuses } = moduleWith({
     'spec/unit/a_spec.rb': `describe 'a' do

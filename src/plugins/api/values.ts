@@ -9,7 +9,9 @@ import {
   MANY,
   type Methods,
   type NativeMethod,
+  type RClass,
   RException,
+  type RObject,
   type RProc,
   RString,
   type RValue,
@@ -60,11 +62,20 @@ const ordered: Methods<Handle<Rich>> = {
   }),
 };
 
-const sensitiveStatics: Methods<never> = {
-  new: bridged(1, 1, (_self, [value], vm) => {
-    noteSecrets(value, vm.host);
-    return new Sensitive(value);
-  }),
+/** A provider may derive a class of its own, to compare secrets. */
+const sensitiveStatics: Methods<RClass> = {
+  new: [
+    1,
+    1,
+    (vm, klass, args) => {
+      const { bridge } = runtimeOf(vm);
+      const [value] = bridge.argumentsToPuppet(args);
+      noteSecrets(value, vm.host);
+      const made = Object.assign(bridge.toRuby(new Sensitive(value)) as RObject, { klass });
+      if (!vm.isNative(made, 'initialize')) throw vm.unsupported('subclass of Sensitive with its own initialize');
+      return made;
+    },
+  ],
 };
 
 function binaryMaker(decode: (text: RString) => Buffer): NativeMethod {
