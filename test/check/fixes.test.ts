@@ -96,3 +96,14 @@ test('keeps hiera() from merging where lookup_options would', () => {
   };
   expect(notices(fixed(files))).toEqual(notices(files));
 });
+
+test('rewrites a function in Ruby', () => {
+  const path = 'modules/m/lib/puppet/parser/functions/old.rb';
+  const files = {
+    [path]: `Puppet::Parser::Functions.newfunction(:old, type: :rvalue) { |_| lookupvar('::fqdn') + lookupvar("osfamily") }`,
+    [INIT]: inClass('old()'),
+  };
+  const after = fixed(files);
+  expect(after[path]).toContain(`lookupvar('::facts')['networking']['fqdn'] + lookupvar("facts")["os"]["family"]`);
+  expect(notices(after)).toEqual(notices(files, { legacyFacts: true }));
+});

@@ -1,5 +1,5 @@
 // The flat facts that Puppet 8 agents no longer send, and the structured facts that say the same.
-import type { Binding, Mention, OuterRead } from '../../analysis/index.js';
+import type { Binding, Mention, OuterRead, Summary } from '../../analysis/index.js';
 import { calledName } from '../../analysis/summary/literals.js';
 import { spanOfName } from '../../analysis/symbols.js';
 import { oncePer } from '../../base/once-per.js';
@@ -121,7 +121,7 @@ export function reportLegacyRead(file: FileContext, read: OuterRead, bindings: r
     read.form === 'scope' || (read.form === 'interpolation' && file.summary.file.language === 'data'),
     (path) => {
       if (read.form === 'interpolation')
-        return mayBeLocal(file, read.name) ? undefined : { start, end, text: `facts.${path.join('.')}` };
+        return mayBeLocal(file, read.name, looksUp) ? undefined : { start, end, text: `facts.${path.join('.')}` };
       const quote = read.isReplaceable && quoteAt(file, read.whole, name);
       const facts = read.form === 'instance' ? '@facts' : `scope[${quote}facts${quote}]`;
       return quote ? { start, end, text: facts + accessOf(path, quote) } : undefined;
@@ -129,14 +129,18 @@ export function reportLegacyRead(file: FileContext, read: OuterRead, bindings: r
   );
 }
 
-/** Hiera reads a name without `::` in the scope of the lookup, which may have a variable of its own. */
-function mayBeLocal({ joins, index }: FileContext, name: string): boolean {
-  return [...joins.corpus.all('code')].some((summary) => {
-    const looksUp =
-      summary.variables.has(name) && [...summary.mentions, ...summary.computed].some(({ kind }) => kind === 'key');
-    return looksUp && index.analyses.of(summary).frames.some((frame) => frame.find(name));
-  });
+/** Hiera and functions read a name without `::` in the scope of their caller, which may have a variable of its own. */
+function mayBeLocal({ joins, index }: FileContext, name: string, isCaller: (summary: Summary) => boolean): boolean {
+  return [...joins.corpus.all('code')].some(
+    (summary) =>
+      summary.variables.has(name) &&
+      isCaller(summary) &&
+      index.analyses.of(summary).frames.some((frame) => frame.find(name)),
+  );
 }
+
+const looksUp = ({ mentions, computed }: Summary): boolean =>
+  [...mentions, ...computed].some(({ kind }) => kind === 'key');
 
 /** `@facts['osfamily']` and `%{facts.osfamily}`. */
 export function reportLegacyKey(file: FileContext, { form, whole, keys: [{ text, span, end }] }: OuterRead): void {
@@ -147,11 +151,21 @@ export function reportLegacyKey(file: FileContext, { form, whole, keys: [{ text,
   });
 }
 
-/** A function's `scope['::osfamily']`. It is left to be rewritten by hand. */
-export function checkLegacyFactsInRuby(file: FileContext): void {
+/** A function's `scope['::osfamily']` and `lookupvar('osfamily')`. */
+export function checkLegacyFactsInRuby(file: FileContext, functionName: string): void {
+  const calls = ({ mentions }: Summary): boolean =>
+    mentions.some(({ kind, name }) => kind === 'function' && name === functionName);
   for (const { kind, name, span } of file.summary.mentions) {
     const leaf = withoutRoot(name);
-    const isRead = kind === 'variable' && name.startsWith('::') && !file.joins.top.assigned.has(leaf);
-    if (isRead && isLegacyFact(file, leaf)) report(file, leaf, span, false, () => undefined);
+    if (kind !== 'variable' || !name.startsWith('::') || file.joins.top.assigned.has(leaf) || !isLegacyFact(file, leaf))
+      continue;
+    report(file, leaf, span, false, (path) => {
+      const { text } = span.source;
+      const isOfTop = text.endsWith('::', span.start);
+      // The end of the call, unless a value is assigned to it.
+      const [closing, quote] = /^(['"])[)\]](?!\s*=[^=~])/.exec(text.slice(span.end, span.end + 20)) ?? [];
+      if (!closing || (!isOfTop && mayBeLocal(file, leaf, calls))) return undefined;
+      return { start: span.start, end: span.end + closing.length, text: `facts${closing}${accessOf(path, quote)}` };
+    });
   }
 }

@@ -25,7 +25,7 @@ export function checkRuby(file: FileContext): void {
     findings.attempt('syntax', { file: path }, () => index.environment.files.parsed(parseRuby, path)) &&
     pluginAt(below);
   if (!plugin) return;
-  checkLegacyFactsInRuby(file);
+  checkLegacyFactsInRuby(file, plugin.name);
   const { kind, name } = plugin;
   const isFunction = kind.endsWith('functions');
   // A function that pupc has of its own, or that a stub replaces, is never loaded.
