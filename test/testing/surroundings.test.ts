@@ -146,6 +146,12 @@ test('a compile that fails for want of a gem is unsupported', () => {
   expect(failuresOf(result)).toMatchObject([{ className: 'pupc: unsupported' }]);
 });
 
+test('to_ral keeps a define apart from a class of the same title', () => {
+  const result = runSpec(`let(:pre_condition) { "define shelf {} shelf { 'settings': }" }
+    it { expect(catalogue.to_ral.resource('Shelf[settings]').ref).to eq 'Shelf[settings]' }`);
+  expect(failuresOf(result)).toEqual([]);
+});
+
 test("SIMP's systems have its modules' facts, with symbols for keys", () => {
   const result = runSpec(`require 'simp/rspec-puppet-facts'
     extend Simp::RspecPuppetFacts

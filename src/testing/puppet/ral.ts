@@ -25,8 +25,9 @@ export function instanceFor(vm: VM, resource: CatalogResource, object: RValue, c
   const given = [...asHash(vm, vm.send(object, 'parameters')).entries()];
   const metaparameters = given.filter(({ key }) => METAPARAMETERS.has(asName(vm, key)));
   const parameters = new RHash(metaparameters.map(({ key, value }) => [key, value]));
-  parameters.set(symbol('name'), str(referenceOf(resource)));
-  const component = newInstance(vm, typeNamed('component'), object, { ...own, parameters });
+  const title = str(referenceOf(resource));
+  parameters.set(symbol('name'), title);
+  const component = newInstance(vm, typeNamed('component'), object, { ...own, title, parameters });
   vm.singletonClass(component).defineNative('[]', [1, 1, (_vm, _self, args) => vm.send(object, '[]', args)]);
   return component;
 }
