@@ -5,7 +5,10 @@ const NODE = { node: 'a.example.com', os: 'debian-12' };
 
 test('values, templates and the diff follow the unsaved text', async () => {
   const client = await editor();
-  const hover = async (path, marked) => (await client.at('hover', path, marked)).contents.value.split('---\n\n')[1];
+  const hover = async (path, marked) => {
+    const [, preview] = (await client.at('hover', path, marked)).contents.value.split('---\n\n');
+    return preview.includes('still running') ? hover(path, marked) : preview;
+  };
   await expect(client.command('pupc.render', client.uri(ERB))).rejects.toThrow('Choose a node');
   await client.command('pupc.choose', NODE);
   expect(await client.command('pupc.render', client.uri(ERB))).toBe('Listen 8080 16160\nAuth [redacted]\n');
@@ -41,7 +44,10 @@ test('a system alone includes the class of the file', async () => {
 });
 
 test('a compile that does not end holds nothing else up', async () => {
-  const client = await editor({ [ERB]: '<% loop { @port } %>' }, { options: { preview: NODE } });
+  const client = await editor(
+    { [ERB]: '<% loop { @port } %>' },
+    { args: ['--limit', 'seconds=3600'], options: { preview: NODE } },
+  );
   let hasEnded = false;
   client.command('pupc.render', client.uri(ERB)).catch(() => (hasEnded = true));
   expect((await client.at('hover', SERVER, '($po‸rt)')).contents.value).toMatch(/Integer.*still running/s);
