@@ -39,6 +39,8 @@ test.each(Object.entries(HIDDEN_STATE))('reuse changes nothing for %s', async (_
     for (const [id, [lines, isInNode]] of nodes.entries()) {
       const code = isInNode ? `node default { ${lines.join('\n')} }` : lines.join('\n');
       const expected = compile(anew, id, code);
+      // These calls are too few to pay, and must be reused all the same.
+      reusing.codebase.records.saved = Number.POSITIVE_INFINITY;
       expect(expected.result).toMatch(/^\{/);
       expect(compile(reusing, id, code)).toEqual(expected);
       expect(compile(checking, id, code)).toEqual(expected);
@@ -85,8 +87,15 @@ test('a call that does little is not recorded', () => {
   expect([...project.reuseCounts]).toEqual([['refused: too little work', 2]]);
 });
 
+test('a codebase whose calls save little stops reusing', () => {
+  const [files, code] = PURE['a function in Ruby'];
+  const project = open(inModule(files), true);
+  for (let id = 0; id < 10; id++) compile(project, id, code);
+  expect(project.reuseCounts.get('answered')).toBe(3);
+});
+
 test('a place that never hits stops recording', () => {
   const project = open(inModule(PURE['a function in Ruby'][0]), true);
-  for (let id = 0; id < 12; id++) compile(project, id, 'Integer[1, 50].each |$n| { f($id * 100 + $n) }');
-  expect(project.reuseCounts.get('recorded')).toBeLessThan(250);
+  for (let id = 0; id < 5; id++) compile(project, id, 'Integer[1, 50].each |$n| { f($id * 100 + $n) }');
+  expect(project.reuseCounts.get('recorded')).toBeLessThan(150);
 });

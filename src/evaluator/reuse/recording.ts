@@ -59,7 +59,7 @@ export class Recording {
     if (result === UNKNOWN || this.refusal) return undefined;
     const examined = this.examinedTexts();
     for (const text of [...examined, ...this.renderings.map(({ text }) => text)]) this.inputs.size += text.length + 8;
-    return { result, files: this.files, examined, renderings: this.renderings };
+    return { result, files: this.files, effort, examined, renderings: this.renderings };
   }
 
   private examinedTexts(): string[] {

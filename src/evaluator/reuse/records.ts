@@ -16,6 +16,8 @@ export interface Outcome {
   /** As `Inputs.store` made it. Undefined where a Hiera backend had no such key. */
   readonly result: Value | undefined;
   readonly files: Trace;
+  /** The work that it took, in calls of Ruby methods. */
+  readonly effort: number;
   /** The texts from which it made others. It holds only for a compile to which none of them is a secret. */
   readonly examined: readonly string[];
   readonly renderings: readonly Rendering[];
@@ -77,15 +79,35 @@ export class Place {
   }
 }
 
+/** A codebase is judged after so many compiles, by the work that reuse saved in them. */
+const TRIAL = 4;
+const LEAST_SAVED = 20_000;
+
 export class Records {
   /** How many compiles have started. */
   compiles = 0;
+  /** The effort of the calls answered in this trial. */
+  saved = 0;
   /** How many calls were answered, were recorded, or were refused for each reason. */
   readonly counts = new Map<string, number>();
   private readonly trees = new BoundedCache<string, Tree>(CAPACITY);
   private readonly places = new BoundedCache<string, Place>(MOST_PLACES);
   private readonly numbers = new BoundedCache<string, number>(MOST_PLACES);
   private numbered = 0;
+  /** A codebase's first compile may be its only one, and so records nothing. */
+  private trialStart = 2;
+  private rest = 16;
+
+  /** Says whether the compile that starts is to reuse. Where calls are cheap, keeping records costs more than it saves. */
+  startCompile(): boolean {
+    if (++this.compiles === this.trialStart + TRIAL) {
+      const hasPaid = this.saved >= LEAST_SAVED;
+      if (!hasPaid) this.rest *= 2;
+      this.trialStart = this.compiles + (hasPaid ? 0 : this.rest);
+      this.saved = 0;
+    }
+    return this.compiles >= this.trialStart;
+  }
 
   place(name: string, compile: number): Place {
     return this.places.get(name) ?? this.places.set(name, new Place(compile), 1 + (name.length >> 8));

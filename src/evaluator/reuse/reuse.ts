@@ -77,6 +77,7 @@ export class Reuse implements Witness {
     const found = root && this.search(root, situation, inputs);
     if (found && this.holdsNoSecret(found) && run.host.files.reuse(found.files)) {
       records.count('answered');
+      records.saved += found.effort;
       place.settle('hit', inputs.size);
       const result = (found.result === undefined ? undefined : inputs.restore(found.result)) as T;
       if (this.isChecking) return this.checked(name, result, inputs, this.recordingOf(situation, args), work);

@@ -13,12 +13,11 @@ import { Reuse } from './reuse.js';
 /** The other built-ins cost no more than a search would. */
 const TEMPLATES: ReadonlySet<string> = new Set(['template', 'epp', 'inline_template']);
 
-/** A codebase's first compile may be its only one, and so records nothing. */
 export function reuseFor(run: Run): Reuse | undefined {
   const { reuse: mode = true, codebase, identities, surroundings, profiler, onStep } = run.setup;
   if (!mode || identities.isRetry || surroundings || profiler || onStep) return undefined;
   const { records } = codebase;
-  return ++records.compiles > 1 || mode === 'check' ? new Reuse(run, records, mode === 'check') : undefined;
+  return records.startCompile() || mode === 'check' ? new Reuse(run, records, mode === 'check') : undefined;
 }
 
 /** The same host, on which only files, and messages that are dropped, leave a call reusable. */
