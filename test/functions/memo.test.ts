@@ -17,7 +17,7 @@ test.each([
     '{z => 0, a => 1, b => 1} {z => 0}',
   ],
   ['notice([1, 2, 3].reduce({}) |$m, $n| { $m.stdlib::merge({$n => $m[1]}, undef) })', '{1 => , 2 => , 3 => }'],
-  ['$a = [0] notice([1, 2, 3].reduce($a) |$m, $n| { concat($m, [$n], $n) }, $a)', '[0, 1, 1, 2, 2, 3, 3] [0]'],
+  ['$a = [0] notice(Integer[1, 3].reduce($a) |$m, $n| { concat($m, [$n], $n) }, $a)', '[0, 1, 1, 2, 2, 3, 3] [0]'],
   ['notice([1, 2, 3].reduce([]) |$m, $n| { concat($m, [$m]) })', '[[], [[]], [[], [[]]]]'],
   ['notice(delete([1, 1.0, 2, a, b, [3], 4], [1, a, [3], 4.0]))', '[2, b]'],
 ])('%s', (code, expected) => {

@@ -6,7 +6,7 @@ import type { PuppetFunction } from '../../calls/context.js';
 import { findBuiltin } from '../../functions/index.js';
 import { LookupContext } from '../../hiera/index.js';
 import type { Call, Lambda, MethodCall } from '../../syntax/index.js';
-import { callMember } from '../../types/index.js';
+import { callMember, IntegerType } from '../../types/index.js';
 import type { Callable } from '../../values/rich.js';
 import { Rich, type Value } from '../../values/value.js';
 import { Closure, Routine } from '../closures.js';
@@ -44,7 +44,9 @@ function compileInvocation(node: Call | MethodCall, name: string, args: Code<Val
     const given = args(scope);
     const reduce = (): Value => invoke(node, name, given, lambda?.(scope), scope);
     const { functions, accumulator } = scope.run;
-    const isPuppets = !(given[0] instanceof Rich) && functions.find(name) === findBuiltin(name);
+    // An object may have a method of that name.
+    const mayBeMethod = given[0] instanceof Rich && !(given[0] instanceof IntegerType);
+    const isPuppets = !mayBeMethod && functions.find(name) === findBuiltin(name);
     return accumulator.during(isPuppets, reduce);
   };
 }
