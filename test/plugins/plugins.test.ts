@@ -78,6 +78,19 @@ test('a 3.x function may not define methods', () => {
   );
 });
 
+test.each([
+  ['module PuppetX; module Thing; N = 7; end; end', 'PuppetX::Thing::N'],
+  ['class Integer; def seven; 7; end; end', '1.seven'],
+  ['def File.seven; 7; end', 'File.seven'],
+  ['Array.include(Module.new { def seven; 7; end })', '[].seven'],
+  ['require "shellwords"', '"7".shellescape'],
+])("a template sees what a type's file has left: %s", (before, use) => {
+  const compile = compiler({
+    [`${LIB}/puppet/type/thing.rb`]: `${before}; Puppet::Type.newtype(:thing) { newparam(:name) }`,
+  });
+  expect(notices(compile(`thing { 'a': } notice(inline_template('<%= ${use} %>'))`))).toEqual(['7']);
+});
+
 test('what Ruby changes is gone in the next compile', () => {
   const compile = compiler({
     '/env/hiera.yaml': 'version: 5',

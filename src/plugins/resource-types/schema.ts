@@ -2,7 +2,7 @@ import { isRescuable, PupcError } from '../../base/errors.js';
 import type { ResourceSchema, TitlePattern } from '../../resources/schema.js';
 import {
   asArray,
-  RModule,
+  type RModule,
   RProc,
   RRegexp,
   type RValue,
@@ -12,6 +12,7 @@ import {
   toS,
   truthy,
 } from '../../ruby/index.js';
+import { requiredNames } from '../../ruby/runtime/real-ruby.js';
 import type { Value } from '../../values/value.js';
 import type { Runtime } from '../runtime.js';
 import { providerNames } from '../validation/providers.js';
@@ -79,15 +80,24 @@ export function schemaOf(runtime: Runtime, model: TypeModel): ResourceSchema {
   };
 }
 
-/** True where code has added a constant at the top, or a method to one of the classes that templates and functions use. */
-function hasChangedRuby({ classes, builtins }: Runtime): boolean {
-  const isOwn = (value: RValue): boolean => !(value instanceof RModule && builtins.isNative(value));
-  const constants = [...(classes.object.constants ?? [])].filter(
-    ([name]) => !builtins.constantMaker(classes.object, name),
-  );
+/** True where code has left anything that a template or function could see, beside the type and its providers. */
+function hasChangedRuby(runtime: Runtime): boolean {
+  const { builtins, globals } = runtime;
+  const isOwn = (module: RModule): boolean => !builtins.isNative(module);
+  const isChanged = (module: RModule | undefined): boolean =>
+    module !== undefined &&
+    (module.isReopened ||
+      [...module.includes, ...module.prepends].some(isOwn) ||
+      [...(module.constants?.keys() ?? [])].some((name) => !builtins.constantMaker(module, name)));
   return (
-    constants.some(([, value]) => isOwn(value)) ||
-    [classes.object, classes.string, classes.array, classes.hash].some((klass) => klass.isReopened)
+    [...globals.keys()].some((name) => !/^\$LOAD(_PATH|ED_FEATURES)$/.test(name)) ||
+    runtime.state(requiredNames).size > 0 ||
+    builtins
+      .modules()
+      .some(
+        (module) =>
+          module.name !== 'Puppet::Type' && (isChanged(module) || isChanged(module.klass?.attached && module.klass)),
+      )
   );
 }
 

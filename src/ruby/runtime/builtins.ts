@@ -69,6 +69,11 @@ export class Builtins {
     return [...new Set(this.indexes.flatMap((index) => [...index.byPath.keys()]))];
   }
 
+  /** Those that have been made so far. */
+  modules(): RModule[] {
+    return [...this.made.values()];
+  }
+
   has(path: string): boolean {
     return this.indexes.some((index) => index.byPath.has(path));
   }
