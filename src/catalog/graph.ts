@@ -4,6 +4,7 @@ import { type AutomaticRule, BuiltInRelationships, type RelationshipKind } from 
 import { type Catalog, type CatalogResource, referenceOf } from './catalog.js';
 import { ResourceNames, textsOf } from './graph-names.js';
 import { cyclePaths, lowestFirstOrder, type Successors } from './graph-walks.js';
+import { TargetFinder } from './target-finder.js';
 
 export type { AutomaticRelationship, AutomaticRule, RelationshipKind } from './automatic.js';
 export { nameOf } from './graph-names.js';
@@ -55,6 +56,7 @@ export class RelationshipGraph {
   private readonly containers = new Map<CatalogResource, CatalogResource[]>();
   private readonly contents = new Map<CatalogResource, CatalogResource[]>();
   private readonly vertices: Vertex[] = [];
+  private services: TargetFinder | undefined = undefined;
   private readonly firstVertex = new Map<CatalogResource, number>();
   private readonly related = new Set<number>();
 
@@ -148,6 +150,17 @@ export class RelationshipGraph {
       .map((index) => this.vertices[index])
       .filter(({ isBoundary, resource }) => !isBoundary && resource !== changed)
       .map(({ resource }) => resource);
+  }
+
+  /** The services among `refreshedBy`, in no order. It may be asked of every resource of a long chain. */
+  servicesRefreshedBy(changed: CatalogResource): CatalogResource[] {
+    const { vertices } = this;
+    this.services ??= new TargetFinder(
+      vertices.map(({ refreshed }) => refreshed),
+      new Set(vertices.flatMap(({ resource }, index) => (resource.type === 'Service' ? index : []))),
+    );
+    const services = this.services.from(this.endOf(changed)).map((index) => vertices[index].resource);
+    return services.filter((service) => service !== changed);
   }
 
   /**

@@ -72,3 +72,14 @@ test('the order takes the lowest ready vertex, and is whole exactly when there i
   });
   fc.assert(property, { seed: 5, numRuns: 300 });
 });
+
+test('each link of a long chain refreshes the services after it', () => {
+  const { catalog } =
+    compile(`exec { '/0': } service { middle: subscribe => Exec['/30']; last: subscribe => Exec['/60'] }
+    Integer[1, 60].each |$i| { exec { "/\${$i}": subscribe => Exec["/\${$i - 1}"] } }`);
+  const graph = new RelationshipGraph(catalog);
+  const found = catalog.resources
+    .filter(({ type }) => type === 'Exec')
+    .map((resource) => titles(graph.servicesRefreshedBy(resource)).split(' ').sort().join(' '));
+  expect(found).toEqual([...Array(31).fill('last middle'), ...Array(30).fill('last')]);
+});

@@ -129,10 +129,8 @@ function restartedBy({ new: current, attributes, action }: Difference, pair: Cat
   const { resource } = current;
   if (String(resource.parameters.get('refreshonly')) === 'true') return [];
   return pair.new.graph
-    .refreshedBy(resource)
-    .filter(
-      ({ type, parameters }) => type === 'Service' && !['stopped', 'false'].includes(String(parameters.get('ensure'))),
-    )
+    .servicesRefreshedBy(resource)
+    .filter(({ parameters }) => !['stopped', 'false'].includes(String(parameters.get('ensure'))))
     .map(referenceOf)
     .sort();
 }
