@@ -15,14 +15,16 @@ let isTuned = false;
 function flags(): Flag[] {
   const version = Number.parseInt(process.versions.v8, 10);
   if (version > V8_OF_NODE_26) return [];
-  const forRubyParser: Flag[] = [
+  const everywhere: Flag[] = [
+    // V8 would let the heap grow to four times what is live, which passes 900 MB on a large repository.
+    ['heap-growing-percent', 0, 100],
     // Prism's reader is one huge function, which costs more time and memory to optimise than it ever gives back.
     ['max-optimized-bytecode-size', 61_440, 8_000],
   ];
-  if (version > V8_OF_NODE_20) return forRubyParser;
+  if (version > V8_OF_NODE_20) return everywhere;
   const hasSpareCore = isMainThread && availableParallelism() > 1;
   return [
-    ...forRubyParser,
+    ...everywhere,
     // Nor does it pay to optimise prism's WebAssembly.
     ['wasm-tiering-budget', 1_800_000, 2_000_000_000],
     // Hundreds of functions are warm and none is hot, so they are optimised later, above all where no core is free for it.
