@@ -30,6 +30,8 @@ export type ErrorCode =
 export interface Note {
   readonly message: string;
   readonly span?: Span | undefined;
+  /** Where the note is a further error of the same file: that error's own message. */
+  readonly furtherError?: string;
 }
 
 export interface ErrorDetails {

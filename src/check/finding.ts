@@ -58,11 +58,10 @@ export class Findings {
   /** `fallback` is the place of an error that has none in a file. */
   addError(rule: Rule, error: PupcError, fallback: Span | Place): void {
     const locate = (span: Span | undefined): Span | Place => (span?.source.path ? span : fallback);
-    const isOther = ({ message }: Note): boolean => message.startsWith(ANOTHER);
-    const notes = error.notes.filter((note) => !isOther(note));
+    const notes = error.notes.filter(({ furtherError }) => furtherError === undefined);
     this.add(ruleFor(error, rule), error.message.trimEnd(), locate(error.span), { hint: error.hint, notes });
-    for (const { message, span } of error.notes.filter(isOther)) {
-      this.add(rule, message.slice(ANOTHER.length), locate(span));
+    for (const { furtherError, span } of error.notes) {
+      if (furtherError !== undefined) this.add(rule, furtherError, locate(span));
     }
   }
 
@@ -80,9 +79,6 @@ export class Findings {
     return [...this.byKey.values()];
   }
 }
-
-/** Validation throws a file's first error, with the others as notes that start so. */
-const ANOTHER = 'Also: ';
 
 function ruleFor({ kind, isFatal }: PupcError, rule: Rule): Rule {
   if (kind === 'unsupported') return 'unsupported-ruby';

@@ -12,6 +12,8 @@ export interface Misfit {
   readonly message: string;
   readonly severity: Severity;
   readonly hint?: string;
+  /** The type of the one value that does not fit, where others do. */
+  readonly example?: Type;
   readonly notes: readonly Note[];
 }
 
@@ -77,6 +79,7 @@ export function misfitOf(
     wrong && {
       message: (wrong.isData ? withoutValues : String)(describe(subject, expected, wrong.type)),
       severity: 'warning',
+      example: wrong.type,
       notes: [{ message: 'it can get this value', span: wrong.span }],
     }
   );

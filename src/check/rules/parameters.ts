@@ -87,9 +87,8 @@ export function checkParameter(file: FileContext, node: Tree.Parameter, owner: T
     : misfitOf(subject, expected, { type, examples: file.analysis.examplesOf(defaultValue) });
   if (sure) file.report('wrong-default', sure.message, defaultValue, { ...sure, severity: 'warning' });
   else if (possible && !isSupplied(file, owner, name)) {
-    const advice = possible.message.endsWith('Undef')
-      ? ' Make the type Optional, or drop the default to make it required.'
-      : '';
+    const advice =
+      possible.example === UNDEF ? ' Make the type Optional, or drop the default to make it required.' : '';
     const hint = `Nothing in the project gives it another value.${advice}`;
     file.report('wrong-default', possible.message, defaultValue, { notes: possible.notes, hint });
   }

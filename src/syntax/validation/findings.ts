@@ -29,7 +29,9 @@ export function throwFindings(errors: readonly Finding[]): void {
   if (errors.length === 0) return;
   const [first, ...others] = errors.slice(0, MOST_SHOWN);
   const error = errorOf(first);
-  error.notes.push(...others.map(({ message, span }) => ({ message: `Also: ${message}`, span })));
+  error.notes.push(
+    ...others.map(({ message, span }) => ({ message: `Also: ${message}`, span, furtherError: message })),
+  );
   throw error;
 }
 
