@@ -61,6 +61,11 @@ export class FileServer {
   }
 }
 
+/** Puppet's phrase where none of a resource's sources exists. */
+export function missingSources(urls: readonly string[]): string {
+  return `Could not retrieve information from source(s) ${urls.join(', ')}`;
+}
+
 function viewOf(files: FileStore, path: string, follow: boolean, above: readonly string[]): FileView | undefined {
   const target = follow ? undefined : files.linkTarget(path);
   if (target !== undefined) return { kind: 'link', mode: 0o777, target, content: () => '', children: () => [] };

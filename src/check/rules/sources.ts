@@ -1,9 +1,11 @@
 // Sources that no module has.
+
 import { valueOfType } from '../../analysis/inference/values.js';
 import { MODULE_FILE_URL } from '../../analysis/summary/manifest.js';
 import { quietly } from '../../base/errors.js';
 import { basename, dirname } from '../../base/paths.js';
 import { spellingHint } from '../../base/spelling.js';
+import { missingSources } from '../../emit/sources.js';
 import { extentOf } from '../../syntax/index.js';
 import { flatten } from '../../values/value.js';
 import type { FileContext } from '../context.js';
@@ -28,7 +30,7 @@ export function checkSources(file: FileContext, type: string, { given }: Argumen
   const [first = ''] = names;
   if (names.some(exists)) return;
   const module = file.joins.definitions.moduleFor(first.split('/')[0]);
-  const message = `Could not retrieve information from source(s) ${urls.join(', ')}`;
+  const message = missingSources(urls.map(String));
   const span = extentOf(argument.value);
   if (!module)
     return void file.absent({

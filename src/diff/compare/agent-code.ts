@@ -1,5 +1,5 @@
 // The files that a node runs itself: facts, the types and providers of its resources, and what is behind a Deferred.
-import { createHash } from 'node:crypto';
+import { digestText } from '../../base/digest.js';
 import type { Remembered } from '../../base/file-store.js';
 import { basename, dirname } from '../../base/paths.js';
 import { appendTo } from '../../base/tables.js';
@@ -55,7 +55,7 @@ export class AgentCode {
         if (!bytes) continue;
         const module = this.moduleOf(path);
         const name = module ? module.name + path.slice(module.directory.length) : basename(path);
-        found.set(name, { path, digest: createHash('sha256').update(bytes).digest('base64') });
+        found.set(name, { path, digest: digestText('sha256', bytes) });
         const text = files.readText(path) as string;
         const isRuby = path.endsWith('.rb');
         const called = /^(function|text) /.test(need) ? this.calledBy(text, isRuby) : [];

@@ -2,10 +2,10 @@
 import { type CatalogResource, referenceOf } from '../../catalog/catalog.js';
 import { describeCycles } from '../../catalog/graph.js';
 import type { Examination } from '../../compiler/validate/examine.js';
+import { missingSources } from '../../emit/sources.js';
 import type { CatalogView } from './catalog-view.js';
 import { identityOf } from './comparable.js';
 import type { CatalogPair } from './differences.js';
-import { missingSources } from './served.js';
 
 export interface Fault {
   readonly message: string;

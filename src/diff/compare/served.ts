@@ -1,11 +1,11 @@
 // What a file server gives for `puppet:` URLs. emit's planner does the copying, so the two agree.
-import { createHash } from 'node:crypto';
+import { digestText } from '../../base/digest.js';
 import { PupcError } from '../../base/errors.js';
 import type { Catalog, CatalogResource } from '../../catalog/catalog.js';
 import type { Entry } from '../../emit/entries.js';
 import { planTree } from '../../emit/plan.js';
 import { Skip } from '../../emit/skip.js';
-import type { FileServer } from '../../emit/sources.js';
+import { type FileServer, missingSources } from '../../emit/sources.js';
 import { Hash, keyOf, type Value } from '../../values/value.js';
 import { textOrBinary } from './comparable.js';
 
@@ -36,7 +36,7 @@ export function serve(server: FileServer, { urls, choices }: Request): Served {
   const [existing, unknown]: string[][] = [[], []];
   const served = (parts: Omit<Served, 'unknown' | 'digest'>): Served => {
     const all = [parts.content, parts.links, parts.modes, parts.failure, unknown].map((part) => part ?? null);
-    return { ...parts, unknown, digest: createHash('sha256').update(keyOf(all)).digest('base64') };
+    return { ...parts, unknown, digest: digestText('sha256', keyOf(all)) };
   };
   try {
     for (const url of urls) {
@@ -55,10 +55,6 @@ export function serve(server: FileServer, { urls, choices }: Request): Served {
   if (skip?.kind === 'fails') return served({ failure: skip.reason });
   if (skip) throw new PupcError(skip.reason, { kind: skip.kind === 'source' ? 'sandbox' : 'unsupported' });
   return served(partsOf([...entries.values()], String(parameters.get('source_permissions')).startsWith('use')));
-}
-
-export function missingSources(urls: readonly string[]): string {
-  return `Could not retrieve information from source(s) ${urls.join(', ')}`;
 }
 
 function partsOf(entries: readonly Entry[], takesModes: boolean): Pick<Served, 'content' | 'links' | 'modes'> {

@@ -1,6 +1,7 @@
 import type { Attributes, DeclaredResource, FileView, Workspace } from '../emitter.js';
 import { applyMode, DIRECTORY_MODE, FILE_MODE } from '../modes.js';
 import { fail, Skip } from '../skip.js';
+import { missingSources } from '../sources.js';
 
 /** The sources that exist, in order. It stops at one that cannot be known, since that one might have won. */
 export function* existingSources(
@@ -15,7 +16,7 @@ export function* existingSources(
     anyExists ||= found !== undefined;
     if (found) yield found;
   }
-  if (!anyExists) fail(`Could not retrieve information from source(s) ${urls.join(', ')}`);
+  if (!anyExists) fail(missingSources(urls));
 }
 
 /** Puts things in the tree as a `file` resource would: by its `replace`, `force`, `mode`, `owner` and `group`. */
