@@ -1,3 +1,9 @@
+/** One of the catalog's resources. */
+export interface ResourceName {
+  readonly type: string;
+  readonly title: string;
+}
+
 /** Hears what a call does beside working on its arguments, while the call is recorded for reuse. */
 export interface Witness {
   readonly isRecording: boolean;
@@ -9,6 +15,8 @@ export interface Witness {
   noteMissingFile(path: string): void;
   /** A Hiera backend has asked whether its cache holds a key. */
   noteCacheProbe(key: string): void;
+  /** Ruby is about to use a function of the 3.x API, and may have to load it. */
+  noteLegacyFunction(name: string): void;
   /** Ruby knows more of this array or hash than its value shows, such as a default. */
   noteUnusual(container: object): void;
 }

@@ -3,7 +3,7 @@
 import type { Host } from '../base/host.js';
 import type { NameMap } from '../base/name-map.js';
 import type { Source, Span } from '../base/source.js';
-import type { Witness } from '../base/witness.js';
+import type { ResourceName, Witness } from '../base/witness.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import type { HieraHost, Lookups } from '../hiera/index.js';
@@ -179,6 +179,11 @@ export interface CatalogView {
   realize(references: readonly string[]): void;
   /** By title or alias, virtual ones included. The type's case does not matter. */
   find(type: string, title: string): ResourceView | undefined;
+  /** As `find`, for a caller that needs no more than the name and `parameterOf`. That leaves its code reusable. */
+  identify(type: string, title: string): ResourceName | undefined;
+  /** The calling scope's resource, as `identify` would give it. */
+  readonly own: ResourceName;
+  parameterOf(resource: ResourceName, name: string): Value | undefined;
   resources(): readonly ResourceView[];
   classes(): readonly string[];
   tags(): readonly string[];

@@ -172,12 +172,14 @@ function attempt<T extends object>(
     });
     underWay.set(codebase, run);
     // V8 puts a function that is written straight into a property in the old generation, where it would keep the whole compile alive.
-    const warnOutside = (path: string): void =>
+    const warnOutside = (path: string): void => {
+      run?.reuse?.refuseEvenInLoading('a guess');
       host.noteGuess(
         `outside ${path}`,
         `${path} counts as absent: it is outside the folders that pupc may read (see --allow-read and --path-map)`,
         run?.calls.at(-1),
       );
+    };
     files.onOutside = warnOutside;
     for (const folder of run.environment.unreadableFolders) warnOutside(folder);
     prepare(run, site, node);

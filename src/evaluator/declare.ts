@@ -35,10 +35,13 @@ export function declareResource(
 ): Resource {
   const implementation = implementationOf(scope, type, form);
   if (!implementation) return declareClass(scope, rubyToS(title), parameters, span);
+  const { reuse, recordedDraft } = scope.run;
+  reuse?.noteDeclaration(scope, type, title, parameters, form, span);
   const resource = new Resource(implementation, title, scope, span, parameters).declare();
   resource.virtual = form !== 'regular';
   resource.exported = form === 'exported';
-  scope.run.draft.add(resource);
+  recordedDraft.add(resource);
+  reuse?.noteDeclared(resource);
   return resource;
 }
 
@@ -54,7 +57,8 @@ function implementationOf({ run }: Scope, type: string, form: ResourceForm): Res
 }
 
 function declareClass(scope: Scope, title: string, parameters: Parameters, span: Span | undefined): Resource {
-  const { definitions } = scope.run;
+  const { definitions, reuse } = scope.run;
+  reuse?.refuseEvenInLoading('the catalog');
   const definition = definitions.findClass(title);
   if (!definition)
     throw new PupcError(`Could not find declared class ${title}`, { hint: hintForClass(scope.run, title) });

@@ -12,7 +12,7 @@ import { rubyToS } from '../values/printing.js';
 import { capitalizeName } from '../values/reference.js';
 import { Binding } from './binding.js';
 import { type Code, via } from './code.js';
-import { compileBlock } from './expressions/compile.js';
+import { compileBlock, compileBody } from './expressions/compile.js';
 import { hintForClass } from './loading/hints.js';
 import { parameterMismatch } from './parameter-mismatch.js';
 import { ParameterList, type TypedParameter } from './parameters.js';
@@ -30,7 +30,7 @@ interface Compiled {
   readonly clash: string | undefined;
   /** The parameters that bear the name of one. */
   readonly metaparameters: readonly Parameter[];
-  readonly body: Code;
+  readonly body: Code<unknown>;
   /** The variables that every body starts with. */
   readonly automatic: Shape;
   /** By the names that are given. */
@@ -52,7 +52,7 @@ const compile = oncePer((node: DefinitionNode): Compiled => {
     automatic,
     clash,
     metaparameters,
-    body: compileBlock(node.body),
+    body: node.kind === 'nodeDefinition' ? compileBlock(node.body) : compileBody(node.body),
     bindings: new WeakMap(),
   };
 });

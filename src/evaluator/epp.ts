@@ -78,8 +78,11 @@ function argumentsOf(given: Hash | undefined, caller: Scope): Map<string, Value>
   const args = new Map<string, Value>();
   for (const [key, value] of given ?? []) {
     const name = rubyToS(key);
-    if (name.includes('::')) bindVariable(caller, withoutRoot(name), value);
-    else args.set(name, value);
+    if (!name.includes('::')) args.set(name, value);
+    else {
+      caller.run.reuse?.refuse("the caller's scope");
+      bindVariable(caller, withoutRoot(name), value);
+    }
   }
   return args;
 }

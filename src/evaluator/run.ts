@@ -24,7 +24,7 @@ import { ResourceTypes } from './loading/resource-types.js';
 import { Types } from './loading/types.js';
 import type { Observer } from './observer.js';
 import type { Reuse, ReuseMode } from './reuse/reuse.js';
-import { reuseFor, watchedHost } from './reuse/units.js';
+import { reuseFor, watchedHost } from './reuse/start.js';
 import { Scope } from './scope.js';
 import { Secrecy } from './secrecy.js';
 import { CallSite } from './views/call-site.js';
@@ -81,7 +81,8 @@ export class Run implements CompileContext {
   observer: Observer | undefined = undefined;
   readonly accumulator = new Accumulator();
   readonly secrecy = new Secrecy(this);
-  private readonly ownDraft: DraftCatalog;
+  /** The catalog, for a caller that tells `reuse` what it reads or does there. */
+  readonly recordedDraft: DraftCatalog;
   private readonly ownLookups: Lookups;
   private readonly ownQueries: Queries | undefined;
   private ruby: Plugins | undefined = undefined;
@@ -104,7 +105,7 @@ export class Run implements CompileContext {
     this.ownQueries = setup.queries && this.secrecy.watching(setup.queries);
     this.onStep = setup.onStep;
     this.profiler = setup.profiler;
-    this.ownDraft = new DraftCatalog(host.limits, (error) => this.strictly(error));
+    this.recordedDraft = new DraftCatalog(host.limits, (error) => this.strictly(error));
     this.definitions = new Definitions(this);
     this.functions = new Functions(this, setup.stubs);
     this.types = new Types(this, setup.site);
@@ -130,10 +131,10 @@ export class Run implements CompileContext {
     return this.setup.facter;
   }
 
-  // No record of a call holds what these three give.
+  // No record holds what these three give.
   get draft(): DraftCatalog {
-    this.reuse?.refuse('the catalog');
-    return this.ownDraft;
+    this.reuse?.refuseEvenInLoading('the catalog');
+    return this.recordedDraft;
   }
 
   get lookups(): Lookups {
@@ -169,7 +170,8 @@ export class Run implements CompileContext {
 
   hasWarned(key: string | Span): boolean {
     const has = this.warned.has(key);
-    if (has) this.reuse?.noteWarned(key);
+    // The first warning for a key is logged, which no record holds.
+    if (has) this.reuse?.note({ kind: 'warned', key }, true);
     return has;
   }
 

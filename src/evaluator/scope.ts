@@ -22,6 +22,8 @@ export interface PendingDefault {
 /** The variables of one body, or of one call of a lambda within it. */
 export class Frame {
   pending: PendingDefault | undefined = undefined;
+  /** While statements are recorded, how many variables came before them. A read of those must be noted. */
+  slotsWatched = 0;
 
   constructor(
     readonly outer: Frame | undefined,
@@ -63,6 +65,8 @@ export class Scope implements Declarer {
   frame: Frame = this.own;
   /** The groups of the last match, for `$0`, `$1` and so on. */
   match: readonly (Text | undefined)[] | undefined = undefined;
+  /** While statements are recorded, the match that came before them. */
+  earlierMatch: Scope['match'] = undefined;
   /** What the template that is running here has rendered so far. */
   output: (Text | Sensitive)[] | undefined = undefined;
   readonly defaults: Defaults;
@@ -103,7 +107,7 @@ export class Scope implements Declarer {
 
   matchGroup(index: number): Value {
     const { match, run } = this;
-    if (!match) run.reuse?.refuse("the caller's last match");
+    if (!match || match === this.earlierMatch) run.reuse?.refuse('an earlier match');
     if (!match) return this.next?.matchGroup(index) ?? null;
     return run.secrecy.groupOf(match, run.identities.fresh(match[index] ?? null));
   }

@@ -14,7 +14,7 @@ import type { EncodedText } from '../text/encodings.js';
 import type { Type } from '../values/rich.js';
 import type { Text } from '../values/strings.js';
 import { loadDataType } from './data-types.js';
-import { loadLegacyFunction } from './functions/legacy.js';
+import { describeLegacyFunction, loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { registeredFunction } from './functions/registered.js';
 import { PURE_METHODS, patchesOf } from './purity.js';
@@ -111,6 +111,10 @@ export class Plugins {
   /** How many methods Ruby code has called. */
   get calls(): number {
     return this.started?.calls ?? 0;
+  }
+
+  describeLegacyFunction(name: string): string | undefined {
+    return this.loading((runtime) => describeLegacyFunction(runtime, name));
   }
 
   describeConstant(name: string): string | undefined {

@@ -40,7 +40,13 @@ const PURE: Readonly<Record<string, string>> = {
   'Puppet::Util::Package.': 'versioncmp',
   'Puppet::Util::Logging': `${LOGGING} warn_once deprecation_warning`,
   'Puppet::Util::Errors': 'fail',
-  'Puppet::Parser::Scope': `${LOGGING} lookupvar [] include? exist? call_function undef_as`,
+  'Puppet::Parser::Scope': `${LOGGING} lookupvar [] include? exist? call_function undef_as method_missing
+    findresource resource find_global_scope`,
+  'Puppet::Parser::Resource': '[] to_s ref type title',
+  'Puppet::Resource.': 'type_and_title',
+  'Puppet::Resource::TypeName': 'name to_s',
+  'Puppet::Pops::Evaluator::Runtime3ResourceSupport.': 'find_resource_type find_resource_type_or_class',
+  'Puppet::Parser::Functions.': 'function',
   'Puppet::Parser::TemplateWrapper': `${LOGGING} scope file has_variable?`,
   'Puppet::Pops::Functions::Function': 'call closure_scope call_function',
   'Puppet::Functions::InternalFunction': 'call_function_with_scope',
@@ -51,11 +57,12 @@ const NAMES = new Map(Object.entries(PURE).map(([owner, names]) => [owner, new S
 
 export const PURE_METHODS: PureMethods = {
   has: (owner, name) => {
+    if (owner === 'Puppet::Parser::Scope' && name.startsWith('function_')) return true;
     const names = NAMES.get(owner);
     return names !== undefined && (names.has('*') ? name === '*' || !names.has(name) : names.has(name));
   },
   watches: (path) => NAMES.has(path) || NAMES.has(`${path}.`),
-  comesAndGoes: (name) => name.startsWith('function_') || name.startsWith('real_function_'),
+  comesAndGoes: (name, isNative) => (isNative && name.startsWith('function_')) || name.startsWith('real_function_'),
 };
 
 /** How this Ruby differs from a new one, as far as a pure call can tell. Undefined where that cannot be said. */

@@ -52,6 +52,10 @@ export class Defaults {
     this.everywhere.hasDecider = true;
   }
 
+  get mayBeDecided(): boolean {
+    return this.everywhere.hasDecider;
+  }
+
   lookUp(type: string): Parameters | undefined {
     const { types, hasDecider } = this.everywhere;
     return hasDecider || types.has(type) ? this.inForce(type) : undefined;

@@ -106,6 +106,13 @@ export class Parameters {
     return copy;
   }
 
+  /** The same attributes as they would be in another scope. For parameters that one scope has set. */
+  withValues(origin: Origin | undefined, values: Value[]): Parameters {
+    const copy = new Parameters(origin, this.shape, values, this.written);
+    copy.setters = this.setters?.map((setter) => setter && { origin, span: setter.span, appends: setter.appends });
+    return copy;
+  }
+
   /** A copy in which the other's parameters win. */
   with(other: Parameters): Parameters {
     const both = this.copy();

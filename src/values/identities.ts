@@ -24,7 +24,7 @@ export class Identities {
   /** False in the first attempt, which is the only one for nearly every compile. */
   readonly isRetry: boolean;
   private readonly changedTexts = new Set<string>();
-  private hasChangedShared = false;
+  private mustRepeat = false;
   /** A test of a function calls into a compile that has ended, and so cannot run again. */
   private isOver = false;
   private readonly borrowed = new Set<Value>();
@@ -77,13 +77,23 @@ export class Identities {
   }
 
   noteChangeOfShared(): void {
-    this.hasChangedShared = true;
+    this.mustRepeat = true;
+  }
+
+  /** For an attempt that has gone astray in some other way. */
+  abandon(): void {
+    this.mustRepeat = true;
+  }
+
+  /** False once it is known that the compile will run again. */
+  get stands(): boolean {
+    return this.texts === 'all' || (this.changedTexts.size === 0 && !this.mustRepeat);
   }
 
   /** Undefined where this attempt stands. The third follows every string, and so is the last. */
   nextAttempt(): Identities | undefined {
     this.isOver = true;
-    if (this.texts === 'all' || (this.changedTexts.size === 0 && !this.hasChangedShared)) return undefined;
+    if (this.stands) return undefined;
     return new Identities(this.isRetry ? 'all' : this.changedTexts);
   }
 }

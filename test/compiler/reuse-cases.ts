@@ -187,3 +187,136 @@ export const PURE = {
     "notice(lookup('m::a', undef, undef, 0))",
   ],
 };
+
+const ENSURE = {
+  ...legacy(
+    'want',
+    `Puppet::Parser::Functions.function(:has)
+    function_create_resources(['package', { a[0] => { 'ensure' => a[1] } }]) unless function_has(a)`,
+  ),
+  ...legacy(
+    'has',
+    `type, title = Puppet::Resource.type_and_title("package[#{a[0]}]", nil)
+    known = Puppet::Pops::Evaluator::Runtime3ResourceSupport.find_resource_type_or_class(find_global_scope, type.downcase)
+    found = findresource(known, title)
+    !!found && found.to_s != resource.to_s && found['ensure'] == a[1]`,
+  ),
+};
+
+/** Statements for the body of `m::b` and `m::d`, which have the parameter `$p`, and statements that may come `before`. */
+export const BODIES = {
+  'variables that hide others': {
+    body: ['notice($x)', '$x = $p', 'notice([$x])', '[5].each |$x| { notice($x) }', '[$y, $z] = [$x, 1]', 'notice($y)'],
+    before: ['$x = $id % 3', '$y = 8'],
+  },
+  'qualified names': {
+    files: {
+      'manifests/kid.pp': 'class m::kid inherits m::b { }',
+      ...puppet('f', '() { $m::b::x }'),
+    },
+    body: [
+      '$x = $p',
+      'notice([1, $m::b::x])',
+      'notice([2, m::f()])',
+      'if $title == "m::b" { include m::kid }',
+      'notice([3, $m::kid::x])',
+      '[4].each |$x| { notice([4, $m::b::x]) }',
+    ],
+    before: ['$x = 9'],
+  },
+  'variables in a template': {
+    files: erb('t', '<%= [@x, @p, scope["y"], has_variable?("x")] %>'),
+    body: [ERB, '$x = $p', '$y = undef', `with(3) |$x| { ${ERB} }`, `with(4) |$y, $x = [${ERB}]| { 1 }`],
+    before: ['$x = $id % 3', '$y = 8'],
+  },
+  'keys from variables': {
+    body: ["$k = ['name', 'no'][$p =~ Integer ? { true => $p, false => 0 }]", "notice([$facts['os'][$k], $h[$title]])"],
+    before: ["$k = 'name'", "$h = {a => $id % 3, 'm::b' => 1}"],
+  },
+  matches: {
+    body: [
+      '"a${p}" =~ /a(.)/',
+      '"${::id}" =~ /(.)/',
+      'notice($1)',
+      "if 'q' =~ /(q)/ { notice($1) }",
+      "notice(defined('$1'))",
+    ],
+    before: ['"z${id}" =~ /z(.)/'],
+  },
+  declarations: {
+    body: [
+      'file { "/${title}": mode => "060${p}", require => [File["/${title}2"]] }',
+      'file { default: owner => o; ["/${title}2", "/${title}3"]: * => { before => [Notify["n${title}"]] } }',
+      'notify { "n${title}": } ~> File["/${title}"]',
+      '@user { $title: } @@host { $title: }',
+      'create_resources(group, { $title => { gid => 1 } })',
+      'File["/${title}2"] -> Notify["n${title}"]',
+    ],
+    before: ['File { group => "g${id}" }', "file { '/a': }", 'User <| |>', 'File <| |> { owner => p }'],
+  },
+  'questions about resources': {
+    body: [
+      "notice([1, defined(Package['p'])])",
+      "unless defined(Package['q']) { package { 'q': } }",
+      "notice([2, defined(Package['p']), defined(Package['q'])])",
+      "notice([3, defined_with_params(Package['q'], { ensure => 'latest' })])",
+      "ensure_resource('package', 'r')",
+      "notice([4, defined('m::e'), getparam(Package['q'], 'ensure')])",
+    ],
+    before: ["package { 'p': }", "Package { ensure => 'latest' }", "if $id % 3 == 0 { Package { alias => 'p' } }"],
+  },
+  'resources that Ruby asks about': {
+    files: ENSURE,
+    body: [
+      "want('p', 'latest')",
+      "want('q', 'present')",
+      "notice(has('q', 'present'))",
+      "notice([has('p', 'absent')])",
+    ],
+    before: ["if $id % 4 == 0 { package { 'p': ensure => absent } }", "want('q', 'present')", "has('x', 'y')"],
+  },
+  'code that warns or fails as it loads': {
+    files: {
+      'manifests/e.pp': 'define m::e($tag = x) { }',
+      ...legacy('loud', '1', 'Puppet.warning("loaded")'),
+      ...legacy('f', 'function_loud([])'),
+    },
+    body: ['m::e { $title: }', 'notice(f())', 'if $::id == 9 { nosuch { a: } }', 'warning($p)'],
+    before: ['m::e { first: }', 'loud()'],
+  },
+  'the body itself': {
+    files: { 'manifests/e.pp': 'class m::e { notice($m::b::x) }' },
+    body: [
+      '$x = $p',
+      'if $p == 1 { return() }',
+      'tag("t${p}")',
+      'contain m::e',
+      'require m::c',
+      'Notify { tag => u }',
+      'notice(1)',
+    ],
+    before: ['include m::c'],
+  },
+  'a variable that a template sets': {
+    files: epp('t', 'x'),
+    body: ["epp('m/t.epp', { 'a::b' => $p })", "epp('m/t.epp', { 'a::b' => 2 })", "notice(defined('$a::b'))"],
+  },
+  'one array in two places': {
+    files: { ...modern('f', 'a.to_yaml'), ...modern('g', 'a[0] << 1; 0') },
+    body: ['$x = [0]', '$y = [$x, $p]', 'notice(f($x, $y, $p))', 'if $::id % 3 == 0 { g($y) }', 'notice($y)'],
+    before: ['$x = [3]', '$y = [$x]'],
+  },
+  secrets: {
+    body: ["$x = upcase('hereditament')", "$y = 'hereditament'[1, 8]", 'notify { $title: message => Sensitive($p) }'],
+    before: ["Sensitive('hereditament')"],
+  },
+};
+
+/** The whole of each must be answered from one record. */
+export const REUSED_BODIES = {
+  'variables and resources': [{}, ['$x = [$p]', "file { '/a': tag => $x } -> notify { b: require => File['/a'] }"]],
+  'a define': [{ 'manifests/e.pp': 'define m::e { }' }, ["m::e { ['a', 'b']: }"]],
+  "stdlib's functions for resources": [{}, ["stdlib::ensure_packages(['a', 'b'])", "ensure_resource('package', 'a')"]],
+  'such functions in Ruby': [ENSURE, ["want('p', 'latest')", "want('p', 'latest')"]],
+  'a template of its variables': [erb('t', '<%= @p %><%= @x %>'), ['$x = 1', ERB]],
+};

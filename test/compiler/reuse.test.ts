@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { MemoryFiles } from '../../src/base/files.js';
 import { catalogToJson } from '../../src/catalog/json.js';
 import { openProject, realMachine } from '../../src/system/machine.js';
-import { HIDDEN_STATE, PURE } from './reuse-cases.js';
+import { BODIES, HIDDEN_STATE, PURE, REUSED_BODIES } from './reuse-cases.js';
 
 const CLASS = { 'manifests/c.pp': 'class m::c { $x = 7 if find_template("m/t.erb") { notice(template("m/t.erb")) } }' };
 
@@ -18,33 +18,85 @@ function compile(project, id, code) {
   const facts = { id, kernel: 'Linux', list: [1], os: { name: `os${id % 2}` }, ...(id % 3 === 0 && { 'a-b': id }) };
   const request = project.requestFor({ node: `n${id}`, facts, code });
   const { catalog, error, logs, secrets, dependencies } = project.compile({ ...request, now: id * 1000 });
+  const reads = new Set(dependencies.files.reads().map(({ kind, path }) => `${kind} ${path}`));
   return {
     result: error ? error.message : catalogToJson(catalog),
     logs,
     secrets: [...secrets],
     usesClock: dependencies.usesClock,
-    reads: dependencies.files
-      .reads()
-      .map(({ kind, path }) => `${kind} ${path}`)
-      .sort(),
+    // To have read a file is also to know what kind it is.
+    reads: [...reads].filter((read) => !reads.has(read.replace(/^kind/, 'content')) || !read.startsWith('kind')).sort(),
   };
 }
+
+/** Compiles each piece of code as a node of its own, in all three modes. */
+function expectNoChange(files, codes) {
+  const [anew, reusing, checking] = [false, true, 'check'].map((mode) => open(inModule(files), mode));
+  return codes.map((code, id) => {
+    const expected = compile(anew, id, code);
+    // These units are too few to pay, and must be reused all the same.
+    reusing.codebase.records.saved = Number.POSITIVE_INFINITY;
+    // A search may load what stands after the statement that fails.
+    const reads = expected.result.startsWith('{') ? expected.reads : expect.arrayContaining(expected.reads);
+    for (const project of [reusing, checking]) expect(compile(project, id, code)).toEqual({ ...expected, reads });
+    return expected;
+  });
+}
+
+const WORK = 'Integer[1, 10].each |$w| { abs($w) }';
+
+/** The same statements as a class and as a define. `show` stands in for `notice`, which no record holds. */
+function bodiesOf(statements) {
+  const body = statements.map((one) => `${WORK};\n${one.replaceAll('notice(', 'm::show(')}`).join(';\n');
+  return {
+    'manifests/b.pp': `class m::b($p = $::id % 2) {\n${body}\n}`,
+    'manifests/d.pp': `define m::d($p = $::id % 2) {\n${body}\n}`,
+    'functions/show.pp': 'function m::show($v) { unless defined(Notify["=${v}"]) { notify { "=${v}": } } }',
+  };
+}
+
+test.each([
+  ...Object.entries(HIDDEN_STATE).map(([name, [files, statements]]) => [name, files, statements, statements, 1]),
+  ...Object.entries(BODIES).map(([name, { files = {}, body, before = [] }]) => [name, files, body, before, 6]),
+])('reuse of a body changes nothing for %s', async (_, files, statements, before, numRuns) => {
+  await new Promise(setImmediate);
+  const uses = fc.constantFrom(
+    'include m::b',
+    'm::d { [a, b]: }',
+    'm::d { a: p => [1] }',
+    'node default { include m::b }',
+  );
+  const node = fc.tuple(fc.shuffledSubarray(before), uses).map(([lines, use]) => [...lines, use].join('\n'));
+  const check = (body, codes) => {
+    const results = expectNoChange({ ...files, ...bodiesOf(body) }, codes).map(({ result }) => result);
+    expect(results.filter((result) => /Syntax error|Unknown function/.test(result))).toEqual([]);
+  };
+  const body = fc.shuffledSubarray(statements, { minLength: Math.ceil(statements.length / 2) });
+  fc.assert(fc.property(body, fc.array(node, { minLength: 14, maxLength: 14 }), check), {
+    seed: 1,
+    numRuns,
+    endOnFailure: true,
+  });
+});
+
+test.each(Object.entries(REUSED_BODIES))('a body with %s runs once for many nodes', (_, [files, statements]) => {
+  const project = open(inModule({ ...files, ...bodiesOf(statements) }), true);
+  for (const id of [2, 4]) compile(project, id, 'include m::b');
+  const before = new Map(project.reuseCounts);
+  expect(compile(project, 8, 'include m::b').result).toMatch(/^\{/);
+  const changed = [...project.reuseCounts].filter(([what, count]) => count !== before.get(what));
+  expect(changed).toEqual([['answered', (before.get('answered') ?? 0) + 1]]);
+});
 
 test.each(Object.entries(HIDDEN_STATE))('reuse changes nothing for %s', async (_, [files, statements]) => {
   // Compiles never leave the event loop free, and the test runner must be heard from.
   await new Promise(setImmediate);
   const node = fc.tuple(fc.array(fc.constantFrom(...statements), { minLength: 1, maxLength: 5 }), fc.boolean());
   const check = (nodes) => {
-    const [anew, reusing, checking] = [false, true, 'check'].map((mode) => open(inModule(files), mode));
-    for (const [id, [lines, isInNode]] of nodes.entries()) {
-      const code = isInNode ? `node default { ${lines.join('\n')} }` : lines.join('\n');
-      const expected = compile(anew, id, code);
-      // These calls are too few to pay, and must be reused all the same.
-      reusing.codebase.records.saved = Number.POSITIVE_INFINITY;
-      expect(expected.result).toMatch(/^\{/);
-      expect(compile(reusing, id, code)).toEqual(expected);
-      expect(compile(checking, id, code)).toEqual(expected);
-    }
+    const codes = nodes.map(([lines, isInNode]) =>
+      isInNode ? `node default { ${lines.join('\n')} }` : lines.join('\n'),
+    );
+    for (const { result } of expectNoChange(files, codes)) expect(result).toMatch(/^\{/);
   };
   fc.assert(fc.property(fc.array(node, { minLength: 10, maxLength: 10 }), check), {
     seed: 1,
@@ -71,14 +123,16 @@ test('nothing is recorded in a first compile, with reuse off, or for coverage', 
   expect([once, off, covered].map(({ reuseCounts }) => reuseCounts.size)).toEqual([0, 0, 0]);
 });
 
-test('the check fails on a record that is wrong', () => {
-  const [files, code] = PURE['a function in Ruby'];
+test.each([
+  ['f', ...PURE['a function in Ruby'], { values: ['wrong'] }],
+  ['Class[M::B]', bodiesOf(['notify { a: }']), 'include m::b', { effects: [] }],
+])('the check fails on a record of %s that is wrong', (name, files, code, wrong) => {
   const project = open(inModule(files), 'check');
   const { records } = project.codebase;
   const add = records.add.bind(records);
-  records.add = (key, steps, outcome, size) => add(key, steps, { ...outcome, result: 'wrong' }, size);
+  records.add = (place, path, outcome) => add(place, path, Object.assign(outcome, wrong));
   compile(project, 1, code);
-  expect(compile(project, 2, code).result).toBe('A reused result of f is wrong: the call gives another');
+  expect(compile(project, 3, code).result).toBe(`A reused result of ${name} is wrong: the code gives another`);
 });
 
 test('a call that does little is not recorded', () => {

@@ -84,7 +84,6 @@ function access(target: Value, keys: Value[], node: Access, scope: Scope): Value
 /** As a parameter, `Resource['nosuch', 'a']` is `Class[A]`. */
 function takeUnknownForClass(type: Value, { run }: Scope): void {
   if (!(type instanceof ResourceType) || type.resourceType === undefined || type.title === undefined) return;
-  run.reuse?.refuse('the catalog');
   if (/^(class|node|component)$/i.test(type.resourceType) || run.resourceTypes.find(withoutRoot(type.resourceType)))
     return;
   type.reference = new ResourceReference('Class', type.title);

@@ -23,12 +23,12 @@ export function compileVariable(node: Variable): Code {
   let shape: Shape | undefined;
   let slot = -1;
   return (scope) => {
-    const { variables } = scope.frame;
+    const { variables, slotsWatched } = scope.frame;
     if (variables.shape !== shape) {
       shape = variables.shape;
       slot = shape.slotOf(name);
     }
-    const value = slot < 0 ? undefined : variables.values[slot];
+    const value = slot < slotsWatched ? undefined : variables.values[slot];
     return value === undefined ? read(scope) : value;
   };
 }

@@ -125,7 +125,7 @@ export function compileDefaults(node: ResourceDefaults): Code {
       throw illegalType(generalTypeOf(type), node.type);
     }
     const typeName = capitalizeName(type.resourceType.toLowerCase());
-    scope.run.reuse?.refuse('the catalog');
+    scope.run.reuse?.refuseEvenInLoading('the catalog');
     for (const [name, parameter] of attributes(scope, [])) scope.defaults.define(typeName, name, parameter);
     return type;
   };

@@ -35,6 +35,7 @@ export class Functions {
       throw new PupcError(message, { errorCode: 'redefinition', span: definition, place: {} });
     }
     this.inline.set(name, new LanguageFunction(definition, this.run));
+    this.run.reuse?.refuseEvenInLoading('a new function');
     this.known.clear();
     this.contested.clear();
   }
@@ -45,7 +46,7 @@ export class Functions {
     const { reuse } = this.run;
     if (!reuse) return known ?? this.seek(written, caller);
     const found = known ?? reuse.loading(() => this.seek(written, caller));
-    if (!known && this.contested.has(written)) reuse.refuse('a function that several modules have');
+    if (!known && this.contested.has(written)) reuse.refuseEvenInLoading('a function that several modules have');
     reuse.noteFunction(written, found);
     return found;
   }
@@ -56,7 +57,8 @@ export class Functions {
     const name = plainName(written);
     const stub = this.stubs?.get(name);
     const found = stub ? this.stubbed(name, stub) : this.load(name, caller, withoutRoot(written));
-    const isContested = found && !findBuiltin(name) && this.run.codebase.functionFiles(name).length > 1;
+    const files = found && !findBuiltin(name) ? this.run.codebase.functionFiles(name) : [];
+    const isContested = found && files.some(({ module }) => module !== files[0].module);
     if (isContested) this.contested.set(written, (this.contested.get(written) ?? new Map()).set(caller?.source, found));
     else if (found) this.known.set(written, found);
     return found;

@@ -14,8 +14,18 @@ export class ResourceTypes {
   constructor(private readonly run: Run) {}
 
   find(written: string): ResourceImplementation | undefined {
-    const known = this.known.get(written);
-    if (known) return known;
+    const { reuse } = this.run;
+    const found = this.known.get(written) ?? this.loading(written);
+    if (reuse?.isRecording) reuse.note({ kind: 'resource type', name: written }, found?.type);
+    return found;
+  }
+
+  private loading(written: string): ResourceImplementation | undefined {
+    const { reuse } = this.run;
+    return reuse ? reuse.loading(() => this.load(written)) : this.load(written);
+  }
+
+  private load(written: string): ResourceImplementation | undefined {
     const name = written.toLowerCase();
     const schema = name.includes(':') ? undefined : this.findSchema(name);
     const found = schema
@@ -28,7 +38,7 @@ export class ResourceTypes {
   /** As `find`, and the compile is seen to read the type's files even where it has loaded them already. */
   findAfresh(name: string): ResourceImplementation | undefined {
     this.known.delete(name);
-    const found = this.find(name);
+    const found = this.loading(name);
     if (found && !found.schema) this.run.definitions.reread(name);
     return found;
   }

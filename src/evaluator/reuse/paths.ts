@@ -1,27 +1,46 @@
 import type { Access, Expression } from '../../syntax/index.js';
-import type { Value } from '../../values/value.js';
 import type { Code } from '../code.js';
+import type { Scope } from '../scope.js';
 import { readerOf } from '../variables.js';
-import { UNKNOWN } from './inputs.js';
-import { follow } from './questions.js';
+import { follow } from './situation.js';
+import { UNKNOWN } from './tokens.js';
+
+type Key = (scope: Scope) => unknown;
+
+const isNamed = (node: Expression): node is Expression & { kind: 'variable' } =>
+  node.kind === 'variable' && !/^\d+$/.test(node.name);
+
+function keyFrom(node: Expression): Key | undefined {
+  if (node.kind === 'string') return () => node.value;
+  if (!isNamed(node)) return undefined;
+  const read = readerOf(node.name);
+  return (scope) => {
+    const value = read(scope);
+    scope.run.reuse?.noteVariable(scope, node.name, 'code', value);
+    return value;
+  };
+}
 
 /** `$facts['os']['family']` is recorded as a read of that part alone, since no two nodes have the same facts. */
 export function readingNarrowly(node: Access, code: Code): Code {
-  const path: Value[] = [];
+  const keys: Key[] = [];
   let root: Expression = node;
   for (; root.kind === 'access'; root = root.target) {
-    const [key, ...others] = root.keys;
-    if (key?.kind !== 'string' || others.length > 0) return code;
-    path.unshift(key.value);
+    const key = root.keys.length === 1 && keyFrom(root.keys[0]);
+    if (!key) return code;
+    keys.unshift(key);
   }
-  if (root.kind !== 'variable' || /^\d+$/.test(root.name)) return code;
+  if (!isNamed(root)) return code;
   const { name } = root;
   const read = readerOf(name);
   return (scope) => {
     const { reuse } = scope.run;
-    const part = reuse?.isRecording ? follow(read(scope), path) : UNKNOWN;
+    if (!reuse?.isRecording) return code(scope);
+    const whole = read(scope);
+    const path = keys.map((key) => key(scope));
+    const part = path.every((key) => typeof key === 'string') ? follow(whole, path) : UNKNOWN;
     if (part === UNKNOWN) return code(scope);
-    reuse?.noteVariable(scope, name, 'code', part, path);
+    reuse.noteVariable(scope, name, 'code', part, path as string[]);
     return part ?? null;
   };
 }

@@ -2,74 +2,125 @@ import { Trace } from '../../base/trace.js';
 import { Hash, type Value } from '../../values/value.js';
 import type { Scope } from '../scope.js';
 import { type Rendering, textsIn } from '../secrecy-inputs.js';
-import { type Inputs, UNKNOWN } from './inputs.js';
-import { idOf, type Question, type Sight, type Situation } from './questions.js';
-import type { Outcome, Step } from './records.js';
+import { type Effect, Outcome } from './outcome.js';
+import type { Question, Sight } from './questions.js';
+import type { Records } from './records.js';
+import type { Answer, Situation } from './situation.js';
+import { Positions, Tape, type Token, type Traits, UNKNOWN, weightOf } from './tokens.js';
+
+/** Stands in a path after the questions of each statement, or of the call. */
+export const END_OF_STEP: object = {};
 
 // In calls of Ruby methods.
 const COST_OF_SEARCH = 8;
-const CHARACTERS_A_METHOD = 60;
+const TOKENS_A_METHOD = 8;
+const BYTES_A_METHOD = 60;
 
-/** What one call under way has asked so far. */
+/** What one unit under way has asked and done. It goes in steps, and a refusal loses only the step that it is in. */
 export class Recording {
-  /** Why it cannot be reused, once that is so. */
+  /** Why the step cannot be reused, once that is so. */
   refusal: string | undefined = undefined;
-  readonly steps: Step[] = [];
-  readonly files = new Trace();
+  readonly path = new Tape();
+  readonly positions: Positions;
   readonly renderings: Rendering[] = [];
-  readonly examined = new Set<Value>();
-  /** A call that can be reused changes nothing, so a question has one answer throughout. */
-  private readonly asked = new Set<string>();
+  /** What the step under way has made text from. */
+  examined: Value[] = [];
+  /** The resources that it has declared, and their types. */
+  readonly declared = new Set<object | string>();
+  private readonly values = new Tape();
+  private readonly effects: Effect[] = [];
+  private readonly files = new Trace();
+  private readonly texts = new Set<string>();
+  private readonly walked = new Set<Value>();
+  /** A unit changes nothing that it may ask about, so a question has one answer throughout. */
+  private readonly asked = new Set<Question>();
+  private effort = 0;
+  /** How long the lists were after the last whole step. */
+  private kept = { path: 0, values: 0, effects: 0, renderings: 0 };
 
   constructor(
-    private readonly situation: Situation,
-    readonly inputs: Inputs,
-  ) {}
+    readonly situation: Situation,
+    private readonly records: Records,
+    traits: Traits,
+  ) {
+    this.positions = new Positions(traits);
+  }
 
   hasAsked(question: Question): boolean {
-    return this.refusal !== undefined || this.asked.has(idOf(question));
+    return this.refusal !== undefined || this.asked.has(question);
   }
 
-  note(question: Question, value: Value | undefined | typeof UNKNOWN): void {
-    const id = idOf(question);
-    if (this.refusal || this.asked.has(id)) return;
-    this.asked.add(id);
-    const answer = value === UNKNOWN ? value : this.inputs.answerFor(value);
-    if (answer === UNKNOWN) this.refusal = `a ${question.kind} that cannot be compared`;
-    else this.steps.push({ id, question, answer });
+  /** `question` is one that `Records.question` gave. */
+  note(question: Question, answer: Answer): void {
+    if (this.hasAsked(question)) return;
+    this.asked.add(question);
+    this.path.take(question);
+    if (answer === UNKNOWN || !this.positions.write(answer, this.path, false))
+      this.refusal = `a ${question.kind} that cannot be compared`;
   }
 
-  noteVariable(scope: Scope, name: string, sight: Sight, value: Value | undefined, path: readonly Value[]): void {
+  noteVariable(scope: Scope, name: string, sight: Sight, value: Value | undefined, path: readonly string[]): void {
     const { situation } = this;
-    if (situation.hasMade(scope, name, sight)) return;
+    if (this.refusal || situation.hasMade(scope, name, sight)) return;
     const role = situation.roleOf(scope);
-    if (!role || situation.isAmbiguous(name)) this.refusal ??= 'a variable of a lambda or function around it';
-    else this.note({ kind: 'variable', name, role, sight, path }, value);
+    if (!role || situation.isAmbiguous(name)) this.refusal = 'a variable of a lambda or function around it';
+    else this.note(this.records.question({ kind: 'variable', name, role, sight, path }), value);
   }
 
-  /** Undefined where the call cannot be reused, or where to find it again would take more than the `effort` that it took. */
-  finish(value: Value | undefined, effort: number): Outcome | undefined {
-    if (this.refusal) return undefined;
-    const { inputs } = this;
-    const compared = inputs.size;
-    const result = value === undefined ? value : inputs.store(value);
-    const made = inputs.size - compared;
-    if (result === UNKNOWN) this.refusal = 'a result that is not plain data';
-    else if (effort + (made - compared) / CHARACTERS_A_METHOD < COST_OF_SEARCH) this.refusal = 'too little work';
-    if (result === UNKNOWN || this.refusal) return undefined;
-    const examined = this.examinedTexts();
-    for (const text of [...examined, ...this.renderings.map(({ text }) => text)]) this.inputs.size += text.length + 8;
-    return { result, files: this.files, effort, examined, renderings: this.renderings };
+  noteEffect(effect: Effect, ...values: readonly (Value | undefined)[]): void {
+    this.effects.push(effect);
+    for (const value of values) this.noteOutput(value);
   }
 
-  private examinedTexts(): string[] {
-    const texts: string[] = [];
-    // The set grows as it is walked, and takes each array and hash once.
-    for (const value of this.examined) {
-      if (value instanceof Hash) for (const key of value.keys()) this.examined.add(key);
-      if (value instanceof Hash || Array.isArray(value)) for (const item of value.values()) this.examined.add(item);
-      else textsIn(value, undefined, texts);
+  /** Its answer is a primitive, and holds until the next effect. */
+  noteLateQuestion(question: Question, answer: Answer): void {
+    const { effects } = this;
+    for (let at = effects.length - 1, last = effects[at]; last?.kind === 'late question'; last = effects[--at])
+      if (last.question === question) return;
+    effects.push({ kind: 'late question', question, answer });
+  }
+
+  noteOutput(value: Value | undefined): void {
+    if (!this.refusal && !this.positions.write(value, this.values, true))
+      this.refusal = 'a result that is not plain data';
+  }
+
+  /** For a step that was not refused. */
+  endStep(files: Trace, effort: number): void {
+    const { path, values, effects, renderings, examined } = this;
+    this.files.add(files);
+    this.effort += effort;
+    path.take(END_OF_STEP);
+    for (let i = 0; i < examined.length; i++) this.noteTexts(examined[i]);
+    this.examined = [];
+    this.kept = {
+      path: path.tokens.length,
+      values: values.tokens.length,
+      effects: effects.length,
+      renderings: renderings.length,
+    };
+  }
+
+  /** The whole steps. Undefined where there is none. */
+  finish(): { path: Token[]; outcome: Outcome; isWorthKeeping: boolean } | undefined {
+    const { kept, effort } = this;
+    if (kept.path === 0) return undefined;
+    const values = this.values.tokens.slice(0, kept.values);
+    const effects = this.effects.slice(0, kept.effects);
+    const renderings = this.renderings.slice(0, kept.renderings);
+    // A result is cheap to make from its tokens, and took more work than the count shows.
+    const isWorthKeeping = effort + weightOf(values) / BYTES_A_METHOD - kept.path / TOKENS_A_METHOD >= COST_OF_SEARCH;
+    const outcome = new Outcome(values, effects, this.files, effort, [...this.texts], renderings);
+    return { path: this.path.tokens.slice(0, kept.path), outcome, isWorthKeeping };
+  }
+
+  private noteTexts(value: Value): void {
+    if (typeof value === 'string') this.texts.add(value);
+    else if (!(value instanceof Hash) && !Array.isArray(value)) for (const text of textsIn(value)) this.texts.add(text);
+    else if (!this.walked.has(value)) {
+      this.walked.add(value);
+      if (value instanceof Hash) for (const key of value.keys()) this.noteTexts(key);
+      for (const member of value.values()) this.noteTexts(member);
     }
-    return texts;
   }
 }

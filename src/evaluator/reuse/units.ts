@@ -1,92 +1,179 @@
-// Which compiles reuse, and which of their calls.
-import type { Host } from '../../base/host.js';
-import type { Span } from '../../base/source.js';
-import type { PuppetFunction } from '../../calls/context.js';
-import { KEY_NOT_FOUND, LookupContext } from '../../hiera/index.js';
-import type { Callable } from '../../values/rich.js';
-import { Hash, type Value } from '../../values/value.js';
+// Answers a unit from the record of an earlier one, where all that the earlier one read is the same.
+import { PupcError } from '../../base/errors.js';
+import { Trace } from '../../base/trace.js';
+import type { Value } from '../../values/value.js';
 import type { Run } from '../run.js';
-import type { Scope } from '../scope.js';
-import { Situation } from './questions.js';
-import { Reuse } from './reuse.js';
+import { Outcome } from './outcome.js';
+import type { Ending, Place } from './places.js';
+import type { Question } from './questions.js';
+import { END_OF_STEP, Recording } from './recording.js';
+import type { Records } from './records.js';
+import type { Reuse } from './reuse.js';
+import type { Situation } from './situation.js';
+import { Positions, type Sink, UNKNOWN } from './tokens.js';
+import { Walk } from './tree.js';
 
-/** The other built-ins cost no more than a search would. */
-const TEMPLATES: ReadonlySet<string> = new Set(['template', 'epp', 'inline_template']);
-
-export function reuseFor(run: Run): Reuse | undefined {
-  const { reuse: mode = true, codebase, identities, surroundings, profiler, onStep } = run.setup;
-  if (!mode || identities.isRetry || surroundings || profiler || onStep) return undefined;
-  const { records } = codebase;
-  return records.startCompile() || mode === 'check' ? new Reuse(run, records, mode === 'check') : undefined;
+export interface Unit {
+  readonly place: Place;
+  readonly situation: Situation;
+  /** The same only for the same code, where the place does not say. */
+  readonly code: string;
+  readonly args: readonly Value[];
 }
 
-/** The same host, on which only files, and messages that are dropped, leave a call reusable. */
-export function watchedHost(host: Host, reuse: Reuse, logLevel: Value | undefined): Host {
-  const using = (reason: string): Host => {
-    reuse.refuse(reason);
-    return host;
-  };
-  const isVerbose = logLevel === 'debug' || logLevel === 'info';
-  return {
-    files: host.files,
-    limits: host.limits,
-    get outside() {
-      return using('a command or the network').outside;
-    },
-    get variables() {
-      return using('an environment variable').variables;
-    },
-    now: () => using('the clock').now(),
-    random: () => using('chance').random(),
-    log: (level, message, span) =>
-      (isVerbose || (level !== 'debug' && level !== 'info') ? using('a message') : host).log(level, message, span),
-    noteSecret: (text) => using('a secret').noteSecret(text),
-    noteGuess: (key, message, span) => using('a guess').noteGuess(key, message, span),
-    noteInvented: (path) => using('a guess').noteInvented?.(path),
-  };
+export interface Search {
+  /** Undefined for a miss. */
+  readonly outcome: Outcome | undefined;
+  /** How many steps had all their answers in some record. */
+  readonly steps: number;
+  /** Makes the outcome's values. */
+  readonly positions: Positions;
+  readonly compared: number;
 }
 
-export function isUnit(found: PuppetFunction, block: Callable | undefined): boolean {
-  return !block && (!found.isBuiltin || TEMPLATES.has(found.name));
-}
+/** One compile's use of the records. */
+export class Units {
+  readonly compile: number;
+  /** For each outcome, how far the following of secrets had come when it was last found to hold none. */
+  private readonly clean = new Map<Outcome, number>();
+  private readonly settings: number;
 
-export function reusingCall(
-  reuse: Reuse,
-  found: PuppetFunction,
-  args: Value[],
-  scope: Scope,
-  span: Span | undefined,
-  work: () => Value,
-): Value {
-  const { identity: code, name } = found;
-  if (code === undefined) return work();
-  const place = found.isBuiltin && typeof args[0] === 'string' ? args[0] : name;
-  return reuse.call({ place, code, args, situation: new Situation(scope, span, undefined) }, work);
-}
+  constructor(
+    private readonly run: Run,
+    private readonly witness: Reuse,
+    readonly records: Records,
+    readonly isChecking: boolean,
+  ) {
+    const { settings, isOpenVox } = run.setup;
+    this.compile = records.compiles;
+    this.settings = records.numberOf(`${isOpenVox} ${settings.key}`);
+  }
 
-/** A backend that uses its context for more than `cache_has_key` and `not_found` changes it, and is refused. */
-export function reusingBackend(
-  reuse: Reuse,
-  { identity: code, name }: PuppetFunction,
-  given: Value[],
-  scope: Scope,
-  span: Span | undefined,
-  work: () => Value | undefined,
-): Value | undefined {
-  const context = given.at(-1);
-  const options = given.at(-2);
-  if (code === undefined || !(context instanceof LookupContext) || !(options instanceof Hash)) return work();
-  const situation = new Situation(scope, span, context.entries);
-  const place = `${name} ${options.get('path')}`;
-  return reuse.call({ place, code, args: [...given.slice(0, -1), BACKEND], situation }, () => {
+  /** An attempt in which Ruby has changed what it could not will be thrown away, and must leave no record. */
+  isOpen(place: Place): boolean {
+    const { observer, identities } = this.run;
+    if (!place.isAwake(this.compile) && !this.isChecking) return false;
+    return !this.witness.isLoading && !observer && identities.stands;
+  }
+
+  /** Undefined where the place has no records. */
+  search(unit: Unit): Search | undefined {
+    const tree = this.records.treeOf(unit.place);
+    if (!tree) return undefined;
+    const { run, witness } = this;
+    const { entangledLoads } = witness;
+    const { epoch } = run.types;
+    const walk = new Walk(tree);
+    const positions = new Positions(witness.traits);
+    let steps = 0;
+    let outcome: Outcome | undefined;
     try {
-      return work();
+      // Each question is one that the unit itself would ask at that point, since all the answers before it agree.
+      for (let isOnPath = this.begin(unit, positions, walk); isOnPath && !outcome; ) {
+        const next = walk.next();
+        if (next === END_OF_STEP) steps++;
+        else if (next instanceof Outcome) outcome = next;
+        else {
+          const answer = unit.situation.ask(next as Question);
+          isOnPath = answer !== UNKNOWN && positions.write(answer, walk, false);
+        }
+      }
     } catch (thrown) {
-      if (thrown === KEY_NOT_FOUND) return undefined;
-      throw thrown;
+      if (!(thrown instanceof PupcError)) throw thrown;
+      // A file that fails to load must not run twice.
+      this.startAgain(unit.place);
     }
-  });
-}
+    if (witness.entangledLoads !== entangledLoads || run.types.epoch !== epoch) this.startAgain(unit.place);
+    const holds =
+      outcome && run.identities.stands && this.holdsNoSecret(outcome) && run.host.files.reuse(outcome.files);
+    return { outcome: holds ? outcome : undefined, steps, positions, compared: walk.compared };
+  }
 
-/** Stands for the context. No text holds a lone high surrogate, so no other call has this argument. */
-const BACKEND = '\udbff';
+  /** The compile is thrown away when it ends, and its next attempt reuses nothing. */
+  startAgain(place: Place): void {
+    this.records.count('started again');
+    this.records.forget(place);
+    this.run.identities.abandon();
+  }
+
+  /** Does what every outcome does, beside its effects. */
+  accept(place: Place, { examined, renderings, effort }: Outcome, compared: number): void {
+    const { records } = this;
+    records.count('answered');
+    records.saved += effort;
+    place.settle('hit', compared);
+    if (this.isChecking) return;
+    this.witness.noteExamined(examined);
+    for (let i = 0; i < renderings.length; i++) this.run.secrecy.noteRendering(renderings[i]);
+  }
+
+  startRecording(unit: Unit): Recording {
+    const recording = new Recording(unit.situation, this.records, this.witness.traits);
+    if (!this.begin(unit, recording.positions, recording.path))
+      recording.refusal = 'an argument that cannot be compared';
+    return recording;
+  }
+
+  /** `work` notes its own outputs. */
+  recordStep<T>(recording: Recording, work: () => T): T {
+    if (recording.refusal) return work();
+    const { witness } = this;
+    const { secrecy, types, host, identities } = this.run;
+    const [{ activity }, { epoch }, { effort }] = [secrecy, types, witness];
+    const files = new Trace();
+    witness.recordings.push(recording);
+    try {
+      const result = host.files.track(files, work);
+      if (secrecy.activity !== activity) recording.refusal ??= 'a secret';
+      if (files.isOutside) recording.refusal ??= 'a guess';
+      if (types.epoch !== epoch) recording.refusal ??= 'a new type';
+      if (!identities.stands) recording.refusal ??= 'a change to a value of the manifest';
+      if (!recording.refusal) recording.endStep(files, witness.effort - effort);
+      return result;
+    } finally {
+      if (witness.recordings.at(-1) === recording) witness.recordings.pop();
+    }
+  }
+
+  /** Keeps the whole steps, unless to find them again would take more work than they did. */
+  keep(place: Place, recording: Recording): Ending {
+    const record = recording.finish();
+    const isKept = record && (record.isWorthKeeping || this.isChecking);
+    if (isKept) this.records.add(place, record.path, record.outcome);
+    this.records.count(isKept ? 'recorded' : `refused: ${record ? 'too little work' : recording.refusal}`);
+    return isKept ? 'recorded' : 'refused';
+  }
+
+  /** `work` runs and records what `reused` stands for. */
+  check<T>(name: string, reused: Outcome, recording: Recording, work: () => T): T {
+    const fault = (how: string): PupcError =>
+      new PupcError(`A reused result of ${name} is wrong: the code ${how}`, { kind: 'internal' });
+    let result: T;
+    try {
+      result = work();
+    } catch (thrown) {
+      // Effects fail when they are replayed too, as a second declaration does.
+      const isFault = thrown instanceof PupcError && !thrown.isFatal && reused.effects.length === 0;
+      throw isFault ? fault(`fails with "${thrown.message}"`) : thrown;
+    }
+    const isRight = recording.finish()?.outcome.confirms(reused) && !recording.refusal;
+    if (isRight || !this.run.identities.stands) return result;
+    throw fault(recording.refusal ? `meets ${recording.refusal}` : 'gives another');
+  }
+
+  private begin({ code, args, situation }: Unit, positions: Positions, sink: Sink): boolean {
+    if (!sink.take(this.settings) || !sink.take(this.run.types.epoch) || !sink.take(situation.shape)) return false;
+    if (!sink.take(code) || !sink.take(args.length)) return false;
+    for (let i = 0; i < args.length; i++) if (!positions.write(args[i], sink, false)) return false;
+    return true;
+  }
+
+  private holdsNoSecret(outcome: Outcome): boolean {
+    const { secrecy } = this.run;
+    if (secrecy.activity === 0 || outcome.examined.length === 0 || this.clean.get(outcome) === secrecy.activity)
+      return true;
+    if (outcome.examined.some((text) => secrecy.follows(text))) return false;
+    this.clean.set(outcome, secrecy.activity);
+    return true;
+  }
+}

@@ -9,7 +9,7 @@ import type { Callable, Type } from '../../values/rich.js';
 import type { Text } from '../../values/strings.js';
 import type { Hash, Value } from '../../values/value.js';
 import { renderEppFile, renderEppText } from '../epp.js';
-import { isUnit, reusingCall } from '../reuse/units.js';
+import { isUnit, reusingCall } from '../reuse/calls.js';
 import type { Scope } from '../scope.js';
 import { CatalogFromScope } from './catalog-view.js';
 import { ScopeForHiera } from './hiera-host.js';
@@ -62,7 +62,7 @@ export class CallSite implements CallContext, TypeContext {
   invoke(found: PuppetFunction, args: Value[], block: Callable | undefined): Value {
     const { reuse } = this.from.run;
     if (!reuse || !isUnit(found, block)) return this.perform(found, args, block);
-    return reusingCall(reuse, found, args, this.from, this.span, () => this.perform(found, args, block));
+    return reusingCall(reuse.units, found, args, this.from, this.span, () => this.perform(found, args, block));
   }
 
   private perform(found: PuppetFunction, args: Value[], block: Callable | undefined): Value {

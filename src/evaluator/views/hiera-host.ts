@@ -3,7 +3,7 @@ import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import type { BackendFunction, HieraHost } from '../../hiera/index.js';
 import type { TypeContext } from '../../types/index.js';
 import type { Value } from '../../values/value.js';
-import { reusingBackend } from '../reuse/units.js';
+import { reusingBackend } from '../reuse/calls.js';
 import type { Scope } from '../scope.js';
 import { findVariable, whyUndefined } from '../variables.js';
 import { CallSite } from './call-site.js';
@@ -55,6 +55,6 @@ class Backend implements BackendFunction {
     if (!found.callAsBackend) return found.call(context, args, undefined);
     const { reuse } = scope.run;
     if (!reuse) return found.callAsBackend(context, args);
-    return reusingBackend(reuse, found, args, scope, context.span, () => found.callAsBackend?.(context, args));
+    return reusingBackend(reuse.units, found, args, scope, context.span, () => found.callAsBackend?.(context, args));
   }
 }

@@ -107,18 +107,18 @@ function isDefined(subject: string | Type | ResourceReference, context: CallCont
   }
   // Puppet never finds a class by a reference that was read back from a parameter.
   if (subject instanceof ResourceReference)
-    return subject.type !== 'Class' && !!catalog.find(subject.type, subject.title);
+    return subject.type !== 'Class' && !!catalog.identify(subject.type, subject.title);
   const outer = known(subject);
   const type = outer.kind === 'Type' ? outer.type : outer;
   if (type instanceof ResourceType) {
     const { resourceType, title } = type;
     if (resourceType === undefined) throw argumentError('The given resource type is a reference to all kind of types');
-    return title === undefined ? isResourceType(resourceType.toLowerCase()) : !!catalog.find(resourceType, title);
+    return title === undefined ? isResourceType(resourceType.toLowerCase()) : !!catalog.identify(resourceType, title);
   }
   if (type instanceof ClassType) {
     const { className } = type;
     if (className === undefined) throw argumentError('The given class type is a reference to all classes');
-    return outer.kind === 'Type' ? catalog.hasDefinition('class', className) : !!catalog.find('Class', className);
+    return outer.kind === 'Type' ? catalog.hasDefinition('class', className) : !!catalog.identify('Class', className);
   }
   if (outer.kind === 'Type') return false;
   throw argumentError(`Invalid argument of type 'Puppet::Pops::Types::P${outer.kind}Type' to 'defined'`);

@@ -1,5 +1,6 @@
 import { argumentError, PupcError } from '../../base/errors.js';
-import type { CallContext, ResourceView } from '../../calls/context.js';
+import type { ResourceName } from '../../base/witness.js';
+import type { CallContext } from '../../calls/context.js';
 import { type Builtin, builtin, overload } from '../../calls/declare.js';
 import { capitalize } from '../../text/letter-case.js';
 import { rubyEquals } from '../../values/equality.js';
@@ -17,9 +18,9 @@ function referenceOf(value: Value): ResourceReference {
 }
 
 /** A bare type stands for all its resources. */
-function resourcesOf(reference: Value, { catalog }: CallContext): readonly (ResourceView | undefined)[] {
+function resourcesOf(reference: Value, { catalog }: CallContext): readonly (ResourceName | undefined)[] {
   if (reference instanceof ResourceReference) {
-    if (reference.title !== '') return [catalog.find(reference.type, reference.title)];
+    if (reference.title !== '') return [catalog.identify(reference.type, reference.title)];
     return catalog.resources().filter(({ type }) => type === reference.type);
   }
   if (!isText(reference)) throw argumentError(`Reference is not understood: '${rubyClassName(reference)}'`);
@@ -27,18 +28,18 @@ function resourcesOf(reference: Value, { catalog }: CallContext): readonly (Reso
   const name = type.toLowerCase();
   const isKnown = name === 'class' || catalog.hasDefinition('type', name) || catalog.hasDefinition('define', name);
   // stdlib takes a type that it can't find for Class.
-  return [catalog.find(isKnown ? type : 'Class', title)];
+  return [catalog.identify(isKnown ? type : 'Class', title)];
 }
 
 function isDefinedWith(reference: Value, parameters: Value | undefined, context: CallContext): boolean {
-  const own = context.scope.resource;
+  const { catalog } = context;
   return resourcesOf(reference, context).some((resource) => {
-    if (!resource || (resource.type === own.type && resource.title === own.title)) return false;
+    if (!resource || resource === catalog.own) return false;
     if (!isTruthy(parameters) || unboxed(parameters) === '') return true;
     if (!(parameters instanceof Hash) && !Array.isArray(parameters)) throw noMethod('map', parameters ?? null);
     return [...parameters].every((entry) => {
       const [name = null, wanted = null] = Array.isArray(entry) ? entry : [entry];
-      return rubyEquals(resource.get(rubyToS(name).toLowerCase()) ?? null, wanted);
+      return rubyEquals(catalog.parameterOf(resource, rubyToS(name).toLowerCase()) ?? null, wanted);
     });
   });
 }
@@ -132,7 +133,7 @@ export const RESOURCE_FUNCTIONS: Builtin[] = [
     'The reference that a string such as `File[/a]` stands for.',
     overload<[string]>('String $res_string', ([text], { catalog }) => {
       const { type, title } = referenceOf(text);
-      const resource = catalog.find(type, title);
+      const resource = catalog.identify(type, title);
       if (resource) return new ResourceReference(resource.type, resource.title);
       const advice = 'this is parse order dependent and values should not be quoted';
       throw new PupcError(`stdlib::str2resource(): could not find ${type}[${title}], ${advice}`);

@@ -71,12 +71,14 @@ export function findResource(vm: VM, { catalog }: CallContext, type: RValue, tit
   const reference = referenceFrom(vm, type, title);
   // Only the language drops a leading `::` from a class's name.
   if (reference.type === 'Class' && /^(class\[)?::/i.test(toS(vm, title ?? type))) return null;
-  const found = catalog.find(reference.type, reference.toString() === 'Class[main]' ? '' : reference.title);
-  return found ? resourceObject(vm, found) : null;
+  const found = catalog.identify(reference.type, reference.toString() === 'Class[main]' ? '' : reference.title);
+  // Any method of the object that reads more than a name or a parameter refuses reuse by itself.
+  return found ? resourceObject(vm, found as ResourceView) : null;
 }
 
 function parameterOf(vm: VM, resource: ResourceView, name: string): RValue {
   if (name === 'title') return str(resource.title);
+  if (vm.purity?.witness.isRecording) runtimeOf(vm).context.catalog.parameterOf(resource, name);
   // Ruby's `[]` does not take `name` for the namevar.
   if (name === 'name' && !resource.parameterNames().includes(name)) return null;
   return liveValue(vm, resource, name);

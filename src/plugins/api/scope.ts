@@ -182,7 +182,7 @@ const scopeMethods: Methods<Scope> = {
   compiler: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Parser::Compiler', target)],
   catalog: [0, 0, (vm, { target }) => soleObject(vm, 'Puppet::Resource::Catalog', target)],
   environment: [0, 0, (vm) => environmentObject(vm)],
-  resource: [0, 0, (vm, { target }) => resourceObject(vm, target.scope.resource)],
+  resource: [0, 0, (vm, { target }) => resourceObject(vm, target.catalog.own as ResourceView)],
   source: [0, 0, (vm, { target }) => sourceObject(vm, target)],
   findresource: [1, 2, (vm, { target }, [type, title = null]) => findResource(vm, target, type, title)],
   find_global_scope: [0, 0, (vm, { target }) => scopeObject(vm, target.atGlobalScope())],

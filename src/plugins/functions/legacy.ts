@@ -62,6 +62,7 @@ function defineScopeMethod(vm: VM, name: string, run: (scope: RValue, args: RArr
     0,
     MANY,
     (_vm, scope, [args]) => {
+      vm.purity?.witness.noteLegacyFunction(name);
       if (args instanceof RArray) return run(scope, args);
       const advice = 'For example, function_example([1]) instead of function_example(1)';
       const message = `custom functions must be called with a single array that contains the arguments. ${advice}`;
@@ -134,6 +135,7 @@ function hasStub(vm: VM, name: string): boolean {
 /** Loads a function by name, as Puppet's autoloader does. */
 function autoload(vm: VM, name: string): Registered | undefined {
   const registry = vm.state(newRegistry);
+  vm.purity?.witness.noteLegacyFunction(name);
   if (registry.has(name)) return registry.get(name);
   registry.set(name, undefined);
   const path = /^\w+$/.test(name) ? findOnLoadPath(vm, `puppet/parser/functions/${name}.rb`) : undefined;
@@ -141,6 +143,17 @@ function autoload(vm: VM, name: string): Registered | undefined {
   // Asking for the function may have loaded this very file.
   else if (!registry.get(name)) loadFile(vm, path);
   return registry.get(name);
+}
+
+/** Loads a function, and gives a text that is the same in two compiles only where `function_name` would act alike. */
+export function describeLegacyFunction(vm: VM, name: string): string | undefined {
+  const registered = autoload(vm, name);
+  const scope = vm.classNamed(SCOPE);
+  const places = [`function_${name}`, `real_function_${name}`].map((method) => {
+    const body = scope.findMethod(method)?.body;
+    return body?.span ? placeOfCode(body.span) : !!body;
+  });
+  return withPatches(vm, `${places} ${registered?.arity} ${registered?.isRvalue}`);
 }
 
 class LegacyFunction implements PuppetFunction {

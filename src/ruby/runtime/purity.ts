@@ -14,7 +14,7 @@ export interface PureMethods {
   /** Whether calls may lean on the module, so that a change to it matters. */
   watches(path: string): boolean;
   /** True for a method that the embedder defines as it loads code, and accounts for by itself. */
-  comesAndGoes(name: string): boolean;
+  comesAndGoes(name: string, isNative: boolean): boolean;
 }
 
 /** A record tells which arrays and hashes of the manifest are frozen, but not which strings. */
@@ -73,7 +73,7 @@ export class Purity {
   }
 
   askingFor(method: string): void {
-    if (this.methods.comesAndGoes(method)) this.witness.refuse('a question about what is loaded');
+    if (this.methods.comesAndGoes(method, true)) this.witness.refuse('a question about what is loaded');
   }
 
   /** Whether a constant is the same in each VM, and cannot change. */
@@ -96,7 +96,7 @@ export class Purity {
   noteMethod(module: RModule, name: string, body: MethodBody | undefined, visibility = ''): void {
     if (this.vm.builtins.isApplying || (module instanceof RClass && module.attached?.isOfOneCall)) return;
     this.witness.refuse('a new method');
-    if (this.methods.comesAndGoes(name) || !this.isWatched(module)) return;
+    if (this.methods.comesAndGoes(name, !body?.span) || !this.isWatched(module)) return;
     const isNamed = module.name !== undefined && body?.isPlainScript && body.span;
     this.patch(isNamed ? `${module.name} ${visibility} ${name} ${placeOfCode(isNamed)}` : undefined);
   }
