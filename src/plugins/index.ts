@@ -17,7 +17,7 @@ import { loadDataType } from './data-types.js';
 import { describeLegacyFunction, loadLegacyFunction } from './functions/legacy.js';
 import { loadModernFunction } from './functions/modern.js';
 import { registeredFunction } from './functions/registered.js';
-import { PURE_METHODS, patchesOf } from './purity.js';
+import { PURE_METHODS, withPatches } from './purity.js';
 import { readSchema } from './resource-types/schema.js';
 import { typeNamed } from './resource-types/type.js';
 import type { Runtime } from './runtime.js';
@@ -103,9 +103,10 @@ export class Plugins {
     return this.loading((runtime) => unicodeText(runtime, new RString(text, encoding)));
   }
 
-  /** How this compile's Ruby differs from a new one. Undefined where that cannot be said. */
+  /** How this compile's Ruby differs from a new one, to a template. Undefined where that cannot be said. */
   get patches(): string | undefined {
-    return patchesOf(this.runtime);
+    const { runtime } = this;
+    return withPatches(runtime, runtime.purity?.helpers.identity);
   }
 
   /** How many methods Ruby code has called. */

@@ -56,6 +56,7 @@ const PURE: Readonly<Record<string, string>> = {
 const NAMES = new Map(Object.entries(PURE).map(([owner, names]) => [owner, new Set(names.split(/\s+/))]));
 
 export const PURE_METHODS: PureMethods = {
+  templateClass: 'Puppet::Parser::TemplateWrapper',
   has: (owner, name) => {
     if (owner === 'Puppet::Parser::Scope' && name.startsWith('function_')) return true;
     const names = NAMES.get(owner);
@@ -66,15 +67,15 @@ export const PURE_METHODS: PureMethods = {
 };
 
 /** How this Ruby differs from a new one, as far as a pure call can tell. Undefined where that cannot be said. */
-export function patchesOf(vm: VM): string | undefined {
+function patchesOf(vm: VM): string | undefined {
   const { changes, workingFolder } = diskOf(vm);
-  return changes.size === 0 && workingFolder === '/' ? vm.purity?.patches : undefined;
+  return changes.size === 0 && workingFolder === '/' ? vm.purity?.patches.identity : undefined;
 }
 
-/** The identity of a function whose own code has this one. */
+/** The identity of a function, from a description of its own code. */
 export function withPatches(vm: VM, code: string | undefined): string | undefined {
   const patches = code === undefined ? code : patchesOf(vm);
-  return patches === '' ? code : patches && `${code} ${patches}`;
+  return patches === '' ? code : patches && `${code}+${patches}`;
 }
 
 /** A file may define other methods each time that it is loaded, so a function's class is known by what it has got. */

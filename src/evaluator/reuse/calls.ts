@@ -57,7 +57,7 @@ export function reusingBackend(
 }
 
 function openPlace(units: Units, name: string): Place | undefined {
-  const place = units.records.placeOfCall(name, units.compile);
+  const place = units.records.placeOfCall(name);
   return units.isOpen(place) ? place : undefined;
 }
 

@@ -13,10 +13,6 @@ const HEAVIEST_TREE = 8_000_000;
 const MOST_PLACES = 20_000;
 const MOST_QUESTIONS = 50_000;
 
-/** A call's arguments vary more than what one statement reads. */
-const CREDIT_OF_CALL = 32;
-const CREDIT_OF_STATEMENT = 6;
-
 /** A codebase is judged after so many compiles, by the work that reuse saved in them. */
 const TRIAL = 4;
 const LEAST_SAVED = 20_000;
@@ -32,8 +28,6 @@ export class Records {
   private readonly calls = new BoundedCache<string, Place>(MOST_PLACES);
   private readonly bodies = new WeakMap<Block, readonly Place[]>();
   private readonly questions = new BoundedCache<string, Question>(MOST_QUESTIONS);
-  private readonly numbers = new BoundedCache<string, number>(MOST_PLACES);
-  private numbered = 0;
   /** A codebase's first compile may be its only one, and so records nothing. */
   private trialStart = 2;
   private rest = 16;
@@ -49,15 +43,15 @@ export class Records {
     return this.compiles >= this.trialStart;
   }
 
-  placeOfCall(name: string, compile: number): Place {
-    return this.calls.get(name) ?? this.calls.set(name, new Place(compile, CREDIT_OF_CALL), 1 + (name.length >> 8));
+  placeOfCall(name: string): Place {
+    return this.calls.get(name) ?? this.calls.set(name, new Place(), 1 + (name.length >> 8));
   }
 
   /** One for each statement. */
-  placesIn(body: Block, compile: number): readonly Place[] {
+  placesIn(body: Block): readonly Place[] {
     const known = this.bodies.get(body);
     if (known) return known;
-    const places = body.map(() => new Place(compile, CREDIT_OF_STATEMENT));
+    const places = body.map(() => new Place());
     this.bodies.set(body, places);
     return places;
   }
@@ -66,11 +60,6 @@ export class Records {
   question(asked: Question): Question {
     const id = idOf(asked);
     return this.questions.get(id) ?? this.questions.set(id, asked, 1 + (id.length >> 8));
-  }
-
-  /** Stands in a path for a long text. No number is given out twice. */
-  numberOf(text: string): number {
-    return this.numbers.get(text) ?? this.numbers.set(text, this.numbered++);
   }
 
   count(what: string): void {

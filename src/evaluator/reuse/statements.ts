@@ -24,7 +24,7 @@ export class Statements {
     private readonly codes: readonly Code[],
     private readonly scope: Scope,
   ) {
-    this.places = units.records.placesIn(body, units.compile);
+    this.places = units.records.placesIn(body);
   }
 
   run(): void {

@@ -1,5 +1,6 @@
 // Answers a unit from the record of an earlier one, where all that the earlier one read is the same.
 import { PupcError } from '../../base/errors.js';
+import { serialOfText } from '../../base/serials.js';
 import { Trace } from '../../base/trace.js';
 import type { Value } from '../../values/value.js';
 import type { Run } from '../run.js';
@@ -33,10 +34,10 @@ export interface Search {
 
 /** One compile's use of the records. */
 export class Units {
-  readonly compile: number;
+  private readonly compile: number;
   /** For each outcome, how far the following of secrets had come when it was last found to hold none. */
   private readonly clean = new Map<Outcome, number>();
-  private readonly settings: number;
+  private readonly settings: string;
 
   constructor(
     private readonly run: Run,
@@ -46,7 +47,7 @@ export class Units {
   ) {
     const { settings, isOpenVox } = run.setup;
     this.compile = records.compiles;
-    this.settings = records.numberOf(`${isOpenVox} ${settings.key}`);
+    this.settings = serialOfText(`${isOpenVox} ${settings.key}`);
   }
 
   /** An attempt in which Ruby has changed what it could not will be thrown away, and must leave no record. */

@@ -2,6 +2,7 @@
 
 import { argumentError, isRescuable, PupcError } from '../../base/errors.js';
 import { LOG_LEVELS } from '../../base/host.js';
+import { serialOfText } from '../../base/serials.js';
 import type { Span } from '../../base/source.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import { checkLegacyArity } from '../../calls/legacy.js';
@@ -153,7 +154,7 @@ export function describeLegacyFunction(vm: VM, name: string): string | undefined
     const body = scope.findMethod(method)?.body;
     return body?.span ? placeOfCode(body.span) : !!body;
   });
-  return withPatches(vm, `${places} ${registered?.arity} ${registered?.isRvalue}`);
+  return withPatches(vm, serialOfText(`${places} ${registered?.arity} ${registered?.isRvalue}`));
 }
 
 class LegacyFunction implements PuppetFunction {
@@ -174,7 +175,7 @@ class LegacyFunction implements PuppetFunction {
     const { runtime, registered } = this;
     const span = runtime.classNamed(SCOPE).findMethod(this.method)?.body.span;
     if (span !== this.span)
-      this.code = span && `${placeOfCode(span)} ${registered.arity} ${registered.isRvalue} ${this.name}`;
+      this.code = span && serialOfText(`${placeOfCode(span)} ${registered.arity} ${registered.isRvalue} ${this.name}`);
     this.span = span;
     return withPatches(runtime, this.code);
   }

@@ -1,6 +1,7 @@
 // Puppet's 4.x function API: Puppet::Functions.create_function.
 
 import { argumentError, type PupcError } from '../../base/errors.js';
+import { serialOfText } from '../../base/serials.js';
 import type { CallContext, PuppetFunction } from '../../calls/context.js';
 import {
   asArray,
@@ -134,7 +135,7 @@ export class ModernFunction implements PuppetFunction {
     this.name = definition.name;
     const klass = runtime.dispatchClass(instance);
     const methods = runtime.purity && describeClass(runtime, klass);
-    this.code = methods && `${this.name} ${methods} ${definition.dispatches.map(describeDispatch)}`;
+    this.code = methods && serialOfText(`${this.name} ${methods} ${definition.dispatches.map(describeDispatch)}`);
     runtime.purity?.adopt(klass);
   }
 

@@ -1,5 +1,5 @@
 // Tells a witness whenever Ruby code reaches for state that outlasts a call. Native methods count as doing so unless they are listed.
-import { serialOf } from '../../base/serials.js';
+import { serialOf, serialOfText } from '../../base/serials.js';
 import type { Witness } from '../../base/witness.js';
 import { Float } from '../../values/value.js';
 import type { MethodBody } from '../object/method.js';
@@ -9,6 +9,8 @@ import { OwnConstants, placeOfCode } from './own-constants.js';
 import type { VM } from './vm.js';
 
 export interface PureMethods {
+  /** The path of the class in which templates run. */
+  readonly templateClass: string;
   /** `owner` is a module's path, with a dot after it for its singleton class. */
   has(owner: string, name: string): boolean;
   /** Whether calls may lean on the module, so that a change to it matters. */
@@ -23,9 +25,25 @@ export function isFrozen(vm: VM, object: RObject): boolean {
   return object.frozen;
 }
 
+class Patches {
+  /** Stands for all of them, in order. Undefined once there is one that cannot be described. */
+  identity: string | undefined = '';
+  private text = '';
+
+  add(description: string | undefined): void {
+    if (description === undefined) this.identity = undefined;
+    if (!description || this.identity === undefined) return;
+    // A template that defines a method does so each time that it runs.
+    this.text = `${this.text.replace(`${description};`, '')}${description};`;
+    this.identity = serialOfText(this.text);
+  }
+}
+
 export class Purity {
-  /** What Ruby code has added to the watched modules. Undefined once it has done more than this text can say. */
-  patches: string | undefined = '';
+  /** The methods that templates have defined for themselves. No other code can call them. */
+  readonly helpers = new Patches();
+  /** What else Ruby code has added to the watched modules. */
+  readonly patches = new Patches();
   private readonly adopted = new Set<RModule>();
   readonly constants: OwnConstants;
 
@@ -98,13 +116,14 @@ export class Purity {
     this.witness.refuse('a new method');
     if (this.methods.comesAndGoes(name, !body?.span) || !this.isWatched(module)) return;
     const isNamed = module.name !== undefined && body?.isPlainScript && body.span;
-    this.patch(isNamed ? `${module.name} ${visibility} ${name} ${placeOfCode(isNamed)}` : undefined);
+    const patches = module.name === this.methods.templateClass ? this.helpers : this.patches;
+    patches.add(isNamed ? `${module.name} ${visibility} ${name} ${placeOfCode(isNamed)}` : undefined);
   }
 
   noteMixin(module: RModule): void {
     if (this.vm.builtins.isApplying) return;
     this.witness.refuse('a new method');
-    if (this.isWatched(module)) this.patches = undefined;
+    if (this.isWatched(module)) this.patches.add(undefined);
   }
 
   noteLibrary(definitions: object, paths: Iterable<string>): void {
@@ -114,9 +133,7 @@ export class Purity {
   /** Undefined stands for a change that cannot be described. */
   patch(description: string | undefined): void {
     this.witness.refuse('a change to Ruby itself');
-    if (description === undefined || this.patches === undefined) this.patches = undefined;
-    // A template that defines a method does so each time that it runs.
-    else if (description) this.patches = `${this.patches.replace(`${description};`, '')}${description};`;
+    this.patches.add(description);
   }
 
   private isWatched(module: RModule): boolean {
