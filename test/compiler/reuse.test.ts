@@ -81,7 +81,7 @@ test.each([
 
 test.each(Object.entries(REUSED_BODIES))('a body with %s runs once for many nodes', (_, [files, statements]) => {
   const project = open(inModule({ ...files, ...bodiesOf(statements) }), true);
-  for (const id of [2, 4]) compile(project, id, 'include m::b');
+  for (const id of [2, 4, 6]) compile(project, id, 'include m::b');
   const before = new Map(project.reuseCounts);
   expect(compile(project, 8, 'include m::b').result).toMatch(/^\{/);
   const changed = [...project.reuseCounts].filter(([what, count]) => count !== before.get(what));

@@ -4,7 +4,7 @@ import { DEFAULT } from '../../values/rich.js';
 import { Float, isTruthy, type Value } from '../../values/value.js';
 import { type Code, failure, located } from '../code.js';
 import { compileObserved, observed } from '../observer.js';
-import { Statements } from '../reuse/statements.js';
+import { runBody } from '../reuse/statements.js';
 import { compileAccess } from './access.js';
 import { compileArithmetic, compileNegation } from './arithmetic.js';
 import { compileRelationship } from './arrows.js';
@@ -155,14 +155,11 @@ export function compileBody(block: Block): Code<void> {
   const watched = compileBlock(block);
   let codes: Code[] | undefined;
   return (scope) => {
-    const { onStep, observer, reuse } = scope.run;
-    if (onStep || observer) {
-      watched(scope);
-      return;
+    if (scope.run.onStep || scope.run.observer) watched(scope);
+    else {
+      codes ??= block.map(compileStatement);
+      runBody(block, codes, scope);
     }
-    codes ??= block.map(compileStatement);
-    if (reuse) new Statements(reuse.units, block, codes, scope).run();
-    else for (let i = 0; i < codes.length; i++) codes[i](scope);
   };
 }
 

@@ -8,7 +8,7 @@ import type { Token } from './tokens.js';
 import { Tree } from './tree.js';
 
 /** Weights are roughly bytes. */
-const CAPACITY = 64_000_000;
+const CAPACITY = 56_000_000;
 const HEAVIEST_TREE = 8_000_000;
 const MOST_PLACES = 20_000;
 const MOST_QUESTIONS = 50_000;
@@ -26,7 +26,7 @@ export class Records {
   readonly counts = new Map<string, number>();
   private readonly trees = new BoundedCache<Place, Tree>(CAPACITY);
   private readonly calls = new BoundedCache<string, Place>(MOST_PLACES);
-  private readonly bodies = new WeakMap<Block, readonly Place[]>();
+  private readonly bodies = new WeakMap<Block, { readonly firstCompile: number; places?: readonly Place[] }>();
   private readonly questions = new BoundedCache<string, Question>(MOST_QUESTIONS);
   /** A codebase's first compile may be its only one, and so records nothing. */
   private trialStart = 2;
@@ -47,13 +47,13 @@ export class Records {
     return this.calls.get(name) ?? this.calls.set(name, new Place(), 1 + (name.length >> 8));
   }
 
-  /** One for each statement. */
-  placesIn(body: Block): readonly Place[] {
-    const known = this.bodies.get(body);
-    if (known) return known;
-    const places = body.map(() => new Place());
-    this.bodies.set(body, places);
-    return places;
+  /** One for each statement. Many bodies belong to one node alone, so none has any in the first compile that runs it. */
+  placesIn(body: Block, isEager: boolean): readonly Place[] | undefined {
+    const known = this.bodies.get(body) ?? { firstCompile: this.compiles };
+    if (known.places) return known.places;
+    if (isEager || known.firstCompile < this.compiles) known.places = body.map(() => new Place());
+    this.bodies.set(body, known);
+    return known.places;
   }
 
   /** The one object for a question, so that paths compare questions by identity. */

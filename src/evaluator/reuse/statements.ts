@@ -14,18 +14,21 @@ import type { Search, Unit, Units } from './units.js';
 
 const NO_ARGUMENTS: readonly Value[] = [];
 
-/** One evaluation of a body. */
-export class Statements {
-  private readonly places: readonly Place[];
+export function runBody(body: Block, codes: readonly Code[], scope: Scope): void {
+  const units = scope.run.reuse?.units;
+  const places = units?.records.placesIn(body, units.isChecking);
+  if (units && places) new Statements(units, places, codes, scope).run();
+  else for (let i = 0; i < codes.length; i++) codes[i](scope);
+}
 
+/** One evaluation of a body. */
+class Statements {
   constructor(
     private readonly units: Units,
-    body: Block,
+    private readonly places: readonly Place[],
     private readonly codes: readonly Code[],
     private readonly scope: Scope,
-  ) {
-    this.places = units.records.placesIn(body);
-  }
+  ) {}
 
   run(): void {
     const { codes, scope } = this;
