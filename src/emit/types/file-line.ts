@@ -12,10 +12,15 @@ export const FILE_LINE: TypeEmitter = {
     if (!/^utf-?8$/i.test(resource.text('encoding') ?? 'UTF-8') && /[^\0-\x7f]/.test(text + resource.text('line')))
       workspace.skip('unsupported', 'Its text is not ASCII, and its encoding is not UTF-8');
     const edit = resource.text('ensure') === 'absent' ? withoutLine : withLine;
-    const edited = edit(splitLines(text), resource);
+    const edited = edit(text, resource);
     if (edited !== undefined) workspace.edit(path, edited);
   },
 };
+
+/** The plain text that a pattern starts with, which every match holds. */
+function openingOf(pattern: string): string {
+  return (!pattern.includes('|') && /^\^?([\w =:/-]+)(?![?*{(])/.exec(pattern)?.[1]) || '';
+}
 
 /** The numbers of the lines that a pattern parameter matches. */
 function matching(lines: readonly string[], resource: DeclaredResource, parameter: string): number[] {
@@ -31,8 +36,12 @@ function assertSingle(count: number, resource: DeclaredResource, parameter: stri
 }
 
 /** Undefined where the file stays as it is. */
-function withLine(lines: readonly string[], resource: DeclaredResource): string | undefined {
+function withLine(text: string, resource: DeclaredResource): string | undefined {
   const wanted = resource.text('line') ?? fail('line is a required attribute');
+  // Most lines are new, and a file that many resources add to must not be split for each of them.
+  const patterns = ['match', 'after'].flatMap((parameter) => resource.text(parameter) ?? []);
+  const isMentioned = [wanted, ...patterns.map(openingOf)].some((part) => text.includes(part));
+  const lines = isMentioned ? splitLines(text) : [];
   const replacesAll = resource.flag('replace_all_matches_not_matching_line');
   const isPresent = lines.some((line) => chomp(line) === wanted);
   const matches = matching(lines, resource, 'match').filter((at) => !replacesAll || chomp(lines[at]) !== wanted);
@@ -46,11 +55,12 @@ function withLine(lines: readonly string[], resource: DeclaredResource): string 
   // Beside `match`, only the first line that `after` finds counts.
   const anchors = new Set(matching(lines, resource, 'after').slice(0, resource.has('match') ? 1 : undefined));
   assertSingle(anchors.size, resource, 'after');
-  if (anchors.size === 0) return joinLines([...lines, wanted]);
+  if (anchors.size === 0) return joinLines(text === '' ? [wanted] : [text, wanted]);
   return joinLines(lines.flatMap((line, at) => (anchors.has(at) ? [line, wanted] : [line])));
 }
 
-function withoutLine(lines: readonly string[], resource: DeclaredResource): string | undefined {
+function withoutLine(text: string, resource: DeclaredResource): string | undefined {
+  const lines = splitLines(text);
   const byPattern = resource.has('match') && resource.flag('match_for_absence');
   const unwanted = byPattern ? undefined : (resource.text('line') ?? fail('line is a required attribute'));
   const matches = new Set(byPattern ? matching(lines, resource, 'match') : []);
