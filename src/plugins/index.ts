@@ -114,6 +114,12 @@ export class Plugins {
     return this.started?.calls ?? 0;
   }
 
+  /** False once Ruby code has replaced the method. */
+  isNative(className: string, method: string): boolean {
+    const found = this.runtime.classNamed(className).findMethod(method);
+    return found?.name === method && found.body.span === undefined;
+  }
+
   describeLegacyFunction(name: string): string | undefined {
     return this.loading((runtime) => describeLegacyFunction(runtime, name));
   }

@@ -77,14 +77,19 @@ export class Accumulator {
     if (this.isReducing) this.memo = value;
   }
 
-  /** For a call of the built-in `merge` or `concat`. Where it can, it calls with an empty memo and adds the result. */
+  /** For a call of `merge` or `concat`. Where it can, it calls with an empty memo and adds the result. */
   add([first, ...rest]: Value[], call: (args: Value[]) => Value): Value {
     const isOwn = this.owns(first);
     const added = call([isOwn ? (Array.isArray(first) ? [] : new Hash()) : first, ...rest]);
-    if (!isOwn) this.take(added);
-    else if (Array.isArray(first)) for (const item of added as Value[]) first.push(item);
+    if (!isOwn) {
+      // Ruby keeps its own form of a hash that it made, which later additions would not reach.
+      const memo = added instanceof Hash && added.twin ? new Hash(added) : added;
+      this.take(memo);
+      return memo;
+    }
+    if (Array.isArray(first)) for (const item of added as Value[]) first.push(item);
     else for (const [key, value] of added as Hash) (first as Hash).set(key, value);
-    return isOwn ? first : added;
+    return first;
   }
 
   expose(): void {

@@ -14,6 +14,7 @@ import { type Code, failure, locate } from '../code.js';
 import type { Scope } from '../scope.js';
 import { CallSite } from '../views/call-site.js';
 import { addsToMemo, markAdditionsToMemo } from './accumulation.js';
+import { onlyAdds } from './adding-functions.js';
 import { compileList } from './collections.js';
 
 export function compileCall(node: Call): Code {
@@ -51,13 +52,12 @@ function compileInvocation(node: Call | MethodCall, name: string, args: Code<Val
   };
 }
 
-/** Of a function from a module nothing is known, and it may keep the memo. */
+/** A function of which nothing is known may keep the memo. */
 function addToMemo(node: Call | MethodCall, name: string, args: Value[], scope: Scope): Value {
-  const { accumulator, functions, host } = scope.run;
+  const { accumulator, host } = scope.run;
   const call = (given: Value[]): Value => invoke(node, name, given, undefined, scope);
   try {
-    const names = name === 'merge' ? [name, 'stdlib::merge'] : [name];
-    if (!names.every((one) => functions.find(one, node)?.isBuiltin)) {
+    if (!onlyAdds(scope.run, name, node)) {
       accumulator.expose();
       return call(args);
     }
