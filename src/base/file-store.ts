@@ -151,6 +151,24 @@ export class FileStore implements Files {
     }
   }
 
+  /** For reads that are no part of the work under way. */
+  aside<T>(work: () => T): T {
+    const { trace, onOutside } = this;
+    this.trace = this.onOutside = undefined;
+    try {
+      return work();
+    } finally {
+      this.trace = trace;
+      this.onOutside = onOutside;
+    }
+  }
+
+  /** What a trace holds for this question. */
+  readOf(kind: ReadKind, path: string, { reads, allowed }: Entry = this.entry(path)): Read {
+    reads[kind] ??= new Read(kind, path, !allowed && kind === 'kind');
+    return reads[kind];
+  }
+
   /** Whether a result with this trace may be used again. If so, the work under way is seen to read all that it read. */
   reuse(trace: Trace): boolean {
     if (!trace.holdsAt(this.revision)) return false;
@@ -196,9 +214,9 @@ export class FileStore implements Files {
     }
   }
 
-  private noteRead(kind: ReadKind, path: string, { reads, allowed }: Entry): void {
-    reads[kind] ??= new Read(kind, path, !allowed && kind === 'kind');
-    this.trace?.add(reads[kind]);
+  private noteRead(kind: ReadKind, path: string, entry: Entry): void {
+    const read = this.readOf(kind, path, entry);
+    this.trace?.add(read);
   }
 
   private open(path: string, purpose: ReadKind): Entry {

@@ -43,6 +43,20 @@ export class Trace {
     return [...steps].filter((step) => step instanceof Read);
   }
 
+  /** The same trace with another read in place of each. Undefined where one has none. `known` spares a second walk. */
+  translated(ofRead: (read: Read) => Read | undefined, known: WeakMap<Trace, Trace | null>): Trace | undefined {
+    if (!known.has(this)) {
+      const trace = new Trace();
+      const isWhole = this.steps.every((step) => {
+        const own = step instanceof Trace ? step.translated(ofRead, known) : ofRead(step);
+        if (own) trace.add(own);
+        return own;
+      });
+      known.set(this, isWhole ? trace : null);
+    }
+    return known.get(this) ?? undefined;
+  }
+
   /** Whether every read would still give the same. `revision` counts the changes so far, and spares a second walk. */
   holdsAt(revision: number): boolean {
     if (this.checkedAt !== revision) {

@@ -6,6 +6,7 @@ import { dirname } from '../base/paths.js';
 import type { Environment } from '../environment/environment.js';
 import type { Settings } from '../environment/settings.js';
 import { Codebase, type Site } from '../evaluator/loading/codebase.js';
+import { Records, type TraceTranslator } from '../evaluator/reuse/records.js';
 import type { Run, Stub } from '../evaluator/run.js';
 import { type Inventory, type Queries, readInventory } from '../inventory/index.js';
 import { freshEntropy } from './chance.js';
@@ -101,7 +102,7 @@ export class Project {
     return this.codebase.environment;
   }
 
-  /** How many calls were answered from a record, were recorded, or were refused for each reason. */
+  /** How many units were answered from a record, were recorded, or were refused for each reason. */
   get reuseCounts(): ReadonlyMap<string, number> {
     return this.codebase.records.counts;
   }
@@ -181,7 +182,14 @@ export class Project {
     this.nodes = new Nodes(options, machine, () => this.fleetAccess);
     files.forget(paths);
     this.codebase = this.codebaseIn(files);
-    this.codebase.forgetCalls();
+    this.codebase.noteEdit();
+  }
+
+  /** Lets two versions of the same code use each other's records, if they have the same modules in the same places. */
+  shareRecordsWith(other: Project, translate: TraceTranslator): void {
+    const isAlike = this.layout === other.layout;
+    this.codebase.records = new Records(isAlike ? translate : undefined);
+    other.codebase.records = isAlike ? this.codebase.records : new Records();
   }
 
   /** Holds work that is no compile, such as a query, to the same time limit. */
@@ -189,6 +197,23 @@ export class Project {
     const done = this.machine.withTimeLimit(this.limits.seconds, () => ({ result: work() }));
     if (!done) throw limitExceeded(this.limits, 'seconds', `${what} took too many seconds`);
     return done.result;
+  }
+
+  /** All that a compile may learn of where code is, without a read that a record would hold. */
+  private get layout(): string {
+    const { name, directory, modulepath, modules, conf, options } = this.environment;
+    const places = modules.map((module) => [module.name, module.directory]);
+    const { isStrict, builtinStdlib } = options;
+    return JSON.stringify([
+      name,
+      directory,
+      modulepath,
+      places,
+      [...conf],
+      isStrict,
+      builtinStdlib,
+      this.options.pathMap,
+    ]);
   }
 
   private get client(): FleetClient | undefined {

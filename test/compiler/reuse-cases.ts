@@ -320,3 +320,36 @@ export const REUSED_BODIES = {
   'such functions in Ruby': [ENSURE, ["want('p', 'latest')", "want('p', 'latest')"]],
   'a template of its variables': [erb('t', '<%= @p %><%= @x %>'), ['$x = 1', ERB]],
 };
+
+const typed = `Puppet::Functions.create_function(:f) do
+  dispatch(:small) { param 'M::Small', :n }
+  dispatch(:other) { param 'Any', :n }
+  def small(_); ${RUBY_WORK}; 'small'; end
+  def other(_); ${RUBY_WORK}; 'other'; end
+end`;
+const alias = (n) => ({ 'types/small.pp': `type M::Small = Integer[0, ${n}]` });
+
+/** Each gives version 1 or 2 of some files, for which the expression has another value. */
+export const EDITS = {
+  'a function in Puppet': [(n) => puppet('f', `() { ${n} }`), 'm::f()'],
+  'a function that another calls': [(n) => ({ ...puppet('f', '() { g() }'), ...modern('g', `${n}`) }), 'm::f()'],
+  'a legacy function that another calls': [
+    (n) => ({ ...legacy('f', 'function_g([])'), ...legacy('g', `${n}`) }),
+    'f()',
+  ],
+  'a file that Ruby requires': [
+    (n) => ({ ...modern('f', 'K.new.v', 'require_relative "../../k"'), 'lib/k.rb': `class K; def v; ${n}; end; end` }),
+    'f()',
+  ],
+  'a file that Ruby reads as it loads': [
+    (n) => ({ ...modern('f', 'V', 'V = File.read("#{__dir__}/../../../files/v")'), 'files/v': `${n}` }),
+    'f()',
+  ],
+  'an alias in a signature in Ruby': [(n) => ({ ...alias(n), 'lib/puppet/functions/f.rb': typed }), 'f(2)'],
+  'an alias': [alias, '2 =~ M::Small'],
+  'an ERB template': [(n) => erb('t', `${n}`), "template('m/t.erb')"],
+  'an EPP template': [(n) => epp('t', `${n}`), "epp('m/t.epp')"],
+  'a file': [(n) => ({ 'files/v': `${n}` }), "file('m/v')"],
+  'a file that comes': [(n) => ({ 'files/v1': '1', [`files/v${n}`]: `${n}` }), "file('m/v2', 'm/v1')"],
+  'a define that comes': [(n) => ({ [`manifests/e${n}.pp`]: `define m::e${n} { }` }), "defined('m::e2')"],
+};

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { MemoryFiles } from '../../src/base/files.js';
 import { catalogToJson } from '../../src/catalog/json.js';
 import { openProject, realMachine } from '../../src/system/machine.js';
-import { BODIES, HIDDEN_STATE, PURE, REUSED_BODIES } from './reuse-cases.js';
+import { diff, NODES } from '../diff/world.js';
+import { BODIES, EDITS, HIDDEN_STATE, PURE, REUSED_BODIES } from './reuse-cases.js';
 
 const CLASS = { 'manifests/c.pp': 'class m::c { $x = 7 if find_template("m/t.erb") { notice(template("m/t.erb")) } }' };
 
@@ -105,6 +106,44 @@ test.each(Object.entries(HIDDEN_STATE))('reuse changes nothing for %s', async (_
   });
 });
 
+/** The expression runs first at the top, so that the body finds its code loaded already. */
+const editCase = (version, expression, n) => ({
+  files: { ...version(n), ...bodiesOf(['notice(0)', `notice(${expression})`]) },
+  code: `$loaded = ${expression} include m::b`,
+});
+
+test.each(Object.entries(EDITS))('an edit to %s shows in spite of the records', (_, [version, expression]) => {
+  const [before, after] = [1, 2].map((n) => editCase(version, expression, n));
+  const { code } = before;
+  const files = new MemoryFiles(inModule(before.files));
+  const project = openProject({ directory: '/env', strict: false, seed: 's' }, realMachine(files));
+  const old = [2, 2, 2, 2].map((id) => compile(project, id, code))[3];
+  const edited = Object.entries(inModule(after.files)).filter(([path, text]) => inModule(before.files)[path] !== text);
+  for (const [path, text] of edited) files.write(path, text);
+  project.forget(edited.map(([path]) => path));
+  const answered = project.reuseCounts.get('answered');
+  const current = compile(project, 2, code);
+  expect(answered).toBeGreaterThan(0);
+  expect(current.result).not.toBe(old.result);
+  expect(current).toEqual(compile(open(inModule({ ...before.files, ...after.files }), false), 2, code));
+});
+
+test.each(Object.entries(EDITS))(
+  'the sides of a diff share records, and differ in %s',
+  async (_, [version, expression]) => {
+    const [from, to] = [1, 2].map((n) => {
+      const { files, code } = editCase(version, expression, n);
+      const tree = { ...files, 'manifests/same.pp': `class m::same { ${WORK} }` };
+      const paths = Object.entries(tree).map(([path, text]) => [`modules/m/${path}`, text]);
+      return { ...Object.fromEntries(paths), 'manifests/site.pp': `$id = 0 ${code} include m::same` };
+    });
+    const { nodes, sides } = await diff(from, to, { names: NODES });
+    expect(nodes.map(({ status }) => status)).toEqual(NODES.map(() => 'changed'));
+    expect(sides[0].reuseCounts).toBe(sides[1].reuseCounts);
+    expect(sides[0].reuseCounts.get('answered')).toBeGreaterThan(1);
+  },
+);
+
 test.each(Object.entries(PURE))('%s runs once for many nodes', (_, [files, code]) => {
   const project = open(inModule(files), true);
   const logs = [1, 2, 4, 5].map((id) => compile(project, id, code).logs);
@@ -150,6 +189,9 @@ test('a codebase whose calls save little stops reusing', () => {
 
 test('a place that never hits stops recording', () => {
   const project = open(inModule(PURE['a function in Ruby'][0]), true);
-  for (let id = 0; id < 5; id++) compile(project, id, 'Integer[1, 50].each |$n| { f($id * 100 + $n) }');
-  expect(project.reuseCounts.get('recorded')).toBeLessThan(150);
+  for (let id = 0; id < 12; id++) {
+    project.codebase.records.saved = Number.POSITIVE_INFINITY;
+    compile(project, id, 'Integer[1, 50].each |$n| { f($id * 100 + $n) }');
+  }
+  expect(project.reuseCounts.get('recorded')).toBe(4 * 50);
 });

@@ -18,6 +18,7 @@ import { verdictOfOldFailure } from '../sides/old-failure.js';
 import { readSavedCatalog } from '../sides/saved-catalogs.js';
 import { CompileCache, type CompileSummary, type Stores } from './compile-cache.js';
 import { FileChanges } from './file-states.js';
+import { shareRecords } from './shared-records.js';
 import { type Compilation, type NodeToCompile, SideCompiler } from './side-compiler.js';
 
 export type Pair<T> = readonly [from: T, to: T];
@@ -82,6 +83,7 @@ export class NodeDiffer {
     this.sides = setup.projects.map((project) => project && new SideCompiler(project, setup.now, this.cache));
     const [old, current] = this.sides;
     this.fileChanges = old && current && new FileChanges(old.states, current.states);
+    if (old && current) shareRecords(old, current);
   }
 
   /** The job's result, where the cache's summaries alone give it. */

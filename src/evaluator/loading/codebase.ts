@@ -1,6 +1,7 @@
 import { BoundedCache } from '../../base/bounded-cache.js';
 import type { Remembered } from '../../base/file-store.js';
 import { isWithin } from '../../base/paths.js';
+import { serialOf, serialOfText } from '../../base/serials.js';
 import { Source } from '../../base/source.js';
 import { entryOf } from '../../base/tables.js';
 import type { Environment } from '../../environment/environment.js';
@@ -21,14 +22,16 @@ export interface Site {
 
 // Code that a caller passes as text differs from one compile to the next, so only the latest is kept.
 const TEXTS_KEPT = 200;
+const EDITS_KEPT = 100;
 
 /** What the compiles of one environment share. Nothing here depends on a node. */
 export class Codebase {
   readonly names: NameRules;
-  /** Replaced when any file changes. */
+  /** The two sides of a diff may have the same. */
   records = new Records();
+  private edits = 0;
   private pluginCache: PluginCache | undefined = undefined;
-  private readonly moduleTypes = new TypeTable();
+  private readonly moduleTypes = new TypeTable('modules');
   private readonly siteFiles = new Map<'site', Remembered<Site>>();
   private readonly siteTexts = new BoundedCache<string, Site>(TEXTS_KEPT);
   private readonly inlineTemplates = new BoundedCache<string, EppTemplate>(TEXTS_KEPT);
@@ -61,8 +64,9 @@ export class Codebase {
     );
   }
 
-  forgetCalls(): void {
-    this.records = new Records();
+  /** A record knows whether its files still hold. But a stale one keeps their syntax trees alive, and two sides compare each file once. */
+  noteEdit(): void {
+    if (++this.edits % EDITS_KEPT === 0 || this.records.translate) this.records = new Records();
   }
 
   inlineTemplate(text: string, parse: () => EppTemplate): EppTemplate {
@@ -88,6 +92,9 @@ export class Codebase {
     const namesTypes = programs.some(({ definitions }) =>
       definitions.some(({ kind }) => kind === 'typeAlias' || kind === 'defineDefinition'),
     );
-    return { programs, types: namesTypes ? new TypeTable() : this.moduleTypes };
+    return {
+      programs,
+      types: namesTypes ? new TypeTable(serialOfText(programs.map(serialOf).join())) : this.moduleTypes,
+    };
   }
 }

@@ -8,4 +8,7 @@ export class TypeTable {
   /** A number that no other table has. */
   readonly epoch = nextEpoch++;
   readonly entries = new Map<string, Remembered<Type | undefined>>();
+
+  /** Two tables with one `origin` resolve a name alike, if the files that it rests on are the same. */
+  constructor(readonly origin = `table ${nextEpoch}`) {}
 }

@@ -33,6 +33,10 @@ export class Types implements TypeResolver {
     return this.table.epoch;
   }
 
+  get origin(): string {
+    return this.table.origin;
+  }
+
   /** An alias in a manifest. One in a module's manifest exists only once that is loaded, so nothing is shared from then on. */
   define(alias: TypeAlias, inModule: boolean): void {
     const name = alias.name.toLowerCase();

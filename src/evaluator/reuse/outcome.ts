@@ -1,3 +1,4 @@
+import type { FileStore } from '../../base/file-store.js';
 import type { Span } from '../../base/source.js';
 import type { Trace } from '../../base/trace.js';
 import type { Parameters } from '../../resources/parameter.js';
@@ -46,6 +47,8 @@ export class Outcome {
     readonly values: readonly Token[],
     readonly effects: readonly Effect[],
     readonly files: Trace,
+    /** Where they were read. */
+    readonly store: FileStore,
     /** The work that it took, in calls of Ruby methods. */
     readonly effort: number,
     /** The texts from which it made others. It holds only for a compile to which none of them is a secret. */

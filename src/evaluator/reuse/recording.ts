@@ -110,7 +110,8 @@ export class Recording {
     const renderings = this.renderings.slice(0, kept.renderings);
     // A result is cheap to make from its tokens, and took more work than the count shows.
     const isWorthKeeping = effort + weightOf(values) / BYTES_A_METHOD - kept.path / TOKENS_A_METHOD >= COST_OF_SEARCH;
-    const outcome = new Outcome(values, effects, this.files, effort, [...this.texts], renderings);
+    const store = this.situation.top.run.host.files;
+    const outcome = new Outcome(values, effects, this.files, store, effort, [...this.texts], renderings);
     return { path: this.path.tokens.slice(0, kept.path), outcome, isWorthKeeping };
   }
 

@@ -1,5 +1,7 @@
 // What the units of earlier compiles read and did.
 import { BoundedCache } from '../../base/bounded-cache.js';
+import type { FileStore } from '../../base/file-store.js';
+import type { Trace } from '../../base/trace.js';
 import type { Block } from '../../syntax/index.js';
 import type { Outcome } from './outcome.js';
 import { Place } from './places.js';
@@ -17,6 +19,9 @@ const MOST_QUESTIONS = 50_000;
 const TRIAL = 4;
 const LEAST_SAVED = 20_000;
 
+/** Gives the same reads on `to`, where each has the answer there that it had on `from`. */
+export type TraceTranslator = (trace: Trace, from: FileStore, to: FileStore) => Trace | undefined;
+
 export class Records {
   /** How many compiles have started. */
   compiles = 0;
@@ -29,8 +34,13 @@ export class Records {
   private readonly bodies = new WeakMap<Block, { readonly firstCompile: number; places?: readonly Place[] }>();
   private readonly questions = new BoundedCache<string, Question>(MOST_QUESTIONS);
   /** A codebase's first compile may be its only one, and so records nothing. */
-  private trialStart = 2;
+  private trialStart: number;
   private rest = 16;
+
+  /** `translate` is for records that two codebases share. Each node is then compiled twice, so all is worth recording at once. */
+  constructor(readonly translate?: TraceTranslator) {
+    this.trialStart = translate ? 1 : 2;
+  }
 
   /** Says whether the compile that starts is to reuse. Where code is cheap, keeping records costs more than it saves. */
   startCompile(): boolean {
@@ -51,7 +61,7 @@ export class Records {
   placesIn(body: Block, isEager: boolean): readonly Place[] | undefined {
     const known = this.bodies.get(body) ?? { firstCompile: this.compiles };
     if (known.places) return known.places;
-    if (isEager || known.firstCompile < this.compiles) known.places = body.map(() => new Place());
+    if (isEager || this.translate || known.firstCompile < this.compiles) known.places = body.map(() => new Place());
     this.bodies.set(body, known);
     return known.places;
   }

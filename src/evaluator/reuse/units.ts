@@ -85,8 +85,7 @@ export class Units {
       this.startAgain(unit.place);
     }
     if (witness.entangledLoads !== entangledLoads || run.types.epoch !== epoch) this.startAgain(unit.place);
-    const holds =
-      outcome && run.identities.stands && this.holdsNoSecret(outcome) && run.host.files.reuse(outcome.files);
+    const holds = outcome && run.identities.stands && this.holdsNoSecret(outcome) && this.rereads(outcome);
     return { outcome: holds ? outcome : undefined, steps, positions, compared: walk.compared };
   }
 
@@ -163,10 +162,17 @@ export class Units {
   }
 
   private begin({ code, args, situation }: Unit, positions: Positions, sink: Sink): boolean {
-    if (!sink.take(this.settings) || !sink.take(this.run.types.epoch) || !sink.take(situation.shape)) return false;
+    if (!sink.take(this.settings) || !sink.take(this.run.types.origin) || !sink.take(situation.shape)) return false;
     if (!sink.take(code) || !sink.take(args.length)) return false;
     for (let i = 0; i < args.length; i++) if (!positions.write(args[i], sink, false)) return false;
     return true;
+  }
+
+  /** Whether its files are the same. If so, the compile is seen to read them. */
+  private rereads({ files, store }: Outcome): boolean {
+    const own = this.run.host.files;
+    const trace = store === own ? files : this.records.translate?.(files, store, own);
+    return trace !== undefined && own.reuse(trace);
   }
 
   private holdsNoSecret(outcome: Outcome): boolean {
