@@ -327,7 +327,10 @@ const typed = `Puppet::Functions.create_function(:f) do
   def small(_); ${RUBY_WORK}; 'small'; end
   def other(_); ${RUBY_WORK}; 'other'; end
 end`;
-const alias = (n) => ({ 'types/small.pp': `type M::Small = Integer[0, ${n}]` });
+const alias = (n) => ({
+  'types/small.pp': 'type M::Small = Optional[M::Inner]',
+  'types/inner.pp': `type M::Inner = Integer[0, ${n}]`,
+});
 
 /** Each gives version 1 or 2 of some files, for which the expression has another value. */
 export const EDITS = {

@@ -1,7 +1,6 @@
 import { PupcError } from '../../base/errors.js';
 import type { Source, Span } from '../../base/source.js';
 import { spellingHint } from '../../base/spelling.js';
-import { Trace } from '../../base/trace.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import { missingModuleHint } from '../../environment/missing-modules.js';
 import { type FunctionFile, nearestFunction } from '../../environment/name-rules.js';
@@ -21,7 +20,6 @@ export class Functions {
   /** For a name that several modules have: what each calling file gets. */
   private readonly contested = new Map<string, Map<Source | undefined, PuppetFunction>>();
   private readonly inline = new Map<string, LanguageFunction>();
-  private readonly loadTraces = new Map<PuppetFunction, Trace>();
   private readonly byPath = new Map<string, PuppetFunction>();
 
   constructor(
@@ -47,19 +45,9 @@ export class Functions {
     const known = this.known.get(written);
     const { reuse } = this.run;
     if (!reuse) return known ?? this.seek(written, caller);
-    const found = known ?? reuse.loading(() => this.seekTraced(written, caller));
+    const found = known ?? reuse.loading(() => this.seek(written, caller));
     if (!known && this.contested.has(written)) reuse.refuseEvenInLoading('a function that several modules have');
     reuse.noteFunction(written, found);
-    // A function in Ruby resolves the types of its signatures once, as it loads.
-    const trace = found && reuse.isRecording && this.loadTraces.get(found);
-    if (trace) this.run.host.files.reuse(trace);
-    return found;
-  }
-
-  private seekTraced(written: string, caller: Span | undefined): PuppetFunction | undefined {
-    const trace = new Trace();
-    const found = this.run.host.files.track(trace, () => this.seek(written, caller));
-    if (found && !this.loadTraces.has(found)) this.loadTraces.set(found, trace);
     return found;
   }
 
