@@ -46,7 +46,7 @@ export class FileStore implements Files {
   /** That of the innermost `track` under way. */
   private trace: Trace | undefined = undefined;
   /** Counts the calls of `forget`. */
-  private revision = 0;
+  revision = 0;
   private lastRead: Entry | undefined = undefined;
   readonly limits: Limits;
 

@@ -4,10 +4,10 @@ export interface ResourceName {
   readonly title: string;
 }
 
-/** Hears what a call does beside working on its arguments, while the call is recorded for reuse. */
+/** Hears what code does beside working on its arguments, while it is recorded for reuse. */
 export interface Witness {
   readonly isRecording: boolean;
-  /** The calls under way depend on, or change, something that no record holds. */
+  /** The code under way depends on, or changes, something that no record holds. */
   refuse(reason: string): void;
   /** Ruby has read a constant that Ruby code made. */
   noteConstant(name: string): void;

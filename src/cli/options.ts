@@ -67,7 +67,7 @@ export function addProjectOptions(command: Command): Command {
     .option('--eyaml-placeholders', 'give placeholders for encrypted values, so that no key is needed')
     .option('--eyaml-override <key=value>', 'the value of one encrypted Hiera key', pair)
     .option('--path-map <from=to>', 'the folder that stands for an absolute path in the code', pair)
-    .option('--no-reuse', 'run each function and template anew for every node')
+    .option('--no-reuse', 'run all code anew for every node')
     .addOption(
       new Option('--check-reuse', 'run what could be reused too, and fail where it differs').conflicts('reuse'),
     )

@@ -74,7 +74,7 @@ export interface ProjectOptions {
   readonly allowRead?: readonly string[] | undefined;
   /** What Ruby sees as `ENV`. */
   readonly env?: Readonly<Record<string, string>> | undefined;
-  /** False runs each function and template every time. `check` runs them too, and fails where reuse would have differed. */
+  /** False runs all code every time. `check` runs it too, and fails where reuse would have differed. */
   readonly reuse?: boolean | 'check' | undefined;
   readonly limits?: Partial<Limits> | undefined;
 }

@@ -41,7 +41,7 @@ export function declareResource(
   resource.virtual = form !== 'regular';
   resource.exported = form === 'exported';
   recordedDraft.add(resource);
-  reuse?.noteDeclared(resource);
+  reuse?.noteDeclared(scope, resource);
   return resource;
 }
 

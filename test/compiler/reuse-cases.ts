@@ -42,6 +42,17 @@ export const HIDDEN_STATE = {
   'a constant that changes': [modern('f', 'L << 1 if a[0] == 2; L.size', 'L = []'), F],
   'a constant that comes': [{ ...modern('f', 'defined?(Z).inspect'), ...modern('g', 'Object.const_set(:Z, 1)') }, FG],
   'a constant that hides another': [{ ...modern('f', 'JSON.to_s'), ...modern('g', '1', 'JSON = 5') }, FG],
+  "a constant with the name of one of Puppet's": [
+    { ...modern('f', 'Puppet::Error.name'), ...modern('g', '1', 'module K; Error = 5; end') },
+    FG,
+  ],
+  'a constant that a later file sets again': [
+    {
+      ...modern('f', '[N, call_function("g"), N, closure_scope["::id"] % 3].inspect', 'N = 1'),
+      ...modern('g', '1', 'N = 2'),
+    },
+    FG,
+  ],
   "a variable of the function's file": [legacy('f', 'n += 1', 'n = 0'), F],
   'the last match of an earlier call': [legacy('f', '"x" =~ /(x)/ if a[0] == 2; $1.inspect'), F],
   'a pattern made once': [modern('f', '/#{a[0]}/o.source'), F],
@@ -275,6 +286,11 @@ export const BODIES = {
     ],
     before: ["if $id % 4 == 0 { package { 'p': ensure => absent } }", "want('q', 'present')", "has('x', 'y')"],
   },
+  'a declaration that fails and is rescued': {
+    files: legacy('f', "begin; function_create_resources(['package', { 'p' => {} }]); 1; rescue; 2; end"),
+    body: ['notice(f())'],
+    before: ["package { 'p': }"],
+  },
   'code that warns or fails as it loads': {
     files: {
       'manifests/e.pp': 'define m::e($tag = x) { }',
@@ -354,5 +370,13 @@ export const EDITS = {
   'an EPP template': [(n) => epp('t', `${n}`), "epp('m/t.epp')"],
   'a file': [(n) => ({ 'files/v': `${n}` }), "file('m/v')"],
   'a file that comes': [(n) => ({ 'files/v1': '1', [`files/v${n}`]: `${n}` }), "file('m/v2', 'm/v1')"],
+  'a template that stops loading a file': [
+    (n) => ({
+      ...epp('t', n === 1 ? '<%= g() %>' : '1'),
+      ...modern('g', '1', 'Z = 1'),
+      ...modern('f', '[defined?(Z), $n]'),
+    }),
+    ["epp('m/t.epp')", 'f()'],
+  ],
   'a define that comes': [(n) => ({ [`manifests/e${n}.pp`]: `define m::e${n} { }` }), "defined('m::e2')"],
 };

@@ -57,7 +57,7 @@ function bodiesOf(statements) {
 }
 
 test.each([
-  ...Object.entries(HIDDEN_STATE).map(([name, [files, statements]]) => [name, files, statements, statements, 1]),
+  ...Object.entries(HIDDEN_STATE).map(([name, [files, statements]]) => [name, files, statements, statements, 3]),
   ...Object.entries(BODIES).map(([name, { files = {}, body, before = [] }]) => [name, files, body, before, 6]),
 ])('reuse of a body changes nothing for %s', async (_, files, statements, before, numRuns) => {
   await new Promise(setImmediate);
@@ -106,10 +106,10 @@ test.each(Object.entries(HIDDEN_STATE))('reuse changes nothing for %s', async (_
   });
 });
 
-/** The expression runs first at the top, so that the body finds its code loaded already. */
+/** On one node the expression runs first at the top, so that the body finds its code loaded already. */
 const editCase = (version, expression, n) => ({
-  files: { ...version(n), ...bodiesOf(['notice(0)', `notice(${expression})`]) },
-  code: `$loaded = ${expression} include m::b`,
+  files: { ...version(n), ...bodiesOf(['notice(0)', ...[expression].flat().map((one) => `notice(${one})`)]) },
+  code: `if $id == 4 { $loaded = [${expression}] } include m::b`,
 });
 
 test.each(Object.entries(EDITS))('an edit to %s shows in spite of the records', (_, [version, expression]) => {
@@ -117,7 +117,7 @@ test.each(Object.entries(EDITS))('an edit to %s shows in spite of the records', 
   const { code } = before;
   const files = new MemoryFiles(inModule(before.files));
   const project = openProject({ directory: '/env', strict: false, seed: 's' }, realMachine(files));
-  const old = [2, 2, 2, 2].map((id) => compile(project, id, code))[3];
+  const old = [2, 2, 4, 2].map((id) => compile(project, id, code))[3];
   const edited = Object.entries(inModule(after.files)).filter(([path, text]) => inModule(before.files)[path] !== text);
   for (const [path, text] of edited) files.write(path, text);
   project.forget(edited.map(([path]) => path));

@@ -5,7 +5,7 @@ import type { Parameters } from '../../resources/parameter.js';
 import type { Relationship } from '../../resources/relationships.js';
 import type { ResourceForm } from '../../syntax/index.js';
 import type { Rendering } from '../secrecy-inputs.js';
-import { idOf, type Question, type ScopeRole } from './questions.js';
+import type { ScopeRole } from './questions.js';
 import { areAlike, type Token, weightOf } from './tokens.js';
 
 /** What statements do to a compile. Each takes its values from the outcome's, in order. */
@@ -21,9 +21,7 @@ export type Effect =
       readonly form: ResourceForm;
       readonly span: Span | undefined;
     }
-  | { readonly kind: 'arrow'; readonly relationship: Relationship }
-  /** The unit's own declarations bear on it, so it can be asked only after them. */
-  | { readonly kind: 'late question'; readonly question: Question; readonly answer: Token };
+  | { readonly kind: 'arrow'; readonly relationship: Relationship };
 
 function describe(effect: Effect): string {
   switch (effect.kind) {
@@ -35,8 +33,6 @@ function describe(effect: Effect): string {
       const { source, parameter, target, span } = effect.relationship;
       return `${source} ${parameter} ${target} ${span.start}`;
     }
-    case 'late question':
-      return `${idOf(effect.question)} ${typeof effect.answer} ${String(effect.answer)}`;
   }
 }
 
@@ -56,12 +52,8 @@ export class Outcome {
     readonly renderings: readonly Rendering[],
   ) {}
 
-  /** Whether it was right to replay `reused` in place of this. A late question with another answer stops a replay. */
-  confirms(reused: Outcome): boolean {
-    const [own, others] = [this.effects.map(describe), reused.effects.map(describe)];
-    const at = others.findIndex((text, i) => text !== own[i]);
-    if (at >= 0) return reused.effects[at].kind === 'late question' && this.effects[at]?.kind === 'late question';
-    return own.length === others.length && areAlike(this.values, reused.values);
+  isAlike({ values, effects }: Outcome): boolean {
+    return areAlike(this.values, values) && this.effects.map(describe).join('\n') === effects.map(describe).join('\n');
   }
 
   /** Roughly in bytes. */

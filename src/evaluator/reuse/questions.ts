@@ -25,6 +25,7 @@ export type Question =
   | { kind: 'definition'; name: string; of: DefinitionKind }
   | { kind: 'resource'; name: string; type: string }
   | { kind: 'parameter'; name: string; type: string; title: string }
+  | { kind: 'defaults'; name: string; role: ScopeRole }
   | { kind: 'own resource'; role: ScopeRole }
   | { kind: 'warned'; key: string | Span }
   | { kind: 'ruby' };
@@ -41,6 +42,8 @@ export function idOf(question: Question): string {
       return `resource ${question.type.length} ${question.type}${question.name}`;
     case 'parameter':
       return `parameter ${JSON.stringify([question.type, question.title, question.name])}`;
+    case 'defaults':
+      return `defaults ${question.role} ${question.name}`;
     case 'own resource':
       return `own resource ${question.role}`;
     case 'warned':

@@ -3,8 +3,9 @@ import { Hash, type Value } from '../../values/value.js';
 import type { Scope } from '../scope.js';
 import { type Rendering, textsIn } from '../secrecy-inputs.js';
 import { type Effect, Outcome } from './outcome.js';
-import type { Question, Sight } from './questions.js';
+import type { Question, ScopeRole, Sight } from './questions.js';
 import type { Records } from './records.js';
+import { RubyAnswers } from './ruby-answers.js';
 import type { Answer, Situation } from './situation.js';
 import { Positions, Tape, type Token, type Traits, UNKNOWN, weightOf } from './tokens.js';
 
@@ -25,16 +26,19 @@ export class Recording {
   readonly renderings: Rendering[] = [];
   /** What the step under way has made text from. */
   examined: Value[] = [];
-  /** The resources that it has declared, and their types. */
-  readonly declared = new Set<object | string>();
+  readonly declared = new Set<object>();
+  /** For each type that it has declared, the scopes whose defaults applied. */
+  readonly declarers = new Map<string, Set<ScopeRole>>();
+  readonly aboutRuby = new RubyAnswers();
   private readonly values = new Tape();
   private readonly effects: Effect[] = [];
   private readonly files = new Trace();
   private readonly texts = new Set<string>();
   private readonly walked = new Set<Value>();
-  /** A unit changes nothing that it may ask about, so a question has one answer throughout. */
+  /** A unit is refused if it changes what it has asked about, so a question has one answer throughout. */
   private readonly asked = new Set<Question>();
   private effort = 0;
+  private declarations = 0;
   /** How long the lists were after the last whole step. */
   private kept = { path: 0, values: 0, effects: 0, renderings: 0 };
 
@@ -54,6 +58,7 @@ export class Recording {
   note(question: Question, answer: Answer): void {
     if (this.hasAsked(question)) return;
     this.asked.add(question);
+    this.aboutRuby.note(question, answer);
     this.path.take(question);
     if (answer === UNKNOWN || !this.positions.write(answer, this.path, false))
       this.refusal = `a ${question.kind} that cannot be compared`;
@@ -69,15 +74,13 @@ export class Recording {
 
   noteEffect(effect: Effect, ...values: readonly (Value | undefined)[]): void {
     this.effects.push(effect);
+    if (effect.kind === 'declaration') this.declarations++;
     for (const value of values) this.noteOutput(value);
   }
 
-  /** Its answer is a primitive, and holds until the next effect. */
-  noteLateQuestion(question: Question, answer: Answer): void {
-    const { effects } = this;
-    for (let at = effects.length - 1, last = effects[at]; last?.kind === 'late question'; last = effects[--at])
-      if (last.question === question) return;
-    effects.push({ kind: 'late question', question, answer });
+  /** Ruby may rescue a declaration that fails, and go another way than where it does not. */
+  get hasFailedDeclaration(): boolean {
+    return this.declarations !== this.declared.size;
   }
 
   noteOutput(value: Value | undefined): void {

@@ -76,15 +76,29 @@ export class Records {
     this.counts.set(what, (this.counts.get(what) ?? 0) + 1);
   }
 
-  treeOf(place: Place): Tree | undefined {
-    return this.trees.get(place);
+  /** A tree goes when any of its files differs: a search down a stale path would load code that is no longer used. */
+  treeOf(place: Place, files: FileStore): Tree | undefined {
+    const tree = this.trees.get(place);
+    if (!tree) return undefined;
+    const { outcomes, checked } = tree;
+    const { revision } = files;
+    const known = checked.get(files);
+    const first = known?.revision === revision ? known.count : 0;
+    if (first === outcomes.length) return tree;
+    checked.set(files, { count: outcomes.length, revision });
+    if (outcomes.slice(first).every((outcome) => this.readsOf(outcome, files)?.holdsAt(revision))) return tree;
+    this.forget(place);
+    return undefined;
+  }
+
+  readsOf({ files, store }: Outcome, own: FileStore): Trace | undefined {
+    return store === own ? files : this.translate?.(files, store, own);
   }
 
   add(place: Place, path: readonly Token[], outcome: Outcome): void {
     const known = this.trees.get(place);
     const tree = known && known.weight < HEAVIEST_TREE ? known : new Tree();
-    tree.add([...path, outcome]);
-    tree.weight += outcome.weight;
+    tree.add(path, outcome);
     this.trees.set(place, tree, tree.weight);
   }
 

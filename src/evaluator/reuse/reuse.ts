@@ -1,5 +1,6 @@
 // Hears what the units under way read and do. Whatever else a compile offers calls `refuse`.
 import type { Span } from '../../base/source.js';
+import { entryOf } from '../../base/tables.js';
 import type { ResourceName, Witness } from '../../base/witness.js';
 import type { PuppetFunction } from '../../calls/context.js';
 import type { Parameters } from '../../resources/parameter.js';
@@ -32,8 +33,9 @@ export class Reuse implements Witness {
   isLoading = false;
   /** How often loading has done something that may not come before the statements that led to it. */
   entangledLoads = 0;
+  messages = 0;
+  guesses = 0;
   private functionCalls = 0;
-  private messages = 0;
 
   constructor(
     private readonly run: Run,
@@ -73,15 +75,24 @@ export class Reuse implements Witness {
     this.refuse('a message');
   }
 
+  noteGuess(): void {
+    this.guesses++;
+    this.refuse('a guess');
+  }
+
   /** Loading is no part of a unit. It really happens in each compile, when the question is asked. */
   loading<T>(load: () => T): T {
     const { recordings, isLoading, entangledLoads } = this;
+    const { calls } = this.run.plugins;
     let isPlain = false;
     this.recordings = [];
     this.isLoading = true;
     try {
       const loaded = load();
-      isPlain = this.entangledLoads === entangledLoads;
+      const hasRunRuby = this.run.plugins.calls !== calls;
+      isPlain =
+        this.entangledLoads === entangledLoads &&
+        (!hasRunRuby || recordings.every(({ aboutRuby, situation }) => aboutRuby.holdIn(situation)));
       return loaded;
     } finally {
       this.recordings = recordings;
@@ -209,8 +220,12 @@ export class Reuse implements Witness {
     }
   }
 
-  noteDeclared(resource: Resource): void {
-    this.statements?.declared.add(resource).add(resource.type);
+  noteDeclared(scope: Scope, resource: Resource): void {
+    const { statements } = this;
+    const role = statements?.situation.roleOf(scope);
+    if (!statements || !role) return;
+    statements.declared.add(resource);
+    entryOf(statements.declarers, resource.type, () => new Set()).add(role);
   }
 
   noteArrow(relationship: Relationship): void {
@@ -225,13 +240,19 @@ export class Reuse implements Witness {
     return statements;
   }
 
-  /** A search asks before any effect, when the resources of the statements themselves are not there yet. */
+  /** A search asks before any effect. What statements learn of their own resources follows from the defaults. */
   private noteAbout(resource: ResourceName | undefined, asked: Question & { type: string }, answer: Answer): void {
-    const { statements } = this;
-    const question = this.records.question(asked);
+    const { statements, records } = this;
+    const question = records.question(asked);
     const isOwn = resource && statements?.declared.has(resource);
-    for (const recording of this.recordings) if (!isOwn || recording !== statements) recording.note(question, answer);
-    if (statements?.declared.has(asked.type)) statements.noteLateQuestion(question, answer);
+    for (const recording of this.recordings) {
+      if (!isOwn || recording !== statements) recording.note(question, answer);
+      else if (asked.kind === 'resource') recording.note(question, undefined);
+    }
+    for (const role of statements?.declarers.get(asked.type) ?? []) {
+      const defaults = records.question({ kind: 'defaults', role, name: asked.type });
+      if (!statements?.hasAsked(defaults)) statements?.note(defaults, statements.situation.ask(defaults));
+    }
   }
 
   private refuseFrom(first: number, reason: string): void {

@@ -1,3 +1,4 @@
+import { serialOf } from '../../base/serials.js';
 import type { Span } from '../../base/source.js';
 import { Hash, type Value } from '../../values/value.js';
 import { hasStarted } from '../declare.js';
@@ -94,6 +95,8 @@ export class Situation {
         const resource = run.recordedDraft.table.find(question.type, question.title);
         return resource ? new CatalogFromScope(this.top).parameterOf(resource, question.name) : UNKNOWN;
       }
+      case 'defaults':
+        return this.defaults(this[question.role], question.name);
       case 'own resource':
         return String(new CatalogFromScope(this[question.role]).own);
       case 'started class':
@@ -112,6 +115,13 @@ export class Situation {
       case 'warned':
         return run.hasWarned(question.key);
     }
+  }
+
+  /** All that decides, beside a declaration, which names and parameters its resource gets. */
+  private defaults({ defaults, run }: Scope, type: string): Answer {
+    const schema = run.resourceTypes.find(type)?.schema;
+    const given = Array.from(defaults.lookUp(type) ?? [], ([name, { value }]) => [name, value]);
+    return [schema ? serialOf(schema.keyAttributes) : null, ...given];
   }
 
   private variable(scope: Scope, name: string, sight: Sight, path: readonly string[]): Answer {

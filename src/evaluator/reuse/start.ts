@@ -34,7 +34,10 @@ export function watchedHost(host: Host, reuse: Reuse, logLevel: Value | undefine
       host.log(level, message, span);
     },
     noteSecret: (text) => using('a secret').noteSecret(text),
-    noteGuess: (key, message, span) => using('a guess').noteGuess(key, message, span),
+    noteGuess: (key, message, span) => {
+      reuse.noteGuess();
+      host.noteGuess(key, message, span);
+    },
     noteInvented: (path) => {
       reuse.refuseEvenInLoading('a guess');
       host.noteInvented?.(path);

@@ -49,12 +49,18 @@ class Statements {
     const place = this.places[start];
     const unit = { place, situation: new BodySituation(scope), code: '', args: NO_ARGUMENTS };
     const search = units.search(unit);
-    if (!search?.outcome) return this.record(unit, start, this.limitAfter(search, start), search?.compared ?? 0);
-    const { outcome, steps } = search;
-    units.accept(place, outcome, search.compared);
-    if (units.isChecking) this.check(unit, outcome, start, start + steps);
-    else this.replay(unit, outcome, search.positions);
-    return start + steps;
+    try {
+      if (!search?.outcome) return this.record(unit, start, this.limitAfter(search, start), search?.compared ?? 0);
+      const { outcome, steps } = search;
+      units.accept(place, outcome, search.compared);
+      if (units.isChecking) this.check(unit, outcome, start, start + steps);
+      else this.replay(unit, outcome, search.positions);
+      return start + steps;
+    } catch (thrown) {
+      // The message may be of code that stands after the statement which failed.
+      if (search?.hasLogged) units.startAgain(place);
+      throw thrown;
+    }
   }
 
   /**
@@ -101,6 +107,7 @@ class Statements {
       this.units.recordStep(recording, () => {
         this.codes[at](scope);
         if (scope.match !== match) recording.refusal ??= 'a match that lasts';
+        if (recording.hasFailedDeclaration) recording.refusal ??= 'an error';
         const { shape, values } = own.variables;
         for (let slot = first; slot < values.length; slot++)
           recording.noteEffect({ kind: 'assignment', name: shape.names[slot] }, values[slot]);
@@ -139,7 +146,5 @@ function apply(effect: Effect, situation: BodySituation, next: () => Value): boo
     case 'arrow':
       situation.top.run.recordedDraft.relationships.push(effect.relationship);
       return true;
-    case 'late question':
-      return situation.ask(effect.question) === effect.answer;
   }
 }

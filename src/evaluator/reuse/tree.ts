@@ -1,5 +1,7 @@
 // All the records of one place. A record is a path: what was given, each question with its answer, and the outcome.
 // The same code asks the same question next for as long as its answers have been the same, so paths part only at answers.
+import type { FileStore } from '../../base/file-store.js';
+import type { Outcome } from './outcome.js';
 import { type Sink, type Token, weightOf } from './tokens.js';
 
 const NODE_WEIGHT = 200;
@@ -16,9 +18,15 @@ export class Tree {
   /** Roughly in bytes. What a later record has replaced still counts. */
   weight = 0;
   readonly root = new Stretch([], undefined);
+  /** All that were ever added. */
+  readonly outcomes: Outcome[] = [];
+  /** How many of them were found to hold for a store's files, and at which revision. */
+  readonly checked = new Map<FileStore, { count: number; revision: number }>();
 
   /** Where an earlier path went on with another question or an outcome, the new one takes its place from there. */
-  add(path: readonly Token[]): void {
+  add(steps: readonly Token[], outcome: Outcome): void {
+    const path = [...steps, outcome];
+    this.outcomes.push(outcome);
     let stretch = this.root;
     let start = 0;
     let at = 0;
@@ -33,7 +41,7 @@ export class Tree {
     const rest = path.slice(at);
     const shared = stretch.tokens.slice(0, at - start);
     const other = stretch.tokens.slice(at - start);
-    this.weight += NODE_WEIGHT + weightOf(rest);
+    this.weight += NODE_WEIGHT + weightOf(rest) + outcome.weight;
     if (typeof rest[0] === 'object' && rest[0] !== null) {
       stretch.tokens = shared.concat(rest);
       stretch.next = undefined;

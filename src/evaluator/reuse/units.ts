@@ -10,6 +10,7 @@ import type { Question } from './questions.js';
 import { END_OF_STEP, Recording } from './recording.js';
 import type { Records } from './records.js';
 import type { Reuse } from './reuse.js';
+import { RubyAnswers } from './ruby-answers.js';
 import type { Situation } from './situation.js';
 import { Positions, type Sink, UNKNOWN } from './tokens.js';
 import { Walk } from './tree.js';
@@ -30,6 +31,8 @@ export interface Search {
   /** Makes the outcome's values. */
   readonly positions: Positions;
   readonly compared: number;
+  /** Something that it loaded gave a message. */
+  readonly hasLogged: boolean;
 }
 
 /** One compile's use of the records. */
@@ -59,10 +62,13 @@ export class Units {
 
   /** Undefined where the place has no records. */
   search(unit: Unit): Search | undefined {
-    const tree = this.records.treeOf(unit.place);
+    const tree = this.records.treeOf(unit.place, this.run.host.files);
     if (!tree) return undefined;
     const { run, witness } = this;
-    const { entangledLoads } = witness;
+    const { entangledLoads, messages, guesses } = witness;
+    const aboutRuby = new RubyAnswers();
+    let { calls } = run.plugins;
+    let isPlain = true;
     const { epoch } = run.types;
     const walk = new Walk(tree);
     const positions = new Positions(witness.traits);
@@ -76,17 +82,21 @@ export class Units {
         else if (next instanceof Outcome) outcome = next;
         else {
           const answer = unit.situation.ask(next as Question);
+          if (run.plugins.calls !== calls) isPlain &&= aboutRuby.holdIn(unit.situation);
+          ({ calls } = run.plugins);
+          aboutRuby.note(next as Question, answer);
           isOnPath = answer !== UNKNOWN && positions.write(answer, walk, false);
         }
       }
     } catch (thrown) {
       if (!(thrown instanceof PupcError)) throw thrown;
-      // A file that fails to load must not run twice.
-      this.startAgain(unit.place);
+      isPlain = false;
     }
-    if (witness.entangledLoads !== entangledLoads || run.types.epoch !== epoch) this.startAgain(unit.place);
+    // What the search has loaded cannot be loaded again at its proper time.
+    if (!isPlain || witness.entangledLoads !== entangledLoads || run.types.epoch !== epoch) this.startAgain(unit.place);
     const holds = outcome && run.identities.stands && this.holdsNoSecret(outcome) && this.rereads(outcome);
-    return { outcome: holds ? outcome : undefined, steps, positions, compared: walk.compared };
+    const hasLogged = witness.messages !== messages || witness.guesses !== guesses;
+    return { outcome: holds ? outcome : undefined, steps, positions, compared: walk.compared, hasLogged };
   }
 
   /** The compile is thrown away when it ends, and its next attempt reuses nothing. */
@@ -156,7 +166,7 @@ export class Units {
       const isFault = thrown instanceof PupcError && !thrown.isFatal && reused.effects.length === 0;
       throw isFault ? fault(`fails with "${thrown.message}"`) : thrown;
     }
-    const isRight = recording.finish()?.outcome.confirms(reused) && !recording.refusal;
+    const isRight = recording.finish()?.outcome.isAlike(reused) && !recording.refusal;
     if (isRight || !this.run.identities.stands) return result;
     throw fault(recording.refusal ? `meets ${recording.refusal}` : 'gives another');
   }
@@ -168,11 +178,11 @@ export class Units {
     return true;
   }
 
-  /** Whether its files are the same. If so, the compile is seen to read them. */
-  private rereads({ files, store }: Outcome): boolean {
-    const own = this.run.host.files;
-    const trace = store === own ? files : this.records.translate?.(files, store, own);
-    return trace !== undefined && own.reuse(trace);
+  /** The compile is seen to read the outcome's files. */
+  private rereads(outcome: Outcome): boolean {
+    const { files } = this.run.host;
+    const trace = this.records.readsOf(outcome, files);
+    return trace !== undefined && files.reuse(trace);
   }
 
   private holdsNoSecret(outcome: Outcome): boolean {

@@ -35,10 +35,6 @@ export class OwnConstants {
     private readonly watcher: Watcher,
   ) {}
 
-  has(name: string): boolean {
-    return this.holders.has(name);
-  }
-
   holds(name: string, value: RValue): boolean {
     for (const { constants } of this.holders.get(name) ?? []) if (constants?.get(name) === value) return true;
     return false;

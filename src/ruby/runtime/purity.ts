@@ -96,7 +96,7 @@ export class Purity {
 
   /** Whether a constant is the same in each VM, and cannot change. */
   isFixed(name: string, value: RValue | undefined): boolean {
-    if (value === undefined || this.constants.has(name)) return false;
+    if (value === undefined || this.constants.holds(name, value)) return false;
     if (value instanceof RModule) return this.vm.builtins.isNative(value);
     return typeof value !== 'object' || value instanceof Float || (value instanceof RString && value.frozen);
   }
