@@ -167,7 +167,7 @@ export class Units {
       throw isFault ? fault(`fails with "${thrown.message}"`) : thrown;
     }
     const isRight = recording.finish()?.outcome.isAlike(reused) && !recording.refusal;
-    if (isRight || !this.run.identities.stands) return result;
+    if (isRight || recording.hasFailedDeclaration || !this.run.identities.stands) return result;
     throw fault(recording.refusal ? `meets ${recording.refusal}` : 'gives another');
   }
 
