@@ -14,6 +14,7 @@ DIR is a directory environment. Without it, a fleet is generated.
   --inventory DIR      a file <certname>.json of facts for each node (default: DIR/inventory)
   --hiera-config FILE  the global layer's hiera.yaml
   --no-strict          let unknown variables and the like pass, as Puppet 7 did
+  --allow-exec         let pupc run the commands that the code asks for, as Puppet does
   --nodes N            how many nodes to compile (default: 60, and 2000 for --memory and --workers)
   --server             compare with Debian's puppetserver instead of the puppet on the PATH
   --warm-up N          compiles before --server starts to measure, on both sides (default: 300)
@@ -30,6 +31,7 @@ const { values: options, positionals } = parseArgs({
     inventory: text,
     'hiera-config': text,
     'no-strict': flag,
+    'allow-exec': flag,
     nodes: text,
     'warm-up': text,
     server: flag,
@@ -72,7 +74,8 @@ function prepare(scratch) {
         facts: { clientcert: node, ...(facts.values ?? facts) },
       };
     });
-  return { scratch, environment, inventory, hieraConfig, settings, nodes, requests };
+  const permissions = options['allow-exec'] ? ['--allow-exec'] : [];
+  return { scratch, environment, inventory, hieraConfig, settings, permissions, nodes, requests };
 }
 
 async function using(start, fleet, work) {
@@ -158,7 +161,7 @@ async function compareOneNode(fleet) {
   );
 }
 
-async function compareWorkers({ scratch, environment, inventory, hieraConfig }) {
+async function compareWorkers({ scratch, environment, inventory, hieraConfig, permissions }) {
   const out = join(scratch, 'catalogs');
   const time = (jobs) => {
     rmSync(out, { recursive: true, force: true });
@@ -166,7 +169,7 @@ async function compareWorkers({ scratch, environment, inventory, hieraConfig }) 
     if (hieraConfig) args.push('--hiera-config', hieraConfig);
     if (options['no-strict']) args.push('--no-strict');
     const started = performance.now();
-    execFileSync(process.execPath, [PUPC, ...args], {
+    execFileSync(process.execPath, [PUPC, ...args, ...permissions], {
       stdio: 'inherit',
       env: { ...process.env, PUPC_CACHE_DIR: mkdtempSync(`${scratch}/cache-`) },
     });

@@ -40,8 +40,9 @@ function lineCompiler(name, command, env) {
   };
 }
 
-export function startPupc({ scratch }) {
-  return lineCompiler('pupc', [process.execPath, PUPC, 'compile', '--batch'], { PUPC_CACHE_DIR: `${scratch}/cache` });
+export function startPupc({ scratch, permissions }) {
+  const command = [process.execPath, PUPC, 'compile', '--batch', ...permissions];
+  return lineCompiler('pupc', command, { PUPC_CACHE_DIR: `${scratch}/cache` });
 }
 
 function puppetSettings(folder, { scratch, hieraConfig, settings }) {
