@@ -52,7 +52,8 @@ export class StringBridge implements Watcher {
         return object;
       }
     }
-    string.watcher ??= watcher;
+    // A container takes over, as it passes changes on. It would otherwise have to be stored before every call.
+    if (!string.watcher || string.watcher === this) string.watcher = watcher;
     return textIn(string.encoding, string.text);
   }
 
