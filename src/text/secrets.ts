@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { BoundedCache } from '../base/bounded-cache.js';
 import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
-import { appendTo } from '../base/tables.js';
+import { entryOf } from '../base/tables.js';
 import { escapeHtml, escapeXml } from './html.js';
 import { percentEncode } from './percent.js';
 import { type Range, SecretFinder } from './secret-finder.js';
@@ -37,8 +37,9 @@ interface Index {
   readonly exact: SecretFinder;
   /** Too short for the finder. */
   readonly short: readonly string[];
-  /** By the `rolled` key of their first characters. */
-  readonly skeletons: ReadonlyMap<number, readonly string[]>;
+  readonly skeletons: ReadonlySet<string>;
+  /** By the `rolled` key of their first characters, which thousands of secrets may share. */
+  readonly skeletonLengths: ReadonlyMap<number, ReadonlySet<number>>;
 }
 
 export class Redactor {
@@ -110,13 +111,14 @@ export class Redactor {
     let covered: Uint8Array | undefined;
     for (let last = 0, key = 0; last < skeleton.length; last++) {
       key = rolled(key, skeleton.charCodeAt(last));
-      const forms = this.index.skeletons.get(key);
-      if (!forms) continue;
+      const lengths = this.index.skeletonLengths.get(key);
+      if (!lengths) continue;
       const at = last + 1 - KEY_LENGTH;
-      for (const form of forms) {
-        if (at < 0 || !skeleton.startsWith(form, at)) continue;
+      for (const length of lengths) {
+        if (at < 0 || at + length > skeleton.length) continue;
+        if (!this.index.skeletons.has(skeleton.slice(at, at + length))) continue;
         offsets ??= Array.from(text.matchAll(/[A-Za-z0-9]/g), ({ index }) => index);
-        const [start, end] = [offsets[at], offsets[at + form.length - 1] + 1];
+        const [start, end] = [offsets[at], offsets[at + length - 1] + 1];
         covered ??= ranges.reduce((mask, range) => mask.fill(1, ...range), new Uint8Array(text.length));
         if (!covered.subarray(start, end).includes(0)) continue;
         const range = widened(text, start, end);
@@ -140,14 +142,16 @@ function rolled(key: number, code: number): number {
 }
 
 function indexOf(all: readonly Forms[]): Index {
-  const skeletons = new Map<number, string[]>();
-  for (const form of new Set(all.flatMap((forms) => forms.skeletons))) {
+  const skeletons = new Set(all.flatMap((forms) => forms.skeletons));
+  const skeletonLengths = new Map<number, Set<number>>();
+  for (const form of skeletons) {
     let key = 0;
     for (let at = 0; at < KEY_LENGTH; at++) key = rolled(key, form.charCodeAt(at));
-    appendTo(skeletons, key, form);
+    entryOf(skeletonLengths, key, () => new Set<number>()).add(form.length);
   }
   const exact = [...new Set(all.flatMap((forms) => forms.exact))];
-  return { exact: new SecretFinder(exact), short: exact.filter((form) => form.length < SHORTEST_SECRET), skeletons };
+  const short = exact.filter((form) => form.length < SHORTEST_SECRET);
+  return { exact: new SecretFinder(exact), short, skeletons, skeletonLengths };
 }
 
 /** The nodes of a fleet share most of their secrets. */

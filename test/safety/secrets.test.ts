@@ -154,3 +154,10 @@ test('the finder covers each place of each secret', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('secrets that start alike are each found in another spelling, and a near miss is not', () => {
+  const redactor = new Redactor(['token-alpha-17', 'token-alpha-2304', 'token-alpha-99']);
+  expect(redactor.hide('a TOKEN_ALPHA_2304 b TOKEN_ALPHA_55 c TOKEN_ALPHA_99')).toBe(
+    'a [redacted] b TOKEN_ALPHA_55 c [redacted]',
+  );
+});

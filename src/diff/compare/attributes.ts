@@ -93,8 +93,9 @@ function hideCounterparts(olds: string[], news: string[], edits: readonly Edit[]
   ];
   const hideAfter = (starts: string[], lines: string[], from: number, to: number): void => {
     for (let at = from; at < to; at++) {
+      if (lines[at].includes(REDACTED)) continue;
       const start = starts.find((one) => lines[at].startsWith(one));
-      if (start === undefined || lines[at].includes(REDACTED)) continue;
+      if (start === undefined) continue;
       lines[at] = start + REDACTED + (lines[at].endsWith('\n') ? '\n' : '');
       hidAny = true;
     }
