@@ -23,16 +23,24 @@ export class SecretFinder {
     this.filter[slotAt(secret, 0)] = 1;
   }
 
+  /** Each place of each secret, in the order of their starts. */
+  matchesIn(text: string): Range[] {
+    const matches: Range[] = [];
+    for (let at = 0; at + PREFIX <= text.length; at++) {
+      if (this.filter[slotAt(text, at)] === 0) continue;
+      for (const length of this.lengthsByPrefix.get(text.slice(at, at + PREFIX)) ?? [])
+        if (at + length <= text.length && this.secrets.has(text.slice(at, at + length)))
+          matches.push([at, at + length]);
+    }
+    return matches;
+  }
+
   /** In order, with those that overlap joined. */
   rangesIn(text: string): Range[] {
     const ranges: Range[] = [];
-    for (let at = 0; at + PREFIX <= text.length; at++) {
-      if (this.filter[slotAt(text, at)] === 0) continue;
-      for (const length of this.lengthsByPrefix.get(text.slice(at, at + PREFIX)) ?? []) {
-        if (at + length > text.length || !this.secrets.has(text.slice(at, at + length))) continue;
-        const [start, end] = (ranges.at(-1)?.[1] ?? -1) >= at ? (ranges.pop() as Range) : [at, at];
-        ranges.push([start, Math.max(end, at + length)]);
-      }
+    for (const [from, to] of this.matchesIn(text)) {
+      const [start, end] = (ranges.at(-1)?.[1] ?? -1) >= from ? (ranges.pop() as Range) : [from, from];
+      ranges.push([start, Math.max(end, to)]);
     }
     return ranges;
   }

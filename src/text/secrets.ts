@@ -3,7 +3,6 @@
 import { createHash } from 'node:crypto';
 import { BoundedCache } from '../base/bounded-cache.js';
 import { bytesFromText, isValidText, textFromBytes } from '../base/bytes.js';
-import { entryOf } from '../base/tables.js';
 import { escapeHtml, escapeXml } from './html.js';
 import { percentEncode } from './percent.js';
 import { type Range, SecretFinder } from './secret-finder.js';
@@ -37,9 +36,7 @@ interface Index {
   readonly exact: SecretFinder;
   /** Too short for the finder. */
   readonly short: readonly string[];
-  readonly skeletons: ReadonlySet<string>;
-  /** By the `rolled` key of their first characters, which thousands of secrets may share. */
-  readonly skeletonLengths: ReadonlyMap<number, ReadonlySet<number>>;
+  readonly skeletons: SecretFinder;
 }
 
 export class Redactor {
@@ -106,25 +103,16 @@ export class Redactor {
         if (!WORD.test(text.charAt(at - 1) + text.charAt(end))) ranges.push([at, end]);
       }
     }
-    const skeleton = skeletonOf(text);
     let offsets: number[] | undefined;
     let covered: Uint8Array | undefined;
-    for (let last = 0, key = 0; last < skeleton.length; last++) {
-      key = rolled(key, skeleton.charCodeAt(last));
-      const lengths = this.index.skeletonLengths.get(key);
-      if (!lengths) continue;
-      const at = last + 1 - KEY_LENGTH;
-      for (const length of lengths) {
-        if (at < 0 || at + length > skeleton.length) continue;
-        if (!this.index.skeletons.has(skeleton.slice(at, at + length))) continue;
-        offsets ??= Array.from(text.matchAll(/[A-Za-z0-9]/g), ({ index }) => index);
-        const [start, end] = [offsets[at], offsets[at + length - 1] + 1];
-        covered ??= ranges.reduce((mask, range) => mask.fill(1, ...range), new Uint8Array(text.length));
-        if (!covered.subarray(start, end).includes(0)) continue;
-        const range = widened(text, start, end);
-        ranges.push(range);
-        covered.fill(1, ...range);
-      }
+    for (const [from, to] of this.index.skeletons.matchesIn(skeletonOf(text))) {
+      offsets ??= Array.from(text.matchAll(/[A-Za-z0-9]/g), ({ index }) => index);
+      const [start, end] = [offsets[from], offsets[to - 1] + 1];
+      covered ??= ranges.reduce((mask, range) => mask.fill(1, ...range), new Uint8Array(text.length));
+      if (!covered.subarray(start, end).includes(0)) continue;
+      const range = widened(text, start, end);
+      ranges.push(range);
+      covered.fill(1, ...range);
     }
     return ranges;
   }
@@ -134,24 +122,13 @@ export function hideSecrets(text: string, secrets: Iterable<string>): string {
   return new Redactor(secrets, 'whole').hide(text);
 }
 
-const KEY_LENGTH = 6;
-
-/** A key that depends on the last six characters alone. */
-function rolled(key: number, code: number): number {
-  return ((key << 5) ^ code) & 0x3fffffff;
-}
-
 function indexOf(all: readonly Forms[]): Index {
-  const skeletons = new Set(all.flatMap((forms) => forms.skeletons));
-  const skeletonLengths = new Map<number, Set<number>>();
-  for (const form of skeletons) {
-    let key = 0;
-    for (let at = 0; at < KEY_LENGTH; at++) key = rolled(key, form.charCodeAt(at));
-    entryOf(skeletonLengths, key, () => new Set<number>()).add(form.length);
-  }
   const exact = [...new Set(all.flatMap((forms) => forms.exact))];
-  const short = exact.filter((form) => form.length < SHORTEST_SECRET);
-  return { exact: new SecretFinder(exact), short, skeletons, skeletonLengths };
+  return {
+    exact: new SecretFinder(exact),
+    short: exact.filter((form) => form.length < SHORTEST_SECRET),
+    skeletons: new SecretFinder(all.flatMap((forms) => forms.skeletons)),
+  };
 }
 
 /** The nodes of a fleet share most of their secrets. */
